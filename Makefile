@@ -1,0 +1,46 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+SOURCES := Cargo.toml Cargo.lock pyproject.toml $(shell find src python -type f -not -name '*.pyc')
+
+export PYO3_PYTHON := $(abspath $(BIN)/python)
+
+.PHONY: demo test lint bench wheel
+
+demo: $(VENV)/installed
+	$(BIN)/python examples/fboard_example.py
+	$(BIN)/python examples/pieces_example.py
+
+test: $(VENV)/installed $(VENV)/group-test
+	cargo test --locked
+	$(BIN)/python -m pytest
+
+lint: $(VENV)/installed $(VENV)/group-test $(VENV)/group-lint
+	cargo fmt --check
+	cargo clippy --locked --all-targets --all-features -- -D warnings
+	$(BIN)/ruff format --check
+	$(BIN)/ruff check
+	$(BIN)/mypy
+	$(BIN)/python -m mypy.stubtest boardwork
+
+bench: $(VENV)/installed
+	PYTHONPATH=python_tests $(BIN)/python benches/calls.py
+
+wheel: $(VENV)/group-build
+	rm -rf dist
+	$(BIN)/maturin build --release --locked --out dist
+
+# Everything runs against the built wheel: an editable install would hide a file left out of it.
+$(VENV)/installed: $(SOURCES) $(VENV)/group-build
+	$(MAKE) wheel
+	$(BIN)/pip uninstall --quiet --yes boardwork 2>/dev/null
+	$(BIN)/pip install --quiet dist/*.whl
+	touch $@
+
+$(VENV)/group-%: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet 'pip>=25.1'
+	$(BIN)/pip install --quiet --group $*
+	touch $@
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)

@@ -1,0 +1,66 @@
+//! Reads arguments, with errors that name the argument. `PyO3`'s own messages do not.
+
+use std::borrow::Cow;
+
+use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
+use pyo3::prelude::*;
+use pyo3::types::PyString;
+
+use crate::fboard::{ROW7, Rules};
+
+/// A row or a column. Every integer too large for the result is off the board, as `i8::MAX` is.
+#[inline]
+pub fn coordinate(value: &Bound<'_, PyAny>, name: &str) -> PyResult<i8> {
+    match value.extract::<i64>() {
+        Ok(number) => Ok(i8::try_from(number).unwrap_or(i8::MAX)),
+        Err(error) => unusual_coordinate(value, name, error),
+    }
+}
+
+#[cold]
+fn unusual_coordinate(value: &Bound<'_, PyAny>, name: &str, error: PyErr) -> PyResult<i8> {
+    let py = value.py();
+    if error.is_instance_of::<PyOverflowError>(py) {
+        Ok(i8::MAX)
+    } else if error.is_instance_of::<PyTypeError>(py) {
+        Err(wrong_type(value, name, "an integer"))
+    } else {
+        Err(error)
+    }
+}
+
+/// A string. A lone surrogate becomes U+FFFD, for the caller to refuse by name.
+pub fn text<'a>(value: &'a Bound<'_, PyAny>, name: &str) -> PyResult<Cow<'a, str>> {
+    let string = value.cast::<PyString>().map_err(|_| wrong_type(value, name, "a string"))?;
+    Ok(string.to_string_lossy())
+}
+
+/// The error for an argument of the wrong type.
+#[cold]
+pub fn wrong_type(value: &Bound<'_, PyAny>, name: &str, expected: &str) -> PyErr {
+    match value.get_type().name() {
+        Ok(found) => PyTypeError::new_err(format!("{name} must be {expected}, not {found}")),
+        Err(error) => error,
+    }
+}
+
+/// A `ValueError` with the core's message.
+pub fn value_error(error: impl std::error::Error) -> PyErr {
+    PyValueError::new_err(error.to_string())
+}
+
+/// The argument `rules`: the name of an edition.
+#[derive(Clone, Copy)]
+pub struct RulesName(pub &'static Rules);
+
+impl RulesName {
+    pub const DEFAULT: Self = Self(&ROW7);
+}
+
+impl FromPyObject<'_, '_> for RulesName {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        Rules::named(&text(&value, "rules")?).map(Self).map_err(value_error)
+    }
+}

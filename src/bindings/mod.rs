@@ -1,0 +1,26 @@
+//! The extension module `boardwork._core`. It converts and delegates, and holds no rule.
+
+mod arguments;
+mod board;
+mod color;
+mod pickling;
+mod pieces;
+
+use pyo3::prelude::*;
+
+/// The compiled core of boardwork. Import its names from `boardwork`.
+#[pymodule]
+mod _core {
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use super::board::{FBoard, restore_board};
+    #[pymodule_export]
+    use super::pieces::{Bishop, ChessPiece, King, Knight, Pawn, Queen, Rook, restore_piece};
+
+    #[pymodule_init]
+    fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
+        module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+        module.add("Color", super::color::class(module.py())?)
+    }
+}

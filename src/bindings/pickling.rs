@@ -1,0 +1,45 @@
+//! What `pickle` and `copy` need from a class that Python code may subclass.
+
+use pyo3::PyTypeCheck;
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyTuple, PyType};
+
+/// The result of `__reduce__`: a function of this module that rebuilds the Rust part from
+/// `arguments`, and whatever a subclass added.
+///
+/// Stored pickles hold that function's name and arguments, so neither may ever change.
+pub fn reduce<'py>(
+    object: &Bound<'py, PyAny>,
+    restore: &str,
+    arguments: impl IntoPyObject<'py>,
+) -> PyResult<Bound<'py, PyTuple>> {
+    let restore = object.py().import("boardwork._core")?.getattr(restore)?;
+    (restore, arguments, subclass_state(object)?).into_pyobject(object.py())
+}
+
+/// An instance of `cls` whose `__init__` has not run, as `pickle` makes one.
+pub fn allocate<'py, T: PyTypeCheck>(cls: &Bound<'py, PyType>) -> PyResult<Bound<'py, T>> {
+    Ok(cls.call_method1("__new__", (cls,))?.cast_into()?)
+}
+
+fn subclass_state<'py>(object: &Bound<'py, PyAny>) -> PyResult<Option<Bound<'py, PyAny>>> {
+    if let Some(get_state) = object.getattr_opt("__getstate__")? {
+        return get_state.call0().map(Some);
+    }
+    // Python 3.10 has no `object.__getstate__`, so do what later versions do.
+    let py = object.py();
+    let attributes = object.getattr_opt("__dict__")?;
+    let slots = PyDict::new(py);
+    for name in
+        py.import("copyreg")?.call_method1("_slotnames", (object.get_type(),))?.try_iter()?
+    {
+        let name: String = name?.extract()?;
+        if let Some(value) = object.getattr_opt(&name)? {
+            slots.set_item(name, value)?;
+        }
+    }
+    if slots.is_empty() {
+        return Ok(attributes);
+    }
+    Ok(Some((attributes, slots).into_pyobject(py)?.into_any()))
+}

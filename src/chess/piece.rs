@@ -1,0 +1,167 @@
+//! How each piece moves and kills.
+
+use crate::square::Square;
+
+/// The side that a piece belongs to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Color {
+    /// Its pawns move to lower rows.
+    Black,
+    /// Its pawns move to higher rows.
+    White,
+}
+
+impl Color {
+    /// Black, then white.
+    pub const BOTH: [Self; 2] = [Self::Black, Self::White];
+
+    /// The opponent's colour.
+    pub fn other(self) -> Self {
+        match self {
+            Self::Black => Self::White,
+            Self::White => Self::Black,
+        }
+    }
+
+    /// The assignment's name for this colour.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Black => "BLACK",
+            Self::White => "WHITE",
+        }
+    }
+}
+
+/// The six kinds of piece, named as the assignment's classes are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[expect(missing_docs, reason = "the names say it")]
+pub enum Kind {
+    Bishop,
+    Knight,
+    Queen,
+    Rook,
+    Pawn,
+    King,
+}
+
+impl Kind {
+    /// Every kind, in the assignment's order.
+    pub const ALL: [Self; 6] =
+        [Self::Bishop, Self::Knight, Self::Queen, Self::Rook, Self::Pawn, Self::King];
+}
+
+/// The editions of the assignment. Our own classes follow the first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Edition {
+    /// A pawn always moves one square.
+    SingleStep,
+    /// A pawn may move two squares from its starting row, and never stands behind that row.
+    DoubleStep,
+}
+
+/// What every piece has, whatever its kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Placed {
+    /// Where it stands.
+    pub square: Square,
+    /// Whose it is.
+    pub color: Color,
+}
+
+impl Placed {
+    /// Whether `victim` could be killed at all: an opponent, on another square.
+    pub fn opposes(self, victim: Self) -> bool {
+        self.color != victim.color && self.square != victim.square
+    }
+
+    /// The row of `square`, counted from this piece's own back row.
+    fn rank(self, square: Square) -> i8 {
+        match self.color {
+            Color::White => square.row(),
+            Color::Black => 7 - square.row(),
+        }
+    }
+}
+
+/// A piece of one of the six kinds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Piece {
+    /// How it moves.
+    pub kind: Kind,
+    /// Its square and colour.
+    pub placed: Placed,
+}
+
+impl Piece {
+    /// Whether the edition lets such a piece be constructed.
+    pub fn may_exist(self, edition: Edition) -> bool {
+        let on_back_row = self.placed.rank(self.placed.square) == 0;
+        !(edition == Edition::DoubleStep && self.kind == Kind::Pawn && on_back_row)
+    }
+
+    /// Whether the piece can move to `target`. Staying where it is does not count as a move.
+    pub fn can_move(self, target: Square, edition: Edition) -> bool {
+        let (ahead, aside) = self.step_to(target);
+        let (diagonal, straight) = (ahead.abs() == aside, ahead == 0 || aside == 0);
+        match self.kind {
+            _ if target == self.placed.square => false,
+            Kind::Bishop => diagonal,
+            Kind::Knight => ahead.abs() * aside == 2,
+            Kind::Queen => diagonal || straight,
+            Kind::Rook => straight,
+            Kind::King => ahead.abs().max(aside) == 1,
+            Kind::Pawn => {
+                let may_leap =
+                    edition == Edition::DoubleStep && self.placed.rank(self.placed.square) == 1;
+                aside == 0 && (ahead == 1 || ahead == 2 && may_leap)
+            }
+        }
+    }
+
+    /// Whether the piece can kill `victim`. Only a pawn kills otherwise than it moves.
+    pub fn can_kill(self, victim: Placed) -> bool {
+        self.placed.opposes(victim)
+            && match self.kind {
+                Kind::Pawn => self.step_to(victim.square) == (1, 1),
+                _ => self.can_move(victim.square, Edition::SingleStep),
+            }
+    }
+
+    /// How many rows ahead `target` is, and how many columns to either side.
+    fn step_to(self, target: Square) -> (i8, i8) {
+        let Self { placed, .. } = self;
+        let ahead = placed.rank(target) - placed.rank(placed.square);
+        (ahead, (target.column() - placed.square.column()).abs())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn pieces(kind: Kind, color: Color) -> impl Iterator<Item = Piece> {
+        Square::all().map(move |square| Piece { kind, placed: Placed { square, color } })
+    }
+
+    fn moves(kind: Kind, color: Color, edition: Edition) -> usize {
+        let targets = |piece: Piece| Square::all().filter(move |&to| piece.can_move(to, edition));
+        pieces(kind, color).flat_map(targets).count()
+    }
+
+    #[test]
+    fn moves_on_an_empty_board_add_up_to_the_known_totals() {
+        for color in Color::BOTH {
+            let totals = Kind::ALL.map(|kind| moves(kind, color, Edition::SingleStep));
+            assert_eq!(totals, [560, 336, 1456, 896, 56, 420]);
+        }
+    }
+
+    #[test]
+    fn the_double_step_edition_adds_a_leap_and_takes_away_a_row() {
+        for color in Color::BOTH {
+            assert_eq!(moves(Kind::Pawn, color, Edition::DoubleStep), 56 + 8);
+            let pawns = pieces(Kind::Pawn, color).filter(|p| p.may_exist(Edition::DoubleStep));
+            assert_eq!(pawns.count(), 56);
+        }
+    }
+}

@@ -1,0 +1,252 @@
+//! A position, its state and its moves.
+
+use std::fmt;
+
+use super::Rules;
+use crate::square::{Coordinates, Square, SquareSet, diagram};
+
+/// One of the two players.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Side {
+    /// The single piece that runs for the goal.
+    X,
+    /// The four pieces that try to trap it.
+    O,
+}
+
+impl Side {
+    /// x, then o.
+    pub const BOTH: [Self; 2] = [Self::X, Self::O];
+
+    /// The opponent.
+    pub fn other(self) -> Self {
+        match self {
+            Self::X => Self::O,
+            Self::O => Self::X,
+        }
+    }
+
+    /// The side's mark on the board.
+    pub fn letter(self) -> char {
+        match self {
+            Self::X => 'x',
+            Self::O => 'o',
+        }
+    }
+}
+
+/// Whether the game goes on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum State {
+    /// Nobody has won. This includes an o side that cannot move.
+    Unfinished,
+    /// x stands on its goal.
+    XWon,
+    /// x has no move.
+    OWon,
+}
+
+impl State {
+    /// The assignment's string for this state.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Unfinished => "UNFINISHED",
+            Self::XWon => "X_WON",
+            Self::OWon => "O_WON",
+        }
+    }
+}
+
+/// A move that somebody asks for, legal or not: the arguments of `move_x` or of `move_o`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Attempt {
+    /// x to here.
+    X(Coordinates),
+    /// The o on the first square to the second.
+    O(Coordinates, Coordinates),
+}
+
+impl Attempt {
+    /// Who would move.
+    pub fn side(self) -> Side {
+        match self {
+            Self::X(_) => Side::X,
+            Self::O(..) => Side::O,
+        }
+    }
+
+    /// The arguments, in the order that the assignment's method takes them.
+    pub fn arguments(self) -> Vec<i8> {
+        match self {
+            Self::X(to) => vec![to.0, to.1],
+            Self::O(from, to) => vec![from.0, from.1, to.0, to.1],
+        }
+    }
+}
+
+/// A move that a position has found to be legal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Move {
+    /// Who moves.
+    pub side: Side,
+    /// The square left.
+    pub from: Square,
+    /// The square entered.
+    pub to: Square,
+}
+
+impl From<Move> for Attempt {
+    fn from(Move { side, from, to }: Move) -> Self {
+        match side {
+            Side::X => Self::X(to.coordinates()),
+            Side::O => Self::O(from.coordinates(), to.coordinates()),
+        }
+    }
+}
+
+/// Why a move is not allowed. Of several reasons, the first in this list is given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, thiserror::Error)]
+#[expect(missing_docs, reason = "the messages say it")]
+pub enum Refusal {
+    #[error("the game has already been won")]
+    GameOver,
+    #[error("the square to move from is off the board")]
+    SourceOffBoard,
+    #[error("the square to move to is off the board")]
+    TargetOffBoard,
+    #[error("there is no o on the square to move from")]
+    NoPiece,
+    #[error("a piece moves exactly one square diagonally")]
+    NotDiagonal,
+    #[error("an o may not move backwards")]
+    Backwards,
+    #[error("the square to move to is occupied")]
+    Occupied,
+}
+
+/// Where the pieces stand, and under which rules. The state follows from that, and there are no turns.
+///
+/// ```
+/// use boardwork::fboard::{Attempt, Position, ROW7, Refusal};
+///
+/// let start = Position::start(&ROW7);
+/// assert_eq!(start.check(Attempt::O((7, 0), (6, -1))), Err(Refusal::TargetOffBoard));
+/// let next = start.after(start.check(Attempt::X((1, 4)))?);
+/// assert_eq!(next.notation(), "o1o1o1o1/8/8/8/8/8/4x3/8");
+/// # Ok::<(), Refusal>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Position {
+    rules: &'static Rules,
+    x: Square,
+    o: SquareSet,
+}
+
+impl Position {
+    /// The position that a game starts from.
+    pub fn start(rules: &'static Rules) -> Self {
+        Self::unchecked(rules, rules.x_start, rules.o_start)
+    }
+
+    /// Any placement at all. Users' placements go through [`Position::parse`].
+    pub(crate) fn unchecked(rules: &'static Rules, x: Square, o: SquareSet) -> Self {
+        Self { rules, x, o }
+    }
+
+    /// The edition being played.
+    pub fn rules(self) -> &'static Rules {
+        self.rules
+    }
+
+    /// The square of x.
+    pub fn x(self) -> Square {
+        self.x
+    }
+
+    /// The squares of the o pieces.
+    pub fn o(self) -> SquareSet {
+        self.o
+    }
+
+    /// Whose piece stands on `square`.
+    pub fn side_at(self, square: Square) -> Option<Side> {
+        (square == self.x).then_some(Side::X).or(self.o.contains(square).then_some(Side::O))
+    }
+
+    /// Who has won. An x that is enclosed on its goal arrived first, so it has won.
+    pub fn state(self) -> State {
+        if self.rules.goal.contains(self.x) {
+            State::XWon
+        } else if self.targets(Side::X, self.x).is_empty() {
+            State::OWon
+        } else {
+            State::Unfinished
+        }
+    }
+
+    /// The free squares that a piece of `side` on `from` can step to.
+    pub(crate) fn targets(self, side: Side, from: Square) -> SquareSet {
+        let reach = match side {
+            Side::X => self.rules.x_reach(from),
+            Side::O => self.rules.o_reach(from),
+        };
+        reach - self.o.with(self.x)
+    }
+
+    /// The legal moves of `side`, in order of their squares. A game that is won has none.
+    pub fn moves(self, side: Side) -> impl Iterator<Item = Move> + Clone {
+        let pieces = match (self.state(), side) {
+            (State::Unfinished, Side::X) => SquareSet::EMPTY.with(self.x),
+            (State::Unfinished, Side::O) => self.o,
+            _ => SquareSet::EMPTY,
+        };
+        pieces.iter().flat_map(move |from| {
+            self.targets(side, from).iter().map(move |to| Move { side, from, to })
+        })
+    }
+
+    /// The legal moves of both sides.
+    pub fn all_moves(self) -> impl Iterator<Item = Move> + Clone {
+        self.moves(Side::X).chain(self.moves(Side::O))
+    }
+
+    /// The move that `attempt` asks for, or why it is not allowed.
+    #[inline]
+    pub fn check(self, attempt: Attempt) -> Result<Move, Refusal> {
+        if self.state() != State::Unfinished {
+            return Err(Refusal::GameOver);
+        }
+        let (side, from, to) = match attempt {
+            Attempt::X(to) => (Side::X, self.x, to),
+            Attempt::O(from, to) => {
+                (Side::O, Square::new(from).ok_or(Refusal::SourceOffBoard)?, to)
+            }
+        };
+        let to = Square::new(to).ok_or(Refusal::TargetOffBoard)?;
+        if self.side_at(from) != Some(side) {
+            Err(Refusal::NoPiece)
+        } else if self.targets(side, from).contains(to) {
+            Ok(Move { side, from, to })
+        } else if !self.rules.x_reach(from).contains(to) {
+            Err(Refusal::NotDiagonal)
+        } else if side == Side::O && !self.rules.o_reach(from).contains(to) {
+            Err(Refusal::Backwards)
+        } else {
+            Err(Refusal::Occupied)
+        }
+    }
+
+    /// The position after one of this position's legal moves.
+    pub fn after(self, Move { side, from, to }: Move) -> Self {
+        match side {
+            Side::X => Self { x: to, ..self },
+            Side::O => Self { o: self.o.without(from).with(to), ..self },
+        }
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&diagram(|square| self.side_at(square).map_or('.', Side::letter)))
+    }
+}

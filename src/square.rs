@@ -1,0 +1,196 @@
+//! The squares of an 8×8 board, and sets of them.
+
+use std::fmt;
+use std::ops::{BitAnd, BitOr, Sub};
+
+/// A row and a column that may lie off the board, or the difference between two squares.
+pub type Coordinates = (i8, i8);
+
+/// A square. It is on the board by construction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Square(i8);
+
+impl Square {
+    /// The square at these coordinates, if they are on the board.
+    pub const fn new((row, column): Coordinates) -> Option<Self> {
+        match (row, column) {
+            (0..8, 0..8) => Some(Self(row * 8 + column)),
+            _ => None,
+        }
+    }
+
+    /// All 64 squares, row by row.
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
+        (0..64).map(Self)
+    }
+
+    /// From 0 at the bottom to 7 at the top.
+    pub const fn row(self) -> i8 {
+        self.0 >> 3
+    }
+
+    /// From 0 at the left to 7 at the right.
+    pub const fn column(self) -> i8 {
+        self.0 & 7
+    }
+
+    /// The row and the column.
+    pub const fn coordinates(self) -> Coordinates {
+        (self.row(), self.column())
+    }
+
+    /// The square's place in [`Square::all`].
+    #[expect(clippy::cast_sign_loss, reason = "masked to 0..64")]
+    pub const fn index(self) -> usize {
+        (self.0 & 63) as usize
+    }
+
+    /// The coordinates that many rows and columns away, on the board or not.
+    pub const fn offset(self, (rows, columns): Coordinates) -> Coordinates {
+        (self.row().saturating_add(rows), self.column().saturating_add(columns))
+    }
+
+    /// How many rows and columns away `other` is.
+    pub const fn step_to(self, other: Self) -> Coordinates {
+        (other.row() - self.row(), other.column() - self.column())
+    }
+}
+
+impl fmt::Display for Square {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "({}, {})", self.row(), self.column())
+    }
+}
+
+/// A set of squares, one bit for each. It iterates row by row.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct SquareSet(u64);
+
+impl SquareSet {
+    /// No square.
+    pub const EMPTY: Self = Self(0);
+
+    /// The squares that lie one of `steps` away from `origin`, less those off the board.
+    pub const fn around(origin: Square, mut steps: &[Coordinates]) -> Self {
+        let mut set = Self::EMPTY;
+        while let [step, rest @ ..] = steps {
+            if let Some(square) = Square::new(origin.offset(*step)) {
+                set = set.with(square);
+            }
+            steps = rest;
+        }
+        set
+    }
+
+    /// [`SquareSet::around`] for every origin, by [`Square::index`].
+    pub const fn table(steps: &[Coordinates]) -> [Self; 64] {
+        let mut table = [Self::EMPTY; 64];
+        let mut origin = Square(0);
+        while origin.0 < 64 {
+            table[origin.index()] = Self::around(origin, steps);
+            origin.0 += 1;
+        }
+        table
+    }
+
+    /// The squares at these coordinates.
+    pub const fn of(squares: &[Coordinates]) -> Self {
+        Self::around(Square(0), squares)
+    }
+
+    /// This set and one more square.
+    pub const fn with(self, square: Square) -> Self {
+        Self(self.0 | 1 << square.index())
+    }
+
+    /// This set less one square.
+    pub const fn without(self, square: Square) -> Self {
+        Self(self.0 & !(1 << square.index()))
+    }
+
+    /// Whether `square` is in the set.
+    pub const fn contains(self, square: Square) -> bool {
+        self.0 >> square.index() & 1 == 1
+    }
+
+    /// Whether the set has no square.
+    pub const fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// How many squares the set has.
+    pub const fn len(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
+    /// The squares, row by row.
+    pub fn iter(mut self) -> impl Iterator<Item = Square> + Clone {
+        std::iter::from_fn(move || {
+            let first = i8::try_from(self.0.trailing_zeros()).ok().filter(|_| self.0 != 0)?;
+            self.0 &= self.0 - 1;
+            Some(Square(first))
+        })
+    }
+}
+
+impl FromIterator<Square> for SquareSet {
+    fn from_iter<I: IntoIterator<Item = Square>>(squares: I) -> Self {
+        squares.into_iter().fold(Self::EMPTY, Self::with)
+    }
+}
+
+impl BitAnd for SquareSet {
+    type Output = Self;
+
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
+
+impl BitOr for SquareSet {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl Sub for SquareSet {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+}
+
+/// A labelled diagram with row 7 at the top and one character for each square.
+pub fn diagram(mark: impl Fn(Square) -> char) -> String {
+    let mut text = String::new();
+    for (row, label) in (0..8).zip('0'..).collect::<Vec<_>>().into_iter().rev() {
+        text.push(label);
+        for square in Square::all().filter(|square| square.row() == row) {
+            text.extend([' ', mark(square)]);
+        }
+        text.push('\n');
+    }
+    text + "  0 1 2 3 4 5 6 7"
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_coordinates_on_the_board_make_a_square() {
+        let bytes = || i8::MIN..=i8::MAX;
+        let squares = bytes().flat_map(|row| bytes().filter_map(move |c| Square::new((row, c))));
+        assert!(squares.eq(Square::all()));
+    }
+
+    #[test]
+    fn steps_do_not_wrap_round_an_edge() {
+        let edge = Square::new((3, 7)).unwrap();
+        let steps = [(1, 1), (1, -1), (i8::MAX, 0), (0, i8::MIN)];
+        assert_eq!(SquareSet::around(edge, &steps), SquareSet::of(&[(4, 6)]));
+    }
+}
