@@ -6,19 +6,9 @@ import pytest
 from boardwork import FBoard
 from hypothesis import given
 from hypothesis import strategies as st
+from support import random_call
 
 START = "o1o1o1o1/8/8/8/8/8/8/3x4"
-SQUARES = [(row, column) for row in range(8) for column in range(8)]
-
-
-def random_call(rng, board):
-    """Mostly a step of a real piece, so that games get somewhere, and sometimes anything."""
-    if rng.random() < 0.2:
-        method, count = rng.choice([("move_x", 2), ("move_o", 4)])
-        return method, [rng.randint(-9, 9) for _ in range(count)]
-    row, column = rng.choice([(r, c) for r, c in SQUARES if board[r][c]])
-    target = [row + rng.choice((-1, 1)), column + rng.choice((-1, 1))]
-    return ("move_x", target) if board[row][column] == "x" else ("move_o", [row, column, *target])
 
 
 @pytest.mark.parametrize("rules", plain.EDITIONS)

@@ -6,4 +6,5 @@
 mod bindings;
 pub mod chess;
 pub mod fboard;
+pub mod grading;
 pub mod square;

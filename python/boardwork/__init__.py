@@ -18,10 +18,33 @@ __all__ = [
     "ChessPiece",
     "Color",
     "FBoard",
+    "Fault",
     "King",
     "Knight",
     "Pawn",
     "Queen",
+    "Report",
     "Rook",
+    "RuleResult",
     "__version__",
+    "grade",
 ]
+
+TYPE_CHECKING = False  # Importing `typing` would take longer than all the rest.
+if TYPE_CHECKING:
+    from boardwork._grading import Fault, Report, RuleResult, grade
+else:
+
+    def __getattr__(name: str) -> object:
+        """Loads the grader on first use."""
+        if name not in __all__:
+            raise AttributeError(f"module 'boardwork' has no attribute {name!r}")
+        from boardwork import _grading
+
+        return getattr(_grading, name)
+
+    def __dir__() -> list[str]:
+        return __all__
+
+
+del TYPE_CHECKING

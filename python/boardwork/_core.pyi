@@ -1,5 +1,5 @@
 from enum import Enum
-from typing import Literal, SupportsIndex, TypeAlias
+from typing import Literal, SupportsIndex, TypeAlias, TypedDict, type_check_only
 
 from typing_extensions import Self, disjoint_base
 
@@ -14,6 +14,8 @@ __all__ = [
     "Queen",
     "Rook",
     "__version__",
+    "_examine_board",
+    "_examine_pieces",
     "_restore_board",
     "_restore_piece",
 ]
@@ -70,3 +72,46 @@ class King(ChessPiece): ...
 
 def _restore_board(cls: type[FBoard], text: str, rules: str) -> FBoard: ...
 def _restore_piece(cls: type[ChessPiece], row: int, column: int, color: Color) -> ChessPiece: ...
+
+@type_check_only
+class _BoardFault(TypedDict):
+    rule: str
+    method: str
+    symptom: str
+    calls: bytes
+    board: str
+    expected: str
+    reason: str | None
+
+@type_check_only
+class _BoardOutcome(TypedDict):
+    faults: list[_BoardFault]
+    untried: list[str]
+    other_edition: str | None
+    start: str
+    samples: list[bytes]
+    coverage: list[tuple[str, int, int]]
+    toured: tuple[int, int, int, int] | None
+    out_of_time: bool
+
+@type_check_only
+class _PieceFault(TypedDict):
+    rule: str
+    method: str
+    symptom: str
+    pieces: list[str]
+    count: int
+    calls: bytes
+    expected: str
+    squares: tuple[list[_Square], list[_Square]] | None
+
+@type_check_only
+class _PiecesOutcome(TypedDict):
+    faults: list[_PieceFault]
+    tried: list[str]
+    own_square: list[str]
+    other_edition: bool
+    out_of_time: bool
+
+def _examine_board(subject: object, rules: str, exhaustive: bool) -> _BoardOutcome: ...
+def _examine_pieces(subject: object, double_step: bool, names: list[str]) -> _PiecesOutcome: ...

@@ -1,8 +1,11 @@
 //! The extension module `boardwork._core`. It converts and delegates, and holds no rule.
 
+#![expect(clippy::doc_markdown, reason = "these comments become plain-text docstrings")]
+
 mod arguments;
 mod board;
 mod color;
+mod grading;
 mod pickling;
 mod pieces;
 
@@ -15,6 +18,8 @@ mod _core {
 
     #[pymodule_export]
     use super::board::{FBoard, restore_board};
+    #[pymodule_export]
+    use super::grading::{examine_board, examine_pieces};
     #[pymodule_export]
     use super::pieces::{Bishop, ChessPiece, King, Knight, Pawn, Queen, Rook, restore_piece};
 

@@ -1,5 +1,6 @@
 //! The `FBoard` game, which is Fox and Hounds: one x runs for its goal and four o try to trap it.
 
+pub(crate) mod index;
 mod notation;
 mod position;
 mod rules;

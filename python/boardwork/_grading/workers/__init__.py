@@ -1,0 +1,1 @@
+"""The programs that run a submission. They hold no rules, and never import boardwork."""

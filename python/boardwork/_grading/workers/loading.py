@@ -1,0 +1,158 @@
+"""Imports a submission one top-level statement at a time, so that a bad one loses nothing else."""
+
+import __future__
+
+import ast
+import builtins
+import importlib
+import os
+import sys
+import time
+from collections.abc import Callable, Sequence
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from importlib.util import module_from_spec, spec_from_file_location
+from types import CodeType, ModuleType
+
+DEFINITIONS = (ast.ClassDef, ast.FunctionDef, ast.Import, ast.ImportFrom)
+BINDINGS = (*DEFINITIONS, ast.Assign, ast.AnnAssign)
+# A statement that takes longer than this many seconds is not repeated when the code is reloaded.
+SLOW = 0.05
+
+Place = tuple[str, int]
+
+
+class InputCalled(BaseException):
+    """Raised by `input()`. Not an `Exception`, so that a loop that asks again does not catch it."""
+
+
+def describe(error: BaseException, root: str) -> dict[str, object]:
+    """An exception's type and message, and the last line of the student's that it passed."""
+    file, line, trace = "", 0, error.__traceback__
+    while trace:
+        if trace.tb_frame.f_code.co_filename.startswith(root):
+            file, line = trace.tb_frame.f_code.co_filename, trace.tb_lineno
+        trace = trace.tb_next
+    try:
+        message = str(error)
+    except BaseException:
+        message = ""
+    if isinstance(error, SyntaxError) and (error.filename or "").startswith(root):
+        file, line, message = str(error.filename), error.lineno or 0, error.msg
+    return {"type": type(error).__name__, "message": message[:300], "file": file, "line": line}
+
+
+class Importer:
+    """Finds and loads the modules under `root`, and keeps boardwork's own out of reach."""
+
+    def __init__(self, root: str, skip: set[Place], announce: Callable[[Place], None]) -> None:
+        self.root = root
+        self.skip = skip
+        self.announce: Callable[[Place], None] | None = announce
+        self.errors: list[dict[str, object]] = []
+        self.used_reference = False
+        self.modules: dict[str, ModuleType] = {}
+        self._programs: dict[str, list[tuple[ast.stmt, CodeType]]] = {}
+        self._slow: dict[CodeType, dict[str, object]] = {}
+        sys.meta_path.insert(0, self)
+        builtins.input = self._input
+
+    def load(self, entries: Sequence[tuple[str, str]]) -> list[ModuleType]:
+        """Imports each name and path anew. Returns all the modules that this brought in."""
+        for name in self.modules:
+            sys.modules.pop(name, None)
+        self.modules = {}
+        for name, path in entries:
+            try:
+                if "." in name:
+                    importlib.import_module(name)
+                elif name not in self.modules:
+                    spec = self._spec(name, path)
+                    sys.modules[name] = module = module_from_spec(spec)
+                    self.execute(module)
+            except BaseException as error:
+                self._note(error)
+        self.announce = None
+        return list(self.modules.values())
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        spec = PathFinder.find_spec(name, path)
+        origin = spec.origin if spec else None
+        if origin and origin.startswith(self.root) and origin.endswith(".py"):
+            return self._spec(name, origin)
+        if name in ("boardwork", "FBoard") and (spec is None or origin):
+            self.used_reference = True
+            raise ImportError("a submission may not use boardwork's own classes")
+        return None
+
+    def execute(self, module: ModuleType) -> None:
+        path, names = str(module.__file__), vars(module)
+        try:
+            program = self._compile(path)
+        except BaseException:
+            sys.modules.pop(module.__name__, None)
+            raise
+        self.modules[module.__name__] = module
+        classes = (node.lineno for node, _ in program if isinstance(node, ast.ClassDef))
+        last_class, failed = max(classes, default=0), False
+        for node, code in program:
+            if (path, node.lineno) in self.skip:
+                failed = True
+            elif code in self._slow:
+                names.update(self._slow[code])
+            # What follows a failure below the classes is more of the same demonstration.
+            elif not failed or isinstance(node, BINDINGS) or node.lineno < last_class:
+                failed |= not self._run(node, code, names)
+
+    def _run(self, node: ast.stmt, code: CodeType, names: dict[str, object]) -> bool:
+        if self.announce:
+            self.announce((code.co_filename, node.lineno))
+        before, start = dict(names) if self.announce else names, time.perf_counter()
+        try:
+            exec(code, names)
+        except BaseException as error:
+            self._note(error)
+            if isinstance(error, MemoryError):
+                self.skip.add((code.co_filename, node.lineno))
+            return False
+        finally:
+            slow = self.announce and time.perf_counter() - start > SLOW
+            if slow and not isinstance(node, DEFINITIONS):
+                self._slow[code] = {k: v for k, v in names.items() if before.get(k, names) is not v}
+        return True
+
+    def _compile(self, path: str) -> list[tuple[ast.stmt, CodeType]]:
+        if path not in self._programs:
+            with open(path, encoding="utf-8") as file:
+                source = file.read()
+            # As a whole first, for the errors that no single statement shows.
+            flags = compile(source, path, "exec").co_flags & __future__.annotations.compiler_flag
+            self._programs[path] = [
+                (node, compile(ast.Module([node], []), path, "exec", flags))
+                for node in ast.parse(source, path).body
+            ]
+        return self._programs[path]
+
+    def _spec(self, name: str, path: str) -> ModuleSpec:
+        inside = [os.path.dirname(path)] if os.path.basename(path) == "__init__.py" else None
+        loader = _Loader(name, path, self)
+        spec = spec_from_file_location(name, path, loader=loader, submodule_search_locations=inside)
+        assert spec is not None  # It was given a loader.
+        return spec
+
+    def _note(self, error: BaseException) -> None:
+        if self.announce and len(self.errors) < 20:
+            self.errors.append(describe(error, self.root))
+
+    def _input(self, prompt: object = "", /) -> str:
+        raise InputCalled
+
+
+class _Loader(SourceFileLoader):
+    def __init__(self, name: str, path: str, importer: Importer) -> None:
+        super().__init__(name, path)
+        self.importer = importer
+
+    def exec_module(self, module: ModuleType) -> None:
+        self.importer.execute(module)

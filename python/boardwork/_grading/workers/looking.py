@@ -1,0 +1,87 @@
+"""Describes a submission's classes and data, for the parent to judge."""
+
+import enum
+from types import MemberDescriptorType, ModuleType
+from typing import Any
+
+PLAIN = (bool, int, float, str, bytes, type(None))
+
+
+def show(value: object) -> str:
+    """A value in a few words, without running any of the student's code."""
+    if isinstance(value, enum.Enum):
+        return f"{type(value).__name__}.{value._name_}"
+    if type(value) is int and value.bit_length() > 100:
+        return "a huge integer"
+    if type(value) in PLAIN:
+        return repr(value)[:200]
+    return f"an object of type {type(value).__name__}"
+
+
+def classes(modules: list[ModuleType]) -> dict[str, Any]:
+    """The classes that the modules define or import, by name. The first module has the say."""
+    found: dict[str, Any] = {}
+    for module in modules:
+        for name, value in list(vars(module).items()):
+            if isinstance(value, type):
+                found.setdefault(name, value)
+    for outer in list(found.values()):
+        if isinstance(nested := vars(outer).get("Color"), type):
+            found.setdefault("Color", nested)
+    return found
+
+
+def outline(cls: type, known: dict[str, Any]) -> dict[str, object]:
+    """What a class offers, in the form that the Java probe uses too."""
+    members = {name: value for base in cls.__mro__[-2::-1] for name, value in vars(base).items()}
+    code = getattr(members.get("__init__"), "__code__", None)
+    is_enum = issubclass(cls, enum.Enum)
+    constants = getattr(cls, "__members__", ()) if is_enum else filter(str.isupper, members)
+    interface = known.get("ChessPiece", object)
+    return {
+        "kind": "enum" if is_enum else "class",
+        "methods": [
+            name
+            for name, value in members.items()
+            if not name.startswith("__") and (callable(value) or isinstance(value, classmethod))
+        ],
+        "constants": list(constants),
+        "implements": getattr(interface, "_is_protocol", False) or issubclass(cls, interface),
+        "file": code.co_filename if code else "",
+        "line": code.co_firstlineno if code else 0,
+    }
+
+
+def _own_members(thing: object) -> dict[str, object]:
+    members = dict(getattr(thing, "__dict__", {}))
+    for base in type(thing).__mro__[:-1]:
+        for name, slot in vars(base).items():
+            if isinstance(slot, MemberDescriptorType) and hasattr(thing, name):
+                members[name] = slot.__get__(thing)
+    return members
+
+
+def _grids(value: object, depth: int) -> list[list[int]]:
+    """The row lengths of each list of lists in `value`, or in a helper object that it holds."""
+    if isinstance(value, list) and value and all(isinstance(row, list) for row in value):
+        return [[len(row) for row in value[:20]]]
+    if depth == 0 or isinstance(value, (*PLAIN, type, ModuleType)):
+        return []
+    parts = list((value if isinstance(value, dict) else _own_members(value)).values())
+    return [grid for part in parts[:20] for grid in _grids(part, depth - 1)][:20]
+
+
+def members(board: object) -> dict[str, object]:
+    """A board's data members. For those of its class, a digest shows whether they change."""
+    own = _own_members(board)
+    shared = {
+        name: value
+        for base in type(board).__mro__[:-1]
+        for name, value in vars(base).items()
+        if isinstance(value, (list, dict, set, *PLAIN)) and not name.startswith("__")
+    }
+    return {
+        "own": [str(name) for name in own][:200],
+        "shared": {name: hash(repr(value)) for name, value in shared.items()},
+        "grids": [grid for value in (shared | own).values() for grid in _grids(value, 2)],
+    }

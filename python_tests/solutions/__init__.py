@@ -1,0 +1,22 @@
+"""Solutions of our own to grade: correct ones in several styles, and edits that break them."""
+
+from pathlib import Path
+
+HERE = Path(__file__).parent
+
+
+def edit(text, *changes):
+    """Replaces each old text with its new one. An edit that changes nothing is a mistake."""
+    for old, new in changes:
+        assert old in text, old
+        text = text.replace(old, new)
+    return text
+
+
+def write(folder, files):
+    """Writes files, given by relative path as text or bytes, and returns the folder."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return folder

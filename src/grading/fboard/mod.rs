@@ -1,0 +1,26 @@
+//! Grades an `FBoard` class as a black box.
+//!
+//! `survey` learns how the class answers at the start. `plan` and `tour` write scripts, `referee`
+//! finds the mistakes in the answers, and `exam` keeps that going. `diagnose` finds out by
+//! experiment what each mistake depends on, `verdict` charges it to one rule, and `shrink`
+//! shortens its script.
+
+mod atlas;
+mod diagnose;
+mod exam;
+mod game;
+mod ledger;
+mod plan;
+mod referee;
+mod script;
+mod shrink;
+mod survey;
+mod tour;
+mod verdict;
+mod walk;
+
+pub use exam::{Coverage, Outcome, examine};
+pub use referee::{Expected, Rule, Symptom};
+pub use script::{Action, Call, Method};
+pub use tour::Toured;
+pub use verdict::Fault;
