@@ -5,7 +5,7 @@ SOURCES := Cargo.toml Cargo.lock pyproject.toml $(shell find src python -type f 
 
 export PYO3_PYTHON := $(abspath $(BIN)/python)
 
-.PHONY: demo test lint bench wheel
+.PHONY: demo test lint bench mutation pictures wheel
 
 demo: $(VENV)/installed
 	$(BIN)/python examples/fboard_example.py
@@ -24,7 +24,14 @@ lint: $(VENV)/installed $(VENV)/group-test $(VENV)/group-lint
 	$(BIN)/python -m mypy.stubtest boardwork
 
 bench: $(VENV)/installed
-	PYTHONPATH=python_tests $(BIN)/python benches/calls.py
+	PYTHONPATH=python_tests $(BIN)/python benches/run.py $(ONLY)
+
+mutation: $(VENV)/installed
+	PYTHONPATH=python_tests $(BIN)/python benches/mutation.py
+
+pictures: $(VENV)/installed
+	$(BIN)/python -c 'from boardwork import *; print(FBoard().to_svg(), end="")' >docs/board.svg
+	$(BIN)/python -c 'from boardwork import *; print(Knight(3, 3, Color.WHITE).to_svg(), end="")' >docs/knight.svg
 
 wheel: $(VENV)/group-build
 	rm -rf dist

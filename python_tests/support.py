@@ -44,3 +44,12 @@ def fails(script, file):
         return python("-S", "-c", code, timeout=5).returncode != 0
     except subprocess.TimeoutExpired:
         return True
+
+
+def broken(report):
+    """The rule of each fault."""
+    return [fault.rule for fault in report.faults]
+
+
+def blocked(report):
+    return {result.rule: result.blocked_by for result in report.rules if result.blocked_by}

@@ -7,4 +7,5 @@ mod bindings;
 pub mod chess;
 pub mod fboard;
 pub mod grading;
+pub mod picture;
 pub mod square;

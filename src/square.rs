@@ -133,6 +133,13 @@ impl SquareSet {
     }
 }
 
+impl fmt::Display for SquareSet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let names: Vec<_> = self.iter().map(|square| square.to_string()).collect();
+        if names.is_empty() { f.write_str("no square") } else { f.write_str(&names.join(", ")) }
+    }
+}
+
 impl FromIterator<Square> for SquareSet {
     fn from_iter<I: IntoIterator<Item = Square>>(squares: I) -> Self {
         squares.into_iter().fold(Self::EMPTY, Self::with)

@@ -1,6 +1,7 @@
 """The FBoard game and the chess pieces, exactly as the two assignments define them."""
 
 from boardwork._core import (
+    Analysis,
     Bishop,
     ChessPiece,
     Color,
@@ -9,11 +10,14 @@ from boardwork._core import (
     Knight,
     Pawn,
     Queen,
+    RankedMove,
     Rook,
     __version__,
+    analyze,
 )
 
 __all__ = [
+    "Analysis",
     "Bishop",
     "ChessPiece",
     "Color",
@@ -23,10 +27,12 @@ __all__ = [
     "Knight",
     "Pawn",
     "Queen",
+    "RankedMove",
     "Report",
     "Rook",
     "RuleResult",
     "__version__",
+    "analyze",
     "grade",
 ]
 

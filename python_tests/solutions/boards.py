@@ -74,6 +74,13 @@ FAULTS = {
     "o leaves a trail": ("board-updates", ('self._board[r1][c1] = ""', "pass")),
     "o vanishes": ("board-updates", ('self._board[r2][c2] = "o"', "pass")),
     "x forgets where it is": ("board-updates", ("self._x_row, self._x_col = row, col", "pass")),
+    "x is never redrawn": (
+        "board-updates occupied",
+        (_X_CLEARS, "pass"),
+        ('self._board[row][col] = "x"', "pass"),
+    ),
+    "o vanishes one way": ("board-updates", ('[r2][c2] = "o"', '[r2][c2] = "o" * (c2 > c1)')),
+    "no o at all": ("start", ("(0, 2, 4, 6)", "()")),
     "x tires": (
         "board-updates",
         (_NEW_STATE, f"{_NEW_STATE}; self._moves = 0"),

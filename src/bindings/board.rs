@@ -9,6 +9,7 @@ use pyo3::types::{PyDict, PyString, PyTuple, PyType};
 use super::arguments::{RulesName, coordinate, text, value_error};
 use super::pickling;
 use crate::fboard::{Attempt, Move, Position, ROW7, Side, State};
+use crate::picture;
 use crate::square::Square;
 
 /// A game of Fox and Hounds on an 8x8 board.
@@ -146,6 +147,15 @@ impl FBoard {
         slf.py().import("copy")?.call_method1("copy", (slf,))
     }
 
+    /// Return a picture of the board as the text of an SVG file.
+    fn to_svg(&self) -> String {
+        picture::board(self.position())
+    }
+
+    fn _repr_svg_(&self) -> String {
+        self.to_svg()
+    }
+
     fn __str__(&self) -> String {
         self.position().to_string()
     }
@@ -174,6 +184,19 @@ pub fn restore_board<'py>(
     rules: RulesName,
 ) -> PyResult<Bound<'py, FBoard>> {
     Ok(set_up(pickling::allocate(cls)?, parse(text, rules)?))
+}
+
+/// Why `move_x(*move)` or `move_o(*move)` would be refused, if it would.
+#[pyfunction(name = "_refusal")]
+pub fn refusal(board: &FBoard, r#move: &Bound<'_, PyTuple>) -> PyResult<Option<String>> {
+    let at = |index| -> PyResult<_> {
+        Ok((
+            coordinate(&r#move.get_item(index)?, "row")?,
+            coordinate(&r#move.get_item(index + 1)?, "column")?,
+        ))
+    };
+    let attempt = if r#move.len() == 2 { Attempt::X(at(0)?) } else { Attempt::O(at(0)?, at(2)?) };
+    Ok(board.position().check(attempt).err().map(|why| why.to_string()))
 }
 
 fn parse(notation: &Bound<'_, PyAny>, rules: RulesName) -> PyResult<Position> {

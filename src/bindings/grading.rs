@@ -139,12 +139,11 @@ pub fn examine_board(
 ) -> PyResult<BoardOutcome> {
     let outcome = PythonSubject::examine(subject, |it| fboard::examine(it, rules.0, exhaustive))?;
     let start = outcome.start;
-    let o: Vec<_> = start.o().iter().map(|square| square.to_string()).collect();
     Ok(BoardOutcome {
         faults: outcome.faults.into_iter().map(Into::into).collect(),
         untried: outcome.untried.into_iter().map(fboard::Rule::name).collect(),
         other_edition: outcome.other_edition.map(|rules| rules.name),
-        start: format!("x on {} and o on {}", start.x(), o.join(", ")),
+        start: format!("x on {} and o on {}", start.x(), start.o()),
         samples: outcome.samples.iter().map(|script| board_calls(script)).collect(),
         coverage: outcome.coverage.iter().map(|it| (it.name, it.played, it.planned)).collect(),
         toured: outcome.toured.map(|it| (it.positions, it.all_positions, it.moves, it.all_moves)),

@@ -2,6 +2,7 @@
 
 #![expect(clippy::doc_markdown, reason = "these comments become plain-text docstrings")]
 
+mod analysis;
 mod arguments;
 mod board;
 mod color;
@@ -17,7 +18,9 @@ mod _core {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use super::board::{FBoard, restore_board};
+    use super::analysis::{Analysis, RankedMove, analyze};
+    #[pymodule_export]
+    use super::board::{FBoard, refusal, restore_board};
     #[pymodule_export]
     use super::grading::{examine_board, examine_pieces};
     #[pymodule_export]

@@ -10,6 +10,7 @@ use pyo3::{IntoPyObjectExt, PyTypeInfo, intern};
 use super::arguments::{coordinate, wrong_type};
 use super::{color, pickling};
 use crate::chess::{Edition, Kind, Piece, Placed};
+use crate::picture;
 use crate::square::{Coordinates, Square, SquareSet};
 
 /// The interface of every chess piece. It cannot be instantiated itself.
@@ -140,6 +141,23 @@ impl ChessPiece {
     fn legal_moves(slf: &Bound<'_, Self>) -> PyResult<Vec<Coordinates>> {
         let squares = squares_where(|target| Self::reaches(slf, target))?;
         Ok(squares.iter().map(Square::coordinates).collect())
+    }
+
+    /// Return a picture of where the piece can move and kill, as the text of an SVG file.
+    fn to_svg(slf: &Bound<'_, Self>) -> PyResult<String> {
+        let (py, placed) = (slf.py(), slf.get().placed()?);
+        let moves = squares_where(|target| Self::reaches(slf, target))?;
+        let opponent = color::member(py, placed.color.other())?;
+        let kills = squares_where(|at| {
+            let victim = Pawn::type_object(py).call1((at.row(), at.column(), &opponent))?;
+            slf.call_method1("canKill", (victim,))?.is_truthy()
+        })?;
+        let name = slf.get_type().name()?;
+        Ok(picture::piece(&name.to_string_lossy(), slf.get().kind, placed, moves, kills))
+    }
+
+    fn _repr_svg_(slf: &Bound<'_, Self>) -> PyResult<String> {
+        Self::to_svg(slf)
     }
 
     fn __eq__(slf: &Bound<'_, Self>, other: &Bound<'_, PyAny>) -> PyResult<Py<PyAny>> {

@@ -135,7 +135,7 @@ pub enum Refusal {
 /// assert_eq!(next.notation(), "o1o1o1o1/8/8/8/8/8/4x3/8");
 /// # Ok::<(), Refusal>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Position {
     rules: &'static Rules,
     x: Square,

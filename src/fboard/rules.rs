@@ -1,6 +1,7 @@
 //! The editions of the game.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 use crate::square::{Coordinates, Square, SquareSet};
 
@@ -82,6 +83,12 @@ impl PartialEq for Rules {
 }
 
 impl Eq for Rules {}
+
+impl Hash for Rules {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.name.hash(state);
+    }
+}
 
 impl fmt::Debug for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -10,7 +10,7 @@ from boardwork._cli import terminal
 from boardwork._grading import class_text, classroom, formats, gradescope, roster, text
 from boardwork._grading.classroom import Entry
 from boardwork._grading.grader import grade_one, require
-from boardwork._grading.rubric import UsageError, rubric
+from boardwork._grading.rubric import EDITIONS, UsageError, rubric
 from boardwork._grading.settings import OPTIONS, Settings, chosen, cores
 
 
@@ -93,12 +93,14 @@ def _grade_class(options: Namespace, settings: Settings) -> tuple[list[Entry], s
 
 
 def _declare_rules(parser: ArgumentParser) -> None:
-    parser.add_argument("--rules", **OPTIONS["--rules"] | {"help": "the edition (default: row7)"})
+    parser.add_argument(
+        "--rules", choices=list(EDITIONS), default="row7", help="the edition (default: row7)"
+    )
     parser.add_argument("--points", **OPTIONS["--points"])
 
 
 def _rules(options: Namespace) -> int:
-    settings = Settings(**{"rules": "row7"} | chosen(options))
+    settings = Settings(**chosen(options))
     rules = rubric(str(settings.rules), settings.points)
     lines = [("", f"{name:19}{points:>4g}  {description}") for name, points, description in rules]
     total = (
@@ -132,7 +134,7 @@ def _declare_gradescope(parser: ArgumentParser) -> None:
         "--memory-limit": f"as for grade (default and most: {gradescope.MEMORY_LIMIT})",
     }
     for flag, details in OPTIONS.items():
-        parser.add_argument(flag, **details | {"help": helps.get(flag, details["help"])})
+        parser.add_argument(flag, **details).help = helps.get(flag, details["help"])
 
 
 def _gradescope(options: Namespace) -> int:
@@ -141,7 +143,8 @@ def _gradescope(options: Namespace) -> int:
     )
     total = sum(rule.points for rule in rubric(str(settings.rules), settings.points))
     print(
-        f"Wrote {options.output} for the {settings.rules} rules. Upload it, and set the autograder's points to {total:g}."
+        f"Wrote {options.output} for the {settings.rules} rules. "
+        f"Upload it, and set the autograder's points to {total:g}."
     )
     return 0
 

@@ -18,6 +18,7 @@ from boardwork._grading.wording import (
     mishap,
     must_not_exit,
     nearest,
+    other_edition,
     out_of_time,
 )
 
@@ -149,7 +150,7 @@ def _word(
         symptom = "missed" if "missed" in meanings else symptom
     meaning = meanings.get("") or meanings.get(symptom) or _MEANINGS[""].get(symptom)
     if other := outcome["other_edition"]:
-        message = f"This file plays the {other} edition of the game. If that is the one that was set, grade it with --rules {other}."
+        message = other_edition(other)
     elif (
         method in METHODS
         and method not in cls.methods
@@ -221,7 +222,8 @@ def _check_form(subject: Subject, samples: list[bytes]) -> tuple[list[Fault], li
     first = subject.members_after(samples[0])
     if first is None:
         return [], ["private-data", "list-of-lists"]
-    faults, public = [], {}
+    faults = []
+    public: dict[str, bytes] = {}
     for calls in samples:
         if subject.is_out_of_time and calls != samples[0]:
             break
@@ -235,7 +237,10 @@ def _check_form(subject: Subject, samples: list[bytes]) -> tuple[list[Fault], li
     if public:
         name, calls = next(iter(public.items()))
         moves = [line for line in _statements(calls) if "get_game_state" not in line]
-        message = f"These data members are public: {', '.join(list(public)[:20])}. Start each name with an underscore."
+        message = (
+            f"These data members are public: {', '.join(list(public)[:20])}. "
+            "Start each name with an underscore."
+        )
         faults.append(
             Fault("private-data", message, "\n".join([*moves, f"assert not hasattr(fb, {name!r})"]))
         )
@@ -256,10 +261,12 @@ def _describe_coverage(
     if outcome["toured"]:
         positions, all_positions, moves, all_moves = outcome["toured"]
         findings.coverage.append(
-            f"exhaustive: {moves:,} of {all_moves:,} legal moves, in {positions:,} of {all_positions:,} reachable positions"
+            f"exhaustive: {moves:,} of {all_moves:,} legal moves, "
+            f"in {positions:,} of {all_positions:,} reachable positions"
         )
         findings.notes.append(
-            "An exhaustive run is no proof: it reaches each position by few of its histories, and a class can hide state."
+            "An exhaustive run is no proof: it reaches each position by few of its histories, "
+            "and a class can hide state."
         )
     if outcome["out_of_time"]:
         short = [name for name, played, planned in outcome["coverage"] if played < planned]

@@ -4,7 +4,7 @@ import contextlib
 import tempfile
 from collections import Counter
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -47,7 +47,7 @@ def grade_class(
 ) -> list[Entry]:
     """One entry for each student, in order. After Ctrl-C, those not yet graded have no report."""
     settings = replace(settings, workers=1, progress=None)
-    futures = []
+    futures: list[Future[Entry]] = []
     with ThreadPoolExecutor(jobs) as pool:
         try:
             futures += (pool.submit(_grade, student, settings) for student in students)

@@ -54,7 +54,7 @@ def walk(folder: Path) -> list[Path]:
             if is_clutter(path.name):
                 continue
             if path.is_dir():
-                if not path.is_symlink() and not os.path.exists(path / "pyvenv.cfg"):
+                if not path.is_symlink() and not (path / "pyvenv.cfg").exists():
                     waiting.append(path)
             elif path.is_file() and (
                 not path.is_symlink() or path.resolve().is_relative_to(folder.resolve())

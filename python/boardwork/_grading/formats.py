@@ -59,7 +59,7 @@ def _bounded(output: str) -> str:
 
 
 def as_gradescope(report: Report, visibility: str = "visible") -> str:
-    tests = [
+    tests: list[dict[str, object]] = [
         {
             "name": f"{result.rule}: {result.description}",
             "name_format": "text",

@@ -34,7 +34,7 @@ def grade(
 
 
 def require(path: Path) -> None:
-    if not os.path.exists(path):
+    if not path.exists():
         raise UsageError(f"there is no file or folder {path}")
 
 
@@ -54,8 +54,8 @@ def grade_one(path: Path, settings: Settings, *, one_student: bool = False) -> R
                 )
             edition = settings.rules or submission.edition() or edition
             rubric(edition, settings.points)
-            assignment = board if edition in BOARD_EDITIONS else pieces
-            findings = assignment.check(submission, edition, scratch, settings)
+            check = board.check if edition in BOARD_EDITIONS else pieces.check
+            findings = check(submission, edition, scratch, settings)
         except Unusable as error:
             hint = " If it is a whole class, add --class." * (
                 isinstance(error, TooLarge) and not one_student

@@ -25,7 +25,7 @@ _MEANINGS = {
     "own-color": "canKill accepts a piece of its own colour",
     "return-values": "{method} returns {actual} where it should return {expected}",
     "no-side-effects": "{method} changes a piece, which shows in a later call",
-    "no-side-effects constructor": "making a second piece changes the first, so they share their data",
+    "no-side-effects constructor": "making a second piece changes the first: they share their data",
 }
 _JAVA_WORDS = {"True": "true", "False": "false"}
 
@@ -71,6 +71,17 @@ def word(
         _diagram((calls[0][3], calls[0][4]), *found["squares"]) if found["squares"] else None,
         found["count"],
     )
+
+
+def first_use(name: str, method: str | None, is_java: bool) -> str:
+    """A line that needs a class, or one of its methods, to exist with the right types."""
+    piece = f"{'new ' * is_java}{name}(1, 1, Color.WHITE)"
+    victim = f"{'(ChessPiece) ' * is_java}{piece}"
+    arguments = {"canMove": "2, 1", "canKill": victim}.get(method or "", "")
+    call = f"{piece}.{method}({arguments})" if method else piece
+    if not is_java:
+        return call
+    return f"{'boolean' if arguments else 'int'} answer = {call};" if method else f"{call};"
 
 
 def _script(

@@ -1,4 +1,4 @@
-"""The chess-piece assignment: finds the classes, checks their names, and has the core examine them."""
+"""The chess-piece assignment: finds the classes, checks their form, and has them examined."""
 
 import re
 from dataclasses import replace
@@ -12,7 +12,7 @@ from boardwork._grading.rubric import EDITIONS, PIECES, Findings
 from boardwork._grading.settings import Settings
 from boardwork._grading.subject import Subject
 from boardwork._grading.submission import Submission
-from boardwork._grading.wording import listed, nearest, out_of_time
+from boardwork._grading.wording import listed, nearest, other_edition, out_of_time
 
 # Each method, the part of a piece's rules that needs it, and its signature in Java.
 METHODS = {
@@ -102,7 +102,7 @@ class _Exam:
         findings = self.findings
         findings.calls, findings.complete = subject.calls, not outcome["out_of_time"]
         findings.coverage.append(
-            f"{', '.join(usable) or 'no piece'}: both colours on every square, asked about every square"
+            f"{', '.join(usable) or 'no piece'}: each colour and square, asked about every square"
             + ", until time ran out" * outcome["out_of_time"]
         )
         for found in outcome["faults"]:
@@ -131,13 +131,13 @@ class _Exam:
             for part in parts:
                 self.findings.blocked.setdefault(f"{name.lower()}-{part}", rule)
 
-    def _fault_in(
-        self, pieces: list[str], part: str, message: str, blocks: tuple[str, ...]
-    ) -> None:
-        """One fault, however many pieces share it."""
+    def _fault_in(self, pieces: list[str], method: str | None, message: str) -> None:
+        """One fault in a method, or else in the class itself, however many pieces share it."""
+        part = METHODS[method][0] if method else "class"
         rule = "interface" if len(pieces) > 1 else f"{pieces[0].lower()}-{part}"
-        self.findings.faults.append(Fault(rule, message))
-        self._block(pieces, blocks, rule)
+        script = piece_faults.first_use(pieces[0], method, self.is_java)
+        self.findings.faults.append(Fault(rule, message, script))
+        self._block(pieces, (part,) if method else _PARTS, rule)
 
     def _is_unloaded(self, name: str) -> bool:
         """Whether a class is in the sources, but a fault kept it from loading."""
@@ -160,9 +160,7 @@ class _Exam:
                     "There is no King. This edition needs none, so its rules pass."
                 )
             else:
-                self._fault_in(
-                    [name], "class", f"There is no class {name}.{self._hint(name)}", _PARTS
-                )
+                self._fault_in([name], None, f"There is no class {name}.{self._hint(name)}")
 
     def _check_interface(self) -> None:
         common, color = self.classes.get("ChessPiece"), self.classes.get("Color")
@@ -205,8 +203,8 @@ class _Exam:
             ):
                 misfits.setdefault(" or ".join(constructors), []).append(name)
         for takes, pieces in misfits.items():
-            message = f"The constructor of {listed(pieces)} takes {takes}. It must take (int, int, Color)."
-            self._fault_in(pieces, "class", message, _PARTS)
+            message = f"In {listed(pieces)}, the constructor takes {takes}, not (int, int, Color)."
+            self._fault_in(pieces, None, message)
         if not colors or not (self.is_java or "Color" in colors):
             self._block(self.present, _PARTS, "interface")
             return []
@@ -215,19 +213,20 @@ class _Exam:
     def _check_methods(self) -> set[tuple[str, str]]:
         """The pieces and methods that have a wrong name or type."""
         misnamed = set()
-        for method, (part, _) in METHODS.items():
+        for method in METHODS:
             complaints: dict[str, list[str]] = {}
             for name in self.present:
                 if complaint := self._complaint(self.classes[name], method):
                     complaints.setdefault(complaint, []).append(name)
                     misnamed.add((name, method))
             for complaint, pieces in complaints.items():
-                self._fault_in(pieces, part, f"In {listed(pieces)}, {complaint}", (part,))
+                self._fault_in(pieces, method, f"In {listed(pieces)}, {complaint}")
         return misnamed
 
     def _complaint(self, cls: Class, method: str) -> str | None:
         if method not in cls.methods:
-            return f"there is no method {method}.{nearest(method, set(cls.methods) - {*METHODS, 'getColor'})}"
+            others = set(cls.methods) - {*METHODS, "getColor"}
+            return f"there is no method {method}.{nearest(method, others)}"
         wanted = METHODS[method][1]
         declared = [it for it in cls.signatures if f" {method}(" in it]
         unboxed = [it.replace("Integer", "int").replace("Boolean", "boolean") for it in declared]
@@ -239,14 +238,10 @@ class _Exam:
 
     def _tell_other_edition(self) -> None:
         other = "double-step" if self.edition == "single-step" else "single-step"
-        message = (
-            f"This submission implements the {other} edition of the assignment. "
-            f"If that is the one that was set, grade it with --rules {other}."
-        )
         faults = self.findings.faults
         for fault in [fault for fault in faults if fault.rule == "pawn-moves"][:1]:
             faults.remove(fault)
-            faults.insert(0, replace(fault, message=message))
+            faults.insert(0, replace(fault, message=other_edition(other)))
 
     def _block_untried(self, tried: list[str], settings: Settings) -> None:
         findings = self.findings

@@ -1,4 +1,4 @@
-"""Reads a worker's replies. The student's code shares that process, so nothing is taken on trust."""
+"""Reads a worker's replies. The student's code shares that process, so none is taken on trust."""
 
 import json
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ def parse(line: bytes) -> Reply | None:
 def _get(reply: object, key: str, default: T) -> T:
     """A field, if it has the type of `default`."""
     value: Any = reply.get(key) if isinstance(reply, dict) else None
-    return value if type(value) is type(default) else default  # type: ignore[no-any-return]
+    return value if type(value) is type(default) else default
 
 
 def _text(value: str) -> str:

@@ -135,7 +135,7 @@ def _submitters(metadata: Path) -> dict[str, list[str]]:
         contextlib.suppress(yaml.YAMLError, ValueError, TypeError, AttributeError),
         metadata.open("rb") as file,
     ):
-        document = yaml.compose(file, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+        document: Any = yaml.compose(file, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
         return {
             str(folder.value): [text(read(it, ":name")) for it in people.value]
             for folder, entry in document.value

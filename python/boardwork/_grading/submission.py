@@ -102,11 +102,12 @@ class Submission:
         """Whether a source file is one of the student's own tests."""
         if path == self.named or self.defines(path, "|".join(("FBoard", *PIECES)), indent=""):
             return False
-        if path.suffix == ".java" and _JUNIT.search(self.sources[path]):
-            return True
-        return any(part.lower() in ("test", "tests") for part in path.parts[:-1]) or bool(
-            _TEST_NAME.fullmatch(path.name)
-        )
+        if path.suffix == ".java":
+            text = self.sources[path]
+            if _JUNIT.search(text) or ("junit" in text and "Test" in path.name):
+                return True
+        folders = "/".join(["", *path.parts[:-1], ""]).lower().rpartition("/src/")[2]
+        return bool({"test", "tests"} & {*folders.split("/")} or _TEST_NAME.fullmatch(path.name))
 
     def defines(self, path: Path, name: str, indent: str = "[ \t]*") -> bool:
         """Whether a source file seems to define a class of this name, which may be a pattern."""

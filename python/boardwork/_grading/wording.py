@@ -34,6 +34,13 @@ def out_of_time(settings: Settings) -> str:
     )
 
 
+def other_edition(name: str) -> str:
+    return (
+        f"This submission implements the {name} edition of the assignment. "
+        f"If that is the one that was set, grade it with --rules {name}."
+    )
+
+
 def listed(names: Iterable[str]) -> str:
     *most, last = names
     return f"{', '.join(most)} and {last}" if most else last

@@ -17,7 +17,7 @@ pub enum Cause {
     Route,
     /// An earlier call of this method, which should have changed nothing.
     SideEffect(Method),
-    /// An earlier call that raised an exception halfway. That is the fault, and this is not.
+    /// An exception that another call shows more plainly. That is the fault, and this is not.
     Aftermath,
     /// Another board.
     OtherBoard,
@@ -103,10 +103,10 @@ impl<S: Subject> Laboratory<'_, S> {
 
     /// Looks closer at a mistake that legal moves alone lead to.
     fn refine(&mut self, mut evidence: Evidence, mistakes: &[Mistake]) -> Evidence {
-        if !matches!(
-            evidence.mistake.symptom,
-            Symptom::Accepted | Symptom::Refused | Symptom::State(_)
-        ) {
+        if !evidence.mistake.symptom.is_misjudgement() {
+            if self.raises_anyway(&evidence) {
+                evidence.cause = Cause::Aftermath;
+            }
             return evidence;
         }
         // A move that answered with an unusual false value, such as None, was taken as made.
@@ -128,6 +128,23 @@ impl<S: Subject> Laboratory<'_, S> {
         evidence
     }
 
+    /// Whether a plainer call in the same position raises the same exception.
+    fn raises_anyway(&mut self, Evidence { mistake, script, .. }: &Evidence) -> bool {
+        let (Symptom::Raised(_), Method::Move(side)) =
+            (mistake.symptom, mistake.step.call.method())
+        else {
+            return false;
+        };
+        let legal =
+            mistake.step.board.position.moves(side).next().filter(|_| !mistake.step.builds());
+        let state = mistake.step.board.last_move.map(|_| Action::State);
+        state.into_iter().chain(legal.map(|step| Action::Move(step.into()))).any(|action| {
+            let control = [&script[..script.len() - 1], &[action.into()]].concat();
+            let last = self.mistakes(&control, Purpose::Explain).pop();
+            last.is_some_and(|it| it.index + 1 == control.len() && it.symptom == mistake.symptom)
+        })
+    }
+
     fn is_right_by_another_route(&mut self, failing: &[Call]) -> bool {
         let rules = self.referee.start.rules();
         // The state is the work of the last move, so that move must stay the last.
@@ -143,10 +160,13 @@ impl<S: Subject> Laboratory<'_, S> {
             other.extend(tail);
             let new = !tried.contains(&other);
             tried.push(other.clone());
-            new && self
-                .mistakes(&other, Purpose::Explain)
-                .iter()
-                .all(|m| !m.derails && m.answer.is_value())
+            let is_fair =
+                !self.referee.follow(&other).last().is_some_and(Step::is_refusable_by_luck);
+            new && is_fair
+                && self
+                    .mistakes(&other, Purpose::Explain)
+                    .iter()
+                    .all(|m| !m.derails && m.answer.is_value())
                 && !self.out_of_time
         })
     }

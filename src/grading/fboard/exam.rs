@@ -328,8 +328,7 @@ impl<S: Subject> Exam<'_, S> {
             let step = mistake.step;
             let kind = (mistake.signature(), step.trail(), step.overlap(), step.builds());
             let is_fatal = matches!(mistake.symptom, Symptom::Fatal(_));
-            let wanted = if mistake.derails && !is_fatal { SAMPLES } else { 1 };
-            if self.samples.get(&kind) < Some(&wanted) {
+            if self.samples.get(&kind) < Some(&SAMPLES) {
                 let known = self.evidence.iter().any(|it| it.mistake.symptom == mistake.symptom);
                 let impatient = mistake.symptom == Symptom::Fatal(Fatal::Stuck) && !known;
                 if impatient && !self.lab.is_really_stuck(&game[..=mistake.index]) {
@@ -337,6 +336,9 @@ impl<S: Subject> Exam<'_, S> {
                 }
                 let evidence = self.lab.explain(game, mistakes, mistake);
                 let alone = evidence.is_some();
+                // Wrong judgements have many causes. For the other symptoms, one clear case will do.
+                let is_clear = evidence.as_ref().is_some_and(|it| it.cause != Cause::Aftermath);
+                let settles = is_fatal || is_clear && !mistake.derails;
                 self.evidence.extend(
                     evidence.or_else(|| Self::elsewhere(&mut self.lab, game, mistake, earlier)),
                 );
@@ -344,7 +346,7 @@ impl<S: Subject> Exam<'_, S> {
                     self.leaks = true;
                     return false;
                 }
-                *self.samples.entry(kind).or_default() += 1;
+                *self.samples.entry(kind).or_default() += if settles { SAMPLES } else { 1 };
             }
             self.ledger.wrong(&mistake);
         }

@@ -101,6 +101,13 @@ pub enum Symptom {
     Fatal(Fatal),
 }
 
+impl Symptom {
+    /// Whether the call gave a proper answer, only the wrong one.
+    pub(super) fn is_misjudgement(self) -> bool {
+        matches!(self, Self::Refused | Self::Accepted | Self::State(_))
+    }
+}
+
 /// What a correct class does on a call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Expected {
@@ -161,6 +168,16 @@ impl Step {
             }
             _ => None,
         }
+    }
+
+    /// Whether this is an illegal move to a square that a piece has left. If that square was not
+    /// cleared, the move is refused for the wrong reason.
+    pub fn is_refusable_by_luck(self) -> bool {
+        let Action::Move(Attempt::X(to) | Attempt::O(_, to)) = self.call.action else {
+            return false;
+        };
+        let left = self.board.left[0] | self.board.left[1];
+        !self.builds() && Square::new(to).is_some_and(|to| left.contains(to))
     }
 
     /// By side: whether the answer depends on an empty square that it left, and may not have cleared.

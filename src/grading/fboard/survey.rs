@@ -210,9 +210,10 @@ impl<S: Subject> Surveyor<'_, S> {
         });
         let open: Vec<_> = steps.filter(|&step| self.accepts_line(&[step])).collect();
         let hemmed_in = start.o().iter().filter(|&from| start.targets(Side::O, from).is_empty());
+        let hemmed_in = hemmed_in.filter(|_| !open.is_empty());
         let o: SquareSet = open.iter().map(|step| step.from).chain(hemmed_in).collect();
         let found = Position::unchecked(rules, start.x(), o);
-        if open.is_empty() || o.len() > 8 || !found.moves(Side::O).eq(open) {
+        if o.len() > 8 || !found.moves(Side::O).eq(open) {
             return None;
         }
         // An o that cannot move looks just like one that is missing, until x tries its square.

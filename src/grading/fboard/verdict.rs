@@ -84,46 +84,72 @@ pub fn verdict(
 /// A rule, a method and a symptom. A fault that shows only later has no symptom of its own.
 type Identity = (Rule, Method, Option<Symptom>);
 
+/// What the evidence as a whole says about moves that leave the board wrong. Such a fault shows
+/// under almost any rule, and must be charged only once.
+struct Damage {
+    /// By side: whether squares that it has left still count as taken.
+    stale: [bool; 2],
+    /// By side: whether its pieces do not arrive where they should.
+    astray: [bool; 2],
+}
+
+impl Damage {
+    fn of(survey: &Survey, evidence: &[Evidence]) -> Self {
+        let by = |cause| evidence.iter().filter(move |it| it.cause == cause).map(|it| &it.mistake);
+        // Whether a trail is more than a coincidence: the same never happens away from one.
+        let needs_trail = |mistake: &Mistake, cause| {
+            let alike = |other: &&Mistake| other.signature() == mistake.signature();
+            by(cause).filter(alike).all(|other| other.step.trail() != [false; 2])
+        };
+        let stale = [[true, false], [false, true]].map(|trail| {
+            let on_trail = |cause| {
+                by(cause).filter(move |it| it.step.trail() == trail && needs_trail(it, cause))
+            };
+            // A starting square is left on every route, so there no other route can tell.
+            let plain_refusal =
+                |it: &Mistake| (it.symptom, it.step.overlap()) == (Symptom::Refused, None);
+            on_trail(Cause::Route).next().is_some() || on_trail(Cause::Position).any(plain_refusal)
+        });
+        let astray = Side::BOTH.map(|side| {
+            let blames = |it: &Mistake| it.step.trail() == [false; 2] && misplaced(it) == side;
+            survey.frozen[side as usize] || by(Cause::Route).any(blames)
+        });
+        Self { stale, astray }
+    }
+
+    /// The side whose stale square explains `mistake`, if any.
+    fn stale_side(&self, mistake: &Mistake) -> Option<Side> {
+        let explains =
+            |&side: &Side| self.stale[side as usize] && mistake.step.trail()[side as usize];
+        Side::BOTH.into_iter().find(explains).filter(|_| mistake.symptom.is_misjudgement())
+    }
+
+    fn follows_stray_move(&self, it: &Evidence) -> bool {
+        let strays =
+            |call: &Call| matches!(call.method(), Method::Move(side) if self.astray[side as usize]);
+        it.mistake.symptom.is_misjudgement() && it.script.iter().rev().skip(1).any(strays)
+    }
+}
+
 /// The shortest evidence for each fault, less all that another fault explains.
 fn distinct<'a>(survey: &Survey, evidence: &'a [Evidence]) -> BTreeMap<Identity, &'a Evidence> {
-    let by_route = || evidence.iter().filter(|it| it.cause == Cause::Route).map(|it| &it.mistake);
-    // By side: whether it leaves a mark on squares that it has left.
-    let stale =
-        [[true, false], [false, true]].map(|only| by_route().any(|m| m.step.trail() == only));
-    let on_stale_square = |mistake: &Mistake| {
-        !matches!(mistake.symptom, Symptom::Value | Symptom::Raised(_) | Symptom::Fatal(_))
-            && mistake.step.trail().into_iter().zip(stale).any(|(left, stale)| left && stale)
-    };
-    let after_frozen_piece = |it: &Evidence| {
-        let moved = |call: &Call| matches!(call.method(), Method::Move(side) if survey.frozen[side as usize]);
-        it.mistake.symptom != Symptom::Value && it.script[..it.script.len() - 1].iter().any(moved)
-    };
-    let known_otherwise = |mistake: &Mistake| {
-        let (_, method, symptom) = mistake.signature();
-        let same =
-            |rule| evidence.iter().any(|it| it.mistake.signature() == (rule, method, symptom));
-        mistake.step.overlap().is_some_and(same)
-            || by_route().any(|other| {
-                other.signature() == mistake.signature()
-                    && other.step.trail() == mistake.step.trail()
-            })
-    };
-
+    let damage = Damage::of(survey, evidence);
     let mut faults: BTreeMap<Identity, &Evidence> = BTreeMap::new();
-    for it in evidence.iter().filter(|it| !after_frozen_piece(it)) {
-        let (rule, method, symptom) = it.mistake.signature();
-        let trail = it.mistake.step.trail();
-        let wrong_board = (Rule::BoardUpdates, Method::Move(culprit(&it.mistake)), None);
+    for it in evidence {
+        let ((rule, method, symptom), step) = (it.mistake.signature(), it.mistake.step);
+        let also_breaks =
+            |rule| evidence.iter().any(|it| it.mistake.signature() == (rule, method, symptom));
+        let stale_side = damage.stale_side(&it.mistake);
+        let culprit = stale_side.unwrap_or_else(|| misplaced(&it.mistake));
+        let wrong_board = (Rule::BoardUpdates, Method::Move(culprit), None);
         let identity = match it.cause {
             Cause::Aftermath => continue,
-            // Either side could be to blame, and one of them already is.
-            Cause::Position | Cause::Route
-                if trail == [true; 2] && on_stale_square(&it.mistake) =>
+            Cause::Position if stale_side.is_some() => wrong_board,
+            Cause::Position
+                if damage.follows_stray_move(it) || step.overlap().is_some_and(also_breaks) =>
             {
                 continue;
             }
-            Cause::Position if on_stale_square(&it.mistake) => wrong_board,
-            Cause::Position if known_otherwise(&it.mistake) => continue,
             Cause::Position | Cause::Chance => (rule, method, Some(symptom)),
             Cause::Route => wrong_board,
             Cause::SideEffect(method) => (Rule::NoSideEffects, method, None),
@@ -142,15 +168,12 @@ fn distinct<'a>(survey: &Survey, evidence: &'a [Evidence]) -> BTreeMap<Identity,
     faults
 }
 
-/// The side whose earlier move most likely left the board wrong.
-fn culprit(mistake: &Mistake) -> Side {
-    let position = mistake.step.board.position;
-    match (mistake.step.trail(), mistake.step.call.action) {
-        ([true, _], _) => Side::X,
-        ([_, true], _) => Side::O,
-        (_, Action::Move(attempt @ (Attempt::X(to) | Attempt::O(_, to)))) => {
-            Square::new(to).and_then(|to| position.side_at(to)).unwrap_or(attempt.side())
-        }
-        _ => Side::O,
-    }
+/// The side whose piece was most likely not where it should be.
+fn misplaced(mistake: &Mistake) -> Side {
+    let Action::Move(attempt @ (Attempt::X(to) | Attempt::O(_, to))) = mistake.step.call.action
+    else {
+        return Side::O;
+    };
+    let blocker = Square::new(to).and_then(|to| mistake.step.board.position.side_at(to));
+    blocker.filter(|_| mistake.rule == Rule::Occupied).unwrap_or(attempt.side())
 }

@@ -33,6 +33,7 @@ pub fn examine(subject: &mut impl Subject, edition: Edition, kinds: &[Kind]) -> 
         outcome: Outcome::default(),
         built: HashSet::new(),
         sound: Vec::new(),
+        entangled: Vec::new(),
         leaps: Vec::new(),
     };
     for &kind in kinds {
@@ -74,6 +75,8 @@ struct Exam<'a, S> {
     built: HashSet<Piece>,
     /// The kinds that can be victims: a broken piece must not cost the others their marks.
     sound: Vec<Kind>,
+    /// The kinds whose pieces share their data, so that making a victim changes the attacker.
+    entangled: Vec<Kind>,
     /// The pawns that move two squares ahead.
     leaps: Vec<Piece>,
 }
@@ -148,6 +151,7 @@ impl<S: Subject> Exam<'_, S> {
             let expected = getter.answer(first, self.edition);
             if self.last_answer(kind, &script).is_some_and(|answer| answer != expected) {
                 let fault = (Rule::NoSideEffects, script[0].method(), Symptom::Wrong);
+                self.entangled.push(kind);
                 return self.findings.add(fault, kind, || (script, expected, None));
             }
         }
@@ -167,7 +171,8 @@ impl<S: Subject> Exam<'_, S> {
     fn sheet(&self, piece: Piece, victims: &[Kind]) -> Vec<Question> {
         let on_board = || Square::all().map(|to| Question::CanMove(to.coordinates()));
         let mut sheet: Vec<_> = on_board().chain(off_the_board().map(Question::CanMove)).collect();
-        for color in [piece.placed.color.other(), piece.placed.color] {
+        let colors = [piece.placed.color.other(), piece.placed.color];
+        for color in colors.into_iter().filter(|_| !self.entangled.contains(&piece.kind)) {
             for square in Square::all() {
                 // Each kind takes its turn as the victim.
                 let turn = (piece.placed.square.index() + square.index() + square.index() / 8)
@@ -205,6 +210,17 @@ impl<S: Subject> Exam<'_, S> {
         for replies in replies.chunk_by(|a, b| a.piece == b.piece) {
             self.tried(Rule::NoSideEffects);
             self.judge(replies);
+        }
+        // `canMove` was asked no more after it cost a process, so nothing above could tell that
+        // `canKill` only fails through it.
+        let is_fatal = |fault: &Fault| matches!(fault.symptom, Symptom::Fatal(_));
+        let faults = &mut self.findings.0;
+        if faults.iter().any(|fault| fault.rule == Rule::Moves(kind) && is_fatal(fault)) {
+            let before = faults.len();
+            faults.retain(|it| !(is_fatal(it) && it.kinds == [kind] && it.method == "canKill"));
+            if faults.len() < before {
+                self.outcome.tried.retain(|&rule| rule != Rule::Kills(kind));
+            }
         }
     }
 
@@ -331,9 +347,13 @@ impl<S: Subject> Exam<'_, S> {
             (rule, reply.question.method(), reply.answer.into()),
             reply.piece.kind,
             || {
-                let diagram = context.iter().any(|it| alike(&it)).then(|| {
-                    [squares(&|it| it.question.answer(it.piece, edition)), squares(&|it| it.answer)]
-                });
+                let diagram = (reply.answer.is_value() && context.iter().any(|it| alike(&it)))
+                    .then(|| {
+                        [
+                            squares(&|it| it.question.answer(it.piece, edition)),
+                            squares(&|it| it.answer),
+                        ]
+                    });
                 (reply.question.script(reply.piece), expected, diagram)
             },
         );

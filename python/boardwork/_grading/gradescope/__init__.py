@@ -4,6 +4,7 @@ import json
 import re
 import zipfile
 from pathlib import Path
+from typing import Any
 
 from boardwork._grading.rubric import BOARD_EDITIONS, UsageError
 from boardwork._grading.settings import Settings
@@ -22,11 +23,11 @@ _HOW_TO_BUILD = (
 )
 
 
-def write_zip(wheel: Path, output: Path, choices: dict[str, object], visibility: str) -> Settings:
+def write_zip(wheel: Path, output: Path, choices: dict[str, Any], visibility: str) -> Settings:
     """`choices` are arguments for `Settings`. Returns the settings that the zip holds."""
-    defaults = {"rules": "row7", "memory_limit": MEMORY_LIMIT}
+    defaults: dict[str, Any] = {"rules": "row7", "memory_limit": MEMORY_LIMIT}
     choices = defaults | ({"time_limit": TIME_LIMIT} if choices.get("exhaustive") else {}) | choices
-    settings = Settings(**choices)  # type: ignore[arg-type]
+    settings = Settings(**choices)
     for option, value, most in (
         ("--time-limit", settings.seconds, TIME_LIMIT),
         ("--call-limit", settings.call_limit, CALL_LIMIT),
@@ -43,13 +44,14 @@ def write_zip(wheel: Path, output: Path, choices: dict[str, object], visibility:
 
     here = Path(__file__).parent
     needs_java = "no" if settings.rules in BOARD_EDITIONS else "yes"
-    contents = {
+    contents: dict[str, str | bytes] = {
         "setup.sh": (here / "setup.sh").read_text().replace("@NEEDS_JAVA@", needs_java),
         "run_autograder": (here / "run_autograder").read_text(),
         "settings.json": json.dumps({"visibility": visibility, "settings": choices}, indent=2),
+        wheel.name: wheel.read_bytes(),
     }
     with zipfile.ZipFile(output, "w") as archive:
-        for name, data in [*contents.items(), (wheel.name, wheel.read_bytes())]:
+        for name, data in contents.items():
             entry = zipfile.ZipInfo(name)
             entry.create_system = 3  # Unix, or the mode would be ignored.
             entry.external_attr = (

@@ -234,6 +234,12 @@ public final class Probe {
   public static void main(String[] arguments) throws Exception {
     PrintStream replies = System.out;
     BufferedReader requests = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.US_ASCII));
+    PrintStream errors = System.err;
+    // After System.exit the JVM lingers. Closing both ends of the pipe tells the parent at once.
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+      replies.close();
+      errors.close();
+    }));
     System.setIn(InputStream.nullInputStream());
     System.setOut(new PrintStream(OutputStream.nullOutputStream()));
     System.setErr(System.out);

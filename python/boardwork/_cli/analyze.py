@@ -1,0 +1,54 @@
+"""The command `analyze`."""
+
+from argparse import Namespace
+from collections.abc import Iterator
+
+from boardwork import Analysis
+from boardwork._cli import position, terminal
+from boardwork._cli.game import Turn, verdict
+from boardwork._cli.terminal import Span
+
+
+def _best_line(turn: Turn) -> Iterator[str]:
+    """Perfect play to the end or, in a draw, until a position comes round again."""
+    seen: set[Analysis] = set()
+    while not turn.is_over and turn.analysis not in seen:
+        if len(seen) == 60 and turn.analysis.winner is None:
+            break
+        seen.add(turn.analysis)
+        move = turn.analysis.best_move
+        yield turn.describe(move)
+        turn = turn.after(move)
+    if not turn.is_over:
+        yield "and so on, for ever"
+
+
+def _lines(turn: Turn) -> Iterator[Span | list[Span]]:
+    yield from position.lines(turn)
+    yield "", ""
+    analysis = turn.analysis
+    if turn.is_over:
+        yield "bold", f"{verdict(analysis)}."
+        return
+    yield "bold", f"With {turn.side} to move and perfect play: {verdict(analysis)}."
+    yield "", ""
+    yield "bold", "Moves, best first" if analysis.moves else f"{turn.side} has no move, and passes."
+    for option in analysis.moves:
+        style = {turn.side: "green", turn.opponent: "red"}.get(option.winner or "", "yellow")
+        yield [("", f"  {turn.describe(option.move)}   "), (style, verdict(option))]
+    yield "", ""
+    yield "bold", "Best line"
+    line = list(_best_line(turn))
+    for number in range(0, len(line), 2):
+        yield (
+            "",
+            f"{number // 2 + 1:>4}. " + "".join(f"{it:22}" for it in line[number : number + 2]),
+        )
+
+
+def _run(options: Namespace) -> int:
+    terminal.show(_lines(position.chosen(options)))
+    return 0
+
+
+COMMAND = ("analyze", "show who wins an FBoard position, and how", position.declare, _run)

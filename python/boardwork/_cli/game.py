@@ -1,0 +1,79 @@
+"""A game with turns, and the computer's choice of move."""
+
+import random
+from dataclasses import dataclass
+
+from boardwork import Analysis, FBoard, RankedMove, analyze
+
+Move = tuple[int, ...]
+
+# How many plies ahead each level sees a forced ending. None is all the way.
+LEVELS = {"easy": 1, "medium": 8, "hard": 20, "perfect": None}
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A position and the side to move. Its board is never changed."""
+
+    board: FBoard
+    side: str
+
+    @property
+    def analysis(self) -> Analysis:
+        return analyze(self.board, self.side)
+
+    @property
+    def opponent(self) -> str:
+        return "o" if self.side == "x" else "x"
+
+    @property
+    def is_over(self) -> bool:
+        return self.board.get_game_state() != "UNFINISHED"
+
+    @property
+    def x_square(self) -> Move:
+        rows = self.board.get_board()
+        return next((number, row.index("x")) for number, row in enumerate(rows) if "x" in row)
+
+    def after(self, move: Move | None) -> "Turn":
+        """The turn after a legal move, or after None, which is a pass."""
+        board = self.board.copy()
+        if move:
+            (board.move_x if self.side == "x" else board.move_o)(*move)
+        return Turn(board, self.opponent)
+
+    def squares(self, move: Move) -> tuple[Move, Move]:
+        """The squares that a move leaves and enters."""
+        return self.x_square if self.side == "x" else move[:2], move[-2:]
+
+    def describe(self, move: Move | None) -> str:
+        return (
+            "{} {} -> {}".format(self.side, *self.squares(move)) if move else f"{self.side} passes"
+        )
+
+
+def choose(turn: Turn, level: str, rng: random.Random) -> Move:
+    """The computer's move, in a position that has one."""
+    horizon = LEVELS[level]
+    is_lost = turn.analysis.winner == turn.opponent
+
+    def merit(option: RankedMove) -> tuple[int, ...]:
+        if option.plies is None or (horizon and option.plies > horizon):
+            return (0,)
+        if option.winner == turn.side:
+            return 1, -option.plies
+        if is_lost and not horizon:
+            replies = turn.after(option.move).analysis.moves
+            return -1, sum(reply.winner != turn.opponent for reply in replies), option.plies
+        return -1, option.plies
+
+    merits = {option.move: merit(option) for option in turn.analysis.moves}
+    return rng.choice(sorted(move for move in merits if merits[move] == max(merits.values())))
+
+
+def verdict(outcome: Analysis | RankedMove) -> str:
+    if outcome.winner is None:
+        return "a draw"
+    if outcome.plies == 0:
+        return f"{outcome.winner} has won"
+    return f"{outcome.winner} wins in {outcome.plies} {'ply' if outcome.plies == 1 else 'plies'}"

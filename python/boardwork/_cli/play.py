@@ -1,0 +1,175 @@
+"""The command `play`."""
+
+import random
+import re
+import sys
+import unicodedata
+from argparse import ArgumentParser, Namespace
+
+from boardwork import _core
+from boardwork._cli import position, terminal
+from boardwork._cli.game import LEVELS, Move, Turn, choose, verdict
+from boardwork._grading.report import printable
+
+_HOW = {
+    "x": "Type the row and column to move x to, such as 1 4.",
+    "o": "Type the row and column of an o and then of its new square, such as 7 0 6 1.",
+}
+_COMMANDS = "You can also type hint, undo or quit."
+
+
+def read_move(text: str, turn: Turn) -> Move:
+    """The legal move that `text` means. Otherwise a ValueError says what is wrong with it."""
+    text = re.sub(r"^(\w+\.)?(move_?)?[xo](?![a-z])|\bto\b|->|\u2192", " ", text)
+    # A minus sign that follows a number joins two squares, as in 70-61.
+    words = re.findall(r"(?<![\d)])-[0-9]+|[0-9]+", text)
+    if len(text) > 100 or re.search(r"[^0-9\s,;()\[\]>-]", text) or not words:
+        raise ValueError(f"{_HOW[turn.side]} {_COMMANDS}")
+    if all(re.fullmatch(r"\d\d", word) for word in words) and len(words) <= 1 + (turn.side == "o"):
+        words = list("".join(words))
+    move = tuple(map(int, words))
+    if turn.side == "x" and len(move) == 4:
+        if move[:2] != turn.x_square:
+            raise ValueError(f"Not allowed: x is on {turn.x_square}, not on {move[:2]}.")
+        move = move[2:]
+    if len(move) != (2 if turn.side == "x" else 4):
+        raise ValueError(_HOW[turn.side])
+    if why := _core._refusal(turn.board, move):
+        raise ValueError(f"Not allowed: {why}.")
+    return move
+
+
+class _Match:
+    def __init__(self, start: Turn, people: str, level: str, seed: int) -> None:
+        self.turn, self.people, self.level = start, people, level
+        self.rng = random.Random(seed)
+        self.history: list[tuple[Turn, Move | None]] = []
+
+    def play(self) -> None:
+        while not self.turn.is_over:
+            if self.turn.analysis.best_move is None:
+                self._make(None)
+            elif self.turn.side not in self.people:
+                self._make(choose(self.turn, self.level, self.rng))
+            elif not self._ask():
+                _say("bold", "The game was left unfinished.")
+                break
+        else:
+            self._draw()
+            reason = (
+                "x has reached its goal" if self.turn.analysis.winner == "x" else "x has no move"
+            )
+            _say("bold", f"{self.turn.analysis.winner} wins: {reason}.")
+        self._review()
+
+    def _make(self, move: Move | None) -> None:
+        self.history.append((self.turn, move))
+        _say("", f"{len(self.history)}. {self.turn.describe(move)}")
+        self.turn = self.turn.after(move)
+
+    def _draw(self) -> None:
+        left = [turn.squares(move)[0] for turn, move in self.history[-1:] if move]
+        terminal.show([("", ""), *position.lines(self.turn, left), ("", "")])
+
+    def _ask(self) -> bool:
+        """Gets a person's move, or takes one back. Returns False if they leave."""
+        self._draw()
+        while True:
+            try:
+                typed = input(f"{self.turn.side} to move> ")
+            except EOFError:
+                print()
+                return False
+            if not sys.stdin.isatty():
+                print(printable(typed[:100]))
+            text = unicodedata.normalize("NFKC", typed).lstrip("\ufeff").strip().lower()
+            if text in ("quit", "q", "exit"):
+                return False
+            if text in ("hint", "h"):
+                analysis = self.turn.analysis
+                _say(
+                    "green",
+                    f"Best is {self.turn.describe(analysis.best_move)}: {verdict(analysis)}.",
+                )
+            elif text in ("undo", "u"):
+                if self._undo():
+                    return True
+            else:
+                try:
+                    move = read_move(text, self.turn)
+                except ValueError as error:
+                    _say("yellow", str(error))
+                else:
+                    self._make(move)
+                    return True
+
+    def _undo(self) -> bool:
+        own = [
+            n for n, (turn, move) in enumerate(self.history) if move and turn.side in self.people
+        ]
+        if not own:
+            _say("yellow", "There is no move of yours to take back.")
+            return False
+        self.turn, move = self.history[own[-1]]
+        del self.history[own[-1] :]
+        _say("", f"Took back {self.turn.describe(move)}.")
+        return True
+
+    def _review(self) -> None:
+        """Shows the last move by which a side not now winning gave up a win, or else a draw."""
+        slips = [
+            (turn.analysis.winner == turn.side, number, turn, move)
+            for number, (turn, move) in enumerate(self.history, 1)
+            if turn.after(move).analysis.winner != turn.analysis.winner
+            and turn.side != self.turn.analysis.winner
+        ]
+        if slips:
+            was_winning, number, turn, move = max(slips)
+            lost = "win" if was_winning else "draw"
+            _say("", "")
+            _say(
+                "bold",
+                f"Move {number}, {turn.describe(move)}, threw the {lost} away:",
+            )
+            terminal.show([("", ""), *position.lines(turn, [move[-2:]] if move else []), ("", "")])
+            _say(
+                "", f"Best was {turn.describe(turn.analysis.best_move)}: {verdict(turn.analysis)}."
+            )
+
+
+def _say(style: str, text: str) -> None:
+    terminal.show([(style, text)])
+
+
+def _declare(parser: ArgumentParser) -> None:
+    position.declare(parser)
+    parser.add_argument(
+        "--side",
+        choices=["x", "o", "both"],
+        default="x",
+        type=str.lower,
+        help="the side that you play; both is for two people (default: x)",
+    )
+    parser.add_argument(
+        "--level",
+        choices=list(LEVELS),
+        default="medium",
+        help="how well the computer plays (default: medium)",
+    )
+    parser.add_argument("--seed", type=int, help="repeats a game, if you make the same moves")
+
+
+def _run(options: Namespace) -> int:
+    start = position.chosen(options)
+    people = "xo" if options.side == "both" else options.side
+    seed = random.randrange(100_000) if options.seed is None else options.seed
+    goal = "row 7" if options.rules == "row7" else "(7, 7)"
+    against = f"You play {people} against the {options.level} computer, with seed {seed}."
+    _say("bold", f"x wins by reaching {goal}, and o by leaving x no move.")
+    for line in [*[against] * (len(people) == 1), *(_HOW[side] for side in people), _COMMANDS]:
+        _say("", line)
+    _Match(start, people, options.level, seed).play()
+    return 0
+
+
+COMMAND = ("play", "play FBoard in the terminal", _declare, _run)

@@ -1,0 +1,180 @@
+"""Files as people really save them, and code that misbehaves."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import boardwork
+import psutil
+import pytest
+from boardwork._grading import replies
+from hypothesis import given
+from hypothesis import strategies as st
+from solutions import edit, write
+from solutions.boards import CLASSIC, in_move_o, in_move_x
+from support import broken, fails
+
+ACCENTED = f"# Zoë \u2013 façade\n{CLASSIC}"
+
+
+@pytest.mark.parametrize(
+    ("data", "note"),
+    [
+        (ACCENTED.encode("utf-8-sig"), None),
+        (ACCENTED.replace("\n", "\r\n").encode(), None),
+        (ACCENTED.replace("\n", "\r").encode(), None),
+        (f"# coding: cp1252\n{ACCENTED}".encode("cp1252"), None),
+        (ACCENTED.encode("cp1252"), "Windows-1252"),
+        (ACCENTED.encode("utf-16"), "UTF-16"),
+        (ACCENTED.encode("utf-16-be"), "UTF-16"),
+    ],
+    ids=["BOM", "CRLF", "CR", "declared", "cp1252", "UTF-16", "UTF-16 without BOM"],
+)
+def test_any_encoding_grades_as_the_clean_file(grade_source, data, note):
+    report = grade_source(data)
+    assert report.passed
+    assert [note in it for it in report.notes] == ([True] if note else [])
+
+
+@pytest.mark.parametrize("name", ["fboard.py", "FBoard (1).py", "FBoard.py.txt", "game.py"])
+def test_a_wrong_name_costs_only_its_own_rule(grade_source, name):
+    report = grade_source(CLASSIC, name, {"test_FBoard.py": "raise SystemExit"})
+    assert (broken(report), report.score) == (["file-name"], 99)
+
+
+@pytest.mark.parametrize("target", ["", "FBoard.py"])
+def test_modules_beside_it_load_and_its_folder_stays_as_it_was(tmp_path, target):
+    files = {
+        "FBoard.py": "from helper import Base\nclass FBoard(Base): pass\n"
+        "open('log.txt', 'w').write(open('data.txt').read())\nopen(__file__ + '.log', 'w')",
+        "helper.py": "from game.rules import FBoard as Base".encode("utf-16"),
+        "game/rules.py": CLASSIC,
+        "data.txt": "anything",
+    }
+    before = sorted(write(tmp_path, files).rglob("*"))
+    assert boardwork.grade(tmp_path / target).passed
+    assert sorted(tmp_path.rglob("*")) == before
+
+
+def test_prints_cost_nothing(grade_source):
+    noise = "import os, sys\nprint('{}\\n' * 10**6)\nos.write(1, b'\\xff' * 10**6)\n"
+    source = noise + edit(CLASSIC, in_move_x("print('True \\u265e \\ud800', file=sys.stderr)"))
+    assert grade_source(source).passed
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        ("while True:\n    try: input()\n    except Exception: pass", "calls input()"),
+        ("import sys; sys.exit(0)", "exits"),
+        ("import os; os._exit(0)", "ends the program"),
+        ("fb = FBoard()\nfb.move_x(1 / 0)\nfb.crash()", "ZeroDivisionError"),
+        ("while True: pass", "never finishes"),
+        ("import time; time.sleep(999)", "never finishes"),
+    ],
+)
+def test_code_below_the_class_is_one_fault(grade_source, code, words):
+    source = edit(CLASSIC, ("self._is_trapped()", "is_trapped(self)"))
+    report = grade_source(
+        f"{source}\n{code}\ndef is_trapped(it): return it._is_trapped()", call_limit=0.5
+    )
+    assert (broken(report), report.score) == (["import"], 97)
+    assert words in report.faults[0].message
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        ("while r1 > 7: pass", "never returns"),
+        ("r1 > 7 and sum(range(10**15))", "never returns"),
+        ("r1 > 7 and exit()", "exits"),
+        ("r1 > 7 and __import__('os')._exit(3)", "ends the program"),
+        ("r1 > 7 and self.move_o(r1, c1, r2, c2)", "RecursionError"),
+        pytest.param(
+            "if r1 > 7: self._log = [[0] * 10**6 for _ in range(10**4)]",
+            "memory",
+            marks=pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits memory"),
+        ),
+    ],
+)
+def test_a_method_that_does_not_return_is_one_fault(grade_source, tmp_path, code, words):
+    report = grade_source(edit(CLASSIC, in_move_o(code)), call_limit=1, memory_limit=100)
+    assert (broken(report), report.score, report.complete) == (["off-board-source"], 94, True)
+    assert words in report.faults[0].message
+    assert "move_o(8, " in report.faults[0].reproduce
+    if words == "exits":
+        assert fails(report.faults[0].reproduce, tmp_path / "FBoard.py")
+    assert psutil.Process().children() == []
+
+
+def test_a_method_that_always_loops_leaves_the_other_graded(grade_source):
+    report = grade_source(edit(CLASSIC, in_move_o("while True: pass")), call_limit=0.5)
+    assert broken(report) == ["o-moves"]
+    assert {it.rule: it.status for it in report.rules}["x-moves"] == "passed"
+
+
+@pytest.mark.parametrize("delay", [0.001, 0.4])
+def test_a_slow_file_gets_a_note_and_no_fault(grade_source, delay):
+    source = "import time\n" + edit(CLASSIC, in_move_x(f"time.sleep({delay})"))
+    report = grade_source(source, time_limit=2)
+    assert (report.passed, report.complete) == (True, False)
+    assert "time limit" in report.notes[0]
+
+
+def test_a_slow_import_is_paid_for_only_once(grade_source):
+    report = grade_source(f"import time\nPAUSE = time.sleep(0.5)\n{CLASSIC}")
+    assert (report.passed, report.complete) == (True, True)
+
+
+def test_a_students_text_cannot_reach_the_terminal_as_control_codes(grade_source):
+    source = edit(CLASSIC, in_move_o("assert r1 < 8, '\\x1b[2J\\n' * 10**6"))
+    (fault,) = grade_source(source).faults
+    assert fault.actual.isprintable()
+    assert len(fault.actual) < 1000
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
+@pytest.mark.parametrize("ending", ["SIGINT", "SIGTERM", "SIGKILL"])
+def test_no_process_outlives_the_grader(tmp_path, ending):
+    spawn = f"import subprocess\nsubprocess.Popen([{sys.executable!r}, '-c', 'while 1: pass'])\n"
+    write(tmp_path, {"FBoard.py": spawn + "while True: pass"})
+    command = [sys.executable, "-m", "boardwork", "grade", tmp_path, "--call-limit", "60"]
+    environment = {**os.environ, "TMPDIR": str(write(tmp_path / ".scratch", {}))}
+    with subprocess.Popen(command, stderr=subprocess.PIPE, env=environment) as grader:
+        while len(family := psutil.Process(grader.pid).children(recursive=True)) < 2:
+            time.sleep(0.05)
+        grader.send_signal(getattr(signal, ending))
+        assert b"Traceback" not in grader.communicate()[1]
+    _, alive = psutil.wait_procs(family, timeout=3)
+    assert [it for it in alive if it.status() != psutil.STATUS_ZOMBIE] == []
+
+
+KEYS = st.from_regex(
+    "at|classes|errors?|value|getters|own|shared|type|message|line", fullmatch=True
+)
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner, max_size=4),
+)
+
+
+@given(st.binary() | JSON.map(lambda it: json.dumps(it).encode()) | st.just(b"[" * 10**5))
+def test_any_reply_from_a_worker_is_read_as_printable_text(line):
+    reply = replies.parse(line) or {}
+    outline, seen = replies.Outline.read(reply), replies.Seen.read(reply)
+    texts = [seen.value, str(seen.error), *map(str, outline.errors), *outline.classes]
+    assert all(text.isprintable() for text in [*texts, *replies.Members.read(reply).own])
+    assert replies.place(reply) is None or isinstance(replies.place(reply)[1], int)
+
+
+def test_a_worker_that_writes_nonsense_still_gets_a_report(grade_source):
+    scribble = r"""
+import contextlib, os, stat
+for fd in range(3, 9):
+    with contextlib.suppress(OSError):
+        stat.S_ISFIFO(os.fstat(fd).st_mode) and os.write(fd, b'{\xff\n[1]\n')
+"""
+    assert grade_source(scribble + CLASSIC).passed

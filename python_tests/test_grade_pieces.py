@@ -1,0 +1,225 @@
+import subprocess
+import zipfile
+
+import boardwork
+import pytest
+from solutions import edit, pieces, write
+from solutions.pieces import CLASSIC, FAULTS, JAVA, java, under
+from support import blocked, broken, command, fails
+
+needs_java = pytest.mark.java
+
+
+def grade(folder, files, **settings):
+    return boardwork.grade(write(folder, files), **settings)
+
+
+def zipped(path, files):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return path
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"pieces.py": CLASSIC},
+        {"pieces.py": pieces.TABLES},
+        pieces.python_package(""),
+        pieces.python_package("."),
+        under("src", pieces.python_package("chess.")),
+        pytest.param(JAVA, marks=needs_java),
+        pytest.param(
+            under("src", java(("getColor", "side"), ("public class", "class"))), marks=needs_java
+        ),
+        pytest.param(java(("int c) {", 'int c) { System.out.println("{}");')), marks=needs_java),
+    ],
+)
+def test_a_correct_solution_passes_in_any_style(tmp_path, files):
+    report = grade(tmp_path, files)
+    assert (report.edition, report.passed, report.score) == ("single-step", True, 100)
+    assert "No tests were handed in" in report.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("single", "double"),
+    [
+        ({"pieces.py": CLASSIC}, {"pieces.py": pieces.DOUBLE_STEP}),
+        pytest.param(JAVA, pieces.JAVA_DOUBLE_STEP, marks=needs_java),
+    ],
+)
+def test_each_edition_is_told_first_about_the_other(tmp_path, single, double):
+    assert grade(tmp_path / "a", double, rules="double-step").score == 100
+    assert "--rules double-step" in grade(tmp_path / "a", double).faults[0].message
+    report = grade(tmp_path / "b", single, rules="double-step")
+    assert "--rules single-step" in report.faults[0].message
+    assert set(broken(report)) == {"pawn-moves", "king-class", "constructors"}
+
+
+@pytest.mark.parametrize("name", FAULTS)
+def test_a_python_fault_is_found_once_and_shown(tmp_path, name):
+    rule, change, _ = FAULTS[name]
+    report = grade(tmp_path, {"pieces.py": edit(CLASSIC, change)}, call_limit=0.5)
+    assert broken(report) == [rule]
+    exec(report.faults[0].reproduce, vars(boardwork).copy())
+    assert fails(report.faults[0].reproduce, tmp_path / "pieces.py")
+
+
+def passes_in_java(folder, files, script):
+    main = f"public class Main {{ public static void main(String[] _a) {{ {script} }} }}"
+    write(folder, files | {"Main.java": main})
+    quiet = {"cwd": folder, "capture_output": True}
+    compiled = subprocess.run(["javac", *folder.glob("*.java")], **quiet).returncode == 0
+    return compiled and subprocess.run(["java", "-cp", ".", "Main"], **quiet).returncode == 0
+
+
+@needs_java
+@pytest.mark.parametrize("name", FAULTS)
+def test_a_java_fault_is_found_once_and_shown(tmp_path, name):
+    rule, _, change = FAULTS[name]
+    report = grade(tmp_path / "graded", java(change), call_limit=1)
+    assert broken(report) == [rule]
+    if name in ("kills its own colour", "a question moves the piece", "getCol"):
+        assert passes_in_java(tmp_path / "right", JAVA, report.faults[0].reproduce)
+        assert not passes_in_java(tmp_path / "wrong", java(change), report.faults[0].reproduce)
+
+
+def test_a_fault_counts_its_calls_and_draws_both_boards(tmp_path):
+    source = edit(CLASSIC, FAULTS["pawn moves backwards"][1])
+    (fault,) = grade(tmp_path, {"pieces.py": source}).faults
+    assert fault.affected_calls == 2 * 56
+    assert fault.diagram.splitlines()[8].split() == [*"0........", *"0*......."]
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (("raise ValueError", "ValueError"), "accepts a square off the board"),
+        (("(rows, columns) != (0, 0) and ", ""), "own square"),
+        (("getColor", "getColour"), "getColour"),
+        (
+            ("0 <= column <= 7)", "0 <= column <= 7) or (type(self), row) == (Pawn, 7)"),
+            "raises ValueError for a square that it should accept",
+        ),
+    ],
+)
+def test_what_the_assignment_leaves_open_is_only_a_note(tmp_path, change, words):
+    report = grade(tmp_path, {"pieces.py": edit(CLASSIC, change)})
+    assert report.passed
+    assert any(words in note for note in report.notes)
+
+
+def test_a_king_is_checked_if_there_is_one(tmp_path):
+    source = f"{CLASSIC}\nclass King(Queen): pass"
+    assert broken(grade(tmp_path, {"pieces.py": source})) == ["king-moves"]
+
+
+@pytest.mark.parametrize(
+    ("files", "rule", "words"),
+    [
+        (
+            {"p.py": edit(CLASSIC, ("class Rook", "class Rock"))},
+            "rook-class",
+            "nearest name is Rock",
+        ),
+        (
+            pieces.python_package("") | {"chess/rook.py": "class Rook(:"},
+            "import",
+            "rook.py, line 1",
+        ),
+        pytest.param(
+            {name: text for name, text in JAVA.items() if name != "Rook.java"},
+            "rook-class",
+            "no class Rook",
+            marks=needs_java,
+        ),
+        pytest.param(
+            under("src", JAVA | {"Rook.java": "\nimport javafx.util.Pair;\n" + JAVA["Rook.java"]}),
+            "import",
+            "src/Rook.java, line 2 does not compile: package javafx.util",
+            marks=needs_java,
+        ),
+    ],
+)
+def test_one_broken_piece_costs_the_others_nothing(tmp_path, files, rule, words):
+    report = grade(tmp_path, files)
+    assert broken(report) == [rule]
+    assert words in report.faults[0].message
+    assert set(blocked(report)) | {rule} == {rule, "rook-class", "rook-moves", "rook-kills"}
+
+
+@needs_java
+@pytest.mark.parametrize(
+    ("files", "words"),
+    [
+        (
+            java(
+                ("Color color", "String color"), ("Color get", "String get"), ("Color.WHITE", '"W"')
+            ),
+            "(int, int, String)",
+        ),
+        (
+            java(
+                ("int getRow", "long getRow"),
+                ("piece.getRow(),", "(int) piece.getRow(),"),
+                ("1 ? getRow() : 7 - getRow()", "1 ? 0 : 0"),
+            ),
+            "long getRow()",
+        ),
+        ({name: text for name, text in JAVA.items() if name != "Color.java"}, "class Color"),
+    ],
+)
+def test_a_wrong_type_or_a_missing_file_is_named(tmp_path, files, words):
+    assert words in grade(tmp_path, files).faults[0].message
+
+
+@needs_java
+def test_a_messy_zip_grades_as_the_clean_sources(tmp_path):
+    files = under("My Project/src", pieces.JAVA_DOUBLE_STEP) | {
+        "My Project/test/RookTest.java": pieces.JUNIT_TEST,
+        "My Project/out/chess/Rook.class": b"\xca\xfe stale",
+        "My Project/.idea/workspace.xml": "<x/>",
+        "__MACOSX/My Project/src/chess/._Rook.java": b"\0\5\x16\7",
+    }
+    color = "My Project/src/chess/Color.java"
+    files[color] = f"// café\n{files[color]}".encode("cp1252")
+    report = boardwork.grade(zipped(tmp_path / "work.zip", files), rules="double-step")
+    assert report.passed
+    assert any("1 test file was handed in" in note for note in report.notes)
+
+
+def link(name):
+    entry = zipfile.ZipInfo(name)
+    entry.external_attr = 0o120777 << 16
+    return entry
+
+
+@pytest.mark.parametrize(
+    ("files", "words"),
+    [
+        ({"../Rook.java": ""}, "path that leaves"),
+        ({"/Rook.java": ""}, "path that leaves"),
+        ({"src\\..\\..\\Rook.java": ""}, "path that leaves"),
+        ({link("src/Rook.java"): "../../secret"}, "link that leaves"),
+        ({f"{number}.txt": "" for number in range(5001)}, "5,000 entries"),
+        ({"zeros": bytes(101 << 20)}, "100 MB"),
+    ],
+    ids=["up", "absolute", "backslash", "link", "entries", "unpacked"],
+)
+def test_a_dangerous_zip_is_refused(tmp_path, files, words):
+    report = boardwork.grade(zipped(tmp_path / "work.zip", files))
+    assert report.score == 0
+    assert words in report.faults[0].message
+
+
+@pytest.mark.parametrize(("size", "words"), [(100, "not a zip"), (21 << 20, "20 MB")])
+def test_a_file_that_is_no_usable_zip_is_refused(tmp_path, size, words):
+    report = boardwork.grade(write(tmp_path, {"work.zip": bytes(size)}) / "work.zip")
+    assert words in report.faults[0].message
+
+
+def test_java_without_a_jdk_is_not_the_students_fault(tmp_path):
+    result = command("grade", write(tmp_path, JAVA), env={"PATH": "", "JAVA_HOME": ""})
+    assert (result.returncode, result.stdout) == (2, "")
+    assert "needs a JDK" in result.stderr

@@ -1,0 +1,81 @@
+import json
+import shutil
+import subprocess
+import tempfile
+import zipfile
+from pathlib import Path
+
+import pytest
+from solutions import boards, pieces, write
+from support import ROOT, command
+
+FITS = "boardwork-1.0-cp310-abi3-manylinux_2_17_x86_64.manylinux2014_x86_64.whl"
+
+
+def wheel(folder, name, glibc=17):
+    with zipfile.ZipFile(folder / name, "w") as archive:
+        archive.writestr("boardwork/_core.abi3.so", f"GLIBC_2.2.5\0GLIBC_2.{glibc}\0")
+    return folder / name
+
+
+def test_the_zip_has_its_scripts_at_the_top_and_executable(tmp_path):
+    assert command("gradescope", "--wheel", wheel(tmp_path, FITS), cwd=tmp_path).returncode == 0
+    with zipfile.ZipFile(tmp_path / "autograder.zip") as archive:
+        modes = {it.filename: it.external_attr >> 16 & 0o777 for it in archive.infolist()}
+    assert modes == {
+        "setup.sh": 0o755,
+        "run_autograder": 0o755,
+        "settings.json": 0o644,
+        FITS: 0o644,
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "glibc"),
+    [
+        ("boardwork-1.0-cp310-abi3-macosx_11_0_arm64.whl", 17),
+        ("boardwork-1.0-cp310-abi3-manylinux_2_17_aarch64.whl", 17),
+        ("boardwork-1.0-cp310-abi3-manylinux_2_39_x86_64.whl", 17),
+        ("boardwork-1.0-cp312-abi3-manylinux_2_17_x86_64.whl", 17),
+        ("boardwork-1.0-cp310-abi3-linux_x86_64.whl", 38),
+        ("other-1.0-py3-none-any.whl", 17),
+    ],
+)
+def test_a_wheel_that_the_image_cannot_use_is_refused(tmp_path, name, glibc):
+    result = command("gradescope", "--wheel", wheel(tmp_path, name, glibc), cwd=tmp_path)
+    assert result.returncode == 2
+    assert "maturin build" in result.stderr
+    assert not (tmp_path / "autograder.zip").exists()
+
+
+@pytest.mark.changes_the_machine
+@pytest.mark.parametrize("rules", ["row7", "single-step"])
+def test_end_to_end_with_python_3_10(rules):
+    """Needs root, and `python3` on PATH must be a 3.10 that other accounts can run."""
+    with tempfile.TemporaryDirectory() as name:
+        root = Path(name)
+        root.chmod(0o755)
+        (built,) = (ROOT / "dist").glob("*.whl")
+        options = ["--rules", rules, "--points", "import=13", "--visibility", "after_due_date"]
+        assert command("gradescope", "--wheel", built, *options, cwd=root).returncode == 0
+        shutil.unpack_archive(root / "autograder.zip", root / "source")
+        subprocess.run(["bash", "source/setup.sh"], cwd=root, check=True)
+        assert (root / "source/venv/lib/python3.10").is_dir()
+        Path(shutil.copy(root / "source/run_autograder", root)).chmod(0o755)
+
+        def run(files):
+            shutil.rmtree(root / "submission", ignore_errors=True)
+            write(root / "submission", files)
+            subprocess.run(["./run_autograder"], cwd=root, check=True)
+            return json.loads((root / "results/results.json").read_text())
+
+        assert run({})["score"] == 0
+        if rules == "single-step":
+            assert run(pieces.under("src", pieces.JAVA))["score"] == 110
+            return
+        results = run({"FBoard.py": boards.faulty("negative target wraps")})
+        assert (results["score"], results["visibility"]) == (103, "after_due_date")
+        forger = f"{boards.CLASSIC}\nopen({str(root / 'results/results.json')!r}, 'w')"
+        assert "PermissionError" in run({"FBoard.py": forger})["tests"][0]["output"]
+        shutil.rmtree(root / "source/venv")
+        assert "did not finish" in run({})["output"]

@@ -1,0 +1,223 @@
+//! Perfect play. The sides alternate, and an o side with no move passes.
+//!
+//! The solver takes one formation of the o pieces at a time, with all 32 squares of x side by side,
+//! and works on it again only if a formation that it leads to changes. It goes through them in an
+//! order in which a move to a lower row leads to one that is already done. So where o pieces never
+//! return, one sweep is all it takes.
+
+use std::cmp::Reverse;
+use std::sync::OnceLock;
+
+use super::{Move, Position, Rules, Side, State, index};
+use crate::square::{Square, SquareSet};
+
+/// How a game ends if the winner hurries and the loser delays. Greater is better for x.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Value(i8);
+
+impl Value {
+    const DRAW: Self = Self(0);
+    const X_WON: Self = Self(126);
+    const O_WON: Self = Self(-126);
+    /// Fillers for an x on top of an o, which the side that has just moved never chooses.
+    const NOT_FOR_O: Self = Self(127);
+    const NOT_FOR_X: Self = Self(-127);
+
+    /// Who wins. `None` is a draw, which is endless play.
+    pub fn winner(self) -> Option<Side> {
+        (self != Self::DRAW).then_some(if self > Self::DRAW { Side::X } else { Side::O })
+    }
+
+    /// How many moves and passes the win takes.
+    pub fn plies(self) -> Option<u8> {
+        self.winner().map(|_| Self::X_WON.0.abs_diff(self.0.abs()))
+    }
+
+    /// The same ending, one ply further away.
+    fn delayed(self) -> Self {
+        Self(self.0 - self.0.signum())
+    }
+
+    /// This value if it is final, and otherwise that of playing on to `best`.
+    fn or_play(self, best: Self) -> Self {
+        if self >= Self::X_WON || self <= Self::O_WON { self } else { best.delayed() }
+    }
+}
+
+/// The values of one formation, by the lane of x.
+type Lanes = [Value; 32];
+
+/// The value of every position of one edition, for either side to move.
+pub struct Solution {
+    x_to_move: Vec<Lanes>,
+    o_to_move: Vec<Lanes>,
+}
+
+static SOLUTIONS: [OnceLock<Solution>; 2] = [const { OnceLock::new() }; 2];
+
+impl Solution {
+    /// The edition's solution, computed on first use.
+    pub fn of(rules: &'static Rules) -> &'static Self {
+        SOLUTIONS[rules.index()].get_or_init(|| Self::solve(rules))
+    }
+
+    /// The edition's solution, if that takes no waiting.
+    pub fn ready(rules: &'static Rules) -> Option<&'static Self> {
+        SOLUTIONS[rules.index()].get()
+    }
+
+    /// The value of a position of this solution's edition.
+    pub fn value(&self, position: Position, to_move: Side) -> Value {
+        let table = if to_move == Side::X { &self.x_to_move } else { &self.o_to_move };
+        table[index::formation(position.o())][index::lane(position.x())]
+    }
+
+    /// The legal moves, best first. Each one's value counts the move itself as a ply.
+    pub fn ranked(&self, position: Position, to_move: Side) -> Vec<(Move, Value)> {
+        let value = |step| self.value(position.after(step), to_move.other()).delayed();
+        let mut moves: Vec<_> = position.moves(to_move).map(|step| (step, value(step))).collect();
+        match to_move {
+            Side::X => moves.sort_by_key(|&(_, value)| Reverse(value)),
+            Side::O => moves.sort_by_key(|&(_, value)| value),
+        }
+        moves
+    }
+
+    /// Starts with every unfinished position a draw, and improves on that until nothing changes.
+    fn solve(rules: &'static Rules) -> Self {
+        let (lanes, formations) = (index::lanes(rules), index::formations(rules));
+        let endings = |&o: &SquareSet| -> Lanes {
+            std::array::from_fn(|lane| match Position::unchecked(rules, lanes[lane], o).state() {
+                _ if o.contains(lanes[lane]) => Value::NOT_FOR_O,
+                State::Unfinished => Value::DRAW,
+                State::XWon => Value::X_WON,
+                State::OWon => Value::O_WON,
+            })
+        };
+        let x_to_move: Vec<_> = formations.iter().map(endings).collect();
+        let refill = |value| if value == Value::NOT_FOR_O { Value::NOT_FOR_X } else { value };
+        let o_to_move = x_to_move.iter().map(|lanes| lanes.map(refill)).collect();
+        let mut solution = Self { x_to_move, o_to_move };
+
+        let x_steps: [[usize; 4]; 32] = std::array::from_fn(|lane| {
+            // At an edge the list repeats itself, which does no harm to a maximum.
+            let mut steps = rules.x_reach(lanes[lane]).iter().map(index::lane).cycle();
+            std::array::from_fn(|_| steps.next().unwrap_or(lane))
+        });
+        let mut stale = vec![true; formations.len()];
+        while stale.contains(&true) {
+            for (number, &o) in formations.iter().enumerate() {
+                if !std::mem::take(&mut stale[number]) {
+                    continue;
+                }
+                let successors = shifts(rules, o, |from, to| rules.o_reach(from).contains(to));
+                if solution.update(number, successors, &x_steps) {
+                    let predecessors =
+                        shifts(rules, o, |to, from| rules.o_reach(from).contains(to));
+                    predecessors.for_each(|other| stale[other] = true);
+                }
+            }
+        }
+        solution
+    }
+
+    /// Works out one formation from its successors. Returns whether its predecessors must follow.
+    fn update(
+        &mut self,
+        number: usize,
+        successors: impl Iterator<Item = usize>,
+        x_steps: &[[usize; 4]; 32],
+    ) -> bool {
+        let o_best = successors.fold([Value::NOT_FOR_O; 32], |best, next| {
+            let next = &self.x_to_move[next];
+            std::array::from_fn(|lane| best[lane].min(next[lane]))
+        });
+        let (x, o) = (&mut self.x_to_move[number], &mut self.o_to_move[number]);
+        let original = *x;
+        // A pass stays within the formation, so its two halves then depend on each other.
+        loop {
+            let passes = |lane: usize| o_best[lane] == Value::NOT_FOR_O;
+            *o = std::array::from_fn(|lane| {
+                o[lane].or_play(if passes(lane) { x[lane] } else { o_best[lane] })
+            });
+            let x_best = x_steps.map(|[a, b, c, d]| o[a].max(o[b]).max(o[c]).max(o[d]));
+            let before = *x;
+            *x = std::array::from_fn(|lane| x[lane].or_play(x_best[lane]));
+            if *x == before || !o_best.contains(&Value::NOT_FOR_O) {
+                return *x != original;
+            }
+        }
+    }
+}
+
+/// The formations in which one o of `o` stands on a free neighbouring square that `allowed` accepts.
+fn shifts(
+    rules: &Rules,
+    o: SquareSet,
+    allowed: impl Fn(Square, Square) -> bool + Copy,
+) -> impl Iterator<Item = usize> {
+    o.iter().flat_map(move |old| {
+        let free = (rules.x_reach(old) - o).iter().filter(move |&new| allowed(old, new));
+        free.map(move |new| index::formation(o.without(old).with(new)))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fboard::{CORNER, ROW7};
+
+    fn placements(rules: &'static Rules) -> impl Iterator<Item = Position> {
+        let playable: SquareSet = index::lanes(rules).into_iter().collect();
+        let around = move |o| (playable - o).iter().map(move |x| Position::unchecked(rules, x, o));
+        index::formations(rules).into_iter().flat_map(around)
+    }
+
+    fn outcome(position: Position, to_move: Side) -> Option<(Side, u8)> {
+        let value = Solution::of(position.rules()).value(position, to_move);
+        value.winner().zip(value.plies())
+    }
+
+    #[test]
+    fn wins_and_draws_match_the_published_figures() {
+        for (rules, to_move, counts, plies) in [
+            (&ROW7, Side::X, [962_533, 44_347, 0], 44),
+            (&ROW7, Side::O, [917_726, 89_154, 0], 43),
+            (&CORNER, Side::X, [343_900, 244_726, 418_254], 36),
+            (&CORNER, Side::O, [270_400, 323_323, 413_157], 35),
+        ] {
+            let winners: Vec<_> =
+                placements(rules).map(|at| outcome(at, to_move).map(|(side, _)| side)).collect();
+            let count = |winner| winners.iter().filter(|&&it| it == winner).count();
+            assert_eq!(winners.len(), 1_006_880);
+            assert_eq!([Some(Side::X), Some(Side::O), None].map(count), counts);
+            assert_eq!(outcome(Position::start(rules), to_move), Some((Side::O, plies)));
+        }
+    }
+
+    /// This uses none of the solver's encoding, and only the moves that `FBoard` itself makes.
+    #[test]
+    fn every_value_follows_from_its_successors() {
+        for position in Rules::ALL.into_iter().flat_map(placements) {
+            for side in Side::BOTH {
+                let mut next: Vec<_> =
+                    position.moves(side).map(|step| position.after(step)).collect();
+                if next.is_empty() {
+                    next.push(position);
+                }
+                let outcomes: Vec<_> =
+                    next.into_iter().map(|it| outcome(it, side.other())).collect();
+                let wins = outcomes.iter().flatten().filter(|(winner, _)| *winner == side);
+                let best = wins.min().copied().or_else(|| {
+                    outcomes.iter().copied().collect::<Option<Vec<_>>>()?.into_iter().max()
+                });
+                let expected = match position.state() {
+                    State::XWon => Some((Side::X, 0)),
+                    State::OWon => Some((Side::O, 0)),
+                    State::Unfinished => best.map(|(winner, plies)| (winner, plies + 1)),
+                };
+                assert_eq!(outcome(position, side), expected, "{side:?} to move in\n{position}");
+            }
+        }
+    }
+}
