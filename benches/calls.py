@@ -1,10 +1,12 @@
 """Calls from Python, against the plain-Python classes."""
 
+import sys
 import timeit
 from types import ModuleType
 
 import boardwork
 import plain
+import psutil
 from table import heading, row
 
 ROUNDS = 40
@@ -47,6 +49,10 @@ def main() -> None:
         measured = f"{ours:4.0f} ns, plain Python {theirs:4.0f} ns: {ratio:4.1f}x"
         row(name, measured, f"{target}x", ratio >= target)
 
-
-if __name__ == "__main__":
-    main()
+    board, process = boardwork.FBoard(), psutil.Process()
+    before = process.memory_info().rss
+    moves = sum(board.move_x(1, 4) + board.move_x(0, 3) for _ in range(2_000_000))
+    growth = (process.memory_info().rss - before) / 1024
+    row(
+        "memory of a board", f"{sys.getsizeof(board)} bytes; {growth:+.0f} KB after {moves:,} moves"
+    )

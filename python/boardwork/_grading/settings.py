@@ -37,7 +37,7 @@ class Settings:
     memory_limit: int = MEMORY_LIMIT
 
     workers: int = field(default_factory=cores)
-    """How many processes an exhaustive run may use."""
+    """How many processes may run one submission at once."""
     user: str | None = None
     """The account that runs the student's code, if not the current one."""
     progress: Callable[[int, int], None] | None = None

@@ -72,7 +72,7 @@ class Subject:
 
     def __init__(self, command: Command, folder: Path, scratch: Path, settings: Settings) -> None:
         self.command, self.folder, self.scratch, self.settings = command, folder, scratch, settings
-        self.workers = settings.workers if settings.exhaustive else 1
+        self.workers = settings.workers
         self.calls = 0
         self.skipped: list[tuple[Place, Loss]] = []
         """The top-level statements that cost a process, and so are left out."""
@@ -111,15 +111,15 @@ class Subject:
         deadline = self._search_ends if purpose == "search" else self._all_ends
         patience = self.settings.call_limit if purpose == "wait" else self._patience
 
-        def one(number: int) -> bytes:
-            return self._exchange(number, batches[number], deadline, patience)[0]
+        def on(number: int, batch: bytes) -> bytes:
+            return self._exchange(number, batch, deadline, patience)[0]
 
-        if len(batches) == 1:
-            answers = [one(0)]
+        if min(len(batches), self.workers) == 1:
+            answers = [on(0, batch) for batch in batches]
         else:
             with ThreadPoolExecutor(len(batches)) as pool:
                 try:
-                    answers = list(pool.map(one, range(len(batches))))
+                    answers = list(pool.map(on, range(len(batches)), batches))
                 except KeyboardInterrupt:
                     self.settings.cancelled.set()
                     raise

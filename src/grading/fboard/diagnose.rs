@@ -114,7 +114,7 @@ impl<S: Subject> Laboratory<'_, S> {
             Expected::Move(step) => {
                 earlier.symptom == Symptom::Value
                     && !earlier.answer.is_truthy()
-                    && self.referee.dialect.read(step.side, earlier.answer).is_none()
+                    && self.referee.dialect.read(step.side, earlier.answer) != Some(true)
             }
             _ => false,
         });

@@ -133,7 +133,7 @@ impl<S: Subject> Exam<'_, S> {
         if !on_plan || self.ledger.has_obstacles() {
             self.detours(survey.first);
         }
-        if on_plan && self.evidence.iter().all(|it| it.mistake.symptom == Symptom::Value) {
+        if on_plan && !self.evidence.iter().any(|it| matches!(it.mistake.rule, Rule::Wins(_))) {
             let family = self.announce(&plan.unasked);
             self.run(plan.unasked.scripts.iter().map(|script| (family, script.clone())), false);
         }
@@ -220,8 +220,8 @@ impl<S: Subject> Exam<'_, S> {
         let mut new =
             scripts.into_iter().map(|(family, script)| Job { script, family, resumptions: 0 });
         let mut again = VecDeque::new();
-        // Only the exhaustive run is long enough to be worth more processes.
-        let workers = if self.logbook.is_some() { self.lab.subject.workers() } else { 1 };
+        // The default run sends two batches at a time on any machine, so that its report is the same.
+        let workers = if self.logbook.is_some() { self.lab.subject.workers() } else { 2 };
         while !self.out_of_time {
             let fresh = fresh || self.leaks;
             let mut jobs = std::iter::from_fn(|| again.pop_front()).chain(&mut new).fuse();

@@ -4,13 +4,13 @@ use std::collections::HashMap;
 
 use super::referee::{Expected, Mistake, Referee, Rule, Step, Symptom};
 use super::script::{Action, Call, Method, Script};
-use crate::fboard::{Attempt, Move, Refusal, Side, State};
+use crate::fboard::{Attempt, DIAGONALS, Move, Refusal, Side, State};
 use crate::square::{Coordinates, Square};
 
 /// A sort of illegal move. A class that gets one of a sort wrong tends to get them all wrong.
-type Sort = (Side, Refusal, [i8; 4], [bool; 2]);
+pub type Sort = (Side, Refusal, [i8; 4], Coordinates, [Option<Side>; 2], [bool; 2]);
 
-fn sort(step: Step) -> Option<Sort> {
+pub fn sort(step: Step) -> Option<Sort> {
     let (Expected::Refusal(why), Action::Move(attempt)) = (step.expected, step.call.action) else {
         return None;
     };
@@ -19,15 +19,16 @@ fn sort(step: Step) -> Option<Sort> {
         Attempt::X(to) => (position.x().coordinates(), to),
         Attempt::O(from, to) => (from, to),
     };
-    let piece =
-        |at| Square::new(at).and_then(|at| position.side_at(at)).map_or(-1, |side| side as i8);
-    let detail = match why {
-        Refusal::SourceOffBoard | Refusal::TargetOffBoard => {
-            [from.0, from.1, to.0, to.1].map(|number| number.div_euclid(8).clamp(-2, 1))
-        }
-        _ => [(to.0 - from.0).clamp(-2, 2), (to.1 - from.1).clamp(-2, 2), piece(from), piece(to)],
+    // Off the board, this is the piece that a wrapped index would find.
+    let piece = |at: Coordinates| {
+        Square::new((at.0.rem_euclid(8), at.1.rem_euclid(8))).and_then(|at| position.side_at(at))
     };
-    Some((attempt.side(), why, detail, step.trail()))
+    let (rows, columns) = (to.0.saturating_sub(from.0), to.1.saturating_sub(from.1));
+    let edges = [from.0, from.1, to.0, to.1].map(|number| number.div_euclid(8).clamp(-1, 1));
+    let is_step = DIAGONALS.contains(&(rows, columns));
+    let shape =
+        if edges == [0; 4] || is_step { (rows.clamp(-2, 2), columns.clamp(-2, 2)) } else { (0, 0) };
+    Some((attempt.side(), why, edges, shape, [piece(from), piece(to)], step.trail()))
 }
 
 /// The running account of an exam.

@@ -7,6 +7,8 @@ use fastrand::Rng;
 
 use super::atlas::Atlas;
 use super::game::Game;
+use super::ledger;
+use super::referee::{Dialect, Referee};
 use super::script::{Action, Call, Script};
 use super::walk::Walker;
 use crate::fboard::{Attempt, DIAGONALS, Move, Position, Refusal, Rules, Side, State};
@@ -24,7 +26,7 @@ pub struct Plan {
     pub basics: Stage,
     pub stages: Vec<Stage>,
     /// Play after a win, with no call of `get_game_state` before it. These mean something only if
-    /// nothing else is wrong.
+    /// the class notices wins.
     pub unasked: Stage,
 }
 
@@ -110,6 +112,10 @@ impl Planner {
         Plan {
             basics: stage("each rule once", self.basics(&traps)),
             stages: vec![
+                stage(
+                    "every sort of illegal move, on its own",
+                    self.refusals(&neighbourhoods.found),
+                ),
                 stage("every step, with a check of the whole board after it", scripts(steps)),
                 stage("every way to trap x, and every near-trap", scripts(closing_in)),
                 stage(
@@ -181,6 +187,24 @@ impl Planner {
             scripts.push(game.play_all(vacated).script.clone());
         }
         scripts.sort_by_key(Vec::len);
+        scripts
+    }
+
+    /// One illegal move to a game, so that no side effect of one can hide the fault in another.
+    fn refusals(&mut self, visits: &[(Position, Square)]) -> Vec<Script> {
+        let (mut seen, mut scripts) = (HashSet::new(), Vec::new());
+        for &(position, piece) in visits {
+            let mut probes = Game::new(position);
+            let referee = Referee { start: position, dialect: Dialect::CORRECT };
+            for step in referee.follow(&probes.refuse_nearby(piece).script) {
+                if ledger::sort(step).is_some_and(|sort| seen.insert(sort)) {
+                    let mut game = self.reach(position);
+                    game.script.push(step.call);
+                    scripts
+                        .push(game.ask().play_all(moves_of(position, piece).next()).script.clone());
+                }
+            }
+        }
         scripts
     }
 

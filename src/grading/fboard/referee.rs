@@ -163,8 +163,15 @@ impl Step {
     pub fn overlap(self) -> Option<Rule> {
         match (self.expected, self.call.action, self.rule()) {
             (Expected::Move(step), _, Rule::Wins(_)) => Some(Rule::Moves(step.side)),
-            (_, Action::Move(Attempt::O(_, to)), Rule::OffBoardSource) => {
-                Square::new(to).is_none().then_some(Rule::OffBoardTarget)
+            (
+                _,
+                Action::Move(Attempt::X(to) | Attempt::O(_, to)),
+                Rule::OffBoardSource | Rule::GameOver,
+            ) if Square::new(to).is_none() => Some(Rule::OffBoardTarget),
+            (_, Action::Move(Attempt::O(from, _)), Rule::GameOver)
+                if Square::new(from).is_none() =>
+            {
+                Some(Rule::OffBoardSource)
             }
             _ => None,
         }

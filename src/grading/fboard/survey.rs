@@ -50,7 +50,7 @@ impl Survey {
         if survey.first.is_none() {
             surveyor.check_start(&mut survey);
         }
-        if survey.charges.is_empty() {
+        if survey.first.is_none() && survey.other_edition.is_none() {
             surveyor.check_second_moves(&mut survey);
         }
         // A call that was never made must not be taken for a refusal.
@@ -134,10 +134,9 @@ impl<S: Subject> Surveyor<'_, S> {
             (&[X, O, O], &[X, O, X, O], X),
         ];
         for (out_of_turn, in_turn, first) in orders {
-            let has_turns = (0..3).all(|choice| {
-                !self.accepts_line(&self.line(out_of_turn, choice))
-                    && self.accepts_line(&self.line(in_turn, choice))
-            });
+            let mut allows =
+                |sides| (0..3).any(|choice| self.accepts_line(&self.line(sides, choice)));
+            let has_turns = !allows(out_of_turn) && allows(in_turn);
             if has_turns {
                 survey.first = Some(first);
                 return survey
@@ -236,9 +235,10 @@ impl<S: Subject> Surveyor<'_, S> {
     }
 
     fn check_second_moves(&mut self, survey: &mut Survey) {
-        let start = self.start;
+        let (start, found) = (self.start, survey.referee.start);
         for side in Side::BOTH {
             let lines: Vec<_> = (start.moves(side))
+                .filter(|&first| found.check(first.into()) == Ok(first))
                 .flat_map(|first| {
                     let seconds =
                         start.after(first).moves(side).filter(move |next| next.from == first.to);
@@ -249,7 +249,9 @@ impl<S: Subject> Surveyor<'_, S> {
                 let answer = surveyor.answer(&script(*line));
                 answer.is_some_and(|answer| surveyor.dialect.read(side, answer) == Some(false))
             };
-            if lines.iter().all(|line| refused(self, line) && self.accepts_line(&line[..1])) {
+            if !lines.is_empty()
+                && lines.iter().all(|line| refused(self, line) && self.accepts_line(&line[..1]))
+            {
                 survey.frozen[side as usize] = true;
                 survey
                     .charges

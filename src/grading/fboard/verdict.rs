@@ -127,7 +127,13 @@ impl Damage {
     fn follows_stray_move(&self, it: &Evidence) -> bool {
         let strays =
             |call: &Call| matches!(call.method(), Method::Move(side) if self.astray[side as usize]);
-        it.mistake.symptom.is_misjudgement() && it.script.iter().rev().skip(1).any(strays)
+        let depends_on_pieces = matches!(
+            it.mistake.rule,
+            Rule::Moves(_) | Rule::Wins(_) | Rule::Occupied | Rule::OwnPiece
+        );
+        depends_on_pieces
+            && it.mistake.symptom.is_misjudgement()
+            && it.script.iter().rev().skip(1).any(strays)
     }
 }
 
@@ -144,6 +150,8 @@ fn distinct<'a>(survey: &Survey, evidence: &'a [Evidence]) -> BTreeMap<Identity,
         let wrong_board = (Rule::BoardUpdates, Method::Move(culprit), None);
         let identity = match it.cause {
             Cause::Aftermath => continue,
+            // Shared data is what made it seem a matter of chance.
+            Cause::Chance if evidence.iter().any(|it| it.cause == Cause::OtherBoard) => continue,
             Cause::Position if stale_side.is_some() => wrong_board,
             Cause::Position
                 if damage.follows_stray_move(it) || step.overlap().is_some_and(also_breaks) =>

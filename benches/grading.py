@@ -1,0 +1,167 @@
+"""The grader, run as a user runs it: one command, from its start to its end."""
+
+import contextlib
+import json
+import runpy
+import shutil
+import struct
+import subprocess
+import sys
+import tempfile
+import time
+import timeit
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import cycle, islice
+from pathlib import Path
+from typing import Any
+from unittest import mock
+
+import psutil
+from solutions import boards, edit, pieces, write
+from table import heading, row
+
+import boardwork
+from boardwork._grading.subject import Subject
+
+
+@dataclass
+class Run:
+    seconds: float
+    output: bytes
+    parent_mb: float = 0
+    largest_mb: float = 0
+
+    @property
+    def reports(self) -> Any:
+        return json.loads(self.output)["submissions"]
+
+
+def timed(command: list[Any], *, watch: bool = False) -> Run:
+    """With `watch`, it also samples the memory of each process five times a second."""
+    with tempfile.TemporaryFile() as output:
+        start, parent, largest = time.perf_counter(), 0, 0
+        process = psutil.Popen(command, stdout=output)
+        while watch and process.poll() is None:
+            with contextlib.suppress(psutil.Error, subprocess.TimeoutExpired):
+                parent = max(parent, process.memory_info().rss)
+                largest = max(largest, parent, *(it.memory_info().rss for it in process.children()))
+                process.communicate(timeout=0.2)
+        process.communicate()
+        seconds = time.perf_counter() - start
+        output.seek(0)
+        return Run(seconds, output.read(), parent / 1e6, largest / 1e6)
+
+
+def grade(*arguments: object, watch: bool = False) -> Run:
+    command = [sys.executable, "-m", "boardwork", "grade", "--format", "json", *arguments]
+    return timed(command, watch=watch)
+
+
+def median_grade(folder: Path) -> Run:
+    run = sorted((grade(folder) for _ in range(5)), key=lambda it: it.seconds)[2]
+    assert run.reports[0]["passed"]
+    assert run.reports[0]["complete"]
+    return run
+
+
+@contextlib.contextmanager
+def folder_of(files: dict[str, str]) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as name:
+        yield write(Path(name), files)
+
+
+def bare_replay(folder: Path) -> tuple[int, float]:
+    """How many calls a run makes, and how long they take as the straight lines of a script."""
+    batches: list[bytes] = []
+    run = Subject.run
+
+    def record(subject: Subject, new: list[bytes], purpose: Any) -> list[bytes]:
+        batches.extend(new)
+        return run(subject, new, purpose)
+
+    with mock.patch.object(Subject, "run", record):
+        calls = boardwork.grade(folder).calls
+    names = runpy.run_path(str(folder / "FBoard.py"))
+    forms = (
+        "pass",
+        "b{}.move_x({}, {})",
+        "b{}.move_o({}, {}, {}, {})",
+        "b{}.get_game_state()",
+        "b{} = FBoard()",
+    )
+    seconds = 0.0
+    for batch in batches:
+        lines = [forms[op].format(*rest) for op, *rest in struct.iter_unpack("6b", batch)]
+        seconds += min(timeit.repeat("\n".join(lines), number=1, repeat=3, globals=names))
+    return calls, seconds
+
+
+def one_board() -> None:
+    heading("Grading one FBoard")
+    for style, source in boards.CORRECT.items():
+        with folder_of({"FBoard.py": source}) as folder:
+            run = median_grade(folder)
+        calls = run.reports[0]["calls"]
+        row(style, f"{run.seconds:.2f} s for {calls:,} calls", "2 s", run.seconds <= 2)
+
+    with folder_of({"FBoard.py": boards.CLASSIC}) as folder:
+        run = median_grade(folder)
+        calls, bare = bare_replay(folder)
+    own = (run.seconds - bare) / calls * 1e6
+    measured = f"{own:.2f} us a call; the class alone {bare:.2f} s: {run.seconds / bare:.1f}x"
+    row("the grader's own cost, classic", measured)
+
+
+def one_set_of_pieces() -> None:
+    heading("Grading the chess pieces")
+    with folder_of({"pieces.py": pieces.CLASSIC}) as folder:
+        run = median_grade(folder)
+    row(
+        "Python",
+        f"{run.seconds:.2f} s for {run.reports[0]['calls']:,} calls",
+        "1 s",
+        run.seconds <= 1,
+    )
+    if not shutil.which("javac"):
+        row("Java", "not measured: there is no JDK")
+        return
+    with folder_of(pieces.JAVA) as folder, tempfile.TemporaryDirectory() as classes:
+        command = ["javac", "-d", classes, *folder.iterdir()]
+        javac = sorted(timed(command).seconds for _ in range(5))[2]
+        seconds = median_grade(folder).seconds
+    measured = f"{seconds:.2f} s, javac alone {javac:.2f} s: {seconds - javac:+.2f} s"
+    row("Java", measured, "+1 s", seconds - javac <= 1)
+
+
+def exhaustive() -> None:
+    heading("Grading one FBoard with --exhaustive")
+    with folder_of({"FBoard.py": boards.CLASSIC}) as folder:
+        run = grade(folder, "--exhaustive", "--jobs", "2", watch=True)
+    assert run.reports[0]["passed"]
+    calls = run.reports[0]["calls"]
+    row("two cores", f"{run.seconds:.1f} s for {calls:,} calls", "120 s", run.seconds <= 120)
+    row("largest process", f"{run.largest_mb:.0f} MB", "300 MB", run.largest_mb <= 300)
+
+
+def mixed_class(size: int) -> dict[str, str]:
+    """The same 30 submissions over and over: correct, faulty, noisy and broken."""
+    noisy = edit(boards.CLASSIC, boards.in_move_x("print(row, col)"))
+    others = [*boards.CORRECT.values(), noisy, f"{boards.CLASSIC}\ninput()", "class FBoard(:"]
+    sources = [*others, *map(boards.faulty, list(boards.FAULTS)[::2])][:30]
+    numbered = enumerate(islice(cycle(sources), size))
+    return {f"student{number:03}/FBoard.py": source for number, source in numbered}
+
+
+def whole_class() -> None:
+    heading("Grading a class")
+    with folder_of(mixed_class(30)) as small, folder_of(mixed_class(300)) as large:
+        one, two = (grade("--class", small, "--jobs", jobs, watch=True) for jobs in "12")
+        many = grade("--class", large, "--jobs", "2", watch=True)
+    assert [it["score"] for it in one.reports] * 10 == [it["score"] for it in many.reports]
+    ratio = one.seconds / two.seconds
+    measured = f"{one.seconds:.1f} s with one job, {two.seconds:.1f} s with two: {ratio:.2f}x"
+    row("30 submissions", measured, "1.8x", ratio >= 1.8)
+    ratio = many.seconds / two.seconds
+    row("300 submissions", f"{many.seconds:.0f} s: {ratio:.1f}x as long as 30", "11x", ratio <= 11)
+    row("memory of the grader", f"{two.parent_mb:.0f} MB for 30, {many.parent_mb:.0f} MB for 300")

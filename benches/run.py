@@ -1,0 +1,24 @@
+"""Runs the benchmarks that are named, or all of them."""
+
+import platform
+import sys
+
+import calls
+import grading
+import solving
+
+BENCHMARKS = {
+    "calls": calls.main,
+    "solver": solving.main,
+    "grader": grading.one_board,
+    "pieces": grading.one_set_of_pieces,
+    "exhaustive": grading.exhaustive,
+    "class": grading.whole_class,
+}
+
+if __name__ == "__main__":
+    if unknown := set(sys.argv[1:]) - set(BENCHMARKS):
+        sys.exit(f"no benchmark {unknown.pop()}; there are {', '.join(BENCHMARKS)}")
+    print(f"Python {platform.python_version()} on {platform.platform()}")
+    for name in sys.argv[1:] or BENCHMARKS:
+        BENCHMARKS[name]()
