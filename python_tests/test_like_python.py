@@ -73,6 +73,13 @@ def test_stored_pickles_still_open():
         b"cboardwork._core\n_restore_piece\n(cboardwork\nRook\nI1\nI2\ncboardwork\nColor\n(I2\ntRtR."
     )
     assert piece == Rook(1, 2, Color.WHITE)
+    analysis = pickle.loads(
+        b"cboardwork._core\nanalyze\n(cboardwork._core\n_restore_board\n(cboardwork\nFBoard\n"
+        b"Vo1o1o1o1/8/8/8/8/8/8/3x4\nVrow7\ntRVo\ntR."
+    )
+    assert analysis == boardwork.analyze(FBoard(), "o")
+    move = pickle.loads(b"cboardwork\nRankedMove\n((I1\nI2\ntVo\nI44\ntR.")
+    assert move == boardwork.analyze(FBoard()).moves[0]
 
 
 @pytest.mark.parametrize("rules", ["row7", "corner"])

@@ -11,11 +11,15 @@ from boardwork._cli import position, terminal
 from boardwork._cli.game import LEVELS, Move, Turn, choose, verdict
 from boardwork._grading.report import printable
 
-_HOW = {
-    "x": "Type the row and column to move x to, such as 1 4.",
-    "o": "Type the row and column of an o and then of its new square, such as 7 0 6 1.",
-}
 _COMMANDS = "You can also type hint, undo or quit."
+
+
+def _how(turn: Turn) -> str:
+    """How to type a move, with one that is legal now."""
+    what = "to move x to" if turn.side == "x" else "of an o, then of its new square"
+    example = min((option.move for option in turn.analysis.moves), default=())
+    such_as = f", such as {' '.join(map(str, example))}" if example else ""
+    return f"Type the row and column {what}{such_as}."
 
 
 def read_move(text: str, turn: Turn) -> Move:
@@ -24,7 +28,7 @@ def read_move(text: str, turn: Turn) -> Move:
     # A minus sign that follows a number joins two squares, as in 70-61.
     words = re.findall(r"(?<![\d)])-[0-9]+|[0-9]+", text)
     if len(text) > 100 or re.search(r"[^0-9\s,;()\[\]>-]", text) or not words:
-        raise ValueError(f"{_HOW[turn.side]} {_COMMANDS}")
+        raise ValueError(f"{_how(turn)} {_COMMANDS}")
     if all(re.fullmatch(r"\d\d", word) for word in words) and len(words) <= 1 + (turn.side == "o"):
         words = list("".join(words))
     move = tuple(map(int, words))
@@ -33,7 +37,7 @@ def read_move(text: str, turn: Turn) -> Move:
             raise ValueError(f"Not allowed: x is on {turn.x_square}, not on {move[:2]}.")
         move = move[2:]
     if len(move) != (2 if turn.side == "x" else 4):
-        raise ValueError(_HOW[turn.side])
+        raise ValueError(_how(turn))
     if why := _core._refusal(turn.board, move):
         raise ValueError(f"Not allowed: {why}.")
     return move
@@ -166,7 +170,11 @@ def _run(options: Namespace) -> int:
     goal = "row 7" if options.rules == "row7" else "(7, 7)"
     against = f"You play {people} against the {options.level} computer, with seed {seed}."
     _say("bold", f"x wins by reaching {goal}, and o by leaving x no move.")
-    for line in [*[against] * (len(people) == 1), *(_HOW[side] for side in people), _COMMANDS]:
+    for line in [
+        *[against] * (len(people) == 1),
+        *(_how(Turn(start.board, side)) for side in people),
+        _COMMANDS,
+    ]:
         _say("", line)
     _Match(start, people, options.level, seed).play()
     return 0

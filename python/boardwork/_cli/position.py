@@ -53,5 +53,5 @@ def lines(turn: Turn, marked: Collection[Move] = ()) -> Iterator[Span | list[Spa
             shade = _DARK if (row + column) % 2 == parity else _LIGHT
             style = _PIECES.get(mark) or (_MARKED if (row, column) in marked else shade)
             line.append((style, f"{mark:^3}"))
-        yield line
+        yield [*line, ("dim", f" {row}")]
     yield "dim", "    " + "".join(f"{column:^3}" for column in range(8))

@@ -29,7 +29,7 @@ _BOARD_RULES = (
     Rule("x-wins", 7, "x wins when it reaches its goal, and only then"),
     Rule("o-wins", 8, "o wins when x has no move, and only then"),
     Rule("game-over", 6, "No move is made after a win"),
-    Rule("no-side-effects", 4, "A refused move, or asking for the state, changes nothing"),
+    Rule("no-side-effects", 4, "Refusing a move, or asking, changes nothing"),
     Rule("return-values", 4, "Answers are real True or False, or a state string"),
     Rule("independent-boards", 3, "Each board has a game of its own"),
     Rule("private-data", 3, "All data members are private"),
