@@ -4,10 +4,11 @@ import sys
 import timeit
 from types import ModuleType
 
-import boardwork
 import plain
 import psutil
 from table import heading, row
+
+import boardwork
 
 ROUNDS = 40
 OBJECTS = 2000

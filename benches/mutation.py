@@ -14,10 +14,11 @@ from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-import boardwork
 import plain
 from solutions import boards, write
 from support import fails, random_call
+
+import boardwork
 
 GAMES = 1500
 SWAPS: dict[type, list[type]] = {

@@ -4,8 +4,9 @@ import platform
 import sys
 
 import calls
-import grading
 import solving
+
+import grading
 
 BENCHMARKS = {
     "calls": calls.main,

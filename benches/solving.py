@@ -29,7 +29,7 @@ def first_use(rules: str) -> tuple[float, float]:
 
 
 def solve_in_python() -> tuple[Counter[str], int]:
-    """Solves row7 backwards from its endings. Returns the winners with x to move, and the start's plies."""
+    """Solves row7 backwards. Returns the winners with x to move, and the plies from the start."""
     game = plain.FBoard
     squares = [(r, c) for r in range(8) for c in range(8) if (r + c) % 2]
     number = {square: index for index, square in enumerate(squares)}

@@ -1,10 +1,11 @@
 import os
 import shutil
 
-import boardwork
 import pytest
 from hypothesis import settings
 from solutions import write
+
+import boardwork
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

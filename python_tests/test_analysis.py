@@ -3,8 +3,9 @@ import pickle
 import random
 
 import pytest
-from boardwork import FBoard, RankedMove, analyze
 from support import command
+
+from boardwork import FBoard, RankedMove, analyze
 
 STUCK_O = "8/8/8/8/8/1x6/8/1o1o1o1o"
 

@@ -3,10 +3,11 @@ import threading
 
 import plain
 import pytest
-from boardwork import FBoard
 from hypothesis import given
 from hypothesis import strategies as st
 from support import random_call
+
+from boardwork import FBoard
 
 START = "o1o1o1o1/8/8/8/8/8/8/3x4"
 

@@ -7,15 +7,16 @@ import subprocess
 import sys
 import time
 
-import boardwork
 import psutil
 import pytest
-from boardwork._grading import replies
 from hypothesis import given
 from hypothesis import strategies as st
 from solutions import edit, write
 from solutions.boards import CLASSIC, in_move_o, in_move_x
 from support import broken, fails
+
+import boardwork
+from boardwork._grading import replies
 
 ACCENTED = f"# Zoë \u2013 façade\n{CLASSIC}"
 

@@ -1,10 +1,11 @@
 """The grader finds each fault of an FBoard, charges it to the right rule, and shows it."""
 
-import boardwork
 import pytest
 from solutions import boards, edit
 from solutions.boards import CLASSIC, FAULTS, in_move_o, in_move_x
 from support import blocked, broken, fails
+
+import boardwork
 
 
 @pytest.mark.parametrize("style", boards.CORRECT)

@@ -3,9 +3,10 @@
 import json
 
 import pytest
-from boardwork._grading.rubric import EDITIONS
 from solutions import boards, write
 from support import command, python
+
+from boardwork._grading.rubric import EDITIONS
 
 
 @pytest.fixture

@@ -1,11 +1,12 @@
 import subprocess
 import zipfile
 
-import boardwork
 import pytest
 from solutions import edit, pieces, write
 from solutions.pieces import CLASSIC, FAULTS, JAVA, java, under
 from support import blocked, broken, command, fails
+
+import boardwork
 
 needs_java = pytest.mark.java
 

@@ -5,8 +5,9 @@ import inspect
 import pickle
 import weakref
 
-import boardwork
 import pytest
+
+import boardwork
 from boardwork import ChessPiece, Color, FBoard, Rook
 
 COPIERS = [

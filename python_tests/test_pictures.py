@@ -1,7 +1,8 @@
 from xml.etree import ElementTree
 
-from boardwork import ChessPiece, Color, FBoard, Knight, Pawn
 from support import ROOT
+
+from boardwork import ChessPiece, Color, FBoard, Knight, Pawn
 
 
 def texts(thing):

@@ -2,9 +2,9 @@ import enum
 from itertools import product
 
 import pytest
-from boardwork import Bishop, ChessPiece, Color, King, Knight, Pawn, Queen, Rook
 
 import chess
+from boardwork import Bishop, ChessPiece, Color, King, Knight, Pawn, Queen, Rook
 
 PIECES = [Bishop, Knight, Queen, Rook, Pawn, King]
 SQUARES = list(product(range(8), repeat=2))

@@ -1,10 +1,11 @@
 import random
 
 import pytest
+from support import command
+
 from boardwork import FBoard
 from boardwork._cli.game import LEVELS, Turn, choose
 from boardwork._cli.play import read_move
-from support import command
 
 
 def play(typed, *arguments, **options):
