@@ -21,7 +21,7 @@ lint: $(VENV)/installed $(VENV)/group-test $(VENV)/group-lint
 	$(BIN)/ruff format --check
 	$(BIN)/ruff check
 	$(BIN)/mypy
-	$(BIN)/python -m mypy.stubtest boardwork
+	$(BIN)/python -m mypy.stubtest boardwork._core
 
 bench: $(VENV)/installed
 	PYTHONPATH=python_tests $(BIN)/python benches/run.py $(ONLY)

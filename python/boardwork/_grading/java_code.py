@@ -5,7 +5,6 @@ import re
 import shutil
 import subprocess
 import time
-from functools import cache
 from pathlib import Path
 
 from boardwork._grading.files import Unusable
@@ -36,7 +35,6 @@ def jdk() -> tuple[str, str]:
     return javac, shutil.which("java", path=str(Path(javac).resolve().parent)) or "java"
 
 
-@cache
 def _check_version(javac: str) -> None:
     """Tells a JDK that is too old, or macOS's stand-in for one, from a fault of the student's."""
     result = subprocess.run([javac, "-version"], capture_output=True, text=True, errors="replace")
