@@ -31,8 +31,9 @@ ACCENTED = f"# Zoë \u2013 façade\n{CLASSIC}"
         (ACCENTED.encode("cp1252"), "Windows-1252"),
         (ACCENTED.encode("utf-16"), "UTF-16"),
         (ACCENTED.encode("utf-16-be"), "UTF-16"),
+        (ACCENTED.replace("    ", "\xa0" * 4).encode(), "no-break spaces"),
     ],
-    ids=["BOM", "CRLF", "CR", "declared", "cp1252", "UTF-16", "UTF-16 without BOM"],
+    ids=["BOM", "CRLF", "CR", "declared", "cp1252", "UTF-16", "UTF-16 without BOM", "NBSP"],
 )
 def test_any_encoding_grades_as_the_clean_file(grade_source, data, note):
     report = grade_source(data)

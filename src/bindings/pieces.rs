@@ -225,7 +225,7 @@ macro_rules! piece {
         impl $name {
             #[new]
             #[classmethod]
-            #[pyo3(signature = (*_args, **_kwargs), text_signature = "(row, column, color)")]
+            #[pyo3(signature = (*_args, **_kwargs), text_signature = None)]
             fn new(
                 cls: &Bound<'_, PyType>,
                 _args: &Bound<'_, PyTuple>,

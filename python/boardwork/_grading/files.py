@@ -117,7 +117,7 @@ def _is_utf8(data: bytes) -> bool:
 
 
 def read_source(path: Path) -> tuple[str, str | None]:
-    """A source file's text, and its encoding if that is one that Python or javac would refuse."""
+    """A source file's text, and its form if that is one that Python or javac would refuse."""
     with path.open("rb") as file:
         data = file.read(SOURCE_LIMIT + 1)
     if len(data) > SOURCE_LIMIT:
@@ -125,7 +125,11 @@ def read_source(path: Path) -> tuple[str, str | None]:
     text, odd = _decode(data)
     if path.suffix == ".java" and data.startswith(codecs.BOM_UTF8):
         odd = "UTF-8 with a byte-order mark"
-    return re.sub(r"\r+\n|\r", "\n", text.lstrip("\ufeff")), odd
+    text = re.sub(r"\r+\n|\r", "\n", text.lstrip("\ufeff"))
+    # Code that was copied from a web page has these, before any string or comment starts.
+    if re.search(r"(?m)^[^#'\"/*\n]*\xa0", text):
+        return text.replace("\xa0", " "), odd or "text with no-break spaces"
+    return text, odd
 
 
 def _decode(data: bytes) -> tuple[str, str | None]:

@@ -167,7 +167,7 @@ class Submission:
         return [
             f"{path.as_posix()} is saved as {self.encodings[path]}, which "
             f"{'javac' if path.suffix == '.java' else 'Python'} itself would refuse. "
-            "It was graded all the same; save it as UTF-8."
+            "It was graded all the same; save it as plain UTF-8."
             for path in paths
             if path in self.encodings
         ][:10]
