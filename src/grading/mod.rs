@@ -4,5 +4,7 @@
 pub mod fboard;
 pub mod pieces;
 mod subject;
+#[cfg(test)]
+mod tests;
 
 pub use subject::{Answer, BATCH, Fatal, LOAD, Purpose, Request, Subject};

@@ -3,8 +3,9 @@
 use fastrand::Rng;
 
 use super::atlas::Atlas;
-use super::referee::{Expected, Mistake, Referee, Step, Symptom};
+use super::referee::{Mistake, Referee, Symptom};
 use super::script::{Action, Call, Method, Script, on_fresh_code, script};
+use super::step::{Expected, Step};
 use crate::fboard::Position;
 use crate::grading::{Answer, Fatal, Purpose, Subject};
 

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::script::{Action, Script};
+use super::script::{Action, Call, Script};
 use crate::fboard::{Attempt, DIAGONALS, Move, Position, Side, State};
 use crate::square::{Coordinates, Square, SquareSet};
 
@@ -52,7 +52,7 @@ impl Game {
     pub fn refuse(&mut self, attempts: impl IntoIterator<Item = Attempt>) -> &mut Self {
         let position = self.position;
         let illegal = attempts.into_iter().filter(|&attempt| position.check(attempt).is_err());
-        self.script.extend(illegal.map(|attempt| super::Call::from(Action::Move(attempt))));
+        self.script.extend(illegal.map(|attempt| Call::from(Action::Move(attempt))));
         self
     }
 

@@ -2,8 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::referee::{Expected, Mistake, Referee, Rule, Step, Symptom};
+use super::referee::{Mistake, Referee, Symptom};
+use super::rule::Rule;
 use super::script::{Action, Call, Method, Script};
+use super::step::{Expected, Step};
 use crate::fboard::{Attempt, DIAGONALS, Move, Refusal, Side, State};
 use crate::square::{Coordinates, Square};
 

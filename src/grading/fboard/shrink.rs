@@ -4,15 +4,16 @@ use fastrand::Rng;
 
 use super::atlas::Atlas;
 use super::diagnose::Laboratory;
-use super::referee::{Mistake, Step};
+use super::referee::{Mistake, Symptom};
 use super::script::{Action, BOARDS, Call, Script, script};
+use super::step::Step;
 use crate::fboard::Position;
 use crate::grading::{Purpose, Subject};
 
 /// A short script whose last call makes the same mistake as the last call of `best`.
 pub fn shrink(lab: &mut Laboratory<impl Subject>, mut best: Script, mistake: &Mistake) -> Script {
     // Each try of a call that gets stuck or dies costs a process and a wait.
-    let mut tries = if matches!(mistake.symptom, super::Symptom::Fatal(_)) { 12 } else { 3000 };
+    let mut tries = if matches!(mistake.symptom, Symptom::Fatal(_)) { 12 } else { 3000 };
     let referee = lab.referee;
     let mut improve = |best: &mut Script, shorter: Script| {
         let on_topic = referee.follow(&shorter).last().is_some_and(|last| {

@@ -1,7 +1,8 @@
 //! The first few calls. They find out what must be known before any other answer can be judged:
 //! how the class words its answers, where its pieces start and whether it insists on turns.
 
-use super::referee::{Dialect, Referee, Rule};
+use super::referee::{Dialect, Referee};
+use super::rule::Rule;
 use super::script::{Action, Method, Script, on_fresh_code, script};
 use super::verdict::Charge;
 use crate::fboard::{Attempt, DIAGONALS, Move, Position, Rules, Side};

@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::diagnose::{Cause, Evidence, Laboratory};
-use super::referee::{Expected, Mistake, Referee, Rule, Symptom};
+use super::referee::{Mistake, Referee, Symptom};
+use super::rule::Rule;
 use super::script::{Action, Call, Method, Script};
 use super::shrink::shrink;
+use super::step::Expected;
 use super::survey::Survey;
 use crate::fboard::{Attempt, Position, Side};
 use crate::grading::{Purpose, Subject};
