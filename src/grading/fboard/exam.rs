@@ -1,40 +1,19 @@
-//! Runs the plan, and keeps going past each mistake so that one fault does not hide the next.
-
-use std::collections::{BTreeMap, VecDeque};
+//! What is run, in which order, and what comes of it.
 
 use fastrand::Rng;
 
-use super::diagnose::{Cause, Evidence, Laboratory};
 use super::game::Game;
-use super::ledger::Ledger;
 use super::plan::{Plan, Stage};
-use super::referee::{Mistake, Referee, Symptom};
+use super::referee::{Referee, Symptom};
 use super::rule::Rule;
+use super::runner::{Coverage, Runner};
 use super::script::{Method, Script};
-use super::step::Expected;
 use super::survey::Survey;
 use super::tour::{self, Logbook, Toured};
 use super::verdict::{Fault, verdict};
 use super::walk::Walker;
 use crate::fboard::{Position, Rules, Side};
-use crate::grading::{Answer, BATCH, Fatal, LOAD, Purpose, Request, Subject};
-
-/// How many mistakes of one kind get an explanation.
-const SAMPLES: usize = 16;
-
-/// How often a script is taken up again after an illegal move derailed it.
-const RESUMPTIONS: u8 = 6;
-
-/// How much of one family of scripts was run.
-#[derive(Clone, Debug)]
-pub struct Coverage {
-    /// The family.
-    pub name: &'static str,
-    /// The scripts run.
-    pub played: usize,
-    /// The scripts in the family.
-    pub planned: usize,
-}
+use crate::grading::Subject;
 
 /// All that the calls showed.
 #[derive(Clone, Debug)]
@@ -61,20 +40,11 @@ pub struct Outcome {
 /// Grades `subject` against one edition.
 pub fn examine(subject: &mut impl Subject, rules: &'static Rules, exhaustive: bool) -> Outcome {
     let survey = Survey::of(subject, rules);
-    let mut exam = Exam {
-        lab: Laboratory { subject, referee: survey.referee, out_of_time: false },
-        ledger: Ledger::new(),
-        logbook: None,
-        evidence: Vec::new(),
-        samples: BTreeMap::new(),
-        coverage: Vec::new(),
-        leaks: false,
-        out_of_time: false,
-    };
+    let mut runner = Runner::new(subject, survey.referee);
     if survey.other_edition.is_none() {
-        exam.sit(&survey, exhaustive);
+        runner.sit(&survey, exhaustive);
     }
-    let Exam { mut lab, ledger, logbook, evidence, coverage, out_of_time, .. } = exam;
+    let Runner { mut lab, ledger, logbook, evidence, coverage, out_of_time, .. } = runner;
     let (faults, unclear) = verdict(&mut lab, &survey, &evidence);
     let untried =
         Rule::ALL.into_iter().filter(|rule| !ledger.has_tried(*rule) || unclear.contains(rule));
@@ -100,30 +70,7 @@ fn samples(referee: &Referee) -> impl Iterator<Item = Script> {
     std::iter::once(Game::new(referee.start).script).chain(moves).chain(basics.cloned())
 }
 
-/// A script waiting to run.
-struct Job {
-    script: Script,
-    /// The [`Coverage`] that it counts towards.
-    family: Option<usize>,
-    resumptions: u8,
-}
-
-/// Mistakes that are alike enough for a few to stand for all.
-type Kind = ((Rule, Method, Symptom), [bool; 2], Option<Rule>, bool);
-
-struct Exam<'a, S> {
-    lab: Laboratory<'a, S>,
-    ledger: Ledger,
-    logbook: Option<Logbook>,
-    evidence: Vec<Evidence>,
-    samples: BTreeMap<Kind, usize>,
-    coverage: Vec<Coverage>,
-    /// Whether one game changes the next, so that each needs freshly loaded code.
-    leaks: bool,
-    out_of_time: bool,
-}
-
-impl<S: Subject> Exam<'_, S> {
+impl<S: Subject> Runner<'_, S> {
     fn sit(&mut self, survey: &Survey, exhaustive: bool) {
         let rules = survey.referee.start.rules();
         let on_plan = survey.first.is_none() && survey.referee.start == Position::start(rules);
@@ -136,8 +83,7 @@ impl<S: Subject> Exam<'_, S> {
             self.detours(survey.first);
         }
         if on_plan && !self.evidence.iter().any(|it| matches!(it.mistake.rule, Rule::Wins(_))) {
-            let family = self.announce(&plan.unasked);
-            self.run(plan.unasked.scripts.iter().map(|script| (family, script.clone())), false);
+            self.run_stage(&plan.unasked, false);
         }
         if exhaustive {
             self.logbook = Some(Logbook::new(rules));
@@ -169,11 +115,11 @@ impl<S: Subject> Exam<'_, S> {
 
     /// Takes ever larger samples of every stage, so that a slow class still meets them all.
     fn follow_plan(&mut self, plan: &Plan) {
-        let family = self.announce(&plan.basics);
-        self.run(plan.basics.scripts.iter().map(|script| (family, script.clone())), true);
+        self.run_stage(&plan.basics, true);
         let mut passes = [Vec::new(), Vec::new(), Vec::new()];
         for stage in &plan.stages {
-            let (family, sparse) = (self.announce(stage), stage.scripts.len().div_ceil(8));
+            let family = Some(self.announce(stage.name, stage.scripts.len()));
+            let sparse = stage.scripts.len().div_ceil(8);
             for (number, script) in stage.scripts.iter().enumerate() {
                 let pass = if number % sparse == 0 { 0 } else { 1 + usize::from(number % 8 != 1) };
                 passes[pass].push((family, script));
@@ -189,186 +135,26 @@ impl<S: Subject> Exam<'_, S> {
     /// Random games that keep to the moves which the class does make, to reach what lies behind
     /// those that it does not.
     fn detours(&mut self, first: Option<Side>) {
-        const ROUNDS: u64 = 4;
-        const GAMES: usize = 200;
-        let family = Some(self.coverage.len());
-        self.coverage.push(Coverage { name: "ways round the faults", played: 0, planned: 0 });
+        const ROUNDS: usize = 4;
+        const ALONE: usize = 200;
+        const TOGETHER: usize = 5;
+        let family = Some(self.announce("ways round the faults", ROUNDS * (ALONE + TOGETHER)));
         for round in 0..ROUNDS {
             let allows = |step| self.ledger.allows(step);
             let mut walker = Walker {
                 start: self.lab.referee.start,
                 first,
                 allows: &allows,
-                rng: Rng::with_seed(round),
+                rng: Rng::with_seed(round as u64),
             };
-            let mut scripts: Vec<_> = (0..GAMES).map(|number| walker.game(number, 60)).collect();
-            scripts.extend((0..5).map(|_| walker.games_side_by_side()));
-            self.coverage
-                .last_mut()
-                .into_iter()
-                .for_each(|coverage| coverage.planned += scripts.len());
+            let mut scripts: Vec<_> = (0..ALONE).map(|number| walker.game(number, 60)).collect();
+            scripts.extend((0..TOGETHER).map(|_| walker.games_side_by_side()));
             self.run(scripts.into_iter().map(|script| (family, script)), false);
         }
     }
 
-    #[expect(clippy::unnecessary_wraps, reason = "it is a job's `family`")]
-    fn announce(&mut self, stage: &Stage) -> Option<usize> {
-        self.coverage.push(Coverage { name: stage.name, played: 0, planned: stage.scripts.len() });
-        Some(self.coverage.len() - 1)
-    }
-
-    /// Runs scripts until none is left or time is up. With `fresh`, each gets newly loaded code.
-    fn run(&mut self, scripts: impl IntoIterator<Item = (Option<usize>, Script)>, fresh: bool) {
-        let mut new =
-            scripts.into_iter().map(|(family, script)| Job { script, family, resumptions: 0 });
-        let mut again = VecDeque::new();
-        // The default run sends two batches at a time on any machine, so that its report is the same.
-        let workers = if self.logbook.is_some() { self.lab.subject.workers() } else { 2 };
-        while !self.out_of_time {
-            let fresh = fresh || self.leaks;
-            let mut jobs = std::iter::from_fn(|| again.pop_front()).chain(&mut new).fuse();
-            let (batches, requests): (Vec<_>, Vec<_>) = (0..workers)
-                .map(|_| self.pack(&mut jobs, fresh))
-                .filter(|(batch, _)| !batch.is_empty())
-                .unzip();
-            if batches.is_empty() {
-                return;
-            }
-            let answers = self.lab.subject.run(&requests, Purpose::Search);
-            self.out_of_time |= answers.len() < batches.len();
-            for (batch, codes) in batches.into_iter().zip(answers) {
-                let answers: Vec<_> = codes.into_iter().map(Answer::from).collect();
-                again.extend(self.mark(batch, &answers, fresh));
-            }
-            if let Some(Logbook { toured, .. }) = self.logbook {
-                self.lab.subject.progress(toured.moves, toured.all_moves);
-            }
-        }
-    }
-
-    /// Fills one batch. Each job comes with the place of its first answer.
-    fn pack(
-        &self,
-        jobs: impl Iterator<Item = Job>,
-        fresh: bool,
-    ) -> (Vec<(Job, usize)>, Vec<Request>) {
-        let (mut batch, mut requests) = (Vec::new(), Vec::new());
-        for job in jobs {
-            let script = self.ledger.censor(&self.lab.referee, job.script);
-            if requests.is_empty() || fresh && !script.is_empty() {
-                requests.push(LOAD);
-            }
-            let offset = requests.len();
-            requests.extend(script.iter().map(|call| call.request()));
-            batch.push((Job { script, ..job }, offset));
-            if requests.len() >= BATCH {
-                break;
-            }
-        }
-        (batch, requests)
-    }
-
-    /// Judges one batch, and returns what has to run again.
-    fn mark(&mut self, batch: Vec<(Job, usize)>, answers: &[Answer], fresh: bool) -> Vec<Job> {
-        let lost_process = matches!(answers.last(), Some(Answer::Fatal(_)));
-        let (mut again, mut earlier, mut leaked) = (Vec::new(), Script::new(), false);
-        for (job, offset) in batch {
-            let own = answers.get(offset..).unwrap_or_default();
-            if leaked || own.is_empty() && lost_process {
-                again.push(job);
-                continue;
-            }
-            let mistakes = self.lab.referee.judge(&job.script, own, |step| {
-                self.ledger.right(step);
-                if let (Some(logbook), Expected::Move(legal)) = (&mut self.logbook, step.expected) {
-                    logbook.record(step.board.position, legal);
-                }
-            });
-            let sound = self.investigate(&job.script, &mistakes, &earlier);
-            if !sound {
-                leaked = self.leaks && !fresh;
-                again.extend(
-                    (job.resumptions < RESUMPTIONS)
-                        .then(|| Job { resumptions: job.resumptions + 1, ..job }),
-                );
-                continue;
-            }
-            if own.len() < job.script.len() && !lost_process {
-                self.out_of_time = true;
-                break;
-            }
-            if let Some(family) = job.family {
-                self.coverage[family].played += 1;
-            }
-            again.extend(mistakes.last().and_then(|last| self.resume(&job, last)));
-            if !fresh {
-                earlier.extend(job.script);
-            }
-        }
-        again
-    }
-
-    /// The rest of a script that an illegal move derailed, after the legal moves that it needs.
-    fn resume(&self, job: &Job, last: &Mistake) -> Option<Job> {
-        let worthwhile = last.derails && matches!(last.step.expected, Expected::Refusal(_));
-        (worthwhile && job.resumptions < RESUMPTIONS).then(|| {
-            let steps = self.lab.referee.follow(&job.script).enumerate();
-            let rest = steps.filter(|(index, step)| *index > last.index || step.builds());
-            Job {
-                script: rest.map(|(_, step)| step.call).collect(),
-                family: None,
-                resumptions: job.resumptions + 1,
-            }
-        })
-    }
-
-    /// Gathers evidence on the mistakes in one game, which ran after the `earlier` calls.
-    ///
-    /// Returns false if they were not the game's own, so that it has to run again.
-    fn investigate(&mut self, game: &Script, mistakes: &[Mistake], earlier: &Script) -> bool {
-        for &mistake in mistakes {
-            let step = mistake.step;
-            let kind = (mistake.signature(), step.trail(), step.overlap(), step.builds());
-            let is_fatal = matches!(mistake.symptom, Symptom::Fatal(_));
-            if self.samples.get(&kind) < Some(&SAMPLES) {
-                let known = self.evidence.iter().any(|it| it.mistake.symptom == mistake.symptom);
-                let impatient = mistake.symptom == Symptom::Fatal(Fatal::Stuck) && !known;
-                if impatient && !self.lab.is_really_stuck(&game[..=mistake.index]) {
-                    return false;
-                }
-                let evidence = self.lab.explain(game, mistakes, mistake);
-                let alone = evidence.is_some();
-                // Wrong judgements have many causes. For the other symptoms, one clear case will do.
-                let is_clear = evidence.as_ref().is_some_and(|it| it.cause != Cause::Aftermath);
-                let settles = is_fatal || is_clear && !mistake.derails;
-                self.evidence.extend(
-                    evidence.or_else(|| Self::elsewhere(&mut self.lab, game, mistake, earlier)),
-                );
-                if !alone && !earlier.is_empty() && !self.lab.out_of_time {
-                    self.leaks = true;
-                    return false;
-                }
-                *self.samples.entry(kind).or_default() += if settles { SAMPLES } else { 1 };
-            }
-            self.ledger.wrong(&mistake);
-        }
-        true
-    }
-
-    /// Evidence on a mistake that its own game does not repeat.
-    fn elsewhere(
-        lab: &mut Laboratory<S>,
-        game: &Script,
-        mistake: Mistake,
-        earlier: &Script,
-    ) -> Option<Evidence> {
-        let own = game[..=mistake.index].to_vec();
-        let script = [earlier.as_slice(), &own].concat();
-        if !earlier.is_empty() && lab.repeats(&script, &mistake, Purpose::Explain).is_some() {
-            return Some(Evidence { mistake, cause: Cause::OtherBoard, script });
-        }
-        // A wrong answer is wrong even once. A lost process may be the machine's doing.
-        let blameless = matches!(mistake.symptom, Symptom::Fatal(_));
-        (!blameless).then_some(Evidence { mistake, cause: Cause::Chance, script: own })
+    fn run_stage(&mut self, stage: &Stage, fresh: bool) {
+        let family = Some(self.announce(stage.name, stage.scripts.len()));
+        self.run(stage.scripts.iter().map(|script| (family, script.clone())), fresh);
     }
 }
