@@ -126,8 +126,34 @@ def test_a_slow_file_gets_a_note_and_no_fault(grade_source, delay):
     assert "time limit" in report.notes[0]
 
 
+def test_a_slow_stub_still_earns_little(grade_source):
+    stub = "time.sleep(0.05); return False"
+    source = "import time\n" + edit(CLASSIC, in_move_x(stub), in_move_o(stub))
+    assert grade_source(source, time_limit=4).score <= 20
+
+
+def test_running_out_of_time_costs_a_faulty_file_nothing_more(grade_source):
+    slow = ("return self._state", "time.sleep(0.05); return self._state")
+    source = "import time\n" + edit(CLASSIC, slow, ("return False  # x: shape", "return True"))
+    assert grade_source(source, time_limit=2).score == 90
+
+
+def test_a_slow_call_is_no_fault_even_beside_one_that_hangs(grade_source):
+    slow = ('self._state = "O_WON"', 'self._state = "O_WON"; time.sleep(0.3)')
+    source = "import time\n" + edit(CLASSIC, slow, in_move_o("while r1 > 7: pass"))
+    assert broken(grade_source(source, time_limit=6, call_limit=1)) == ["off-board-source"]
+
+
+def test_code_that_loads_only_once_does_not_pass(grade_source):
+    once = "import os\nos.path.exists('seen') and os._exit(0)\nopen('seen', 'w')\n"
+    assert "loaded again" in grade_source(once + CLASSIC).faults[0].message
+
+
 def test_a_slow_import_is_paid_for_only_once(grade_source):
-    report = grade_source(f"import time\nPAUSE = time.sleep(0.5)\n{CLASSIC}")
+    report = grade_source(
+        "import time\nLAST = []\nfor n in [7]: LAST.append(time.sleep(0.5) or n)\n"
+        + edit(CLASSIC, ("row == 7", "row in LAST"))
+    )
     assert (report.passed, report.complete) == (True, True)
 
 
@@ -139,7 +165,7 @@ def test_a_students_text_cannot_reach_the_terminal_as_control_codes(grade_source
 
 
 @pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
-@pytest.mark.parametrize("ending", ["SIGINT", "SIGTERM", "SIGKILL"])
+@pytest.mark.parametrize("ending", ["SIGINT", "SIGTERM", "SIGHUP", "SIGKILL"])
 def test_no_process_outlives_the_grader(tmp_path, ending):
     spawn = f"import subprocess\nsubprocess.Popen([{sys.executable!r}, '-c', 'while 1: pass'])\n"
     write(tmp_path, {"FBoard.py": spawn + "while True: pass"})
@@ -155,7 +181,7 @@ def test_no_process_outlives_the_grader(tmp_path, ending):
 
 
 KEYS = st.from_regex(
-    "at|classes|errors?|value|getters|own|shared|type|message|line", fullmatch=True
+    "at|classes|errors?|value|getters|names|grids|type|message|line", fullmatch=True
 )
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(),
@@ -168,7 +194,7 @@ def test_any_reply_from_a_worker_is_read_as_printable_text(line):
     reply = replies.parse(line) or {}
     outline, seen = replies.Outline.read(reply), replies.Seen.read(reply)
     texts = [seen.value, str(seen.error), *map(str, outline.errors), *outline.classes]
-    assert all(text.isprintable() for text in [*texts, *replies.Members.read(reply).own])
+    assert all(text.isprintable() for text in [*texts, *replies.Members.read(reply).names])
     assert replies.place(reply) is None or isinstance(replies.place(reply)[1], int)
 
 

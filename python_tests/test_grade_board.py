@@ -46,6 +46,17 @@ def test_one_fault_does_not_hide_another(grade_source, names):
     assert set(broken(grade_source(boards.faulty(*names)))) == {FAULTS[it][0] for it in names}
 
 
+def test_constants_and_cached_properties_are_no_public_data(grade_source):
+    members = "class FBoard:\n    GOALS = [lambda: 7]\n    size = functools.cached_property(id)\n"
+    source = edit(CLASSIC, ("class FBoard:\n", members), in_move_x("self.size"))
+    assert grade_source(f"import functools\n{source}").passed
+
+
+def test_a_public_board_on_the_class_is_public_data(grade_source):
+    source = boards.faulty("shared board").replace("_board", "board")
+    assert broken(grade_source(source)) == ["independent-boards", "private-data"]
+
+
 def test_the_same_file_gets_the_same_report(grade_source):
     source = boards.faulty("x leaves a trail", "o moves backwards")
     assert grade_source(source) == grade_source(source)

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+import zipfile
 
 import pytest
 from solutions import boards, pieces, write
@@ -67,6 +68,22 @@ def test_a_class_without_the_option_is_told(mixed):
     result = command("grade", mixed)
     assert result.returncode == 2
     assert "--class" in result.stderr
+
+
+def test_a_wrapped_classroom_zip_with_a_link_in_it(tmp_path):
+    link = zipfile.ZipInfo("hw/fboard-bob/venv/bin/python")
+    link.external_attr = 0o120777 << 16
+    with zipfile.ZipFile(tmp_path / "hw.zip", "w") as archive:
+        archive.writestr("hw/fboard-ann/FBoard.py", WRAPS)
+        archive.writestr("hw/fboard-bob/src/FBoard.py", CLASSIC)
+        archive.writestr(link, "/usr/bin/python3")
+    assert scores(tmp_path / "hw.zip") == [("fboard-ann", 93), ("fboard-bob", 100)]
+    shutil.unpack_archive(tmp_path / "hw.zip", tmp_path / "unpacked")
+    assert command("grade", tmp_path / "unpacked").returncode == 2
+
+
+def test_one_file_of_pieces_for_each_student(tmp_path):
+    assert scores(write(tmp_path, {"amy.py": pieces.CLASSIC})) == [("amy", 100)]
 
 
 def test_canvas_renaming_costs_nothing(tmp_path):

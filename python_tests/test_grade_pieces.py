@@ -27,6 +27,28 @@ def zipped(path, files):
     [
         {"pieces.py": CLASSIC},
         {"pieces.py": pieces.TABLES},
+        {
+            "pieces.py": edit(
+                CLASSIC,
+                ("getColor", "get_color"),
+                (
+                    "    def getRow",
+                    "    def enemy_color(self):\n"
+                    "        return ({*Color} - {self._color}).pop()\n\n    def getRow",
+                ),
+            )
+        },
+        pytest.param(
+            java(
+                ("getColor", "getSide"),
+                (
+                    "  public int getRow() { return row; }",
+                    "  public int getRow() { return row; }"
+                    " public Color getEnemy() { return Color.values()[1 - color.ordinal()]; }",
+                ),
+            ),
+            marks=needs_java,
+        ),
         pieces.python_package(""),
         pieces.python_package("."),
         under("src", pieces.python_package("chess.")),
@@ -109,6 +131,24 @@ def test_what_the_assignment_leaves_open_is_only_a_note(tmp_path, change, words)
     report = grade(tmp_path, {"pieces.py": edit(CLASSIC, change)})
     assert report.passed
     assert any(words in note for note in report.notes)
+
+
+def test_a_stub_in_a_test_file_is_no_second_solution(tmp_path):
+    assert grade(tmp_path, {"pieces.py": CLASSIC, "test_pieces.py": "class Pawn: pass"}).passed
+
+
+def test_a_wrong_getter_is_not_charged_again_to_can_kill(tmp_path):
+    report = grade(tmp_path, {"p.py": edit(CLASSIC, ("return self._column", "return self._row"))})
+    assert {rule.partition("-")[2] for rule in broken(report)} == {"class"}
+
+
+def test_slow_pieces_are_all_asked_something(tmp_path):
+    slow = (
+        "        rows, columns = row -",
+        "        time.sleep(0.0005)\n        rows, columns = row -",
+    )
+    source = "import time\n" + edit(CLASSIC, slow, FAULTS["pawn moves backwards"][1])
+    assert broken(grade(tmp_path, {"pieces.py": source}, time_limit=5)) == ["pawn-moves"]
 
 
 def test_a_king_is_checked_if_there_is_one(tmp_path):

@@ -34,6 +34,9 @@ class Slotted(FBoard):
 
 
 class Tower(Rook):
+    def __new__(cls, name):
+        return super().__new__(cls)
+
     def __init__(self, name):
         super().__init__(0, 7, Color.BLACK)
         self.name = name

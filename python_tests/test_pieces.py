@@ -90,6 +90,19 @@ def test_can_kill_and_legal_moves_follow_a_subclass(base):
     assert Rook(0, 5, BLACK).canKill(camel) is True
 
 
+def test_a_subclass_can_combine_pieces_and_override_getters():
+    class Amazon(Queen, Knight):
+        def canMove(self, row, col):
+            return Queen.canMove(self, row, col) or Knight.canMove(self, row, col)
+
+        def getRow(self):
+            return 7
+
+    amazon = Amazon(0, 0, WHITE)
+    assert [amazon.canMove(*to) for to in [(5, 1), (7, 5), (2, 1)]] == [True, True, False]
+    assert Rook(7, 7, BLACK).canKill(amazon)
+
+
 def test_a_pawn_subclass_that_leaps_still_kills_diagonally():
     class Leaper(Pawn):
         def canMove(self, row, col):

@@ -124,6 +124,7 @@ class _BoardFault(TypedDict):
 class _BoardOutcome(TypedDict):
     faults: list[_BoardFault]
     untried: list[str]
+    crippled: bool
     other_edition: str | None
     start: str
     samples: list[bytes]

@@ -44,6 +44,7 @@ impl Subject for PythonSubject {
     fn run(&mut self, batches: &[Vec<Request>], purpose: Purpose) -> Vec<Vec<u8>> {
         let batches: Vec<_> = batches.iter().map(|batch| bytes(batch)).collect();
         let purpose = match purpose {
+            Purpose::Survey => "survey",
             Purpose::Search => "search",
             Purpose::Explain => "explain",
             Purpose::Wait => "wait",
@@ -122,6 +123,7 @@ impl From<fboard::Fault> for BoardFault {
 pub struct BoardOutcome {
     faults: Vec<BoardFault>,
     untried: Vec<&'static str>,
+    crippled: bool,
     other_edition: Option<&'static str>,
     start: String,
     samples: Vec<Vec<u8>>,
@@ -142,6 +144,7 @@ pub fn examine_board(
     Ok(BoardOutcome {
         faults: outcome.faults.into_iter().map(Into::into).collect(),
         untried: outcome.untried.into_iter().map(fboard::Rule::name).collect(),
+        crippled: outcome.crippled,
         other_edition: outcome.other_edition.map(|rules| rules.name),
         start: format!("x on {} and o on {}", start.x(), start.o()),
         samples: outcome.samples.iter().map(|script| board_calls(script)).collect(),

@@ -4,6 +4,8 @@ use pyo3::PyTypeCheck;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple, PyType};
 
+use super::arguments::wrong_type;
+
 /// The result of `__reduce__`: a function of this module that rebuilds the Rust part from
 /// `arguments`, and whatever a subclass added.
 ///
@@ -17,9 +19,15 @@ pub fn reduce<'py>(
     (restore, arguments, subclass_state(object)?).into_pyobject(object.py())
 }
 
-/// An instance of `cls` whose `__init__` has not run, as `pickle` makes one.
+/// An instance of `cls` on which no subclass's `__new__` or `__init__` has run.
 pub fn allocate<'py, T: PyTypeCheck>(cls: &Bound<'py, PyType>) -> PyResult<Bound<'py, T>> {
-    Ok(cls.call_method1("__new__", (cls,))?.cast_into()?)
+    let constructors = cls.mro().into_iter().filter_map(|base| base.getattr("__new__").ok());
+    let mut ours = constructors.filter(|new| {
+        let owner = new.getattr("__self__").and_then(|owner| owner.getattr("__module__"));
+        owner.is_ok_and(|module| module.eq("boardwork").unwrap_or(false))
+    });
+    let new = ours.next().ok_or_else(|| wrong_type(cls, "cls", "a subclass of one of ours"))?;
+    Ok(new.call1((cls,))?.cast_into()?)
 }
 
 fn subclass_state<'py>(object: &Bound<'py, PyAny>) -> PyResult<Option<Bound<'py, PyAny>>> {

@@ -39,20 +39,24 @@ impl ChessPiece {
         })
     }
 
+    /// The square and colour that the getters give, through Python if they may be overridden.
     #[inline]
-    fn piece(&self) -> PyResult<Piece> {
-        let kind = self.kind.ok_or_else(|| {
-            PyNotImplementedError::new_err("a subclass of ChessPiece must define canMove")
-        })?;
-        Ok(Piece { kind, placed: self.placed()? })
+    fn reported(slf: &Bound<'_, Self>) -> PyResult<Placed> {
+        if !slf.get().subclassed {
+            return slf.get().placed();
+        }
+        let get = |getter| slf.call_method0(getter);
+        place(&get("getRow")?, &get("getColumn")?, &get("getColor")?)
     }
 
     /// Asks `canMove`, through Python if it may have been overridden.
     fn reaches(slf: &Bound<'_, Self>, target: Square) -> PyResult<bool> {
-        if slf.get().subclassed {
-            slf.call_method1(intern!(slf.py(), "canMove"), target.coordinates())?.is_truthy()
-        } else {
-            Ok(slf.get().piece()?.can_move(target, Edition::SingleStep))
+        match slf.get() {
+            this @ Self { kind: Some(kind), subclassed: false, .. } => {
+                Ok(Piece { kind: *kind, placed: this.placed()? }
+                    .can_move(target, Edition::SingleStep))
+            }
+            _ => slf.call_method1(intern!(slf.py(), "canMove"), target.coordinates())?.is_truthy(),
         }
     }
 }
@@ -84,13 +88,7 @@ impl ChessPiece {
         column: &Bound<'_, PyAny>,
         color: &Bound<'_, PyAny>,
     ) -> PyResult<()> {
-        let at = (coordinate(row, "row")?, coordinate(column, "column")?);
-        let color = color::read(color)?;
-        let square = Square::new(at).ok_or_else(|| match at {
-            (0..8, _) => off_board("column", column),
-            _ => off_board("row", row),
-        })?;
-        let placed = Placed { square, color };
+        let placed = place(row, column, color)?;
         if *self.inner.get_or_init(|| placed) != placed {
             return Err(PyAttributeError::new_err("a piece is read-only: make a new one instead"));
         }
@@ -119,10 +117,9 @@ impl ChessPiece {
     ///
     /// It is False for the piece's own square and for any square off the board.
     #[pyo3(name = "canMove")]
+    #[expect(unused_variables, clippy::unused_self, reason = "it is abstract")]
     fn can_move(&self, row: &Bound<'_, PyAny>, col: &Bound<'_, PyAny>) -> PyResult<bool> {
-        let target = Square::new((coordinate(row, "row")?, coordinate(col, "col")?));
-        let piece = self.piece()?;
-        Ok(target.is_some_and(|target| piece.can_move(target, Edition::SingleStep)))
+        Err(PyNotImplementedError::new_err("a subclass of ChessPiece must define canMove"))
     }
 
     /// Return whether this piece can kill `piece`, which must be of the other colour.
@@ -130,11 +127,13 @@ impl ChessPiece {
     fn can_kill(slf: &Bound<'_, Self>, piece: &Bound<'_, PyAny>) -> PyResult<bool> {
         let victim =
             piece.cast::<Self>().map_err(|_| wrong_type(piece, "piece", "a ChessPiece"))?;
-        let (this, victim) = (slf.get(), victim.get().placed()?);
-        if this.subclassed && this.kind != Some(Kind::Pawn) {
-            return Ok(this.placed()?.opposes(victim) && Self::reaches(slf, victim.square)?);
+        let (placed, victim) = (Self::reported(slf)?, Self::reported(victim)?);
+        match (slf.get().kind, slf.get().subclassed) {
+            (Some(kind @ Kind::Pawn), _) | (Some(kind), false) => {
+                Ok(Piece { kind, placed }.can_kill(victim))
+            }
+            _ => Ok(placed.opposes(victim) && Self::reaches(slf, victim.square)?),
         }
-        Ok(this.piece()?.can_kill(victim))
     }
 
     /// Return the squares that `canMove` accepts, as a list of (row, column).
@@ -145,7 +144,7 @@ impl ChessPiece {
 
     /// Return a picture of where the piece can move and kill, as the text of an SVG file.
     fn to_svg(slf: &Bound<'_, Self>) -> PyResult<String> {
-        let (py, placed) = (slf.py(), slf.get().placed()?);
+        let (py, placed) = (slf.py(), Self::reported(slf)?);
         let moves = squares_where(|target| Self::reaches(slf, target))?;
         let opponent = color::member(py, placed.color.other())?;
         let kills = squares_where(|at| {
@@ -204,6 +203,20 @@ pub fn restore_piece<'py>(
     Ok(piece)
 }
 
+fn place(
+    row: &Bound<'_, PyAny>,
+    column: &Bound<'_, PyAny>,
+    color: &Bound<'_, PyAny>,
+) -> PyResult<Placed> {
+    let at = (coordinate(row, "row")?, coordinate(column, "column")?);
+    let color = color::read(color)?;
+    let square = Square::new(at).ok_or_else(|| match at {
+        (0..8, _) => off_board("column", column),
+        _ => off_board("row", row),
+    })?;
+    Ok(Placed { square, color })
+}
+
 fn squares_where(test: impl Fn(Square) -> PyResult<bool>) -> PyResult<SquareSet> {
     Square::all().filter_map(|at| test(at).map(|yes| yes.then_some(at)).transpose()).collect()
 }
@@ -235,6 +248,19 @@ macro_rules! piece {
                 let base =
                     ChessPiece { inner: OnceLock::new(), kind: Some(Kind::$name), subclassed };
                 PyClassInitializer::from(base).add_subclass(Self)
+            }
+
+            /// Return whether the piece can move to (row, col) on an otherwise empty board.
+            #[pyo3(name = "canMove")]
+            fn can_move(
+                slf: &Bound<'_, Self>,
+                row: &Bound<'_, PyAny>,
+                col: &Bound<'_, PyAny>,
+            ) -> PyResult<bool> {
+                let target = Square::new((coordinate(row, "row")?, coordinate(col, "col")?));
+                let placed = ChessPiece::reported(slf.as_super())?;
+                let piece = Piece { kind: Kind::$name, placed };
+                Ok(target.is_some_and(|target| piece.can_move(target, Edition::SingleStep)))
             }
         }
     };

@@ -116,9 +116,9 @@ pub enum Refusal {
     TargetOffBoard,
     #[error("there is no o on the square to move from")]
     NoPiece,
-    #[error("a piece moves exactly one square diagonally")]
+    #[error("it is not one square diagonally")]
     NotDiagonal,
-    #[error("an o may not move backwards")]
+    #[error("it takes an o backwards")]
     Backwards,
     #[error("the square to move to is occupied")]
     Occupied,

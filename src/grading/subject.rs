@@ -15,6 +15,8 @@ pub const BATCH: usize = 50_000;
 /// Why calls are made, which decides how long to wait for them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
+    /// To get to know the submission. As `Search`, but with only a share of the time.
+    Survey,
     /// To look for faults. This stops at the time limit, and soon gives up on a call.
     Search,
     /// To understand a fault that was found. This may run a little past the time limit.
@@ -66,6 +68,8 @@ pub enum Answer {
     Color(Color),
     /// An integer from 0 to 7.
     Number(i8),
+    /// Some other text. The number tells most texts apart, such as `"True"` and `"False"`.
+    Text(u8),
     /// Any other value, with its truth.
     Other(bool),
     /// An exception. The number tells its types apart.
@@ -100,6 +104,7 @@ impl From<u8> for Answer {
             11 => Self::Fatal(Fatal::Stuck),
             13 => Self::Fatal(Fatal::OutOfMemory),
             16..24 => Self::Number(i8::from_ne_bytes([code - 16])),
+            24..32 => Self::Text(code),
             32.. => Self::Raised(code),
             _ => Self::Fatal(Fatal::Died),
         }

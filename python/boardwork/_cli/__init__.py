@@ -36,7 +36,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     # Being told to end cleans up just as Ctrl-C does.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for name in {"SIGTERM", "SIGHUP"} & set(dir(signal)):
+        if signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:  # And not under nohup.
+            signal.signal(getattr(signal, name), signal.default_int_handler)
     options = _parser().parse_args(arguments)
     try:
         status: int = options.run(options)

@@ -1,53 +1,24 @@
-"""The FBoard assignment: finds the file, has the core examine the class, and words the faults."""
+"""The FBoard assignment: finds the file, has the core examine the class, and checks its form."""
 
-import struct
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from boardwork import _core
-from boardwork._grading import python_code
+from boardwork._grading import board_faults, python_code
 from boardwork._grading.replies import Class
 from boardwork._grading.report import Fault, printable
 from boardwork._grading.rubric import Findings
 from boardwork._grading.settings import Settings
-from boardwork._grading.subject import Result, Subject
+from boardwork._grading.subject import Subject
 from boardwork._grading.submission import Submission
 from boardwork._grading.wording import (
-    UNREPEATABLE,
-    fold,
-    mishap,
-    must_not_exit,
     nearest,
-    other_edition,
     out_of_time,
 )
 
 if TYPE_CHECKING:
-    from boardwork._core import _BoardFault, _BoardOutcome
+    from boardwork._core import _BoardOutcome
 
-METHODS = ("move_x", "move_o", "get_game_state")
-
-# What a wrong answer means, by rule and then by symptom. "" stands for any symptom.
-_MEANINGS = {
-    "start": {"state": "A new board says that the game is already won."},
-    "no-turns": {"": "{method} insists on turns, but either side may move at any time."},
-    "board-updates": {
-        "": "A move by {method} leaves the board wrong, which shows in a later call."
-    },
-    "no-side-effects": {"": "{quiet_call} changes the board, which shows in a later call."},
-    "independent-boards": {"": "Boards share their data: one board changes what another does."},
-    "x-wins": {"missed": "x has reached its goal, but the state does not say 'X_WON'."},
-    "o-wins": {
-        "missed": "x has no move left, but the state does not say 'O_WON'.",
-        "state": "The state says that o has won, though x can still move.",
-    },
-    "": {
-        "refused": "{method} refuses a legal move.",
-        "accepted": "{method} accepts a move although {reason}.",
-        "state": "The state says that x has won, though x has not reached its goal.",
-        "value": "{method} returns {actual} where it should return {expected}.",
-    },
-}
 # Which faults leave a rule untried, the likeliest first.
 _OBSTACLES = {
     "x-wins": ("return-values", "start", "x-moves", "board-updates"),
@@ -111,110 +82,22 @@ def _examine(
     form, unseen = _check_form(subject, outcome["samples"])
     for found in outcome["faults"]:
         result = subject.confirm(found["calls"])
-        if fault := _word(found, result, outcome, submission, cls):
+        if fault := board_faults.word(found, result, outcome, submission, cls):
             findings.faults.insert(0 if outcome["other_edition"] else len(findings.faults), fault)
         else:
             findings.notes.append(
                 f"{found['method']} once gave no answer, but did when tried again."
             )
     failed = [fault.rule for fault in findings.faults if fault.rule != "import"]
-    untried = outcome["untried"] + unseen
-    if not findings.complete and set(failed) <= {"return-values"}:
-        failed = []
-    for rule in untried if failed else ():
-        likely = (*_OBSTACLES.get(rule, ()), "start", "x-moves", "o-moves", "no-turns", *failed)
-        findings.blocked[rule] = next(other for other in likely if other in failed)
+    # What the time limit alone left untried costs nothing.
+    causes = failed if findings.complete or outcome["crippled"] else []
+    unreached = []
+    for rule in outcome["untried"] + unseen:
+        likely = (*_OBSTACLES.get(rule, ()), "start", "x-moves", "o-moves", "no-turns", *causes)
+        if not findings.block(rule, [other for other in likely if other in causes]):
+            unreached.append(rule)
     findings.faults += form
-    _describe_coverage(outcome, [] if failed else untried, subject.settings, findings)
-
-
-def _word(
-    found: "_BoardFault",
-    result: Result | None,
-    outcome: "_BoardOutcome",
-    submission: Submission,
-    cls: Class,
-) -> Fault | None:
-    """The fault in a beginner's words, unless it was a lost process that did not happen again."""
-    rule, method, symptom, expected = (
-        found[key] for key in ("rule", "method", "symptom", "expected")
-    )
-    repeated = result is not None and result.text != expected
-    if not repeated and symptom in ("stuck", "died", "memory"):
-        return None
-    actual = result.text if result and repeated else "something else"
-    error = result.error if result else None
-    location = submission.locate(error.file, error.line) if error else None
-    meanings = _MEANINGS.get(rule, {})
-    if expected in ("'X_WON'", "'O_WON'") and symptom in ("state", "value"):
-        symptom = "missed" if "missed" in meanings else symptom
-    meaning = meanings.get("") or meanings.get(symptom) or _MEANINGS[""].get(symptom)
-    if other := outcome["other_edition"]:
-        message = other_edition(other)
-    elif (
-        method in METHODS
-        and method not in cls.methods
-        and error
-        and error.type == "AttributeError"
-        and not location
-    ):
-        message = (
-            f"FBoard has no method {method}.{nearest(method, set(cls.methods) - set(METHODS))}"
-        )
-    elif method == "FBoard" and error and error.type == "TypeError" and not location:
-        message = f"FBoard() must work with no arguments, but raises {error}."
-        location = submission.locate(cls.file, cls.line)
-    elif rule == "start" and symptom in ("refused", "accepted"):
-        message = f"A new board seems to have {outcome['start']}, which is not the start."
-    elif meaning:
-        quiet_call = method if method == "get_game_state" else f"A move that {method} refuses"
-        message = meaning.format(
-            method=method,
-            quiet_call=quiet_call,
-            reason=found["reason"],
-            actual=actual,
-            expected=expected,
-        )
-    else:
-        name = "FBoard()" if method == "FBoard" else method
-        when = (
-            f" when {found['reason']}"
-            if found["reason"]
-            else " on a legal move" * (expected == "True")
-        )
-        message = f"{name} {mishap(symptom, error)}{when}."
-    return Fault(
-        rule,
-        message if repeated else f"{message} {UNREPEATABLE}",
-        _script(found["calls"], expected, exits=bool(error and error.type == "SystemExit")),
-        expected,
-        actual,
-        location and printable(location),
-        None if expected == "a new board" else found["board"],
-    )
-
-
-def _statements(calls: bytes) -> list[str]:
-    """The calls as Python. `src/grading/fboard/script.rs` numbers the operations."""
-    names: dict[int, str] = {}
-    lines = []
-    for op, board, a, b, c, d in struct.iter_unpack("6b", calls):
-        name = names.setdefault(board, f"fb{len(names) + 1}" if names else "fb")
-        forms = (
-            f".move_x({a}, {b})",
-            f".move_o({a}, {b}, {c}, {d})",
-            ".get_game_state()",
-            " = FBoard()",
-        )
-        lines.append(name + forms[op - 1])
-    return lines
-
-
-def _script(calls: bytes, expected: str, *, exits: bool) -> str:
-    *setup, last = _statements(calls)
-    if expected != "a new board":
-        last = f"assert {last} {'is' if expected in ('True', 'False') else '=='} {expected}"
-    return "\n".join([*fold(setup), *([last] if not exits else must_not_exit(last))])
+    _describe_coverage(outcome, unreached, subject.settings, findings)
 
 
 def _check_form(subject: Subject, samples: list[bytes]) -> tuple[list[Fault], list[str]]:
@@ -228,15 +111,12 @@ def _check_form(subject: Subject, samples: list[bytes]) -> tuple[list[Fault], li
         if subject.is_out_of_time and calls != samples[0]:
             break
         if members := subject.members_after(calls):
-            changed = [
-                name for name, digest in members.shared.items() if first.shared.get(name) != digest
-            ]
-            for name in [*members.own, *changed]:
+            for name in members.names:
                 if not name.startswith("_"):
                     public.setdefault(name, calls)
     if public:
         name, calls = next(iter(public.items()))
-        moves = [line for line in _statements(calls) if "get_game_state" not in line]
+        moves = [line for line in board_faults.statements(calls) if "get_game_state" not in line]
         message = (
             f"These data members are public: {', '.join(list(public)[:20])}. "
             "Start each name with an underscore."

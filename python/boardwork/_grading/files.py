@@ -21,8 +21,8 @@ class Unusable(Exception):
     """What was handed in cannot be graded, for the reason in the message."""
 
 
-class TooLarge(Unusable):
-    """A folder or a zip is past one of its `Limits`."""
+class Crowded(Unusable):
+    """There is too much for one submission, or several things that could be it."""
 
 
 @dataclass(frozen=True)
@@ -32,10 +32,12 @@ class Limits:
     entries: int = 5_000
     packed: int = 20 * MB
     unpacked: int = 100 * MB
+    any_link: bool = False
+    """Whether to pass over a link that leaves the zip. No link is ever unpacked."""
 
 
 SUBMISSION = Limits()
-CLASS = Limits(entries=100_000, packed=1024 * MB, unpacked=2048 * MB)
+CLASS = Limits(entries=100_000, packed=1024 * MB, unpacked=2048 * MB, any_link=True)
 
 
 def is_clutter(name: str) -> bool:
@@ -50,7 +52,7 @@ def walk(folder: Path) -> list[Path]:
         for path in sorted(waiting.popleft().iterdir()):
             seen += 1
             if seen > SUBMISSION.entries:
-                raise TooLarge(f"The folder holds more than {SUBMISSION.entries:,} files.")
+                raise Crowded(f"The folder holds more than {SUBMISSION.entries:,} files.")
             if is_clutter(path.name):
                 continue
             if path.is_dir():
@@ -66,18 +68,18 @@ def walk(folder: Path) -> list[Path]:
 def unpack(archive: Path, into: Path, limits: Limits = SUBMISSION) -> Path:
     """Unpacks a zip, unless it is too large or reaches outside its folder."""
     if archive.stat().st_size > limits.packed:
-        raise TooLarge(f"The zip is larger than the limit of {limits.packed // MB} MB.")
+        raise Crowded(f"The zip is larger than the limit of {limits.packed // MB} MB.")
     try:
         with zipfile.ZipFile(archive) as zipped:
             entries = zipped.infolist()
             if len(entries) > limits.entries:
-                raise TooLarge(f"The zip has more than the limit of {limits.entries:,} entries.")
+                raise Crowded(f"The zip has more than the limit of {limits.entries:,} entries.")
             # zipfile never reads more of an entry than it declares.
             if sum(entry.file_size for entry in entries) > limits.unpacked:
-                raise TooLarge(
+                raise Crowded(
                     f"The zip unpacks to more than the limit of {limits.unpacked // MB} MB."
                 )
-            paths = [_inner_path(zipped, entry) for entry in entries]
+            paths = [_inner_path(zipped, entry, limits) for entry in entries]
             into.mkdir(parents=True)
             for entry, path in zip(entries, paths, strict=True):
                 if path and not any(map(is_clutter, path.parts)):
@@ -94,14 +96,16 @@ def unpack(archive: Path, into: Path, limits: Limits = SUBMISSION) -> Path:
     return into
 
 
-def _inner_path(zipped: zipfile.ZipFile, entry: zipfile.ZipInfo) -> PurePosixPath | None:
+def _inner_path(
+    zipped: zipfile.ZipFile, entry: zipfile.ZipInfo, limits: Limits
+) -> PurePosixPath | None:
     """Where to unpack an entry, if it is a file."""
     name = entry.filename.replace("\\", "/")  # As some Windows tools write it.
     if not entry.flag_bits & 0x800:  # macOS writes UTF-8 and does not say so.
         name = name.encode("cp437").decode() if _is_utf8(name.encode("cp437")) else name
     reached = name
     is_link = stat.S_ISLNK(entry.external_attr >> 16)
-    if is_link:
+    if is_link and not limits.any_link:
         with zipped.open(entry) as link:
             target = link.read(4096).decode(errors="replace").replace("\\", "/")
         reached = target if re.match(r"/|\w:", target) else f"{PurePosixPath(name).parent}/{target}"
@@ -125,7 +129,7 @@ def read_source(path: Path) -> tuple[str, str | None]:
     text, odd = _decode(data)
     if path.suffix == ".java" and data.startswith(codecs.BOM_UTF8):
         odd = "UTF-8 with a byte-order mark"
-    text = re.sub(r"\r+\n|\r", "\n", text.lstrip("\ufeff"))
+    text = re.sub(r"\r\r?\n|\r", "\n", text.lstrip("\ufeff"))
     # Code that was copied from a web page has these, before any string or comment starts.
     if re.search(r"(?m)^[^#'\"/*\n]*\xa0", text):
         return text.replace("\xa0", " "), odd or "text with no-break spaces"

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from boardwork._grading import board, pieces
-from boardwork._grading.files import TooLarge, Unusable
+from boardwork._grading.files import Crowded, Unusable
 from boardwork._grading.report import Fault, Report, printable
 from boardwork._grading.rubric import BOARD_EDITIONS, Findings, UsageError, rubric
 from boardwork._grading.settings import CALL_LIMIT, MEMORY_LIMIT, Settings
@@ -58,7 +58,7 @@ def grade_one(path: Path, settings: Settings, *, one_student: bool = False) -> R
             findings = check(submission, edition, scratch, settings)
         except Unusable as error:
             hint = " If it is a whole class, add --class." * (
-                isinstance(error, TooLarge) and not one_student
+                isinstance(error, Crowded) and not one_student
             )
             return unusable(str(path), f"{error}{hint}", edition, settings)
         except OSError as error:

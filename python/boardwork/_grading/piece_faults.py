@@ -1,8 +1,8 @@
 """Words a fault in the chess pieces, and shows it in the submission's own language."""
 
-import struct
 from typing import TYPE_CHECKING
 
+from boardwork._grading.calls import Call, Op, decode
 from boardwork._grading.report import Fault, printable
 from boardwork._grading.rubric import PIECES
 from boardwork._grading.subject import Subject
@@ -59,7 +59,7 @@ def word(
         name = "the constructor" if method == "constructor" else method
         where = " for a square that it should accept" * (expected == "a new piece")
         problem = f"{name} {mishap(symptom, error, 'throws' if is_java else 'raises')}{where}"
-    calls = list(struct.iter_unpack("6b", found["calls"]))
+    calls = decode(found["calls"])
     exits = bool(error and error.type == "SystemExit")
     return Fault(
         rule,
@@ -84,24 +84,22 @@ def first_use(name: str, method: str | None, is_java: bool) -> str:
     return f"{'boolean' if arguments else 'int'} answer = {call};" if method else f"{call};"
 
 
-def _script(
-    calls: list[tuple[int, ...]], expected: str, getter: str, is_java: bool, exits: bool
-) -> str:
-    """The calls as code. `src/grading/pieces/call.rs` numbers the operations."""
+def _script(calls: list[Call], expected: str, getter: str, is_java: bool, exits: bool) -> str:
+    """The calls as code."""
     lines: list[str] = []
     names, made = ["", ""], 0
     # A single question needs no variables.
-    inline = [op for op, *_ in calls] in ([5], [5, 6], [5, 7], [5, 8], [5, 9], [5, 5, 10])
+    inline = len(calls) <= 2 + (calls[-1][0] == Op.CAN_KILL)
     for op, slot, a, b, c, d in calls:
-        if op != 5:
-            forms = (
-                "getRow()",
-                "getColumn()",
-                f"{getter}()",
-                f"canMove({a}, {b})",
-                f"canKill({names[1]})",
-            )
-            lines.append(f"{names[slot]}.{forms[op - 6]}")
+        if op != Op.NEW_PIECE:
+            forms = {
+                Op.ROW: "getRow()",
+                Op.COLUMN: "getColumn()",
+                Op.COLOR: f"{getter}()",
+                Op.CAN_MOVE: f"canMove({a}, {b})",
+                Op.CAN_KILL: f"canKill({names[1]})",
+            }
+            lines.append(f"{names[slot]}.{forms[op]}")
             continue
         names[slot] = f"{'new ' * is_java}{PIECES[a]}({b}, {c}, Color.{('BLACK', 'WHITE')[d]})"
         if not inline:

@@ -147,7 +147,9 @@ class _Exam:
         )
 
     def _hint(self, name: str) -> str:
-        return nearest(name, set(self.classes) - {*PIECES, "ChessPiece", "Color"})
+        code = "\n".join(self.submission.sources.values())
+        defined = re.findall(r"\b(?:class|interface|enum) +(\w{1,60})", code)[:500]
+        return nearest(name, {*defined} - {*PIECES, "ChessPiece", "Color"})
 
     def _check_presence(self) -> None:
         for name in PIECES:
@@ -226,7 +228,9 @@ class _Exam:
     def _complaint(self, cls: Class, method: str) -> str | None:
         if method not in cls.methods:
             others = set(cls.methods) - {*METHODS, "getColor"}
-            return f"there is no method {method}.{nearest(method, others)}"
+            return (
+                f"there is no {'public ' * self.is_java}method {method}.{nearest(method, others)}"
+            )
         wanted = METHODS[method][1]
         declared = [it for it in cls.signatures if f" {method}(" in it]
         unboxed = [it.replace("Integer", "int").replace("Boolean", "boolean") for it in declared]
@@ -260,7 +264,8 @@ class _Exam:
             never = f" Not tried at all: {', '.join(untried)}." if untried else ""
             findings.notes.append(f"{out_of_time(settings)} Some calls were left out.{never}")
             return
-        for rule in untried if failed else ():
+        for rule in untried:
             piece = rule.partition("-")[0]
-            likely = (f"{piece}-class", f"{piece}-moves", "no-side-effects", "interface", *failed)
-            findings.blocked[rule] = next(other for other in likely if other in failed)
+            findings.block(
+                rule, (f"{piece}-class", f"{piece}-moves", "no-side-effects", "interface", *failed)
+            )

@@ -76,6 +76,7 @@ class Process:
         """
         mark: object = object()
         spent = used = since = then = 0.0
+        polls_since_exit = 0
         while True:
             if self._cancelled.is_set():
                 raise Cancelled
@@ -88,12 +89,13 @@ class Process:
             if progress != mark:
                 mark, spent, since = progress, 0.0, now
             else:
-                spent += total - used or (now - then) * asleep
-            used, then = total, now
+                spent += max(total - used, 0) or (now - then) * asleep
+            used, then = max(total, used), now
             # A process that it started may hold the pipe open after it has gone.
-            if self._child.poll() is not None and self._lines.empty() and now - since > 5 * _POLL:
+            polls_since_exit += self._child.poll() is not None
+            if polls_since_exit > 25:
                 return "died"
-            if spent > limit or now - since > limit * _CLOCK_FACTOR:
+            if not polls_since_exit and (spent > limit or now - since > limit * _CLOCK_FACTOR):
                 return "stuck"
 
     def _usage(self) -> tuple[float, bool]:
@@ -102,7 +104,10 @@ class Process:
             # On Windows, a virtual environment's python.exe only starts the real one.
             family = self._watched.children() if sys.platform == "win32" else []
             total = sum(sum(each.cpu_times()[:2]) for each in [self._watched, *family])
-            return total, self._watched.status() == psutil.STATUS_SLEEPING
+            if not psutil.LINUX:  # No state tells sleep from waiting, but an idle machine does.
+                return total, psutil.cpu_percent() < 90
+            threads = (psutil.Process(thread.id) for thread in self._watched.threads())
+            return total, all(it.status() == psutil.STATUS_SLEEPING for it in threads)
         except psutil.Error:
             return 0.0, False
 

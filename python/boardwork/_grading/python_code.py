@@ -66,13 +66,13 @@ def _module_name(file: Path, base: Path, code: str) -> str:
     Under any other it would be loaded twice, and there would be two of each class.
     """
     *folders, stem = file.relative_to(base).with_suffix("").parts
-    is_relative = re.search(r"(?m)^\s*from\s+\.", code)
+    is_relative = re.search(r"(?m)^[ \t]*from\s+\.", code)
     for start in range(len(folders)):
         package = ".".join(folders[start:])
         is_top = (base.joinpath(*folders[: start + 1]) / "__init__.py").exists()
         if not all(map(str.isidentifier, [*folders[start:], stem])):
             continue
-        in_use = re.search(rf"(?m)^\s*(from|import)\s+{re.escape(package)}\b", code)
+        in_use = re.search(rf"(?m)^[ \t]*(from|import)\s+{re.escape(package)}\b", code)
         shadowed = (file.parent / f"{folders[start]}.py").exists()
         if (in_use and not shadowed) or (is_relative and (is_top or start == len(folders) - 1)):
             for depth in range(start, len(folders)):

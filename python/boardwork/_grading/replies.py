@@ -122,15 +122,13 @@ class Seen:
 class Members:
     """A board's data members."""
 
-    own: tuple[str, ...]
-    shared: dict[str, object]
-    """Those of its class, each with a digest of its value."""
+    names: tuple[str, ...]
     has_grid: bool
 
     @classmethod
     def read(cls, reply: Reply) -> "Members":
         grids: list[object] = _get(reply, "grids", [])
-        return cls(_texts(reply, "own"), dict(_items(reply, "shared")), [8] * 8 in grids)
+        return cls(_texts(reply, "names"), [8] * 8 in grids)
 
 
 def place(reply: Reply) -> tuple[str, int] | None:

@@ -88,7 +88,7 @@ def _wraps_a_class(entry: Path) -> bool:
     try:
         return (entry / _METADATA).exists() or Submission.folder(entry).looks_like_a_class()
     except (Unusable, OSError) as error:
-        return isinstance(error, files.TooLarge)
+        return isinstance(error, files.Crowded)
 
 
 def _students(

@@ -1,6 +1,6 @@
 """The rules that are graded, their points, and how findings become a score."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -99,6 +99,13 @@ class Findings:
         """Records a fault that leaves no other rule to try, those in `spare` aside."""
         self.faults.insert(0, fault)
         self.blocked |= {r.name: fault.rule for r in EDITIONS[edition] if r.name not in spare}
+
+    def block(self, rule: str, likely: Iterable[str]) -> bool:
+        """Blocks a rule by the first of the `likely` ones that has a fault, if any has."""
+        failed = {fault.rule for fault in self.faults}
+        if cause := next((other for other in likely if other in failed), None):
+            self.blocked[rule] = cause
+        return cause is not None
 
     def report(self, path: str, edition: str, points: Mapping[str, float]) -> Report:
         failed = {fault.rule for fault in self.faults}

@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import Literal
 
 from boardwork._grading import replies
+from boardwork._grading.calls import DIED, LOAD, MADE, OUT_OF_MEMORY, SIZE, STUCK
+from boardwork._grading.files import Unusable
 from boardwork._grading.process import Loss, Process, hand_over
 from boardwork._grading.replies import Members, Outline, Raised, Reply, Seen
 from boardwork._grading.settings import Settings
@@ -18,13 +20,11 @@ Place = tuple[str, int]
 # The command that starts a worker, given its exchange file and the statements to leave out.
 Command = Callable[[Path, list[Place]], list[str]]
 
-CALL_SIZE = 6
-LOAD = bytes(CALL_SIZE)
 _CAPACITY = 1 << 18
-_STUCK, _DIED, _OUT_OF_MEMORY = b"\x0b", b"\x0c", b"\x0d"
 # While searching, a call is given up on after this share of its limit. It gets all of the limit
 # before anything is held against it.
 _HASTE = 0.07
+_LOADS_ONCE = "The code loaded once, but when it was loaded again it exited or never finished."
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,6 @@ class Result:
 
     text: str
     error: Raised | None = None
-    lost: bool = False
 
 
 class _Worker:
@@ -42,7 +41,7 @@ class _Worker:
     def __init__(self, subject: "Subject") -> None:
         descriptor, name = tempfile.mkstemp(dir=subject.scratch)
         self.exchange = os.fdopen(descriptor, "r+b", buffering=0)
-        self.exchange.truncate(_CAPACITY * (CALL_SIZE + 1))
+        self.exchange.truncate(_CAPACITY * (SIZE + 1))
         hand_over(Path(name), subject.settings)
         command = subject.command(Path(name), [place for place, _ in subject.skipped])
         self.process = Process(command, subject.folder, subject.settings)
@@ -79,7 +78,7 @@ class Subject:
         self.color_getters: dict[str, str] = {}
         self._live: dict[int, _Worker] = {}
         self._patience = settings.call_limit * _HASTE
-        self._search_ends = self._all_ends = float("inf")
+        self._deadlines: dict[str, float] = {}
 
     def __enter__(self) -> "Subject":
         return self
@@ -95,8 +94,10 @@ class Subject:
             limit = self.settings.call_limit
             reply = self._greet(worker, time.monotonic() + 20 * limit + 60)
             if isinstance(reply, dict):
-                self._search_ends = time.monotonic() + self.settings.seconds
-                self._all_ends = self._search_ends + self.settings.seconds / 2 + 2 * limit
+                now, seconds = time.monotonic(), self.settings.seconds
+                ends = {"survey": 0.3 * seconds, "search": seconds}
+                ends |= dict.fromkeys(("explain", "wait"), 1.5 * seconds + 2 * limit)
+                self._deadlines = {purpose: now + end for purpose, end in ends.items()}
                 return Outline.read(reply)
             self._drop(0)
             if worker.place is None:
@@ -105,10 +106,10 @@ class Subject:
         return None
 
     def run(
-        self, batches: list[bytes], purpose: Literal["search", "explain", "wait"]
+        self, batches: list[bytes], purpose: Literal["survey", "search", "explain", "wait"]
     ) -> list[bytes]:
         """The answers to each batch, as `src/grading/subject.rs` describes."""
-        deadline = self._search_ends if purpose == "search" else self._all_ends
+        deadline = self._deadlines[purpose]
         patience = self.settings.call_limit if purpose == "wait" else self._patience
 
         def on(number: int, batch: bytes) -> bytes:
@@ -123,7 +124,7 @@ class Subject:
                 except KeyboardInterrupt:
                     self.settings.cancelled.set()
                     raise
-        if purpose == "wait" and not answers[0].endswith((_STUCK, _OUT_OF_MEMORY)):
+        if purpose == "wait" and not answers[0].endswith((STUCK, OUT_OF_MEMORY)):
             self._patience = patience  # It was only slow.
         self.calls += sum(map(len, answers))
         return answers
@@ -135,24 +136,25 @@ class Subject:
     def confirm(self, calls: bytes) -> Result | None:
         """Makes the calls in a new process. None means that they did not all get made."""
         self._drop(0)
-        deadline = max(self._all_ends, time.monotonic() + self.settings.call_limit + 1)
-        answers, reply = self._exchange(0, calls, deadline, self._patience)
-        if len(answers) * CALL_SIZE < len(calls):
+        limit = self.settings.call_limit
+        deadline = max(self._deadlines["wait"], time.monotonic() + 2 * limit + 1)
+        answers, reply = self._exchange(0, calls, deadline, limit)
+        if len(answers) * SIZE < len(calls):
             return None
         if reply is not None:
             seen = Seen.read(reply)
             return Result(str(seen.error or seen.value), seen.error)
         text = {
-            _STUCK: f"no answer within {self.settings.call_limit:g} s",
-            _OUT_OF_MEMORY: f"it used up the {self.settings.memory_limit} MB of memory",
+            STUCK: f"no answer within {self.settings.call_limit:g} s",
+            OUT_OF_MEMORY: f"it used up the {self.settings.memory_limit} MB of memory",
         }.get(answers[-1:], "the program ended")
-        return Result(text, lost=True)
+        return Result(text)
 
     def members_after(self, calls: bytes) -> Members | None:
         """The data members of the board that these calls make, if they do make one."""
-        deadline = max(self._all_ends, time.monotonic() + self.settings.call_limit)
+        deadline = max(self._deadlines["wait"], time.monotonic() + self.settings.call_limit)
         answers, reply = self._exchange(0, LOAD + calls, deadline, self._patience)
-        if reply is None or answers[1:2] != b"\x05":
+        if reply is None or answers[1:2] != MADE:
             return None
         self._live[0].process.send("look 0")
         look = self._live[0].reply(deadline, lambda: (None, self.settings.call_limit))
@@ -163,7 +165,7 @@ class Subject:
 
     @property
     def is_out_of_time(self) -> bool:
-        return time.monotonic() > self._search_ends
+        return time.monotonic() > self._deadlines["search"]
 
     def _greet(self, worker: _Worker, deadline: float) -> Reply | Loss:
         limit = self.settings.call_limit
@@ -177,17 +179,19 @@ class Subject:
             return b"", None
         if number not in self._live:
             self._live[number] = _Worker(self)
-            if not isinstance(self._greet(self._live[number], deadline), dict):
+            if not isinstance(greeting := self._greet(self._live[number], deadline), dict):
                 self._drop(number)
+                if greeting != "late":
+                    raise Unusable(_LOADS_ONCE)
                 return b"", None
-        worker, count = self._live[number], len(calls) // CALL_SIZE
+        worker, count = self._live[number], len(calls) // SIZE
 
         def is_loading(done: int) -> bool:
-            return calls[done * CALL_SIZE : (done + 1) * CALL_SIZE] in (LOAD, b"")
+            return calls[done * SIZE : (done + 1) * SIZE] in (LOAD, b"")
 
         def progress() -> tuple[int, float]:
             done = len(worker.answers(count))
-            return done, 10 * self.settings.call_limit if is_loading(done) else patience
+            return done, 3 * self.settings.call_limit if is_loading(done) else patience
 
         worker.exchange.seek(0)
         worker.exchange.write(bytes(count) + calls)
@@ -198,13 +202,11 @@ class Subject:
             self.color_getters |= Seen.read(reply).color_getters
             return answers, reply
         self._drop(number)
-        if (
-            reply != "late"
-            and not answers.endswith(_OUT_OF_MEMORY)
-            and not is_loading(len(answers))
-        ):
-            answers += _STUCK if reply == "stuck" else _DIED
-        return answers, None
+        if reply == "late" or answers.endswith(OUT_OF_MEMORY) or len(answers) == count:
+            return answers, None
+        if is_loading(len(answers)):
+            raise Unusable(_LOADS_ONCE)
+        return answers + (STUCK if reply == "stuck" else DIED), None
 
     def _drop(self, number: int) -> None:
         if worker := self._live.pop(number, None):

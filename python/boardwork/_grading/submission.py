@@ -86,7 +86,7 @@ class Submission:
 
     def _read(self, path: Path) -> str:
         if sum(map(len, self.sources.values())) > _TOTAL_LIMIT:
-            raise files.TooLarge(
+            raise files.Crowded(
                 f"The source files exceed the limit of {_TOTAL_LIMIT // files.MB} MB."
             )
         try:
@@ -99,9 +99,15 @@ class Submission:
         return self.sources[path]
 
     def is_test(self, path: Path) -> bool:
-        """Whether a source file is one of the student's own tests."""
-        if path == self.named or self.defines(path, "|".join(("FBoard", *PIECES)), indent=""):
+        """Whether a source file is one of the student's own tests. The only solution never is."""
+        if path == self.named or not self._seems_a_test(path):
             return False
+        wanted = "|".join(("FBoard", *PIECES))
+        return not self.defines(path, wanted, indent="") or any(
+            self.defines(it, wanted) and not self._seems_a_test(it) for it in self.sources
+        )
+
+    def _seems_a_test(self, path: Path) -> bool:
         if path.suffix == ".java":
             text = self.sources[path]
             if _JUNIT.search(text) or ("junit" in text and "Test" in path.name):
@@ -111,7 +117,7 @@ class Submission:
 
     def defines(self, path: Path, name: str, indent: str = "[ \t]*") -> bool:
         """Whether a source file seems to define a class of this name, which may be a pattern."""
-        modifiers = r"(?:(?:public|final|abstract|static|sealed)\s+)*"
+        modifiers = r"(?:(?:public|final|abstract|static|sealed)\s+){0,4}"
         pattern = rf"(?m)^{indent}{modifiers}(?:class|interface|enum|record)\s+(?:{name})\b"
         return bool(re.search(pattern, self.sources[path]))
 
@@ -124,20 +130,21 @@ class Submission:
         top = min(map(rank, candidates))
         winners = [path for path in candidates if rank(path) == top]
         if len(winners) > 1:
-            raise Unusable(f"Cannot tell which file is meant: {_some(winners)} each hold {what}.")
+            raise files.Crowded(
+                f"Cannot tell which file is meant: {_some(winners)} each hold {what}."
+            )
         return winners[0]
 
     def looks_like_a_class(self) -> bool:
         """Whether several of the top-level files, folders and zips each hold a solution."""
         for name in () if self.named else ("FBoard", *PIECES):
-            homes = [path for path in self.sources if self.defines(path, name)]
-            owners = {path.parts[0] for path in homes + self.zips}
+            homes = [it for it in self.sources if self.defines(it, name) and not self.is_test(it)]
+            parts = [path.parts for path in homes + self.zips]
+            while len({it[0] for it in parts}) == 1 and all(len(it) > 1 for it in parts):
+                parts = [it[1:] for it in parts]
+            owners = {it[0] for it in parts}
             # One student's solution may have a few old copies beside it.
-            main = [
-                it
-                for it in owners
-                if it == "src" or it.startswith(name) or it.lower().startswith("fboard")
-            ]
+            main = [it for it in owners if re.fullmatch(rf"(?i)src|{name}([^.]*\.\w+)?", it)]
             if len(owners) - len(main) > (2 if main else 1):
                 return True
         return False
@@ -147,7 +154,11 @@ class Submission:
         code = [path for path in self.sources if not self.is_test(path)]
         if self.named and self.named.suffix != ".java":
             code = [self.named]
-        if any(self.defines(path, "FBoard") or "fboard" in path.name.lower() for path in code):
+        if any(self.defines(path, "FBoard") for path in code):
+            return "row7"
+        if any(self.defines(path, "|".join(PIECES)) for path in code):
+            return "single-step"
+        if any("fboard" in path.name.lower() for path in code):
             return "row7"
         words = re.compile(rf"\b(ChessPiece|{'|'.join(PIECES)})\b")
         if any(path.suffix == ".java" or words.search(self.sources[path]) for path in code):

@@ -6,7 +6,7 @@ use super::atlas::Atlas;
 use super::referee::{Mistake, Referee, Symptom};
 use super::script::{Action, Call, Method, Script, on_fresh_code, script};
 use super::step::{Expected, Step};
-use crate::fboard::Position;
+use crate::fboard::{Position, Side};
 use crate::grading::{Answer, Fatal, Purpose, Subject};
 
 /// What a mistake depends on.
@@ -16,6 +16,8 @@ pub enum Cause {
     Position,
     /// The way to the position: after other moves to the same one, the answer is right.
     Route,
+    /// Where x stands, though an o moves: only the test for a trap looks there.
+    PlaceOfX,
     /// An earlier call of this method, which should have changed nothing.
     SideEffect(Method),
     /// An exception that another call shows more plainly. That is the fault, and this is not.
@@ -107,6 +109,8 @@ impl<S: Subject> Laboratory<'_, S> {
         if !evidence.mistake.symptom.is_misjudgement() {
             if self.raises_anyway(&evidence) {
                 evidence.cause = Cause::Aftermath;
+            } else if self.works_with_x_at_home(&evidence) {
+                evidence.cause = Cause::PlaceOfX;
             }
             return evidence;
         }
@@ -144,6 +148,15 @@ impl<S: Subject> Laboratory<'_, S> {
             let last = self.mistakes(&control, Purpose::Explain).pop();
             last.is_some_and(|it| it.index + 1 == control.len() && it.symptom == mistake.symptom)
         })
+    }
+
+    /// Whether a legal o move that raises does not if x has never moved.
+    fn works_with_x_at_home(&mut self, Evidence { mistake, script, .. }: &Evidence) -> bool {
+        let mut only_o = script.clone();
+        only_o.retain(|call| call.method() != Method::Move(Side::X));
+        matches!(mistake.signature(), (_, Method::Move(Side::O), Symptom::Raised(_)))
+            && self.referee.follow(&only_o).all(Step::builds)
+            && self.mistakes(&only_o, Purpose::Explain).iter().all(|it| !it.derails)
     }
 
     fn is_right_by_another_route(&mut self, failing: &[Call]) -> bool {

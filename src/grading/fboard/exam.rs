@@ -22,6 +22,8 @@ pub struct Outcome {
     pub faults: Vec<Fault>,
     /// The rules that have no fault, but were never put to a real test.
     pub untried: Vec<Rule>,
+    /// Whether some method does not work at all, which no more time would have changed.
+    pub crippled: bool,
     /// The edition that the class plainly implements instead.
     pub other_edition: Option<&'static Rules>,
     /// Where the pieces seem to start.
@@ -52,6 +54,7 @@ pub fn examine(subject: &mut impl Subject, rules: &'static Rules, exhaustive: bo
         samples: samples(&lab.referee).map(|it| ledger.censor(&lab.referee, it)).collect(),
         untried: untried.filter(|&rule| faults.iter().all(|fault| fault.rule != rule)).collect(),
         faults,
+        crippled: !ledger.dropped.is_empty(),
         other_edition: survey.other_edition,
         start: survey.referee.start,
         coverage,

@@ -38,7 +38,7 @@ struct Job {
 }
 
 /// Mistakes that are alike enough for a few to stand for all.
-type Kind = ((Rule, Method, Symptom), [bool; 2], Option<Rule>, bool);
+type Kind = ((Rule, Method, Symptom), [bool; 2], [Option<Rule>; 2], bool);
 
 /// Keeps the account of all scripts run.
 pub struct Runner<'a, S> {
@@ -184,10 +184,11 @@ impl<'a, S: Subject> Runner<'a, S> {
     fn investigate(&mut self, game: &Script, mistakes: &[Mistake], earlier: &Script) -> bool {
         for &mistake in mistakes {
             let step = mistake.step;
-            let kind = (mistake.signature(), step.trail(), step.overlap(), step.builds());
+            let kind = (mistake.signature(), step.trail(), step.overlaps(), step.builds());
             let is_fatal = matches!(mistake.symptom, Symptom::Fatal(_));
             if self.samples.get(&kind) < Some(&SAMPLES) {
-                let known = self.evidence.iter().any(|it| it.mistake.symptom == mistake.symptom);
+                let known =
+                    self.evidence.iter().any(|it| it.mistake.signature() == mistake.signature());
                 let impatient = mistake.symptom == Symptom::Fatal(Fatal::Stuck) && !known;
                 if impatient && !self.lab.is_really_stuck(&game[..=mistake.index]) {
                     return false;
@@ -195,7 +196,9 @@ impl<'a, S: Subject> Runner<'a, S> {
                 let evidence = self.lab.explain(game, mistakes, mistake);
                 let alone = evidence.is_some();
                 // Wrong judgements have many causes. For the other symptoms, one clear case will do.
-                let is_clear = evidence.as_ref().is_some_and(|it| it.cause != Cause::Aftermath);
+                let is_clear = evidence
+                    .as_ref()
+                    .is_some_and(|it| !matches!(it.cause, Cause::Aftermath | Cause::PlaceOfX));
                 let settles = is_fatal || is_clear && !mistake.derails;
                 self.evidence.extend(
                     evidence.or_else(|| Self::elsewhere(&mut self.lab, game, mistake, earlier)),

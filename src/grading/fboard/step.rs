@@ -56,21 +56,17 @@ impl Step {
         }
     }
 
-    /// A second rule that this call tests. A fault there would explain a mistake here.
-    pub fn overlap(self) -> Option<Rule> {
+    /// The other rules that this call tests. A fault under one would explain a mistake here.
+    pub fn overlaps(self) -> [Option<Rule>; 2] {
+        let off_board =
+            |at, rule| (Square::new(at).is_none() && rule != self.rule()).then_some(rule);
         match (self.expected, self.call.action, self.rule()) {
-            (Expected::Move(step), _, Rule::Wins(_)) => Some(Rule::Moves(step.side)),
-            (
-                _,
-                Action::Move(Attempt::X(to) | Attempt::O(_, to)),
-                Rule::OffBoardSource | Rule::GameOver,
-            ) if Square::new(to).is_none() => Some(Rule::OffBoardTarget),
-            (_, Action::Move(Attempt::O(from, _)), Rule::GameOver)
-                if Square::new(from).is_none() =>
-            {
-                Some(Rule::OffBoardSource)
+            (Expected::Move(step), _, Rule::Wins(_)) => [Some(Rule::Moves(step.side)), None],
+            (_, Action::Move(Attempt::X(to)), _) => [off_board(to, Rule::OffBoardTarget), None],
+            (_, Action::Move(Attempt::O(from, to)), _) => {
+                [off_board(to, Rule::OffBoardTarget), off_board(from, Rule::OffBoardSource)]
             }
-            _ => None,
+            _ => [None; 2],
         }
     }
 

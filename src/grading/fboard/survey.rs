@@ -70,7 +70,7 @@ impl<S: Subject> Surveyor<'_, S> {
         if script.iter().any(|call| self.lost.contains(&call.method())) {
             return None;
         }
-        let answers = self.subject.ask(on_fresh_code(script), Purpose::Search);
+        let answers = self.subject.ask(on_fresh_code(script), Purpose::Survey);
         match answers.last() {
             Some(Answer::Fatal(_)) => {
                 self.lost.push(script[answers.len().saturating_sub(2)].method());

@@ -109,7 +109,7 @@ impl Damage {
             };
             // A starting square is left on every route, so there no other route can tell.
             let plain_refusal =
-                |it: &Mistake| (it.symptom, it.step.overlap()) == (Symptom::Refused, None);
+                |it: &Mistake| matches!(it.signature(), (Rule::Moves(_), _, Symptom::Refused));
             on_trail(Cause::Route).next().is_some() || on_trail(Cause::Position).any(plain_refusal)
         });
         let astray = Side::BOTH.map(|side| {
@@ -147,6 +147,11 @@ fn distinct<'a>(survey: &Survey, evidence: &'a [Evidence]) -> BTreeMap<Identity,
         let ((rule, method, symptom), step) = (it.mistake.signature(), it.mistake.step);
         let also_breaks =
             |rule| evidence.iter().any(|it| it.mistake.signature() == (rule, method, symptom));
+        let is_trap_test = step.builds()
+            && evidence.iter().any(|other| {
+                other.cause == Cause::PlaceOfX
+                    && other.mistake.signature() == it.mistake.signature()
+            });
         let stale_side = damage.stale_side(&it.mistake);
         let culprit = stale_side.unwrap_or_else(|| misplaced(&it.mistake));
         let wrong_board = (Rule::BoardUpdates, Method::Move(culprit), None);
@@ -154,14 +159,17 @@ fn distinct<'a>(survey: &Survey, evidence: &'a [Evidence]) -> BTreeMap<Identity,
             Cause::Aftermath => continue,
             // Shared data is what made it seem a matter of chance.
             Cause::Chance if evidence.iter().any(|it| it.cause == Cause::OtherBoard) => continue,
+            Cause::Position if is_trap_test => continue,
             Cause::Position if stale_side.is_some() => wrong_board,
             Cause::Position
-                if damage.follows_stray_move(it) || step.overlap().is_some_and(also_breaks) =>
+                if damage.follows_stray_move(it)
+                    || step.overlaps().into_iter().flatten().any(also_breaks) =>
             {
                 continue;
             }
             Cause::Position | Cause::Chance => (rule, method, Some(symptom)),
             Cause::Route => wrong_board,
+            Cause::PlaceOfX => (Rule::Wins(Side::O), method, Some(symptom)),
             Cause::SideEffect(method) => (Rule::NoSideEffects, method, None),
             Cause::OtherBoard => (Rule::Independent, Method::New, None),
         };

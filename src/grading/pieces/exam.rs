@@ -34,15 +34,20 @@ pub fn examine(subject: &mut impl Subject, edition: Edition, kinds: &[Kind]) -> 
         built: HashSet::new(),
         sound: Vec::new(),
         entangled: Vec::new(),
+        shaky: Vec::new(),
+        doubted: Vec::new(),
         leaps: Vec::new(),
     };
     for &kind in kinds {
         exam.construct(kind);
         exam.read_getters(kind);
     }
-    for &kind in kinds {
-        exam.question(kind);
+    for pass in 0..3 {
+        for &kind in kinds {
+            exam.question(kind, pass);
+        }
     }
+    exam.outcome.tried.retain(|rule| !exam.doubted.contains(rule));
     Outcome {
         other_edition: exam.plays_other_edition(kinds.contains(&Kind::King)),
         out_of_time: exam.interviewer.out_of_time,
@@ -57,6 +62,15 @@ fn pieces(kind: Kind) -> impl Iterator<Item = Piece> + Clone {
         Square::all().map(move |square| Piece { kind, placed: Placed { square, color } })
     };
     on(Color::White).chain(on(Color::Black))
+}
+
+/// Every kind is asked about a few squares before any is asked about all, in case time runs out.
+fn pass_of(Piece { placed, .. }: Piece) -> usize {
+    match (placed.square.coordinates(), placed.color) {
+        ((0, 0), Color::White) => 0,
+        ((1, 0), Color::White) | ((6, 7), Color::Black) | ((3, 3), _) => 1,
+        _ => 2,
+    }
 }
 
 /// A margin as wide as a knight's move, and a few squares far away.
@@ -77,6 +91,11 @@ struct Exam<'a, S> {
     sound: Vec<Kind>,
     /// The kinds whose pieces share their data, so that making a victim changes the attacker.
     entangled: Vec<Kind>,
+    /// The kinds with a fault that `canKill` may inherit unseen: a getter with a wrong value, or a
+    /// `canMove` that cost a process and so is asked no more.
+    shaky: Vec<Kind>,
+    /// The rules whose wrong answers may be such a fault's doing.
+    doubted: Vec<Rule>,
     /// The pawns that move two squares ahead.
     leaps: Vec<Piece>,
 }
@@ -137,6 +156,9 @@ impl<S: Subject> Exam<'_, S> {
             self.tried(Rule::Class(kind));
             if reply.answer != self.expected(reply) {
                 self.charge(Rule::Class(kind), reply, &[]);
+                self.shaky.extend(
+                    (reply.answer.is_value() && !self.shaky.contains(&kind)).then_some(kind),
+                );
             }
         }
         let (Some(&first), Some(&second)) = (usable.first(), usable.last()) else { return };
@@ -193,9 +215,9 @@ impl<S: Subject> Exam<'_, S> {
         sheet
     }
 
-    fn question(&mut self, kind: Kind) {
+    fn question(&mut self, kind: Kind, pass: usize) {
         let victims = if self.sound.is_empty() { vec![kind] } else { self.sound.clone() };
-        let usable = pieces(kind).filter(|&piece| self.usable(piece));
+        let usable = pieces(kind).filter(|&piece| self.usable(piece) && pass_of(piece) == pass);
         let sheet: Vec<_> = usable
             .flat_map(|piece| self.sheet(piece, &victims).into_iter().map(move |q| (piece, q)))
             .collect();
@@ -205,22 +227,11 @@ impl<S: Subject> Exam<'_, S> {
                 .into_iter()
                 .filter(|reply| matches!(reply.answer, Answer::Fatal(_)))
                 .collect();
-            replies = [self.interviewer.ask(kind, &sheet, true), lost].concat();
+            replies = [lost, self.interviewer.ask(kind, &sheet, true)].concat();
         }
         for replies in replies.chunk_by(|a, b| a.piece == b.piece) {
             self.tried(Rule::NoSideEffects);
             self.judge(replies);
-        }
-        // `canMove` was asked no more after it cost a process, so nothing above could tell that
-        // `canKill` only fails through it.
-        let is_fatal = |fault: &Fault| matches!(fault.symptom, Symptom::Fatal(_));
-        let faults = &mut self.findings.0;
-        if faults.iter().any(|fault| fault.rule == Rule::Moves(kind) && is_fatal(fault)) {
-            let before = faults.len();
-            faults.retain(|it| !(is_fatal(it) && it.kinds == [kind] && it.method == "canKill"));
-            if faults.len() < before {
-                self.outcome.tried.retain(|&rule| rule != Rule::Kills(kind));
-            }
         }
     }
 
@@ -310,8 +321,12 @@ impl<S: Subject> Exam<'_, S> {
                 self.outcome
                     .own_square
                     .extend((reply.is_about_own_square() && !noted).then(|| question.method()));
+            } else if matches!(question, Question::CanKill(_)) && self.shaky.contains(&kind) {
+                self.doubted.extend((!self.doubted.contains(&rule)).then_some(rule));
             } else if !inherited {
                 self.charge(rule, reply, replies);
+                let is_lost = rule == Rule::Moves(kind) && matches!(answer, Answer::Fatal(_));
+                self.shaky.extend(is_lost.then_some(kind));
             }
         }
         let leap = |(&to, &said): (&Coordinates, &Answer)| {
@@ -359,7 +374,8 @@ impl<S: Subject> Exam<'_, S> {
         );
     }
 
-    /// Whether the pawns move as in the other edition, and something else agrees with that.
+    /// Whether the pawns move as in the other edition. No double step could be a mere omission, so
+    /// there something else has to agree.
     fn plays_other_edition(&self, has_king: bool) -> bool {
         let starters = pieces(Kind::Pawn).filter(|&pawn| {
             Square::all().any(|to| {
@@ -372,7 +388,7 @@ impl<S: Subject> Exam<'_, S> {
             && !self.interviewer.out_of_time
             && match self.edition {
                 Edition::SingleStep => {
-                    starters.eq(self.leaps.iter().copied()) && (has_king || refuses_back_row)
+                    starters.collect::<HashSet<_>>() == self.leaps.iter().copied().collect()
                 }
                 Edition::DoubleStep => self.leaps.is_empty() && !(has_king && refuses_back_row),
             }

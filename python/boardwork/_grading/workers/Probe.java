@@ -24,6 +24,8 @@ public final class Probe {
   private static final class Piece {
     Constructor<?> constructor;
     final Object[] colors = new Object[2];
+    /** The assignment does not name the colour's getter. These could be it. */
+    final List<Method> colorGetters = new ArrayList<>();
     Method row, column, color, canMove, canKill;
 
     Piece(Class<?> type) {
@@ -45,17 +47,18 @@ public final class Probe {
             && (canKill == null || takes[0].getSimpleName().equals("ChessPiece"))) canKill = each;
         boolean givesColor = constructor != null && takes.length == 0
             && each.getReturnType() == constructor.getParameterTypes()[2];
-        if (shape.equals("getColor/0") || givesColor && (color == null || rank(each) > rank(color))) {
-          color = each;
-        }
+        if (shape.equals("getColor/0")) color = each;
+        if (givesColor) colorGetters.add(each);
       }
     }
 
-    /** How much a method's name suggests the colour's getter. */
-    static int rank(Method method) {
-      String name = method.getName();
-      return name.equals("getColor") ? 9 : (name.startsWith("get") ? 1 : 0)
-          + (name.toLowerCase(Locale.ROOT).contains("colo") ? 2 : 0);
+    /** Takes the method that returns the colour that a piece was given, or else any. */
+    Method findColorGetter(Object piece, int given) throws ReflectiveOperationException {
+      for (Method each : colorGetters) {
+        color = each;
+        if (each.invoke(piece) == colors[given]) break;
+      }
+      return color;
     }
 
     Object make(int row, int column, int color) throws ReflectiveOperationException {
@@ -71,6 +74,7 @@ public final class Probe {
   private final Map<String, Class<?>> classes = new TreeMap<>();
   private final Piece[] pieces = new Piece[PIECES.size()];
   private final Piece[] kinds = new Piece[2];
+  private final int[] given = new int[2];
   private final Object[] objects = new Object[2];
 
   private Probe(List<String> names) {
@@ -153,12 +157,14 @@ public final class Probe {
     if (op == 0) return this;
     if (op == 5) {
       kinds[k] = pieces[a];
+      given[k] = d;
       objects[k] = null;
       return objects[k] = pieces[a].make(b, c, d);
     }
     Piece kind = kinds[k];
     Method method = op == 6 ? kind.row : op == 7 ? kind.column : op == 8 ? kind.color
         : op == 9 ? kind.canMove : kind.canKill;
+    if (op == 8 && method == null) method = kind.findColorGetter(objects[k], given[k]);
     if (method == null) throw NO_METHOD;
     if (op == 9) return method.invoke(objects[0], a, b);
     return op == 10 ? method.invoke(objects[0], objects[1]) : method.invoke(objects[k]);

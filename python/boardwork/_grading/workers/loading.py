@@ -7,16 +7,12 @@ import builtins
 import importlib
 import os
 import sys
-import time
 from collections.abc import Callable, Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import module_from_spec, spec_from_file_location
 from types import CodeType, ModuleType
 
-DEFINITIONS = (ast.ClassDef, ast.FunctionDef, ast.Import, ast.ImportFrom)
-BINDINGS = (*DEFINITIONS, ast.Assign, ast.AnnAssign)
-# A statement that takes longer than this many seconds is not repeated when the code is reloaded.
-SLOW = 0.05
+BINDINGS = (ast.ClassDef, ast.FunctionDef, ast.Import, ast.ImportFrom, ast.Assign, ast.AnnAssign)
 
 Place = tuple[str, int]
 
@@ -38,7 +34,12 @@ def describe(error: BaseException, root: str) -> dict[str, object]:
         message = ""
     if isinstance(error, SyntaxError) and (error.filename or "").startswith(root):
         file, line, message = str(error.filename), error.lineno or 0, error.msg
-    return {"type": type(error).__name__, "message": message[:300], "file": file, "line": line}
+    return {
+        "type": type(error).__name__,
+        "message": message.replace(root + os.sep, "")[:300],
+        "file": file,
+        "line": line,
+    }
 
 
 class Importer:
@@ -52,7 +53,6 @@ class Importer:
         self.used_reference = False
         self.modules: dict[str, ModuleType] = {}
         self._programs: dict[str, list[tuple[ast.stmt, CodeType]]] = {}
-        self._slow: dict[CodeType, dict[str, object]] = {}
         sys.meta_path.insert(0, self)
         builtins.input = self._input
 
@@ -99,8 +99,6 @@ class Importer:
         for node, code in program:
             if (path, node.lineno) in self.skip:
                 failed = True
-            elif code in self._slow:
-                names.update(self._slow[code])
             # What follows a failure below the classes is more of the same demonstration.
             elif not failed or isinstance(node, BINDINGS) or node.lineno < last_class:
                 failed |= not self._run(node, code, names)
@@ -108,7 +106,6 @@ class Importer:
     def _run(self, node: ast.stmt, code: CodeType, names: dict[str, object]) -> bool:
         if self.announce:
             self.announce((code.co_filename, node.lineno))
-        before, start = dict(names) if self.announce else names, time.perf_counter()
         try:
             exec(code, names)
         except BaseException as error:
@@ -116,10 +113,6 @@ class Importer:
             if isinstance(error, MemoryError):
                 self.skip.add((code.co_filename, node.lineno))
             return False
-        finally:
-            slow = self.announce and time.perf_counter() - start > SLOW
-            if slow and not isinstance(node, DEFINITIONS):
-                self._slow[code] = {k: v for k, v in names.items() if before.get(k, names) is not v}
         return True
 
     def _compile(self, path: str) -> list[tuple[ast.stmt, CodeType]]:

@@ -71,17 +71,29 @@ def _grids(value: object, depth: int) -> list[list[int]]:
     return [grid for part in parts[:20] for grid in _grids(part, depth - 1)][:20]
 
 
-def members(board: object) -> dict[str, object]:
-    """A board's data members. For those of its class, a digest shows whether they change."""
-    own = _own_members(board)
-    shared = {
-        name: value
-        for base in type(board).__mro__[:-1]
-        for name, value in vars(base).items()
-        if isinstance(value, (list, dict, set, *PLAIN)) and not name.startswith("__")
-    }
-    return {
-        "own": [str(name) for name in own][:200],
-        "shared": {name: hash(repr(value)) for name, value in shared.items()},
-        "grids": [grid for value in (shared | own).values() for grid in _grids(value, 2)],
-    }
+def _data(owner: object) -> dict[str, object]:
+    """The plain data that a module or a class holds."""
+    kinds = (list, dict, set, tuple, *PLAIN)
+    return {k: v for k, v in vars(owner).items() if isinstance(v, kinds) and not k.startswith("__")}
+
+
+def shared_data(modules: list[ModuleType]) -> dict[tuple[int, str], int]:
+    """A digest of each value that all of a submission's objects share, by owner and name."""
+    own = {module.__name__ for module in modules}
+    owners = [*modules, *(cls for cls in classes(modules).values() if cls.__module__ in own)]
+    return {(id(it), name): hash(repr(value)) for it in owners for name, value in _data(it).items()}
+
+
+def members(board: object, changed: set[tuple[int, str]]) -> dict[str, object]:
+    """A board's data members. Those of its class count if they have `changed`."""
+    bases, own = type(board).__mro__[:-1], _own_members(board)
+    shared = {name: value for base in bases for name, value in _data(base).items()}
+    # A cached property, or a method that was overwritten, is in __dict__ and on the class.
+    names = [str(it) for it in own if not _is_behaviour(getattr(type(board), str(it), None))]
+    names += [name for name in shared if any((id(base), name) in changed for base in bases)]
+    grids = [grid for value in (shared | own).values() for grid in _grids(value, 2)]
+    return {"names": names[:200], "grids": grids}
+
+
+def _is_behaviour(member: object) -> bool:
+    return hasattr(member, "__get__") and not isinstance(member, MemberDescriptorType)

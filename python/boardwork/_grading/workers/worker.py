@@ -11,6 +11,7 @@ import queue
 import struct
 import sys
 import threading
+import time
 import warnings
 import zlib
 from collections.abc import Iterable
@@ -26,6 +27,7 @@ else:
 PIECES = ("Bishop", "Knight", "Queen", "Rook", "Pawn", "King")
 STATES = {"UNFINISHED": 6, "X_WON": 7, "O_WON": 8}
 OUT_OF_MEMORY = 13
+SLOW = 0.02  # seconds
 
 Call = tuple[int, ...]
 
@@ -33,8 +35,8 @@ Call = tuple[int, ...]
 def encode(value: object) -> int:
     if value is None:
         return 3
-    if isinstance(value, str) and str.__str__(value) in STATES:
-        return STATES[str.__str__(value)]
+    if isinstance(value, str) and (text := str.__str__(value)):
+        return STATES.get(text) or 24 + zlib.crc32(text.encode(errors="replace")) % 8
     if type(value) is int and 0 <= value < 8:
         return 16 + value
     return 5 if value else 4
@@ -45,12 +47,16 @@ class Worker:
         self.importer, self.entries = importer, entries
         self.objects: list[Any] = [None] * 4
         self.getters: dict[str, str] = {}
-        self.is_fresh = False
+        self.made: list[object] = [None] * 2
+        self.is_fresh = self.is_slow = False
+        self.pristine: dict[tuple[int, str], int] = {}
         self.load()
 
     def load(self) -> None:
-        if self.is_fresh:
+        # Slow code is loaded anew only if that would make a difference.
+        if self.is_fresh or (self.is_slow and not self.changes()):
             return
+        start = time.perf_counter()
         if getattr(sys.stdout, "closed", False):
             silence()
         self.modules: list[ModuleType] = self.importer.load(self.entries)
@@ -58,7 +64,13 @@ class Worker:
         self.pieces: list[Any] = [self.classes.get(name) for name in PIECES]
         color = self.classes.get("Color")
         self.colors = [getattr(color, name, name) for name in ("BLACK", "WHITE")]
-        self.is_fresh = True
+        self.is_fresh, self.is_slow = True, time.perf_counter() - start > SLOW
+        self.pristine = looking.shared_data(self.modules)
+
+    def changes(self) -> set[tuple[int, str]]:
+        """The shared data that is no longer as it was loaded."""
+        now = looking.shared_data(self.modules)
+        return {key for key, digest in now.items() if self.pristine.get(key) != digest}
 
     def outline(self) -> dict[str, object]:
         own = {n: cls for n, cls in self.classes.items() if cls.__module__ in self.importer.modules}
@@ -68,14 +80,14 @@ class Worker:
             "reference": self.importer.used_reference,
         }
 
-    def color_of(self, piece: Any) -> object:
-        """The assignment does not name this getter, so take any that returns a colour."""
+    def color_of(self, piece: Any, given: object) -> object:
+        """The assignment does not name this getter, so take one that returns what was given."""
         name = self.getters.get(type(piece).__name__)
         if name is None:
             likely = [n for n in dir(piece) if "colo" in n.lower() or n.startswith("get")]
-            for name in ["getColor", *likely]:
+            for name in [] if hasattr(piece, "getColor") else likely:
                 with contextlib.suppress(Exception):
-                    if not name.startswith("_") and read(piece, name) in self.colors:
+                    if not name.startswith("_") and read(piece, name) == given:
                         break
             else:
                 name = "getColor"
@@ -103,7 +115,7 @@ class Worker:
                 elif op == 10:
                     result = objects[0].canKill(objects[1])
                 elif op == 5:
-                    objects[k], self.is_fresh = None, False
+                    objects[k], self.made[k], self.is_fresh = None, self.colors[d], False
                     objects[k] = self.pieces[a](b, c, self.colors[d])
                     answers[index], result = 5, "a new piece"
                     continue
@@ -134,7 +146,11 @@ class Worker:
             return 5, "a new board"
         piece = self.objects[k]
         result = (
-            piece.getRow() if op == 6 else piece.getColumn() if op == 7 else self.color_of(piece)
+            piece.getRow()
+            if op == 6
+            else piece.getColumn()
+            if op == 7
+            else self.color_of(piece, self.made[k])
         )
         if op == 8 and result in self.colors:
             return 9 + self.colors.index(result), result
@@ -192,7 +208,7 @@ def main() -> None:
     while True:
         command, count = inbox.get().split()
         if command == b"look":
-            reply(looking.members(worker.objects[0]))
+            reply(looking.members(worker.objects[0], worker.changes()))
         else:
             size = int(count)
             calls = struct.iter_unpack("6b", exchange[size : 7 * size])
