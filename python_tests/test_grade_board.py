@@ -52,6 +52,17 @@ def test_constants_and_cached_properties_are_no_public_data(grade_source):
     assert grade_source(f"import functools\n{source}").passed
 
 
+def test_a_broken_repr_in_a_constant_is_no_fault(grade_source):
+    odd = "class Odd:\n    def __repr__(self): pass\nODDS = [Odd()]\n"
+    assert grade_source(odd + CLASSIC).passed
+
+
+def test_a_board_shared_through_a_default_argument(grade_source):
+    rows = '[["" for _ in range(8)] for _ in range(8)]'
+    source = edit(CLASSIC, (rows, "rows"), ("__init__(self)", f"__init__(self, rows={rows})"))
+    assert broken(grade_source(f"import asyncio\n{source}")) == ["independent-boards"]
+
+
 def test_a_public_board_on_the_class_is_public_data(grade_source):
     source = boards.faulty("shared board").replace("_board", "board")
     assert broken(grade_source(source)) == ["independent-boards", "private-data"]

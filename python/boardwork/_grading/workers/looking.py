@@ -77,11 +77,18 @@ def _data(owner: object) -> dict[str, object]:
     return {k: v for k, v in vars(owner).items() if isinstance(v, kinds) and not k.startswith("__")}
 
 
+def _digest(value: object) -> int:
+    try:
+        return hash(repr(value))
+    except Exception:  # A broken __repr__ is none of the grader's business.
+        return 0
+
+
 def shared_data(modules: list[ModuleType]) -> dict[tuple[int, str], int]:
     """A digest of each value that all of a submission's objects share, by owner and name."""
     own = {module.__name__ for module in modules}
     owners = [*modules, *(cls for cls in classes(modules).values() if cls.__module__ in own)]
-    return {(id(it), name): hash(repr(value)) for it in owners for name, value in _data(it).items()}
+    return {(id(it), name): _digest(value) for it in owners for name, value in _data(it).items()}
 
 
 def members(board: object, changed: set[tuple[int, str]]) -> dict[str, object]:

@@ -48,13 +48,14 @@ class Worker:
         self.objects: list[Any] = [None] * 4
         self.getters: dict[str, str] = {}
         self.made: list[object] = [None] * 2
-        self.is_fresh = self.is_slow = False
+        self.is_fresh, self.slow_loads = False, 0
         self.pristine: dict[tuple[int, str], int] = {}
         self.load()
 
     def load(self) -> None:
-        # Slow code is loaded anew only if that would make a difference.
-        if self.is_fresh or (self.is_slow and not self.changes()):
+        # Slow code is loaded anew only if that would make a difference. One slow load may be
+        # the machine's doing, or that of a first import.
+        if self.is_fresh or (self.slow_loads > 2 and not self.changes()):
             return
         start = time.perf_counter()
         if getattr(sys.stdout, "closed", False):
@@ -64,7 +65,8 @@ class Worker:
         self.pieces: list[Any] = [self.classes.get(name) for name in PIECES]
         color = self.classes.get("Color")
         self.colors = [getattr(color, name, name) for name in ("BLACK", "WHITE")]
-        self.is_fresh, self.is_slow = True, time.perf_counter() - start > SLOW
+        self.slow_loads = self.slow_loads + 1 if time.perf_counter() - start > SLOW else 0
+        self.is_fresh = True
         self.pristine = looking.shared_data(self.modules)
 
     def changes(self) -> set[tuple[int, str]]:
