@@ -11,10 +11,7 @@ from boardwork._grading.rubric import Findings
 from boardwork._grading.settings import Settings
 from boardwork._grading.subject import Subject
 from boardwork._grading.submission import Submission
-from boardwork._grading.wording import (
-    nearest,
-    out_of_time,
-)
+from boardwork._grading.wording import nearest, out_of_time
 
 if TYPE_CHECKING:
     from boardwork._core import _BoardOutcome
@@ -31,11 +28,7 @@ _OBSTACLES = {
 
 def check(submission: Submission, edition: str, scratch: Path, settings: Settings) -> Findings:
     file = _find(submission)
-    findings = Findings(
-        notes=submission.encoding_notes(
-            it for it in submission.sources if not submission.is_test(it)
-        )
-    )
+    findings = Findings(notes=submission.encoding_notes(submission.code()))
     with python_code.prepare(submission, [file], scratch, settings) as subject:
         outline = subject.load()
         if outline and outline.used_reference:
@@ -58,7 +51,7 @@ def check(submission: Submission, edition: str, scratch: Path, settings: Setting
 
 
 def _find(submission: Submission) -> Path:
-    code = [it for it in submission.sources if it.suffix != ".java" and not submission.is_test(it)]
+    code = [path for path in submission.code() if path.suffix != ".java"]
     for candidates in (
         [path for path in code if path == submission.named],
         [path for path in code if path.name == "FBoard.py"],

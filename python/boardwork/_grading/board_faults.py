@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from boardwork._grading.calls import Op, decode
 from boardwork._grading.replies import Class
-from boardwork._grading.report import Fault, printable
+from boardwork._grading.report import Fault
 from boardwork._grading.subject import Result
 from boardwork._grading.submission import Submission
 from boardwork._grading.wording import (
@@ -107,7 +107,7 @@ def word(
         _script(found["calls"], expected, exits=bool(error and error.type == "SystemExit")),
         expected,
         actual,
-        location and printable(location),
+        location,
         None if expected == "a new board" else found["board"],
     )
 

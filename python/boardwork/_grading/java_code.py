@@ -66,7 +66,7 @@ def prepare(
         for number, (line, message) in errors.items():
             # A file that only misses a class which was left out has no fault of its own.
             if not gone & set(re.findall(r"\w+", message)):
-                location = printable(submission.locate(str(sources[number]), line) or "")
+                location = submission.locate(str(sources[number]), line) or ""
                 message = (
                     f"{location.partition(':')[0]} does not compile: {printable(message[:300])}"
                 )

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from boardwork._grading.calls import Call, Op, decode
-from boardwork._grading.report import Fault, printable
+from boardwork._grading.report import Fault
 from boardwork._grading.rubric import PIECES
 from boardwork._grading.subject import Subject
 from boardwork._grading.submission import Submission
@@ -67,7 +67,7 @@ def word(
         _script(calls, expected, getter, is_java, exits),
         expected,
         actual,
-        location and printable(location),
+        location,
         _diagram((calls[0][3], calls[0][4]), *found["squares"]) if found["squares"] else None,
         found["count"],
     )

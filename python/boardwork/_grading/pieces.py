@@ -53,7 +53,7 @@ def check(submission: Submission, edition: str, scratch: Path, settings: Setting
 
 def _find(submission: Submission) -> list[Path]:
     """The Java files to compile, or the Python files to import."""
-    code = [path for path in submission.sources if not submission.is_test(path)]
+    code = submission.code()
     if submission.named and submission.named.suffix != ".java":
         return [submission.named]
     homes: list[Path] = []
@@ -63,7 +63,7 @@ def _find(submission: Submission) -> list[Path]:
         if candidates:
             homes.append(submission.best(f"a class {name}", candidates))
             copies.update(candidates)
-    java = [it for it in code if it.suffix == ".java" and it.name not in ("module-info.java",)]
+    java = [it for it in code if it.suffix == ".java" and it.name != "module-info.java"]
     if java and (not homes or homes[0].suffix == ".java"):
         # A folder of old copies holds old copies of the helpers too.
         stale = {it.parent for it in copies} - {it.parent for it in homes}

@@ -9,7 +9,7 @@ from pathlib import Path
 from boardwork._grading import files
 from boardwork._grading.process import hand_over
 from boardwork._grading.replies import Outline, Raised
-from boardwork._grading.report import Fault, printable
+from boardwork._grading.report import Fault
 from boardwork._grading.settings import Settings
 from boardwork._grading.subject import Place, Subject
 from boardwork._grading.submission import Submission
@@ -26,12 +26,10 @@ def prepare(
     """A subject that imports the `entries`, with the submission's other modules within reach."""
     base = scratch / "run"
     root = base / (re.sub(r"\W", "_", submission.root.resolve().name) or "submission")
-    submission.copy_sources(submission.sources, root)
+    submission.copy_sources(root)
     _copy_data(submission, root)
     shutil.copytree(WORKERS, scratch / "workers", ignore=shutil.ignore_patterns("__*", "*.java"))
-    code = "\n".join(
-        text for path, text in submission.sources.items() if not submission.is_test(path)
-    )
+    code = "\n".join(submission.sources[path] for path in submission.code())
     folders = [folder for entry in entries for folder in (root / entry).parents]
     job = {
         "root": str(base),
@@ -88,12 +86,12 @@ def import_faults(submission: Submission, subject: Subject, outline: Outline | N
 
     def add(file: str, line: int, message: str, actual: str | None = None) -> None:
         location = submission.locate(file, line)
-        where = printable(location.partition(":")[0]) if location else "the file"
+        where = location.partition(":")[0] if location else "the file"
         fault = Fault(
             "import",
             message.replace("{where}", where, 1),
             actual=actual,
-            location=location and printable(location),
+            location=location,
         )
         faults.setdefault(file, fault)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from boardwork._grading import files
 from boardwork._grading.files import Unusable
+from boardwork._grading.report import printable
 from boardwork._grading.rubric import PIECES
 
 _SOURCE_NAME = re.compile(r"(?i).*\.(py|java)|.*fboard.*\.txt")
@@ -40,7 +41,7 @@ class Submission:
         if not path.is_dir():
             return cls._around(path)
         found = cls.folder(path)
-        if len(found.zips) == 1 and all(map(found.is_test, found.sources)):
+        if len(found.zips) == 1 and not found.code():
             return cls.folder(files.unpack(path / found.zips[0], scratch / "inner" / "submission"))
         return found
 
@@ -74,14 +75,14 @@ class Submission:
             words = set(re.findall(r"\w+", text))
             for other in [it for it in waiting if it.stem in words or it.name in text]:
                 waiting.remove(other)
+                imported = rf"(from|import)\s+{re.escape(other.name)}\b"
+                if other.is_dir() and not re.search(imported, text):
+                    continue
                 try:
                     inside = files.walk(other) if other.is_dir() else [other] * other.is_file()
-                except (Unusable, OSError):  # A large folder that happens to be a word in the file.
+                except (Unusable, OSError):  # It is too large to be a part of the submission.
                     continue
-                if not other.is_dir() or re.search(
-                    rf"(from|import)\s+{re.escape(other.name)}\b", text
-                ):
-                    found.paths += [it.relative_to(found.root) for it in inside]
+                found.paths += [it.relative_to(found.root) for it in inside]
         return found
 
     def _read(self, path: Path) -> str:
@@ -97,6 +98,10 @@ class Submission:
         if encoding:
             self.encodings[path] = encoding
         return self.sources[path]
+
+    def code(self) -> list[Path]:
+        """The sources that are not the student's own tests."""
+        return [path for path in self.sources if not self.is_test(path)]
 
     def is_test(self, path: Path) -> bool:
         """Whether a source file is one of the student's own tests. The only solution never is."""
@@ -137,8 +142,9 @@ class Submission:
 
     def looks_like_a_class(self) -> bool:
         """Whether several of the top-level files, folders and zips each hold a solution."""
+        code = self.code()
         for name in () if self.named else ("FBoard", *PIECES):
-            homes = [it for it in self.sources if self.defines(it, name) and not self.is_test(it)]
+            homes = [path for path in code if self.defines(path, name)]
             parts = [path.parts for path in homes + self.zips]
             while len({it[0] for it in parts}) == 1 and all(len(it) > 1 for it in parts):
                 parts = [it[1:] for it in parts]
@@ -151,7 +157,7 @@ class Submission:
 
     def edition(self) -> str | None:
         """The default edition of the assignment that the files are for, if they tell."""
-        code = [path for path in self.sources if not self.is_test(path)]
+        code = self.code()
         if self.named and self.named.suffix != ".java":
             code = [self.named]
         if any(self.defines(path, "FBoard") for path in code):
@@ -183,9 +189,9 @@ class Submission:
             if path in self.encodings
         ][:10]
 
-    def copy_sources(self, paths: Iterable[Path], into: Path) -> None:
-        """Writes these source files, in plain UTF-8, under `into`."""
-        for path in paths:
+    def copy_sources(self, into: Path) -> None:
+        """Writes the source files, in plain UTF-8, under `into`."""
+        for path in self.sources:
             (into / path).parent.mkdir(parents=True, exist_ok=True)
             (into / path).write_text(self.sources[path], encoding="utf-8", errors="replace")
 
@@ -199,4 +205,4 @@ class Submission:
         path = max(matches, key=lambda it: len(it.parts))
         lines = self.sources[path].split("\n")
         text = lines[line - 1].strip()[:200] if 0 < line <= len(lines) else ""
-        return f"{path.as_posix()}, line {line}: {text}" if text else path.as_posix()
+        return printable(f"{path.as_posix()}, line {line}: {text}" if text else path.as_posix())
