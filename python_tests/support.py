@@ -1,6 +1,7 @@
 """Helpers that several test modules share."""
 
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -35,6 +36,12 @@ def python(*arguments, cwd=None, stdin="", env=None, timeout=300):
 def command(*arguments, **options):
     """Runs the `boardwork` command."""
     return python("-m", "boardwork", *arguments, **options)
+
+
+def interruptible():
+    """For `preexec_fn`: a test run in a shell's background would pass on an ignored Ctrl-C."""
+    for number in (signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)
 
 
 def fails(script, file):

@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from solutions import edit, write
 from solutions.boards import CLASSIC, in_move_o, in_move_x
-from support import broken, fails
+from support import broken, fails, interruptible
 
 import boardwork
 from boardwork._grading import replies
@@ -171,11 +171,14 @@ def test_no_process_outlives_the_grader(tmp_path, ending):
     write(tmp_path, {"FBoard.py": spawn + "while True: pass"})
     command = [sys.executable, "-m", "boardwork", "grade", tmp_path, "--call-limit", "60"]
     environment = {**os.environ, "TMPDIR": str(write(tmp_path / ".scratch", {}))}
-    with subprocess.Popen(command, stderr=subprocess.PIPE, env=environment) as grader:
+    with subprocess.Popen(
+        command, stderr=subprocess.PIPE, env=environment, preexec_fn=interruptible
+    ) as grader:
         while len(family := psutil.Process(grader.pid).children(recursive=True)) < 2:
             time.sleep(0.05)
         grader.send_signal(getattr(signal, ending))
         assert b"Traceback" not in grader.communicate()[1]
+    assert grader.returncode == (-9 if ending == "SIGKILL" else 130)
     _, alive = psutil.wait_procs(family, timeout=3)
     assert [it for it in alive if it.status() != psutil.STATUS_ZOMBIE] == []
 

@@ -12,7 +12,7 @@ import zipfile
 import pytest
 from solutions import boards, pieces, write
 from solutions.boards import CLASSIC
-from support import command
+from support import command, interruptible
 
 WRAPS = boards.faulty("negative target wraps")
 
@@ -130,7 +130,7 @@ def test_ctrl_c_keeps_the_results_so_far(tmp_path):
     folder = write(tmp_path / "class", {"a.py": CLASSIC, "b.py": waits, "c.py": CLASSIC})
     options = ["--jobs", "1", "--call-limit", "60", "--format", "json"]
     arguments = [sys.executable, "-m", "boardwork", "grade", "--class", folder, *options]
-    with subprocess.Popen(arguments, stdout=subprocess.PIPE) as grader:
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, preexec_fn=interruptible) as grader:
         while not marker.exists() and grader.poll() is None:
             time.sleep(0.05)
         grader.send_signal(signal.SIGINT)
