@@ -260,6 +260,12 @@ def test_a_file_that_is_no_usable_zip_is_refused(tmp_path, size, words):
     assert words in report.faults[0].message
 
 
+@pytest.mark.parametrize("rules", ["single-step", "row7"])
+def test_a_source_past_the_limit_is_refused_as_such(tmp_path, rules):
+    file = write(tmp_path, {"big.py": CLASSIC + "#" * (1 << 20)}) / "big.py"
+    assert "limit of 1 MB" in boardwork.grade(file, rules=rules).faults[0].message
+
+
 def test_java_without_a_jdk_is_not_the_students_fault(tmp_path):
     result = command("grade", write(tmp_path, JAVA), env={"PATH": "", "JAVA_HOME": ""})
     assert (result.returncode, result.stdout) == (2, "")

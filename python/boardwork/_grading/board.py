@@ -28,6 +28,7 @@ _OBSTACLES = {
 
 def check(submission: Submission, edition: str, scratch: Path, settings: Settings) -> Findings:
     file = _find(submission)
+    submission.require_readable(file)
     findings = Findings(notes=submission.encoding_notes(submission.code()))
     with python_code.prepare(submission, [file], scratch, settings) as subject:
         outline = subject.load()
@@ -60,10 +61,7 @@ def _find(submission: Submission) -> Path:
         code if len(code) == 1 else [],
     ):
         if candidates:
-            file = submission.best("an FBoard", candidates)
-            if file in submission.too_large:
-                raise submission.too_large[file]
-            return file
+            return submission.best("an FBoard", candidates)
     raise submission.missing("FBoard.py in the submission")
 
 

@@ -26,6 +26,8 @@ _PARTS = ("class", "moves", "kills")
 
 def check(submission: Submission, edition: str, scratch: Path, settings: Settings) -> Findings:
     sources = _find(submission)
+    if len(sources) == 1:  # Of several, one that is too large costs only its own piece.
+        submission.require_readable(sources[0])
     is_java = sources[0].suffix == ".java"
     tests = sum(map(submission.is_test, submission.sources))
     handed_in = (

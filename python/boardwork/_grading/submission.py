@@ -171,6 +171,10 @@ class Submission:
             return "single-step"
         return None
 
+    def require_readable(self, path: Path) -> None:
+        if path in self.too_large:
+            raise self.too_large[path]
+
     def missing(self, what: str) -> Unusable:
         """Says that `what` is not there, and what is."""
         if self.too_large:
