@@ -1,0 +1,30 @@
+"""Reports that a released version pickled. `report-1.json` holds the values that they had."""
+
+import json
+import pickle
+from dataclasses import asdict
+
+import pytest
+from support import ROOT
+
+from boardwork import Fault, Report, RuleResult
+
+STORED = ROOT / "python_tests/stored"
+
+
+def holds(now, then):
+    """Whether `now` has all that `then` had. It may have more fields."""
+    if isinstance(then, dict):
+        return all(holds(now[name], value) for name, value in then.items())
+    if isinstance(then, list):
+        return len(now) == len(then) and all(map(holds, now, then))
+    return now == then
+
+
+@pytest.mark.parametrize("protocol", [0, 4])
+def test_a_stored_report_opens_whole(protocol):
+    report = pickle.loads((STORED / f"report-1-protocol-{protocol}.pickle").read_bytes())
+    kinds = [type(it) for it in (report, report.faults[0], report.rules[0])]
+    assert kinds == [Report, Fault, RuleResult]
+    assert holds(asdict(report), json.loads((STORED / "report-1.json").read_text()))
+    assert pickle.loads(pickle.dumps(report)) == report
