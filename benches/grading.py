@@ -22,7 +22,7 @@ from solutions import boards, edit, pieces, write
 from table import heading, row
 
 import boardwork
-from boardwork._grading.subject import Subject
+from boardwork._grading.run.subject import Subject
 
 
 @dataclass

@@ -16,7 +16,7 @@ from solutions.boards import CLASSIC, in_move_o, in_move_x
 from support import broken, fails, interruptible
 
 import boardwork
-from boardwork._grading import replies
+from boardwork._grading.run import replies
 
 ACCENTED = f"# Zoë \u2013 façade\n{CLASSIC}"
 

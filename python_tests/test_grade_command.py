@@ -6,7 +6,7 @@ import pytest
 from solutions import boards, write
 from support import command, python
 
-from boardwork._grading.rubric import EDITIONS
+from boardwork._grading.model.rubric import EDITIONS
 
 
 @pytest.fixture

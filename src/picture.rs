@@ -37,7 +37,7 @@ fn outline(kind: Option<Kind>) -> &'static str {
 
 /// A board, with the goal of x marked.
 pub fn board(position: Position) -> String {
-    let rules = position.rules();
+    let edition = position.edition();
     let state = match position.state() {
         State::Unfinished => "The game is unfinished",
         State::XWon => "x has won",
@@ -45,10 +45,10 @@ pub fn board(position: Position) -> String {
     };
     let description =
         format!("x is on {}, and the o pieces are on {}. {state}.", position.x(), position.o());
-    let goal = rules.goal.iter().filter(|&square| rules.is_playable(square)).collect();
+    let goal = edition.goal.iter().filter(|&square| edition.is_playable(square)).collect();
     let marks = [(goal, GOAL), (position.o(), O), (SquareSet::EMPTY.with(position.x()), X)];
-    let title = format!("FBoard, {} rules", rules.name);
-    draw(&title, &description, |square| rules.is_playable(square), &marks, &[(GOAL, "goal of x")])
+    let title = format!("FBoard, {} rules", edition.name);
+    draw(&title, &description, |square| edition.is_playable(square), &marks, &[(GOAL, "goal of x")])
 }
 
 /// A piece with the squares that it can move to and kill on. A user's own piece has no `kind`.

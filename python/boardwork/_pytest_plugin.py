@@ -16,6 +16,6 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 @pytest.hookimpl(tryfirst=True)
 def pytest_load_initial_conftests(early_config: pytest.Config, parser: pytest.Parser) -> None:
     if early_config.known_args_namespace.boardwork_path is not None:
-        from boardwork._grading import pytest_session
+        from boardwork._grading.integrations import pytest_session
 
         pytest_session.take_over(early_config, parser)

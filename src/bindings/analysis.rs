@@ -39,7 +39,7 @@ pub fn analyze(board: &Bound<'_, PyAny>, to_move: ToMove) -> PyResult<Analysis> 
         .map_err(|_| wrong_type(board, "board", "an FBoard"))?
         .get()
         .position();
-    let rules = position.rules();
+    let rules = position.edition();
     let solution =
         Solution::ready(rules).unwrap_or_else(|| board.py().detach(|| Solution::of(rules)));
     Ok(Analysis { position, to_move: to_move.0, value: solution.value(position, to_move.0) })
@@ -56,7 +56,7 @@ pub struct Analysis {
 
 impl Analysis {
     fn ranked(&self) -> Vec<(Move, Value)> {
-        Solution::of(self.position.rules()).ranked(self.position, self.to_move)
+        Solution::of(self.position.edition()).ranked(self.position, self.to_move)
     }
 }
 
@@ -77,15 +77,15 @@ impl Analysis {
     /// A tuple for `move_x(*move)` or `move_o(*move)`, or None if there is no move.
     #[getter]
     fn best_move(&self) -> Option<Move> {
-        self.ranked().first().map(|&(step, _)| step)
+        self.ranked().first().map(|&(mv, _)| mv)
     }
 
     /// Every legal move as a RankedMove, best first.
     #[getter]
     fn moves<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        let moves = self.ranked().into_iter().map(|(step, value)| {
+        let moves = self.ranked().into_iter().map(|(mv, value)| {
             RankedMove::new(
-                Attempt::from(step).arguments(),
+                Attempt::from(mv).arguments(),
                 value.winner().map(Side::letter),
                 value.plies(),
             )

@@ -6,7 +6,7 @@ use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
-use crate::fboard::{ROW7, Rules};
+use crate::fboard::{Edition, ROW7};
 
 /// A row or a column. Every integer too large for the result is off the board, as `i8::MAX` is.
 #[inline]
@@ -51,16 +51,16 @@ pub fn value_error(error: impl std::error::Error) -> PyErr {
 
 /// The argument `rules`: the name of an edition.
 #[derive(Clone, Copy)]
-pub struct RulesName(pub &'static Rules);
+pub struct EditionName(pub &'static Edition);
 
-impl RulesName {
+impl EditionName {
     pub const DEFAULT: Self = Self(&ROW7);
 }
 
-impl FromPyObject<'_, '_> for RulesName {
+impl FromPyObject<'_, '_> for EditionName {
     type Error = PyErr;
 
     fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
-        Rules::named(&text(&value, "rules")?).map(Self).map_err(value_error)
+        Edition::named(&text(&value, "rules")?).map(Self).map_err(value_error)
     }
 }

@@ -6,7 +6,7 @@ use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString, PyTuple, PyType};
 
-use super::arguments::{RulesName, coordinate, text, value_error};
+use super::arguments::{EditionName, coordinate, text, value_error};
 use super::pickling;
 use crate::fboard::{Attempt, Move, Position, ROW7, Side, State};
 use crate::picture;
@@ -36,11 +36,11 @@ impl FBoard {
     #[inline]
     fn play(&self, attempt: Attempt) -> bool {
         let mut position = self.lock();
-        position.check(attempt).map(|step| *position = position.after(step)).is_ok()
+        position.check(attempt).map(|mv| *position = position.after(mv)).is_ok()
     }
 
     fn legal_moves<'py>(&self, py: Python<'py>, side: Side) -> PyResult<Vec<Bound<'py, PyTuple>>> {
-        self.position().moves(side).map(|step| step.into_pyobject(py)).collect()
+        self.position().moves(side).map(|mv| mv.into_pyobject(py)).collect()
     }
 }
 
@@ -59,8 +59,8 @@ impl FBoard {
         Position::start(&ROW7).into()
     }
 
-    #[pyo3(signature = (rules = RulesName::DEFAULT))]
-    fn __init__(&self, rules: RulesName) {
+    #[pyo3(signature = (rules = EditionName::DEFAULT))]
+    fn __init__(&self, rules: EditionName) {
         *self.lock() = Position::start(rules.0);
     }
 
@@ -69,12 +69,12 @@ impl FBoard {
     /// Raises ValueError, saying what is wrong, unless the text has one x and
     /// four o on playable squares. A subclass is called with no arguments.
     #[classmethod]
-    #[pyo3(signature = (text, rules = RulesName::DEFAULT))]
+    #[pyo3(signature = (text, rules = EditionName::DEFAULT))]
     #[pyo3(text_signature = "($cls, text, rules='row7')")]
     fn from_position<'py>(
         cls: &Bound<'py, PyType>,
         text: &Bound<'py, PyAny>,
-        rules: RulesName,
+        rules: EditionName,
     ) -> PyResult<Bound<'py, Self>> {
         let position = parse(text, rules)?;
         Ok(set_up(cls.call0()?.cast_into()?, position))
@@ -162,7 +162,7 @@ impl FBoard {
 
     fn __repr__(slf: &Bound<'_, Self>) -> PyResult<String> {
         let (class, position) = (slf.get_type().name()?, slf.get().position());
-        let rules = match position.rules() {
+        let rules = match position.edition() {
             rules if *rules == ROW7 => String::new(),
             rules => format!(", rules='{}'", rules.name),
         };
@@ -171,7 +171,7 @@ impl FBoard {
 
     fn __reduce__<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyTuple>> {
         let position = slf.get().position();
-        let arguments = (slf.get_type(), position.notation(), position.rules().name);
+        let arguments = (slf.get_type(), position.notation(), position.edition().name);
         pickling::reduce(slf, "_restore_board", arguments)
     }
 }
@@ -181,7 +181,7 @@ impl FBoard {
 pub fn restore_board<'py>(
     cls: &Bound<'py, PyType>,
     text: &Bound<'py, PyAny>,
-    rules: RulesName,
+    rules: EditionName,
 ) -> PyResult<Bound<'py, FBoard>> {
     Ok(set_up(pickling::allocate(cls)?, parse(text, rules)?))
 }
@@ -199,7 +199,7 @@ pub fn refusal(board: &FBoard, r#move: &Bound<'_, PyTuple>) -> PyResult<Option<S
     Ok(board.position().check(attempt).err().map(|why| why.to_string()))
 }
 
-fn parse(notation: &Bound<'_, PyAny>, rules: RulesName) -> PyResult<Position> {
+fn parse(notation: &Bound<'_, PyAny>, rules: EditionName) -> PyResult<Position> {
     Position::parse(&text(notation, "text")?, rules.0).map_err(value_error)
 }
 

@@ -3,8 +3,8 @@
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
-use super::arguments::RulesName;
-use crate::chess::{Edition, Kind};
+use super::arguments::EditionName;
+use crate::chess::{self, Kind};
 use crate::grading::fboard::{self, Expected, Symptom};
 use crate::grading::{Answer, Fatal, Purpose, Request, Subject, pieces};
 use crate::square::Coordinates;
@@ -136,7 +136,7 @@ pub struct BoardOutcome {
 #[pyfunction(name = "_examine_board")]
 pub fn examine_board(
     subject: &Bound<'_, PyAny>,
-    rules: RulesName,
+    rules: EditionName,
     exhaustive: bool,
 ) -> PyResult<BoardOutcome> {
     let outcome = PythonSubject::examine(subject, |it| fboard::examine(it, rules.0, exhaustive))?;
@@ -211,7 +211,7 @@ pub fn examine_pieces(
     double_step: bool,
     names: Vec<String>,
 ) -> PyResult<PiecesOutcome> {
-    let edition = if double_step { Edition::DoubleStep } else { Edition::SingleStep };
+    let edition = if double_step { chess::Edition::DoubleStep } else { chess::Edition::SingleStep };
     let kinds: Vec<_> =
         Kind::ALL.into_iter().filter(|kind| names.contains(&format!("{kind:?}"))).collect();
     let outcome = PythonSubject::examine(subject, |it| pieces::examine(it, edition, &kinds))?;

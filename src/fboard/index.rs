@@ -1,6 +1,6 @@
 //! Numbers every placement, so that a table over the whole game is a plain array.
 
-use super::{Position, Rules};
+use super::{Edition, Position};
 use crate::square::{Square, SquareSet};
 
 /// The ways to place four o on the 32 playable squares.
@@ -39,13 +39,13 @@ pub fn of(position: Position) -> usize {
 }
 
 /// The playable squares, by [`lane`].
-pub fn lanes(rules: &Rules) -> Vec<Square> {
-    Square::all().filter(|&square| rules.is_playable(square)).collect()
+pub fn lanes(edition: &Edition) -> Vec<Square> {
+    Square::all().filter(|&square| edition.is_playable(square)).collect()
 }
 
 /// Every formation, by [`formation`].
-pub fn formations(rules: &Rules) -> Vec<SquareSet> {
-    let lanes = lanes(rules);
+pub fn formations(edition: &Edition) -> Vec<SquareSet> {
+    let lanes = lanes(edition);
     let mut all = Vec::with_capacity(FORMATIONS);
     for d in 0..lanes.len() {
         for c in 0..d {
@@ -59,7 +59,7 @@ pub fn formations(rules: &Rules) -> Vec<SquareSet> {
 
 #[test]
 fn formations_are_numbered_in_order() {
-    for rules in Rules::ALL {
-        assert!(formations(rules).into_iter().map(formation).eq(0..FORMATIONS));
+    for edition in Edition::ALL {
+        assert!(formations(edition).into_iter().map(formation).eq(0..FORMATIONS));
     }
 }

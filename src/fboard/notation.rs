@@ -1,7 +1,7 @@
 //! Position text: the rows from 7 down to 0 between slashes, with a digit for each run of empty
 //! squares.
 
-use super::{Position, Rules};
+use super::{Edition, Position};
 use crate::square::{Square, SquareSet};
 
 /// What is wrong with a position's text.
@@ -23,16 +23,16 @@ pub enum NotationError {
     #[error("a position has exactly four o, not {0}")]
     OCount(usize),
     #[error(
-        "{square} is not a playable square under the {rules:?} rules, \
+        "{square} is not a playable square under the {edition:?} edition, \
          where row + column must be {}",
         if (square.row() + square.column()) % 2 == 0 { "odd" } else { "even" }
     )]
-    Unplayable { square: Square, rules: &'static Rules },
+    Unplayable { square: Square, edition: &'static Edition },
 }
 
 impl Position {
     /// Reads position text. Letter case, surrounding white space and a byte-order mark do not matter.
-    pub fn parse(text: &str, rules: &'static Rules) -> Result<Self, NotationError> {
+    pub fn parse(text: &str, edition: &'static Edition) -> Result<Self, NotationError> {
         let rows = text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}').split('/');
         let count = rows.clone().count();
         if count != 8 {
@@ -49,9 +49,9 @@ impl Position {
         if o.len() != 4 {
             return Err(NotationError::OCount(o.len()));
         }
-        match (x | o).iter().find(|&square| !rules.is_playable(square)) {
-            Some(square) => Err(NotationError::Unplayable { square, rules }),
-            None => Ok(Self::unchecked(rules, square, o)),
+        match (x | o).iter().find(|&square| !edition.is_playable(square)) {
+            Some(square) => Err(NotationError::Unplayable { square, edition }),
+            None => Ok(Self::unchecked(edition, square, o)),
         }
     }
 

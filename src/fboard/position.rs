@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Rules;
+use super::Edition;
 use crate::square::{Coordinates, Square, SquareSet, diagram};
 
 /// One of the two players.
@@ -137,25 +137,25 @@ pub enum Refusal {
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Position {
-    rules: &'static Rules,
+    edition: &'static Edition,
     x: Square,
     o: SquareSet,
 }
 
 impl Position {
     /// The position that a game starts from.
-    pub fn start(rules: &'static Rules) -> Self {
-        Self::unchecked(rules, rules.x_start, rules.o_start)
+    pub fn start(edition: &'static Edition) -> Self {
+        Self::unchecked(edition, edition.x_start, edition.o_start)
     }
 
     /// Any placement at all. Users' placements go through [`Position::parse`].
-    pub(crate) fn unchecked(rules: &'static Rules, x: Square, o: SquareSet) -> Self {
-        Self { rules, x, o }
+    pub(crate) fn unchecked(edition: &'static Edition, x: Square, o: SquareSet) -> Self {
+        Self { edition, x, o }
     }
 
     /// The edition being played.
-    pub fn rules(self) -> &'static Rules {
-        self.rules
+    pub fn edition(self) -> &'static Edition {
+        self.edition
     }
 
     /// The square of x.
@@ -175,7 +175,7 @@ impl Position {
 
     /// Who has won. An x that is enclosed on its goal arrived first, so it has won.
     pub fn state(self) -> State {
-        if self.rules.goal.contains(self.x) {
+        if self.edition.goal.contains(self.x) {
             State::XWon
         } else if self.targets(Side::X, self.x).is_empty() {
             State::OWon
@@ -187,8 +187,8 @@ impl Position {
     /// The free squares that a piece of `side` on `from` can step to.
     pub(crate) fn targets(self, side: Side, from: Square) -> SquareSet {
         let reach = match side {
-            Side::X => self.rules.x_reach(from),
-            Side::O => self.rules.o_reach(from),
+            Side::X => self.edition.x_reach(from),
+            Side::O => self.edition.o_reach(from),
         };
         reach - self.o.with(self.x)
     }
@@ -227,9 +227,9 @@ impl Position {
             Err(Refusal::NoPiece)
         } else if self.targets(side, from).contains(to) {
             Ok(Move { side, from, to })
-        } else if !self.rules.x_reach(from).contains(to) {
+        } else if !self.edition.x_reach(from).contains(to) {
             Err(Refusal::NotDiagonal)
-        } else if side == Side::O && !self.rules.o_reach(from).contains(to) {
+        } else if side == Side::O && !self.edition.o_reach(from).contains(to) {
             Err(Refusal::Backwards)
         } else {
             Err(Refusal::Occupied)

@@ -8,7 +8,7 @@
 use std::cmp::Reverse;
 use std::sync::OnceLock;
 
-use super::{Move, Position, Rules, Side, State, index};
+use super::{Edition, Move, Position, Side, State, index};
 use crate::square::{Square, SquareSet};
 
 /// How a game ends if the winner hurries and the loser delays. Greater is better for x.
@@ -57,13 +57,13 @@ static SOLUTIONS: [OnceLock<Solution>; 2] = [const { OnceLock::new() }; 2];
 
 impl Solution {
     /// The edition's solution, computed on first use.
-    pub fn of(rules: &'static Rules) -> &'static Self {
-        SOLUTIONS[rules.index()].get_or_init(|| Self::solve(rules))
+    pub fn of(edition: &'static Edition) -> &'static Self {
+        SOLUTIONS[edition.index()].get_or_init(|| Self::solve(edition))
     }
 
     /// The edition's solution, if that takes no waiting.
-    pub fn ready(rules: &'static Rules) -> Option<&'static Self> {
-        SOLUTIONS[rules.index()].get()
+    pub fn ready(edition: &'static Edition) -> Option<&'static Self> {
+        SOLUTIONS[edition.index()].get()
     }
 
     /// The value of a position of this solution's edition.
@@ -74,8 +74,8 @@ impl Solution {
 
     /// The legal moves, best first. Each one's value counts the move itself as a ply.
     pub fn ranked(&self, position: Position, to_move: Side) -> Vec<(Move, Value)> {
-        let value = |step| self.value(position.after(step), to_move.other()).delayed();
-        let mut moves: Vec<_> = position.moves(to_move).map(|step| (step, value(step))).collect();
+        let value = |mv| self.value(position.after(mv), to_move.other()).delayed();
+        let mut moves: Vec<_> = position.moves(to_move).map(|mv| (mv, value(mv))).collect();
         match to_move {
             Side::X => moves.sort_by_key(|&(_, value)| Reverse(value)),
             Side::O => moves.sort_by_key(|&(_, value)| value),
@@ -84,10 +84,10 @@ impl Solution {
     }
 
     /// Starts with every unfinished position a draw, and improves on that until nothing changes.
-    fn solve(rules: &'static Rules) -> Self {
-        let (lanes, formations) = (index::lanes(rules), index::formations(rules));
+    fn solve(edition: &'static Edition) -> Self {
+        let (lanes, formations) = (index::lanes(edition), index::formations(edition));
         let endings = |&o: &SquareSet| -> Lanes {
-            std::array::from_fn(|lane| match Position::unchecked(rules, lanes[lane], o).state() {
+            std::array::from_fn(|lane| match Position::unchecked(edition, lanes[lane], o).state() {
                 _ if o.contains(lanes[lane]) => Value::NOT_FOR_O,
                 State::Unfinished => Value::DRAW,
                 State::XWon => Value::X_WON,
@@ -101,7 +101,7 @@ impl Solution {
 
         let x_steps: [[usize; 4]; 32] = std::array::from_fn(|lane| {
             // At an edge the list repeats itself, which does no harm to a maximum.
-            let mut steps = rules.x_reach(lanes[lane]).iter().map(index::lane).cycle();
+            let mut steps = edition.x_reach(lanes[lane]).iter().map(index::lane).cycle();
             std::array::from_fn(|_| steps.next().unwrap_or(lane))
         });
         let mut stale = vec![true; formations.len()];
@@ -110,10 +110,10 @@ impl Solution {
                 if !std::mem::take(&mut stale[number]) {
                     continue;
                 }
-                let successors = shifts(rules, o, |from, to| rules.o_reach(from).contains(to));
+                let successors = shifts(edition, o, |from, to| edition.o_reach(from).contains(to));
                 if solution.update(number, successors, &x_steps) {
                     let predecessors =
-                        shifts(rules, o, |to, from| rules.o_reach(from).contains(to));
+                        shifts(edition, o, |to, from| edition.o_reach(from).contains(to));
                     predecessors.for_each(|other| stale[other] = true);
                 }
             }
@@ -152,12 +152,12 @@ impl Solution {
 
 /// The formations in which one o of `o` stands on a free neighbouring square that `allowed` accepts.
 fn shifts(
-    rules: &Rules,
+    edition: &Edition,
     o: SquareSet,
     allowed: impl Fn(Square, Square) -> bool + Copy,
 ) -> impl Iterator<Item = usize> {
     o.iter().flat_map(move |old| {
-        let free = (rules.x_reach(old) - o).iter().filter(move |&new| allowed(old, new));
+        let free = (edition.x_reach(old) - o).iter().filter(move |&new| allowed(old, new));
         free.map(move |new| index::formation(o.without(old).with(new)))
     })
 }
@@ -167,41 +167,41 @@ mod tests {
     use super::*;
     use crate::fboard::{CORNER, ROW7};
 
-    fn placements(rules: &'static Rules) -> impl Iterator<Item = Position> {
-        let playable: SquareSet = index::lanes(rules).into_iter().collect();
-        let around = move |o| (playable - o).iter().map(move |x| Position::unchecked(rules, x, o));
-        index::formations(rules).into_iter().flat_map(around)
+    fn placements(edition: &'static Edition) -> impl Iterator<Item = Position> {
+        let playable: SquareSet = index::lanes(edition).into_iter().collect();
+        let around =
+            move |o| (playable - o).iter().map(move |x| Position::unchecked(edition, x, o));
+        index::formations(edition).into_iter().flat_map(around)
     }
 
     fn outcome(position: Position, to_move: Side) -> Option<(Side, u8)> {
-        let value = Solution::of(position.rules()).value(position, to_move);
+        let value = Solution::of(position.edition()).value(position, to_move);
         value.winner().zip(value.plies())
     }
 
     #[test]
     fn wins_and_draws_match_the_published_figures() {
-        for (rules, to_move, counts, plies) in [
+        for (edition, to_move, counts, plies) in [
             (&ROW7, Side::X, [962_533, 44_347, 0], 44),
             (&ROW7, Side::O, [917_726, 89_154, 0], 43),
             (&CORNER, Side::X, [343_900, 244_726, 418_254], 36),
             (&CORNER, Side::O, [270_400, 323_323, 413_157], 35),
         ] {
             let winners: Vec<_> =
-                placements(rules).map(|at| outcome(at, to_move).map(|(side, _)| side)).collect();
+                placements(edition).map(|at| outcome(at, to_move).map(|(side, _)| side)).collect();
             let count = |winner| winners.iter().filter(|&&it| it == winner).count();
             assert_eq!(winners.len(), 1_006_880);
             assert_eq!([Some(Side::X), Some(Side::O), None].map(count), counts);
-            assert_eq!(outcome(Position::start(rules), to_move), Some((Side::O, plies)));
+            assert_eq!(outcome(Position::start(edition), to_move), Some((Side::O, plies)));
         }
     }
 
     /// This uses none of the solver's encoding, and only the moves that `FBoard` itself makes.
     #[test]
     fn every_value_follows_from_its_successors() {
-        for position in Rules::ALL.into_iter().flat_map(placements) {
+        for position in Edition::ALL.into_iter().flat_map(placements) {
             for side in Side::BOTH {
-                let mut next: Vec<_> =
-                    position.moves(side).map(|step| position.after(step)).collect();
+                let mut next: Vec<_> = position.moves(side).map(|mv| position.after(mv)).collect();
                 if next.is_empty() {
                     next.push(position);
                 }

@@ -3,8 +3,8 @@
 use fastrand::Rng;
 
 use super::{Purpose, Request, Subject, fboard, pieces};
-use crate::chess::{Edition, Kind};
-use crate::fboard::{Attempt, Position, Rules};
+use crate::chess::{self, Kind};
+use crate::fboard::{Attempt, Edition, Position};
 
 /// A correct `FBoard`, except that `noise` in 1,000 of its answers are any byte at all, and that
 /// it stops answering after `batches`. To the chess exam, all that it says is nonsense.
@@ -16,8 +16,8 @@ struct Fake {
 }
 
 impl Fake {
-    fn new(rules: &'static Rules, noise: u16, batches: usize, seed: u64) -> Self {
-        Self { boards: [Position::start(rules); 4], noise, batches, rng: Rng::with_seed(seed) }
+    fn new(edition: &'static Edition, noise: u16, batches: usize, seed: u64) -> Self {
+        Self { boards: [Position::start(edition); 4], noise, batches, rng: Rng::with_seed(seed) }
     }
 
     fn answer(&mut self, [op, board, a, b, c, d]: Request) -> u8 {
@@ -32,7 +32,7 @@ impl Fake {
             2 => play(Attempt::O((a, b), (c, d))),
             3 => 6 + position.state() as u8,
             4 => {
-                *position = Position::start(position.rules());
+                *position = Position::start(position.edition());
                 5
             }
             _ => self.rng.u8(1..3),
@@ -62,9 +62,9 @@ impl Subject for Fake {
 
 #[test]
 fn a_correct_board_is_tried_on_every_rule_and_every_move() {
-    for (rules, positions, moves) in [(0, 961_587, 6_849_027), (1, 1_002_817, 10_326_464)] {
-        let rules = Rules::ALL[rules];
-        let outcome = fboard::examine(&mut Fake::new(rules, 0, usize::MAX, 0), rules, true);
+    for (edition, positions, moves) in [(0, 961_587, 6_849_027), (1, 1_002_817, 10_326_464)] {
+        let edition = Edition::ALL[edition];
+        let outcome = fboard::examine(&mut Fake::new(edition, 0, usize::MAX, 0), edition, true);
         assert!(outcome.faults.is_empty() && outcome.untried.is_empty(), "{outcome:?}");
         let toured = outcome.toured.map(|it| (it.positions, it.moves));
         assert_eq!(toured, Some((positions, moves)));
@@ -73,8 +73,8 @@ fn a_correct_board_is_tried_on_every_rule_and_every_move() {
 
 #[test]
 fn running_out_of_time_at_any_moment_is_never_a_fault() {
-    for (batches, rules) in (1..80).zip(Rules::ALL.into_iter().cycle()) {
-        let outcome = fboard::examine(&mut Fake::new(rules, 0, batches, 0), rules, false);
+    for (batches, edition) in (1..80).zip(Edition::ALL.into_iter().cycle()) {
+        let outcome = fboard::examine(&mut Fake::new(edition, 0, batches, 0), edition, false);
         assert!(outcome.faults.is_empty(), "after {batches} batches: {outcome:?}");
     }
 }
@@ -82,11 +82,11 @@ fn running_out_of_time_at_any_moment_is_never_a_fault() {
 #[test]
 fn any_answers_at_all_end_in_faults_that_have_a_script() {
     for (seed, noise) in (0..60).zip([1, 30, 300, 1000].into_iter().cycle()) {
-        let rules = Rules::ALL[0];
-        let board = fboard::examine(&mut Fake::new(rules, noise, 300, seed), rules, false);
+        let edition = Edition::ALL[0];
+        let board = fboard::examine(&mut Fake::new(edition, noise, 300, seed), edition, false);
         assert!(board.faults.iter().all(|fault| !fault.script.is_empty()));
-        let mut subject = Fake::new(rules, noise, 12, seed);
-        let pieces = pieces::examine(&mut subject, Edition::DoubleStep, &Kind::ALL[4..]);
+        let mut subject = Fake::new(edition, noise, 12, seed);
+        let pieces = pieces::examine(&mut subject, chess::Edition::DoubleStep, &Kind::ALL[4..]);
         assert!(pieces.faults.iter().all(|fault| !fault.script.is_empty() && fault.count > 0));
     }
 }

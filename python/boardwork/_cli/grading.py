@@ -7,11 +7,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from boardwork._cli import terminal
-from boardwork._grading import class_text, classroom, formats, gradescope, roster, text
+from boardwork._grading import classroom
 from boardwork._grading.classroom import Entry
-from boardwork._grading.grader import grade_one, require
-from boardwork._grading.rubric import EDITIONS, UsageError, rubric
-from boardwork._grading.settings import OPTIONS, Settings, chosen, cores
+from boardwork._grading.find import roster
+from boardwork._grading.grade import grade_one, require
+from boardwork._grading.integrations import gradescope
+from boardwork._grading.model.rubric import EDITIONS, UsageError, rubric
+from boardwork._grading.model.settings import OPTIONS, Settings, chosen, cores
+from boardwork._grading.render import class_text, formats, text
 
 
 def _declare_grade(parser: ArgumentParser) -> None:

@@ -9,7 +9,7 @@ from argparse import ArgumentParser, Namespace
 from boardwork import _core
 from boardwork._cli import position, terminal
 from boardwork._cli.game import LEVELS, Move, Turn, choose, verdict
-from boardwork._grading.report import printable
+from boardwork._grading.model.report import printable
 
 _COMMANDS = "You can also type hint, undo or quit."
 

@@ -7,7 +7,7 @@ from boardwork import FBoard
 from boardwork._cli import terminal
 from boardwork._cli.game import Move, Turn
 from boardwork._cli.terminal import Span
-from boardwork._grading.rubric import BOARD_EDITIONS, UsageError
+from boardwork._grading.model.rubric import BOARD_EDITIONS, UsageError
 
 _PIECES = {"x": "bold color(231) on color(160)", "o": "bold color(231) on color(25)"}
 _DARK, _LIGHT, _MARKED = "on color(180)", "on color(230)", "on color(114)"

@@ -1,6 +1,6 @@
 """The grader. A grade flows one way: find, run, judge, report."""
 
-from boardwork._grading.grader import grade
-from boardwork._grading.report import Fault, Report, RuleResult
+from boardwork._grading.grade import grade
+from boardwork._grading.model.report import Fault, Report, RuleResult
 
 __all__ = ["Fault", "Report", "RuleResult", "grade"]

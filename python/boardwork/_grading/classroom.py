@@ -8,14 +8,14 @@ from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from boardwork._grading.files import Unusable
-from boardwork._grading.grader import grade_one
-from boardwork._grading.process import Cancelled
-from boardwork._grading.report import Report
-from boardwork._grading.roster import Student
-from boardwork._grading.rubric import UsageError
-from boardwork._grading.settings import Settings
-from boardwork._grading.submission import Submission
+from boardwork._grading.find.files import Unusable
+from boardwork._grading.find.roster import Student
+from boardwork._grading.find.submission import Submission
+from boardwork._grading.grade import grade_one
+from boardwork._grading.model.report import Report
+from boardwork._grading.model.rubric import UsageError
+from boardwork._grading.model.settings import Settings
+from boardwork._grading.run.process import Cancelled
 
 INTERRUPTED = "grading was interrupted"
 _VOTES = 15

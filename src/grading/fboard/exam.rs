@@ -2,17 +2,17 @@
 
 use fastrand::Rng;
 
-use super::game::Game;
-use super::plan::{Plan, Stage};
-use super::referee::{Referee, Symptom};
-use super::rule::Rule;
-use super::runner::{Coverage, Runner};
-use super::script::{Method, Script};
-use super::survey::Survey;
-use super::tour::{self, Logbook, Toured};
-use super::verdict::{Fault, verdict};
-use super::walk::Walker;
-use crate::fboard::{Position, Rules, Side};
+use super::blame::verdict::{Fault, verdict};
+use super::model::call::{Method, Script};
+use super::model::oracle::{Oracle, Symptom};
+use super::model::rule::Rule;
+use super::scripts::game::Game;
+use super::scripts::plan::{Plan, Stage};
+use super::scripts::tour::{self, TourProgress, Toured};
+use super::scripts::walk::Walker;
+use super::search::runner::{Coverage, Runner};
+use super::search::survey::Survey;
+use crate::fboard::{Edition, Position, Side};
 use crate::grading::Subject;
 
 /// All that the calls showed.
@@ -25,7 +25,7 @@ pub struct Outcome {
     /// Whether some method does not work at all, which no more time would have changed.
     pub crippled: bool,
     /// The edition that the class plainly implements instead.
-    pub other_edition: Option<&'static Rules>,
+    pub other_edition: Option<&'static Edition>,
     /// Where the pieces seem to start.
     pub start: Position,
     /// Short games after which to look at a board's data members: a new board, each sort of
@@ -40,70 +40,72 @@ pub struct Outcome {
 }
 
 /// Grades `subject` against one edition.
-pub fn examine(subject: &mut impl Subject, rules: &'static Rules, exhaustive: bool) -> Outcome {
-    let survey = Survey::of(subject, rules);
-    let mut runner = Runner::new(subject, survey.referee);
+pub fn examine(subject: &mut impl Subject, edition: &'static Edition, exhaustive: bool) -> Outcome {
+    let survey = Survey::of(subject, edition);
+    let mut runner = Runner::new(subject, survey.oracle);
     if survey.other_edition.is_none() {
-        runner.sit(&survey, exhaustive);
+        runner.search(&survey, exhaustive);
     }
-    let Runner { mut lab, ledger, logbook, evidence, coverage, out_of_time, .. } = runner;
-    let (faults, unclear) = verdict(&mut lab, &survey, &evidence);
+    let Runner { mut experiments, record, tour, evidence, coverage, out_of_time, .. } = runner;
+    let (faults, unclear) = verdict(&mut experiments, &survey, &evidence);
     let untried =
-        Rule::ALL.into_iter().filter(|rule| !ledger.has_tried(*rule) || unclear.contains(rule));
+        Rule::ALL.into_iter().filter(|rule| !record.has_tried(*rule) || unclear.contains(rule));
     Outcome {
-        samples: samples(&lab.referee).map(|it| ledger.censor(&lab.referee, it)).collect(),
+        samples: samples(&experiments.oracle)
+            .map(|it| record.prune(&experiments.oracle, it))
+            .collect(),
         untried: untried.filter(|&rule| faults.iter().all(|fault| fault.rule != rule)).collect(),
         faults,
-        crippled: !ledger.dropped.is_empty(),
+        crippled: !record.dropped.is_empty(),
         other_edition: survey.other_edition,
-        start: survey.referee.start,
+        start: survey.oracle.start,
         coverage,
-        toured: logbook.map(|logbook| logbook.toured),
+        toured: tour.map(|tour| tour.toured),
         out_of_time,
     }
 }
 
 /// A new board, then the legal moves of each basic script, then each of them whole.
-fn samples(referee: &Referee) -> impl Iterator<Item = Script> {
-    let basics = Plan::of(referee.start.rules()).basics.scripts.iter();
+fn samples(oracle: &Oracle) -> impl Iterator<Item = Script> {
+    let basics = Plan::of(oracle.start.edition()).basics.scripts.iter();
     let basics = basics.filter(|script| script.iter().all(|call| call.board == 0));
     let moves = basics.clone().map(|script| {
-        referee.follow(script).filter(|step| step.builds()).map(|step| step.call).collect()
+        oracle.follow(script).filter(|step| step.builds()).map(|step| step.call).collect()
     });
-    std::iter::once(Game::new(referee.start).script).chain(moves).chain(basics.cloned())
+    std::iter::once(Game::new(oracle.start).script).chain(moves).chain(basics.cloned())
 }
 
 impl<S: Subject> Runner<'_, S> {
-    fn sit(&mut self, survey: &Survey, exhaustive: bool) {
-        let rules = survey.referee.start.rules();
-        let on_plan = survey.first.is_none() && survey.referee.start == Position::start(rules);
-        let plan = Plan::of(rules);
+    fn search(&mut self, survey: &Survey, exhaustive: bool) {
+        let edition = survey.oracle.start.edition();
+        let on_plan = survey.first.is_none() && survey.oracle.start == Position::start(edition);
+        let plan = Plan::of(edition);
         self.opening(survey);
         if on_plan {
             self.follow_plan(plan);
         }
-        if !on_plan || self.ledger.has_obstacles() {
+        if !on_plan || self.record.has_obstacles() {
             self.detours(survey.first);
         }
         if on_plan && !self.evidence.iter().any(|it| matches!(it.mistake.rule, Rule::Wins(_))) {
             self.run_stage(&plan.unasked, false);
         }
         if exhaustive {
-            self.logbook = Some(Logbook::new(rules));
-            if on_plan && self.ledger.dropped.is_empty() {
-                self.run(tour::games(rules).map(|script| (None, script)), false);
+            self.tour = Some(TourProgress::new(edition));
+            if on_plan && self.record.dropped.is_empty() {
+                self.run(tour::games(edition).map(|script| (None, script)), false);
             }
         }
     }
 
     /// Tries each method on a new board, and stops calling those that do not work at all.
     fn opening(&mut self, survey: &Survey) {
-        let start = survey.referee.start;
+        let start = survey.oracle.start;
         let game = |line: &[_]| Game::new(start).play_all(line.iter().copied()).script.clone();
         self.run([(None, Game::new(start).ask().script.clone())], true);
         let broken =
             self.evidence.iter().map(|it| &it.mistake).filter(|m| m.symptom != Symptom::Value);
-        self.ledger.dropped = broken.map(|mistake| mistake.step.call.method()).collect();
+        self.record.dropped = broken.map(|mistake| mistake.step.call.method()).collect();
         let first = survey.first.and_then(|side| start.moves(side).next());
         let lines = start.all_moves().map(|step| match first {
             Some(first) if first.side != step.side => game(&[first, step]),
@@ -111,8 +113,8 @@ impl<S: Subject> Runner<'_, S> {
         });
         self.run(lines.map(|script| (None, script)), true);
         if !self.out_of_time {
-            let idle = Side::BOTH.into_iter().filter(|&side| !self.ledger.moves(side));
-            self.ledger.dropped.extend(idle.map(Method::Move).collect::<Vec<_>>());
+            let idle = Side::BOTH.into_iter().filter(|&side| !self.record.moves(side));
+            self.record.dropped.extend(idle.map(Method::Move).collect::<Vec<_>>());
         }
     }
 
@@ -143,9 +145,9 @@ impl<S: Subject> Runner<'_, S> {
         const TOGETHER: usize = 5;
         let family = Some(self.announce("ways round the faults", ROUNDS * (ALONE + TOGETHER)));
         for round in 0..ROUNDS {
-            let allows = |step| self.ledger.allows(step);
+            let allows = |step| self.record.allows(step);
             let mut walker = Walker {
-                start: self.lab.referee.start,
+                start: self.experiments.oracle.start,
                 first,
                 allows: &allows,
                 rng: Rng::with_seed(round as u64),

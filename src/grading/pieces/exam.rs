@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Call;
-use super::findings::{Fault, Findings, Rule, Symptom};
-use super::sheet::{Interviewer, Question, Reply};
+use super::blame::{Fault, Findings, Rule, Symptom};
+use super::questions::{Question, Questioner, Reply};
 use crate::chess::{Color, Edition, Kind, Piece, Placed};
 use crate::grading::{Answer, Purpose, Subject};
 use crate::square::{Coordinates, Square};
@@ -27,7 +27,7 @@ pub struct Outcome {
 /// Grades the pieces of these `kinds`, which the submission has.
 pub fn examine(subject: &mut impl Subject, edition: Edition, kinds: &[Kind]) -> Outcome {
     let mut exam = Exam {
-        interviewer: Interviewer::new(subject),
+        questioner: Questioner::new(subject),
         edition,
         findings: Findings::default(),
         outcome: Outcome::default(),
@@ -50,7 +50,7 @@ pub fn examine(subject: &mut impl Subject, edition: Edition, kinds: &[Kind]) -> 
     exam.outcome.tried.retain(|rule| !exam.doubted.contains(rule));
     Outcome {
         other_edition: exam.plays_other_edition(kinds.contains(&Kind::King)),
-        out_of_time: exam.interviewer.out_of_time,
+        out_of_time: exam.questioner.out_of_time,
         faults: exam.findings.0,
         ..exam.outcome
     }
@@ -81,7 +81,7 @@ fn off_the_board() -> impl Iterator<Item = Coordinates> + Clone {
 }
 
 struct Exam<'a, S> {
-    interviewer: Interviewer<'a, S>,
+    questioner: Questioner<'a, S>,
     edition: Edition,
     findings: Findings,
     outcome: Outcome,
@@ -117,7 +117,7 @@ impl<S: Subject> Exam<'_, S> {
         });
         let inside = pieces(kind).map(|piece| (Some(piece), Call::make(0, piece)));
         let (wanted, calls): (Vec<_>, Vec<_>) = inside.chain(outside).unzip();
-        let answers = self.interviewer.run(kind, &calls, Purpose::Search);
+        let answers = self.questioner.run(kind, &calls, Purpose::Search);
         for ((piece, call), answer) in wanted.into_iter().zip(calls).zip(answers) {
             let Some(answer) = answer else { continue };
             self.built.extend(piece.filter(|_| answer.is_value()));
@@ -149,9 +149,9 @@ impl<S: Subject> Exam<'_, S> {
 
     fn read_getters(&mut self, kind: Kind) {
         let usable: Vec<_> = pieces(kind).filter(|&piece| self.usable(piece)).collect();
-        let sheet: Vec<_> =
+        let questions: Vec<_> =
             usable.iter().flat_map(|&piece| Question::GETTERS.map(|get| (piece, get))).collect();
-        let replies = self.interviewer.ask(kind, &sheet, true);
+        let replies = self.questioner.ask(kind, &questions, true);
         for reply in &replies {
             self.tried(Rule::Class(kind));
             if reply.answer != self.expected(reply) {
@@ -185,14 +185,15 @@ impl<S: Subject> Exam<'_, S> {
     }
 
     fn last_answer(&mut self, kind: Kind, script: &[Call]) -> Option<Answer> {
-        self.interviewer.run(kind, script, Purpose::Explain).pop().flatten()
+        self.questioner.run(kind, script, Purpose::Explain).pop().flatten()
     }
 
     /// Every question for one piece. The getters and `canMove` come again at the end, to show
     /// whether asking changed anything.
-    fn sheet(&self, piece: Piece, victims: &[Kind]) -> Vec<Question> {
+    fn questions(&self, piece: Piece, victims: &[Kind]) -> Vec<Question> {
         let on_board = || Square::all().map(|to| Question::CanMove(to.coordinates()));
-        let mut sheet: Vec<_> = on_board().chain(off_the_board().map(Question::CanMove)).collect();
+        let mut questions: Vec<_> =
+            on_board().chain(off_the_board().map(Question::CanMove)).collect();
         let colors = [piece.placed.color.other(), piece.placed.color];
         for color in colors.into_iter().filter(|_| !self.entangled.contains(&piece.kind)) {
             for square in Square::all() {
@@ -203,31 +204,32 @@ impl<S: Subject> Exam<'_, S> {
                 let mut candidates =
                     kinds.map(|&kind| Piece { kind, placed: Placed { square, color } });
                 let Some(victim) = candidates.find(|&victim| self.usable(victim)) else { continue };
-                sheet.push(Question::CanKill(victim));
+                questions.push(Question::CanKill(victim));
                 if piece.can_kill(victim.placed) && self.sound.contains(&victim.kind) {
-                    let getter = [Call::Row(1), Call::Column(1), Call::Color(1)][sheet.len() % 3];
-                    sheet.push(Question::VictimGet(victim, getter));
+                    let getter =
+                        [Call::Row(1), Call::Column(1), Call::Color(1)][questions.len() % 3];
+                    questions.push(Question::VictimGet(victim, getter));
                 }
             }
         }
         let getters = Question::GETTERS.into_iter().filter(|_| self.sound.contains(&piece.kind));
-        sheet.extend(getters.chain(on_board()));
-        sheet
+        questions.extend(getters.chain(on_board()));
+        questions
     }
 
     fn question(&mut self, kind: Kind, pass: usize) {
         let victims = if self.sound.is_empty() { vec![kind] } else { self.sound.clone() };
         let usable = pieces(kind).filter(|&piece| self.usable(piece) && pass_of(piece) == pass);
-        let sheet: Vec<_> = usable
-            .flat_map(|piece| self.sheet(piece, &victims).into_iter().map(move |q| (piece, q)))
+        let questions: Vec<_> = usable
+            .flat_map(|piece| self.questions(piece, &victims).into_iter().map(move |q| (piece, q)))
             .collect();
-        let mut replies = self.interviewer.ask(kind, &sheet, false);
+        let mut replies = self.questioner.ask(kind, &questions, false);
         if self.find_side_effects(kind, &replies) {
             let lost: Vec<_> = replies
                 .into_iter()
                 .filter(|reply| matches!(reply.answer, Answer::Fatal(_)))
                 .collect();
-            replies = [lost, self.interviewer.ask(kind, &sheet, true)].concat();
+            replies = [lost, self.questioner.ask(kind, &questions, true)].concat();
         }
         for replies in replies.chunk_by(|a, b| a.piece == b.piece) {
             self.tried(Rule::NoSideEffects);
@@ -240,8 +242,9 @@ impl<S: Subject> Exam<'_, S> {
         let is_wrong =
             |(_, reply): &(usize, &Reply)| reply.answer != self.expected(reply) && !reply.is_free();
         let wrong: Vec<_> = replies.iter().enumerate().filter(is_wrong).collect();
-        let sheet: Vec<_> = wrong.iter().map(|(_, reply)| (reply.piece, reply.question)).collect();
-        let mut fresh = self.interviewer.ask(kind, &sheet, true).into_iter().peekable();
+        let questions: Vec<_> =
+            wrong.iter().map(|(_, reply)| (reply.piece, reply.question)).collect();
+        let mut fresh = self.questioner.ask(kind, &questions, true).into_iter().peekable();
         let mut changed = wrong.into_iter().filter(|(_, reply)| {
             let again =
                 fresh.next_if(|it| (it.piece, it.question) == (reply.piece, reply.question));
@@ -385,7 +388,7 @@ impl<S: Subject> Exam<'_, S> {
         let mut back_row = pieces(Kind::Pawn).filter(|pawn| !pawn.may_exist(Edition::DoubleStep));
         let refuses_back_row = back_row.all(|pawn| !self.built.contains(&pawn));
         self.outcome.tried.contains(&Rule::Moves(Kind::Pawn))
-            && !self.interviewer.out_of_time
+            && !self.questioner.out_of_time
             && match self.edition {
                 Edition::SingleStep => {
                     starters.collect::<HashSet<_>>() == self.leaps.iter().copied().collect()

@@ -1,10 +1,10 @@
 //! Grades the chess pieces. Their whole behaviour fits in a table, so all of it is asked.
 
+mod blame;
 mod call;
 mod exam;
-mod findings;
-mod sheet;
+mod questions;
 
+pub use blame::{Fault, Rule, Symptom};
 pub use call::Call;
 pub use exam::{Outcome, examine};
-pub use findings::{Fault, Rule, Symptom};

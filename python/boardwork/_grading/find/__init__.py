@@ -1,0 +1,1 @@
+"""From a path to the decoded sources of one submission, or to the students of a class."""

@@ -1,0 +1,212 @@
+"""Finds the files of one submission, and tells which assignment they are for."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from boardwork._grading.find import files
+from boardwork._grading.find.files import Unusable
+from boardwork._grading.model.report import printable
+from boardwork._grading.model.rubric import PIECES
+
+_SOURCE_NAME = re.compile(r"(?i).*\.(py|java)|.*fboard.*\.txt")
+_TEST_NAME = re.compile(r"(?i)(test.*|.*[_ -]test(s|er)?|conftest)\.py")
+_JUNIT = re.compile(r"@(org\.junit[\w.]*\.)?(Parameterized)?Test\b|\bextends\s+TestCase\b")
+_TOTAL_LIMIT = 20 * files.MB
+
+
+def _some(paths: list[Path]) -> str:
+    return ", ".join(path.as_posix() for path in paths[:6]) + ", ..." * (len(paths) > 6)
+
+
+@dataclass
+class Submission:
+    """A submission's files. All paths are relative to `root`."""
+
+    root: Path
+    paths: list[Path]
+    named: Path | None = None
+    """The file that the user named, if they named no folder."""
+    sources: dict[Path, str] = field(default_factory=dict)
+    encodings: dict[Path, str] = field(default_factory=dict)
+    """The sources that were saved in a form that their language refuses."""
+    too_large: dict[Path, Unusable] = field(default_factory=dict)
+
+    @classmethod
+    def at(cls, path: Path, scratch: Path) -> "Submission":
+        """Reads a file, a folder or a zip. A folder or zip that only wraps a zip is looked into."""
+        if path.is_file() and path.suffix.lower() == ".zip":
+            path = files.unpack(path, scratch / "outer" / "submission")
+        if not path.is_dir():
+            return cls._around(path)
+        found = cls.folder(path)
+        if len(found.zips) == 1 and not found.code():
+            return cls.folder(files.unpack(path / found.zips[0], scratch / "inner" / "submission"))
+        return found
+
+    @classmethod
+    def folder(cls, folder: Path) -> "Submission":
+        found = cls(folder, [file.relative_to(folder) for file in files.walk(folder)])
+        for file in found.paths:
+            if _SOURCE_NAME.fullmatch(file.name):
+                found._read(file)
+        return found
+
+    @property
+    def zips(self) -> list[Path]:
+        return [path for path in self.paths if path.suffix.lower() == ".zip"]
+
+    @classmethod
+    def _around(cls, path: Path) -> "Submission":
+        """A file, and those beside it that it mentions, and so on. The folder may be anything."""
+        if not path.is_file():
+            raise Unusable(f"{path.name} is not an ordinary file.")
+        beside = sorted(path.parent.iterdir())
+        # The name as it is stored, which the user's may differ from in case.
+        if path not in beside:
+            path = next((it for it in beside if it.name.lower() == path.name.lower()), path)
+        found = cls(path.parent, [Path(path.name)], named=Path(path.name))
+        waiting = [it for it in beside if it != path and not files.is_clutter(it.name)]
+        for file in found.paths:
+            if file != found.named and not _SOURCE_NAME.fullmatch(file.name):
+                continue
+            text = found._read(file)
+            words = set(re.findall(r"\w+", text))
+            for other in [it for it in waiting if it.stem in words or it.name in text]:
+                waiting.remove(other)
+                imported = rf"(from|import)\s+{re.escape(other.name)}\b"
+                if other.is_dir() and not re.search(imported, text):
+                    continue
+                try:
+                    inside = files.walk(other) if other.is_dir() else [other] * other.is_file()
+                except (Unusable, OSError):  # It is too large to be a part of the submission.
+                    continue
+                found.paths += [it.relative_to(found.root) for it in inside]
+        return found
+
+    def _read(self, path: Path) -> str:
+        if sum(map(len, self.sources.values())) > _TOTAL_LIMIT:
+            raise files.Crowded(
+                f"The source files exceed the limit of {_TOTAL_LIMIT // files.MB} MB."
+            )
+        try:
+            self.sources[path], encoding = files.read_source(self.root / path)
+        except Unusable as error:
+            self.sources[path], self.too_large[path] = "", error
+            return ""
+        if encoding:
+            self.encodings[path] = encoding
+        return self.sources[path]
+
+    def code(self) -> list[Path]:
+        """The sources that are not the student's own tests."""
+        return [path for path in self.sources if not self.is_test(path)]
+
+    def is_test(self, path: Path) -> bool:
+        """Whether a source file is one of the student's own tests. The only solution never is."""
+        if path == self.named or not self._seems_a_test(path):
+            return False
+        wanted = "|".join(("FBoard", *PIECES))
+        return not self.defines(path, wanted, indent="") or any(
+            self.defines(it, wanted) and not self._seems_a_test(it) for it in self.sources
+        )
+
+    def _seems_a_test(self, path: Path) -> bool:
+        if path.suffix == ".java":
+            text = self.sources[path]
+            if _JUNIT.search(text) or ("junit" in text and "Test" in path.name):
+                return True
+        folders = "/".join(["", *path.parts[:-1], ""]).lower().rpartition("/src/")[2]
+        return bool({"test", "tests"} & {*folders.split("/")} or _TEST_NAME.fullmatch(path.name))
+
+    def defines(self, path: Path, name: str, indent: str = "[ \t]*") -> bool:
+        """Whether a source file seems to define a class of this name, which may be a pattern."""
+        modifiers = r"(?:(?:public|final|abstract|static|sealed)\s+){0,4}"
+        pattern = rf"(?m)^{indent}{modifiers}(?:class|interface|enum|record)\s+(?:{name})\b"
+        return bool(re.search(pattern, self.sources[path]))
+
+    def best(self, what: str, candidates: list[Path]) -> Path:
+        """The one candidate that is nearest to the top, or that is under `src`."""
+
+        def rank(path: Path) -> tuple[bool, int]:
+            return path != self.named, len(path.parts) - ("src" in path.parts) * 2
+
+        top = min(map(rank, candidates))
+        winners = [path for path in candidates if rank(path) == top]
+        if len(winners) > 1:
+            raise files.Crowded(
+                f"Cannot tell which file is meant: {_some(winners)} each hold {what}."
+            )
+        return winners[0]
+
+    def looks_like_a_class(self) -> bool:
+        """Whether several of the top-level files, folders and zips each hold a solution."""
+        code = self.code()
+        for name in () if self.named else ("FBoard", *PIECES):
+            homes = [path for path in code if self.defines(path, name)]
+            parts = [path.parts for path in homes + self.zips]
+            while len({it[0] for it in parts}) == 1 and all(len(it) > 1 for it in parts):
+                parts = [it[1:] for it in parts]
+            owners = {it[0] for it in parts}
+            # One student's solution may have a few old copies beside it.
+            main = [it for it in owners if re.fullmatch(rf"(?i)src|{name}([^.]*\.\w+)?", it)]
+            if len(owners) - len(main) > (2 if main else 1):
+                return True
+        return False
+
+    def edition(self) -> str | None:
+        """The default edition of the assignment that the files are for, if they tell."""
+        code = self.code()
+        if self.named and self.named.suffix != ".java":
+            code = [self.named]
+        if any(self.defines(path, "FBoard") for path in code):
+            return "row7"
+        if any(self.defines(path, "|".join(PIECES)) for path in code):
+            return "single-step"
+        if any("fboard" in path.name.lower() for path in code):
+            return "row7"
+        words = re.compile(rf"\b(ChessPiece|{'|'.join(PIECES)})\b")
+        if any(path.suffix == ".java" or words.search(self.sources[path]) for path in code):
+            return "single-step"
+        return None
+
+    def require_readable(self, path: Path) -> None:
+        if path in self.too_large:
+            raise self.too_large[path]
+
+    def missing(self, what: str) -> Unusable:
+        """Says that `what` is not there, and what is."""
+        if self.too_large:
+            return next(iter(self.too_large.values()))
+        if len(self.zips) > 1:
+            return Unusable(f"Cannot tell which zip is meant: {_some(self.zips)}.")
+        holds = f"It holds {_some(self.paths)}." if self.paths else "It is empty."
+        return Unusable(f"Found no {what}. {holds}")
+
+    def encoding_notes(self, paths: Iterable[Path]) -> list[str]:
+        return [
+            f"{path.as_posix()} is saved as {self.encodings[path]}, which "
+            f"{'javac' if path.suffix == '.java' else 'Python'} itself would refuse. "
+            "It was graded all the same; save it as plain UTF-8."
+            for path in paths
+            if path in self.encodings
+        ][:10]
+
+    def copy_sources(self, into: Path) -> None:
+        """Writes the source files, in plain UTF-8, under `into`."""
+        for path in self.sources:
+            (into / path).parent.mkdir(parents=True, exist_ok=True)
+            (into / path).write_text(self.sources[path], encoding="utf-8", errors="replace")
+
+    def locate(self, file: str, line: int) -> str | None:
+        """A line of a source file, which a worker named by its copy's path or by its name."""
+        parts = Path(file).parts
+        matches = [it for it in self.sources if it.parts == parts[-len(it.parts) :]]
+        matches = matches or [it for it in self.sources if it.name == file]
+        if not matches:
+            return None
+        path = max(matches, key=lambda it: len(it.parts))
+        lines = self.sources[path].split("\n")
+        text = lines[line - 1].strip()[:200] if 0 < line <= len(lines) else ""
+        return printable(f"{path.as_posix()}, line {line}: {text}" if text else path.as_posix())

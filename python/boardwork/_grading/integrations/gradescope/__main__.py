@@ -1,0 +1,41 @@
+"""Grades the submission under /autograder, or under the folder given, and writes the result."""
+
+import contextlib
+import json
+import os
+import sys
+from pathlib import Path
+
+import psutil
+
+from boardwork._grading.grade import grade_one
+from boardwork._grading.model.settings import Settings
+from boardwork._grading.render import formats
+
+USER = "boardwork-student"
+
+
+def main(root: Path) -> None:
+    options = json.loads((root / "source/settings.json").read_text(encoding="utf-8"))
+    is_root = sys.platform != "win32" and os.geteuid() == 0
+    settings = Settings(**options["settings"], workers=1, user=USER if is_root else None)
+    try:
+        report = grade_one(root / "submission", settings, one_student=True)
+        result = formats.as_gradescope(report, options["visibility"])
+    except Exception as error:
+        output = (
+            f"The autograder failed; please tell your instructor. {type(error).__name__}: {error}"
+        )
+        result = formats.gradescope_result(0, output, "visible", [])
+    # Even a process that left its group and lost its parent still belongs to this account.
+    for process in psutil.process_iter(["username"]) if settings.user else ():
+        if process.info["username"] == settings.user:
+            with contextlib.suppress(psutil.Error):
+                process.kill()
+    draft = root / "results/draft.json"
+    draft.write_text(result, encoding="utf-8")
+    draft.replace(root / "results/results.json")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,1 @@
+"""The processes that run a submission, and the exchange with them."""

@@ -1,0 +1,139 @@
+"""Reads a worker's replies. The student's code shares that process, so none is taken on trust."""
+
+import json
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from boardwork._grading.model.report import printable
+
+T = TypeVar("T")
+Reply = dict[str, Any]
+
+
+def parse(line: bytes) -> Reply | None:
+    """One line as a JSON object, or None if it is not one."""
+    try:
+        reply = json.loads(line)
+    except (ValueError, RecursionError):
+        return None
+    return reply if isinstance(reply, dict) else None
+
+
+def _get(reply: object, key: str, default: T) -> T:
+    """A field, if it has the type of `default`."""
+    value: Any = reply.get(key) if isinstance(reply, dict) else None
+    return value if type(value) is type(default) else default
+
+
+def _text(value: str) -> str:
+    return printable(value[:300])
+
+
+def _texts(reply: object, key: str) -> tuple[str, ...]:
+    values: list[object] = _get(reply, key, [])
+    return tuple(_text(value) for value in values[:500] if isinstance(value, str))
+
+
+def _items(reply: object, key: str) -> list[tuple[str, object]]:
+    values: dict[str, object] = _get(reply, key, {})
+    return [(_text(name), value) for name, value in values.items()][:500]
+
+
+@dataclass(frozen=True)
+class Raised:
+    """An exception, and the student's line that it came from."""
+
+    type: str
+    message: str
+    file: str
+    line: int
+
+    @classmethod
+    def read(cls, error: object) -> "Raised":
+        kind, message = _get(error, "type", "an exception"), _get(error, "message", "")
+        return cls(_text(kind), _text(message), _get(error, "file", ""), _get(error, "line", 0))
+
+    def __str__(self) -> str:
+        if self.type == "InputCalled":
+            return "a call of input(), which nobody is there to answer"
+        return f"{self.type}: {self.message}" if self.message else self.type
+
+
+@dataclass(frozen=True)
+class Class:
+    """What one of the submission's classes offers. Only Java declares signatures."""
+
+    kind: str
+    methods: tuple[str, ...]
+    signatures: tuple[str, ...]
+    constructors: tuple[str, ...]
+    constants: tuple[str, ...]
+    implements: bool
+    """Whether it is a ChessPiece."""
+    file: str
+    line: int
+    """Where its constructor is."""
+
+    @classmethod
+    def read(cls, it: object) -> "Class":
+        return cls(
+            _text(_get(it, "kind", "class")),
+            _texts(it, "methods"),
+            _texts(it, "signatures"),
+            _texts(it, "constructors"),
+            _texts(it, "constants"),
+            _get(it, "implements", False),
+            _get(it, "file", ""),
+            _get(it, "line", 0),
+        )
+
+
+@dataclass(frozen=True)
+class Outline:
+    """What loading the submission gave."""
+
+    classes: dict[str, Class]
+    errors: tuple[Raised, ...]
+    used_reference: bool
+
+    @classmethod
+    def read(cls, reply: Reply) -> "Outline":
+        errors: list[object] = _get(reply, "errors", [])
+        classes = {name: Class.read(it) for name, it in _items(reply, "classes")}
+        return cls(classes, tuple(map(Raised.read, errors[:20])), _get(reply, "reference", False))
+
+
+@dataclass(frozen=True)
+class Seen:
+    """The last call of a batch, in words."""
+
+    value: str
+    error: Raised | None
+    color_getters: dict[str, str]
+
+    @classmethod
+    def read(cls, reply: Reply) -> "Seen":
+        error = Raised.read(reply["error"]) if "error" in reply else None
+        getters = {name: _text(it) for name, it in _items(reply, "getters") if isinstance(it, str)}
+        return cls(_text(_get(reply, "value", "")), error, getters)
+
+
+@dataclass(frozen=True)
+class Members:
+    """A board's data members."""
+
+    names: tuple[str, ...]
+    has_grid: bool
+
+    @classmethod
+    def read(cls, reply: Reply) -> "Members":
+        grids: list[object] = _get(reply, "grids", [])
+        return cls(_texts(reply, "names"), [8] * 8 in grids)
+
+
+def place(reply: Reply) -> tuple[str, int] | None:
+    """The top-level statement that a worker says it is about to run."""
+    match reply.get("at"):
+        case [str(file), int(line)]:
+            return file, line
+    return None

@@ -1,0 +1,97 @@
+//! The editions of the game.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+
+use crate::square::{Coordinates, Square, SquareSet};
+
+/// The four steps of x.
+pub const DIAGONALS: [Coordinates; 4] = [(-1, -1), (-1, 1), (1, -1), (1, 1)];
+
+static NEIGHBOURS: [SquareSet; 64] = SquareSet::table(&DIAGONALS);
+
+/// All that differs between editions.
+pub struct Edition {
+    /// What users call the edition.
+    pub name: &'static str,
+    /// Where x wins.
+    pub goal: SquareSet,
+    pub(super) x_start: Square,
+    pub(super) o_start: SquareSet,
+    o_reach: [SquareSet; 64],
+}
+
+/// The default edition: x runs from row 0 to row 7.
+pub static ROW7: Edition = Edition {
+    name: "row7",
+    goal: SquareSet::of(&[(7, 0), (7, 1), (7, 2), (7, 3), (7, 4), (7, 5), (7, 6), (7, 7)]),
+    x_start: Square::new((0, 3)).unwrap(),
+    o_start: SquareSet::of(&[(7, 0), (7, 2), (7, 4), (7, 6)]),
+    o_reach: SquareSet::table(&[(-1, -1), (-1, 1)]),
+};
+
+/// The other edition: x runs from one corner to the opposite one.
+pub static CORNER: Edition = Edition {
+    name: "corner",
+    goal: SquareSet::of(&[(7, 7)]),
+    x_start: Square::new((0, 0)).unwrap(),
+    o_start: SquareSet::of(&[(5, 7), (6, 6), (7, 5), (7, 7)]),
+    o_reach: SquareSet::table(&[(-1, -1), (-1, 1), (1, -1)]),
+};
+
+/// A name that no edition has.
+#[derive(Debug, thiserror::Error)]
+#[error("unknown rules {0:?}; the known ones are {known:?}", known = Edition::ALL)]
+pub struct UnknownEdition(String);
+
+impl Edition {
+    /// Every edition, the default first.
+    pub const ALL: [&'static Self; 2] = [&ROW7, &CORNER];
+
+    /// The edition with this name.
+    pub fn named(name: &str) -> Result<&'static Self, UnknownEdition> {
+        let known = Self::ALL.into_iter().find(|edition| edition.name == name);
+        known.ok_or_else(|| UnknownEdition(name.chars().take(40).collect()))
+    }
+
+    /// The edition's place in [`Edition::ALL`].
+    pub fn index(&self) -> usize {
+        Self::ALL.iter().take_while(|edition| **edition != self).count()
+    }
+
+    /// Whether a piece can ever stand here: diagonal steps keep to one colour.
+    pub fn is_playable(&self, square: Square) -> bool {
+        let (rows, columns) = self.x_start.step_to(square);
+        (rows + columns) % 2 == 0
+    }
+
+    /// Where x could step from `square` on an empty board.
+    pub fn x_reach(&self, square: Square) -> SquareSet {
+        NEIGHBOURS[square.index()]
+    }
+
+    /// Where an o could step from `square` on an empty board.
+    pub fn o_reach(&self, square: Square) -> SquareSet {
+        self.o_reach[square.index()]
+    }
+}
+
+impl PartialEq for Edition {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl Eq for Edition {}
+
+impl Hash for Edition {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.name.hash(state);
+    }
+}
+
+impl fmt::Debug for Edition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.name.fmt(f)
+    }
+}

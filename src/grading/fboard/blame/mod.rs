@@ -1,0 +1,5 @@
+//! From a wrong answer to the call and the rule at fault.
+
+pub mod diagnose;
+pub mod shrink;
+pub mod verdict;

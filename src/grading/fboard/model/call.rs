@@ -1,0 +1,93 @@
+//! The calls that a student's class receives.
+
+use crate::fboard::{Attempt, Side};
+use crate::grading::{LOAD, Request};
+
+/// How many boards a script may keep alive.
+pub const BOARDS: usize = 4;
+
+/// What the assignment lets us call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Method {
+    /// `FBoard()`.
+    New,
+    /// `move_x` or `move_o`.
+    Move(Side),
+    /// `get_game_state`.
+    State,
+}
+
+impl Method {
+    pub(crate) const ON_A_BOARD: [Self; 3] =
+        [Self::State, Self::Move(Side::X), Self::Move(Side::O)];
+
+    /// The name in Python.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::New => "FBoard",
+            Self::Move(Side::X) => "move_x",
+            Self::Move(Side::O) => "move_o",
+            Self::State => "get_game_state",
+        }
+    }
+}
+
+/// A [`Method`] with its arguments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "as in `Method`")]
+pub enum Action {
+    New,
+    Move(Attempt),
+    State,
+}
+
+/// An action on one of the live boards.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Call {
+    /// Which board, from 0.
+    pub board: u8,
+    /// What to do with it.
+    pub action: Action,
+}
+
+impl Call {
+    /// The method called.
+    pub fn method(self) -> Method {
+        match self.action {
+            Action::New => Method::New,
+            Action::Move(attempt) => Method::Move(attempt.side()),
+            Action::State => Method::State,
+        }
+    }
+
+    /// The call as a worker receives it.
+    pub fn request(self) -> Request {
+        let board = i8::from_ne_bytes([self.board]);
+        match self.action {
+            Action::Move(Attempt::X(to)) => [1, board, to.0, to.1, 0, 0],
+            Action::Move(Attempt::O(from, to)) => [2, board, from.0, from.1, to.0, to.1],
+            Action::State => [3, board, 0, 0, 0, 0],
+            Action::New => [4, board, 0, 0, 0, 0],
+        }
+    }
+}
+
+impl From<Action> for Call {
+    fn from(action: Action) -> Self {
+        Self { board: 0, action }
+    }
+}
+
+/// Calls in order. Each board's first is [`Action::New`].
+pub type Script = Vec<Call>;
+
+/// A new board, then these attempts.
+pub fn script(attempts: impl IntoIterator<Item = impl Into<Attempt>>) -> Script {
+    let moves = attempts.into_iter().map(|attempt| Action::Move(attempt.into()));
+    std::iter::once(Action::New).chain(moves).map(Call::from).collect()
+}
+
+/// The requests that run `script` as a fresh process would.
+pub fn on_fresh_code(script: &[Call]) -> Vec<Request> {
+    std::iter::once(LOAD).chain(script.iter().map(|call| call.request())).collect()
+}

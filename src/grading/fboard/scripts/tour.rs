@@ -1,0 +1,100 @@
+//! The exhaustive run: games that between them make every legal move from every reachable position.
+
+use fastrand::Rng;
+
+use super::game::Game;
+use super::routes::Routes;
+use crate::fboard::{Edition, Move, Position, State, index};
+use crate::grading::fboard::model::call::Script;
+
+/// A set of pairs of a position and one of its legal moves.
+struct MoveSet(Vec<u32>);
+
+impl MoveSet {
+    fn new() -> Self {
+        Self(vec![0; index::SLOTS])
+    }
+
+    /// One of 20 bits: four directions for each of five pieces.
+    fn bit(position: Position, step: Move) -> u32 {
+        let piece = position.o().iter().position(|o| o == step.from).unwrap_or(4);
+        let (rows, columns) = step.from.step_to(step.to);
+        1 << (piece * 4 + usize::from(rows > 0) * 2 + usize::from(columns > 0))
+    }
+
+    fn insert(&mut self, position: Position, step: Move) -> bool {
+        let (bits, bit) = (&mut self.0[index::of(position)], Self::bit(position, step));
+        std::mem::replace(bits, *bits | bit) & bit == 0
+    }
+
+    fn missing(&self, position: Position) -> impl Iterator<Item = Move> + use<> {
+        let bits = self.0[index::of(position)];
+        position.all_moves().filter(move |&step| bits & Self::bit(position, step) == 0)
+    }
+}
+
+/// How much of the game the exhaustive run saw the class get right.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Toured {
+    /// The positions reached.
+    pub positions: usize,
+    /// The positions that can be reached.
+    pub all_positions: usize,
+    /// The moves made, counting a move once for each position.
+    pub moves: usize,
+    /// The legal moves out of all reachable positions.
+    pub all_moves: usize,
+}
+
+/// Counts the moves that were answered rightly. It trusts nothing that [`games`] says.
+pub struct TourProgress {
+    moves: MoveSet,
+    reached: Vec<bool>,
+    pub toured: Toured,
+}
+
+impl TourProgress {
+    pub fn new(edition: &'static Edition) -> Self {
+        let routes = Routes::of(edition);
+        let toured = Toured {
+            all_positions: routes.positions().len(),
+            all_moves: routes.positions().map(|position| position.all_moves().count()).sum(),
+            ..Toured::default()
+        };
+        Self { moves: MoveSet::new(), reached: vec![false; index::SLOTS], toured }
+    }
+
+    pub fn record(&mut self, position: Position, step: Move) {
+        if self.moves.insert(position, step) {
+            self.toured.moves += 1;
+            for end in [position, position.after(step)] {
+                let known = std::mem::replace(&mut self.reached[index::of(end)], true);
+                self.toured.positions += usize::from(!known);
+            }
+        }
+    }
+}
+
+/// Each game takes a shortest route to the nearest position that has an untried move, and then
+/// goes on for as long as it finds more of them within one step.
+pub fn games(edition: &'static Edition) -> impl Iterator<Item = Script> {
+    let routes = Routes::of(edition);
+    let (mut tried, mut rng) = (MoveSet::new(), Rng::with_seed(1));
+    let mut positions = routes.positions().peekable();
+    std::iter::from_fn(move || {
+        while positions.next_if(|&position| tried.missing(position).next().is_none()).is_some() {}
+        let mut game = Game::new(Position::start(edition));
+        game.play_all(routes.route(*positions.peek()?, &mut rng));
+        loop {
+            let here = game.position;
+            let goes_on = |step: &Move| here.after(*step).state() == State::Unfinished;
+            let leads_on = |step: &Move| tried.missing(here.after(*step)).next().is_some();
+            let step = (tried.missing(here).find(goes_on))
+                .or_else(|| tried.missing(here).next())
+                .or_else(|| here.all_moves().find(leads_on));
+            let Some(step) = step else { return Some(game.script) };
+            tried.insert(here, step);
+            game.play(step);
+        }
+    })
+}

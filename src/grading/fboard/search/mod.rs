@@ -1,0 +1,5 @@
+//! Runs scripts, and keeps track of what has been shown.
+
+pub mod record;
+pub mod runner;
+pub mod survey;
