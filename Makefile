@@ -13,13 +13,15 @@ demo: $(VENV)/installed
 
 test: $(VENV)/installed $(VENV)/group-test
 	cargo test --locked
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses auto
 
 lint: $(VENV)/installed $(VENV)/group-test $(VENV)/group-lint
 	cargo fmt --check
 	cargo clippy --locked --all-targets --all-features -- -D warnings
 	$(BIN)/ruff format --check
 	$(BIN)/ruff check
+	$(BIN)/lint-imports --no-logo
+	$(BIN)/python .ci/layers.py
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest boardwork._core
 

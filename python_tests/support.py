@@ -4,10 +4,12 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 SQUARES = [(row, column) for row in range(8) for column in range(8)]
+PATIENCE = 900  # seconds
 
 
 def random_call(rng, board):
@@ -20,7 +22,7 @@ def random_call(rng, board):
     return ("move_x", target) if board[row][column] == "x" else ("move_o", [row, column, *target])
 
 
-def python(*arguments, cwd=None, stdin="", env=None, timeout=300):
+def python(*arguments, cwd=None, stdin="", env=None, timeout=PATIENCE):
     """Runs a new Python process to its end."""
     return subprocess.run(
         [sys.executable, *map(str, arguments)],
@@ -44,13 +46,34 @@ def interruptible():
         signal.signal(number, signal.SIG_DFL)
 
 
+def wait_for(condition, process):
+    """The first true value of `condition`. The time-out only keeps a broken test from hanging."""
+    deadline = time.monotonic() + PATIENCE
+    while not (value := condition()):
+        if process.poll() is not None or time.monotonic() > deadline:
+            process.kill()
+            raise AssertionError(f"it never happened; the exit status is {process.returncode}")
+        time.sleep(0.05)
+    return value
+
+
+_COUNTING = """
+import itertools, os, runpy, sys
+script, file = sys.argv[1:]
+names, lines = runpy.run_path(file), itertools.count()
+def count(frame, event, argument):
+    return count if next(lines) < 10**6 else os._exit(1)
+sys.settrace(count)
+exec(script, names)
+"""
+
+
 def fails(script, file):
-    """Whether a fault's script fails in a new process, with the names of `file` bound."""
-    code = f"import runpy; exec({script!r}, runpy.run_path({str(file)!r}))"
-    try:
-        return python("-S", "-c", code, timeout=5).returncode != 0
-    except subprocess.TimeoutExpired:
-        return True
+    """Whether a fault's script fails in a new process, with the names of `file` bound.
+
+    Code that runs for a million lines is taken to run for ever.
+    """
+    return python("-S", "-c", _COUNTING, script, file).returncode != 0
 
 
 def broken(report):

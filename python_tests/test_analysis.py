@@ -89,8 +89,9 @@ def test_the_command_shows_the_verdict_the_moves_and_the_line():
     assert "With x to move and perfect play: o wins in 44 plies." in lines
     assert lines[-1].split()[0] == "22."
     assert "o passes" in command("analyze", STUCK_O, "--to-move", "o").stdout
-    drawn = command("analyze", "--rules", "corner", "5o1o/6o1/8/6o1/3x4/8/8/8").stdout
-    assert "perfect play: " in drawn
+    drawn = command("analyze", "--rules", "corner", "7o/6o1/8/8/8/x1o1o3/8/8").stdout
+    assert "perfect play: a draw." in drawn
+    assert "and so on, for ever" in drawn.splitlines()[-1]
 
 
 def test_the_command_says_what_is_wrong_with_a_position():

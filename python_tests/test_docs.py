@@ -21,7 +21,8 @@ def test_python_examples(page, monkeypatch):
     monkeypatch.chdir(ROOT)
     examples = "\n".join(blocks(page, "pycon"))
     test = doctest.DocTestParser().get_doctest(examples, {}, page.name, str(page), 0)
-    assert doctest.DocTestRunner().run(test).failed == 0
+    results = doctest.DocTestRunner().run(test)
+    assert (results.failed, results.attempted) == (0, examples.count(">>> "))
 
 
 @pytest.mark.parametrize("block", [it for page in PAGES for it in blocks(page, "console")])

@@ -1,11 +1,12 @@
 import random
+import re
 import threading
 
 import plain
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
-from support import random_call
+from support import SQUARES, random_call
 
 from boardwork import FBoard
 
@@ -76,7 +77,7 @@ def test_the_state_follows_from_the_position(text, state, o_moves):
 def test_legal_moves_fit_the_move_methods():
     board = FBoard()
     assert board.legal_x_moves() == [(1, 2), (1, 4)]
-    assert all(board.copy().move_o(*move) for move in board.legal_o_moves())
+    assert [board.copy().move_o(*move) for move in board.legal_o_moves()] == [True] * 7
 
 
 def test_get_board_is_a_fresh_copy():
@@ -113,13 +114,26 @@ def test_bad_position_text_says_what_is_wrong(text, rules, message):
 
 
 @given(st.lists(st.text("xoXO012345678 é", max_size=9), min_size=7, max_size=9))
-def test_any_text_gives_a_board_or_a_value_error(rows):
+def test_text_without_five_pieces_gives_a_value_error(rows):
     text = "/".join(rows)
-    try:
-        written = FBoard.from_position(text).get_position()
-    except ValueError:
-        return
-    assert written == text.strip().lower()
+    assume(sorted(re.findall("[xo]", text.lower())) != [*"oooox"])
+    with pytest.raises(ValueError, match=r"row|exactly"):
+        FBoard.from_position(text)
+
+
+@given(
+    st.lists(
+        st.sampled_from([it for it in SQUARES if sum(it) % 2]), min_size=5, max_size=5, unique=True
+    )
+)
+def test_any_placement_is_read_and_written_back(squares):
+    rows = [[""] * 8 for _ in range(8)]
+    for (row, column), mark in zip(squares, "xoooo", strict=True):
+        rows[row][column] = mark
+    dotted = "/".join("".join(mark or "." for mark in row) for row in reversed(rows))
+    text = re.sub(r"\.+", lambda run: str(len(run[0])), dotted)
+    board = FBoard.from_position(text)
+    assert (board.get_board(), board.get_position()) == (rows, text)
 
 
 def test_wrong_types_for_text_and_rules_are_named():

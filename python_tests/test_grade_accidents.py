@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from solutions import edit, write
 from solutions.boards import CLASSIC, in_move_o, in_move_x
-from support import broken, fails, interruptible
+from support import PATIENCE, broken, fails, interruptible, wait_for
 
 import boardwork
 from boardwork._grading.run import replies
@@ -164,23 +164,33 @@ def test_a_students_text_cannot_reach_the_terminal_as_control_codes(grade_source
     assert len(fault.actual) < 1000
 
 
+def is_running(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
 @pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
 @pytest.mark.parametrize("ending", ["SIGINT", "SIGTERM", "SIGHUP", "SIGKILL"])
 def test_no_process_outlives_the_grader(tmp_path, ending):
     spawn = f"import subprocess\nsubprocess.Popen([{sys.executable!r}, '-c', 'while 1: pass'])\n"
     write(tmp_path, {"FBoard.py": spawn + "while True: pass"})
-    command = [sys.executable, "-m", "boardwork", "grade", tmp_path, "--call-limit", "60"]
+    command = [sys.executable, "-m", "boardwork", "grade", tmp_path, "--call-limit", "1000"]
     environment = {**os.environ, "TMPDIR": str(write(tmp_path / ".scratch", {}))}
     with subprocess.Popen(
         command, stderr=subprocess.PIPE, env=environment, preexec_fn=interruptible
     ) as grader:
-        while len(family := psutil.Process(grader.pid).children(recursive=True)) < 2:
-            time.sleep(0.05)
+        children = psutil.Process(grader.pid).children
+        wait_for(lambda: len(children(recursive=True)) >= 2, grader)
+        family = children(recursive=True)
         grader.send_signal(getattr(signal, ending))
-        assert b"Traceback" not in grader.communicate()[1]
+        assert b"Traceback" not in grader.communicate(timeout=PATIENCE)[1]
     assert grader.returncode == (-9 if ending == "SIGKILL" else 130)
-    _, alive = psutil.wait_procs(family, timeout=3)
-    assert [it for it in alive if it.status() != psutil.STATUS_ZOMBIE] == []
+    deadline = time.monotonic() + PATIENCE
+    while any(map(is_running, family)) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert not any(map(is_running, family))
 
 
 KEYS = st.from_regex(

@@ -70,7 +70,9 @@ def test_a_public_board_on_the_class_is_public_data(grade_source):
 
 def test_the_same_file_gets_the_same_report(grade_source):
     source = boards.faulty("x leaves a trail", "o moves backwards")
-    assert grade_source(source) == grade_source(source)
+    report = grade_source(source)
+    assert set(broken(report)) == {"board-updates", "o-moves"}
+    assert grade_source(source) == report
 
 
 def test_an_exception_comes_with_its_type_its_line_and_the_board(grade_source):

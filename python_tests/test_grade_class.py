@@ -6,13 +6,12 @@ import shutil
 import signal
 import subprocess
 import sys
-import time
 import zipfile
 
 import pytest
 from solutions import boards, pieces, write
 from solutions.boards import CLASSIC
-from support import command, interruptible
+from support import command, interruptible, wait_for
 
 WRAPS = boards.faulty("negative target wraps")
 
@@ -128,11 +127,10 @@ def test_ctrl_c_keeps_the_results_so_far(tmp_path):
     marker = tmp_path / "started"
     waits = f"open({str(marker)!r}, 'w')\nwhile True: pass"
     folder = write(tmp_path / "class", {"a.py": CLASSIC, "b.py": waits, "c.py": CLASSIC})
-    options = ["--jobs", "1", "--call-limit", "60", "--format", "json"]
+    options = ["--jobs", "1", "--call-limit", "1000", "--format", "json"]
     arguments = [sys.executable, "-m", "boardwork", "grade", "--class", folder, *options]
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, preexec_fn=interruptible) as grader:
-        while not marker.exists() and grader.poll() is None:
-            time.sleep(0.05)
+        wait_for(marker.exists, grader)
         grader.send_signal(signal.SIGINT)
         document = json.load(grader.stdout)
     assert (grader.returncode, document["complete"]) == (130, False)

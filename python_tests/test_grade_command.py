@@ -6,7 +6,7 @@ import pytest
 from solutions import boards, write
 from support import command, python
 
-from boardwork._grading.model.rubric import EDITIONS
+from boardwork._grading.assignments import EDITIONS
 
 
 @pytest.fixture
@@ -41,7 +41,7 @@ def test_a_pass_exits_with_0_even_beside_a_module_named_like_one_of_pythons(faul
 def test_gradescope_format_has_one_text_test_for_each_rule(faulty):
     results = json.loads(command("grade", faulty, "--format", "gradescope").stdout)
     assert results["score"] == sum(test["score"] for test in results["tests"]) == 93
-    assert len(results["tests"]) == len(EDITIONS["row7"])
+    assert len(results["tests"]) == len(EDITIONS["row7"].rules)
     assert {it["output_format"] for it in [results, *results["tests"]]} == {"text"}
     (failed,) = [test for test in results["tests"] if test["status"] == "failed"]
     assert "move_o(7, 0, 6, -1)" in failed["output"]

@@ -38,16 +38,18 @@ __all__ = [
 
 TYPE_CHECKING = False  # Importing `typing` would take longer than all the rest.
 if TYPE_CHECKING:
-    from boardwork._grading import Fault, Report, RuleResult, grade
+    from boardwork._grading.grade import grade
+    from boardwork._grading.model.report import Fault, Report, RuleResult
 else:
 
     def __getattr__(name: str) -> object:
         """Loads the grader on first use."""
         if name not in __all__:
             raise AttributeError(f"module 'boardwork' has no attribute {name!r}")
-        from boardwork import _grading
+        from boardwork._grading import grade
+        from boardwork._grading.model import report
 
-        return getattr(_grading, name)
+        return getattr(grade if name == "grade" else report, name)
 
     def __dir__() -> list[str]:
         return __all__

@@ -1,6 +1,6 @@
 from collections.abc import Sequence
 from enum import Enum
-from typing import Literal, SupportsIndex, TypeAlias, TypedDict, final, type_check_only
+from typing import Literal, SupportsIndex, TypeAlias, final, type_check_only
 
 from typing_extensions import Self, disjoint_base
 
@@ -17,8 +17,16 @@ __all__ = [
     "RankedMove",
     "Rook",
     "__version__",
+    "_board_editions",
+    "_board_rules",
+    "_codes",
     "_examine_board",
     "_examine_pieces",
+    "_goal",
+    "_operations",
+    "_piece_editions",
+    "_piece_names",
+    "_piece_rules",
     "_refusal",
     "_restore_board",
     "_restore_piece",
@@ -29,6 +37,16 @@ __version__: str
 _State: TypeAlias = Literal["UNFINISHED", "X_WON", "O_WON"]
 _Side: TypeAlias = Literal["x", "o"]
 _Square: TypeAlias = tuple[int, int]
+_Refusal: TypeAlias = Literal[
+    "game_over",
+    "source_off_board",
+    "target_off_board",
+    "no_piece",
+    "not_diagonal",
+    "backwards",
+    "occupied",
+]
+_Failure: TypeAlias = Literal["raised", "stuck", "died", "out_of_memory"]
 
 @disjoint_base
 class FBoard:
@@ -106,50 +124,112 @@ class Rook(ChessPiece): ...
 class Pawn(ChessPiece): ...
 class King(ChessPiece): ...
 
-def _refusal(board: FBoard, move: tuple[int, ...]) -> str | None: ...
+def _refusal(board: FBoard, move: tuple[int, ...]) -> _Refusal | None: ...
+def _goal(board: FBoard) -> list[_Square]: ...
 def _restore_board(cls: type[FBoard], text: str, rules: str) -> FBoard: ...
 def _restore_piece(cls: type[ChessPiece], row: int, column: int, color: Color) -> ChessPiece: ...
 
-@type_check_only
-class _BoardFault(TypedDict):
-    rule: str
-    method: str
-    symptom: str
-    calls: bytes
-    board: str
-    expected: str
-    reason: str | None
+# The rest is for the grader. `src/bindings/grading` has the classes, which are read-only.
+def _operations() -> dict[str, int]: ...
+def _codes() -> dict[str, int]: ...
 
 @type_check_only
-class _BoardOutcome(TypedDict):
+class _BoardCall:
+    board: int
+    method: str
+    arguments: list[int]
+
+@type_check_only
+class _BoardScript:
+    calls: list[_BoardCall]
+    requests: bytes
+
+@type_check_only
+class _Placement:
+    x: list[_Square]
+    o: list[_Square]
+    diagram: str
+
+@type_check_only
+class _BoardFault:
+    rule: str
+    method: str
+    symptom: Literal["refused", "accepted", "state", "value"] | _Failure
+    script: _BoardScript
+    position: _Placement
+    expected: bool | _State | None
+    refusal: _Refusal | None
+
+@type_check_only
+class _Coverage:
+    family: str
+    played: int
+    planned: int
+
+@type_check_only
+class _Toured:
+    positions: int
+    all_positions: int
+    moves: int
+    all_moves: int
+
+@type_check_only
+class _BoardOutcome:
     faults: list[_BoardFault]
     untried: list[str]
     crippled: bool
     other_edition: str | None
-    start: str
-    samples: list[bytes]
-    coverage: list[tuple[str, int, int]]
-    toured: tuple[int, int, int, int] | None
+    start: _Placement
+    samples: list[_BoardScript]
+    coverage: list[_Coverage]
+    toured: _Toured | None
     out_of_time: bool
 
-@type_check_only
-class _PieceFault(TypedDict):
-    rule: str
-    method: str
-    symptom: str
-    pieces: list[str]
-    count: int
-    calls: bytes
-    expected: str
-    squares: tuple[list[_Square], list[_Square]] | None
+def _board_editions() -> list[str]: ...
+def _board_rules() -> list[str]: ...
+def _examine_board(subject: object, edition: str, exhaustive: bool) -> _BoardOutcome: ...
 
 @type_check_only
-class _PiecesOutcome(TypedDict):
+class _PieceCall:
+    slot: int
+    method: str
+    piece: str | None
+    arguments: list[int | Color]
+
+@type_check_only
+class _PieceDiagram:
+    piece: _Square
+    expected: list[_Square]
+    actual: list[_Square]
+
+@type_check_only
+class _PieceFault:
+    rule: str
+    method: str
+    symptom: Literal["wrong", "off_board", "back_row"] | _Failure
+    pieces: list[str]
+    count: int
+    calls: list[_PieceCall]
+    requests: bytes
+    expected: bool | int | Color | None
+    must_raise: bool
+    diagram: _PieceDiagram | None
+
+@type_check_only
+class _PiecesOutcome:
     faults: list[_PieceFault]
     tried: list[str]
     own_square: list[str]
-    other_edition: bool
+    other_edition: str | None
     out_of_time: bool
 
-def _examine_board(subject: object, rules: str, exhaustive: bool) -> _BoardOutcome: ...
-def _examine_pieces(subject: object, double_step: bool, names: list[str]) -> _PiecesOutcome: ...
+@type_check_only
+class _PieceEdition:
+    name: str
+    optional: list[str]
+    restricts_constructors: bool
+
+def _piece_editions() -> list[_PieceEdition]: ...
+def _piece_names() -> list[str]: ...
+def _piece_rules() -> list[str]: ...
+def _examine_pieces(subject: object, edition: str, names: list[str]) -> _PiecesOutcome: ...

@@ -16,6 +16,11 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 @pytest.hookimpl(tryfirst=True)
 def pytest_load_initial_conftests(early_config: pytest.Config, parser: pytest.Parser) -> None:
     if early_config.known_args_namespace.boardwork_path is not None:
-        from boardwork._grading.integrations import pytest_session
+        from boardwork._cli import options
+        from boardwork._grading.integrations.pytest_session import Session
 
-        pytest_session.take_over(early_config, parser)
+        early_config.known_args_namespace.noconftest = True
+        # Only now, so that they never clash with a project's own options.
+        for flag, details in options.SETTINGS.items():
+            parser.getgroup("boardwork").addoption(flag, **details)
+        early_config.pluginmanager.register(Session(options.settings))

@@ -6,7 +6,7 @@ use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
-use crate::fboard::{Edition, ROW7};
+use crate::fboard::Edition;
 
 /// A row or a column. Every integer too large for the result is off the board, as `i8::MAX` is.
 #[inline]
@@ -54,7 +54,7 @@ pub fn value_error(error: impl std::error::Error) -> PyErr {
 pub struct EditionName(pub &'static Edition);
 
 impl EditionName {
-    pub const DEFAULT: Self = Self(&ROW7);
+    pub const DEFAULT: Self = Self(Edition::DEFAULT);
 }
 
 impl FromPyObject<'_, '_> for EditionName {

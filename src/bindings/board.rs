@@ -8,9 +8,9 @@ use pyo3::types::{PyDict, PyString, PyTuple, PyType};
 
 use super::arguments::{EditionName, coordinate, text, value_error};
 use super::pickling;
-use crate::fboard::{Attempt, Move, Position, ROW7, Side, State};
+use crate::fboard::{Attempt, Edition, Move, Position, Side, State};
 use crate::picture;
-use crate::square::Square;
+use crate::square::{Coordinates, Square};
 
 /// A game of Fox and Hounds on an 8x8 board.
 ///
@@ -56,7 +56,7 @@ impl FBoard {
     #[new]
     #[pyo3(signature = (*_args, **_kwargs), text_signature = "(rules='row7')")]
     fn new(_args: &Bound<'_, PyTuple>, _kwargs: Option<&Bound<'_, PyDict>>) -> Self {
-        Position::start(&ROW7).into()
+        Position::start(Edition::DEFAULT).into()
     }
 
     #[pyo3(signature = (rules = EditionName::DEFAULT))]
@@ -163,7 +163,7 @@ impl FBoard {
     fn __repr__(slf: &Bound<'_, Self>) -> PyResult<String> {
         let (class, position) = (slf.get_type().name()?, slf.get().position());
         let rules = match position.edition() {
-            rules if *rules == ROW7 => String::new(),
+            rules if rules == Edition::DEFAULT => String::new(),
             rules => format!(", rules='{}'", rules.name),
         };
         Ok(format!("{class}.from_position('{}'{rules})", position.notation()))
@@ -188,7 +188,7 @@ pub fn restore_board<'py>(
 
 /// Why `move_x(*move)` or `move_o(*move)` would be refused, if it would.
 #[pyfunction(name = "_refusal")]
-pub fn refusal(board: &FBoard, r#move: &Bound<'_, PyTuple>) -> PyResult<Option<String>> {
+pub fn refusal(board: &FBoard, r#move: &Bound<'_, PyTuple>) -> PyResult<Option<&'static str>> {
     let at = |index| -> PyResult<_> {
         Ok((
             coordinate(&r#move.get_item(index)?, "row")?,
@@ -196,7 +196,19 @@ pub fn refusal(board: &FBoard, r#move: &Bound<'_, PyTuple>) -> PyResult<Option<S
         ))
     };
     let attempt = if r#move.len() == 2 { Attempt::X(at(0)?) } else { Attempt::O(at(0)?, at(2)?) };
-    Ok(board.position().check(attempt).err().map(|why| why.to_string()))
+    Ok(board.position().check(attempt).err().map(Into::into))
+}
+
+/// The squares on which x wins.
+#[pyfunction(name = "_goal")]
+pub fn goal(board: &FBoard) -> Vec<Coordinates> {
+    board.position().edition().goal.iter().map(Square::coordinates).collect()
+}
+
+/// The names of the editions, the default first.
+#[pyfunction(name = "_board_editions")]
+pub fn board_editions() -> Vec<&'static str> {
+    Edition::ALL.map(|edition| edition.name).to_vec()
 }
 
 fn parse(notation: &Bound<'_, PyAny>, rules: EditionName) -> PyResult<Position> {

@@ -37,3 +37,13 @@ pub fn read(value: &Bound<'_, PyAny>) -> PyResult<Color> {
     let color = Color::BOTH.into_iter().find(|&color| value.is(&members[color as usize]));
     color.ok_or_else(|| wrong_type(value, "color", "Color.BLACK or Color.WHITE"))
 }
+
+impl<'py> IntoPyObject<'py> for Color {
+    type Target = PyAny;
+    type Output = Bound<'py, PyAny>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        member(py, self)
+    }
+}

@@ -20,9 +20,15 @@ mod _core {
     #[pymodule_export]
     use super::analysis::{Analysis, RankedMove, analyze};
     #[pymodule_export]
-    use super::board::{FBoard, refusal, restore_board};
+    use super::board::{FBoard, board_editions, goal, refusal, restore_board};
     #[pymodule_export]
-    use super::grading::{examine_board, examine_pieces};
+    use super::grading::fboard::{examine as examine_board, rules as board_rules};
+    #[pymodule_export]
+    use super::grading::pieces::{
+        editions, examine as examine_pieces, names, rules as piece_rules,
+    };
+    #[pymodule_export]
+    use super::grading::{codes, operations};
     #[pymodule_export]
     use super::pieces::{Bishop, ChessPiece, King, Knight, Pawn, Queen, Rook, restore_piece};
 

@@ -53,8 +53,7 @@ impl ChessPiece {
     fn reaches(slf: &Bound<'_, Self>, target: Square) -> PyResult<bool> {
         match slf.get() {
             this @ Self { kind: Some(kind), subclassed: false, .. } => {
-                Ok(Piece { kind: *kind, placed: this.placed()? }
-                    .can_move(target, Edition::SingleStep))
+                Ok(Piece { kind: *kind, placed: this.placed()? }.can_move(target, Edition::DEFAULT))
             }
             _ => slf.call_method1(intern!(slf.py(), "canMove"), target.coordinates())?.is_truthy(),
         }
@@ -260,7 +259,7 @@ macro_rules! piece {
                 let target = Square::new((coordinate(row, "row")?, coordinate(col, "col")?));
                 let placed = ChessPiece::reported(slf.as_super())?;
                 let piece = Piece { kind: Kind::$name, placed };
-                Ok(target.is_some_and(|target| piece.can_move(target, Edition::SingleStep)))
+                Ok(target.is_some_and(|target| piece.can_move(target, Edition::DEFAULT)))
             }
         }
     };

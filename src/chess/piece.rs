@@ -1,5 +1,7 @@
 //! How each piece moves and kills.
 
+use strum::{EnumIter, EnumString, IntoStaticStr};
+
 use crate::square::Square;
 
 /// The side that a piece belongs to.
@@ -33,7 +35,9 @@ impl Color {
 }
 
 /// The six kinds of piece, named as the assignment's classes are.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, EnumIter, EnumString, IntoStaticStr,
+)]
 #[expect(missing_docs, reason = "the names say it")]
 pub enum Kind {
     Bishop,
@@ -44,19 +48,33 @@ pub enum Kind {
     King,
 }
 
-impl Kind {
-    /// Every kind, in the assignment's order.
-    pub const ALL: [Self; 6] =
-        [Self::Bishop, Self::Knight, Self::Queen, Self::Rook, Self::Pawn, Self::King];
-}
-
-/// The editions of the assignment. Our own classes follow the first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The editions of the assignment, the default first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumIter, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Edition {
     /// A pawn always moves one square.
     SingleStep,
     /// A pawn may move two squares from its starting row, and never stands behind that row.
     DoubleStep,
+}
+
+impl Edition {
+    /// The edition that our own classes follow.
+    pub const DEFAULT: Self = Self::SingleStep;
+
+    /// Whether a submission must have this piece.
+    pub fn requires(self, kind: Kind) -> bool {
+        kind != Kind::King || self == Self::DoubleStep
+    }
+
+    /// Whether the assignment names squares that a constructor must refuse.
+    pub fn restricts_constructors(self) -> bool {
+        self == Self::DoubleStep
+    }
+
+    fn has_double_step(self) -> bool {
+        self == Self::DoubleStep
+    }
 }
 
 /// What every piece has, whatever its kind.
@@ -96,7 +114,7 @@ impl Piece {
     /// Whether the edition lets such a piece be constructed.
     pub fn may_exist(self, edition: Edition) -> bool {
         let on_back_row = self.placed.rank(self.placed.square) == 0;
-        !(edition == Edition::DoubleStep && self.kind == Kind::Pawn && on_back_row)
+        !(edition.restricts_constructors() && self.kind == Kind::Pawn && on_back_row)
     }
 
     /// Whether the piece can move to `target`. Staying where it is does not count as a move.
@@ -112,7 +130,7 @@ impl Piece {
             Kind::King => ahead.abs().max(aside) == 1,
             Kind::Pawn => {
                 let may_leap =
-                    edition == Edition::DoubleStep && self.placed.rank(self.placed.square) == 1;
+                    edition.has_double_step() && self.placed.rank(self.placed.square) == 1;
                 aside == 0 && (ahead == 1 || ahead == 2 && may_leap)
             }
         }
@@ -123,7 +141,7 @@ impl Piece {
         self.placed.opposes(victim)
             && match self.kind {
                 Kind::Pawn => self.step_to(victim.square) == (1, 1),
-                _ => self.can_move(victim.square, Edition::SingleStep),
+                _ => self.can_move(victim.square, Edition::DEFAULT),
             }
     }
 
@@ -137,6 +155,8 @@ impl Piece {
 
 #[cfg(test)]
 mod tests {
+    use strum::IntoEnumIterator;
+
     use super::*;
 
     fn pieces(kind: Kind, color: Color) -> impl Iterator<Item = Piece> {
@@ -151,8 +171,8 @@ mod tests {
     #[test]
     fn moves_on_an_empty_board_add_up_to_the_known_totals() {
         for color in Color::BOTH {
-            let totals = Kind::ALL.map(|kind| moves(kind, color, Edition::SingleStep));
-            assert_eq!(totals, [560, 336, 1456, 896, 56, 420]);
+            let totals = Kind::iter().map(|kind| moves(kind, color, Edition::SingleStep));
+            assert_eq!(totals.collect::<Vec<_>>(), [560, 336, 1456, 896, 56, 420]);
         }
     }
 

@@ -45,8 +45,11 @@ pub static CORNER: Edition = Edition {
 pub struct UnknownEdition(String);
 
 impl Edition {
+    /// The edition that is played unless another is named.
+    pub const DEFAULT: &'static Self = &ROW7;
+
     /// Every edition, the default first.
-    pub const ALL: [&'static Self; 2] = [&ROW7, &CORNER];
+    pub const ALL: [&'static Self; 2] = [Self::DEFAULT, &CORNER];
 
     /// The edition with this name.
     pub fn named(name: &str) -> Result<&'static Self, UnknownEdition> {

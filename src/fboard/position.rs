@@ -105,22 +105,22 @@ impl From<Move> for Attempt {
 }
 
 /// Why a move is not allowed. Of several reasons, the first in this list is given.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, thiserror::Error)]
-#[expect(missing_docs, reason = "the messages say it")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Refusal {
-    #[error("the game has already been won")]
+    /// The game has been won.
     GameOver,
-    #[error("the square to move from is off the board")]
+    /// The square to move from is off the board.
     SourceOffBoard,
-    #[error("the square to move to is off the board")]
+    /// The square to move to is off the board.
     TargetOffBoard,
-    #[error("there is no o on the square to move from")]
+    /// No o stands on the square to move from.
     NoPiece,
-    #[error("it is not one square diagonally")]
+    /// The squares are not one diagonal step apart.
     NotDiagonal,
-    #[error("it takes an o backwards")]
+    /// The edition gives an o no such step.
     Backwards,
-    #[error("the square to move to is occupied")]
+    /// A piece stands on the square to move to.
     Occupied,
 }
 

@@ -3,8 +3,10 @@
 
 pub mod fboard;
 pub mod pieces;
+pub mod protocol;
 mod subject;
 #[cfg(test)]
 mod tests;
 
-pub use subject::{Answer, BATCH, Fatal, LOAD, Purpose, Request, Subject};
+use protocol::{Answer, Fatal, LOAD, Operation, Request};
+pub use subject::{BATCH, Purpose, Subject};

@@ -2,7 +2,8 @@
 
 use fastrand::Rng;
 
-use super::{Purpose, Request, Subject, fboard, pieces};
+use super::protocol::{Code, Operation, Request};
+use super::{Purpose, Subject, fboard, pieces};
 use crate::chess::{self, Kind};
 use crate::fboard::{Attempt, Edition, Position};
 
@@ -23,19 +24,20 @@ impl Fake {
     fn answer(&mut self, [op, board, a, b, c, d]: Request) -> u8 {
         let position = &mut self.boards[usize::from(board.unsigned_abs())];
         let mut play = |attempt| {
-            1 + u8::from(
-                position.check(attempt).map(|step| *position = position.after(step)).is_ok(),
-            )
+            Code::False as u8
+                + u8::from(
+                    position.check(attempt).map(|step| *position = position.after(step)).is_ok(),
+                )
         };
-        let code = match op {
-            1 => play(Attempt::X((a, b))),
-            2 => play(Attempt::O((a, b), (c, d))),
-            3 => 6 + position.state() as u8,
-            4 => {
+        let code = match Operation::from_repr(op).unwrap() {
+            Operation::MoveX => play(Attempt::X((a, b))),
+            Operation::MoveO => play(Attempt::O((a, b), (c, d))),
+            Operation::GetState => Code::Unfinished as u8 + position.state() as u8,
+            Operation::NewBoard => {
                 *position = Position::start(position.edition());
-                5
+                Code::Truthy as u8
             }
-            _ => self.rng.u8(1..3),
+            _ => self.rng.u8(Code::False as u8..=Code::True as u8),
         };
         if self.rng.u16(..1000) < self.noise { self.rng.u8(..) } else { code }
     }
@@ -86,7 +88,8 @@ fn any_answers_at_all_end_in_faults_that_have_a_script() {
         let board = fboard::examine(&mut Fake::new(edition, noise, 300, seed), edition, false);
         assert!(board.faults.iter().all(|fault| !fault.script.is_empty()));
         let mut subject = Fake::new(edition, noise, 12, seed);
-        let pieces = pieces::examine(&mut subject, chess::Edition::DoubleStep, &Kind::ALL[4..]);
+        let pieces =
+            pieces::examine(&mut subject, chess::Edition::DoubleStep, &[Kind::Pawn, Kind::King]);
         assert!(pieces.faults.iter().all(|fault| !fault.script.is_empty() && fault.count > 0));
     }
 }

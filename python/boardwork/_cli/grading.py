@@ -7,24 +7,29 @@ from dataclasses import replace
 from pathlib import Path
 
 from boardwork._cli import terminal
-from boardwork._grading import classroom
-from boardwork._grading.classroom import Entry
+from boardwork._cli.options import SETTINGS, chosen
+from boardwork._grading.assignments import DEFAULT_EDITION, EDITIONS, WANTED, chosen_edition
+from boardwork._grading.classroom import grade_class
 from boardwork._grading.find import roster
 from boardwork._grading.grade import grade_one, require
 from boardwork._grading.integrations import gradescope
-from boardwork._grading.model.rubric import EDITIONS, UsageError, rubric
-from boardwork._grading.model.settings import OPTIONS, Settings, chosen, cores
-from boardwork._grading.render import class_text, formats, text
+from boardwork._grading.model.errors import UsageError
+from boardwork._grading.model.results import Entry, Results
+from boardwork._grading.model.settings import Settings, cores
+from boardwork._grading.render import FORMATS, feedback
+from boardwork._grading.render.gradescope import VISIBILITIES
+
+_DEFAULT = f"default: {DEFAULT_EDITION.name}"
 
 
 def _declare_grade(parser: ArgumentParser) -> None:
     parser.epilog = "Exits with 0 if all passed, 1 if not, and 2 if grading could not be done."
     parser.add_argument("path", type=Path, metavar="PATH", help="a file, a folder or a zip")
-    for flag, details in OPTIONS.items():
+    for flag, details in SETTINGS.items():
         parser.add_argument(flag, **details)
     parser.add_argument(
         "--format",
-        choices=["text", "json", "csv", "gradescope"],
+        choices=list(FORMATS),
         default="text",
         help="what to print (default: text)",
     )
@@ -50,26 +55,21 @@ def _declare_grade(parser: ArgumentParser) -> None:
 def _grade(options: Namespace) -> int:
     if not 1 <= options.jobs <= 1024:
         raise UsageError(f"--jobs must be from 1 to 1024, not {options.jobs}")
-    if options.is_class and options.format == "gradescope":
-        raise UsageError("--format gradescope is for one submission, not for --class")
+    output = FORMATS[options.format]
+    if options.is_class and output.one_student:
+        raise UsageError(f"--format {options.format} is for one submission, not for --class")
     settings = Settings(**chosen(options), workers=options.jobs)
     require(options.path)
     if options.feedback:
         options.feedback.mkdir(parents=True, exist_ok=True)
-    entries, edition = (_grade_class if options.is_class else _grade_single)(options, settings)
-    report = entries[0].report
-    if options.format == "json":
-        print(formats.as_json(entries, is_class=options.is_class), end="")
-    elif options.format == "csv":
-        sys.stdout.buffer.write(formats.as_csv(entries, edition).encode())
-    elif options.is_class or not report:
-        terminal.show(class_text.lines(entries, edition))
-    elif options.format == "gradescope":
-        print(formats.as_gradescope(report), end="")
+    results = (_grade_class if options.is_class else _grade_single)(options, settings)
+    entries, rendered = results.entries, output.render(results)
+    if isinstance(rendered, bytes):
+        sys.stdout.buffer.write(rendered)
     else:
-        terminal.show(text.report_lines(report))
+        terminal.show(rendered)
     if options.feedback:
-        formats.write_feedback(entries, options.feedback)
+        feedback.write(entries, options.feedback)
 
     if settings.cancelled.is_set():
         sys.stdout.flush()
@@ -79,36 +79,30 @@ def _grade(options: Namespace) -> int:
     return 0 if all(entry.report and entry.report.passed for entry in entries) else 1
 
 
-def _grade_single(options: Namespace, settings: Settings) -> tuple[list[Entry], str]:
+def _grade_single(options: Namespace, settings: Settings) -> Results:
     with terminal.progress_bar("Playing every move", wanted=settings.exhaustive) as progress:
         settings = replace(settings, progress=progress)
-        report = grade_one(options.path, settings, one_student=options.format == "gradescope")
-    return [Entry(options.path.resolve().name, report)], report.edition
+        report = grade_one(options.path, settings, one_student=FORMATS[options.format].one_student)
+    edition = chosen_edition(settings, EDITIONS[report.edition])
+    return Results(edition, [Entry(options.path.resolve().name, report)], is_class=False)
 
 
-def _grade_class(options: Namespace, settings: Settings) -> tuple[list[Entry], str]:
+def _grade_class(options: Namespace, settings: Settings) -> Results:
     with tempfile.TemporaryDirectory(prefix="boardwork-") as scratch:
-        students = roster.students(options.path, Path(scratch), ignore=options.feedback)
-        edition = settings.rules or classroom.common_edition(students)
+        students = roster.students(options.path, Path(scratch), WANTED, ignore=options.feedback)
         with terminal.progress_bar(f"Grading {len(students)} submissions") as progress:
-            settings = replace(settings, rules=edition)
-            return classroom.grade_class(students, settings, options.jobs, progress), edition
+            return grade_class(students, settings, progress)
 
 
 def _declare_rules(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--rules", choices=list(EDITIONS), default="row7", help="the edition (default: row7)"
-    )
-    parser.add_argument("--points", **OPTIONS["--points"])
+    parser.add_argument("--rules", choices=list(EDITIONS), help=f"the edition ({_DEFAULT})")
+    parser.add_argument("--points", **SETTINGS["--points"])
 
 
 def _rules(options: Namespace) -> int:
-    settings = Settings(**chosen(options))
-    rules = rubric(str(settings.rules), settings.points)
-    lines = [("", f"{name:19}{points:>4g}  {description}") for name, points, description in rules]
-    total = (
-        f"{'total':19}{sum(rule.points for rule in rules):>4g}  for the {settings.rules} edition"
-    )
+    edition = chosen_edition(Settings(**chosen(options)))
+    lines = [("", f"{it.name:19}{it.points:>4g}  {it.description}") for it in edition.rules]
+    total = f"{'total':19}{edition.total:>4g}  for the {edition.name} edition"
     terminal.show([*lines, ("bold", total)])
     return 0
 
@@ -127,16 +121,16 @@ def _declare_gradescope(parser: ArgumentParser) -> None:
     )
     parser.add_argument(
         "--visibility",
-        choices=formats.VISIBILITIES,
+        choices=VISIBILITIES,
         default="visible",
         help="when students see their results (default: visible)",
     )
     helps = {
-        "--rules": "the assignment and its edition (default: row7)",
+        "--rules": f"the assignment and its edition ({_DEFAULT})",
         "--time-limit": f"as for grade, and at most {gradescope.TIME_LIMIT}",
         "--memory-limit": f"as for grade (default and most: {gradescope.MEMORY_LIMIT})",
     }
-    for flag, details in OPTIONS.items():
+    for flag, details in SETTINGS.items():
         parser.add_argument(flag, **details).help = helps.get(flag, details["help"])
 
 
@@ -144,10 +138,10 @@ def _gradescope(options: Namespace) -> int:
     settings = gradescope.write_zip(
         options.wheel, options.output, chosen(options), options.visibility
     )
-    total = sum(rule.points for rule in rubric(str(settings.rules), settings.points))
+    edition = chosen_edition(settings)
     print(
-        f"Wrote {options.output} for the {settings.rules} rules. "
-        f"Upload it, and set the autograder's points to {total:g}."
+        f"Wrote {options.output} for the {edition.name} rules. "
+        f"Upload it, and set the autograder's points to {edition.total:g}."
     )
     return 0
 

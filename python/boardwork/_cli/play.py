@@ -9,7 +9,8 @@ from argparse import ArgumentParser, Namespace
 from boardwork import _core
 from boardwork._cli import position, terminal
 from boardwork._cli.game import LEVELS, Move, Turn, choose, verdict
-from boardwork._grading.model.report import printable
+from boardwork._grading.assignments.fboard.messages import REFUSALS
+from boardwork._grading.model.text import printable
 
 _COMMANDS = "You can also type hint, undo or quit."
 
@@ -39,7 +40,7 @@ def read_move(text: str, turn: Turn) -> Move:
     if len(move) != (2 if turn.side == "x" else 4):
         raise ValueError(_how(turn))
     if why := _core._refusal(turn.board, move):
-        raise ValueError(f"Not allowed: {why}.")
+        raise ValueError(f"Not allowed: {REFUSALS[why]}.")
     return move
 
 
@@ -141,6 +142,13 @@ class _Match:
             )
 
 
+def _goal(turn: Turn) -> str:
+    squares = _core._goal(turn.board)
+    row = squares[0][0]
+    is_a_row = squares == [(row, column) for column in range(8)]
+    return f"row {row}" if is_a_row else " or ".join(map(str, squares))
+
+
 def _say(style: str, text: str) -> None:
     terminal.show([(style, text)])
 
@@ -167,15 +175,14 @@ def _run(options: Namespace) -> int:
     start = position.chosen(options)
     people = "xo" if options.side == "both" else options.side
     seed = random.randrange(100_000) if options.seed is None else options.seed
-    goal = "row 7" if options.rules == "row7" else "(7, 7)"
+    goal = _goal(start)
     against = f"You play {people} against the {options.level} computer, with seed {seed}."
     _say("bold", f"x wins by reaching {goal}, and o by leaving x no move.")
-    for line in [
-        *[against] * (len(people) == 1),
-        *(_how(Turn(start.board, side)) for side in people),
-        _COMMANDS,
-    ]:
-        _say("", line)
+    if len(people) == 1:
+        _say("", against)
+    for side in people:
+        _say("", _how(Turn(start.board, side)))
+    _say("", _COMMANDS)
     _Match(start, people, options.level, seed).play()
     return 0
 

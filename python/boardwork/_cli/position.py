@@ -3,11 +3,11 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Collection, Iterator
 
-from boardwork import FBoard
+from boardwork import FBoard, _core
 from boardwork._cli import terminal
 from boardwork._cli.game import Move, Turn
 from boardwork._cli.terminal import Span
-from boardwork._grading.model.rubric import BOARD_EDITIONS, UsageError
+from boardwork._grading.model.errors import UsageError
 
 _PIECES = {"x": "bold color(231) on color(160)", "o": "bold color(231) on color(25)"}
 _DARK, _LIGHT, _MARKED = "on color(180)", "on color(230)", "on color(114)"
@@ -20,8 +20,9 @@ def declare(parser: ArgumentParser) -> None:
         metavar="POSITION",
         help="such as o1o1o1o1/8/8/8/8/8/8/3x4 (default: the start)",
     )
+    editions = _core._board_editions()
     parser.add_argument(
-        "--rules", choices=list(BOARD_EDITIONS), default="row7", help="the edition (default: row7)"
+        "--rules", choices=editions, default=editions[0], help="the edition (default: %(default)s)"
     )
     parser.add_argument(
         "--to-move",

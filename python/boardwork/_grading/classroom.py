@@ -5,48 +5,41 @@ import tempfile
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
-from boardwork._grading.find.files import Unusable
+from boardwork._grading.assignments import WANTED, chosen_edition, guess_edition
 from boardwork._grading.find.roster import Student
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.grade import grade_one
-from boardwork._grading.model.report import Report
-from boardwork._grading.model.rubric import UsageError
+from boardwork._grading.model.errors import Cancelled, Unusable, UsageError
+from boardwork._grading.model.results import Entry, Results
+from boardwork._grading.model.rubric import Edition
 from boardwork._grading.model.settings import Settings
-from boardwork._grading.run.process import Cancelled
 
-INTERRUPTED = "grading was interrupted"
 _VOTES = 15
 
 
-@dataclass(frozen=True)
-class Entry:
-    """A student's report, or why there is none. The reason is never the student's fault."""
-
-    student: str
-    report: Report | None = None
-    reason: str = INTERRUPTED
-
-
-def common_edition(students: list[Student]) -> str:
+def _common_edition(students: list[Student]) -> Edition | None:
     """The default edition of the assignment that most of the first few submissions are for."""
-    votes: Counter[str] = Counter()
+    votes: Counter[Edition] = Counter()
     for student in students:
         with tempfile.TemporaryDirectory() as name, contextlib.suppress(Unusable, OSError):
-            submission = Submission.at(student.submission(Path(name)), Path(name))
-            votes.update(filter(None, [submission.edition()]))
+            submission = Submission.at(student.submission(Path(name)), Path(name), WANTED)
+            if edition := guess_edition(submission):
+                votes[edition] += 1
         if votes.total() == _VOTES:
             break
-    return votes.most_common(1)[0][0] if votes else "row7"
+    return votes.most_common(1)[0][0] if votes else None
 
 
 def grade_class(
-    students: list[Student], settings: Settings, jobs: int, progress: Callable[[int, int], None]
-) -> list[Entry]:
+    students: list[Student], settings: Settings, progress: Callable[[int, int], None]
+) -> Results:
     """One entry for each student, in order. After Ctrl-C, those not yet graded have no report."""
-    settings = replace(settings, workers=1, progress=None)
+    edition = chosen_edition(settings, None if settings.rules else _common_edition(students))
+    jobs = settings.workers
+    settings = replace(settings, rules=edition.name, workers=1, progress=None)
     futures: list[Future[Entry]] = []
     with ThreadPoolExecutor(jobs) as pool:
         try:
@@ -56,7 +49,8 @@ def grade_class(
         except KeyboardInterrupt:
             settings.cancelled.set()
     entries = [future.result() for future in futures]
-    return entries + [Entry(student.name) for student in students[len(entries) :]]
+    entries += [Entry(student.name) for student in students[len(entries) :]]
+    return Results(edition, entries, is_class=True)
 
 
 def _grade(student: Student, settings: Settings) -> Entry:

@@ -1,17 +1,18 @@
-"""Grades one submission: find, run, judge, report."""
+"""Grades one submission: finds its files, and has its assignment run and judge them."""
 
 import os
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
-from boardwork._grading.assignments.fboard import check as board
-from boardwork._grading.assignments.pieces import check as pieces
-from boardwork._grading.find.files import Crowded, Unusable
+from boardwork._grading.assignments import WANTED, assignment_of, chosen_edition, guess_edition
 from boardwork._grading.find.submission import Submission
-from boardwork._grading.model.report import Fault, Report, printable
-from boardwork._grading.model.rubric import BOARD_EDITIONS, Findings, UsageError, rubric
+from boardwork._grading.model.errors import TooMuch, Unusable, UsageError
+from boardwork._grading.model.findings import Findings
+from boardwork._grading.model.report import Fault, Report
+from boardwork._grading.model.rubric import IMPORT, Edition
 from boardwork._grading.model.settings import CALL_LIMIT, MEMORY_LIMIT, Settings
+from boardwork._grading.model.text import printable
 
 
 def grade(
@@ -43,42 +44,40 @@ def grade_one(path: Path, settings: Settings, *, one_student: bool = False) -> R
     """With `one_student`, nothing that the path holds is taken for a whole class."""
     if not one_student:
         require(path)
-    edition = settings.rules or "row7"
-    with scratch_folder(settings) as name:
+    guess = None
+    with _scratch_folder(settings) as name:
         scratch = Path(name).resolve()
         try:
-            submission = Submission.at(path, scratch)
+            submission = Submission.at(path, scratch, WANTED)
             if not one_student and submission.looks_like_a_class():
                 raise UsageError(
                     f"{path} holds several submissions. To grade a whole class, add --class; "
                     "to grade one, name its file or folder."
                 )
-            edition = settings.rules or submission.edition() or edition
-            rubric(edition, settings.points)
-            check = board.check if edition in BOARD_EDITIONS else pieces.check
-            findings = check(submission, edition, scratch, settings)
+            guess = guess_edition(submission)
+            edition = chosen_edition(settings, guess)
+            findings = assignment_of(edition).check(submission, edition, scratch, settings)
         except Unusable as error:
-            hint = " If it is a whole class, add --class." * (
-                isinstance(error, Crowded) and not one_student
-            )
-            return unusable(str(path), f"{error}{hint}", edition, settings)
+            reason = str(error)
+            if isinstance(error, TooMuch) and not one_student:
+                reason += " If it is a whole class, add --class."
+            findings = _unusable(reason, chosen_edition(settings, guess))
         except OSError as error:
             if not error.filename or not Path(error.filename).is_relative_to(path):
                 raise
             reason = f"Cannot read {error.filename}: {error.strerror}."
-            return unusable(str(path), reason, edition, settings)
-    return findings.report(str(path), edition, settings.points)
+            findings = _unusable(reason, chosen_edition(settings, guess))
+    return findings.report(str(path))
 
 
-def scratch_folder(settings: Settings) -> "tempfile.TemporaryDirectory[str]":
+def _scratch_folder(settings: Settings) -> "tempfile.TemporaryDirectory[str]":
     scratch = tempfile.TemporaryDirectory(prefix="boardwork-", ignore_cleanup_errors=True)
     if settings.user:
         Path(scratch.name).chmod(0o755)
     return scratch
 
 
-def unusable(path: str, reason: str, edition: str, settings: Settings) -> Report:
-    """The report on a submission that could not be run at all."""
-    findings = Findings()
-    findings.stop(Fault("import", printable(reason)), edition)
-    return findings.report(path, edition, settings.points)
+def _unusable(reason: str, edition: Edition) -> Findings:
+    findings = Findings(edition)
+    findings.stop(Fault(IMPORT, printable(reason)))
+    return findings

@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 
+use super::blame::survey::Survey;
 use super::blame::verdict::{Fault, verdict};
 use super::model::call::{Method, Script};
 use super::model::oracle::{Oracle, Symptom};
@@ -11,7 +12,6 @@ use super::scripts::plan::{Plan, Stage};
 use super::scripts::tour::{self, TourProgress, Toured};
 use super::scripts::walk::Walker;
 use super::search::runner::{Coverage, Runner};
-use super::search::survey::Survey;
 use crate::fboard::{Edition, Position, Side};
 use crate::grading::Subject;
 

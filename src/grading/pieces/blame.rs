@@ -1,13 +1,16 @@
 //! Wrong answers, gathered into distinct faults.
 
-use super::Call;
+use strum::IntoEnumIterator;
+
+use super::{Call, Method};
 use crate::chess::Kind;
 use crate::grading::{Answer, Fatal};
 use crate::square::Coordinates;
 
 /// The parts of the assignment that calls can test. What base classes usually do for every piece
 /// is one rule, so that one slip there is one fault.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 #[expect(missing_docs, reason = "`boardwork rules` describes them")]
 pub enum Rule {
     Class(Kind),
@@ -21,24 +24,34 @@ pub enum Rule {
 }
 
 impl Rule {
+    /// Every rule.
+    pub fn all() -> impl Iterator<Item = Self> {
+        let shared = [
+            Self::Constructors,
+            Self::OffBoard,
+            Self::OwnColor,
+            Self::NoSideEffects,
+            Self::ReturnValues,
+        ];
+        let own = |kind| [Self::Class(kind), Self::Moves(kind), Self::Kills(kind)];
+        Kind::iter().flat_map(own).chain(shared)
+    }
+
     /// What users call the rule.
     pub fn name(self) -> String {
-        let of = |kind, part| format!("{kind:?}-{part}").to_lowercase();
+        let name: &str = self.into();
         match self {
-            Self::Class(kind) => of(kind, "class"),
-            Self::Moves(kind) => of(kind, "moves"),
-            Self::Kills(kind) => of(kind, "kills"),
-            Self::Constructors => "constructors".into(),
-            Self::OffBoard => "off-board".into(),
-            Self::OwnColor => "own-color".into(),
-            Self::NoSideEffects => "no-side-effects".into(),
-            Self::ReturnValues => "return-values".into(),
+            Self::Class(kind) | Self::Moves(kind) | Self::Kills(kind) => {
+                format!("{}-{name}", <&str>::from(kind).to_lowercase())
+            }
+            _ => name.into(),
         }
     }
 }
 
 /// How a call went wrong.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Symptom {
     /// It returned the wrong thing.
     Wrong,
@@ -68,7 +81,7 @@ pub struct Fault {
     /// The rule that it breaks.
     pub rule: Rule,
     /// The method to blame.
-    pub method: &'static str,
+    pub method: Method,
     /// How the last call goes wrong.
     pub symptom: Symptom,
     /// The pieces that have it.
@@ -91,7 +104,7 @@ impl Findings {
     /// Counts one wrong answer. Only the first of a fault is asked for its `example`.
     pub fn add(
         &mut self,
-        (rule, method, symptom): (Rule, &'static str, Symptom),
+        (rule, method, symptom): (Rule, Method, Symptom),
         kind: Kind,
         example: impl FnOnce() -> (Vec<Call>, Answer, Option<[Vec<Coordinates>; 2]>),
     ) {

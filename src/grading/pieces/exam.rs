@@ -2,9 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Call;
+use strum::IntoEnumIterator;
+
 use super::blame::{Fault, Findings, Rule, Symptom};
 use super::questions::{Question, Questioner, Reply};
+use super::{Call, Method};
 use crate::chess::{Color, Edition, Kind, Piece, Placed};
 use crate::grading::{Answer, Purpose, Subject};
 use crate::square::{Coordinates, Square};
@@ -17,9 +19,9 @@ pub struct Outcome {
     /// The rules that were put to a real test.
     pub tried: Vec<Rule>,
     /// The methods whose answer about the piece's own square differs from ours, as it may.
-    pub own_square: Vec<&'static str>,
-    /// Whether the submission plainly implements the other edition.
-    pub other_edition: bool,
+    pub own_square: Vec<Method>,
+    /// The edition that the submission plainly implements instead.
+    pub other_edition: Option<Edition>,
     /// Whether the time limit ended the search.
     pub out_of_time: bool,
 }
@@ -49,7 +51,9 @@ pub fn examine(subject: &mut impl Subject, edition: Edition, kinds: &[Kind]) -> 
     }
     exam.outcome.tried.retain(|rule| !exam.doubted.contains(rule));
     Outcome {
-        other_edition: exam.plays_other_edition(kinds.contains(&Kind::King)),
+        other_edition: Edition::iter().find(|&other| {
+            other != edition && exam.plays_other_edition(kinds.contains(&Kind::King))
+        }),
         out_of_time: exam.questioner.out_of_time,
         faults: exam.findings.0,
         ..exam.outcome

@@ -6,5 +6,5 @@ mod exam;
 mod questions;
 
 pub use blame::{Fault, Rule, Symptom};
-pub use call::Call;
+pub use call::{Call, Method};
 pub use exam::{Outcome, examine};

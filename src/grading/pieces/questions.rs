@@ -1,6 +1,6 @@
 //! Questions about a piece, their right answers, and putting them to a submission.
 
-use super::Call;
+use super::{Call, Method};
 use crate::chess::{Edition, Kind, Piece};
 use crate::grading::{Answer, BATCH, Fatal, LOAD, Purpose, Subject};
 use crate::square::{Coordinates, Square};
@@ -39,7 +39,7 @@ impl Question {
     }
 
     /// The method that it tests.
-    pub fn method(self) -> &'static str {
+    pub fn method(self) -> Method {
         match self {
             Self::Get(getter) => getter.method(),
             Self::CanMove(to) => Call::CanMove(to).method(),
@@ -109,13 +109,13 @@ impl Reply {
 pub struct Questioner<'a, S> {
     subject: &'a mut S,
     /// The sorts of call that have cost a process. They are not made again.
-    lost: Vec<(Kind, &'static str, bool)>,
+    lost: Vec<(Kind, Method, bool)>,
     /// Whether a call has been seen to stay stuck for all of its time.
     waited: bool,
     pub out_of_time: bool,
 }
 
-fn sort(kind: Kind, call: Call) -> (Kind, &'static str, bool) {
+fn sort(kind: Kind, call: Call) -> (Kind, Method, bool) {
     match call {
         Call::Make(_, kind, at, _) => (kind, call.method(), Square::new(at).is_some()),
         Call::CanMove(at) => (kind, call.method(), Square::new(at).is_some()),

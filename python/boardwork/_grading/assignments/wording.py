@@ -1,4 +1,4 @@
-"""Phrases and script lines that both assignments use."""
+"""Phrases that the assignments share."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -7,6 +7,12 @@ from boardwork._grading.model.settings import Settings
 from boardwork._grading.run.replies import Raised
 
 UNREPEATABLE = "It did not happen again in a new process, so chance or time may play a part."
+# The symptoms of a call that took its process down.
+LOSSES = {
+    "stuck": "never returns",
+    "died": "ends the program",
+    "out_of_memory": "uses up all memory",
+}
 
 
 def nearest(name: str, names: Iterable[str]) -> str:
@@ -16,15 +22,13 @@ def nearest(name: str, names: Iterable[str]) -> str:
     return f" The nearest name is {by_lower[matches[0]]}." if matches else ""
 
 
-def mishap(symptom: str, error: Raised | None, raises: str = "raises") -> str:
+def mishap(symptom: str, error: Raised | None, raises: str) -> str:
     """What a call did instead of returning."""
-    if symptom == "raised":
-        kind = error.type if error else "an exception"
-        special = {"SystemExit": "exits the program", "InputCalled": "calls input()"}
-        return special.get(kind, f"{raises} {kind}")
-    return {"stuck": "never returns", "memory": "uses up all memory"}.get(
-        symptom, "ends the program"
-    )
+    if symptom in LOSSES:
+        return LOSSES[symptom]
+    kind = error.type if error else "an exception"
+    special = {"SystemExit": "exits the program", "InputCalled": "calls input()"}
+    return special.get(kind, f"{raises} {kind}")
 
 
 def out_of_time(settings: Settings) -> str:
@@ -39,31 +43,3 @@ def other_edition(name: str) -> str:
         f"This submission implements the {name} edition of the assignment. "
         f"If that is the one that was set, grade it with --rules {name}."
     )
-
-
-def listed(names: Iterable[str]) -> str:
-    *most, last = names
-    return f"{', '.join(most)} and {last}" if most else last
-
-
-def must_not_exit(statement: str) -> list[str]:
-    """Python that fails if `statement` exits. Left alone, an exit could look like success."""
-    return ["try:", f"    {statement}", "except SystemExit:", "    assert False, 'it exited'"]
-
-
-def fold(lines: list[str]) -> list[str]:
-    """Python statements, with each long repetition written as a loop."""
-    folded, start = [], 0
-    while start < len(lines):
-        for size in range(1, 5):
-            block, times = lines[start : start + size], 1
-            while lines[start + times * size : start + (times + 1) * size] == block:
-                times += 1
-            if times > 3:
-                folded += [f"for _ in range({times}):", *(f"    {line}" for line in block)]
-                start += times * size
-                break
-        else:
-            folded.append(lines[start])
-            start += 1
-    return folded

@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from boardwork._grading.find import files
-from boardwork._grading.find.files import Unusable
 from boardwork._grading.find.submission import Submission
-from boardwork._grading.model.rubric import UsageError
+from boardwork._grading.find.wanted import Wanted
+from boardwork._grading.find.zips import unpack
+from boardwork._grading.model.errors import TooMuch, Unusable, UsageError
 
 # Canvas renames Jane Doe's second FBoard.py to doejane_LATE_12345_678901_FBoard-1.py.
 _CANVAS = re.compile(r"(?i)(?P<name>.+?)_(?:late_)?(?P<id>\d+)_(?:\d+_)?(?P<file>.+)")
@@ -47,19 +48,21 @@ class Student:
         return own
 
 
-def students(path: Path, scratch: Path, *, ignore: Path | None = None) -> list[Student]:
+def students(
+    path: Path, scratch: Path, wanted: Wanted, *, ignore: Path | None = None
+) -> list[Student]:
     """Everybody once, by name. `ignore` is where we write feedback."""
     try:
-        folder = path if path.is_dir() else files.unpack(path, scratch / "class", files.CLASS)
+        folder = path if path.is_dir() else unpack(path, scratch / "class", files.CLASS)
     except Unusable as error:
         raise UsageError(
             f"--class takes a folder or a zip, and {path} is unusable. {error}"
         ) from None
     top = folder
-    while len(entries := _entries(folder, ignore)) == 1 and _wraps_a_class(entries[0]):
+    while len(entries := _entries(folder, ignore)) == 1 and _wraps_a_class(entries[0], wanted):
         folder = entries[0]
     found = list(
-        _students(entries, _submitters(folder / _METADATA), path / folder.relative_to(top))
+        _students(entries, _submitters(folder / _METADATA), path / folder.relative_to(top), wanted)
     )
     if not found:
         raise UsageError(f"{path} holds no submissions")
@@ -82,17 +85,17 @@ def _entries(folder: Path, ignore: Path | None) -> list[Path]:
     )
 
 
-def _wraps_a_class(entry: Path) -> bool:
+def _wraps_a_class(entry: Path, wanted: Wanted) -> bool:
     if not entry.is_dir() or entry.is_symlink():
         return False
     try:
-        return (entry / _METADATA).exists() or Submission.folder(entry).looks_like_a_class()
+        return (entry / _METADATA).exists() or Submission.folder(entry, wanted).looks_like_a_class()
     except (Unusable, OSError) as error:
-        return isinstance(error, files.Crowded)
+        return isinstance(error, TooMuch)
 
 
 def _students(
-    entries: list[Path], submitters: dict[str, list[str]], shown: Path
+    entries: list[Path], submitters: dict[str, list[str]], shown: Path, wanted: Wanted
 ) -> Iterator[Student]:
     uploads: dict[tuple[str, str], list[tuple[Path, str]]] = {}
     for entry in entries:
@@ -108,7 +111,7 @@ def _students(
         elif entry.suffix.lower() == ".zip":
             yield Student(entry.stem, entry.name, where, entry)
         else:  # The file is named for its student, which is no fault of theirs.
-            name = "FBoard.py" if entry.suffix.lower() == ".py" else entry.name
+            name = wanted.prescribed_name(entry)
             yield Student(entry.stem, entry.name, where, loose=((entry, name),))
     for (name, number), loose in uploads.items():
         yield Student(name, f"{name}_{number}", str(shown / loose[0][0].name), loose=tuple(loose))

@@ -1,4 +1,4 @@
-"""Finds the files of one submission, and tells which assignment they are for."""
+"""The files of one submission."""
 
 import re
 from collections.abc import Iterable
@@ -6,24 +6,25 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from boardwork._grading.find import files
-from boardwork._grading.find.files import Unusable
-from boardwork._grading.model.report import printable
-from boardwork._grading.model.rubric import PIECES
+from boardwork._grading.find.decoding import read_source
+from boardwork._grading.find.wanted import SourceKind, Wanted
+from boardwork._grading.find.zips import unpack
+from boardwork._grading.model.errors import TooMuch, Unusable
+from boardwork._grading.model.text import Location, printable
 
-_SOURCE_NAME = re.compile(r"(?i).*\.(py|java)|.*fboard.*\.txt")
-_TEST_NAME = re.compile(r"(?i)(test.*|.*[_ -]test(s|er)?|conftest)\.py")
-_JUNIT = re.compile(r"@(org\.junit[\w.]*\.)?(Parameterized)?Test\b|\bextends\s+TestCase\b")
 _TOTAL_LIMIT = 20 * files.MB
 
 
 def _some(paths: list[Path]) -> str:
-    return ", ".join(path.as_posix() for path in paths[:6]) + ", ..." * (len(paths) > 6)
+    names = ", ".join(path.as_posix() for path in paths[:6])
+    return f"{names}, ..." if len(paths) > 6 else names
 
 
 @dataclass
 class Submission:
     """A submission's files. All paths are relative to `root`."""
 
+    wanted: Wanted
     root: Path
     paths: list[Path]
     named: Path | None = None
@@ -34,22 +35,23 @@ class Submission:
     too_large: dict[Path, Unusable] = field(default_factory=dict)
 
     @classmethod
-    def at(cls, path: Path, scratch: Path) -> "Submission":
+    def at(cls, path: Path, scratch: Path, wanted: Wanted) -> "Submission":
         """Reads a file, a folder or a zip. A folder or zip that only wraps a zip is looked into."""
         if path.is_file() and path.suffix.lower() == ".zip":
-            path = files.unpack(path, scratch / "outer" / "submission")
+            path = unpack(path, scratch / "outer" / "submission")
         if not path.is_dir():
-            return cls._around(path)
-        found = cls.folder(path)
+            return cls._around(path, wanted)
+        found = cls.folder(path, wanted)
         if len(found.zips) == 1 and not found.code():
-            return cls.folder(files.unpack(path / found.zips[0], scratch / "inner" / "submission"))
+            inner = unpack(path / found.zips[0], scratch / "inner" / "submission")
+            return cls.folder(inner, wanted)
         return found
 
     @classmethod
-    def folder(cls, folder: Path) -> "Submission":
-        found = cls(folder, [file.relative_to(folder) for file in files.walk(folder)])
+    def folder(cls, folder: Path, wanted: Wanted) -> "Submission":
+        found = cls(wanted, folder, [file.relative_to(folder) for file in files.walk(folder)])
         for file in found.paths:
-            if _SOURCE_NAME.fullmatch(file.name):
+            if wanted.is_source(file):
                 found._read(file)
         return found
 
@@ -58,7 +60,7 @@ class Submission:
         return [path for path in self.paths if path.suffix.lower() == ".zip"]
 
     @classmethod
-    def _around(cls, path: Path) -> "Submission":
+    def _around(cls, path: Path, wanted: Wanted) -> "Submission":
         """A file, and those beside it that it mentions, and so on. The folder may be anything."""
         if not path.is_file():
             raise Unusable(f"{path.name} is not an ordinary file.")
@@ -66,10 +68,10 @@ class Submission:
         # The name as it is stored, which the user's may differ from in case.
         if path not in beside:
             path = next((it for it in beside if it.name.lower() == path.name.lower()), path)
-        found = cls(path.parent, [Path(path.name)], named=Path(path.name))
+        found = cls(wanted, path.parent, [Path(path.name)], named=Path(path.name))
         waiting = [it for it in beside if it != path and not files.is_clutter(it.name)]
         for file in found.paths:
-            if file != found.named and not _SOURCE_NAME.fullmatch(file.name):
+            if file != found.named and not wanted.is_source(file):
                 continue
             text = found._read(file)
             words = set(re.findall(r"\w+", text))
@@ -79,19 +81,17 @@ class Submission:
                 if other.is_dir() and not re.search(imported, text):
                     continue
                 try:
-                    inside = files.walk(other) if other.is_dir() else [other] * other.is_file()
+                    inside = files.walk(other) if other.is_dir() else [other]
                 except (Unusable, OSError):  # It is too large to be a part of the submission.
                     continue
-                found.paths += [it.relative_to(found.root) for it in inside]
+                found.paths += [it.relative_to(found.root) for it in inside if it.is_file()]
         return found
 
     def _read(self, path: Path) -> str:
         if sum(map(len, self.sources.values())) > _TOTAL_LIMIT:
-            raise files.Crowded(
-                f"The source files exceed the limit of {_TOTAL_LIMIT // files.MB} MB."
-            )
+            raise TooMuch(f"The source files exceed the limit of {_TOTAL_LIMIT // files.MB} MB.")
         try:
-            self.sources[path], encoding = files.read_source(self.root / path)
+            self.sources[path], encoding = read_source(self.root / path, self.wanted.kind_of(path))
         except Unusable as error:
             self.sources[path], self.too_large[path] = "", error
             return ""
@@ -99,26 +99,25 @@ class Submission:
             self.encodings[path] = encoding
         return self.sources[path]
 
-    def code(self) -> list[Path]:
-        """The sources that are not the student's own tests."""
-        return [path for path in self.sources if not self.is_test(path)]
+    def code(self, kind: SourceKind | None = None) -> list[Path]:
+        """The sources that are not the student's own tests, in one language or in any."""
+        code = [path for path in self.sources if not self.is_test(path)]
+        return [path for path in code if kind in (None, self.wanted.kind_of(path))]
 
     def is_test(self, path: Path) -> bool:
         """Whether a source file is one of the student's own tests. The only solution never is."""
         if path == self.named or not self._seems_a_test(path):
             return False
-        wanted = "|".join(("FBoard", *PIECES))
+        wanted = "|".join(self.wanted.classes)
         return not self.defines(path, wanted, indent="") or any(
             self.defines(it, wanted) and not self._seems_a_test(it) for it in self.sources
         )
 
     def _seems_a_test(self, path: Path) -> bool:
-        if path.suffix == ".java":
-            text = self.sources[path]
-            if _JUNIT.search(text) or ("junit" in text and "Test" in path.name):
-                return True
+        if self.wanted.kind_of(path).seems_a_test(path, self.sources[path]):
+            return True
         folders = "/".join(["", *path.parts[:-1], ""]).lower().rpartition("/src/")[2]
-        return bool({"test", "tests"} & {*folders.split("/")} or _TEST_NAME.fullmatch(path.name))
+        return bool({"test", "tests"} & {*folders.split("/")})
 
     def defines(self, path: Path, name: str, indent: str = "[ \t]*") -> bool:
         """Whether a source file seems to define a class of this name, which may be a pattern."""
@@ -135,17 +134,22 @@ class Submission:
         top = min(map(rank, candidates))
         winners = [path for path in candidates if rank(path) == top]
         if len(winners) > 1:
-            raise files.Crowded(
-                f"Cannot tell which file is meant: {_some(winners)} each hold {what}."
-            )
+            raise TooMuch(f"Cannot tell which file is meant: {_some(winners)} each hold {what}.")
         return winners[0]
+
+    def definers(self, name: str) -> list[Path]:
+        """The files, tests aside, that seem to define a class."""
+        return [path for path in self.code() if self.defines(path, name)]
+
+    def homes(self, classes: Iterable[str]) -> list[Path]:
+        """For each of the classes that is there, the one file that is meant to define it."""
+        found = {name: self.definers(name) for name in classes}
+        return [self.best(f"a class {name}", paths) for name, paths in found.items() if paths]
 
     def looks_like_a_class(self) -> bool:
         """Whether several of the top-level files, folders and zips each hold a solution."""
-        code = self.code()
-        for name in () if self.named else ("FBoard", *PIECES):
-            homes = [path for path in code if self.defines(path, name)]
-            parts = [path.parts for path in homes + self.zips]
+        for name in () if self.named else self.wanted.classes:
+            parts = [path.parts for path in self.definers(name) + self.zips]
             while len({it[0] for it in parts}) == 1 and all(len(it) > 1 for it in parts):
                 parts = [it[1:] for it in parts]
             owners = {it[0] for it in parts}
@@ -154,22 +158,6 @@ class Submission:
             if len(owners) - len(main) > (2 if main else 1):
                 return True
         return False
-
-    def edition(self) -> str | None:
-        """The default edition of the assignment that the files are for, if they tell."""
-        code = self.code()
-        if self.named and self.named.suffix != ".java":
-            code = [self.named]
-        if any(self.defines(path, "FBoard") for path in code):
-            return "row7"
-        if any(self.defines(path, "|".join(PIECES)) for path in code):
-            return "single-step"
-        if any("fboard" in path.name.lower() for path in code):
-            return "row7"
-        words = re.compile(rf"\b(ChessPiece|{'|'.join(PIECES)})\b")
-        if any(path.suffix == ".java" or words.search(self.sources[path]) for path in code):
-            return "single-step"
-        return None
 
     def require_readable(self, path: Path) -> None:
         if path in self.too_large:
@@ -187,7 +175,7 @@ class Submission:
     def encoding_notes(self, paths: Iterable[Path]) -> list[str]:
         return [
             f"{path.as_posix()} is saved as {self.encodings[path]}, which "
-            f"{'javac' if path.suffix == '.java' else 'Python'} itself would refuse. "
+            f"{self.wanted.kind_of(path).reader} itself would refuse. "
             "It was graded all the same; save it as plain UTF-8."
             for path in paths
             if path in self.encodings
@@ -199,7 +187,7 @@ class Submission:
             (into / path).parent.mkdir(parents=True, exist_ok=True)
             (into / path).write_text(self.sources[path], encoding="utf-8", errors="replace")
 
-    def locate(self, file: str, line: int) -> str | None:
+    def locate(self, file: str, line: int) -> Location | None:
         """A line of a source file, which a worker named by its copy's path or by its name."""
         parts = Path(file).parts
         matches = [it for it in self.sources if it.parts == parts[-len(it.parts) :]]
@@ -209,4 +197,4 @@ class Submission:
         path = max(matches, key=lambda it: len(it.parts))
         lines = self.sources[path].split("\n")
         text = lines[line - 1].strip()[:200] if 0 < line <= len(lines) else ""
-        return printable(f"{path.as_posix()}, line {line}: {text}" if text else path.as_posix())
+        return Location(printable(path.as_posix()), line, printable(text))

@@ -1,23 +1,18 @@
 """Turns a pytest session into a view of one report."""
 
+from argparse import Namespace
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import pytest
 
 from boardwork._grading.grade import grade_one
-from boardwork._grading.model.report import Report, RuleResult, printable
-from boardwork._grading.model.rubric import UsageError
-from boardwork._grading.model.settings import OPTIONS, Settings, chosen
+from boardwork._grading.model.errors import UsageError
+from boardwork._grading.model.report import Report, RuleResult
+from boardwork._grading.model.settings import Settings
+from boardwork._grading.model.text import printable
 from boardwork._grading.render import text
-
-
-def take_over(config: pytest.Config, parser: pytest.Parser) -> None:
-    """The settings are added only now, so that they never clash with a project's own options."""
-    config.known_args_namespace.noconftest = True
-    for flag, details in OPTIONS.items():
-        parser.getgroup("boardwork").addoption(flag, **details)
-    config.pluginmanager.register(_Session())
 
 
 class _RuleItem(pytest.Item):
@@ -33,8 +28,12 @@ class _RuleItem(pytest.Item):
         return self.path, 0, f"{self.name}: {self.result.description}"
 
 
-class _Session:
-    report: Report | None = None
+class Session:
+    """A plugin that collects one item for each rule, and nothing else."""
+
+    def __init__(self, read_settings: Callable[[Namespace], Settings]) -> None:
+        self.read_settings = read_settings
+        self.report: Report | None = None
 
     @pytest.hookimpl(trylast=True)
     def pytest_configure(self, config: pytest.Config) -> None:
@@ -46,7 +45,7 @@ class _Session:
     def pytest_collection(self, session: pytest.Session) -> bool:
         config, path = session.config, Path(session.config.option.boardwork_path)
         try:
-            self.report = report = grade_one(path, Settings(**chosen(config.option)))
+            self.report = report = grade_one(path, self.read_settings(config.option))
         except UsageError as error:
             raise pytest.UsageError(printable(str(error))) from None
         session.items = [

@@ -4,11 +4,6 @@ from dataclasses import dataclass
 from typing import Literal
 
 
-def printable(text: str) -> str:
-    """One line of somebody's text, with all that a terminal would act on written out."""
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
-
-
 @dataclass(frozen=True)
 class Fault:
     """One thing that is wrong with a submission."""
@@ -36,6 +31,8 @@ class RuleResult:
     max_score: float
     blocked_by: str | None = None
     """The rule whose fault left no way to try this one."""
+    notes: tuple[str, ...] = ()
+    """Those of the report's notes that are about this rule."""
 
 
 @dataclass(frozen=True)
@@ -56,3 +53,8 @@ class Report:
     """How many calls the submission received."""
     complete: bool
     """False if the time limit left some checks out."""
+
+
+# A pickle names a class by its module, and only the public name is sure to stay.
+for _public in (Fault, RuleResult, Report):
+    _public.__module__ = "boardwork"

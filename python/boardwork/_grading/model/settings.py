@@ -1,12 +1,11 @@
-"""How to grade, and the command-line options that say so."""
+"""How to grade."""
 
 import os
 import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
-from boardwork._grading.model.rubric import EDITIONS, UsageError, rubric
+from boardwork._grading.model.errors import UsageError
 
 TIME_LIMIT = 20
 EXHAUSTIVE_TIME_LIMIT = 1800
@@ -44,11 +43,6 @@ class Settings:
     cancelled: threading.Event = field(default_factory=threading.Event)
 
     def __post_init__(self) -> None:
-        if self.rules is not None:
-            if self.rules not in EDITIONS:
-                known = ", ".join(EDITIONS)
-                raise UsageError(f"unknown rules {self.rules!r}; the known ones are {known}")
-            rubric(self.rules, self.points)
         for rule, points in self.points.items():
             _check(f"the points of {rule!r}", points, 0, 1_000_000)
         _check("the time limit", self.seconds, 0.1, 1_000_000)
@@ -61,53 +55,3 @@ class Settings:
         if self.time_limit is not None:
             return self.time_limit
         return EXHAUSTIVE_TIME_LIMIT if self.exhaustive else TIME_LIMIT
-
-
-OPTIONS: dict[str, dict[str, Any]] = {
-    "--rules": {
-        "choices": list(EDITIONS),
-        "help": "the assignment and its edition (default: row7 or single-step, by the contents)",
-    },
-    "--points": {
-        "action": "append",
-        "metavar": "RULE=N",
-        "help": "change a rule's points; a rule worth 0 only adds a note (repeatable)",
-    },
-    "--exhaustive": {
-        "action": "store_true",
-        "help": "also play every legal move from every reachable FBoard position",
-    },
-    "--time-limit": {
-        "type": float,
-        "metavar": "SECONDS",
-        "help": f"when to stop looking for faults in a submission (default: {TIME_LIMIT}, "
-        f"or {EXHAUSTIVE_TIME_LIMIT} with --exhaustive)",
-    },
-    "--call-limit": {
-        "type": float,
-        "metavar": "SECONDS",
-        "help": f"when a call or a top-level statement counts as stuck (default: {CALL_LIMIT})",
-    },
-    "--memory-limit": {
-        "type": int,
-        "metavar": "MB",
-        "help": f"memory for the student's code (default: {MEMORY_LIMIT})",
-    },
-}
-
-
-def chosen(arguments: object) -> dict[str, Any]:
-    """The `OPTIONS` that a parsed command line sets, as arguments for `Settings`."""
-    names = [flag[2:].replace("-", "_") for flag in OPTIONS]
-    values = {name: getattr(arguments, name, None) for name in names}
-    values["points"] = dict(map(_points, values["points"] or ()))
-    return {name: value for name, value in values.items() if value is not None}
-
-
-def _points(option: str) -> tuple[str, float]:
-    rule, _, number = option.partition("=")
-    try:
-        points = float(number)
-    except ValueError:
-        raise UsageError(f"--points takes RULE=N, such as start=10, not {option!r}") from None
-    return rule.strip(), int(points) if points.is_integer() else points

@@ -1,1 +1,27 @@
-"""Part of the grader."""
+"""The output formats. Each is a view of the same results."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from boardwork._grading.model.results import Results
+from boardwork._grading.render import class_text, csv, gradescope, json, text
+
+
+@dataclass(frozen=True)
+class Format:
+    render: Callable[[Results], bytes | Iterable[text.Line]]
+    """Gives a file's contents, or lines for a terminal."""
+    one_student: bool = False
+    """Whether it is for a platform that hands us one student at a time."""
+
+
+def _text(results: Results) -> Iterable[text.Line]:
+    return text.report_lines(results.single) if results.single else class_text.lines(results)
+
+
+FORMATS = {
+    "text": Format(_text),
+    "json": Format(json.render),
+    "csv": Format(csv.render),
+    "gradescope": Format(gradescope.render, one_student=True),
+}

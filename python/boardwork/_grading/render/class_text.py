@@ -1,18 +1,12 @@
 """A class's results as text for people."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 
-from boardwork._grading.classroom import Entry
-from boardwork._grading.model.report import Report, printable
-from boardwork._grading.model.rubric import EDITIONS
+from boardwork._grading.model.report import Report
+from boardwork._grading.model.results import Results
+from boardwork._grading.model.text import printable
 from boardwork._grading.render.text import Line
-
-
-def _width(text: str) -> int:
-    visible = (c for c in text if not unicodedata.combining(c))
-    return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in visible)
 
 
 def _broken(report: Report) -> list[str]:
@@ -28,12 +22,15 @@ def _remark(report: Report) -> str:
     return ", ".join(_broken(report)) or "blocked by a rule that is worth no points"
 
 
-def lines(entries: list[Entry], edition: str) -> Iterator[Line]:
+def lines(results: Results) -> Iterator[Line]:
+    from rich.cells import cell_len  # One submission's report does without rich.
+
+    entries, edition = results.entries, results.edition
     names = [printable(entry.student) for entry in entries]
-    width = max(map(_width, ["Student", *names]))
+    width = max(map(cell_len, ["Student", *names]))
     yield "bold", f"{'Student':{width}}  {'Score':>9}  Rules broken"
     for name, entry in zip(names, entries, strict=True):
-        name += " " * (width - _width(name))
+        name += " " * (width - cell_len(name))
         if report := entry.report:
             score = f"{report.score:g}/{report.max_score:g}"
             yield "green" if report.passed else "", f"{name}  {score:>9}  {_remark(report)}"
@@ -41,7 +38,7 @@ def lines(entries: list[Entry], edition: str) -> Iterator[Line]:
             yield "yellow", f"{name}  {'-':>9}  not graded: {printable(entry.reason)}"
 
     reports = [entry.report for entry in entries if entry.report]
-    descriptions = {rule.name: rule.description for rule in EDITIONS[edition]}
+    descriptions = {rule.name: rule.description for rule in edition.rules}
     if broken := Counter(rule for report in reports for rule in _broken(report)):
         yield "", ""
         yield "bold", "Broken most often"
@@ -49,14 +46,9 @@ def lines(entries: list[Entry], edition: str) -> Iterator[Line]:
             yield "", f"{count:>4}  {rule:19}{descriptions[rule]}"
     yield "", ""
     if reports:
-        passed, mean = (
-            sum(it.passed for it in reports),
-            sum(it.score for it in reports) / len(reports),
-        )
-        yield (
-            "bold",
-            f"{passed} of {len(reports)} passed the {edition} rules; the mean score is {mean:.1f}.",
-        )
+        passed = f"{sum(it.passed for it in reports)} of {len(reports)}"
+        mean = sum(it.score for it in reports) / len(reports)
+        yield "bold", f"{passed} passed the {edition.name} rules; the mean score is {mean:.1f}."
     if len(reports) < len(entries):
         yield (
             "bold yellow",

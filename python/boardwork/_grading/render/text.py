@@ -3,7 +3,8 @@
 import textwrap
 from collections.abc import Iterable, Iterator
 
-from boardwork._grading.model.report import Fault, Report, RuleResult, printable
+from boardwork._grading.model.report import Fault, Report, RuleResult
+from boardwork._grading.model.text import printable
 
 Line = tuple[str, str]
 
@@ -59,14 +60,14 @@ def verdict(result: RuleResult) -> str:
 def rule_text(report: Report, result: RuleResult) -> str:
     """All that the report says about one rule."""
     faults = [plain(fault_lines(fault)) for fault in report.faults if fault.rule == result.rule]
-    notes = [f"{note}\n" for note in report.notes if note.startswith(f"{result.rule} (")]
+    notes = [f"{note}\n" for note in result.notes]
     causes = [f"{fault.message}\n" for fault in report.faults if fault.rule == result.blocked_by]
     return "\n".join(faults or notes or [f"{verdict(result)}.\n", *causes[:1]])
 
 
 def summary(report: Report) -> str:
     count = len(report.faults)
-    faults = f", {count} fault{'s' * (count > 1)}" if count else ""
+    faults = {0: "", 1: ", 1 fault"}.get(count, f", {count} faults")
     partial = "" if report.complete else ", with some checks left out"
     word = "PASSED" if report.passed else "FAILED"
     return f"{word}: {report.score:g} of {report.max_score:g} points{faults}{partial}"
@@ -101,8 +102,4 @@ def report_lines(report: Report, name: str | None = None) -> Iterator[Line]:
 def headline(report: Report) -> list[str]:
     """What a view with one entry for each rule would otherwise leave out, or leave until late."""
     first = [f"First fault: {fault.message}" for fault in report.faults[:1]]
-    return [
-        *first,
-        *(f"Note: {note}" for note in report.notes),
-        *(it for it in report.coverage if it.startswith("exhaustive")),
-    ]
+    return [*first, *(f"Note: {note}" for note in report.notes)]

@@ -15,6 +15,7 @@ from typing import Any, Literal
 
 import psutil
 
+from boardwork._grading.model.errors import Cancelled
 from boardwork._grading.model.settings import Settings
 
 Loss = Literal["stuck", "died", "late"]
@@ -24,10 +25,6 @@ _LINE_LIMIT = 1 << 20
 # However busy the machine is, a process gets this many times its limit by the clock, and no more.
 _CLOCK_FACTOR = 10
 _DROPPED = ("PYTHON", "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA", "CLASSPATH", "COV_CORE")
-
-
-class Cancelled(Exception):
-    """The user has asked to stop."""
 
 
 class Process:

@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from boardwork._grading.model.report import printable
+from boardwork._grading.model.text import printable
 
 T = TypeVar("T")
 Reply = dict[str, Any]

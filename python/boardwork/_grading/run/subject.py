@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from boardwork._grading.find.files import Unusable
+from boardwork._grading.model.errors import Unusable
 from boardwork._grading.model.settings import Settings
 from boardwork._grading.run import replies
 from boardwork._grading.run.process import Loss, Process, hand_over

@@ -2,4 +2,5 @@
 
 pub mod diagnose;
 pub mod shrink;
+pub mod survey;
 pub mod verdict;

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use super::diagnose::{Cause, Evidence, Experiments};
 use super::shrink::shrink;
+use super::survey::{Charge, Survey};
 use crate::fboard::{Attempt, Position, Side};
-use crate::grading::fboard::model::call::{Action, Call, Method, Script};
+use crate::grading::fboard::model::call::{Action, Call, Method};
 use crate::grading::fboard::model::oracle::{Mistake, Oracle, Symptom};
 use crate::grading::fboard::model::rule::Rule;
 use crate::grading::fboard::model::step::Expected;
-use crate::grading::fboard::search::survey::Survey;
 use crate::grading::{Purpose, Subject};
 use crate::square::Square;
 
@@ -28,13 +28,6 @@ pub struct Fault {
     pub position: Position,
     /// What the last call should do.
     pub expected: Expected,
-}
-
-/// A fault that the survey found.
-pub struct Charge {
-    pub rule: Rule,
-    pub method: Method,
-    pub script: Script,
 }
 
 /// The faults, and the rules whose mistakes could not be shown on a correct start.

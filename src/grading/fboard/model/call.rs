@@ -1,7 +1,7 @@
 //! The calls that a student's class receives.
 
 use crate::fboard::{Attempt, Side};
-use crate::grading::{LOAD, Request};
+use crate::grading::{LOAD, Operation, Request};
 
 /// How many boards a script may keep alive.
 pub const BOARDS: usize = 4;
@@ -64,10 +64,12 @@ impl Call {
     pub fn request(self) -> Request {
         let board = i8::from_ne_bytes([self.board]);
         match self.action {
-            Action::Move(Attempt::X(to)) => [1, board, to.0, to.1, 0, 0],
-            Action::Move(Attempt::O(from, to)) => [2, board, from.0, from.1, to.0, to.1],
-            Action::State => [3, board, 0, 0, 0, 0],
-            Action::New => [4, board, 0, 0, 0, 0],
+            Action::Move(Attempt::X(to)) => Operation::MoveX.on(board, [to.0, to.1, 0, 0]),
+            Action::Move(Attempt::O(from, to)) => {
+                Operation::MoveO.on(board, [from.0, from.1, to.0, to.1])
+            }
+            Action::State => Operation::GetState.on(board, [0; 4]),
+            Action::New => Operation::NewBoard.on(board, [0; 4]),
         }
     }
 }

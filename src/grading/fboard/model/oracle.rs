@@ -8,7 +8,8 @@ use crate::grading::{Answer, Fatal};
 use crate::square::SquareSet;
 
 /// How a call went wrong.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Symptom {
     /// A legal move was refused.
     Refused,

@@ -2,8 +2,8 @@
 
 use super::call::{Action, Call, Method};
 use super::rule::Rule;
-use crate::fboard::{Attempt, Move, Position, Refusal, Side, State};
-use crate::square::{Square, SquareSet};
+use crate::fboard::{Attempt, DIAGONALS, Move, Position, Refusal, Side, State};
+use crate::square::{Coordinates, Square, SquareSet};
 
 /// What a correct class does on a call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,4 +93,28 @@ impl Step {
         };
         left.map(|left| !(left & squares).is_empty())
     }
+}
+
+/// A sort of illegal move. A class that gets one of a sort wrong tends to get them all wrong.
+pub type Sort = (Side, Refusal, [i8; 4], Coordinates, [Option<Side>; 2], [bool; 2]);
+
+pub fn sort(step: Step) -> Option<Sort> {
+    let (Expected::Refusal(why), Action::Move(attempt)) = (step.expected, step.call.action) else {
+        return None;
+    };
+    let position = step.board.position;
+    let (from, to) = match attempt {
+        Attempt::X(to) => (position.x().coordinates(), to),
+        Attempt::O(from, to) => (from, to),
+    };
+    // Off the board, this is the piece that a wrapped index would find.
+    let piece = |at: Coordinates| {
+        Square::new((at.0.rem_euclid(8), at.1.rem_euclid(8))).and_then(|at| position.side_at(at))
+    };
+    let (rows, columns) = (to.0.saturating_sub(from.0), to.1.saturating_sub(from.1));
+    let edges = [from.0, from.1, to.0, to.1].map(|number| number.div_euclid(8).clamp(-1, 1));
+    let is_step = DIAGONALS.contains(&(rows, columns));
+    let shape =
+        if edges == [0; 4] || is_step { (rows.clamp(-2, 2), columns.clamp(-2, 2)) } else { (0, 0) };
+    Some((attempt.side(), why, edges, shape, [piece(from), piece(to)], step.trail()))
 }

@@ -11,7 +11,7 @@ use super::walk::Walker;
 use crate::fboard::{Attempt, DIAGONALS, Edition, Move, Position, Refusal, Side, State};
 use crate::grading::fboard::model::call::{Action, Call, Script};
 use crate::grading::fboard::model::oracle::{Dialect, Oracle};
-use crate::grading::fboard::search::record;
+use crate::grading::fboard::model::step::sort;
 use crate::square::{Square, SquareSet};
 
 /// A family of scripts, named for the report.
@@ -201,7 +201,7 @@ impl Planner {
             let mut probes = Game::new(position);
             let oracle = Oracle { start: position, dialect: Dialect::CORRECT };
             for step in oracle.follow(&probes.refuse_nearby(piece).script) {
-                if record::sort(step).is_some_and(|sort| seen.insert(sort)) {
+                if sort(step).is_some_and(|sort| seen.insert(sort)) {
                     let mut game = self.reach(position);
                     game.script.push(step.call);
                     scripts

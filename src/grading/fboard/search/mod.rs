@@ -2,4 +2,3 @@
 
 pub mod record;
 pub mod runner;
-pub mod survey;

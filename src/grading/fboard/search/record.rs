@@ -2,36 +2,12 @@
 
 use std::collections::HashMap;
 
-use crate::fboard::{Attempt, DIAGONALS, Move, Refusal, Side, State};
-use crate::grading::fboard::model::call::{Action, Call, Method, Script};
+use crate::fboard::{Move, Refusal, Side, State};
+use crate::grading::fboard::model::call::{Call, Method, Script};
 use crate::grading::fboard::model::oracle::{Mistake, Oracle, Symptom};
 use crate::grading::fboard::model::rule::Rule;
-use crate::grading::fboard::model::step::{Expected, Step};
+use crate::grading::fboard::model::step::{Expected, Sort, Step, sort};
 use crate::square::{Coordinates, Square};
-
-/// A sort of illegal move. A class that gets one of a sort wrong tends to get them all wrong.
-pub type Sort = (Side, Refusal, [i8; 4], Coordinates, [Option<Side>; 2], [bool; 2]);
-
-pub fn sort(step: Step) -> Option<Sort> {
-    let (Expected::Refusal(why), Action::Move(attempt)) = (step.expected, step.call.action) else {
-        return None;
-    };
-    let position = step.board.position;
-    let (from, to) = match attempt {
-        Attempt::X(to) => (position.x().coordinates(), to),
-        Attempt::O(from, to) => (from, to),
-    };
-    // Off the board, this is the piece that a wrapped index would find.
-    let piece = |at: Coordinates| {
-        Square::new((at.0.rem_euclid(8), at.1.rem_euclid(8))).and_then(|at| position.side_at(at))
-    };
-    let (rows, columns) = (to.0.saturating_sub(from.0), to.1.saturating_sub(from.1));
-    let edges = [from.0, from.1, to.0, to.1].map(|number| number.div_euclid(8).clamp(-1, 1));
-    let is_step = DIAGONALS.contains(&(rows, columns));
-    let shape =
-        if edges == [0; 4] || is_step { (rows.clamp(-2, 2), columns.clamp(-2, 2)) } else { (0, 0) };
-    Some((attempt.side(), why, edges, shape, [piece(from), piece(to)], step.trail()))
-}
 
 /// The running account of an exam.
 pub struct Record {

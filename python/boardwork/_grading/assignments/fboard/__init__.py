@@ -1,1 +1,14 @@
-"""Part of the grader."""
+"""The FBoard assignment."""
+
+from boardwork._grading.assignments.assignment import Assignment
+from boardwork._grading.assignments.fboard import check, rules
+from boardwork._grading.languages.python import PYTHON
+
+FBOARD = Assignment(
+    editions=rules.EDITIONS,
+    languages=(PYTHON,),
+    classes=(rules.CLASS,),
+    resembles=check.resembles,
+    check=check.check,
+    file_names=(rules.FILE,),
+)

@@ -1,37 +1,46 @@
-"""Words a fault in an FBoard, and writes the script that shows it."""
+"""Words a fault in an FBoard."""
 
 from typing import TYPE_CHECKING
 
+from boardwork._grading.assignments.fboard import rules, script
 from boardwork._grading.assignments.wording import (
+    LOSSES,
     UNREPEATABLE,
-    fold,
     mishap,
-    must_not_exit,
     nearest,
     other_edition,
 )
 from boardwork._grading.find.submission import Submission
+from boardwork._grading.languages.python import writer
 from boardwork._grading.model.report import Fault
-from boardwork._grading.run.protocol import Op, decode
+from boardwork._grading.model.text import written
 from boardwork._grading.run.replies import Class
 from boardwork._grading.run.subject import Result
 
 if TYPE_CHECKING:
-    from boardwork._core import _BoardFault, _BoardOutcome
+    from boardwork._core import _BoardFault, _BoardOutcome, _Refusal
 
-METHODS = ("move_x", "move_o", "get_game_state")
+REFUSALS: "dict[_Refusal, str]" = {
+    "game_over": "the game has already been won",
+    "source_off_board": "the square to move from is off the board",
+    "target_off_board": "the square to move to is off the board",
+    "no_piece": "there is no o on the square to move from",
+    "not_diagonal": "it is not one square diagonally",
+    "backwards": "it takes an o backwards",
+    "occupied": "the square to move to is occupied",
+}
 
 # What a wrong answer means, by rule and then by symptom. "" stands for any symptom.
 _MEANINGS = {
-    "start": {"state": "A new board says that the game is already won."},
-    "no-turns": {"": "{method} insists on turns, but either side may move at any time."},
-    "board-updates": {
+    rules.START: {"state": "A new board says that the game is already won."},
+    rules.NO_TURNS: {"": "{method} insists on turns, but either side may move at any time."},
+    rules.BOARD_UPDATES: {
         "": "A move by {method} leaves the board wrong, which shows in a later call."
     },
-    "no-side-effects": {"": "{quiet_call} changes the board, which shows in a later call."},
-    "independent-boards": {"": "Boards share their data: one board changes what another does."},
-    "x-wins": {"missed": "x has reached its goal, but the state does not say 'X_WON'."},
-    "o-wins": {
+    rules.NO_SIDE_EFFECTS: {"": "{quiet_call} changes the board, which shows in a later call."},
+    rules.INDEPENDENT_BOARDS: {"": "Boards share their data: one board changes what another does."},
+    rules.X_WINS: {"missed": "x has reached its goal, but the state does not say 'X_WON'."},
+    rules.O_WINS: {
         "missed": "x has no move left, but the state does not say 'O_WON'.",
         "state": "The state says that o has won, though x can still move.",
     },
@@ -52,83 +61,60 @@ def word(
     cls: Class,
 ) -> Fault | None:
     """The fault in a beginner's words, unless it was a lost process that did not happen again."""
-    rule, method, symptom, expected = (
-        found[key] for key in ("rule", "method", "symptom", "expected")
-    )
+    rule, method = found.rule, found.method
+    symptom: str = found.symptom
+    expected = "a new board" if found.expected is None else writer.literal(found.expected)
+    reason = REFUSALS[found.refusal] if found.refusal else None
     repeated = result is not None and result.text != expected
-    if not repeated and symptom in ("stuck", "died", "memory"):
+    if not repeated and symptom in LOSSES:
         return None
     actual = result.text if result and repeated else "something else"
     error = result.error if result else None
     location = submission.locate(error.file, error.line) if error else None
     meanings = _MEANINGS.get(rule, {})
-    if expected in ("'X_WON'", "'O_WON'") and symptom in ("state", "value"):
+    if found.expected in ("X_WON", "O_WON") and symptom in ("state", "value"):
         symptom = "missed" if "missed" in meanings else symptom
     meaning = meanings.get("") or meanings.get(symptom) or _MEANINGS[""].get(symptom)
-    if other := outcome["other_edition"]:
+    if other := outcome.other_edition:
         message = other_edition(other)
     elif (
-        method in METHODS
+        method in rules.METHODS
         and method not in cls.methods
         and error
         and error.type == "AttributeError"
         and not location
     ):
-        message = (
-            f"FBoard has no method {method}.{nearest(method, set(cls.methods) - set(METHODS))}"
-        )
+        others = set(cls.methods) - set(rules.METHODS)
+        message = f"FBoard has no method {method}.{nearest(method, others)}"
     elif method == "FBoard" and error and error.type == "TypeError" and not location:
         message = f"FBoard() must work with no arguments, but raises {error}."
         location = submission.locate(cls.file, cls.line)
-    elif rule == "start" and symptom in ("refused", "accepted"):
-        message = f"A new board seems to have {outcome['start']}, which is not the start."
+    elif rule == rules.START and symptom in ("refused", "accepted"):
+        x, o = (", ".join(map(str, it)) or "no square" for it in (outcome.start.x, outcome.start.o))
+        message = f"A new board seems to have x on {x} and o on {o}, which is not the start."
     elif meaning:
         quiet_call = method if method == "get_game_state" else f"A move that {method} refuses"
         message = meaning.format(
             method=method,
             quiet_call=quiet_call,
-            reason=found["reason"],
+            reason=reason,
             actual=actual,
             expected=expected,
         )
     else:
         name = "FBoard()" if method == "FBoard" else method
-        when = (
-            f" on a move that it should refuse, because {found['reason']}"
-            if found["reason"]
-            else " on a legal move" * (expected == "True")
-        )
-        if (rule, method) == ("o-wins", "move_o"):
+        when = " on a legal move" if found.expected is True else ""
+        if reason:
+            when = f" on a move that it should refuse, because {reason}"
+        if (rule, method) == (rules.O_WINS, "move_o"):
             when += ", probably while it checks whether x is trapped"
-        message = f"{name} {mishap(symptom, error)}{when}."
+        message = f"{name} {mishap(symptom, error, writer.RAISES)}{when}."
     return Fault(
         rule,
         message if repeated else f"{message} {UNREPEATABLE}",
-        _script(found["calls"], expected, exits=bool(error and error.type == "SystemExit")),
+        script.reproduce(found, exits=bool(error and error.type == "SystemExit")),
         expected,
         actual,
-        location,
-        None if expected == "a new board" else found["board"],
+        written(location),
+        None if found.expected is None else found.position.diagram,
     )
-
-
-def statements(calls: bytes) -> list[str]:
-    """The calls as Python."""
-    names: dict[int, str] = {}
-    lines = []
-    for op, board, a, b, c, d in decode(calls):
-        forms = {
-            Op.MOVE_X: f".move_x({a}, {b})",
-            Op.MOVE_O: f".move_o({a}, {b}, {c}, {d})",
-            Op.STATE: ".get_game_state()",
-            Op.NEW_BOARD: " = FBoard()",
-        }
-        lines.append(names.setdefault(board, f"fb{len(names) + 1}" if names else "fb") + forms[op])
-    return lines
-
-
-def _script(calls: bytes, expected: str, *, exits: bool) -> str:
-    *setup, last = statements(calls)
-    if expected != "a new board":
-        last = f"assert {last} {'is' if expected in ('True', 'False') else '=='} {expected}"
-    return "\n".join([*fold(setup), *([last] if not exits else must_not_exit(last))])

@@ -1,1 +1,13 @@
-"""Part of the grader."""
+"""The chess-piece assignment."""
+
+from boardwork._grading.assignments.assignment import Assignment
+from boardwork._grading.assignments.pieces import check, rules
+from boardwork._grading.languages import LANGUAGES
+
+PIECES = Assignment(
+    editions=rules.EDITIONS,
+    languages=LANGUAGES,
+    classes=rules.NAMES,
+    resembles=check.resembles,
+    check=check.check,
+)

@@ -10,7 +10,7 @@ import psutil
 
 from boardwork._grading.grade import grade_one
 from boardwork._grading.model.settings import Settings
-from boardwork._grading.render import formats
+from boardwork._grading.render import gradescope
 
 USER = "boardwork-student"
 
@@ -21,12 +21,12 @@ def main(root: Path) -> None:
     settings = Settings(**options["settings"], workers=1, user=USER if is_root else None)
     try:
         report = grade_one(root / "submission", settings, one_student=True)
-        result = formats.as_gradescope(report, options["visibility"])
+        result = gradescope.graded(report, options["visibility"])
     except Exception as error:
         output = (
             f"The autograder failed; please tell your instructor. {type(error).__name__}: {error}"
         )
-        result = formats.gradescope_result(0, output, "visible", [])
+        result = gradescope.document(0, output, "visible", [])
     # Even a process that left its group and lost its parent still belongs to this account.
     for process in psutil.process_iter(["username"]) if settings.user else ():
         if process.info["username"] == settings.user:

@@ -3,13 +3,12 @@
 set -euo pipefail
 umask 022
 cd "$(dirname "$0")"
-needs_java=@NEEDS_JAVA@
 
 packages=()
-python3 -c 'import ensurepip' 2>/dev/null || packages+=(python3-venv)
-if [ "$needs_java" = yes ] && ! javac -version >/dev/null 2>&1; then
-    packages+=(default-jdk-headless)
-fi
+# A command, and the package to install if it fails.
+need() { eval "$1" >/dev/null 2>&1 || packages+=("$2"); }
+need 'python3 -c "import ensurepip"' python3-venv
+# @NEEDS@
 if [ ${#packages[@]} -gt 0 ]; then
     apt-get update
     DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "${packages[@]}"

@@ -1,1 +1,6 @@
-"""Part of the grader."""
+"""Submissions in Python."""
+
+from boardwork._grading.languages.language import Language
+from boardwork._grading.languages.python import build, form, sources, writer
+
+PYTHON = Language(sources.KIND, sources.select, build.load, form, writer)

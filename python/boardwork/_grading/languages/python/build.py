@@ -4,23 +4,41 @@ import json
 import re
 import shutil
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from boardwork._grading.find import files
 from boardwork._grading.find.submission import Submission
+from boardwork._grading.languages.language import Program
+from boardwork._grading.model.errors import Unusable
 from boardwork._grading.model.report import Fault
+from boardwork._grading.model.rubric import IMPORT
 from boardwork._grading.model.settings import Settings
+from boardwork._grading.model.text import Location, written
 from boardwork._grading.run.process import hand_over
 from boardwork._grading.run.replies import Outline, Raised
 from boardwork._grading.run.subject import Place, Subject
 
-WORKERS = Path(__file__).with_name("worker")
-USES_REFERENCE = Fault(
-    "import", "The submission imports boardwork's own classes. It has to define its own."
-)
+_WORKER = Path(__file__).with_name("worker")
+_GUARD = "Put code that is not part of a class under `if __name__ == '__main__':`."
 
 
-def prepare(
+@contextmanager
+def load(
+    submission: Submission, entries: list[Path], scratch: Path, settings: Settings
+) -> Iterator[Program]:
+    with _prepare(submission, entries, scratch, settings) as subject:
+        outline = subject.load()
+        if outline and outline.used_reference:
+            raise Unusable(
+                "The submission imports boardwork's own classes. It has to define its own."
+            )
+        faults = _import_faults(submission, subject, outline)
+        yield Program(subject, outline.classes if outline else {}, faults)
+
+
+def _prepare(
     submission: Submission, entries: list[Path], scratch: Path, settings: Settings
 ) -> Subject:
     """A subject that imports the `entries`, with the submission's other modules within reach."""
@@ -28,7 +46,7 @@ def prepare(
     root = base / (re.sub(r"\W", "_", submission.root.resolve().name) or "submission")
     submission.copy_sources(root)
     _copy_data(submission, root)
-    shutil.copytree(WORKERS, scratch / "workers", ignore=shutil.ignore_patterns("__*", "*.java"))
+    shutil.copytree(_WORKER, scratch / "worker", ignore=shutil.ignore_patterns("__*"))
     code = "\n".join(submission.sources[path] for path in submission.code())
     folders = [folder for entry in entries for folder in (root / entry).parents]
     job = {
@@ -42,7 +60,7 @@ def prepare(
     python = str(Path(sys.executable).resolve()) if settings.user else sys.executable
 
     def command(exchange: Path, skip: list[Place]) -> list[str]:
-        worker, details = scratch / "workers" / "main.py", json.dumps(job | {"skip": skip})
+        worker, details = scratch / "worker" / "main.py", json.dumps(job | {"skip": skip})
         return [python, "-B", "-X", "utf8", str(worker), str(exchange), details]
 
     return Subject(command, (root / entries[0]).parent, scratch, settings)
@@ -79,37 +97,35 @@ def _module_name(file: Path, base: Path, code: str) -> str:
     return stem if stem.isidentifier() and not stem.startswith("__") else "submission"
 
 
-def import_faults(submission: Submission, subject: Subject, outline: Outline | None) -> list[Fault]:
+def _import_faults(
+    submission: Submission, subject: Subject, outline: Outline | None
+) -> list[Fault]:
     """What went wrong while importing: the first trouble in each file."""
-    guard = "Put code that is not part of a class under `if __name__ == '__main__':`."
     faults: dict[str, Fault] = {}
-
-    def add(file: str, line: int, message: str, actual: str | None = None) -> None:
-        location = submission.locate(file, line)
-        where = location.partition(":")[0] if location else "the file"
-        fault = Fault(
-            "import",
-            message.replace("{where}", where, 1),
-            actual=actual,
-            location=location,
-        )
-        faults.setdefault(file, fault)
-
     for (file, line), loss in subject.skipped:
+        location = submission.locate(file, line)
         what = "ends the program" if loss == "died" else "never finishes"
-        add(file, line, f"On import, the code at {{where}} {what}. {guard}")
+        message = f"On import, the code at {_place(location)} {what}. {_GUARD}"
+        faults.setdefault(file, Fault(IMPORT, message, location=written(location)))
     for error in outline.errors if outline else ():
-        add(error.file, error.line, _explain(error, guard), str(error))
+        location = submission.locate(error.file, error.line)
+        message = _explain(error, _place(location))
+        fault = Fault(IMPORT, message, actual=str(error), location=written(location))
+        faults.setdefault(error.file, fault)
     if outline is None and not faults:
-        return [Fault("import", "Python stopped before it had loaded the file.")]
+        return [Fault(IMPORT, "Python stopped before it had loaded the file.")]
     return list(faults.values())
 
 
-def _explain(error: Raised, guard: str) -> str:
+def _place(location: Location | None) -> str:
+    return location.place if location else "the file"
+
+
+def _explain(error: Raised, place: str) -> str:
     if error.type in ("SyntaxError", "IndentationError", "TabError"):
-        return f"There is a syntax error in {{where}} ({error})."
+        return f"There is a syntax error in {place} ({error})."
     if error.type == "InputCalled":
-        return f"On import, the code at {{where}} calls input(). {guard}"
+        return f"On import, the code at {place} calls input(). {_GUARD}"
     if error.type == "SystemExit":
-        return f"On import, the code at {{where}} exits. {guard}"
-    return f"On import, the code at {{where}} raises {error}."
+        return f"On import, the code at {place} exits. {_GUARD}"
+    return f"On import, the code at {place} raises {error}."

@@ -1,5 +1,7 @@
 package boardwork;
 
+import static boardwork.Protocol.*;
+
 import java.io.*;
 import java.lang.reflect.*;
 import java.nio.MappedByteBuffer;
@@ -16,10 +18,6 @@ import java.util.function.Function;
  * <p>The arguments are the exchange file, then the names of the submission's classes.
  */
 public final class Worker {
-  private static final List<String> PIECES =
-      Arrays.asList("Bishop", "Knight", "Queen", "Rook", "Pawn", "King");
-  private static final byte OUT_OF_MEMORY = 13;
-
   /** What one of the six classes offers. A member that it lacks is null. */
   private static final class Piece {
     Constructor<?> constructor;
@@ -72,7 +70,7 @@ public final class Worker {
   }
 
   private final Map<String, Class<?>> classes = new TreeMap<>();
-  private final Piece[] pieces = new Piece[PIECES.size()];
+  private final Piece[] pieces = new Piece[PIECES.length];
   private final Piece[] kinds = new Piece[2];
   private final int[] given = new int[2];
   private final Object[] objects = new Object[2];
@@ -87,7 +85,7 @@ public final class Worker {
       }
     }
     for (int i = 0; i < pieces.length; i++) {
-      if (classes.containsKey(PIECES.get(i))) pieces[i] = new Piece(classes.get(PIECES.get(i)));
+      if (classes.containsKey(PIECES[i])) pieces[i] = new Piece(classes.get(PIECES[i]));
     }
   }
 
@@ -154,35 +152,35 @@ public final class Worker {
   }
 
   private Object call(int op, int k, int a, int b, int c, int d) throws ReflectiveOperationException {
-    if (op == 0) return this;
-    if (op == 5) {
+    if (op == LOAD) return this;
+    if (op == NEW_PIECE) {
       kinds[k] = pieces[a];
       given[k] = d;
       objects[k] = null;
       return objects[k] = pieces[a].make(b, c, d);
     }
     Piece kind = kinds[k];
-    Method method = op == 6 ? kind.row : op == 7 ? kind.column : op == 8 ? kind.color
-        : op == 9 ? kind.canMove : kind.canKill;
-    if (op == 8 && method == null) method = kind.findColorGetter(objects[k], given[k]);
+    Method method = op == GET_ROW ? kind.row : op == GET_COLUMN ? kind.column : op == GET_COLOR ? kind.color
+        : op == CAN_MOVE ? kind.canMove : kind.canKill;
+    if (op == GET_COLOR && method == null) method = kind.findColorGetter(objects[k], given[k]);
     if (method == null) throw NO_METHOD;
-    if (op == 9) return method.invoke(objects[0], a, b);
-    return op == 10 ? method.invoke(objects[0], objects[1]) : method.invoke(objects[k]);
+    if (op == CAN_MOVE) return method.invoke(objects[0], a, b);
+    return op == CAN_KILL ? method.invoke(objects[0], objects[1]) : method.invoke(objects[k]);
   }
 
   private static final NoSuchMethodException NO_METHOD = new NoSuchMethodException();
 
   private static int encode(Object value) {
-    if (value instanceof Boolean) return (Boolean) value ? 2 : 1;
+    if (value instanceof Boolean) return (Boolean) value ? TRUE : FALSE;
     if (value instanceof Integer && (Integer) value >= 0 && (Integer) value < 8) {
-      return 16 + (Integer) value;
+      return NUMBER + (Integer) value;
     }
     String name = value instanceof Enum ? ((Enum<?>) value).name() : "";
-    return name.equals("BLACK") ? 9 : name.equals("WHITE") ? 10 : value == null ? 3 : 5;
+    return name.equals("BLACK") ? BLACK : name.equals("WHITE") ? WHITE : value == null ? NOTHING : TRUTHY;
   }
 
   private static String show(Object value) {
-    if (value instanceof Boolean) return (Boolean) value ? "True" : "False";
+    if (value instanceof Boolean) return value.toString();
     if (value instanceof Enum) return "Color." + ((Enum<?>) value).name();
     if (value instanceof String) return "\"" + value + "\"";
     if (value == null || value instanceof Integer) return String.valueOf(value);
@@ -223,18 +221,17 @@ public final class Worker {
           exchange.put(i, OUT_OF_MEMORY);
           Runtime.getRuntime().halt(1);
         }
-        exchange.put(i, (byte) (32 + Math.floorMod(error.getClass().getName().hashCode(), 224)));
+        exchange.put(i, (byte) (RAISED + Math.floorMod(error.getClass().getName().hashCode(), 224)));
       }
     }
     StringJoiner getters = new StringJoiner(",", ",\"getters\":{", "}}");
     for (int i = 0; i < pieces.length; i++) {
       if (pieces[i] != null && pieces[i].color != null) {
-        getters.add(quote(PIECES.get(i)) + ":" + quote(pieces[i].color.getName()));
+        getters.add(quote(PIECES[i]) + ":" + quote(pieces[i].color.getName()));
       }
     }
     if (error != null) return "{\"error\":" + describe(error) + getters;
-    boolean made = size > 0 && calls[6 * size - 6] == 5;
-    return "{\"value\":" + quote(made ? "a new piece" : show(result)) + getters;
+    return "{\"value\":" + quote(show(result)) + getters;
   }
 
   public static void main(String[] arguments) throws Exception {

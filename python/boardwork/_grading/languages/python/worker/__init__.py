@@ -1,1 +1,1 @@
-"""The programs that run a submission. They hold no rules, and never import boardwork."""
+"""The program that runs a Python submission. It holds no rules, and never imports boardwork."""

@@ -1,6 +1,6 @@
 """Loads a Python submission, makes the calls that the parent asks for, and says what it saw.
 
-`docs/architecture.md` describes the exchange. This runs as a script, beside its two modules.
+`docs/architecture.md` describes the exchange. This runs as a script, beside its modules.
 """
 
 import contextlib
@@ -19,14 +19,13 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from boardwork._grading.languages.python.worker import inspection, loading
+    from boardwork._grading.languages.python.worker import inspection, loading, protocol
 else:
     import inspection
     import loading
+    import protocol
 
-PIECES = ("Bishop", "Knight", "Queen", "Rook", "Pawn", "King")
-STATES = {"UNFINISHED": 6, "X_WON": 7, "O_WON": 8}
-OUT_OF_MEMORY = 13
+STATES = {"UNFINISHED": protocol.UNFINISHED, "X_WON": protocol.X_WON, "O_WON": protocol.O_WON}
 SLOW = 0.02  # seconds
 
 Call = tuple[int, ...]
@@ -34,12 +33,12 @@ Call = tuple[int, ...]
 
 def encode(value: object) -> int:
     if value is None:
-        return 3
+        return protocol.NOTHING
     if isinstance(value, str) and (text := str.__str__(value)):
-        return STATES.get(text) or 24 + zlib.crc32(text.encode(errors="replace")) % 8
+        return STATES.get(text) or protocol.TEXT + zlib.crc32(text.encode(errors="replace")) % 8
     if type(value) is int and 0 <= value < 8:
-        return 16 + value
-    return 5 if value else 4
+        return protocol.NUMBER + value
+    return protocol.TRUTHY if value else protocol.FALSY
 
 
 class Worker:
@@ -62,7 +61,7 @@ class Worker:
             silence()
         self.modules: list[ModuleType] = self.importer.load(self.entries)
         self.classes = inspection.classes(self.modules)
-        self.pieces: list[Any] = [self.classes.get(name) for name in PIECES]
+        self.pieces: list[Any] = [self.classes.get(name) for name in protocol.PIECES]
         color = self.classes.get("Color")
         self.colors = [getattr(color, name, name) for name in ("BLACK", "WHITE")]
         self.slow_loads = self.slow_loads + 1 if time.perf_counter() - start > SLOW else 0
@@ -105,60 +104,66 @@ class Worker:
         error, failed, index = None, -2, -1
         for index, (op, k, a, b, c, d) in enumerate(calls):
             try:
-                if op == 3:
+                if op == protocol.GET_STATE:
                     result = objects[k].get_game_state()
                     if type(result) is str and result == "UNFINISHED":
-                        answers[index] = 6
+                        answers[index] = protocol.UNFINISHED
                         continue
-                elif op == 2:
+                elif op == protocol.MOVE_O:
                     result = objects[k].move_o(a, b, c, d)
-                elif op == 1:
+                elif op == protocol.MOVE_X:
                     result = objects[k].move_x(a, b)
-                elif op == 9:
+                elif op == protocol.CAN_MOVE:
                     result = objects[0].canMove(a, b)
-                elif op == 10:
+                elif op == protocol.CAN_KILL:
                     result = objects[0].canKill(objects[1])
-                elif op == 5:
+                elif op == protocol.NEW_PIECE:
                     objects[k], self.made[k], self.is_fresh = None, self.colors[d], False
                     objects[k] = self.pieces[a](b, c, self.colors[d])
-                    answers[index], result = 5, "a new piece"
+                    answers[index], result = protocol.TRUTHY, objects[k]
                     continue
                 else:
                     answers[index], result = self.run_rare(op, k)
                     continue
-                answers[index] = 1 if result is False else 2 if result is True else encode(result)
+                answers[index] = (
+                    protocol.FALSE
+                    if result is False
+                    else protocol.TRUE
+                    if result is True
+                    else encode(result)
+                )
             except MemoryError:
-                answers[index] = OUT_OF_MEMORY
+                answers[index] = protocol.OUT_OF_MEMORY
                 os._exit(1)
             except BaseException as raised:
                 error, failed = raised, index
-                answers[index] = 32 + zlib.crc32(type(raised).__name__.encode()) % 224
+                answers[index] = protocol.RAISED + zlib.crc32(type(raised).__name__.encode()) % 224
         if error is not None and failed == index:
             return {"error": loading.describe(error, self.importer.root), "getters": self.getters}
         shown = inspection.show(result)
-        if index >= 0 and answers[index] in (9, 10):
-            shown = "Color.BLACK" if answers[index] == 9 else "Color.WHITE"
-        return {"value": result if index >= 0 and op in (4, 5) else shown, "getters": self.getters}
+        if index >= 0 and answers[index] in (protocol.BLACK, protocol.WHITE):
+            shown = "Color.BLACK" if answers[index] == protocol.BLACK else "Color.WHITE"
+        return {"value": shown, "getters": self.getters}
 
     def run_rare(self, op: int, k: int) -> tuple[int, object]:
-        if op == 0:
+        if op == protocol.LOAD:
             self.load()
-            return 5, None
-        if op == 4:
+            return protocol.TRUTHY, None
+        if op == protocol.NEW_BOARD:
             self.objects[k], self.is_fresh = None, False
             self.objects[k] = self.classes["FBoard"]()
-            return 5, "a new board"
+            return protocol.TRUTHY, self.objects[k]
         piece = self.objects[k]
         result = (
             piece.getRow()
-            if op == 6
+            if op == protocol.GET_ROW
             else piece.getColumn()
-            if op == 7
+            if op == protocol.GET_COLUMN
             else self.color_of(piece, self.made[k])
         )
-        if op == 8 and result in self.colors:
-            return 9 + self.colors.index(result), result
-        return 1 + result if isinstance(result, bool) else encode(result), result
+        if op == protocol.GET_COLOR and result in self.colors:
+            return protocol.BLACK + self.colors.index(result), result
+        return protocol.FALSE + result if isinstance(result, bool) else encode(result), result
 
 
 def read(piece: object, name: str) -> object:
@@ -202,7 +207,7 @@ def main() -> None:
         replies.write(json.dumps(message) + "\n")
         replies.flush()
 
-    for name in ("loading", "inspection"):
+    for name in ("loading", "inspection", "protocol"):
         del sys.modules[name]
     sys.path[:1] = job["path"]
     skip = {(file, line) for file, line in job["skip"]}

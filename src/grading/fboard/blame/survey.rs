@@ -2,7 +2,6 @@
 //! how the class words its answers, where its pieces start and whether it insists on turns.
 
 use crate::fboard::{Attempt, DIAGONALS, Edition, Move, Position, Side};
-use crate::grading::fboard::blame::verdict::Charge;
 use crate::grading::fboard::model::call::{Action, Method, Script, on_fresh_code, script};
 use crate::grading::fboard::model::oracle::{Dialect, Oracle};
 use crate::grading::fboard::model::rule::Rule;
@@ -20,6 +19,13 @@ pub struct Survey {
     pub frozen: [bool; 2],
     /// The faults behind all of the above.
     pub charges: Vec<Charge>,
+}
+
+/// A fault that the survey found.
+pub struct Charge {
+    pub rule: Rule,
+    pub method: Method,
+    pub script: Script,
 }
 
 struct Surveyor<'a, S> {

@@ -1,0 +1,48 @@
+"""Checks the imports that import-linter cannot see: those of Rust, and those of the worker."""
+
+import ast
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+# In each folder, a module may use only those that come after it.
+RUST_LAYERS = {
+    "src": ["bindings", "grading", "picture", "fboard", "chess", "square"],
+    "src/grading/fboard": ["exam", "search", "blame", "scripts", "model"],
+}
+WORKER = Path("python/boardwork/_grading/languages/python/worker")
+
+
+def rust_violations(folder: Path, layers: list[str]) -> Iterator[str]:
+    parent = "::".join(["crate", *folder.parts[1:]])
+    for place, layer in enumerate(layers):
+        for file in [*folder.glob(f"{layer}.rs"), *folder.glob(f"{layer}/**/*.rs")]:
+            depth = len(file.relative_to(folder).parts) - (file.name == "mod.rs")
+            prefix = f"(?:{parent}|{'::'.join(['super'] * depth)})"
+            text = file.read_text(encoding="utf-8")
+            for names in re.findall(rf"\b{prefix}::(\w+|\{{[^;]*)", text):
+                for higher in set(re.findall(r"\w+", names)) & set(layers[:place]):
+                    yield f"{file} uses {higher}, which is above {layer}"
+
+
+def worker_violations() -> Iterator[str]:
+    """What stands under `TYPE_CHECKING` is never imported, so it does not count."""
+    allowed = {*sys.stdlib_module_names, *(file.stem for file in WORKER.glob("*.py"))}
+    for file in WORKER.glob("*.py"):
+        tree = ast.parse(file.read_text(encoding="utf-8"))
+        for node in tree.body:
+            if isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING":
+                node.body = []
+        for node in ast.walk(tree):
+            modules = [it.name for it in node.names] if isinstance(node, ast.Import) else []
+            if isinstance(node, ast.ImportFrom):
+                modules = [node.module or ""]
+            for module in modules:
+                if module.partition(".")[0] not in allowed:
+                    yield f"{file} imports {module}, which is not in the standard library"
+
+
+if __name__ == "__main__":
+    found = [it for name, order in RUST_LAYERS.items() for it in rust_violations(Path(name), order)]
+    sys.exit("\n".join([*found, *worker_violations()]) or None)

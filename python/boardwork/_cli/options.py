@@ -1,0 +1,69 @@
+"""The options that say how to grade. The commands and the pytest plugin share them."""
+
+from argparse import Namespace
+from typing import Any
+
+from boardwork._grading.assignments import ASSIGNMENTS, EDITIONS
+from boardwork._grading.model.errors import UsageError
+from boardwork._grading.model.settings import (
+    CALL_LIMIT,
+    EXHAUSTIVE_TIME_LIMIT,
+    MEMORY_LIMIT,
+    TIME_LIMIT,
+    Settings,
+)
+
+_DEFAULTS = " or ".join(assignment.editions[0].name for assignment in ASSIGNMENTS)
+
+SETTINGS: dict[str, dict[str, Any]] = {
+    "--rules": {
+        "choices": list(EDITIONS),
+        "help": f"the assignment and its edition (default: {_DEFAULTS}, by the contents)",
+    },
+    "--points": {
+        "action": "append",
+        "metavar": "RULE=N",
+        "help": "change a rule's points; a rule worth 0 only adds a note (repeatable)",
+    },
+    "--exhaustive": {
+        "action": "store_true",
+        "help": "also play every legal move from every reachable FBoard position",
+    },
+    "--time-limit": {
+        "type": float,
+        "metavar": "SECONDS",
+        "help": f"when to stop looking for faults in a submission (default: {TIME_LIMIT}, "
+        f"or {EXHAUSTIVE_TIME_LIMIT} with --exhaustive)",
+    },
+    "--call-limit": {
+        "type": float,
+        "metavar": "SECONDS",
+        "help": f"when a call or a top-level statement counts as stuck (default: {CALL_LIMIT})",
+    },
+    "--memory-limit": {
+        "type": int,
+        "metavar": "MB",
+        "help": f"memory for the student's code (default: {MEMORY_LIMIT})",
+    },
+}
+
+
+def settings(arguments: Namespace) -> Settings:
+    return Settings(**chosen(arguments))
+
+
+def chosen(arguments: Namespace) -> dict[str, Any]:
+    """The `SETTINGS` that a parsed command line sets, as arguments for `Settings`."""
+    names = [flag[2:].replace("-", "_") for flag in SETTINGS]
+    values = {name: getattr(arguments, name, None) for name in names}
+    values["points"] = dict(map(_points, values["points"] or ()))
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def _points(option: str) -> tuple[str, float]:
+    rule, _, number = option.partition("=")
+    try:
+        points = float(number)
+    except ValueError:
+        raise UsageError(f"--points takes RULE=N, such as start=10, not {option!r}") from None
+    return rule.strip(), int(points) if points.is_integer() else points

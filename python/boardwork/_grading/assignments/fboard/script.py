@@ -1,0 +1,29 @@
+"""Writes the calls of a fault as Python."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from boardwork._grading.assignments.fboard import rules
+from boardwork._grading.languages.python import writer
+
+if TYPE_CHECKING:
+    from boardwork._core import _BoardCall, _BoardFault
+
+
+def statements(calls: "Iterable[_BoardCall]") -> list[str]:
+    names: dict[int, str] = {}
+    lines = []
+    for call in calls:
+        name = names.setdefault(call.board, f"fb{len(names) + 1}" if names else "fb")
+        if call.method == rules.CLASS:
+            lines.append(f"{name} = {rules.CLASS}()")
+        else:
+            lines.append(f"{name}.{call.method}({', '.join(map(str, call.arguments))})")
+    return lines
+
+
+def reproduce(fault: "_BoardFault", *, exits: bool) -> str:
+    *setup, last = statements(fault.script.calls)
+    if fault.expected is not None:
+        last = writer.must_return(last, fault.expected)
+    return "\n".join([*writer.fold(setup), *(writer.must_not_exit(last) if exits else [last])])

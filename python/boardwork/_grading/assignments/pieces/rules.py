@@ -1,0 +1,70 @@
+"""The names that the chess-piece assignment prescribes, and its rubric."""
+
+from typing import TYPE_CHECKING, Literal
+
+from boardwork import _core
+from boardwork._grading.languages.language import Signature
+from boardwork._grading.model.rubric import IMPORT, Edition, Rule
+
+if TYPE_CHECKING:
+    from boardwork._core import _PieceEdition
+
+NAMES = tuple(_core._piece_names())
+CLASSES = (*NAMES, "ChessPiece", "Color")
+OPTIONAL = {edition.name: edition.optional for edition in _core._piece_editions()}
+"""By edition: the pieces that a submission may leave out."""
+
+# Each piece has a rule for each of these.
+Part = Literal["class", "moves", "kills"]
+PARTS: tuple[Part, ...] = ("class", "moves", "kills")
+# Each method, and the part that needs it.
+METHODS: dict[Signature, Part] = {
+    Signature("int", "getRow"): "class",
+    Signature("int", "getColumn"): "class",
+    Signature("boolean", "canMove", ("int", "int")): "moves",
+    Signature("boolean", "canKill", ("ChessPiece",)): "kills",
+}
+
+INTERFACE = "interface"
+OFF_BOARD = "off-board"
+OWN_COLOR = "own-color"
+NO_SIDE_EFFECTS = "no-side-effects"
+RETURN_VALUES = "return-values"
+CONSTRUCTORS = "constructors"
+
+
+def of(piece: str, part: Part) -> str:
+    """The name of one of a piece's own rules."""
+    return f"{piece.lower()}-{part}"
+
+
+def _own_rules(piece: str, edition: "_PieceEdition") -> list[Rule]:
+    if piece in edition.optional:
+        basics, moves, kills = 1, 1, 1
+    elif edition.optional:  # The others make up for it.
+        basics, moves, kills = 3, 7, 5
+    else:
+        basics, moves, kills = 3, 5, 4
+    return [
+        Rule(of(piece, "class"), basics, f"{piece} keeps its row, column and colour"),
+        Rule(of(piece, "moves"), moves, f"{piece}.canMove accepts the right squares"),
+        Rule(of(piece, "kills"), kills, f"{piece}.canKill accepts the right opponents"),
+    ]
+
+
+def _edition(edition: "_PieceEdition") -> Edition:
+    constructors = 6 if edition.restricts_constructors else 0
+    rules = (
+        Rule(IMPORT, 3, "The code compiles or imports cleanly"),
+        Rule(INTERFACE, 4, "Every piece is a ChessPiece, and Color is an enum"),
+        *(rule for piece in NAMES for rule in _own_rules(piece, edition)),
+        Rule(OFF_BOARD, 5, "No piece can move off the board"),
+        Rule(OWN_COLOR, 5, "No piece can kill its own colour"),
+        Rule(NO_SIDE_EFFECTS, 3, "Asking, or making another piece, changes nothing"),
+        Rule(RETURN_VALUES, 2, "canMove and canKill answer with a real true or false"),
+        Rule(CONSTRUCTORS, constructors, "Constructors refuse just the impossible squares"),
+    )
+    return Edition(edition.name, rules)
+
+
+EDITIONS = tuple(map(_edition, _core._piece_editions()))

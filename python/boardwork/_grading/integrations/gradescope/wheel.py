@@ -1,0 +1,62 @@
+"""Whether a wheel suits Gradescope's default image."""
+
+import re
+import zipfile
+from pathlib import Path
+
+from packaging.tags import Tag, cpython_tags
+from packaging.utils import InvalidWheelFilename, parse_wheel_filename
+
+from boardwork._grading.model.errors import UsageError
+
+_GLIBC_MINOR = 35  # Ubuntu 22.04
+_PLATFORMS = [
+    *(f"manylinux_2_{minor}_x86_64" for minor in range(5, _GLIBC_MINOR + 1)),
+    *(f"{name}_x86_64" for name in ("manylinux1", "manylinux2010", "manylinux2014", "linux")),
+]
+_HOW_TO_BUILD = (
+    "Take the manylinux x86_64 wheel of a release, or build one on any system, in a clone of "
+    "boardwork:\n  rustup target add x86_64-unknown-linux-gnu\n  pip install 'maturin[zig]'\n"
+    "  maturin build --release --zig --compatibility manylinux2014 "
+    "--target x86_64-unknown-linux-gnu --out dist"
+)
+
+
+def require_suitable(wheel: Path) -> None:
+    if not wheel.is_file():
+        raise UsageError(f"there is no file {wheel}")
+    if problem := _problem_with(wheel):
+        raise UsageError(
+            f"Gradescope's default image cannot use {wheel.name}: {problem}. {_HOW_TO_BUILD}"
+        )
+
+
+def _tags(wheel: Path) -> frozenset[Tag]:
+    """Those in the name, if it is that of a boardwork wheel."""
+    try:
+        name, _, _, tags = parse_wheel_filename(wheel.name)
+    except InvalidWheelFilename:
+        return frozenset()
+    return tags if name == "boardwork" else frozenset()
+
+
+def _problem_with(wheel: Path) -> str | None:
+    """Why Python 3.10 on Ubuntu 22.04 for x86-64 could not install and import a wheel."""
+    tags = _tags(wheel)
+    if not tags:
+        return "that is not the name of a boardwork wheel"
+    if tags.isdisjoint(cpython_tags((3, 10), ["cp310"], _PLATFORMS)):
+        return (
+            f"it is for {min(map(str, tags))}, "
+            f"not for Python 3.10 on x86-64 Linux with glibc 2.{_GLIBC_MINOR}"
+        )
+    try:
+        with zipfile.ZipFile(wheel) as archive:
+            core = archive.read("boardwork/_core.abi3.so")
+    except (zipfile.BadZipFile, KeyError):
+        return "it does not hold boardwork's compiled core"
+    # `pip wheel` writes the tag linux_x86_64, which says nothing about glibc.
+    needed = max(map(int, re.findall(rb"GLIBC_2\.(\d+)", core)), default=None)
+    if needed is None or needed > _GLIBC_MINOR:
+        return f"it was not built for glibc 2.{_GLIBC_MINOR} or older"
+    return None

@@ -1,0 +1,86 @@
+"""Finds the JDK, and compiles with it."""
+
+import os
+import re
+import shutil
+import subprocess
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from boardwork._grading.model.errors import Unusable, UsageError
+from boardwork._grading.model.settings import Settings
+from boardwork._grading.run.process import Process
+
+WORKER = Path(__file__).with_name("worker")
+# Short runs are fastest with the quick compiler and one collector thread.
+_JVM = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Duser.language=en")
+_COMPILE_LIMIT = 60
+_NEEDED = "grading Java needs a JDK, version 11 or later"
+_INSTALL = (
+    "Install one, such as Eclipse Temurin, or default-jdk-headless on Debian and Ubuntu, "
+    "and put javac on PATH or set JAVA_HOME."
+)
+
+
+@dataclass(frozen=True)
+class CompileError:
+    """The first error in one file."""
+
+    round: int
+    """How often files had been left out before this error showed."""
+    source: int
+    """The file's place among those given."""
+    line: int
+    message: str
+
+
+def _javac() -> str:
+    home = os.environ.get("JAVA_HOME")
+    javac = shutil.which("javac") or (home and shutil.which("javac", path=str(Path(home, "bin"))))
+    if not javac:
+        raise UsageError(f"{_NEEDED}. {_INSTALL}")
+    return javac
+
+
+def java(heap_mb: int) -> list[str]:
+    """The start of a command that runs the JDK's own `java`."""
+    program = shutil.which("java", path=str(Path(_javac()).resolve().parent)) or "java"
+    return [program, *_JVM, f"-Xmx{heap_mb}m"]
+
+
+def _check_version() -> None:
+    """Tells a JDK that is too old, or macOS's stand-in for one, from a fault of the student's."""
+    javac = _javac()
+    result = subprocess.run([javac, "-version"], capture_output=True, text=True, errors="replace")
+    version = re.search(r"javac (\d+)", result.stdout + result.stderr)
+    if not version or int(version[1]) < 11:
+        raise UsageError(f"{_NEEDED}; {javac} is not one. {_INSTALL}")
+
+
+def compile_what_compiles(
+    folder: Path, sources: list[str], settings: Settings
+) -> list[CompileError]:
+    """Compiles files in `folder` into its `classes`, and leaves out those that have errors."""
+    (folder / "sources.txt").write_text("\n".join(sources), encoding="utf-8")
+    deadline = time.monotonic() + _COMPILE_LIMIT
+    process, output = Process([*java(512), "Compiler.java"], folder, settings), []
+    try:
+        while isinstance(line := process.receive(deadline, lambda: (None, _COMPILE_LIMIT)), bytes):
+            output.append(line.decode(errors="replace").rstrip())
+    finally:
+        process.close()
+    if line != "died":
+        raise Unusable(f"The sources did not compile within {_COMPILE_LIMIT} s.")
+    if not (folder / "classes/boardwork/Worker.class").exists():
+        _check_version()
+        raise Unusable(f"javac failed: {' '.join(output)[:300]}")
+    return [_error(line) for line in output if line.startswith("error\t")]
+
+
+def _error(line: str) -> CompileError:
+    _, round_, source, number, message, *details = line.split("\t")
+    for name, _, value in (detail.partition(":") for detail in details):
+        if name == "symbol":
+            message += f" ({value.strip()})"
+    return CompileError(int(round_), int(source), int(number), message)

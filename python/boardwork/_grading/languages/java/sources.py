@@ -1,0 +1,30 @@
+"""Which of a submission's files are Java, and which of those to compile."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from boardwork._grading.find.submission import Submission
+from boardwork._grading.find.wanted import SourceKind
+
+_JUNIT = re.compile(r"@(org\.junit[\w.]*\.)?(Parameterized)?Test\b|\bextends\s+TestCase\b")
+
+
+def _seems_a_test(path: Path, text: str) -> bool:
+    return bool(_JUNIT.search(text)) or ("junit" in text and "Test" in path.name)
+
+
+KIND = SourceKind(".java", "javac", accepts_bom=False, seems_a_test=_seems_a_test)
+
+
+def select(submission: Submission, classes: Sequence[str]) -> list[Path]:
+    """All the code, less the old copies of the classes."""
+    homes = submission.homes(classes)
+    copies = {path for name in classes for path in submission.definers(name)} - set(homes)
+    # A folder of old copies holds old copies of the helpers too.
+    stale = {path.parent for path in copies} - {path.parent for path in homes}
+    return [
+        path
+        for path in submission.code(KIND)
+        if path.name != "module-info.java" and path not in copies and path.parent not in stale
+    ]

@@ -1,0 +1,103 @@
+"""What the grader needs of a language."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from boardwork._core import Color
+from boardwork._grading.find.submission import Submission
+from boardwork._grading.find.wanted import SourceKind
+from boardwork._grading.model.report import Fault
+from boardwork._grading.model.settings import Settings
+from boardwork._grading.run.replies import Class
+from boardwork._grading.run.subject import Subject
+
+Value = bool | int | str | Color
+
+
+@dataclass(frozen=True)
+class Program:
+    """A submission that is ready to be called."""
+
+    subject: Subject
+    classes: Mapping[str, Class]
+    faults: list[Fault]
+    """What went wrong while it was compiled or imported."""
+
+
+@dataclass(frozen=True)
+class Signature:
+    """A method as an assignment declares it."""
+
+    returns: str
+    name: str
+    parameters: tuple[str, ...] = ()
+
+
+class Form(Protocol):
+    """Checks declarations. A language objects only to what it lets a student declare."""
+
+    def is_interface(self, cls: Class) -> bool: ...
+
+    def undeclared(self, interface: Class, methods: Sequence[str]) -> list[str]:
+        """Those of the methods that cannot be called through an interface."""
+
+    def color_classes(self, classes: Mapping[str, Class]) -> list[str]:
+        """The classes whose BLACK and WHITE a worker can find."""
+
+    def wrong_constructor(self, cls: Class, colors: Sequence[str]) -> str | None:
+        """What the constructors take, if none takes a row, a column and one of the `colors`."""
+
+    def no_method(self, name: str) -> str:
+        """Says that there is no such method to call."""
+
+    def wrong_signature(self, cls: Class, wanted: Signature) -> str | None:
+        """Says how a method's types differ from those wanted, if they do."""
+
+
+class Writer(Protocol):
+    """Writes the lines of a script that shows a fault."""
+
+    RAISES: str
+    """The language's verb for it."""
+
+    def literal(self, value: Value) -> str: ...
+
+    def construct(self, cls: str, arguments: str) -> str: ...
+
+    def cast(self, cls: str, expression: str) -> str: ...
+
+    def statement(self, expression: str) -> str: ...
+
+    def assign(self, cls: str, name: str, expression: str) -> str: ...
+
+    def must_have_type(self, expression: str, cls: str) -> str: ...
+
+    def must_return(self, expression: str, value: Value) -> str: ...
+
+    def must_raise(self, expression: str) -> list[str]: ...
+
+    def must_not_exit(self, statement: str) -> list[str]: ...
+
+
+@dataclass(frozen=True)
+class Tool:
+    """A program that a language needs and that boardwork does not bring."""
+
+    probe: str
+    """A shell command that succeeds if it is there."""
+    debian_package: str
+
+
+@dataclass(frozen=True)
+class Language:
+    sources: SourceKind
+    select: Callable[[Submission, Sequence[str]], list[Path]]
+    """The files to load for the classes of these names."""
+    load: Callable[[Submission, list[Path], Path, Settings], AbstractContextManager[Program]]
+    """Builds and starts those files, in a scratch folder."""
+    form: Form
+    writer: Writer
+    tools: tuple[Tool, ...] = ()

@@ -1,0 +1,34 @@
+"""This worker's copy of `src/grading/protocol.rs`. A test holds it to the original."""
+
+PIECES = ("Bishop", "Knight", "Queen", "Rook", "Pawn", "King")
+
+# Operations
+LOAD = 0
+MOVE_X = 1
+MOVE_O = 2
+GET_STATE = 3
+NEW_BOARD = 4
+NEW_PIECE = 5
+GET_ROW = 6
+GET_COLUMN = 7
+GET_COLOR = 8
+CAN_MOVE = 9
+CAN_KILL = 10
+
+# Codes
+FALSE = 1
+TRUE = 2
+NOTHING = 3
+FALSY = 4
+TRUTHY = 5
+UNFINISHED = 6
+X_WON = 7
+O_WON = 8
+BLACK = 9
+WHITE = 10
+STUCK = 11
+DIED = 12
+OUT_OF_MEMORY = 13
+NUMBER = 16
+TEXT = 24
+RAISED = 32

@@ -1,0 +1,68 @@
+"""The `Writer` of Python."""
+
+from boardwork._core import Color
+from boardwork._grading.languages.language import Value
+
+RAISES = "raises"
+
+
+def literal(value: Value) -> str:
+    return str(value) if isinstance(value, Color) else repr(value)
+
+
+def construct(cls: str, arguments: str) -> str:
+    return f"{cls}({arguments})"
+
+
+def cast(cls: str, expression: str) -> str:
+    return expression
+
+
+def statement(expression: str) -> str:
+    return expression
+
+
+def assign(cls: str, name: str, expression: str) -> str:
+    return f"{name} = {expression}"
+
+
+def must_have_type(expression: str, cls: str) -> str:
+    return expression
+
+
+def must_return(expression: str, value: Value) -> str:
+    return f"assert {expression} {'is' if isinstance(value, bool) else '=='} {literal(value)}"
+
+
+def must_raise(expression: str) -> list[str]:
+    return [
+        "try:",
+        f"    {expression}",
+        "except Exception:",
+        "    pass",
+        "else:",
+        "    assert False, 'it was accepted'",
+    ]
+
+
+def must_not_exit(statement: str) -> list[str]:
+    """Left alone, an exit could look like success."""
+    return ["try:", f"    {statement}", "except SystemExit:", "    assert False, 'it exited'"]
+
+
+def fold(lines: list[str]) -> list[str]:
+    """Statements, with each long repetition written as a loop."""
+    folded, start = [], 0
+    while start < len(lines):
+        for size in range(1, 5):
+            block, times = lines[start : start + size], 1
+            while lines[start + times * size : start + (times + 1) * size] == block:
+                times += 1
+            if times > 3:
+                folded += [f"for _ in range({times}):", *(f"    {line}" for line in block)]
+                start += times * size
+                break
+        else:
+            folded.append(lines[start])
+            start += 1
+    return folded

@@ -1,0 +1,35 @@
+"""Results as a spreadsheet, with a row for each student."""
+
+import csv
+import io
+import re
+
+from boardwork._grading.model.results import Results
+from boardwork._grading.model.text import printable
+
+_CELL_LIMIT = 10_000
+
+
+def _cell(value: str) -> str:
+    """Text that no spreadsheet takes for a formula, even one that splits lines at semicolons."""
+    return re.sub(r"(^|;)(?=[\s\"]*[=+\-@])", r"\1'", printable(value))
+
+
+def render(results: Results) -> bytes:
+    """It starts with a byte-order mark, without which Excel garbles accents."""
+    rules = results.edition.rule_names
+    output = io.StringIO()
+    writer = csv.writer(output)
+    writer.writerow(["student", "status", "score", "max_score", *rules, "faults"])
+    for entry in results.entries:
+        if report := entry.report:
+            status = "passed" if report.passed else "failed"
+            scores = [report.score, report.max_score, *(it.score for it in report.rules)]
+            remarks = [fault.message for fault in report.faults]
+            if not report.complete:
+                remarks.append("The time limit left some checks out.")
+            row = [status, *scores, _cell(" | ".join(remarks)[:_CELL_LIMIT])]
+        else:
+            row = ["incomplete", *[""] * (2 + len(rules)), _cell(f"Not graded: {entry.reason}")]
+        writer.writerow([_cell(entry.student), *row])
+    return output.getvalue().encode("utf-8-sig")

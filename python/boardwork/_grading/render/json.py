@@ -1,0 +1,22 @@
+"""Results as JSON, with the fields of each `Report`."""
+
+import json
+from dataclasses import asdict
+
+from boardwork._grading.model.results import Results
+
+
+def render(results: Results) -> bytes:
+    graded = [(entry.student, asdict(entry.report)) for entry in results.entries if entry.report]
+    if results.is_class:
+        missed = [
+            {"student": it.student, "reason": it.reason} for it in results.entries if not it.report
+        ]
+        document: dict[str, object] = {
+            "submissions": [{"student": student} | report for student, report in graded],
+            "complete": not missed,
+            "not_graded": missed,
+        }
+    else:
+        document = {"submissions": [report for _, report in graded]}
+    return f"{json.dumps(document, indent=2)}\n".encode()

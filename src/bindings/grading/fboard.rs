@@ -1,0 +1,167 @@
+//! The exam of an FBoard.
+
+use pyo3::prelude::*;
+
+use super::subject::{PythonSubject, bytes};
+use crate::bindings::arguments::EditionName;
+use crate::fboard::Position;
+use crate::grading::fboard::{self, Action, Expected, Symptom};
+use crate::square::{Coordinates, Square};
+
+#[pyclass(frozen, get_all)]
+#[derive(Clone)]
+struct Call {
+    board: u8,
+    method: &'static str,
+    arguments: Vec<i8>,
+}
+
+#[pyclass(frozen, get_all)]
+#[derive(Clone)]
+struct Script {
+    calls: Vec<Call>,
+    requests: Vec<u8>,
+}
+
+impl From<&[fboard::Call]> for Script {
+    fn from(script: &[fboard::Call]) -> Self {
+        let call = |call: &fboard::Call| Call {
+            board: call.board,
+            method: call.method().name(),
+            arguments: match call.action {
+                Action::Move(attempt) => attempt.arguments(),
+                Action::New | Action::State => Vec::new(),
+            },
+        };
+        let requests: Vec<_> = script.iter().map(|call| call.request()).collect();
+        Self { calls: script.iter().map(call).collect(), requests: bytes(&requests) }
+    }
+}
+
+#[pyclass(frozen, get_all)]
+#[derive(Clone)]
+struct Placement {
+    x: Vec<Coordinates>,
+    o: Vec<Coordinates>,
+    diagram: String,
+}
+
+impl From<Position> for Placement {
+    fn from(position: Position) -> Self {
+        Self {
+            x: vec![position.x().coordinates()],
+            o: position.o().iter().map(Square::coordinates).collect(),
+            diagram: position.to_string(),
+        }
+    }
+}
+
+/// What a method returns.
+#[derive(Clone, IntoPyObject, IntoPyObjectRef)]
+enum Value {
+    Bool(bool),
+    State(&'static str),
+}
+
+#[pyclass(frozen, get_all)]
+#[derive(Clone)]
+struct Fault {
+    rule: &'static str,
+    method: &'static str,
+    symptom: &'static str,
+    script: Script,
+    position: Placement,
+    expected: Option<Value>,
+    refusal: Option<&'static str>,
+}
+
+impl From<fboard::Fault> for Fault {
+    fn from(fault: fboard::Fault) -> Self {
+        let (expected, refusal) = match fault.expected {
+            Expected::Board => (None, None),
+            Expected::Move(_) => (Some(Value::Bool(true)), None),
+            Expected::Refusal(why) => (Some(Value::Bool(false)), Some(why.into())),
+            Expected::State(state) => (Some(Value::State(state.name())), None),
+        };
+        Self {
+            rule: fault.rule.name(),
+            method: fault.method.name(),
+            symptom: match fault.symptom {
+                Symptom::Fatal(how) => how.into(),
+                other => other.into(),
+            },
+            script: fault.script.as_slice().into(),
+            position: fault.position.into(),
+            expected,
+            refusal,
+        }
+    }
+}
+
+#[pyclass(frozen, get_all)]
+#[derive(Clone)]
+struct Coverage {
+    family: &'static str,
+    played: usize,
+    planned: usize,
+}
+
+#[pyclass(frozen, get_all)]
+#[derive(Clone)]
+struct Toured {
+    positions: usize,
+    all_positions: usize,
+    moves: usize,
+    all_moves: usize,
+}
+
+impl From<fboard::Toured> for Toured {
+    fn from(fboard::Toured { positions, all_positions, moves, all_moves }: fboard::Toured) -> Self {
+        Self { positions, all_positions, moves, all_moves }
+    }
+}
+
+#[pyclass(frozen, get_all)]
+pub struct Outcome {
+    faults: Vec<Fault>,
+    untried: Vec<&'static str>,
+    crippled: bool,
+    other_edition: Option<&'static str>,
+    start: Placement,
+    samples: Vec<Script>,
+    coverage: Vec<Coverage>,
+    toured: Option<Toured>,
+    out_of_time: bool,
+}
+
+/// Grades the behaviour of an FBoard class.
+#[pyfunction(name = "_examine_board")]
+pub fn examine(
+    subject: &Bound<'_, PyAny>,
+    edition: EditionName,
+    exhaustive: bool,
+) -> PyResult<Outcome> {
+    let outcome = PythonSubject::examine(subject, |it| fboard::examine(it, edition.0, exhaustive))?;
+    let coverage = |it: &fboard::Coverage| Coverage {
+        family: it.name,
+        played: it.played,
+        planned: it.planned,
+    };
+    Ok(Outcome {
+        faults: outcome.faults.into_iter().map(Into::into).collect(),
+        untried: outcome.untried.into_iter().map(fboard::Rule::name).collect(),
+        crippled: outcome.crippled,
+        other_edition: outcome.other_edition.map(|edition| edition.name),
+        start: outcome.start.into(),
+        samples: outcome.samples.iter().map(|script| script.as_slice().into()).collect(),
+        coverage: outcome.coverage.iter().map(coverage).collect(),
+        toured: outcome.toured.map(Into::into),
+        out_of_time: outcome.out_of_time,
+    })
+}
+
+/// The name of each rule that calls can test.
+#[pyfunction(name = "_board_rules")]
+pub fn rules() -> Vec<&'static str> {
+    fboard::Rule::ALL.map(fboard::Rule::name).to_vec()
+}

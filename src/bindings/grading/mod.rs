@@ -1,0 +1,26 @@
+//! Lets the grader's Python side run the exams. None of this is public.
+//!
+//! Results cross as read-only objects, and the variant of an enum as its name.
+
+pub mod fboard;
+pub mod pieces;
+mod subject;
+
+use std::collections::HashMap;
+
+use pyo3::prelude::*;
+use strum::IntoEnumIterator;
+
+use crate::grading::protocol::{Code, Operation};
+
+/// The number of each operation, by name.
+#[pyfunction(name = "_operations")]
+pub fn operations() -> HashMap<&'static str, i8> {
+    Operation::iter().map(|operation| (operation.into(), operation as i8)).collect()
+}
+
+/// The number of each answer's code, by name.
+#[pyfunction(name = "_codes")]
+pub fn codes() -> HashMap<&'static str, u8> {
+    Code::iter().map(|code| (code.into(), code as u8)).collect()
+}

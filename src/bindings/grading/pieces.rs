@@ -1,0 +1,154 @@
+//! The exam of the chess pieces.
+
+use pyo3::prelude::*;
+use strum::IntoEnumIterator;
+
+use super::subject::{PythonSubject, bytes};
+use crate::bindings::arguments::value_error;
+use crate::chess::{self, Color, Kind};
+use crate::grading::pieces::{self, Symptom};
+use crate::grading::protocol::Answer;
+use crate::square::Coordinates;
+
+/// An argument, or what a method returns.
+#[derive(Clone, IntoPyObject)]
+enum Value {
+    Bool(bool),
+    Number(i8),
+    Color(Color),
+}
+
+#[pyclass(frozen, get_all)]
+#[derive(Clone)]
+struct Call {
+    slot: i8,
+    method: &'static str,
+    /// The class, if this is its constructor.
+    piece: Option<&'static str>,
+    arguments: Vec<Value>,
+}
+
+impl From<pieces::Call> for Call {
+    fn from(call: pieces::Call) -> Self {
+        let square = |(row, column)| vec![Value::Number(row), Value::Number(column)];
+        let (piece, arguments) = match call {
+            pieces::Call::Make(_, kind, at, color) => {
+                (Some(kind.into()), [square(at), vec![Value::Color(color)]].concat())
+            }
+            pieces::Call::CanMove(to) => (None, square(to)),
+            _ => (None, Vec::new()),
+        };
+        Self { slot: call.slot(), method: call.method().into(), piece, arguments }
+    }
+}
+
+#[pyclass(frozen, get_all)]
+#[derive(Clone)]
+struct Diagram {
+    piece: Coordinates,
+    expected: Vec<Coordinates>,
+    actual: Vec<Coordinates>,
+}
+
+#[pyclass(frozen, get_all)]
+#[derive(Clone)]
+struct Fault {
+    rule: String,
+    method: &'static str,
+    symptom: &'static str,
+    pieces: Vec<&'static str>,
+    count: usize,
+    calls: Vec<Call>,
+    requests: Vec<u8>,
+    expected: Option<Value>,
+    must_raise: bool,
+    diagram: Option<Diagram>,
+}
+
+impl From<pieces::Fault> for Fault {
+    fn from(fault: pieces::Fault) -> Self {
+        let diagram = match (fault.script.first(), fault.squares) {
+            (Some(&pieces::Call::Make(_, _, piece, _)), Some([expected, actual])) => {
+                Some(Diagram { piece, expected, actual })
+            }
+            _ => None,
+        };
+        Self {
+            rule: fault.rule.name(),
+            method: fault.method.into(),
+            symptom: match fault.symptom {
+                Symptom::Fatal(how) => how.into(),
+                other => other.into(),
+            },
+            pieces: fault.kinds.iter().map(Into::into).collect(),
+            count: fault.count,
+            requests: bytes(&fault.script.iter().map(|call| call.request()).collect::<Vec<_>>()),
+            calls: fault.script.into_iter().map(Into::into).collect(),
+            expected: match fault.expected {
+                Answer::Bool(value) => Some(Value::Bool(value)),
+                Answer::Number(number) => Some(Value::Number(number)),
+                Answer::Color(color) => Some(Value::Color(color)),
+                _ => None,
+            },
+            must_raise: !fault.expected.is_value(),
+            diagram,
+        }
+    }
+}
+
+#[pyclass(frozen, get_all)]
+pub struct Outcome {
+    faults: Vec<Fault>,
+    tried: Vec<String>,
+    own_square: Vec<&'static str>,
+    other_edition: Option<&'static str>,
+    out_of_time: bool,
+}
+
+/// Grades the behaviour of the chess pieces with these class names.
+#[pyfunction(name = "_examine_pieces")]
+#[expect(clippy::needless_pass_by_value, reason = "PyO3 extracts no slices")]
+pub fn examine(subject: &Bound<'_, PyAny>, edition: &str, names: Vec<String>) -> PyResult<Outcome> {
+    let edition = edition.parse().map_err(value_error)?;
+    let kinds: Result<Vec<Kind>, _> = names.iter().map(|name| name.parse()).collect();
+    let kinds = kinds.map_err(value_error)?;
+    let outcome = PythonSubject::examine(subject, |it| pieces::examine(it, edition, &kinds))?;
+    Ok(Outcome {
+        faults: outcome.faults.into_iter().map(Into::into).collect(),
+        tried: outcome.tried.into_iter().map(pieces::Rule::name).collect(),
+        own_square: outcome.own_square.into_iter().map(Into::into).collect(),
+        other_edition: outcome.other_edition.map(Into::into),
+        out_of_time: outcome.out_of_time,
+    })
+}
+
+#[pyclass(frozen, get_all)]
+pub struct Edition {
+    name: &'static str,
+    /// The pieces that a submission may leave out.
+    optional: Vec<&'static str>,
+    restricts_constructors: bool,
+}
+
+/// The editions of the assignment, the default first.
+#[pyfunction(name = "_piece_editions")]
+pub fn editions() -> Vec<Edition> {
+    let convert = |edition: chess::Edition| Edition {
+        name: edition.into(),
+        optional: Kind::iter().filter(|&kind| !edition.requires(kind)).map(Into::into).collect(),
+        restricts_constructors: edition.restricts_constructors(),
+    };
+    chess::Edition::iter().map(convert).collect()
+}
+
+/// The names of the pieces, in the order that requests number them.
+#[pyfunction(name = "_piece_names")]
+pub fn names() -> Vec<&'static str> {
+    Kind::iter().map(Into::into).collect()
+}
+
+/// The name of each rule that calls can test.
+#[pyfunction(name = "_piece_rules")]
+pub fn rules() -> Vec<String> {
+    pieces::Rule::all().map(pieces::Rule::name).collect()
+}

@@ -1,0 +1,62 @@
+//! The exams' view of a submission that Python runs.
+
+use pyo3::prelude::*;
+use pyo3::types::PyBytes;
+
+use crate::grading::protocol::Request;
+use crate::grading::{Purpose, Subject};
+
+/// A `boardwork._grading.run.subject.Subject`.
+pub struct PythonSubject {
+    object: Py<PyAny>,
+    workers: usize,
+    /// The first exception, such as Ctrl-C. To the exam it looks as if time were up.
+    error: Option<PyErr>,
+}
+
+impl PythonSubject {
+    /// Runs an exam with the GIL released between batches.
+    pub fn examine<T: Send>(
+        object: &Bound<'_, PyAny>,
+        exam: impl FnOnce(&mut Self) -> T + Send,
+    ) -> PyResult<T> {
+        let workers = object.getattr("workers")?.extract()?;
+        let mut subject = Self { object: object.clone().unbind(), workers, error: None };
+        let outcome = object.py().detach(|| exam(&mut subject));
+        subject.error.map_or(Ok(outcome), Err)
+    }
+
+    fn call<T: Default>(&mut self, call: impl FnOnce(&Bound<'_, PyAny>) -> PyResult<T>) -> T {
+        if self.error.is_some() {
+            return T::default();
+        }
+        Python::attach(|py| call(self.object.bind(py))).unwrap_or_else(|error| {
+            self.error = Some(error);
+            T::default()
+        })
+    }
+}
+
+impl Subject for PythonSubject {
+    fn run(&mut self, batches: &[Vec<Request>], purpose: Purpose) -> Vec<Vec<u8>> {
+        let batches: Vec<_> = batches.iter().map(|batch| bytes(batch)).collect();
+        let purpose: &str = purpose.into();
+        self.call(|subject| {
+            let answers: Vec<Bound<PyBytes>> =
+                subject.call_method1("run", (batches, purpose))?.extract()?;
+            Ok(answers.iter().map(|codes| codes.as_bytes().to_vec()).collect())
+        })
+    }
+
+    fn workers(&self) -> usize {
+        self.workers.max(1)
+    }
+
+    fn progress(&mut self, done: usize, total: usize) {
+        self.call(|subject| subject.call_method1("progress", (done, total)).map(drop));
+    }
+}
+
+pub fn bytes(requests: &[Request]) -> Vec<u8> {
+    requests.as_flattened().iter().map(|byte| byte.to_ne_bytes()[0]).collect()
+}

@@ -1,0 +1,147 @@
+//! The calls that a worker makes, and the answers that it gives. Each worker repeats these numbers
+//! under the same names, and a test holds it to them.
+
+use strum::{EnumIter, FromRepr, IntoStaticStr};
+
+use crate::chess::Color;
+use crate::fboard::State;
+
+/// What a [`Request`] asks for. Each one's comment gives the request's further bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumIter, FromRepr, IntoStaticStr)]
+#[strum(serialize_all = "SCREAMING_SNAKE_CASE")]
+#[repr(i8)]
+pub enum Operation {
+    /// Nothing. The code is loaded anew, so that nothing remains of earlier calls.
+    Load,
+    /// A board's slot, a row and a column.
+    MoveX,
+    /// A board's slot, and the row and column of two squares.
+    MoveO,
+    /// A board's slot.
+    GetState,
+    /// The slot to keep the board in.
+    NewBoard,
+    /// The slot to keep the piece in, its kind, row, column and colour.
+    NewPiece,
+    /// A piece's slot.
+    GetRow,
+    /// A piece's slot.
+    GetColumn,
+    /// A piece's slot.
+    GetColor,
+    /// A piece's slot, a row and a column.
+    CanMove,
+    /// A piece's slot. The victim is in slot 1.
+    CanKill,
+}
+
+/// One call: an operation, the slot of the object that it is for, and four arguments.
+pub type Request = [i8; 6];
+
+impl Operation {
+    /// The request for this operation on the object in `slot`.
+    pub const fn on(self, slot: i8, [a, b, c, d]: [i8; 4]) -> Request {
+        [self as i8, slot, a, b, c, d]
+    }
+}
+
+/// The request for [`Operation::Load`].
+pub const LOAD: Request = Operation::Load.on(0, [0; 4]);
+
+/// How a worker writes an [`Answer`]. None is zero, which marks a call that has not answered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumIter, FromRepr, IntoStaticStr)]
+#[strum(serialize_all = "SCREAMING_SNAKE_CASE")]
+#[repr(u8)]
+#[expect(missing_docs, reason = "as in `Answer`")]
+pub enum Code {
+    False = 1,
+    True,
+    Nothing,
+    Falsy,
+    Truthy,
+    Unfinished,
+    XWon,
+    OWon,
+    Black,
+    White,
+    Stuck,
+    Died,
+    OutOfMemory,
+    /// The first of eight codes, one for each number.
+    Number = 16,
+    /// The first of eight codes, chosen by a hash of the text.
+    Text = 24,
+    /// The first of all further codes, chosen by a hash of the exception's type.
+    Raised = 32,
+}
+
+/// The ways in which a call takes its process down with it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum Fatal {
+    /// It did not return.
+    Stuck,
+    /// It ended the process.
+    Died,
+    /// It used up the memory.
+    OutOfMemory,
+}
+
+/// What a worker saw when it made a call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Answer {
+    /// A real `True` or `False`.
+    Bool(bool),
+    /// `None`.
+    Nothing,
+    /// One of the three strings of the game's state.
+    State(State),
+    /// A member of the submission's `Color`.
+    Color(Color),
+    /// An integer from 0 to 7.
+    Number(i8),
+    /// Some other text. The number tells most texts apart, such as `"True"` and `"False"`.
+    Text(u8),
+    /// Any other value, with its truth.
+    Other(bool),
+    /// An exception. The number tells its types apart.
+    Raised(u8),
+    /// No answer will come.
+    Fatal(Fatal),
+}
+
+impl Answer {
+    /// How `if` would read the answer.
+    pub fn is_truthy(self) -> bool {
+        !matches!(self, Self::Bool(false) | Self::Nothing | Self::Number(0) | Self::Other(false))
+    }
+
+    /// Whether the call returned at all.
+    pub fn is_value(self) -> bool {
+        !matches!(self, Self::Raised(_) | Self::Fatal(_))
+    }
+}
+
+impl From<u8> for Answer {
+    fn from(byte: u8) -> Self {
+        let firsts = [Code::Raised, Code::Text, Code::Number];
+        match firsts.into_iter().find(|&first| byte >= first as u8).or(Code::from_repr(byte)) {
+            Some(Code::False) => Self::Bool(false),
+            Some(Code::True) => Self::Bool(true),
+            Some(Code::Nothing) => Self::Nothing,
+            Some(Code::Falsy) => Self::Other(false),
+            Some(Code::Truthy) => Self::Other(true),
+            Some(Code::Unfinished) => Self::State(State::Unfinished),
+            Some(Code::XWon) => Self::State(State::XWon),
+            Some(Code::OWon) => Self::State(State::OWon),
+            Some(Code::Black) => Self::Color(Color::Black),
+            Some(Code::White) => Self::Color(Color::White),
+            Some(Code::Number) => Self::Number(i8::from_ne_bytes([byte - Code::Number as u8])),
+            Some(Code::Text) => Self::Text(byte),
+            Some(Code::Raised) => Self::Raised(byte),
+            Some(Code::Stuck) => Self::Fatal(Fatal::Stuck),
+            Some(Code::OutOfMemory) => Self::Fatal(Fatal::OutOfMemory),
+            Some(Code::Died) | None => Self::Fatal(Fatal::Died),
+        }
+    }
+}
