@@ -29,7 +29,7 @@ bench: $(VENV)/installed
 	PYTHONPATH=python_tests $(BIN)/python benches/run.py $(ONLY)
 
 mutation: $(VENV)/installed
-	PYTHONPATH=python_tests $(BIN)/python benches/mutation.py
+	PYTHONPATH=python_tests $(BIN)/python benches/mutation.py $(OPTIONS)
 
 pictures: $(VENV)/installed
 	$(BIN)/python -c 'from boardwork import *; print(FBoard().to_svg(), end="")' >docs/board.svg

@@ -7,4 +7,4 @@ def heading(title: str) -> None:
 
 def row(name: str, measured: str, target: str = "", met: bool = True) -> None:
     verdict = f"{'meets' if met else 'MISSES'} {target}" if target else ""
-    print(f"{name:<34}{measured:<58}{verdict}".rstrip(), flush=True)
+    print(f"{name:<36}{measured:<58}{verdict}".rstrip(), flush=True)

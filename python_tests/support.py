@@ -6,6 +6,11 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from unittest import mock
+
+import plain
+
+from boardwork._grading.run.subject import Subject
 
 ROOT = Path(__file__).parent.parent
 SQUARES = [(row, column) for row in range(8) for column in range(8)]
@@ -74,6 +79,30 @@ def fails(script, file):
     Code that runs for a million lines is taken to run for ever.
     """
     return python("-S", "-c", _COUNTING, script, file).returncode != 0
+
+
+def bad_scripts(report, file):
+    """Those of a report's scripts that pass on the FBoard in `file`, or fail on the plain model."""
+
+    def passes_on_the_model(script):
+        try:
+            exec(script, {"FBoard": plain.EDITIONS[report.edition]})
+        except AssertionError:
+            return False
+        return True
+
+    scripts = [fault.reproduce for fault in report.faults if fault.reproduce]
+    return [it for it in scripts if not (passes_on_the_model(it) and fails(it, file))]
+
+
+def core_only():
+    """While this is entered, the time limit has always passed."""
+    run = Subject.run
+
+    def late(subject, batches, purpose):
+        return [b""] * len(batches) if purpose == "optional" else run(subject, batches, purpose)
+
+    return mock.patch.object(Subject, "run", late)
 
 
 def broken(report):

@@ -23,6 +23,7 @@ __all__ = [
     "_examine_board",
     "_examine_pieces",
     "_goal",
+    "_keeps_its_square",
     "_operations",
     "_piece_editions",
     "_piece_names",
@@ -46,7 +47,18 @@ _Refusal: TypeAlias = Literal[
     "backwards",
     "occupied",
 ]
-_Failure: TypeAlias = Literal["raised", "stuck", "died", "out_of_memory"]
+_Failure: TypeAlias = Literal["raised", "stuck", "died", "out_of_memory", "out_of_disk"]
+_Family: TypeAlias = Literal[
+    "core",
+    "moves",
+    "closing_in",
+    "neighbourhoods",
+    "edges",
+    "boards",
+    "long_games",
+    "traps",
+    "unasked",
+]
 
 @disjoint_base
 class FBoard:
@@ -134,6 +146,15 @@ def _operations() -> dict[str, int]: ...
 def _codes() -> dict[str, int]: ...
 
 @type_check_only
+class _Outcome:
+    shown: list[str]
+    unsteady: list[str]
+    other_edition: str | None
+    was_cut: bool
+    out_of_time: bool
+    is_worn: bool
+
+@type_check_only
 class _BoardCall:
     board: int
     method: str
@@ -145,7 +166,7 @@ class _BoardScript:
     requests: bytes
 
 @type_check_only
-class _Placement:
+class _Grid:
     x: list[_Square]
     o: list[_Square]
     diagram: str
@@ -154,15 +175,29 @@ class _Placement:
 class _BoardFault:
     rule: str
     method: str
-    symptom: Literal["refused", "accepted", "state", "value"] | _Failure
+    symptom: (
+        Literal[
+            "refused",
+            "accepted",
+            "not_made",
+            "damage",
+            "early_win",
+            "missed_win",
+            "moved_unreported",
+            "value",
+            "raised_after_move",
+        ]
+        | _Failure
+    )
     script: _BoardScript
-    position: _Placement
+    is_testable: bool
+    position: _Grid
     expected: bool | _State | None
     refusal: _Refusal | None
 
 @type_check_only
 class _Coverage:
-    family: str
+    family: _Family
     played: int
     planned: int
 
@@ -174,16 +209,13 @@ class _Toured:
     all_moves: int
 
 @type_check_only
-class _BoardOutcome:
+class _BoardOutcome(_Outcome):
     faults: list[_BoardFault]
-    untried: list[str]
-    crippled: bool
-    other_edition: str | None
-    start: _Placement
+    start: _Grid | None
+    x_moves_from: _Square | None
     samples: list[_BoardScript]
     coverage: list[_Coverage]
     toured: _Toured | None
-    out_of_time: bool
 
 def _board_editions() -> list[str]: ...
 def _board_rules() -> list[str]: ...
@@ -204,9 +236,9 @@ class _PieceDiagram:
 
 @type_check_only
 class _PieceFault:
-    rule: str
+    rules: list[str]
     method: str
-    symptom: Literal["wrong", "off_board", "back_row"] | _Failure
+    symptom: Literal["wrong", "other_edition", "off_board", "back_row"] | _Failure
     pieces: list[str]
     count: int
     calls: list[_PieceCall]
@@ -216,12 +248,11 @@ class _PieceFault:
     diagram: _PieceDiagram | None
 
 @type_check_only
-class _PiecesOutcome:
+class _PiecesOutcome(_Outcome):
     faults: list[_PieceFault]
-    tried: list[str]
+    has_working_piece: bool
+    inheritors: list[str]
     own_square: list[str]
-    other_edition: str | None
-    out_of_time: bool
 
 @type_check_only
 class _PieceEdition:
@@ -232,4 +263,5 @@ class _PieceEdition:
 def _piece_editions() -> list[_PieceEdition]: ...
 def _piece_names() -> list[str]: ...
 def _piece_rules() -> list[str]: ...
+def _keeps_its_square(subject: object, name: str) -> bool: ...
 def _examine_pieces(subject: object, edition: str, names: list[str]) -> _PiecesOutcome: ...

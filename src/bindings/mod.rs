@@ -25,7 +25,7 @@ mod _core {
     use super::grading::fboard::{examine as examine_board, rules as board_rules};
     #[pymodule_export]
     use super::grading::pieces::{
-        editions, examine as examine_pieces, names, rules as piece_rules,
+        editions, examine as examine_pieces, keeps_its_square, names, rules as piece_rules,
     };
     #[pymodule_export]
     use super::grading::{codes, operations};

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
+use super::Side;
 use crate::square::{Coordinates, Square, SquareSet};
 
 /// The four steps of x.
@@ -66,6 +67,13 @@ impl Edition {
     pub fn is_playable(&self, square: Square) -> bool {
         let (rows, columns) = self.x_start.step_to(square);
         (rows + columns) % 2 == 0
+    }
+
+    /// Whether a piece of `side` may step that many rows and columns, edges and other pieces aside.
+    pub fn has_step(&self, side: Side, step: Coordinates) -> bool {
+        const MIDDLE: Square = Square::new((3, 3)).unwrap();
+        let reach = if side == Side::X { self.x_reach(MIDDLE) } else { self.o_reach(MIDDLE) };
+        Square::new(MIDDLE.offset(step)).is_some_and(|to| reach.contains(to))
     }
 
     /// Where x could step from `square` on an empty board.

@@ -4,9 +4,8 @@
 pub mod fboard;
 pub mod pieces;
 pub mod protocol;
+mod shrink;
 mod subject;
-#[cfg(test)]
-mod tests;
 
 use protocol::{Answer, Fatal, LOAD, Operation, Request};
 pub use subject::{BATCH, Purpose, Subject};

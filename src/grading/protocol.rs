@@ -11,7 +11,7 @@ use crate::fboard::State;
 #[strum(serialize_all = "SCREAMING_SNAKE_CASE")]
 #[repr(i8)]
 pub enum Operation {
-    /// Nothing. The code is loaded anew, so that nothing remains of earlier calls.
+    /// Nothing. If earlier calls changed data that all objects share, the code is loaded anew.
     Load,
     /// A board's slot, a row and a column.
     MoveX,
@@ -33,6 +33,9 @@ pub enum Operation {
     CanMove,
     /// A piece's slot. The victim is in slot 1.
     CanKill,
+    /// A board's slot, and which part of a snapshot to give: a row of its grid, or with 8 a digest
+    /// of its other data. Part 0 takes the snapshot. None of the student's code runs.
+    Look,
 }
 
 /// One call: an operation, the slot of the object that it is for, and four arguments.
@@ -48,7 +51,8 @@ impl Operation {
 /// The request for [`Operation::Load`].
 pub const LOAD: Request = Operation::Load.on(0, [0; 4]);
 
-/// How a worker writes an [`Answer`]. None is zero, which marks a call that has not answered.
+/// How a worker writes an [`Answer`]: this is the low byte of a 64-bit word, and the other bytes
+/// hold the answer's value. None is zero, which marks a call that has not answered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumIter, FromRepr, IntoStaticStr)]
 #[strum(serialize_all = "SCREAMING_SNAKE_CASE")]
 #[repr(u8)]
@@ -67,12 +71,11 @@ pub enum Code {
     Stuck,
     Died,
     OutOfMemory,
-    /// The first of eight codes, one for each number.
-    Number = 16,
-    /// The first of eight codes, chosen by a hash of the text.
-    Text = 24,
-    /// The first of all further codes, chosen by a hash of the exception's type.
-    Raised = 32,
+    OutOfDisk,
+    Number,
+    Text,
+    Raised,
+    Cells,
 }
 
 /// The ways in which a call takes its process down with it.
@@ -85,6 +88,8 @@ pub enum Fatal {
     Died,
     /// It used up the memory.
     OutOfMemory,
+    /// It wrote too much to files.
+    OutOfDisk,
 }
 
 /// What a worker saw when it made a call.
@@ -100,12 +105,14 @@ pub enum Answer {
     Color(Color),
     /// An integer from 0 to 7.
     Number(i8),
-    /// Some other text. The number tells most texts apart, such as `"True"` and `"False"`.
-    Text(u8),
-    /// Any other value, with its truth.
-    Other(bool),
-    /// An exception. The number tells its types apart.
-    Raised(u8),
+    /// Some other text, by a digest.
+    Text(u32),
+    /// Any other value, with its truth and a digest.
+    Other(bool, u32),
+    /// An exception, by a digest of its type and of the student's line that raised it.
+    Raised(u32),
+    /// A row of a grid. Each cell is the number, below 128, that the worker gave to its marker.
+    Cells([u8; 8]),
     /// No answer will come.
     Fatal(Fatal),
 }
@@ -113,7 +120,12 @@ pub enum Answer {
 impl Answer {
     /// How `if` would read the answer.
     pub fn is_truthy(self) -> bool {
-        !matches!(self, Self::Bool(false) | Self::Nothing | Self::Number(0) | Self::Other(false))
+        !matches!(self, Self::Bool(false) | Self::Nothing | Self::Number(0) | Self::Other(false, _))
+    }
+
+    /// Whether the call took its process down.
+    pub fn is_fatal(self) -> bool {
+        matches!(self, Self::Fatal(_))
     }
 
     /// Whether the call returned at all.
@@ -122,25 +134,30 @@ impl Answer {
     }
 }
 
-impl From<u8> for Answer {
-    fn from(byte: u8) -> Self {
-        let firsts = [Code::Raised, Code::Text, Code::Number];
-        match firsts.into_iter().find(|&first| byte >= first as u8).or(Code::from_repr(byte)) {
+impl From<u64> for Answer {
+    fn from(word: u64) -> Self {
+        let [code, a, b, c, d, ..] = word.to_le_bytes();
+        let digest = u32::from_le_bytes([a, b, c, d]);
+        match Code::from_repr(code) {
             Some(Code::False) => Self::Bool(false),
             Some(Code::True) => Self::Bool(true),
             Some(Code::Nothing) => Self::Nothing,
-            Some(Code::Falsy) => Self::Other(false),
-            Some(Code::Truthy) => Self::Other(true),
+            Some(Code::Falsy) => Self::Other(false, digest),
+            Some(Code::Truthy) => Self::Other(true, digest),
             Some(Code::Unfinished) => Self::State(State::Unfinished),
             Some(Code::XWon) => Self::State(State::XWon),
             Some(Code::OWon) => Self::State(State::OWon),
             Some(Code::Black) => Self::Color(Color::Black),
             Some(Code::White) => Self::Color(Color::White),
-            Some(Code::Number) => Self::Number(i8::from_ne_bytes([byte - Code::Number as u8])),
-            Some(Code::Text) => Self::Text(byte),
-            Some(Code::Raised) => Self::Raised(byte),
+            Some(Code::Number) => Self::Number(i8::from_le_bytes([a])),
+            Some(Code::Text) => Self::Text(digest),
+            Some(Code::Raised) => Self::Raised(digest),
+            Some(Code::Cells) => {
+                Self::Cells(std::array::from_fn(|n| (word >> (8 + 7 * n)).to_le_bytes()[0] & 127))
+            }
             Some(Code::Stuck) => Self::Fatal(Fatal::Stuck),
             Some(Code::OutOfMemory) => Self::Fatal(Fatal::OutOfMemory),
+            Some(Code::OutOfDisk) => Self::Fatal(Fatal::OutOfDisk),
             Some(Code::Died) | None => Self::Fatal(Fatal::Died),
         }
     }

@@ -11,22 +11,21 @@ pub const BATCH: usize = 50_000;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub enum Purpose {
-    /// To get to know the submission. As `Search`, but with only a share of the time.
-    Survey,
-    /// To look for faults. This stops at the time limit, and soon gives up on a call.
-    Search,
-    /// To understand a fault that was found. This may run a little past the time limit.
-    Explain,
-    /// To see whether a call that was given up on is really stuck, or only slow.
-    Wait,
+    /// For the core, or to explain a fault. Only the limit by the clock cuts these short. A call is
+    /// soon given up on, since nothing is held against it before it is confirmed.
+    Required,
+    /// For the wider search. As `Required`, but only until the time limit.
+    Optional,
+    /// To see whether a mistake happens again: in a new process, with the whole call limit.
+    Confirm,
 }
 
 /// A submission that can be called.
 pub trait Subject {
-    /// Runs each batch in order within itself, and returns one [`Answer`] code for each call made.
+    /// Runs each batch in order within itself, and returns one [`Answer`] for each call made.
     ///
     /// A batch ends early after an [`Answer::Fatal`], or when time is up.
-    fn run(&mut self, batches: &[Vec<Request>], purpose: Purpose) -> Vec<Vec<u8>>;
+    fn run(&mut self, batches: &[Vec<Request>], purpose: Purpose) -> Vec<Vec<Answer>>;
 
     /// How many batches can run at once.
     fn workers(&self) -> usize;
@@ -36,6 +35,6 @@ pub trait Subject {
 
     /// The answers to one batch.
     fn ask(&mut self, batch: Vec<Request>, purpose: Purpose) -> Vec<Answer> {
-        self.run(&[batch], purpose).concat().into_iter().map(Answer::from).collect()
+        self.run(&[batch], purpose).concat()
     }
 }

@@ -129,6 +129,7 @@ def _declare_gradescope(parser: ArgumentParser) -> None:
         "--rules": f"the assignment and its edition ({_DEFAULT})",
         "--time-limit": f"as for grade, and at most {gradescope.TIME_LIMIT}",
         "--memory-limit": f"as for grade (default and most: {gradescope.MEMORY_LIMIT})",
+        "--clock-limit": f"as for grade (default and most: {gradescope.CLOCK_LIMIT})",
     }
     for flag, details in SETTINGS.items():
         parser.add_argument(flag, **details).help = helps.get(flag, details["help"])

@@ -7,6 +7,8 @@ from boardwork._grading.assignments import ASSIGNMENTS, EDITIONS
 from boardwork._grading.model.errors import UsageError
 from boardwork._grading.model.settings import (
     CALL_LIMIT,
+    CLOCK_FACTOR,
+    CLOCK_LIMIT,
     EXHAUSTIVE_TIME_LIMIT,
     MEMORY_LIMIT,
     TIME_LIMIT,
@@ -32,7 +34,7 @@ SETTINGS: dict[str, dict[str, Any]] = {
     "--time-limit": {
         "type": float,
         "metavar": "SECONDS",
-        "help": f"when to stop looking for faults in a submission (default: {TIME_LIMIT}, "
+        "help": f"the processor time for the search beyond the core checks (default: {TIME_LIMIT}, "
         f"or {EXHAUSTIVE_TIME_LIMIT} with --exhaustive)",
     },
     "--call-limit": {
@@ -44,6 +46,12 @@ SETTINGS: dict[str, dict[str, Any]] = {
         "type": int,
         "metavar": "MB",
         "help": f"memory for the student's code (default: {MEMORY_LIMIT})",
+    },
+    "--clock-limit": {
+        "type": float,
+        "metavar": "SECONDS",
+        "help": "the last resort: when to give up on a submission, by the clock "
+        f"(default: {CLOCK_LIMIT} plus {CLOCK_FACTOR} times the time limit)",
     },
 }
 

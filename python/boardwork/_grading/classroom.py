@@ -12,7 +12,7 @@ from boardwork._grading.assignments import WANTED, chosen_edition, guess_edition
 from boardwork._grading.find.roster import Student
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.grade import grade_one
-from boardwork._grading.model.errors import Cancelled, Unusable, UsageError
+from boardwork._grading.model.errors import Cancelled, NotGraded, Unusable, UsageError
 from boardwork._grading.model.results import Entry, Results
 from boardwork._grading.model.rubric import Edition
 from boardwork._grading.model.settings import Settings
@@ -59,6 +59,8 @@ def _grade(student: Student, settings: Settings) -> Entry:
     try:
         with tempfile.TemporaryDirectory(prefix="boardwork-") as scratch:
             report = grade_one(student.submission(Path(scratch)), settings, one_student=True)
+    except NotGraded as error:
+        return Entry(student.name, reason=error.cause)
     except Cancelled:
         return Entry(student.name)
     except Exception as error:  # Whatever it is, it must not stop the others.

@@ -7,7 +7,13 @@ from pathlib import Path
 
 from boardwork._grading.assignments import WANTED, assignment_of, chosen_edition, guess_edition
 from boardwork._grading.find.submission import Submission
-from boardwork._grading.model.errors import TooMuch, Unusable, UsageError
+from boardwork._grading.model.errors import (
+    NotGraded,
+    TooMuch,
+    Unusable,
+    UsageError,
+    is_the_machines_fault,
+)
 from boardwork._grading.model.findings import Findings
 from boardwork._grading.model.report import Fault, Report
 from boardwork._grading.model.rubric import IMPORT, Edition
@@ -24,14 +30,17 @@ def grade(
     time_limit: float | None = None,
     call_limit: float = CALL_LIMIT,
     memory_limit: int = MEMORY_LIMIT,
+    clock_limit: float | None = None,
 ) -> Report:
     """Grade one submission of either assignment: a file, a folder or a zip.
 
     The settings are those of `boardwork grade`; `points` maps rule names to numbers. Whatever is
-    wrong with the submission is in the report. A ValueError means that grading could not start:
-    a wrong setting, no such path, a whole class of submissions, or Java with no JDK.
+    wrong with the submission is in the report. A ValueError means that grading could not be done:
+    a wrong setting, no such path, a whole class, Java with no JDK, or a full disk.
     """
-    settings = Settings(rules, points or {}, exhaustive, time_limit, call_limit, memory_limit)
+    settings = Settings(
+        rules, points or {}, exhaustive, time_limit, call_limit, memory_limit, clock_limit
+    )
     return grade_one(Path(path), settings)
 
 
@@ -44,6 +53,13 @@ def grade_one(path: Path, settings: Settings, *, one_student: bool = False) -> R
     """With `one_student`, nothing that the path holds is taken for a whole class."""
     if not one_student:
         require(path)
+    try:
+        return _findings(path, settings.started(), one_student=one_student).report(str(path))
+    except OSError as error:
+        raise NotGraded(str(error)) from error
+
+
+def _findings(path: Path, settings: Settings, *, one_student: bool) -> Findings:
     guess = None
     with _scratch_folder(settings) as name:
         scratch = Path(name).resolve()
@@ -56,18 +72,18 @@ def grade_one(path: Path, settings: Settings, *, one_student: bool = False) -> R
                 )
             guess = guess_edition(submission)
             edition = chosen_edition(settings, guess)
-            findings = assignment_of(edition).check(submission, edition, scratch, settings)
+            return assignment_of(edition).check(submission, edition, scratch, settings)
         except Unusable as error:
             reason = str(error)
             if isinstance(error, TooMuch) and not one_student:
                 reason += " If it is a whole class, add --class."
-            findings = _unusable(reason, chosen_edition(settings, guess))
+            return _unusable(reason, chosen_edition(settings, guess))
         except OSError as error:
-            if not error.filename or not Path(error.filename).is_relative_to(path):
+            is_theirs = error.filename and Path(error.filename).is_relative_to(path)
+            if not is_theirs or is_the_machines_fault(error):
                 raise
             reason = f"Cannot read {error.filename}: {error.strerror}."
-            findings = _unusable(reason, chosen_edition(settings, guess))
-    return findings.report(str(path))
+            return _unusable(reason, chosen_edition(settings, guess))
 
 
 def _scratch_folder(settings: Settings) -> "tempfile.TemporaryDirectory[str]":
@@ -78,6 +94,4 @@ def _scratch_folder(settings: Settings) -> "tempfile.TemporaryDirectory[str]":
 
 
 def _unusable(reason: str, edition: Edition) -> Findings:
-    findings = Findings(edition)
-    findings.stop(Fault(IMPORT, printable(reason)))
-    return findings
+    return Findings(edition, [Fault(IMPORT, printable(reason))])

@@ -4,7 +4,6 @@ use pyo3::prelude::*;
 
 use super::subject::{PythonSubject, bytes};
 use crate::bindings::arguments::EditionName;
-use crate::fboard::Position;
 use crate::grading::fboard::{self, Action, Expected, Symptom};
 use crate::square::{Coordinates, Square};
 
@@ -40,19 +39,16 @@ impl From<&[fboard::Call]> for Script {
 
 #[pyclass(frozen, get_all)]
 #[derive(Clone)]
-struct Placement {
+struct Grid {
     x: Vec<Coordinates>,
     o: Vec<Coordinates>,
     diagram: String,
 }
 
-impl From<Position> for Placement {
-    fn from(position: Position) -> Self {
-        Self {
-            x: vec![position.x().coordinates()],
-            o: position.o().iter().map(Square::coordinates).collect(),
-            diagram: position.to_string(),
-        }
+impl From<fboard::Grid> for Grid {
+    fn from(grid: fboard::Grid) -> Self {
+        let [x, o] = [grid.x, grid.o].map(|set| set.iter().map(Square::coordinates).collect());
+        Self { x, o, diagram: grid.to_string() }
     }
 }
 
@@ -70,7 +66,8 @@ struct Fault {
     method: &'static str,
     symptom: &'static str,
     script: Script,
-    position: Placement,
+    is_testable: bool,
+    position: Grid,
     expected: Option<Value>,
     refusal: Option<&'static str>,
 }
@@ -91,7 +88,8 @@ impl From<fboard::Fault> for Fault {
                 other => other.into(),
             },
             script: fault.script.as_slice().into(),
-            position: fault.position.into(),
+            is_testable: fault.is_testable,
+            position: fboard::Grid::from(fault.position).into(),
             expected,
             refusal,
         }
@@ -124,14 +122,17 @@ impl From<fboard::Toured> for Toured {
 #[pyclass(frozen, get_all)]
 pub struct Outcome {
     faults: Vec<Fault>,
-    untried: Vec<&'static str>,
-    crippled: bool,
+    shown: Vec<&'static str>,
+    unsteady: Vec<&'static str>,
     other_edition: Option<&'static str>,
-    start: Placement,
+    start: Option<Grid>,
+    x_moves_from: Option<Coordinates>,
     samples: Vec<Script>,
     coverage: Vec<Coverage>,
     toured: Option<Toured>,
+    was_cut: bool,
     out_of_time: bool,
+    is_worn: bool,
 }
 
 /// Grades the behaviour of an FBoard class.
@@ -142,21 +143,24 @@ pub fn examine(
     exhaustive: bool,
 ) -> PyResult<Outcome> {
     let outcome = PythonSubject::examine(subject, |it| fboard::examine(it, edition.0, exhaustive))?;
-    let coverage = |it: &fboard::Coverage| Coverage {
-        family: it.name,
-        played: it.played,
-        planned: it.planned,
+    let coverage = |(family, fboard::Coverage { played, planned }): (fboard::Family, _)| Coverage {
+        family: family.into(),
+        played,
+        planned,
     };
     Ok(Outcome {
         faults: outcome.faults.into_iter().map(Into::into).collect(),
-        untried: outcome.untried.into_iter().map(fboard::Rule::name).collect(),
-        crippled: outcome.crippled,
+        shown: outcome.shown.into_iter().map(fboard::Rule::name).collect(),
+        unsteady: outcome.unsteady.into_iter().map(fboard::Rule::name).collect(),
         other_edition: outcome.other_edition.map(|edition| edition.name),
-        start: outcome.start.into(),
+        start: outcome.start.grid.map(Into::into),
+        x_moves_from: outcome.start.x_moves_from.map(Square::coordinates),
         samples: outcome.samples.iter().map(|script| script.as_slice().into()).collect(),
-        coverage: outcome.coverage.iter().map(coverage).collect(),
+        coverage: outcome.coverage.into_iter().map(coverage).collect(),
         toured: outcome.toured.map(Into::into),
+        was_cut: outcome.was_cut,
         out_of_time: outcome.out_of_time,
+        is_worn: outcome.is_worn,
     })
 }
 

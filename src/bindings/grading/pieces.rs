@@ -6,7 +6,7 @@ use strum::IntoEnumIterator;
 use super::subject::{PythonSubject, bytes};
 use crate::bindings::arguments::value_error;
 use crate::chess::{self, Color, Kind};
-use crate::grading::pieces::{self, Symptom};
+use crate::grading::pieces::{self, Example, Expected, Symptom};
 use crate::grading::protocol::Answer;
 use crate::square::Coordinates;
 
@@ -53,7 +53,7 @@ struct Diagram {
 #[pyclass(frozen, get_all)]
 #[derive(Clone)]
 struct Fault {
-    rule: String,
+    rules: Vec<String>,
     method: &'static str,
     symptom: &'static str,
     pieces: Vec<&'static str>,
@@ -67,14 +67,15 @@ struct Fault {
 
 impl From<pieces::Fault> for Fault {
     fn from(fault: pieces::Fault) -> Self {
-        let diagram = match (fault.script.first(), fault.squares) {
+        let Example { script, expected, squares } = fault.example;
+        let diagram = match (script.first(), squares) {
             (Some(&pieces::Call::Make(_, _, piece, _)), Some([expected, actual])) => {
                 Some(Diagram { piece, expected, actual })
             }
             _ => None,
         };
         Self {
-            rule: fault.rule.name(),
+            rules: names_of(fault.rules),
             method: fault.method.into(),
             symptom: match fault.symptom {
                 Symptom::Fatal(how) => how.into(),
@@ -82,15 +83,15 @@ impl From<pieces::Fault> for Fault {
             },
             pieces: fault.kinds.iter().map(Into::into).collect(),
             count: fault.count,
-            requests: bytes(&fault.script.iter().map(|call| call.request()).collect::<Vec<_>>()),
-            calls: fault.script.into_iter().map(Into::into).collect(),
-            expected: match fault.expected {
-                Answer::Bool(value) => Some(Value::Bool(value)),
-                Answer::Number(number) => Some(Value::Number(number)),
-                Answer::Color(color) => Some(Value::Color(color)),
+            requests: bytes(&script.iter().map(|call| call.request()).collect::<Vec<_>>()),
+            calls: script.into_iter().map(Into::into).collect(),
+            expected: match expected {
+                Expected::Answer(Answer::Bool(value)) => Some(Value::Bool(value)),
+                Expected::Answer(Answer::Number(number)) => Some(Value::Number(number)),
+                Expected::Answer(Answer::Color(color)) => Some(Value::Color(color)),
                 _ => None,
             },
-            must_raise: !fault.expected.is_value(),
+            must_raise: expected == Expected::Refusal,
             diagram,
         }
     }
@@ -99,10 +100,15 @@ impl From<pieces::Fault> for Fault {
 #[pyclass(frozen, get_all)]
 pub struct Outcome {
     faults: Vec<Fault>,
-    tried: Vec<String>,
+    shown: Vec<String>,
+    unsteady: Vec<String>,
+    has_working_piece: bool,
+    inheritors: Vec<&'static str>,
     own_square: Vec<&'static str>,
     other_edition: Option<&'static str>,
+    was_cut: bool,
     out_of_time: bool,
+    is_worn: bool,
 }
 
 /// Grades the behaviour of the chess pieces with these class names.
@@ -115,11 +121,23 @@ pub fn examine(subject: &Bound<'_, PyAny>, edition: &str, names: Vec<String>) ->
     let outcome = PythonSubject::examine(subject, |it| pieces::examine(it, edition, &kinds))?;
     Ok(Outcome {
         faults: outcome.faults.into_iter().map(Into::into).collect(),
-        tried: outcome.tried.into_iter().map(pieces::Rule::name).collect(),
+        shown: names_of(outcome.shown),
+        unsteady: names_of(outcome.unsteady),
+        has_working_piece: outcome.has_working_piece,
+        inheritors: outcome.inheritors.iter().map(Into::into).collect(),
         own_square: outcome.own_square.into_iter().map(Into::into).collect(),
         other_edition: outcome.other_edition.map(Into::into),
+        was_cut: outcome.was_cut,
         out_of_time: outcome.out_of_time,
+        is_worn: outcome.is_worn,
     })
+}
+
+/// Whether the piece of this name gives back the row and column that it was made with.
+#[pyfunction(name = "_keeps_its_square")]
+pub fn keeps_its_square(subject: &Bound<'_, PyAny>, name: &str) -> PyResult<bool> {
+    let kind = name.parse().map_err(value_error)?;
+    PythonSubject::examine(subject, |it| pieces::keeps_its_square(it, kind))
 }
 
 #[pyclass(frozen, get_all)]
@@ -150,5 +168,9 @@ pub fn names() -> Vec<&'static str> {
 /// The name of each rule that calls can test.
 #[pyfunction(name = "_piece_rules")]
 pub fn rules() -> Vec<String> {
-    pieces::Rule::all().map(pieces::Rule::name).collect()
+    names_of(pieces::Rule::all())
+}
+
+fn names_of(rules: impl IntoIterator<Item = pieces::Rule>) -> Vec<String> {
+    rules.into_iter().map(pieces::Rule::name).collect()
 }

@@ -3,7 +3,7 @@
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
-use crate::grading::protocol::Request;
+use crate::grading::protocol::{Answer, Request};
 use crate::grading::{Purpose, Subject};
 
 /// A `boardwork._grading.run.subject.Subject`.
@@ -38,13 +38,13 @@ impl PythonSubject {
 }
 
 impl Subject for PythonSubject {
-    fn run(&mut self, batches: &[Vec<Request>], purpose: Purpose) -> Vec<Vec<u8>> {
+    fn run(&mut self, batches: &[Vec<Request>], purpose: Purpose) -> Vec<Vec<Answer>> {
         let batches: Vec<_> = batches.iter().map(|batch| bytes(batch)).collect();
         let purpose: &str = purpose.into();
         self.call(|subject| {
             let answers: Vec<Bound<PyBytes>> =
                 subject.call_method1("run", (batches, purpose))?.extract()?;
-            Ok(answers.iter().map(|codes| codes.as_bytes().to_vec()).collect())
+            Ok(answers.iter().map(|words| decode(words.as_bytes())).collect())
         })
     }
 
@@ -55,6 +55,11 @@ impl Subject for PythonSubject {
     fn progress(&mut self, done: usize, total: usize) {
         self.call(|subject| subject.call_method1("progress", (done, total)).map(drop));
     }
+}
+
+fn decode(words: &[u8]) -> Vec<Answer> {
+    let words = words.chunks_exact(8).filter_map(|word| word.try_into().ok());
+    words.map(|word| u64::from_ne_bytes(word).into()).collect()
 }
 
 pub fn bytes(requests: &[Request]) -> Vec<u8> {

@@ -1,21 +1,18 @@
-//! Grades an `FBoard` class as a black box.
+//! Grades an `FBoard` class.
 //!
-//! `survey` learns how the class answers at the start. `plan` and `tour` write scripts, `oracle`
-//! finds the mistakes in the answers, and `runner` keeps that going. `diagnose` finds out by
-//! experiment what each mistake depends on, `verdict` charges it to one rule, and `shrink`
-//! shortens its script.
+//! `scripts` says what to try, `search` runs that and keeps the account, and `blame` turns a wrong
+//! answer into a fault. `exam` puts them in order, and all of them hold calls to the `model`.
 
 mod blame;
 mod exam;
 mod model;
 mod scripts;
 mod search;
+#[cfg(test)]
+mod tests;
 
-pub use blame::verdict::Fault;
+pub use blame::{Fault, Grid, Start, Symptom};
 pub use exam::{Outcome, examine};
-pub use model::call::{Action, Call, Method};
-pub use model::oracle::Symptom;
-pub use model::rule::Rule;
-pub use model::step::Expected;
-pub use scripts::tour::Toured;
-pub use search::runner::Coverage;
+pub use model::{Action, Call, Expected, Method, Rule};
+pub use scripts::{Family, Toured};
+pub use search::Coverage;

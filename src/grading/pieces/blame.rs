@@ -1,53 +1,12 @@
-//! Wrong answers, gathered into distinct faults.
+//! Wrong answers, gathered into one fault for each cause.
 
-use strum::IntoEnumIterator;
+use std::collections::HashMap;
 
-use super::{Call, Method};
-use crate::chess::Kind;
+use super::questions::Reply;
+use super::{Call, Method, Rule};
+use crate::chess::{Edition, Kind, Piece, Placed};
 use crate::grading::{Answer, Fatal};
 use crate::square::Coordinates;
-
-/// The parts of the assignment that calls can test. What base classes usually do for every piece
-/// is one rule, so that one slip there is one fault.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
-#[strum(serialize_all = "kebab-case")]
-#[expect(missing_docs, reason = "`boardwork rules` describes them")]
-pub enum Rule {
-    Class(Kind),
-    Moves(Kind),
-    Kills(Kind),
-    Constructors,
-    OffBoard,
-    OwnColor,
-    NoSideEffects,
-    ReturnValues,
-}
-
-impl Rule {
-    /// Every rule.
-    pub fn all() -> impl Iterator<Item = Self> {
-        let shared = [
-            Self::Constructors,
-            Self::OffBoard,
-            Self::OwnColor,
-            Self::NoSideEffects,
-            Self::ReturnValues,
-        ];
-        let own = |kind| [Self::Class(kind), Self::Moves(kind), Self::Kills(kind)];
-        Kind::iter().flat_map(own).chain(shared)
-    }
-
-    /// What users call the rule.
-    pub fn name(self) -> String {
-        let name: &str = self.into();
-        match self {
-            Self::Class(kind) | Self::Moves(kind) | Self::Kills(kind) => {
-                format!("{}-{name}", <&str>::from(kind).to_lowercase())
-            }
-            _ => name.into(),
-        }
-    }
-}
 
 /// How a call went wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
@@ -55,12 +14,14 @@ impl Rule {
 pub enum Symptom {
     /// It returned the wrong thing.
     Wrong,
+    /// It returned what is right in the edition that the submission implements instead.
+    OtherEdition,
     /// A constructor accepted a square off the board.
     OffBoard,
     /// A constructor accepted a pawn on its own back row.
     BackRow,
-    /// An exception, by [`Answer::Raised`].
-    Raised(u8),
+    /// It raised an exception, which has this digest.
+    Raised(u32),
     /// The process was lost.
     Fatal(Fatal),
 }
@@ -68,18 +29,50 @@ pub enum Symptom {
 impl From<Answer> for Symptom {
     fn from(answer: Answer) -> Self {
         match answer {
-            Answer::Raised(kind) => Self::Raised(kind),
+            Answer::Raised(digest) => Self::Raised(digest),
             Answer::Fatal(how) => Self::Fatal(how),
             _ => Self::Wrong,
         }
     }
 }
 
-/// A rule, a method and a symptom, with its smallest example.
+/// What the last call of an example should do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Expected {
+    /// It gives this answer.
+    Answer(Answer),
+    /// It makes a piece.
+    Piece,
+    /// It raises an exception.
+    Refusal,
+}
+
+impl Expected {
+    pub(super) fn is_met_by(self, answer: Answer) -> bool {
+        match self {
+            Self::Answer(right) => answer == right,
+            Self::Piece => answer.is_value(),
+            Self::Refusal => matches!(answer, Answer::Raised(_)),
+        }
+    }
+}
+
+/// Calls that show a fault.
+#[derive(Clone, Debug)]
+pub struct Example {
+    /// The calls.
+    pub script: Vec<Call>,
+    /// What the last should do.
+    pub expected: Expected,
+    /// For its piece and method: the squares that should get true, and those that did.
+    pub squares: Option<[Vec<Coordinates>; 2]>,
+}
+
+/// One cause of wrong answers, with its first example.
 #[derive(Clone, Debug)]
 pub struct Fault {
-    /// The rule that it breaks.
-    pub rule: Rule,
+    /// The rules that it breaks: one, or the same one of each piece that has it.
+    pub rules: Vec<Rule>,
     /// The method to blame.
     pub method: Method,
     /// How the last call goes wrong.
@@ -89,48 +82,110 @@ pub struct Fault {
     /// How many of the calls that were tried it affects.
     pub count: usize,
     /// The example.
-    pub script: Vec<Call>,
-    /// What the last call should give.
-    pub expected: Answer,
-    /// For the example's piece and method: the squares that should get true, and those that did.
-    pub squares: Option<[Vec<Coordinates>; 2]>,
+    pub example: Example,
+    /// The wrong replies, by the piece's place and the square asked about.
+    replies: HashMap<(Placed, Option<Coordinates>), Reply>,
 }
+
+/// A rule, a method and a symptom.
+pub type Charge = (Rule, Method, Symptom);
 
 /// The faults so far.
 #[derive(Default)]
-pub struct Findings(pub Vec<Fault>);
+pub struct Faults(pub Vec<Fault>);
 
-impl Findings {
+impl Faults {
     /// Counts one wrong answer. Only the first of a fault is asked for its `example`.
     pub fn add(
         &mut self,
-        (rule, method, symptom): (Rule, Method, Symptom),
+        charge: Charge,
         kind: Kind,
-        example: impl FnOnce() -> (Vec<Call>, Answer, Option<[Vec<Coordinates>; 2]>),
+        reply: Option<Reply>,
+        example: impl FnOnce() -> Example,
     ) {
-        if let Some(fault) =
-            self.0.iter_mut().find(|it| (it.rule, it.symptom, it.method) == (rule, symptom, method))
-        {
-            fault.count += 1;
-            if !fault.kinds.contains(&kind) {
-                fault.kinds.push(kind);
-            }
-        } else {
-            let (script, expected, squares) = example();
+        let (rule, method, symptom) = charge;
+        let known = self.0.iter().position(|it| (it.rules[0], it.method, it.symptom) == charge);
+        let place = known.unwrap_or_else(|| {
+            let (rules, kinds, replies) = (vec![rule], Vec::new(), HashMap::new());
             self.0.push(Fault {
-                rule,
+                rules,
                 method,
                 symptom,
-                kinds: vec![kind],
-                count: 1,
-                script,
-                expected,
-                squares,
+                kinds,
+                count: 0,
+                example: example(),
+                replies,
             });
+            self.0.len() - 1
+        });
+        let fault = &mut self.0[place];
+        fault.count += 1;
+        fault.replies.extend(reply.map(|it| ((it.piece.placed, it.question.target()), it)));
+        if !fault.kinds.contains(&kind) {
+            fault.kinds.push(kind);
         }
     }
 
     pub fn has(&self, rule: Rule) -> bool {
-        self.0.iter().any(|fault| fault.rule == rule)
+        self.0.iter().any(|fault| fault.rules.contains(&rule))
+    }
+
+    /// Joins the faults that have one cause, as a slip in a base class gives each piece.
+    pub fn joined(self, edition: Edition) -> Vec<Fault> {
+        let mut groups: Vec<Vec<Fault>> = self.0.into_iter().map(|fault| vec![fault]).collect();
+        let pairs =
+            |count| (0..count).flat_map(|later| (0..later).map(move |earlier| (earlier, later)));
+        while let Some((earlier, later)) =
+            pairs(groups.len()).find(|&(a, b)| have_one_cause(&groups[a], &groups[b], edition))
+        {
+            let group = groups.remove(later);
+            groups[earlier].extend(group);
+        }
+        groups.into_iter().filter_map(join).collect()
+    }
+}
+
+fn join(mut group: Vec<Fault>) -> Option<Fault> {
+    group.sort_by_key(|fault| fault.kinds[0]);
+    group.into_iter().reduce(|mut all, other| {
+        all.count += other.count;
+        all.rules.extend(other.rules);
+        all.kinds.extend(other.kinds);
+        all.rules.dedup();
+        all.kinds.dedup();
+        all
+    })
+}
+
+/// Two pieces share a cause if they crash on one line, or if they give some wrong answer alike and
+/// never differ where they should agree. A knight shares no move with any other piece, so it may
+/// join three others on the second count alone.
+fn have_one_cause(some: &[Fault], others: &[Fault], edition: Edition) -> bool {
+    let (first, other) = (&some[0], &others[0]);
+    let part = |fault: &Fault| std::mem::discriminant(&fault.rules[0]);
+    if (part(first), first.method, first.symptom) != (part(other), other.method, other.symptom) {
+        return false;
+    }
+    if first.rules == other.rules || first.symptom != Symptom::Wrong {
+        return true;
+    }
+    let pairs = some.iter().flat_map(|a| others.iter().flat_map(move |b| [(a, b), (b, a)]));
+    let mut comparisons = pairs.flat_map(|(a, b)| a.compared_with(b, edition)).peekable();
+    let answers = |fault: &Fault| fault.replies.values().map(|it| it.meaning()).min();
+    let may_join = some.len().max(others.len()) >= 3 && answers(first) == answers(other);
+    (comparisons.peek().is_some() || may_join) && comparisons.all(|is_alike| is_alike)
+}
+
+impl Fault {
+    /// For each wrong answer that `other`'s piece should not give either: whether it does.
+    fn compared_with(&self, other: &Self, edition: Edition) -> impl Iterator<Item = bool> {
+        self.replies.iter().filter_map(move |(key, reply)| {
+            let twin = Piece { kind: other.kinds[0], ..reply.piece };
+            let should_agree = twin.may_exist(edition)
+                && reply.question.answer(twin, edition)
+                    == reply.question.answer(reply.piece, edition);
+            should_agree
+                .then(|| other.replies.get(key).is_some_and(|it| it.meaning() == reply.meaning()))
+        })
     }
 }

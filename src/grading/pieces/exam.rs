@@ -4,184 +4,141 @@ use std::collections::{HashMap, HashSet};
 
 use strum::IntoEnumIterator;
 
-use super::blame::{Fault, Findings, Rule, Symptom};
-use super::questions::{Question, Questioner, Reply};
-use super::{Call, Method};
+use super::blame::{Example, Expected, Fault, Faults, Symptom};
+use super::evidence::Evidence;
+use super::questions::{Question, Reply, Scope, pieces};
+use super::search::Questioner;
+use super::{Call, Method, Rule};
 use crate::chess::{Color, Edition, Kind, Piece, Placed};
+use crate::grading::shrink::shrink;
 use crate::grading::{Answer, Purpose, Subject};
 use crate::square::{Coordinates, Square};
 
 /// All that the calls showed.
 #[derive(Clone, Debug, Default)]
 pub struct Outcome {
-    /// The distinct faults.
+    /// The distinct faults. A new process has repeated each.
     pub faults: Vec<Fault>,
-    /// The rules that were put to a real test.
-    pub tried: Vec<Rule>,
+    /// The rules that answers have shown to be kept, if they have no fault.
+    pub shown: Vec<Rule>,
+    /// The rules with wrong answers that a new process did not repeat.
+    pub unsteady: Vec<Rule>,
+    /// Whether any piece is more than a stub.
+    pub has_working_piece: bool,
+    /// The pieces whose `canKill` is wrong just where their `canMove` is, which is charged once.
+    pub inheritors: Vec<Kind>,
     /// The methods whose answer about the piece's own square differs from ours, as it may.
     pub own_square: Vec<Method>,
     /// The edition that the submission plainly implements instead.
     pub other_edition: Option<Edition>,
-    /// Whether the time limit ended the search.
+    /// Whether the limit by the clock cut the core short, or the following up of a mistake.
+    pub was_cut: bool,
+    /// Whether calls were left out for lack of time.
     pub out_of_time: bool,
+    /// Whether a used process raised an exception that a new one did not.
+    pub is_worn: bool,
 }
 
 /// Grades the pieces of these `kinds`, which the submission has.
 pub fn examine(subject: &mut impl Subject, edition: Edition, kinds: &[Kind]) -> Outcome {
     let mut exam = Exam {
-        questioner: Questioner::new(subject),
+        questioner: Questioner::new(subject, edition),
         edition,
-        findings: Findings::default(),
+        scope: Scope::Core,
+        faults: Faults::default(),
+        evidence: Evidence::default(),
         outcome: Outcome::default(),
         built: HashSet::new(),
-        sound: Vec::new(),
         entangled: Vec::new(),
-        shaky: Vec::new(),
-        doubted: Vec::new(),
-        leaps: Vec::new(),
+        shaky: HashSet::new(),
+        leaps: HashSet::new(),
     };
-    for &kind in kinds {
-        exam.construct(kind);
-        exam.read_getters(kind);
-    }
-    for pass in 0..3 {
+    for scope in [Scope::Core, Scope::Wider] {
+        exam.scope = scope;
         for &kind in kinds {
-            exam.question(kind, pass);
+            exam.construct(kind);
+            exam.read_getters(kind);
+        }
+        for &kind in kinds {
+            exam.question(kind);
+        }
+        if scope == Scope::Core {
+            let has_king = kinds.contains(&Kind::King);
+            exam.outcome.other_edition = Edition::iter().find(|&other| exam.plays(other, has_king));
         }
     }
-    exam.outcome.tried.retain(|rule| !exam.doubted.contains(rule));
-    Outcome {
-        other_edition: Edition::iter().find(|&other| {
-            other != edition && exam.plays_other_edition(kinds.contains(&Kind::King))
-        }),
-        out_of_time: exam.questioner.out_of_time,
-        faults: exam.findings.0,
-        ..exam.outcome
-    }
+    exam.finish()
 }
 
-/// Each piece of a kind, in the order that makes the first example the smallest.
-fn pieces(kind: Kind) -> impl Iterator<Item = Piece> + Clone {
-    let on = move |color| {
-        Square::all().map(move |square| Piece { kind, placed: Placed { square, color } })
-    };
-    on(Color::White).chain(on(Color::Black))
-}
-
-/// Every kind is asked about a few squares before any is asked about all, in case time runs out.
-fn pass_of(Piece { placed, .. }: Piece) -> usize {
-    match (placed.square.coordinates(), placed.color) {
-        ((0, 0), Color::White) => 0,
-        ((1, 0), Color::White) | ((6, 7), Color::Black) | ((3, 3), _) => 1,
-        _ => 2,
-    }
-}
-
-/// A margin as wide as a knight's move, and a few squares far away.
-fn off_the_board() -> impl Iterator<Item = Coordinates> + Clone {
-    let margin = [0, 1, 2, 3, 4, 5, 6, 7, -1, 8, -2, 9];
-    let area = margin.into_iter().flat_map(move |row| margin.map(|column| (row, column)));
-    area.filter(|&at| Square::new(at).is_none()).chain([(100, 0), (0, -100), (100, 100)])
+/// Whether the getters of one piece of a kind give back what its constructor was given.
+pub fn keeps_its_square(subject: &mut impl Subject, kind: Kind) -> bool {
+    const SQUARE: Square = Square::new((3, 4)).unwrap();
+    let piece = Piece { kind, placed: Placed { square: SQUARE, color: Color::White } };
+    let getters = Question::GETTERS[..2].iter().flat_map(|getter| getter.calls());
+    let script = std::iter::once(Call::make(0, piece)).chain(getters).map(Call::request);
+    let right = [SQUARE.row(), SQUARE.column()].map(Answer::Number);
+    subject.ask(script.collect(), Purpose::Confirm).ends_with(&right)
 }
 
 struct Exam<'a, S> {
     questioner: Questioner<'a, S>,
     edition: Edition,
-    findings: Findings,
+    scope: Scope,
+    faults: Faults,
+    evidence: Evidence,
     outcome: Outcome,
     /// The pieces whose constructor returns.
     built: HashSet<Piece>,
-    /// The kinds that can be victims: a broken piece must not cost the others their marks.
-    sound: Vec<Kind>,
     /// The kinds whose pieces share their data, so that making a victim changes the attacker.
     entangled: Vec<Kind>,
     /// The kinds with a fault that `canKill` may inherit unseen: a getter with a wrong value, or a
     /// `canMove` that cost a process and so is asked no more.
-    shaky: Vec<Kind>,
-    /// The rules whose wrong answers may be such a fault's doing.
-    doubted: Vec<Rule>,
+    shaky: HashSet<Kind>,
     /// The pawns that move two squares ahead.
-    leaps: Vec<Piece>,
+    leaps: HashSet<Piece>,
 }
 
 impl<S: Subject> Exam<'_, S> {
-    fn tried(&mut self, rule: Rule) {
-        if !self.outcome.tried.contains(&rule) {
-            self.outcome.tried.push(rule);
+    fn finish(mut self) -> Outcome {
+        if self.outcome.other_edition.is_none() {
+            for fault in self.faults.0.iter_mut().filter(|it| it.symptom == Symptom::OtherEdition) {
+                fault.symptom = Symptom::Wrong;
+            }
         }
+        for fault in self.faults.joined(self.edition) {
+            let answer = self.questioner.confirm(&fault.example.script);
+            if answer.is_some_and(|answer| !fault.example.expected.is_met_by(answer)) {
+                self.outcome.faults.push(fault);
+            } else {
+                self.outcome.unsteady.extend(fault.rules);
+            }
+        }
+        let Questioner { was_cut, out_of_time, is_worn, .. } = self.questioner;
+        let is_shown =
+            |rule: &Rule| self.evidence.shows(*rule) && !self.outcome.unsteady.contains(rule);
+        Outcome {
+            shown: Rule::all().filter(|rule| !was_cut && is_shown(rule)).collect(),
+            has_working_piece: !was_cut && self.evidence.has_working_piece(),
+            was_cut,
+            out_of_time,
+            is_worn,
+            ..self.outcome
+        }
+    }
+
+    fn purpose(&self) -> Purpose {
+        if self.scope == Scope::Core { Purpose::Required } else { Purpose::Optional }
     }
 
     fn usable(&self, piece: Piece) -> bool {
         piece.may_exist(self.edition) && self.built.contains(&piece)
     }
 
-    fn construct(&mut self, kind: Kind) {
-        let outside = [Color::White, Color::Black].into_iter().flat_map(|color| {
-            off_the_board().map(move |at| (None, Call::Make(0, kind, at, color)))
-        });
-        let inside = pieces(kind).map(|piece| (Some(piece), Call::make(0, piece)));
-        let (wanted, calls): (Vec<_>, Vec<_>) = inside.chain(outside).unzip();
-        let answers = self.questioner.run(kind, &calls, Purpose::Search);
-        for ((piece, call), answer) in wanted.into_iter().zip(calls).zip(answers) {
-            let Some(answer) = answer else { continue };
-            self.built.extend(piece.filter(|_| answer.is_value()));
-            let may_exist = piece.is_some_and(|piece| piece.may_exist(self.edition));
-            // The assignment leaves open whether a pawn may stand on an outer row.
-            let undisputed = piece
-                .is_some_and(|it| kind != Kind::Pawn || (1..7).contains(&it.placed.square.row()));
-            let rule = if undisputed { Rule::Class(kind) } else { Rule::Constructors };
-            let symptom = match answer {
-                Answer::Raised(_) if !may_exist => continue,
-                _ if !answer.is_value() => answer.into(),
-                _ if may_exist => continue,
-                _ if piece.is_some() => Symptom::BackRow,
-                _ => Symptom::OffBoard,
-            };
-            let expected = if may_exist { Answer::Other(true) } else { Answer::Raised(0) };
-            self.findings
-                .add((rule, call.method(), symptom), kind, || (vec![call], expected, None));
-        }
-        if pieces(kind).any(|piece| self.usable(piece)) {
-            self.tried(Rule::Constructors);
-        } else {
-            // It refuses every square, which says nothing about the disputed ones.
-            self.findings
-                .0
-                .retain(|fault| fault.rule != Rule::Constructors || fault.kinds != [kind]);
-        }
-    }
-
-    fn read_getters(&mut self, kind: Kind) {
-        let usable: Vec<_> = pieces(kind).filter(|&piece| self.usable(piece)).collect();
-        let questions: Vec<_> =
-            usable.iter().flat_map(|&piece| Question::GETTERS.map(|get| (piece, get))).collect();
-        let replies = self.questioner.ask(kind, &questions, true);
-        for reply in &replies {
-            self.tried(Rule::Class(kind));
-            if reply.answer != self.expected(reply) {
-                self.charge(Rule::Class(kind), reply, &[]);
-                self.shaky.extend(
-                    (reply.answer.is_value() && !self.shaky.contains(&kind)).then_some(kind),
-                );
-            }
-        }
-        let (Some(&first), Some(&second)) = (usable.first(), usable.last()) else { return };
-        if self.findings.has(Rule::Class(kind)) {
-            return;
-        }
-        for getter in Question::GETTERS {
-            let script: Vec<_> = [Call::make(0, first), Call::make(1, second)]
-                .into_iter()
-                .chain(getter.calls())
-                .collect();
-            let expected = getter.answer(first, self.edition);
-            if self.last_answer(kind, &script).is_some_and(|answer| answer != expected) {
-                let fault = (Rule::NoSideEffects, script[0].method(), Symptom::Wrong);
-                self.entangled.push(kind);
-                return self.findings.add(fault, kind, || (script, expected, None));
-            }
-        }
-        self.sound.push(kind);
+    /// Whether a kind can be a victim: a broken piece must not cost the others their marks.
+    fn is_sound(&self, kind: Kind) -> bool {
+        self.evidence.read.contains(&kind)
+            && !self.faults.has(Rule::Class(kind))
+            && !self.entangled.contains(&kind)
     }
 
     fn expected(&self, reply: &Reply) -> Answer {
@@ -189,54 +146,128 @@ impl<S: Subject> Exam<'_, S> {
     }
 
     fn last_answer(&mut self, kind: Kind, script: &[Call]) -> Option<Answer> {
-        self.questioner.run(kind, script, Purpose::Explain).pop().flatten()
+        self.questioner.run(kind, script, Purpose::Required).pop().flatten()
+    }
+
+    fn construct(&mut self, kind: Kind) {
+        let outside = [Color::White, Color::Black].into_iter().flat_map(|color| {
+            self.scope.impossible_squares().map(move |at| (None, Call::Make(0, kind, at, color)))
+        });
+        let inside = pieces(kind).filter(|_| self.scope == Scope::Core);
+        let (wanted, calls): (Vec<_>, Vec<_>) =
+            inside.map(|piece| (Some(piece), Call::make(0, piece))).chain(outside).unzip();
+        let answers = self.questioner.run(kind, &calls, self.purpose());
+        for ((piece, call), answer) in wanted.into_iter().zip(calls).zip(answers) {
+            let Some(answer) = answer else { continue };
+            self.built.extend(piece.filter(|_| answer.is_value()));
+            let may_exist = piece.is_some_and(|piece| piece.may_exist(self.edition));
+            let expected = if may_exist { Expected::Piece } else { Expected::Refusal };
+            // The assignment leaves open whether a pawn may stand on an outer row.
+            let undisputed = piece
+                .is_some_and(|it| kind != Kind::Pawn || (1..7).contains(&it.placed.square.row()));
+            let rule = if undisputed { Rule::Class(kind) } else { Rule::Constructors };
+            let symptom = match answer {
+                _ if expected.is_met_by(answer) => continue,
+                _ if !answer.is_value() => answer.into(),
+                _ if piece.is_some() => Symptom::BackRow,
+                _ => Symptom::OffBoard,
+            };
+            let example = || Example { script: vec![call], expected, squares: None };
+            self.faults.add((rule, call.method(), symptom), kind, None, example);
+        }
+        if !pieces(kind).any(|piece| self.usable(piece)) {
+            // It refuses every square, which says nothing about the disputed ones.
+            self.faults
+                .0
+                .retain(|fault| fault.rules != [Rule::Constructors] || fault.kinds != [kind]);
+        }
+    }
+
+    fn in_scope(&self, kind: Kind) -> Vec<Piece> {
+        pieces(kind).filter(|&piece| self.usable(piece) && self.scope.has(piece)).collect()
+    }
+
+    fn read_getters(&mut self, kind: Kind) {
+        let usable = self.in_scope(kind);
+        let questions: Vec<_> =
+            usable.iter().flat_map(|&piece| Question::GETTERS.map(|get| (piece, get))).collect();
+        for reply in &self.questioner.ask(kind, &questions, true, self.purpose()) {
+            self.evidence.read.insert(kind);
+            if reply.answer != self.expected(reply) {
+                self.charge(Rule::Class(kind), reply, &[]);
+                if reply.answer.is_value() {
+                    self.shaky.insert(kind);
+                }
+            }
+        }
+        if let ([first, .., second], Scope::Core, true) =
+            (&usable[..], self.scope, self.is_sound(kind))
+        {
+            self.check_independence(*first, *second);
+        }
+    }
+
+    fn check_independence(&mut self, first: Piece, second: Piece) {
+        for getter in Question::GETTERS {
+            let script: Vec<_> = [Call::make(0, first), Call::make(1, second)]
+                .into_iter()
+                .chain(getter.calls())
+                .collect();
+            let right = getter.answer(first, self.edition);
+            if self.last_answer(first.kind, &script).is_some_and(|answer| answer != right) {
+                let charge = (Rule::NoSideEffects, Method::Constructor, Symptom::Wrong);
+                let example =
+                    || Example { script, expected: Expected::Answer(right), squares: None };
+                self.entangled.push(first.kind);
+                return self.faults.add(charge, first.kind, None, example);
+            }
+        }
     }
 
     /// Every question for one piece. The getters and `canMove` come again at the end, to show
     /// whether asking changed anything.
-    fn questions(&self, piece: Piece, victims: &[Kind]) -> Vec<Question> {
-        let on_board = || Square::all().map(|to| Question::CanMove(to.coordinates()));
-        let mut questions: Vec<_> =
-            on_board().chain(off_the_board().map(Question::CanMove)).collect();
+    fn questions(&self, piece: Piece, sound: &[Kind]) -> Vec<Question> {
+        let victims = if sound.is_empty() { &[piece.kind] } else { sound };
+        let mut questions: Vec<_> = self.scope.targets(piece).map(Question::CanMove).collect();
         let colors = [piece.placed.color.other(), piece.placed.color];
         for color in colors.into_iter().filter(|_| !self.entangled.contains(&piece.kind)) {
-            for square in Square::all() {
+            let places = Square::all().map(|square| Placed { square, color });
+            for placed in places.filter(|&placed| self.scope.has_victim(piece, placed)) {
                 // Each kind takes its turn as the victim.
-                let turn = (piece.placed.square.index() + square.index() + square.index() / 8)
-                    % victims.len();
-                let kinds = victims[turn..].iter().chain(&victims[..turn]);
-                let mut candidates =
-                    kinds.map(|&kind| Piece { kind, placed: Placed { square, color } });
+                let index = placed.square.index();
+                let turn = (piece.placed.square.index() + index + index / 8) % victims.len();
+                let mut candidates = victims[turn..]
+                    .iter()
+                    .chain(&victims[..turn])
+                    .map(|&kind| Piece { kind, placed });
                 let Some(victim) = candidates.find(|&victim| self.usable(victim)) else { continue };
                 questions.push(Question::CanKill(victim));
-                if piece.can_kill(victim.placed) && self.sound.contains(&victim.kind) {
+                if piece.can_kill(placed) && sound.contains(&victim.kind) {
                     let getter =
                         [Call::Row(1), Call::Column(1), Call::Color(1)][questions.len() % 3];
                     questions.push(Question::VictimGet(victim, getter));
                 }
             }
         }
-        let getters = Question::GETTERS.into_iter().filter(|_| self.sound.contains(&piece.kind));
-        questions.extend(getters.chain(on_board()));
+        if sound.contains(&piece.kind) {
+            questions.extend(Question::GETTERS);
+        }
+        let again = Square::all()
+            .filter(|&to| self.scope == Scope::Wider || piece.can_move(to, self.edition));
+        questions.extend(again.map(|to| Question::CanMove(to.coordinates())));
         questions
     }
 
-    fn question(&mut self, kind: Kind, pass: usize) {
-        let victims = if self.sound.is_empty() { vec![kind] } else { self.sound.clone() };
-        let usable = pieces(kind).filter(|&piece| self.usable(piece) && pass_of(piece) == pass);
-        let questions: Vec<_> = usable
-            .flat_map(|piece| self.questions(piece, &victims).into_iter().map(move |q| (piece, q)))
-            .collect();
-        let mut replies = self.questioner.ask(kind, &questions, false);
+    fn question(&mut self, kind: Kind) {
+        let sound: Vec<_> = Kind::iter().filter(|&kind| self.is_sound(kind)).collect();
+        let of = |piece| self.questions(piece, &sound).into_iter().map(move |it| (piece, it));
+        let questions: Vec<_> = self.in_scope(kind).into_iter().flat_map(of).collect();
+        let mut replies = self.questioner.ask(kind, &questions, false, self.purpose());
         if self.find_side_effects(kind, &replies) {
-            let lost: Vec<_> = replies
-                .into_iter()
-                .filter(|reply| matches!(reply.answer, Answer::Fatal(_)))
-                .collect();
-            replies = [lost, self.questioner.ask(kind, &questions, true)].concat();
+            replies.retain(|reply| reply.answer.is_fatal());
+            replies.extend(self.questioner.ask(kind, &questions, true, self.purpose()));
         }
         for replies in replies.chunk_by(|a, b| a.piece == b.piece) {
-            self.tried(Rule::NoSideEffects);
             self.judge(replies);
         }
     }
@@ -248,7 +279,8 @@ impl<S: Subject> Exam<'_, S> {
         let wrong: Vec<_> = replies.iter().enumerate().filter(is_wrong).collect();
         let questions: Vec<_> =
             wrong.iter().map(|(_, reply)| (reply.piece, reply.question)).collect();
-        let mut fresh = self.questioner.ask(kind, &questions, true).into_iter().peekable();
+        let mut fresh =
+            self.questioner.ask(kind, &questions, true, Purpose::Required).into_iter().peekable();
         let mut changed = wrong.into_iter().filter(|(_, reply)| {
             let again =
                 fresh.next_if(|it| (it.piece, it.question) == (reply.piece, reply.question));
@@ -258,38 +290,30 @@ impl<S: Subject> Exam<'_, S> {
         });
         let Some((index, reply)) = changed.next() else { return false };
         let count = 1 + changed.count();
-        let earlier = replies[..index].iter().filter(|it| it.piece == reply.piece);
-        let script = self.find_culprits(reply, earlier.map(|it| it.question).collect());
+        let script = self.find_culprits(&replies[..=index]);
         let culprit =
             script[1..script.len() - 1].iter().find(|call| !matches!(call, Call::Make(..)));
-        let fault = (Rule::NoSideEffects, culprit.unwrap_or(&script[0]).method(), Symptom::Wrong);
-        let expected = self.expected(reply);
+        let charge = (Rule::NoSideEffects, culprit.unwrap_or(&script[0]).method(), Symptom::Wrong);
+        let example =
+            Example { script, expected: Expected::Answer(self.expected(reply)), squares: None };
         for _ in 0..count {
-            self.findings.add(fault, kind, || (script.clone(), expected, None));
+            self.faults.add(charge, kind, None, || example.clone());
         }
         true
     }
 
-    /// A script with as few of the `earlier` questions as still spoil the answer to `reply`.
-    fn find_culprits(&mut self, reply: &Reply, mut earlier: Vec<Question>) -> Vec<Call> {
-        let script = |earlier: &[Question]| -> Vec<Call> {
-            let questions =
-                earlier.iter().chain([&reply.question]).flat_map(|question| question.calls());
-            std::iter::once(Call::make(0, reply.piece)).chain(questions).collect()
+    /// A script with as few of the earlier questions as still spoil the last reply.
+    fn find_culprits(&mut self, replies: &[Reply]) -> Vec<Call> {
+        let last = replies[replies.len() - 1];
+        let script = |questions: &[Question]| -> Vec<Call> {
+            let calls = questions.iter().flat_map(|question| question.calls());
+            std::iter::once(Call::make(0, last.piece)).chain(calls).collect()
         };
-        let mut size = earlier.len().next_power_of_two();
-        while size > 0 {
-            for start in (0..earlier.len()).step_by(size).rev() {
-                let mut fewer = earlier.clone();
-                fewer.drain(start..earlier.len().min(start + size));
-                let answer = self.last_answer(reply.piece.kind, &script(&fewer));
-                if answer.is_some_and(|answer| answer != self.expected(reply)) {
-                    earlier = fewer;
-                }
-            }
-            size /= 2;
-        }
-        script(&earlier)
+        let own = replies.iter().filter(|it| it.piece == last.piece).map(|it| it.question);
+        script(&shrink(own.collect(), |fewer| {
+            let answer = self.last_answer(last.piece.kind, &script(&fewer))?;
+            (answer != self.expected(&last)).then_some(fewer)
+        }))
     }
 
     /// Judges all the replies of one piece.
@@ -298,57 +322,56 @@ impl<S: Subject> Exam<'_, S> {
         for reply in replies {
             let Reply { piece, question, answer } = *reply;
             let (kind, expected, said) = (piece.kind, self.expected(reply), reply.meaning());
-            if answer == expected && expected != Answer::Bool(true) {
-                continue;
-            }
             let rule = match question {
-                Question::CanMove(to) if moves.insert(to, said).is_some() => continue,
                 Question::CanMove(to) if Square::new(to).is_none() => Rule::OffBoard,
                 Question::CanMove(_) => Rule::Moves(kind),
                 Question::CanKill(it) if it.placed.color == piece.placed.color => Rule::OwnColor,
                 Question::CanKill(_) => Rule::Kills(kind),
                 Question::Get(_) | Question::VictimGet(..) => Rule::NoSideEffects,
             };
-            if said != answer && !(reply.is_about_own_square() && rule != Rule::Moves(kind)) {
+            if let (Rule::Moves(_) | Rule::Kills(_), Answer::Bool(right)) = (rule, expected) {
+                self.evidence.add(kind, question.method(), right, said == expected);
+            }
+            if answer == expected {
+                continue;
+            }
+            if matches!(question, Question::CanMove(to) if moves.insert(to, said).is_some()) {
+                continue;
+            }
+            if said != answer && (rule == Rule::Moves(kind) || !reply.is_about_own_square()) {
                 self.charge(Rule::ReturnValues, reply, &[]);
             }
             // `canKill` usually asks `canMove`, and one slip there must not count twice.
-            let inherited = matches!(question, Question::CanKill(_))
+            let is_inherited = question.method() == Method::CanKill
                 && (rule == Rule::Kills(kind) && kind != Kind::Pawn || !said.is_value())
                 && question.target().and_then(|to| moves.get(&to)) == Some(&said);
-            if said == Answer::Bool(true) && said == expected {
-                // Refusing proves nothing about a method that refuses everything.
-                self.tried(if rule == Rule::Moves(kind) { Rule::OffBoard } else { Rule::OwnColor });
-                self.tried(Rule::ReturnValues);
-                self.tried(rule);
-            } else if said == expected {
+            if said == expected {
                 // Only its type was wrong.
             } else if reply.is_free() {
-                let noted = self.outcome.own_square.contains(&question.method());
-                self.outcome
-                    .own_square
-                    .extend((reply.is_about_own_square() && !noted).then(|| question.method()));
+                if reply.is_about_own_square() {
+                    note(&mut self.outcome.own_square, question.method());
+                }
             } else if matches!(question, Question::CanKill(_)) && self.shaky.contains(&kind) {
-                self.doubted.extend((!self.doubted.contains(&rule)).then_some(rule));
-            } else if !inherited {
+                self.evidence.doubted.insert(rule);
+            } else if is_inherited {
+                note(&mut self.outcome.inheritors, kind);
+            } else {
                 self.charge(rule, reply, replies);
-                let is_lost = rule == Rule::Moves(kind) && matches!(answer, Answer::Fatal(_));
-                self.shaky.extend(is_lost.then_some(kind));
+                if rule == Rule::Moves(kind) && answer.is_fatal() {
+                    self.shaky.insert(kind);
+                }
             }
         }
-        let leap = |(&to, &said): (&Coordinates, &Answer)| {
-            let here = replies[0].piece.placed.square;
-            said == Answer::Bool(true)
-                && [(2, 0), (-2, 0)].map(|step| here.offset(step)).contains(&to)
-        };
-        if replies[0].piece.kind == Kind::Pawn && moves.iter().any(leap) {
-            self.leaps.push(replies[0].piece);
-        }
+        self.leaps.extend(replies.iter().filter(|it| is_leap(it)).map(|it| it.piece));
     }
 
     /// Counts a wrong answer. `context` holds the same piece's other replies, for a diagram.
     fn charge(&mut self, rule: Rule, reply: &Reply, context: &[Reply]) {
         let (edition, expected) = (self.edition, self.expected(reply));
+        let fits_another = rule == Rule::Moves(Kind::Pawn)
+            && Edition::iter()
+                .any(|other| reply.question.answer(reply.piece, other) == reply.meaning());
+        let symptom = if fits_another { Symptom::OtherEdition } else { reply.answer.into() };
         let alike = |other: &&Reply| match (reply.question, other.question) {
             (Question::CanMove(_), Question::CanMove(to)) => {
                 rule == Rule::OffBoard || Square::new(to).is_some()
@@ -359,45 +382,51 @@ impl<S: Subject> Exam<'_, S> {
             _ => false,
         };
         let squares = |answer: &dyn Fn(&Reply) -> Answer| {
-            let yes = context
-                .iter()
-                .filter(alike)
-                .filter(|it| answer(it).is_value() && answer(it).is_truthy());
+            let yes = context.iter().filter(alike).filter(|it| answer(it) == Answer::Bool(true));
             yes.filter_map(|it| it.question.target()).collect()
         };
-        self.findings.add(
-            (rule, reply.question.method(), reply.answer.into()),
+        let example = || Example {
+            script: reply.question.script(reply.piece),
+            expected: Expected::Answer(expected),
+            squares: (reply.answer.is_value() && !context.is_empty()).then(|| {
+                [squares(&|it| it.question.answer(it.piece, edition)), squares(&|it| it.meaning())]
+            }),
+        };
+        self.faults.add(
+            (rule, reply.question.method(), symptom),
             reply.piece.kind,
-            || {
-                let diagram = (reply.answer.is_value() && context.iter().any(|it| alike(&it)))
-                    .then(|| {
-                        [
-                            squares(&|it| it.question.answer(it.piece, edition)),
-                            squares(&|it| it.answer),
-                        ]
-                    });
-                (reply.question.script(reply.piece), expected, diagram)
-            },
+            Some(*reply),
+            example,
         );
     }
 
-    /// Whether the pawns move as in the other edition. No double step could be a mere omission, so
-    /// there something else has to agree.
-    fn plays_other_edition(&self, has_king: bool) -> bool {
-        let starters = pieces(Kind::Pawn).filter(|&pawn| {
-            Square::all().any(|to| {
-                pawn.can_move(to, Edition::DoubleStep) != pawn.can_move(to, Edition::SingleStep)
-            })
-        });
-        let mut back_row = pieces(Kind::Pawn).filter(|pawn| !pawn.may_exist(Edition::DoubleStep));
-        let refuses_back_row = back_row.all(|pawn| !self.built.contains(&pawn));
-        self.outcome.tried.contains(&Rule::Moves(Kind::Pawn))
-            && !self.questioner.out_of_time
-            && match self.edition {
-                Edition::SingleStep => {
-                    starters.collect::<HashSet<_>>() == self.leaps.iter().copied().collect()
-                }
-                Edition::DoubleStep => self.leaps.is_empty() && !(has_king && refuses_back_row),
-            }
+    /// Whether the pawns of the core leap as in another edition. No double step could be a mere
+    /// omission, so then something else has to agree.
+    fn plays(&self, other: Edition, has_king: bool) -> bool {
+        let may_leap = |&pawn: &Piece| {
+            let is_far = |to: Square| pawn.placed.square.row().abs_diff(to.row()) == 2;
+            Square::all().any(|to| is_far(to) && pawn.can_move(to, other))
+        };
+        let leapers: HashSet<_> = self.in_scope(Kind::Pawn).into_iter().filter(may_leap).collect();
+        let mut forbidden = pieces(Kind::Pawn).filter(|pawn| !pawn.may_exist(self.edition));
+        let knows_this_edition = has_king && forbidden.all(|pawn| !self.built.contains(&pawn));
+        other != self.edition
+            && self.evidence.works(Kind::Pawn, Method::CanMove)
+            && leapers == self.leaps
+            && (!leapers.is_empty() || !knows_this_edition)
+    }
+}
+
+fn is_leap(reply: &Reply) -> bool {
+    let here = reply.piece.placed.square;
+    let leaps = [(2, 0), (-2, 0)].map(|step| Question::CanMove(here.offset(step)));
+    reply.piece.kind == Kind::Pawn
+        && reply.meaning() == Answer::Bool(true)
+        && leaps.contains(&reply.question)
+}
+
+fn note<T: PartialEq>(list: &mut Vec<T>, item: T) {
+    if !list.contains(&item) {
+        list.push(item);
     }
 }

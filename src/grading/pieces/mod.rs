@@ -1,10 +1,17 @@
 //! Grades the chess pieces. Their whole behaviour fits in a table, so all of it is asked.
+//!
+//! `questions` says what to ask, `search` asks it, and `blame` gathers the wrong answers into
+//! faults. `exam` puts them in order.
 
 mod blame;
 mod call;
+mod evidence;
 mod exam;
 mod questions;
+mod rule;
+mod search;
 
-pub use blame::{Fault, Rule, Symptom};
+pub use blame::{Example, Expected, Fault, Symptom};
 pub use call::{Call, Method};
-pub use exam::{Outcome, examine};
+pub use exam::{Outcome, examine, keeps_its_square};
+pub use rule::Rule;

@@ -1,8 +1,8 @@
-//! Questions about a piece, their right answers, and putting them to a submission.
+//! Questions about a piece, and their right answers.
 
 use super::{Call, Method};
-use crate::chess::{Edition, Kind, Piece};
-use crate::grading::{Answer, BATCH, Fatal, LOAD, Purpose, Subject};
+use crate::chess::{Color, Edition, Kind, Piece, Placed};
+use crate::grading::Answer;
 use crate::square::{Coordinates, Square};
 
 /// Something to ask of a piece.
@@ -105,95 +105,61 @@ impl Reply {
     }
 }
 
-/// Puts scripts to a submission, and carries on when a call takes the process down.
-pub struct Questioner<'a, S> {
-    subject: &'a mut S,
-    /// The sorts of call that have cost a process. They are not made again.
-    lost: Vec<(Kind, Method, bool)>,
-    /// Whether a call has been seen to stay stuck for all of its time.
-    waited: bool,
-    pub out_of_time: bool,
+/// How much to ask.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    /// A few pieces of each kind. This tries every rule, and always runs in full.
+    Core,
+    /// All the others, for as long as time allows.
+    Wider,
 }
 
-fn sort(kind: Kind, call: Call) -> (Kind, Method, bool) {
-    match call {
-        Call::Make(_, kind, at, _) => (kind, call.method(), Square::new(at).is_some()),
-        Call::CanMove(at) => (kind, call.method(), Square::new(at).is_some()),
-        _ => (kind, call.method(), true),
+/// Each piece of a kind.
+pub fn pieces(kind: Kind) -> impl Iterator<Item = Piece> + Clone {
+    let on = move |color| {
+        Square::all().map(move |square| Piece { kind, placed: Placed { square, color } })
+    };
+    on(Color::White).chain(on(Color::Black))
+}
+
+impl Scope {
+    /// The core has each colour's pawn on its starting row and on its last, and a piece in the open.
+    pub fn has(self, Piece { placed, .. }: Piece) -> bool {
+        let is_core = matches!(
+            (placed.square.coordinates(), placed.color),
+            ((1, 0) | (3, 4) | (7, 7), Color::White) | ((0, 0) | (6, 7), Color::Black)
+        );
+        is_core == (self == Self::Core)
+    }
+
+    /// The squares off the board to give to a constructor.
+    pub fn impossible_squares(self) -> impl Iterator<Item = Coordinates> {
+        let is_core = |at| matches!(at, (-1 | 8, 0) | (0, -1 | 8));
+        off_the_board().filter(move |&at| is_core(at) == (self == Self::Core))
+    }
+
+    /// The squares to ask `canMove` about. Off the board, the core keeps near the piece.
+    pub fn targets(self, piece: Piece) -> impl Iterator<Item = Coordinates> {
+        let (row, column) = piece.placed.square.coordinates();
+        let is_near = move |to: Coordinates| {
+            let (rows, columns) = (to.0.abs_diff(row), to.1.abs_diff(column));
+            rows.max(columns) <= 2 || rows.min(columns) == 0 || rows == columns
+        };
+        let outside = off_the_board().filter(move |&to| self == Self::Wider || is_near(to));
+        Square::all().map(Square::coordinates).chain(outside)
+    }
+
+    /// Whether to ask `canKill` about a victim. The core asks about one of the piece's own colour
+    /// only where it could kill an opponent.
+    pub fn has_victim(self, piece: Piece, victim: Placed) -> bool {
+        let opponent = Placed { color: piece.placed.color.other(), ..victim };
+        self == Self::Wider || victim == opponent || piece.can_kill(opponent)
     }
 }
 
-impl<'a, S: Subject> Questioner<'a, S> {
-    pub fn new(subject: &'a mut S) -> Self {
-        Self { subject, lost: Vec::new(), waited: false, out_of_time: false }
-    }
-
-    /// One answer for each of `calls`, or `None` where the call was not made.
-    pub fn run(&mut self, kind: Kind, calls: &[Call], purpose: Purpose) -> Vec<Option<Answer>> {
-        let starts_script = |index: &usize| matches!(calls[*index], Call::Make(0, ..));
-        let script_from = |index| (index..calls.len()).find(starts_script).unwrap_or(calls.len());
-        let (mut answers, mut start) = (vec![None; calls.len()], 0);
-        while start < calls.len() {
-            let end = script_from(start + BATCH);
-            let sent: Vec<_> = (start..end)
-                .filter(|&i| self.lost.is_empty() || !self.lost.contains(&sort(kind, calls[i])))
-                .collect();
-            let requests = |sent: &[usize]| {
-                std::iter::once(LOAD).chain(sent.iter().map(|&i| calls[i].request())).collect()
-            };
-            let got = self.subject.ask(requests(&sent), purpose);
-            for (&index, &answer) in sent.iter().zip(got.iter().skip(1)) {
-                answers[index] = Some(answer);
-            }
-            let last = got.len().checked_sub(2).and_then(|last| sent.get(last).copied());
-            start = match (got.last(), last) {
-                (Some(&Answer::Fatal(how)), Some(index)) => {
-                    let own = (0..=index).rev().find(starts_script).unwrap_or(0);
-                    if how == Fatal::Stuck && !self.waited {
-                        let so_far = &sent[sent.partition_point(|&i| i < own)..got.len() - 1];
-                        let again = self.subject.ask(requests(so_far), Purpose::Wait);
-                        self.waited = matches!(again.last(), Some(Answer::Fatal(_)));
-                        if !self.waited {
-                            answers[index] = None;
-                            start = own;
-                            continue;
-                        }
-                    }
-                    self.lost.push(sort(kind, calls[index]));
-                    script_from(index + 1)
-                }
-                _ if got.len() > sent.len() => end,
-                _ => {
-                    self.out_of_time = true;
-                    break;
-                }
-            };
-        }
-        answers
-    }
-
-    /// Asks each question. Questions in a row about one piece go to one object, unless `fresh`.
-    ///
-    /// There is no reply where a call that the question needs failed or was not made.
-    pub fn ask(&mut self, kind: Kind, questions: &[(Piece, Question)], fresh: bool) -> Vec<Reply> {
-        let (mut calls, mut spans, mut made) = (Vec::new(), Vec::new(), (None, 0));
-        for &(piece, question) in questions {
-            if fresh || made.0 != Some(piece) {
-                made = (Some(piece), calls.len());
-                calls.push(Call::make(0, piece));
-            }
-            let first = calls.len();
-            calls.extend(question.calls());
-            spans.push((made.1, first, calls.len() - 1));
-        }
-        let answers = self.run(kind, &calls, Purpose::Search);
-        let returned = |index: usize| answers[index].is_some_and(Answer::is_value);
-        let replies =
-            questions.iter().zip(spans).filter_map(|(&(piece, question), (made, first, last))| {
-                let answer =
-                    answers[last].filter(|_| returned(made) && (first..last).all(returned))?;
-                Some(Reply { piece, question, answer })
-            });
-        replies.collect()
-    }
+/// A margin as wide as a knight's move, and a few squares far away.
+fn off_the_board() -> impl Iterator<Item = Coordinates> + Clone {
+    let margin = [0, 1, 2, 3, 4, 5, 6, 7, -1, 8, -2, 9];
+    let area = margin.into_iter().flat_map(move |row| margin.map(|column| (row, column)));
+    area.filter(|&at| Square::new(at).is_none()).chain([(100, 0), (0, -100), (100, 100)])
 }

@@ -1,25 +1,30 @@
 """Phrases that the assignments share."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
+from typing import TYPE_CHECKING
 
+from boardwork._grading.model.findings import Findings
 from boardwork._grading.model.settings import Settings
 from boardwork._grading.run.replies import Raised
 
-UNREPEATABLE = "It did not happen again in a new process, so chance or time may play a part."
+if TYPE_CHECKING:
+    from boardwork._core import _Outcome
+
 # The symptoms of a call that took its process down.
 LOSSES = {
     "stuck": "never returns",
     "died": "ends the program",
     "out_of_memory": "uses up all memory",
+    "out_of_disk": "fills the disk",
 }
-
-
-def nearest(name: str, names: Iterable[str]) -> str:
-    """A sentence that offers the one of `names` that is most like `name`, if any is."""
-    by_lower = {each.lower(): each for each in sorted(names)}
-    matches = get_close_matches(name.lower(), by_lower, n=1, cutoff=0.5)
-    return f" The nearest name is {by_lower[matches[0]]}." if matches else ""
+_UNSTEADY = (
+    "Some rules are untried: the same calls went wrong once, and right in a new process. To finish "
+    "the grade, make the answers independent of chance and time, and grade again."
+)
+_RESTARTED = (
+    "A process that had made many calls gave an answer that a new one did not, perhaps because "
+    "each object keeps a file open. That costs nothing."
+)
 
 
 def mishap(symptom: str, error: Raised | None, raises: str) -> str:
@@ -31,15 +36,40 @@ def mishap(symptom: str, error: Raised | None, raises: str) -> str:
     return special.get(kind, f"{raises} {kind}")
 
 
-def out_of_time(settings: Settings) -> str:
-    return (
-        f"The time limit of {settings.seconds:g} s ran out, which costs no points; "
-        "--time-limit raises it."
-    )
-
-
 def other_edition(name: str) -> str:
     return (
         f"This submission implements the {name} edition of the assignment. "
         f"If that is the one that was set, grade it with --rules {name}."
+    )
+
+
+def assumed(slip: str, assumption: str) -> str:
+    """The message for a slip of form that the other checks see past."""
+    return f"{slip} The rest was graded {assumption}."
+
+
+def record(
+    outcome: "_Outcome", rules: Iterable[str], settings: Settings, findings: Findings
+) -> None:
+    """Records what an exam of these rules showed, and says what it left out."""
+    findings.shown.update(outcome.shown)
+    findings.untried |= dict.fromkeys(outcome.unsteady, _UNSTEADY)
+    findings.complete = not outcome.out_of_time
+    findings.other_edition = outcome.other_edition
+    if outcome.was_cut:
+        findings.untried |= dict.fromkeys(rules, cut_short(settings))
+    elif outcome.out_of_time:
+        findings.notes.append(
+            f"The core checks all ran, but the time limit of {settings.seconds:g} s left out some "
+            "of the wider search. That costs no points; --time-limit raises it."
+        )
+    if outcome.is_worn:
+        findings.notes.append(_RESTARTED)
+
+
+def cut_short(settings: Settings) -> str:
+    return (
+        f"Some rules are untried: the clock limit of {settings.clock_seconds:g} s ran out during "
+        "the core checks. To finish the grade, run it again with a higher --clock-limit, or make "
+        "the code faster."
     )

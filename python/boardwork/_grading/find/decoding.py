@@ -6,9 +6,10 @@ import re
 import tokenize
 from pathlib import Path
 
-from boardwork._grading.find.files import MB, SOURCE_LIMIT
+from boardwork._grading.find.files import SOURCE_LIMIT
 from boardwork._grading.find.wanted import SourceKind
 from boardwork._grading.model.errors import Unusable
+from boardwork._grading.model.settings import MB
 
 
 def is_utf8(data: bytes) -> bool:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from boardwork._grading.model.errors import TooMuch
+from boardwork._grading.model.settings import MB
 
-MB = 1 << 20
 SOURCE_LIMIT = 1 * MB
 _CLUTTER = {"__MACOSX", "__pycache__", "node_modules", "site-packages"}
 

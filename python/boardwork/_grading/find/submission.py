@@ -10,9 +10,10 @@ from boardwork._grading.find.decoding import read_source
 from boardwork._grading.find.wanted import SourceKind, Wanted
 from boardwork._grading.find.zips import unpack
 from boardwork._grading.model.errors import TooMuch, Unusable
+from boardwork._grading.model.settings import MB
 from boardwork._grading.model.text import Location, printable
 
-_TOTAL_LIMIT = 20 * files.MB
+_TOTAL_LIMIT = 20 * MB
 
 
 def _some(paths: list[Path]) -> str:
@@ -89,7 +90,7 @@ class Submission:
 
     def _read(self, path: Path) -> str:
         if sum(map(len, self.sources.values())) > _TOTAL_LIMIT:
-            raise TooMuch(f"The source files exceed the limit of {_TOTAL_LIMIT // files.MB} MB.")
+            raise TooMuch(f"The source files exceed the limit of {_TOTAL_LIMIT // MB} MB.")
         try:
             self.sources[path], encoding = read_source(self.root / path, self.wanted.kind_of(path))
         except Unusable as error:

@@ -8,8 +8,9 @@ import zipfile
 from pathlib import Path, PurePosixPath
 
 from boardwork._grading.find.decoding import is_utf8
-from boardwork._grading.find.files import MB, SUBMISSION, Limits, is_clutter
-from boardwork._grading.model.errors import TooMuch, Unusable
+from boardwork._grading.find.files import SUBMISSION, Limits, is_clutter
+from boardwork._grading.model.errors import TooMuch, Unusable, is_the_machines_fault
+from boardwork._grading.model.settings import MB
 
 
 def unpack(archive: Path, into: Path, limits: Limits = SUBMISSION) -> Path:
@@ -36,6 +37,8 @@ def unpack(archive: Path, into: Path, limits: Limits = SUBMISSION) -> Path:
     except Unusable:
         raise
     except Exception as error:  # Each compression method has exceptions of its own.
+        if is_the_machines_fault(error):
+            raise
         reason = error.strerror if isinstance(error, OSError) and error.strerror else error
         if "encrypted" in str(error):
             reason = "it needs a password"

@@ -11,7 +11,7 @@ from boardwork._grading.find.submission import Submission
 from boardwork._grading.find.wanted import SourceKind
 from boardwork._grading.model.report import Fault
 from boardwork._grading.model.settings import Settings
-from boardwork._grading.run.replies import Class
+from boardwork._grading.run.replies import Class, Method
 from boardwork._grading.run.subject import Subject
 
 Value = bool | int | str | Color
@@ -44,16 +44,10 @@ class Form(Protocol):
     def undeclared(self, interface: Class, methods: Sequence[str]) -> list[str]:
         """Those of the methods that cannot be called through an interface."""
 
-    def color_classes(self, classes: Mapping[str, Class]) -> list[str]:
-        """The classes whose BLACK and WHITE a worker can find."""
-
-    def wrong_constructor(self, cls: Class, colors: Sequence[str]) -> str | None:
-        """What the constructors take, if none takes a row, a column and one of the `colors`."""
-
     def no_method(self, name: str) -> str:
         """Says that there is no such method to call."""
 
-    def wrong_signature(self, cls: Class, wanted: Signature) -> str | None:
+    def wrong_signature(self, declared: Sequence[Method], wanted: Signature) -> str | None:
         """Says how a method's types differ from those wanted, if they do."""
 
 

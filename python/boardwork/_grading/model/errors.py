@@ -1,8 +1,23 @@
 """The ways in which a grade ends early."""
 
+import errno
+
+_SHORTAGES = ("ENOSPC", "EDQUOT", "EFBIG", "EMFILE", "ENFILE", "ENOMEM", "EAGAIN", "EROFS", "EIO")
+
 
 class UsageError(ValueError):
     """Grading cannot be done, and the student is not at fault."""
+
+
+class NotGraded(UsageError):
+    """The grader or its machine has failed, so there is no score."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(cause)
+        self.cause = cause
+
+    def __str__(self) -> str:
+        return f"not graded: {self.cause}"
 
 
 class Unusable(Exception):
@@ -15,3 +30,8 @@ class TooMuch(Unusable):
 
 class Cancelled(Exception):
     """The user has asked to stop."""
+
+
+def is_the_machines_fault(error: BaseException) -> bool:
+    """Whether an error means a full disk or the like, whichever file it was about."""
+    return isinstance(error, OSError) and errno.errorcode.get(error.errno or 0) in _SHORTAGES

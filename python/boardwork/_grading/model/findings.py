@@ -1,67 +1,88 @@
 """What the checks of one submission found, and how that becomes a score."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from boardwork._grading.model.report import Fault, Report, RuleResult
 from boardwork._grading.model.rubric import Edition, Rule
 from boardwork._grading.model.text import printable
 
+_NO_EVIDENCE = "No call showed that this rule is kept. To finish the grade, judge it by hand."
+
 
 @dataclass
 class Findings:
-    """What an assignment's checks found, before any points are counted."""
+    """What an assignment's checks found, before any points are counted.
+
+    Only this class decides a rule's status. With a fault, it has failed. Without one, it has passed
+    only if it is among those `shown`. Otherwise it is blocked if a rule that it needs has failed,
+    and untried if none has.
+    """
 
     edition: Edition
     faults: list[Fault] = field(default_factory=list)
-    blocked: dict[str, str] = field(default_factory=dict)
-    """The rules that could not be tried, each with the rule whose fault is the reason."""
+    shown: set[str] = field(default_factory=set)
+    """The rules that the checks have shown to be kept, if they have no fault."""
+    shared: dict[str, str] = field(default_factory=dict)
+    """The rules that are broken by a fault which is reported under another, with that other."""
+    untried: dict[str, str] = field(default_factory=dict)
+    """The rules that no fault kept from being tried, each with what did and what to do about it."""
+    remarks: dict[str, str] = field(default_factory=dict)
+    """By rule: what to say rather than a plain "passed"."""
     notes: list[str] = field(default_factory=list)
     coverage: list[str] = field(default_factory=list)
     calls: int = 0
     complete: bool = True
-
-    def stop(self, fault: Fault, *, spare: tuple[str, ...] = ()) -> None:
-        """Records a fault that leaves no other rule to try, those in `spare` aside."""
-        self.faults.insert(0, fault)
-        self.blocked |= {name: fault.rule for name in self.edition.rule_names if name not in spare}
-
-    def block(self, rule: str, likely: Iterable[str]) -> bool:
-        """Blocks a rule by the first of the `likely` ones that has a fault, if any has."""
-        failed = {fault.rule for fault in self.faults}
-        if cause := next((other for other in likely if other in failed), None):
-            self.blocked[rule] = cause
-        return cause is not None
+    other_edition: str | None = None
 
     def report(self, path: str) -> Report:
-        named = {*self.blocked, *(fault.rule for fault in self.faults)}
+        named = {*self._failed(), *self.shown, *self.untried, *self.remarks}
         if unknown := named - set(self.edition.rule_names):
             raise LookupError(f"{self.edition.name} has no rule {min(unknown)!r}")
         results = [self._result(rule) for rule in self.edition.rules]
         free = {result.rule for result in results if result.max_score == 0}
-        notes = [_as_note(fault) for fault in self.faults if fault.rule in free]
+        notes = [
+            *dict.fromkeys(it.notes[0] for it in results if it.status == "untried"),
+            *(_as_note(fault) for fault in self.faults if self._is_free(fault, free)),
+            *map(printable, self.notes),
+        ]
         return Report(
             path=path,
             edition=self.edition.name,
             passed=all(result.status == "passed" or result.rule in free for result in results),
             score=round(sum(result.score for result in results), 6),
             max_score=round(self.edition.total, 6),
-            faults=tuple(fault for fault in self.faults if fault.rule not in free),
+            faults=tuple(fault for fault in self.faults if not self._is_free(fault, free)),
             rules=tuple(results),
-            notes=(*notes, *map(printable, self.notes)),
+            notes=tuple(notes),
             coverage=tuple(self.coverage),
             calls=self.calls,
             complete=self.complete,
+            other_edition=self.other_edition,
         )
+
+    def _failed(self) -> set[str]:
+        return {*self.shared, *(fault.rule for fault in self.faults)}
+
+    def _is_free(self, fault: Fault, free: set[str]) -> bool:
+        return free >= {fault.rule, *(it for it in self.shared if self.shared[it] == fault.rule)}
 
     def _result(self, rule: Rule) -> RuleResult:
         name, points, description = rule.name, rule.points, rule.description
         if faults := [fault for fault in self.faults if fault.rule == name]:
             notes = () if points else tuple(map(_as_note, faults))
             return RuleResult(name, description, "failed", 0, points, notes=notes)
-        if name in self.blocked:
-            return RuleResult(name, description, "blocked", 0, points, self.blocked[name])
-        return RuleResult(name, description, "passed", points, points)
+        if name in self.shared:
+            notes = (f"It has the same fault as {self.shared[name]}",)
+            return RuleResult(name, description, "failed", 0, points, notes=notes)
+        if name in self.shown and name not in self.untried:
+            notes = (self.remarks[name],) if name in self.remarks else ()
+            return RuleResult(name, description, "passed", points, points, notes=notes)
+        causes = [it for it in self.edition.prerequisites(rule) if it in self._failed()]
+        if causes and name not in self.untried:
+            cause = self.shared.get(causes[0], causes[0])
+            return RuleResult(name, description, "blocked", 0, points, cause)
+        notes = (self.untried.get(name, _NO_EVIDENCE),)
+        return RuleResult(name, description, "untried", 0, points, notes=notes)
 
 
 def _as_note(fault: Fault) -> str:

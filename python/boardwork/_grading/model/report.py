@@ -26,13 +26,13 @@ class RuleResult:
 
     rule: str
     description: str
-    status: Literal["passed", "failed", "blocked"]
+    status: Literal["passed", "failed", "blocked", "untried"]
     score: float
     max_score: float
     blocked_by: str | None = None
     """The rule whose fault left no way to try this one."""
     notes: tuple[str, ...] = ()
-    """Those of the report's notes that are about this rule."""
+    """What else there is to say about this rule, such as why it is untried."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +53,8 @@ class Report:
     """How many calls the submission received."""
     complete: bool
     """False if the time limit left some checks out."""
+    other_edition: str | None = None
+    """The edition that the submission plainly implements instead."""
 
 
 # A pickle names a class by its module, and only the public name is sure to stay.

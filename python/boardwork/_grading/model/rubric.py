@@ -13,6 +13,8 @@ class Rule:
     name: str
     points: float
     description: str
+    needs: tuple[str, ...] = ()
+    """The rules whose faults can leave no way to try this one, the likeliest first."""
 
 
 IMPORT = "import"
@@ -33,6 +35,14 @@ class Edition:
     @property
     def total(self) -> float:
         return sum(rule.points for rule in self.rules)
+
+    def prerequisites(self, rule: Rule) -> list[str]:
+        """The rules that `rule` needs, then those that they need, and so on."""
+        needs = {it.name: it.needs for it in self.rules}
+        found = list(rule.needs)
+        for name in found:
+            found += [it for it in needs[name] if it not in found]
+        return found
 
     def with_points(self, points: Mapping[str, float]) -> "Edition":
         """The same edition, with the points that the user changed."""

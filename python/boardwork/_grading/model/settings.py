@@ -1,16 +1,24 @@
 """How to grade."""
 
+import math
 import os
 import threading
+import time
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from boardwork._grading.model.errors import UsageError
 
+MB = 1 << 20
 TIME_LIMIT = 20
 EXHAUSTIVE_TIME_LIMIT = 1800
 CALL_LIMIT = 3
 MEMORY_LIMIT = 512
+FILE_LIMIT = 100
+"""The megabytes that one worker may have in files."""
+CLOCK_LIMIT = 600
+CLOCK_FACTOR = 4
+"""The default limit by the clock also allows this many times the time limit."""
 
 
 def cores() -> int:
@@ -34,6 +42,7 @@ class Settings:
     time_limit: float | None = None
     call_limit: float = CALL_LIMIT
     memory_limit: int = MEMORY_LIMIT
+    clock_limit: float | None = None
 
     workers: int = field(default_factory=cores)
     """How many processes may run one submission at once."""
@@ -41,6 +50,9 @@ class Settings:
     """The account that runs the student's code, if not the current one."""
     progress: Callable[[int, int], None] | None = None
     cancelled: threading.Event = field(default_factory=threading.Event)
+    clock: Callable[[], float] = time.monotonic
+    """Only the limit by the clock depends on it."""
+    deadline: float = math.inf
 
     def __post_init__(self) -> None:
         for rule, points in self.points.items():
@@ -48,10 +60,26 @@ class Settings:
         _check("the time limit", self.seconds, 0.1, 1_000_000)
         _check("the call limit", self.call_limit, 0.01, 1_000_000)
         _check("the memory limit", self.memory_limit, 64, 1_000_000)
+        _check("the clock limit", self.clock_seconds, 1, 10_000_000)
 
     @property
     def seconds(self) -> float:
-        """How long the search for faults may take."""
+        """How much of the submission's own time the wider search may take."""
         if self.time_limit is not None:
             return self.time_limit
         return EXHAUSTIVE_TIME_LIMIT if self.exhaustive else TIME_LIMIT
+
+    @property
+    def clock_seconds(self) -> float:
+        """The last resort: how long one grade may take, whatever the reason."""
+        if self.clock_limit is not None:
+            return self.clock_limit
+        return CLOCK_LIMIT + CLOCK_FACTOR * self.seconds
+
+    def started(self) -> "Settings":
+        """The settings for a grade that starts now."""
+        return replace(self, deadline=self.clock() + self.clock_seconds)
+
+    @property
+    def is_past_deadline(self) -> bool:
+        return self.clock() > self.deadline

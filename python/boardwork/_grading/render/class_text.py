@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from boardwork._grading.model.report import Report
 from boardwork._grading.model.results import Results
 from boardwork._grading.model.text import printable
-from boardwork._grading.render.text import Line
+from boardwork._grading.render.text import Line, untried
 
 
 def _broken(report: Report) -> list[str]:
@@ -16,6 +16,10 @@ def _broken(report: Report) -> list[str]:
 def _remark(report: Report) -> str:
     if report.passed:
         return "passed" if report.complete else "passed, with some checks left out"
+    if owed := untried(report):
+        return f"incomplete: {owed[0].notes[0]}"
+    if report.other_edition:
+        return f"implements the {report.other_edition} edition: {', '.join(_broken(report))}"
     # When nothing could be tried, the reason says more than the rule's name.
     if report.faults and not report.calls:
         return report.faults[0].message
@@ -49,6 +53,13 @@ def lines(results: Results) -> Iterator[Line]:
         passed = f"{sum(it.passed for it in reports)} of {len(reports)}"
         mean = sum(it.score for it in reports) / len(reports)
         yield "bold", f"{passed} passed the {edition.name} rules; the mean score is {mean:.1f}."
+    for other, count in Counter(it.other_edition for it in reports if it.other_edition).items():
+        yield (
+            "yellow",
+            f"{count} of {len(reports)} implement the {other} edition; see --rules {other}.",
+        )
+    if unfinished := sum(bool(untried(it)) for it in reports):
+        yield "bold yellow", f"INCOMPLETE: {unfinished} of {len(entries)} with rules not tried."
     if len(reports) < len(entries):
         yield (
             "bold yellow",

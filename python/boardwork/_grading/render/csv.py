@@ -6,6 +6,7 @@ import re
 
 from boardwork._grading.model.results import Results
 from boardwork._grading.model.text import printable
+from boardwork._grading.render import text
 
 _CELL_LIMIT = 10_000
 
@@ -23,10 +24,12 @@ def render(results: Results) -> bytes:
     writer.writerow(["student", "status", "score", "max_score", *rules, "faults"])
     for entry in results.entries:
         if report := entry.report:
-            status = "passed" if report.passed else "failed"
+            untried = text.untried(report)
+            status = "incomplete" if untried else "passed" if report.passed else "failed"
             scores = [report.score, report.max_score, *(it.score for it in report.rules)]
-            remarks = [fault.message for fault in report.faults]
-            if not report.complete:
+            remarks = list(dict.fromkeys(note for it in untried for note in it.notes))
+            remarks += [fault.message for fault in report.faults]
+            if not report.complete and not untried:
                 remarks.append("The time limit left some checks out.")
             row = [status, *scores, _cell(" | ".join(remarks)[:_CELL_LIMIT])]
         else:

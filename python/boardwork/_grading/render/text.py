@@ -10,7 +10,7 @@ Line = tuple[str, str]
 
 _WIDTH = 88
 _SCRIPT_LINES = 80
-_STYLES = {"passed": "green", "failed": "red", "blocked": "yellow"}
+_STYLES = {"passed": "green", "failed": "red", "blocked": "yellow", "untried": "yellow"}
 
 
 def plain(lines: Iterable[Line]) -> str:
@@ -54,7 +54,16 @@ def fault_lines(fault: Fault, label: str = "") -> Iterator[Line]:
 def verdict(result: RuleResult) -> str:
     if result.blocked_by:
         return f"Could not be tried, because of the fault under {result.blocked_by}"
+    if result.status == "untried":
+        return "Not tried, so it earns nothing; see the note"
+    if result.notes and result.max_score:
+        return result.notes[0]
     return result.description
+
+
+def untried(report: Report) -> list[RuleResult]:
+    """The rules that carry points, and that the grade still owes an answer on."""
+    return [it for it in report.rules if it.status == "untried" and it.max_score]
 
 
 def rule_text(report: Report, result: RuleResult) -> str:
@@ -68,9 +77,11 @@ def rule_text(report: Report, result: RuleResult) -> str:
 def summary(report: Report) -> str:
     count = len(report.faults)
     faults = {0: "", 1: ", 1 fault"}.get(count, f", {count} faults")
+    points = f"{report.score:g} of {report.max_score:g} points{faults}"
+    if owed := len(untried(report)):
+        return f"INCOMPLETE: {points}, {owed} {'rule' if owed == 1 else 'rules'} not tried"
     partial = "" if report.complete else ", with some checks left out"
-    word = "PASSED" if report.passed else "FAILED"
-    return f"{word}: {report.score:g} of {report.max_score:g} points{faults}{partial}"
+    return f"{'PASSED' if report.passed else 'FAILED'}: {points}{partial}"
 
 
 def report_lines(report: Report, name: str | None = None) -> Iterator[Line]:

@@ -1,6 +1,7 @@
 """Starts, watches and ends the processes that touch a student's code."""
 
 import contextlib
+import math
 import os
 import queue
 import shutil
@@ -8,7 +9,6 @@ import signal
 import subprocess
 import sys
 import threading
-import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Literal
@@ -16,22 +16,33 @@ from typing import Any, Literal
 import psutil
 
 from boardwork._grading.model.errors import Cancelled
-from boardwork._grading.model.settings import Settings
+from boardwork._grading.model.settings import FILE_LIMIT, MB, Settings
+from boardwork._grading.run.meter import Meter, folder_size
 
-Loss = Literal["stuck", "died", "late"]
+Loss = Literal["stuck", "died", "out_of_memory", "out_of_disk", "late"]
+# How far a process has come, and how many seconds of its own it may stay there.
+Patience = Callable[[], tuple[object, float]]
 
 _POLL = 0.02
 _LINE_LIMIT = 1 << 20
-# However busy the machine is, a process gets this many times its limit by the clock, and no more.
-_CLOCK_FACTOR = 10
+_POLLS_AFTER_EXIT = 25
 _DROPPED = ("PYTHON", "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA", "CLASSPATH", "COV_CORE")
 
 
 class Process:
     """A child that talks in lines. Closing it ends all that it has started."""
 
-    def __init__(self, command: Sequence[str], folder: Path, settings: Settings) -> None:
-        self._cancelled = settings.cancelled
+    def __init__(
+        self,
+        command: Sequence[str],
+        folder: Path,
+        settings: Settings,
+        *,
+        memory_mb: float,
+        home: Path | None = None,
+    ) -> None:
+        """It runs in `folder`. Its files are counted in `home`, if that is another."""
+        self._settings, self._memory, self._home = settings, memory_mb * MB, home or folder
         inherited = {k: v for k, v in os.environ.items() if not k.startswith(_DROPPED)}
         fixed = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"}
         kept = {k: os.environ[k] for k in ("PYTHONHOME", "PYTHONUSERBASE") if k in os.environ}
@@ -47,6 +58,10 @@ class Process:
             **_account(settings.user),
         )
         self._watched = psutil.Process(self._child.pid)
+        self.meter = Meter(self._watched)
+        if sys.platform == "linux":
+            with contextlib.suppress(psutil.Error, OSError, ValueError):
+                self._watched.rlimit(psutil.RLIMIT_FSIZE, (FILE_LIMIT * MB, FILE_LIMIT * MB))
         self._lines: queue.Queue[bytes | None] = queue.Queue(maxsize=1000)
         self._closed = False
         threading.Thread(target=self._read, daemon=True).start()
@@ -63,50 +78,35 @@ class Process:
         with contextlib.suppress(OSError):  # It has died, as `receive` will find.
             os.write(self._child.stdin.fileno(), f"{line}\n".encode())
 
-    def receive(
-        self, deadline: float, patience: Callable[[], tuple[object, float]]
-    ) -> bytes | Loss:
-        """The next line, or why there is none.
-
-        `patience` says how far the process has come, and how long it may stay there. Only time
-        that it spends running or asleep counts, so a busy machine does not make it seem stuck.
-        """
+    def receive(self, patience: Patience, until: float = math.inf) -> bytes | Loss:
+        """The next line, or why there is none. It is late once its own time passes `until`."""
         mark: object = object()
-        spent = used = since = then = 0.0
-        polls_since_exit = 0
+        since, polls_since_exit = 0.0, 0
         while True:
-            if self._cancelled.is_set():
+            if self._settings.cancelled.is_set():
                 raise Cancelled
+            if self._settings.is_past_deadline:
+                return "late"
             with contextlib.suppress(queue.Empty):
                 return self._lines.get(timeout=_POLL) or "died"
-            now, (progress, limit) = time.monotonic(), patience()
-            if now > deadline:
-                return "late"
-            total, asleep = self._usage()
-            if progress != mark:
-                mark, spent, since = progress, 0.0, now
-            else:
-                spent += max(total - used, 0) or (now - then) * asleep
-            used, then = max(total, used), now
             # A process that it started may hold the pipe open after it has gone.
-            polls_since_exit += self._child.poll() is not None
-            if polls_since_exit > 25:
-                return "died"
-            if not polls_since_exit and (spent > limit or now - since > limit * _CLOCK_FACTOR):
+            if self._child.poll() is not None:
+                polls_since_exit += 1
+                if polls_since_exit > _POLLS_AFTER_EXIT and self._lines.empty():
+                    return "died"
+                continue
+            self.meter.read(_POLL)
+            progress, limit = patience()
+            if progress != mark:
+                mark, since = progress, self.meter.own_time
+            if self.meter.own_time > until:
+                return "late"
+            if self.meter.own_time - since > limit:
                 return "stuck"
-
-    def _usage(self) -> tuple[float, bool]:
-        """The processor time so far, and whether the process waits for something else."""
-        try:
-            # On Windows, a virtual environment's python.exe only starts the real one.
-            family = self._watched.children() if sys.platform == "win32" else []
-            total = sum(sum(each.cpu_times()[:2]) for each in [self._watched, *family])
-            if not psutil.LINUX:  # No state tells sleep from waiting, but an idle machine does.
-                return total, psutil.cpu_percent() < 90
-            threads = (psutil.Process(thread.id) for thread in self._watched.threads())
-            return total, all(it.status() == psutil.STATUS_SLEEPING for it in threads)
-        except psutil.Error:
-            return 0.0, False
+            if self.meter.memory() > self._memory:
+                return "out_of_memory"
+            if folder_size(self._home) > FILE_LIMIT * MB:
+                return "out_of_disk"
 
     def close(self) -> None:
         self._closed = True

@@ -1,10 +1,23 @@
 """The part of `src/grading/protocol.rs` that the parent of a worker has to know."""
 
+import struct
+
 from boardwork import _core
 
-SIZE = 6
-"""The bytes in one request."""
-LOAD = bytes([_core._operations()["LOAD"]]).ljust(SIZE, b"\0")
-MADE, STUCK, DIED, OUT_OF_MEMORY = (
-    bytes([_core._codes()[name]]) for name in ("TRUTHY", "STUCK", "DIED", "OUT_OF_MEMORY")
-)
+REQUEST_SIZE = 6
+ANSWER = struct.Struct("=Q")
+
+_OPERATIONS, _CODES = _core._operations(), _core._codes()
+LOAD = bytes([_OPERATIONS["LOAD"]]).ljust(REQUEST_SIZE, b"\0")
+MADE = ANSWER.pack(_CODES["TRUTHY"])
+# The answers that the parent gives for a worker which cannot.
+LOSSES = {
+    loss: ANSWER.pack(_CODES[loss.upper()])
+    for loss in ("stuck", "died", "out_of_memory", "out_of_disk")
+}
+
+
+def count_calls(requests: bytes) -> int:
+    """How many of these requests call the student's code."""
+    operations = requests[::REQUEST_SIZE]
+    return len(operations) - sum(operations.count(_OPERATIONS[it]) for it in ("LOAD", "LOOK"))

@@ -29,9 +29,12 @@ def _text(value: str) -> str:
     return printable(value[:300])
 
 
+def _list(reply: object, key: str) -> list[object]:
+    return _get(reply, key, [])
+
+
 def _texts(reply: object, key: str) -> tuple[str, ...]:
-    values: list[object] = _get(reply, key, [])
-    return tuple(_text(value) for value in values[:500] if isinstance(value, str))
+    return tuple(_text(value) for value in _list(reply, key)[:500] if isinstance(value, str))
 
 
 def _items(reply: object, key: str) -> list[tuple[str, object]]:
@@ -60,16 +63,41 @@ class Raised:
 
 
 @dataclass(frozen=True)
+class Method:
+    """A method or a constructor. It has `types` only if its language declares them."""
+
+    name: str
+    returns: str
+    names: tuple[str, ...]
+    types: tuple[str, ...]
+    is_typed: bool
+
+    @classmethod
+    def read_all(cls, reply: object, key: str) -> tuple["Method", ...]:
+        return tuple(map(cls._read, _list(reply, key)[:500]))
+
+    @classmethod
+    def _read(cls, it: object) -> "Method":
+        name, returns = (_text(_get(it, key, "")) for key in ("name", "returns"))
+        names = _texts(it, "names")
+        types = _texts(it, "types")
+        is_typed = isinstance(it, dict) and "types" in it and len(types) == len(names)
+        return cls(name, returns, names, types, is_typed)
+
+
+@dataclass(frozen=True)
 class Class:
-    """What one of the submission's classes offers. Only Java declares signatures."""
+    """What one of the submission's classes offers."""
 
     kind: str
-    methods: tuple[str, ...]
-    signatures: tuple[str, ...]
-    constructors: tuple[str, ...]
+    """One of class, enum, interface and protocol."""
+    methods: tuple[Method, ...]
+    constructors: tuple[Method, ...]
     constants: tuple[str, ...]
-    implements: bool
-    """Whether it is a ChessPiece."""
+    bases: tuple[str, ...]
+    """Those of the submission's classes that it is or extends."""
+    is_rebound: bool
+    """Whether its name has since been given to one of its objects."""
     file: str
     line: int
     """Where its constructor is."""
@@ -78,14 +106,17 @@ class Class:
     def read(cls, it: object) -> "Class":
         return cls(
             _text(_get(it, "kind", "class")),
-            _texts(it, "methods"),
-            _texts(it, "signatures"),
-            _texts(it, "constructors"),
+            Method.read_all(it, "methods"),
+            Method.read_all(it, "constructors"),
             _texts(it, "constants"),
-            _get(it, "implements", False),
+            _texts(it, "bases"),
+            _get(it, "rebound", False),
             _get(it, "file", ""),
             _get(it, "line", 0),
         )
+
+    def named(self, name: str) -> list[Method]:
+        return [method for method in self.methods if method.name == name]
 
 
 @dataclass(frozen=True)
@@ -94,13 +125,11 @@ class Outline:
 
     classes: dict[str, Class]
     errors: tuple[Raised, ...]
-    used_reference: bool
 
     @classmethod
     def read(cls, reply: Reply) -> "Outline":
-        errors: list[object] = _get(reply, "errors", [])
         classes = {name: Class.read(it) for name, it in _items(reply, "classes")}
-        return cls(classes, tuple(map(Raised.read, errors[:20])), _get(reply, "reference", False))
+        return cls(classes, tuple(map(Raised.read, _list(reply, "errors")[:20])))
 
 
 @dataclass(frozen=True)
@@ -127,8 +156,7 @@ class Members:
 
     @classmethod
     def read(cls, reply: Reply) -> "Members":
-        grids: list[object] = _get(reply, "grids", [])
-        return cls(_texts(reply, "names"), [8] * 8 in grids)
+        return cls(_texts(reply, "names"), [8] * 8 in _list(reply, "grids"))
 
 
 def place(reply: Reply) -> tuple[str, int] | None:

@@ -1,30 +1,27 @@
 """A submission that can be called, whatever becomes of the processes that run it."""
 
-import os
-import tempfile
-import time
-from collections.abc import Callable
+import math
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from boardwork._grading.model.errors import Unusable
-from boardwork._grading.model.settings import Settings
-from boardwork._grading.run import replies
-from boardwork._grading.run.process import Loss, Process, hand_over
-from boardwork._grading.run.protocol import DIED, LOAD, MADE, OUT_OF_MEMORY, SIZE, STUCK
+from boardwork._grading.model.errors import NotGraded, Unusable
+from boardwork._grading.model.settings import FILE_LIMIT, Settings
+from boardwork._grading.run.process import Loss
+from boardwork._grading.run.protocol import ANSWER, LOAD, LOSSES, MADE, REQUEST_SIZE, count_calls
 from boardwork._grading.run.replies import Members, Outline, Raised, Reply, Seen
+from boardwork._grading.run.worker import Launch, Place, Worker, require_disk
 
-Place = tuple[str, int]
-# The command that starts a worker, given its exchange file and the statements to leave out.
-Command = Callable[[Path, list[Place]], list[str]]
+Purpose = Literal["required", "optional", "confirm"]
+"""As in `src/grading/subject.rs`."""
 
-_CAPACITY = 1 << 18
 # While searching, a call is given up on after this share of its limit. It gets all of the limit
 # before anything is held against it.
 _HASTE = 0.07
-_LOADS_ONCE = "The code loaded once, but when it was loaded again it exited or never finished."
+_SKIPS = 3
+"""How many top-level statements may cost a process each."""
 
 
 @dataclass(frozen=True)
@@ -35,179 +32,200 @@ class Result:
     error: Raised | None = None
 
 
-class _Worker:
-    """One process, and the file through which it gets calls and gives answers."""
+@dataclass
+class _Batch:
+    """What came of some requests."""
 
-    def __init__(self, subject: "Subject") -> None:
-        descriptor, name = tempfile.mkstemp(dir=subject.scratch)
-        self.exchange = os.fdopen(descriptor, "r+b", buffering=0)
-        self.exchange.truncate(_CAPACITY * (SIZE + 1))
-        hand_over(Path(name), subject.settings)
-        command = subject.command(Path(name), [place for place, _ in subject.skipped])
-        self.process = Process(command, subject.folder, subject.settings)
-        self.place: Place | None = None
-
-    def reply(self, deadline: float, patience: Callable[[], tuple[object, float]]) -> Reply | Loss:
-        while isinstance(line := self.process.receive(deadline, patience), bytes):
-            reply = replies.parse(line)
-            if reply is not None and "at" not in reply:
-                return reply
-            self.place = replies.place(reply or {}) or self.place
-            if time.monotonic() > deadline:
-                return "late"
-        return line
-
-    def answers(self, count: int) -> bytes:
-        self.exchange.seek(0)
-        return self.exchange.read(count).partition(b"\0")[0]
-
-    def close(self) -> None:
-        self.process.close()
-        self.exchange.close()
+    answers: bytes = b""
+    reply: Reply | None = None
+    seconds: float = 0
+    """The submission's own time."""
 
 
 class Subject:
     """Runs batches of calls for the Rust core's exams, and starts a new worker when one is lost."""
 
-    def __init__(self, command: Command, folder: Path, scratch: Path, settings: Settings) -> None:
-        self.command, self.folder, self.scratch, self.settings = command, folder, scratch, settings
+    def __init__(self, launch: Launch, scratch: Path, settings: Settings) -> None:
+        self._launch, self._scratch, self._settings = launch, scratch, settings
         self.workers = settings.workers
         self.calls = 0
         self.skipped: list[tuple[Place, Loss]] = []
         """The top-level statements that cost a process, and so are left out."""
         self.color_getters: dict[str, str] = {}
-        self._live: dict[int, _Worker] = {}
+        self.confirmed: dict[bytes, Result] = {}
+        """By its requests: what each script did that ran in a new process."""
+        self._live: dict[int, Worker] = {}
+        self._names: Mapping[str, str] = {}
         self._patience = settings.call_limit * _HASTE
-        self._deadlines: dict[str, float] = {}
+        self._time_left = settings.seconds
 
     def __enter__(self) -> "Subject":
         return self
 
     def __exit__(self, *_: object) -> None:
-        for number in list(self._live):
-            self._drop(number)
+        self._drop_all()
 
     def load(self) -> Outline | None:
-        """Starts the first worker, and then the clock. None means that no worker would start."""
-        while len(self.skipped) <= 3:
-            worker = self._live[0] = _Worker(self)
-            limit = self.settings.call_limit
-            reply = self._greet(worker, time.monotonic() + 20 * limit + 60)
+        """Starts the first worker. None means that the student's code ended each one."""
+        while len(self.skipped) <= _SKIPS:
+            worker = self._start(0)
+            reply = worker.greet()
+            require_disk(self._scratch)
             if isinstance(reply, dict):
-                now, seconds = time.monotonic(), self.settings.seconds
-                ends = {"survey": 0.3 * seconds, "search": seconds}
-                ends |= dict.fromkeys(("explain", "wait"), 1.5 * seconds + 2 * limit)
-                self._deadlines = {purpose: now + end for purpose, end in ends.items()}
                 return Outline.read(reply)
+            if reply == "late":
+                limit = self._settings.clock_seconds
+                raise NotGraded(
+                    f"the clock limit of {limit:g} s ran out before the code had loaded"
+                )
             self._drop(0)
             if worker.place is None:
                 break
             self.skipped.append((worker.place, reply))
         return None
 
-    def run(
-        self, batches: list[bytes], purpose: Literal["survey", "search", "explain", "wait"]
-    ) -> list[bytes]:
+    def bind(self, names: Mapping[str, str]) -> None:
+        """From now on, workers use these of the submission's names for the assignment's."""
+        self._names = dict(names)
+        for worker in self._live.values():
+            self._send_names(worker)
+
+    def run(self, batches: list[bytes], purpose: Purpose) -> list[bytes]:
         """The answers to each batch, as `src/grading/subject.rs` describes."""
-        deadline = self._deadlines[purpose]
-        patience = self.settings.call_limit if purpose == "wait" else self._patience
+        if purpose == "confirm":
+            return [self._confirm(batch) for batch in batches]
+        at_once = min(len(batches), self.workers)
+        allowance = self._time_left / len(batches) if purpose == "optional" else math.inf
 
-        def on(number: int, batch: bytes) -> bytes:
-            return self._exchange(number, batch, deadline, patience)[0]
+        def on(number: int, requests: bytes) -> _Batch:
+            return self._exchange(number, requests, self._patience, allowance)
 
-        if min(len(batches), self.workers) == 1:
-            answers = [on(0, batch) for batch in batches]
+        if at_once == 1:
+            done = [on(0, batch) for batch in batches]
         else:
             with ThreadPoolExecutor(len(batches)) as pool:
                 try:
-                    answers = list(pool.map(on, range(len(batches)), batches))
+                    done = list(pool.map(on, range(len(batches)), batches))
                 except KeyboardInterrupt:
-                    self.settings.cancelled.set()
+                    self._settings.cancelled.set()
                     raise
-        if purpose == "wait" and not answers[0].endswith((STUCK, OUT_OF_MEMORY)):
-            self._patience = patience  # It was only slow.
-        self.calls += sum(map(len, answers))
-        return answers
+        if purpose == "optional":
+            self._time_left -= sum(batch.seconds for batch in done)
+        return [self._counted(requests, it) for requests, it in zip(batches, done, strict=True)]
 
     def progress(self, done: int, total: int) -> None:
-        if self.settings.progress:
-            self.settings.progress(done, total)
-
-    def confirm(self, calls: bytes) -> Result | None:
-        """Makes the calls in a new process. None means that they did not all get made."""
-        self._drop(0)
-        limit = self.settings.call_limit
-        deadline = max(self._deadlines["wait"], time.monotonic() + 2 * limit + 1)
-        answers, reply = self._exchange(0, calls, deadline, limit)
-        if len(answers) * SIZE < len(calls):
-            return None
-        if reply is not None:
-            seen = Seen.read(reply)
-            return Result(str(seen.error or seen.value), seen.error)
-        text = {
-            STUCK: f"no answer within {self.settings.call_limit:g} s",
-            OUT_OF_MEMORY: f"it used up the {self.settings.memory_limit} MB of memory",
-        }.get(answers[-1:], "the program ended")
-        return Result(text)
+        if self._settings.progress:
+            self._settings.progress(done, total)
 
     def members_after(self, calls: bytes) -> Members | None:
         """The data members of the board that these calls make, if they do make one."""
-        deadline = max(self._deadlines["wait"], time.monotonic() + self.settings.call_limit)
-        answers, reply = self._exchange(0, LOAD + calls, deadline, self._patience)
-        if reply is None or answers[1:2] != MADE:
-            return None
-        self._live[0].process.send("look 0")
-        look = self._live[0].reply(deadline, lambda: (None, self.settings.call_limit))
-        if isinstance(look, dict):
-            return Members.read(look)
-        self._drop(0)
+        limit = self._settings.call_limit
+        for _ in range(2):  # The second time is in a new process.
+            batch = self._exchange(0, LOAD + calls, limit)
+            if batch.reply is not None and batch.answers.startswith(MADE, ANSWER.size):
+                self._live[0].process.send("look")
+                if isinstance(look := self._live[0].reply(lambda: (None, limit)), dict):
+                    return Members.read(look)
+            self._drop(0)
         return None
 
-    @property
-    def is_out_of_time(self) -> bool:
-        return time.monotonic() > self._deadlines["search"]
+    def _counted(self, requests: bytes, batch: _Batch) -> bytes:
+        self.calls += count_calls(requests[: len(batch.answers) // ANSWER.size * REQUEST_SIZE])
+        return batch.answers
 
-    def _greet(self, worker: _Worker, deadline: float) -> Reply | Loss:
-        limit = self.settings.call_limit
-        # Starting an interpreter is not the student's doing.
-        return worker.reply(deadline, lambda: (None, limit if worker.place else limit + 30))
+    def _confirm(self, requests: bytes) -> bytes:
+        self._drop_all()
+        settings = self._settings
+        batch = self._exchange(0, requests, settings.call_limit)
+        require_disk(self._scratch)
+        if batch.reply is not None:
+            seen = Seen.read(batch.reply)
+            result = Result(str(seen.error or seen.value), seen.error)
+        else:
+            texts = {
+                LOSSES["stuck"]: f"no answer within {settings.call_limit:g} s",
+                LOSSES["out_of_memory"]: f"it used up the {settings.memory_limit} MB of memory",
+                LOSSES["out_of_disk"]: f"it wrote more than {FILE_LIMIT} MB to files",
+            }
+            result = Result(texts.get(batch.answers[-ANSWER.size :], "the program ended"))
+        self.confirmed[requests.removeprefix(LOAD)] = result
+        if batch.reply is not None and batch.seconds > self._patience:
+            self._patience = settings.call_limit  # It may have been given up on, but is only slow.
+        return self._counted(requests, batch)
 
     def _exchange(
-        self, number: int, calls: bytes, deadline: float, patience: float
-    ) -> tuple[bytes, Reply | None]:
-        if time.monotonic() > deadline:
-            return b"", None
-        if number not in self._live:
-            self._live[number] = _Worker(self)
-            if not isinstance(greeting := self._greet(self._live[number], deadline), dict):
-                self._drop(number)
-                if greeting != "late":
-                    raise Unusable(_LOADS_ONCE)
-                return b"", None
-        worker, count = self._live[number], len(calls) // SIZE
+        self, number: int, requests: bytes, patience: float, allowance: float = math.inf
+    ) -> _Batch:
+        """Goes on in a new process wherever loading the code anew fails, which is our own doing."""
+        whole = _Batch()
+        while requests and whole.seconds < allowance and (worker := self._worker(number)):
+            count = len(requests) // REQUEST_SIZE
+            reply, seconds = self._wait(worker, requests, patience, allowance - whole.seconds)
+            answers = worker.answers(count)
+            whole.answers += answers
+            whole.seconds += seconds
+            requests = requests[len(answers) // ANSWER.size * REQUEST_SIZE :]
+            if isinstance(reply, dict) and not requests:
+                self.color_getters |= Seen.read(reply).color_getters
+                whole.reply = reply
+                break
+            self._drop(number)
+            if reply == "late" or not requests or answers.endswith(LOSSES["out_of_memory"]):
+                break
+            if not requests.startswith(LOAD):
+                whole.answers += LOSSES["died" if isinstance(reply, dict) else reply]
+                break
+            whole.answers += MADE
+            requests = requests.removeprefix(LOAD)
+        return whole
 
-        def is_loading(done: int) -> bool:
-            return calls[done * SIZE : (done + 1) * SIZE] in (LOAD, b"")
+    def _wait(
+        self, worker: Worker, requests: bytes, patience: float, allowance: float
+    ) -> tuple[Reply | Loss, float]:
+        """The worker's reply to some requests, and how much of its own time they took."""
 
         def progress() -> tuple[int, float]:
-            done = len(worker.answers(count))
-            return done, 3 * self.settings.call_limit if is_loading(done) else patience
+            done = len(worker.answers(len(requests) // REQUEST_SIZE)) // ANSWER.size
+            is_ours = requests[done * REQUEST_SIZE :][:REQUEST_SIZE] in (LOAD, b"")
+            return done, 10 * self._settings.call_limit if is_ours else patience
 
-        worker.exchange.seek(0)
-        worker.exchange.write(bytes(count) + calls)
-        worker.process.send(f"run {count}")
-        reply = worker.reply(deadline, progress)
-        answers = worker.answers(count)
-        if isinstance(reply, dict) and len(answers) == count:
-            self.color_getters |= Seen.read(reply).color_getters
-            return answers, reply
-        self._drop(number)
-        if reply == "late" or answers.endswith(OUT_OF_MEMORY) or len(answers) == count:
-            return answers, None
-        if is_loading(len(answers)):
-            raise Unusable(_LOADS_ONCE)
-        return answers + (STUCK if reply == "stuck" else DIED), None
+        meter = worker.process.meter
+        meter.read()
+        began = meter.own_time
+        worker.begin(requests)
+        reply = worker.reply(progress, began + allowance)
+        meter.read()
+        return reply, meter.own_time - began
+
+    def _worker(self, number: int) -> Worker | None:
+        """A live worker, unless the clock has run out."""
+        if self._settings.is_past_deadline:
+            return None
+        if number not in self._live:
+            greeting = self._start(number).greet()
+            if not isinstance(greeting, dict):
+                self._drop(number)
+                require_disk(self._scratch)
+                if greeting == "late":
+                    return None
+                raise Unusable(
+                    "The code loaded once, but exited or never finished when loaded again."
+                )
+            self._send_names(self._live[number])
+        return self._live[number]
+
+    def _start(self, number: int) -> Worker:
+        skip = [place for place, _ in self.skipped]
+        self._live[number] = Worker(self._launch, skip, self._scratch, self._settings)
+        return self._live[number]
+
+    def _send_names(self, worker: Worker) -> None:
+        worker.process.send(" ".join(["bind", *map("=".join, self._names.items())]))
 
     def _drop(self, number: int) -> None:
         if worker := self._live.pop(number, None):
             worker.close()
+
+    def _drop_all(self) -> None:
+        for number in list(self._live):
+            self._drop(number)

@@ -1,7 +1,7 @@
 //! The calls that a student's class receives.
 
 use crate::fboard::{Attempt, Side};
-use crate::grading::{LOAD, Operation, Request};
+use crate::grading::{Operation, Request};
 
 /// How many boards a script may keep alive.
 pub const BOARDS: usize = 4;
@@ -18,9 +18,6 @@ pub enum Method {
 }
 
 impl Method {
-    pub(crate) const ON_A_BOARD: [Self; 3] =
-        [Self::State, Self::Move(Side::X), Self::Move(Side::O)];
-
     /// The name in Python.
     pub fn name(self) -> &'static str {
         match self {
@@ -33,7 +30,7 @@ impl Method {
 }
 
 /// A [`Method`] with its arguments.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[expect(missing_docs, reason = "as in `Method`")]
 pub enum Action {
     New,
@@ -42,7 +39,7 @@ pub enum Action {
 }
 
 /// An action on one of the live boards.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Call {
     /// Which board, from 0.
     pub board: u8,
@@ -58,6 +55,10 @@ impl Call {
             Action::Move(attempt) => Method::Move(attempt.side()),
             Action::State => Method::State,
         }
+    }
+
+    pub(crate) fn slot(self) -> usize {
+        usize::from(self.board) % BOARDS
     }
 
     /// The call as a worker receives it.
@@ -83,13 +84,7 @@ impl From<Action> for Call {
 /// Calls in order. Each board's first is [`Action::New`].
 pub type Script = Vec<Call>;
 
-/// A new board, then these attempts.
-pub fn script(attempts: impl IntoIterator<Item = impl Into<Attempt>>) -> Script {
-    let moves = attempts.into_iter().map(|attempt| Action::Move(attempt.into()));
-    std::iter::once(Action::New).chain(moves).map(Call::from).collect()
-}
-
-/// The requests that run `script` as a fresh process would.
-pub fn on_fresh_code(script: &[Call]) -> Vec<Request> {
-    std::iter::once(LOAD).chain(script.iter().map(|call| call.request())).collect()
+/// The calls as a worker receives them.
+pub fn requests(script: &[Call]) -> impl Iterator<Item = Request> {
+    script.iter().map(|call| call.request())
 }

@@ -1,6 +1,9 @@
 //! The calls, what a correct board does on each, and the rule that this tests.
 
-pub mod call;
-pub mod oracle;
-pub mod rule;
-pub mod step;
+mod call;
+mod rule;
+mod step;
+
+pub use call::{Action, BOARDS, Call, Method, Script, requests};
+pub use rule::{Rule, RuleSet};
+pub use step::{Board, Expected, Sort, Step, follow, wrapped};

@@ -22,7 +22,8 @@ pub enum Rule {
 }
 
 impl Rule {
-    pub(crate) const ALL: [Self; 15] = [
+    /// Every rule.
+    pub const ALL: [Self; 15] = [
         Self::Start,
         Self::Moves(Side::X),
         Self::Moves(Side::O),
@@ -78,5 +79,36 @@ impl Rule {
             State::XWon => Some(Self::Wins(Side::X)),
             State::OWon => Some(Self::Wins(Side::O)),
         }
+    }
+}
+
+/// Some of the rules.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RuleSet(u16);
+
+impl RuleSet {
+    pub const EMPTY: Self = Self(0);
+
+    pub fn with(self, rule: Rule) -> Self {
+        let place = Rule::ALL.iter().take_while(|&&other| other != rule).count();
+        Self(self.0 | 1 << place)
+    }
+
+    pub fn contains(self, rule: Rule) -> bool {
+        self.with(rule) == self
+    }
+
+    pub fn is_empty(self) -> bool {
+        self == Self::EMPTY
+    }
+
+    pub fn len(self) -> u32 {
+        self.0.count_ones()
+    }
+}
+
+impl FromIterator<Rule> for RuleSet {
+    fn from_iter<I: IntoIterator<Item = Rule>>(rules: I) -> Self {
+        rules.into_iter().fold(Self::EMPTY, Self::with)
     }
 }

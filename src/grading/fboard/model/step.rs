@@ -1,8 +1,8 @@
 //! One call as a correct board sees it: what should happen, and which rule that tests.
 
-use super::call::{Action, Call, Method};
-use super::rule::Rule;
+use super::{Action, BOARDS, Call, Method, Rule, RuleSet};
 use crate::fboard::{Attempt, DIAGONALS, Move, Position, Refusal, Side, State};
+use crate::grading::Answer;
 use crate::square::{Coordinates, Square, SquareSet};
 
 /// What a correct class does on a call.
@@ -18,13 +18,65 @@ pub enum Expected {
     State(State),
 }
 
-/// A correct board, with as much of its past as explains a typical fault.
+/// A correct board, with as much of its past as a typical fault depends on.
 #[derive(Clone, Copy, Debug)]
 pub struct Board {
     pub position: Position,
     /// By side: the squares that it was the last to leave.
     pub left: [SquareSet; 2],
     pub last_move: Option<Move>,
+}
+
+impl Board {
+    pub fn new(position: Position) -> Self {
+        Self { position, left: [SquareSet::EMPTY; 2], last_move: None }
+    }
+
+    pub fn after(self, mv: Move) -> Self {
+        let mut left = self.left.map(|left| left.without(mv.to));
+        left[mv.side as usize] = left[mv.side as usize].with(mv.from);
+        Self { position: self.position.after(mv), left, last_move: Some(mv) }
+    }
+
+    pub fn last_side(self) -> Option<Side> {
+        self.last_move.map(|mv| mv.side)
+    }
+
+    /// By side: whether it has left one of these squares, and so may not have cleared it.
+    pub fn trail(self, squares: SquareSet) -> [bool; 2] {
+        self.left.map(|left| !(left & squares).is_empty())
+    }
+
+    #[inline]
+    pub fn step(self, call: Call) -> Step {
+        let expected = match call.action {
+            Action::New => Expected::Board,
+            Action::State => Expected::State(self.position.state()),
+            Action::Move(attempt) => {
+                self.position.check(attempt).map_or_else(Expected::Refusal, Expected::Move)
+            }
+        };
+        Step { call, board: self, expected }
+    }
+}
+
+/// What a correct class, whose boards begin at `start`, does at each call.
+pub fn follow(start: Position, script: &[Call]) -> impl Iterator<Item = Step> {
+    let mut boards = [Board::new(start); BOARDS];
+    script.iter().map(move |&call| {
+        let board = &mut boards[call.slot()];
+        if call.action == Action::New {
+            *board = Board::new(start);
+        }
+        let step = board.step(call);
+        *board = step.board_after();
+        step
+    })
+}
+
+/// The square that a negative index, or `% 8`, takes these coordinates for.
+pub fn wrapped((row, column): Coordinates) -> SquareSet {
+    SquareSet::of(&[(row.rem_euclid(8), column.rem_euclid(8))])
 }
 
 /// A call, the correct board just before it, and what that board does.
@@ -35,86 +87,126 @@ pub struct Step {
     pub expected: Expected,
 }
 
+/// A sort of illegal move. A class that gets one of a sort wrong tends to get them all wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Sort {
+    side: Side,
+    rule: Rule,
+    other_reasons: RuleSet,
+    /// For each coordinate: 0 on the board, ±1 just past an edge and ±2 further out.
+    edges: [i8; 4],
+    /// Only a move with a single reason for refusal is told apart by these.
+    details: Option<(Coordinates, [Option<Side>; 2], [bool; 2])>,
+}
+
 impl Step {
     /// Whether later calls depend on this one.
     pub fn builds(self) -> bool {
         matches!(self.expected, Expected::Board | Expected::Move(_))
     }
 
+    pub fn board_after(self) -> Board {
+        match self.expected {
+            Expected::Move(mv) => self.board.after(mv),
+            _ => self.board,
+        }
+    }
+
+    #[inline]
+    pub fn is_right(self, answer: Answer) -> bool {
+        match self.expected {
+            Expected::Board => answer.is_value(),
+            Expected::Move(_) => answer == Answer::Bool(true),
+            Expected::Refusal(_) => answer == Answer::Bool(false),
+            Expected::State(state) => answer == Answer::State(state),
+        }
+    }
+
     /// The rule that this call tests.
     pub fn rule(self) -> Rule {
+        let win = Rule::for_state(self.board_after().position.state());
         match (self.expected, self.call.method()) {
-            (Expected::Move(step), _) => Rule::for_state(self.board.position.after(step).state())
-                .unwrap_or(Rule::Moves(step.side)),
+            (Expected::Move(mv), _) => win.unwrap_or(Rule::Moves(mv.side)),
             (Expected::Refusal(why), Method::Move(side)) => Rule::for_refusal(why, side),
-            (Expected::State(state), _) => match (Rule::for_state(state), self.board.last_move) {
-                (Some(rule), _) => rule,
-                (None, Some(_)) => Rule::Wins(Side::O),
-                (None, None) => Rule::ReturnValues,
-            },
+            // Once a move is made, most of the work of the state is the test for a trap.
+            (Expected::State(_), _) if self.board.last_move.is_some() => {
+                win.unwrap_or(Rule::Wins(Side::O))
+            }
+            (Expected::State(_), _) => Rule::ReturnValues,
             _ => Rule::Start,
         }
     }
 
-    /// The other rules that this call tests. A fault under one would explain a mistake here.
-    pub fn overlaps(self) -> [Option<Rule>; 2] {
-        let off_board =
-            |at, rule| (Square::new(at).is_none() && rule != self.rule()).then_some(rule);
-        match (self.expected, self.call.action, self.rule()) {
-            (Expected::Move(step), _, Rule::Wins(_)) => [Some(Rule::Moves(step.side)), None],
-            (_, Action::Move(Attempt::X(to)), _) => [off_board(to, Rule::OffBoardTarget), None],
-            (_, Action::Move(Attempt::O(from, to)), _) => {
-                [off_board(to, Rule::OffBoardTarget), off_board(from, Rule::OffBoardSource)]
-            }
-            _ => [None; 2],
+    /// Where a move, legal or not, would go from and to.
+    pub fn ends(self) -> Option<[Coordinates; 2]> {
+        match self.call.action {
+            Action::Move(Attempt::X(to)) => Some([self.board.position.x().coordinates(), to]),
+            Action::Move(Attempt::O(from, to)) => Some([from, to]),
+            Action::New | Action::State => None,
         }
     }
 
-    /// Whether this is an illegal move to a square that a piece has left. If that square was not
-    /// cleared, the move is refused for the wrong reason.
-    pub fn is_refusable_by_luck(self) -> bool {
-        let Action::Move(Attempt::X(to) | Attempt::O(_, to)) = self.call.action else {
-            return false;
+    /// The rules, besides [`Step::rule`], that an illegal move breaks. `move_x(8, 0)` on a new board
+    /// goes off the board, but is also no diagonal step, and a class may refuse it for either.
+    pub fn other_reasons(self) -> RuleSet {
+        let (Expected::Refusal(_), Method::Move(side), Some([from, to])) =
+            (self.expected, self.call.method(), self.ends())
+        else {
+            return RuleSet::EMPTY;
         };
-        let left = self.board.left[0] | self.board.left[1];
-        !self.builds() && Square::new(to).is_some_and(|to| left.contains(to))
+        let position = self.board.position;
+        let reasons = [
+            (Rule::OffBoardSource, Square::new(from).is_none()),
+            (Rule::OffBoardTarget, Square::new(to).is_none()),
+            (Rule::OwnPiece, piece_at(position, from) != Some(side)),
+            (Rule::Moves(side), !position.edition().has_step(side, difference(from, to))),
+            (Rule::Occupied, piece_at(position, to).is_some() && from != to),
+        ];
+        let applying =
+            reasons.into_iter().filter(|&(rule, applies)| applies && rule != self.rule());
+        applying.map(|(rule, _)| rule).collect()
     }
 
-    /// By side: whether the answer depends on an empty square that it left, and may not have cleared.
+    /// The squares that a move is about, or for the state those of x and its ways out.
+    pub fn squares(self) -> SquareSet {
+        let position = self.board.position;
+        match self.ends() {
+            Some([from, to]) => wrapped(from) | wrapped(to),
+            None => position.edition().x_reach(position.x()).with(position.x()),
+        }
+    }
+
+    /// [`Board::trail`] for [`Step::squares`].
     pub fn trail(self) -> [bool; 2] {
-        let Board { position, left, .. } = self.board;
-        let squares = match (self.expected, self.call.action) {
-            (Expected::Move(step), _) => SquareSet::EMPTY.with(step.to),
-            (Expected::Refusal(Refusal::NoPiece), Action::Move(Attempt::O(from, _))) => {
-                SquareSet::of(&[from])
-            }
-            (Expected::State(State::Unfinished), _) => position.targets(Side::X, position.x()),
-            _ => SquareSet::EMPTY,
+        self.board.trail(self.squares())
+    }
+
+    /// The sort of an illegal move.
+    pub fn sort(self) -> Option<Sort> {
+        let (Expected::Refusal(_), Method::Move(side), Some([from, to])) =
+            (self.expected, self.call.method(), self.ends())
+        else {
+            return None;
         };
-        left.map(|left| !(left & squares).is_empty())
+        let edges = [from.0, from.1, to.0, to.1].map(|it| (it - it.clamp(0, 7)).clamp(-2, 2));
+        let (other_reasons, (rows, columns)) = (self.other_reasons(), difference(from, to));
+        let details = other_reasons.is_empty().then(|| {
+            let pieces = [from, to].map(|at| piece_at(self.board.position, at));
+            let is_near = rows.unsigned_abs().max(columns.unsigned_abs()) <= 2;
+            let shape =
+                if is_near { (rows, columns) } else { (3 * rows.signum(), 3 * columns.signum()) };
+            // The trail matters where a piece's presence is the reason.
+            let trail = if DIAGONALS.contains(&shape) { self.trail() } else { [false; 2] };
+            (shape, pieces, trail)
+        });
+        Some(Sort { side, rule: self.rule(), other_reasons, edges, details })
     }
 }
 
-/// A sort of illegal move. A class that gets one of a sort wrong tends to get them all wrong.
-pub type Sort = (Side, Refusal, [i8; 4], Coordinates, [Option<Side>; 2], [bool; 2]);
+fn piece_at(position: Position, at: Coordinates) -> Option<Side> {
+    wrapped(at).iter().find_map(|square| position.side_at(square))
+}
 
-pub fn sort(step: Step) -> Option<Sort> {
-    let (Expected::Refusal(why), Action::Move(attempt)) = (step.expected, step.call.action) else {
-        return None;
-    };
-    let position = step.board.position;
-    let (from, to) = match attempt {
-        Attempt::X(to) => (position.x().coordinates(), to),
-        Attempt::O(from, to) => (from, to),
-    };
-    // Off the board, this is the piece that a wrapped index would find.
-    let piece = |at: Coordinates| {
-        Square::new((at.0.rem_euclid(8), at.1.rem_euclid(8))).and_then(|at| position.side_at(at))
-    };
-    let (rows, columns) = (to.0.saturating_sub(from.0), to.1.saturating_sub(from.1));
-    let edges = [from.0, from.1, to.0, to.1].map(|number| number.div_euclid(8).clamp(-1, 1));
-    let is_step = DIAGONALS.contains(&(rows, columns));
-    let shape =
-        if edges == [0; 4] || is_step { (rows.clamp(-2, 2), columns.clamp(-2, 2)) } else { (0, 0) };
-    Some((attempt.side(), why, edges, shape, [piece(from), piece(to)], step.trail()))
+fn difference(from: Coordinates, to: Coordinates) -> Coordinates {
+    (to.0.saturating_sub(from.0), to.1.saturating_sub(from.1))
 }

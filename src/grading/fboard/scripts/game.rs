@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::fboard::{Attempt, DIAGONALS, Move, Position, Side, State};
-use crate::grading::fboard::model::call::{Action, Call, Script};
+use crate::grading::fboard::model::{Action, Call, Script};
 use crate::square::{Coordinates, Square, SquareSet};
 
 /// A script for one board, and the position that it has reached.
@@ -33,9 +33,9 @@ impl Game {
     }
 
     /// Makes a legal move and asks for the state.
-    pub fn play(&mut self, step: Move) -> &mut Self {
-        self.position = self.position.after(step);
-        self.script.push(Action::Move(step.into()).into());
+    pub fn play(&mut self, mv: Move) -> &mut Self {
+        self.position = self.position.after(mv);
+        self.script.push(Action::Move(mv.into()).into());
         self.ask()
     }
 
@@ -86,8 +86,20 @@ impl Game {
         let far = [-100, 16, 100].map(|far| [(far, column + 1), (row - 1, far), (far, far)]);
         let far = far.as_flattened().iter().copied();
         self.refuse_nearby(piece).refuse_from(piece, area(-9..=9).chain(far.clone()));
-        let sources = area(-2..=9).chain(far);
-        self.refuse(sources.flat_map(|from| steps_from(from).map(|to| Attempt::O(from, to))))
+        area(-2..=9).chain(far).fold(self, Self::refuse_o_from)
+    }
+
+    /// Tries each illegal diagonal step of an o from these coordinates.
+    pub fn refuse_o_from(&mut self, from: Coordinates) -> &mut Self {
+        self.refuse(steps_from(from).map(|to| Attempt::O(from, to)))
+    }
+
+    /// The moves of the script, legal or not.
+    pub fn attempts(&self) -> impl Iterator<Item = Attempt> {
+        self.script.iter().filter_map(|call| match call.action {
+            Action::Move(attempt) => Some(attempt),
+            Action::New | Action::State => None,
+        })
     }
 
     /// If the game is won, tries each move that would otherwise be legal, and each step of x.
@@ -118,7 +130,7 @@ impl Game {
             }));
             self.ask().explore(&mut position.edition().goal.with(position.x()));
             for from in position.o().iter() {
-                self.play_all(self.position.moves(Side::O).find(|step| step.from == from));
+                self.play_all(self.position.moves(Side::O).find(|mv| mv.from == from));
             }
         }
         self.refuse_after_the_end()
@@ -130,11 +142,11 @@ impl Game {
         for o in (position.edition().x_reach(x) & position.o()).iter() {
             self.refuse_from(x, [o.coordinates()]).refuse_from(o, [x.coordinates()]);
         }
-        for step in position.moves(Side::X) {
-            if !visited.contains(step.to) {
-                *visited = visited.with(step.to);
-                self.play(step).explore(visited);
-                self.play(Move { from: step.to, to: step.from, ..step });
+        for mv in position.moves(Side::X) {
+            if !visited.contains(mv.to) {
+                *visited = visited.with(mv.to);
+                self.play(mv).explore(visited);
+                self.play(Move { from: mv.to, to: mv.from, ..mv });
             }
         }
     }

@@ -1,7 +1,15 @@
 //! What to try.
 
-pub mod game;
-pub mod plan;
-pub mod routes;
+mod core;
+mod game;
+mod landmarks;
+mod obstacles;
+mod plan;
+mod routes;
 pub mod tour;
-pub mod walk;
+mod walk;
+
+pub use self::core::{brief, core};
+pub use obstacles::Obstacles;
+pub use plan::{Family, plan};
+pub use tour::Toured;

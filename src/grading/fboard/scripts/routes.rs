@@ -39,8 +39,8 @@ impl Routes {
         let mut next = 0;
         while let Some(&from) = routes.nearest_first.get(next) {
             let position = routes.position(from);
-            position.all_moves().for_each(|step| {
-                let to = index::of(position.after(step));
+            position.all_moves().for_each(|mv| {
+                let to = index::of(position.after(mv));
                 if routes.distance[to] == UNREACHED {
                     routes.distance[to] = routes.distance[from] + 1;
                     routes.nearest_first.push(to);
@@ -63,8 +63,8 @@ impl Routes {
     /// One of the shortest ways from the start to a reachable position.
     pub fn route(&self, mut position: Position, rng: &mut Rng) -> Vec<Move> {
         let mut route = Vec::new();
-        while let Some((before, step)) = self.step_back(position, rng) {
-            route.push(step);
+        while let Some((before, mv)) = self.step_back(position, rng) {
+            route.push(mv);
             position = before;
         }
         route.reverse();
@@ -78,11 +78,11 @@ impl Routes {
         shuffled.find_map(|to| {
             let side = position.side_at(to)?;
             let ways = position.targets(Side::X, to).iter().filter_map(|from| {
-                let (step, undo) = (Move { side, from, to }, Move { side, from: to, to: from });
+                let (mv, undo) = (Move { side, from, to }, Move { side, from: to, to: from });
                 let before = position.after(undo);
                 let legal =
                     before.state() == State::Unfinished && before.targets(side, from).contains(to);
-                (legal && self.distance[index::of(before)] == nearer).then_some((before, step))
+                (legal && self.distance[index::of(before)] == nearer).then_some((before, mv))
             });
             ways.reduce(|first, second| if rng.bool() { first } else { second })
         })

@@ -5,7 +5,7 @@ use fastrand::Rng;
 use super::game::Game;
 use super::routes::Routes;
 use crate::fboard::{Edition, Move, Position, State, index};
-use crate::grading::fboard::model::call::Script;
+use crate::grading::fboard::model::Script;
 
 /// A set of pairs of a position and one of its legal moves.
 struct MoveSet(Vec<u32>);
@@ -16,20 +16,20 @@ impl MoveSet {
     }
 
     /// One of 20 bits: four directions for each of five pieces.
-    fn bit(position: Position, step: Move) -> u32 {
-        let piece = position.o().iter().position(|o| o == step.from).unwrap_or(4);
-        let (rows, columns) = step.from.step_to(step.to);
+    fn bit(position: Position, mv: Move) -> u32 {
+        let piece = position.o().iter().position(|o| o == mv.from).unwrap_or(4);
+        let (rows, columns) = mv.from.step_to(mv.to);
         1 << (piece * 4 + usize::from(rows > 0) * 2 + usize::from(columns > 0))
     }
 
-    fn insert(&mut self, position: Position, step: Move) -> bool {
-        let (bits, bit) = (&mut self.0[index::of(position)], Self::bit(position, step));
+    fn insert(&mut self, position: Position, mv: Move) -> bool {
+        let (bits, bit) = (&mut self.0[index::of(position)], Self::bit(position, mv));
         std::mem::replace(bits, *bits | bit) & bit == 0
     }
 
     fn missing(&self, position: Position) -> impl Iterator<Item = Move> + use<> {
         let bits = self.0[index::of(position)];
-        position.all_moves().filter(move |&step| bits & Self::bit(position, step) == 0)
+        position.all_moves().filter(move |&mv| bits & Self::bit(position, mv) == 0)
     }
 }
 
@@ -64,10 +64,10 @@ impl TourProgress {
         Self { moves: MoveSet::new(), reached: vec![false; index::SLOTS], toured }
     }
 
-    pub fn record(&mut self, position: Position, step: Move) {
-        if self.moves.insert(position, step) {
+    pub fn record(&mut self, position: Position, mv: Move) {
+        if self.moves.insert(position, mv) {
             self.toured.moves += 1;
-            for end in [position, position.after(step)] {
+            for end in [position, position.after(mv)] {
                 let known = std::mem::replace(&mut self.reached[index::of(end)], true);
                 self.toured.positions += usize::from(!known);
             }
@@ -87,14 +87,14 @@ pub fn games(edition: &'static Edition) -> impl Iterator<Item = Script> {
         game.play_all(routes.route(*positions.peek()?, &mut rng));
         loop {
             let here = game.position;
-            let goes_on = |step: &Move| here.after(*step).state() == State::Unfinished;
-            let leads_on = |step: &Move| tried.missing(here.after(*step)).next().is_some();
-            let step = (tried.missing(here).find(goes_on))
+            let goes_on = |mv: &Move| here.after(*mv).state() == State::Unfinished;
+            let leads_on = |mv: &Move| tried.missing(here.after(*mv)).next().is_some();
+            let mv = (tried.missing(here).find(goes_on))
                 .or_else(|| tried.missing(here).next())
                 .or_else(|| here.all_moves().find(leads_on));
-            let Some(step) = step else { return Some(game.script) };
-            tried.insert(here, step);
-            game.play(step);
+            let Some(mv) = mv else { return Some(game.script) };
+            tried.insert(here, mv);
+            game.play(mv);
         }
     })
 }

@@ -1,10 +1,10 @@
-//! Seeded games that need no routes, so they can keep to what a faulty class still allows.
+//! Seeded random games.
 
 use fastrand::Rng;
 
 use super::game::Game;
 use crate::fboard::{Move, Position, Side, State};
-use crate::grading::fboard::model::call::{BOARDS, Call, Script};
+use crate::grading::fboard::model::{BOARDS, Call, Script};
 use crate::square::Square;
 
 /// Where a walk heads.
@@ -19,12 +19,8 @@ enum Aim {
 }
 
 /// Writes random games.
-pub struct Walker<'a> {
+pub struct Walker {
     pub start: Position,
-    /// If the class insists on turns, who has the first.
-    pub first: Option<Side>,
-    /// Whether the class can be expected to make this move.
-    pub allows: &'a dyn Fn(Move) -> bool,
     pub rng: Rng,
 }
 
@@ -33,7 +29,7 @@ fn distance(from: Square, to: Square) -> i8 {
     rows.abs().max(columns.abs())
 }
 
-impl Walker<'_> {
+impl Walker {
     /// A game of up to `length` moves with the aim that `number` selects.
     pub fn game(&mut self, number: usize, length: usize) -> Script {
         let edition = self.start.edition();
@@ -43,14 +39,13 @@ impl Walker<'_> {
             1 => Aim::Escape,
             _ => Aim::Trap(homes[self.rng.usize(..homes.len())]),
         };
-        let (mut game, mut turn) = (Game::new(self.start), self.first);
+        let mut game = Game::new(self.start);
         for _ in 0..length {
-            let Some(step) = self.choose(game.position, aim, turn) else { break };
+            let Some(mv) = self.choose(game.position, aim) else { break };
             if self.rng.u8(..8) == 0 {
-                game.refuse_nearby(step.from);
+                game.refuse_nearby(mv.from);
             }
-            game.play(step);
-            turn = turn.map(Side::other);
+            game.play(mv);
         }
         game.refuse_after_the_end();
         game.script
@@ -76,24 +71,21 @@ impl Walker<'_> {
         script
     }
 
-    fn choose(&mut self, position: Position, aim: Aim, turn: Option<Side>) -> Option<Move> {
+    fn choose(&mut self, position: Position, aim: Aim) -> Option<Move> {
         let edition = position.edition();
-        let cost = |step: Move| match (aim, step.side, position.after(step).state()) {
+        let cost = |mv: Move| match (aim, mv.side, position.after(mv).state()) {
             (Aim::Escape, _, State::XWon) | (Aim::Trap(_), _, State::OWon) => -9,
             (.., State::XWon | State::OWon) => 9,
             (Aim::Wander, ..) | (Aim::Escape, Side::O, _) => 0,
-            (Aim::Escape, Side::X, _) => step.from.row() - step.to.row(),
-            (Aim::Trap(home), Side::X, _) => {
-                3 * (distance(step.to, home) - distance(step.from, home))
-            }
+            (Aim::Escape, Side::X, _) => mv.from.row() - mv.to.row(),
+            (Aim::Trap(home), Side::X, _) => 3 * (distance(mv.to, home) - distance(mv.from, home)),
             (Aim::Trap(home), Side::O, _) => {
                 let posts = edition.x_reach(home);
                 let gap = |from| (posts - position.o()).iter().map(|to| distance(from, to)).min();
-                let closer = gap(step.to).zip(gap(step.from)).map_or(0, |(new, old)| new - old);
-                if posts.contains(step.from) { 6 } else { 3 * closer }
+                let closer = gap(mv.to).zip(gap(mv.from)).map_or(0, |(new, old)| new - old);
+                if posts.contains(mv.from) { 6 } else { 3 * closer }
             }
         };
-        let moves = position.all_moves().filter(|step| turn.is_none_or(|side| side == step.side));
-        moves.filter(|&step| (self.allows)(step)).min_by_key(|&step| cost(step) + self.rng.i8(0..4))
+        position.all_moves().min_by_key(|&mv| cost(mv) + self.rng.i8(0..4))
     }
 }

@@ -1,4 +1,11 @@
 //! Runs scripts, and keeps track of what has been shown.
 
-pub mod record;
-pub mod runner;
+mod account;
+mod evidence;
+mod known;
+mod runner;
+
+pub use account::Account;
+use evidence::{Evidence, Samples};
+use known::Known;
+pub use runner::{Coverage, Mode, Runner};

@@ -1,104 +1,114 @@
 //! Runs scripts in batches, and keeps going past each mistake so that one fault does not hide the
 //! next.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, HashMap, VecDeque};
 
-use super::record::Record;
-use crate::grading::fboard::blame::diagnose::{Cause, Evidence, Experiments};
-use crate::grading::fboard::model::call::{Method, Script};
-use crate::grading::fboard::model::oracle::{Mistake, Oracle, Symptom};
-use crate::grading::fboard::model::rule::Rule;
-use crate::grading::fboard::model::step::Expected;
+use super::account::{Account, Process};
+use crate::grading::fboard::blame::{transcript, watched};
+use crate::grading::fboard::model::{
+    Expected, Method, Rule, RuleSet, Script, Step, follow, requests,
+};
+use crate::grading::fboard::scripts::Family;
 use crate::grading::fboard::scripts::tour::TourProgress;
-use crate::grading::{Answer, BATCH, Fatal, LOAD, Purpose, Request, Subject};
+use crate::grading::{Answer, BATCH, LOAD, Purpose, Request, Subject};
 
-/// How many mistakes of one kind get an explanation.
-const SAMPLES: usize = 16;
+/// How many wrong answers of one kind get a replay.
+const REPLAYS: usize = 3;
 
-/// How often a script is taken up again after an illegal move derailed it.
-const RESUMPTIONS: u8 = 6;
+/// How often the wider search starts again in a new process before it gives up.
+const RESTARTS: usize = 100;
+
+/// How to run scripts.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    /// The core, for the answers alone, until the first fault.
+    Core,
+    /// The core, with a snapshot after every call.
+    Watched,
+    /// The wider search, for the answers alone, until the time limit.
+    Wider,
+}
 
 /// How much of one family of scripts was run.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Coverage {
-    /// The family.
-    pub name: &'static str,
     /// The scripts run.
     pub played: usize,
     /// The scripts in the family.
     pub planned: usize,
 }
 
-/// A script waiting to run.
-struct Job {
-    script: Script,
-    /// The [`Coverage`] that it counts towards.
-    family: Option<usize>,
-    resumptions: u8,
+/// A script, and the family that it counts towards.
+pub type Job = (Option<Family>, Script);
+
+/// What has become of a script.
+enum Fate {
+    Done,
+    /// What is left of it should run again.
+    Again,
+    /// It is done, but the scripts after it need a new process.
+    Worn,
+    OutOfTime,
 }
 
-/// Mistakes that are alike enough for a few to stand for all.
-type Kind = ((Rule, Method, Symptom), [bool; 2], [Option<Rule>; 2], bool);
+type WrongAnswer = (Rule, RuleSet, Method, Answer, [bool; 2]);
 
-/// Keeps the account of all scripts run.
 pub struct Runner<'a, S> {
-    pub experiments: Experiments<'a, S>,
-    pub record: Record,
+    pub account: Account<'a, S>,
+    pub coverage: BTreeMap<Family, Coverage>,
     pub tour: Option<TourProgress>,
-    pub evidence: Vec<Evidence>,
-    samples: BTreeMap<Kind, usize>,
-    pub coverage: Vec<Coverage>,
-    /// Whether one game changes the next, so that each needs freshly loaded code.
-    leaks: bool,
+    /// Whether scripts were left out for lack of time.
     pub out_of_time: bool,
+    /// How often a process gave an answer that a new one did not.
+    restarts: usize,
+    replays: HashMap<WrongAnswer, usize>,
 }
 
 impl<'a, S: Subject> Runner<'a, S> {
-    pub fn new(subject: &'a mut S, oracle: Oracle) -> Self {
-        Self {
-            experiments: Experiments { subject, oracle, out_of_time: false },
-            record: Record::new(),
-            tour: None,
-            evidence: Vec::new(),
-            samples: BTreeMap::new(),
-            coverage: Vec::new(),
-            leaks: false,
-            out_of_time: false,
-        }
+    pub fn new(account: Account<'a, S>) -> Self {
+        let (coverage, replays) = (BTreeMap::new(), HashMap::new());
+        Self { account, coverage, tour: None, out_of_time: false, restarts: 0, replays }
     }
 
-    /// Opens an account for a family of scripts, and returns its number.
-    pub fn announce(&mut self, name: &'static str, planned: usize) -> usize {
-        self.coverage.push(Coverage { name, played: 0, planned });
-        self.coverage.len() - 1
-    }
-
-    /// Runs scripts until none is left or time is up. With `fresh`, each gets newly loaded code.
-    pub fn run(&mut self, scripts: impl IntoIterator<Item = (Option<usize>, Script)>, fresh: bool) {
-        let mut new =
-            scripts.into_iter().map(|(family, script)| Job { script, family, resumptions: 0 });
+    /// Runs every one of the scripts that time allows.
+    pub fn run(&mut self, mut jobs: impl Iterator<Item = Job>, mode: Mode) {
         let mut again = VecDeque::new();
-        // The default run sends two batches at a time on any machine, so that its report is the same.
-        let workers = if self.tour.is_some() { self.experiments.subject.workers() } else { 2 };
-        while !self.out_of_time {
-            let fresh = fresh || self.leaks;
-            let mut jobs = std::iter::from_fn(|| again.pop_front()).chain(&mut new).fuse();
-            let (batches, requests): (Vec<_>, Vec<_>) = (0..workers)
-                .map(|_| self.pack(&mut jobs, fresh))
-                .filter(|(batch, _)| !batch.is_empty())
-                .unzip();
+        let mut size = BATCH;
+        while !self.is_over(mode) {
+            let mut waiting = std::iter::from_fn(|| again.pop_front()).chain(&mut jobs).fuse();
+            let packed =
+                (0..self.batches_at_once(mode)).map(|_| self.pack(&mut waiting, mode, size));
+            let (batches, requests): (Vec<_>, Vec<_>) =
+                packed.filter(|it| !it.0.is_empty()).unzip();
             if batches.is_empty() {
                 return;
             }
-            let answers = self.experiments.subject.run(&requests, Purpose::Search);
-            self.out_of_time |= answers.len() < batches.len();
-            for (batch, codes) in batches.into_iter().zip(answers) {
-                let answers: Vec<_> = codes.into_iter().map(Answer::from).collect();
-                again.extend(self.mark(batch, &answers, fresh));
+            let purpose = if mode == Mode::Wider { Purpose::Optional } else { Purpose::Required };
+            let mut answers = self.account.replayer.subject.run(&requests, purpose).into_iter();
+            let restarts = self.restarts;
+            for batch in batches {
+                again.extend(self.mark(batch, &answers.next().unwrap_or_default(), mode));
             }
+            // A class that wears a process out quickly gets small batches.
+            size = if self.restarts > restarts { 1 } else { BATCH.min(size * 8) };
             if let Some(TourProgress { toured, .. }) = self.tour {
-                self.experiments.subject.progress(toured.moves, toured.all_moves);
+                self.account.replayer.subject.progress(toured.moves, toured.all_moves);
             }
+        }
+    }
+
+    fn is_over(&mut self, mode: Mode) -> bool {
+        self.out_of_time |=
+            self.account.replayer.was_cut || mode == Mode::Wider && self.restarts > RESTARTS;
+        self.out_of_time || mode == Mode::Core && !self.account.charges.is_empty()
+    }
+
+    /// The default run sends two at a time on any machine, so that its report is the same.
+    fn batches_at_once(&self, mode: Mode) -> usize {
+        match mode {
+            Mode::Core | Mode::Watched => 1,
+            Mode::Wider if self.tour.is_some() => self.account.replayer.subject.workers(),
+            Mode::Wider => 2,
         }
     }
 
@@ -106,130 +116,114 @@ impl<'a, S: Subject> Runner<'a, S> {
     fn pack(
         &self,
         jobs: impl Iterator<Item = Job>,
-        fresh: bool,
+        mode: Mode,
+        size: usize,
     ) -> (Vec<(Job, usize)>, Vec<Request>) {
-        let (mut batch, mut requests) = (Vec::new(), Vec::new());
-        for job in jobs {
-            let script = self.record.prune(&self.experiments.oracle, job.script);
-            if requests.is_empty() || fresh && !script.is_empty() {
-                requests.push(LOAD);
+        let Account { known, start, .. } = &self.account;
+        let (mut batch, mut all) = (Vec::new(), Vec::new());
+        for (family, mut script) in jobs {
+            if mode == Mode::Wider || known.has_losses() {
+                script = known.prune(*start, script);
             }
-            let offset = requests.len();
-            requests.extend(script.iter().map(|call| call.request()));
-            batch.push((Job { script, ..job }, offset));
-            if requests.len() >= BATCH {
+            // Short scripts of the core also find the faults that only a process's first board has.
+            if all.is_empty() || mode == Mode::Watched || mode == Mode::Core && script.len() <= 4 {
+                all.push(LOAD);
+            }
+            let offset = all.len();
+            match mode {
+                Mode::Watched => all.extend(watched(&script)),
+                Mode::Core | Mode::Wider => all.extend(requests(&script)),
+            }
+            batch.push(((family, script), offset));
+            if all.len() >= size {
                 break;
             }
         }
-        (batch, requests)
+        (batch, all)
     }
 
-    /// Judges one batch, and returns what has to run again.
-    fn mark(&mut self, batch: Vec<(Job, usize)>, answers: &[Answer], fresh: bool) -> Vec<Job> {
-        let lost_process = matches!(answers.last(), Some(Answer::Fatal(_)));
-        let (mut again, mut earlier, mut leaked) = (Vec::new(), Script::new(), false);
-        for (job, offset) in batch {
+    /// Takes in one batch, and returns what has to run again.
+    fn mark(&mut self, batch: Vec<(Job, usize)>, answers: &[Answer], mode: Mode) -> Vec<Job> {
+        let is_lost = answers.last().is_some_and(|last| last.is_fatal());
+        let (mut again, mut is_worn) = (Vec::new(), false);
+        for ((family, script), offset) in batch {
             let own = answers.get(offset..).unwrap_or_default();
-            if leaked || own.is_empty() && lost_process {
-                again.push(job);
+            if is_worn || own.is_empty() && is_lost || self.is_over(mode) && mode != Mode::Wider {
+                again.push((family, script));
                 continue;
             }
-            let mistakes = self.experiments.oracle.judge(&job.script, own, |step| {
-                self.record.right(step);
-                if let (Some(tour), Expected::Move(legal)) = (&mut self.tour, step.expected) {
-                    tour.record(step.board.position, legal);
+            let fate = match mode {
+                Mode::Watched => self.take_watched(&script, own),
+                Mode::Core | Mode::Wider => self.take_answers(&script, own, mode),
+            };
+            match fate {
+                Fate::Done => {}
+                Fate::Again => again.push((None, script)),
+                Fate::Worn => (is_worn, self.restarts) = (true, self.restarts + 1),
+                Fate::OutOfTime => {
+                    self.out_of_time = true;
+                    break;
                 }
-            });
-            let sound = self.investigate(&job.script, &mistakes, &earlier);
-            if !sound {
-                leaked = self.leaks && !fresh;
-                again.extend(
-                    (job.resumptions < RESUMPTIONS)
-                        .then(|| Job { resumptions: job.resumptions + 1, ..job }),
-                );
-                continue;
             }
-            if own.len() < job.script.len() && !lost_process {
-                self.out_of_time = true;
-                break;
-            }
-            if let Some(family) = job.family {
-                self.coverage[family].played += 1;
-            }
-            again.extend(mistakes.last().and_then(|last| self.resume(&job, last)));
-            if !fresh {
-                earlier.extend(job.script);
+            if let Some(family) = family {
+                self.coverage.entry(family).or_default().played += 1;
             }
         }
         again
     }
 
-    /// The rest of a script that an illegal move derailed, after the legal moves that it needs.
-    fn resume(&self, job: &Job, last: &Mistake) -> Option<Job> {
-        let worthwhile = last.derails && matches!(last.step.expected, Expected::Refusal(_));
-        (worthwhile && job.resumptions < RESUMPTIONS).then(|| {
-            let steps = self.experiments.oracle.follow(&job.script).enumerate();
-            let rest = steps.filter(|(index, step)| *index > last.index || step.builds());
-            Job {
-                script: rest.map(|(_, step)| step.call).collect(),
-                family: None,
-                resumptions: job.resumptions + 1,
-            }
-        })
+    fn take_watched(&mut self, script: &Script, answers: &[Answer]) -> Fate {
+        let transcript = transcript(script, answers);
+        let is_lost = transcript.last().is_some_and(|last| last.answer.is_fatal());
+        if transcript.len() < script.len() && !is_lost {
+            return Fate::OutOfTime;
+        }
+        match self.account.take(script, &transcript) {
+            Process::Sound => Fate::Done,
+            Process::Worn => Fate::Worn,
+        }
     }
 
-    /// Gathers evidence on the mistakes in one game, which ran after the `earlier` calls.
-    ///
-    /// Returns false if they were not the game's own, so that it has to run again.
-    fn investigate(&mut self, game: &Script, mistakes: &[Mistake], earlier: &Script) -> bool {
-        for &mistake in mistakes {
-            let step = mistake.step;
-            let kind = (mistake.signature(), step.trail(), step.overlaps(), step.builds());
-            let is_fatal = matches!(mistake.symptom, Symptom::Fatal(_));
-            if self.samples.get(&kind) < Some(&SAMPLES) {
-                let known =
-                    self.evidence.iter().any(|it| it.mistake.signature() == mistake.signature());
-                let impatient = mistake.symptom == Symptom::Fatal(Fatal::Stuck) && !known;
-                if impatient && !self.experiments.is_really_stuck(&game[..=mistake.index]) {
-                    return false;
+    fn take_answers(&mut self, script: &Script, answers: &[Answer], mode: Mode) -> Fate {
+        for (step, &answer) in follow(self.account.start, script).zip(answers) {
+            if !step.is_right(answer) && !self.account.known.is_harmless(step, answer) {
+                if self.is_worth_a_replay(step, answer)
+                    && self.account.replay(script) == Process::Worn
+                {
+                    self.replays.clear();
+                    return Fate::Worn;
                 }
-                let evidence = self.experiments.explain(game, mistakes, mistake);
-                let alone = evidence.is_some();
-                // Wrong judgements have many causes. For the other symptoms, one clear case will do.
-                let is_clear = evidence
-                    .as_ref()
-                    .is_some_and(|it| !matches!(it.cause, Cause::Aftermath | Cause::PlaceOfX));
-                let settles = is_fatal || is_clear && !mistake.derails;
-                self.evidence
-                    .extend(evidence.or_else(|| {
-                        Self::elsewhere(&mut self.experiments, game, mistake, earlier)
-                    }));
-                if !alone && !earlier.is_empty() && !self.experiments.out_of_time {
-                    self.leaks = true;
-                    return false;
+                if !self.account.known.is_harmless(step, answer) {
+                    self.account.known.leave_out(step);
+                    let is_illegal = matches!(step.expected, Expected::Refusal(_));
+                    return if is_illegal && mode == Mode::Wider {
+                        Fate::Again
+                    } else {
+                        Fate::Done
+                    };
                 }
-                *self.samples.entry(kind).or_default() += if settles { SAMPLES } else { 1 };
             }
-            self.record.wrong(&mistake);
+            if mode == Mode::Core {
+                self.account.evidence.add(step);
+            }
+            if let (Some(tour), Expected::Move(mv)) = (&mut self.tour, step.expected) {
+                tour.record(step.board.position, mv);
+            }
         }
-        true
+        if answers.len() < script.len() {
+            return Fate::OutOfTime;
+        }
+        if mode == Mode::Core {
+            self.account.offer_samples(script);
+        }
+        Fate::Done
     }
 
-    /// Evidence on a mistake that its own game does not repeat.
-    fn elsewhere(
-        experiments: &mut Experiments<S>,
-        game: &Script,
-        mistake: Mistake,
-        earlier: &Script,
-    ) -> Option<Evidence> {
-        let own = game[..=mistake.index].to_vec();
-        let script = [earlier.as_slice(), &own].concat();
-        if !earlier.is_empty() && experiments.repeats(&script, &mistake, Purpose::Explain).is_some()
-        {
-            return Some(Evidence { mistake, cause: Cause::OtherBoard, script });
-        }
-        // A wrong answer is wrong even once. A lost process may be the machine's doing.
-        let blameless = matches!(mistake.symptom, Symptom::Fatal(_));
-        (!blameless).then_some(Evidence { mistake, cause: Cause::Chance, script: own })
+    /// A call that cost a process always is, so that it counts as lost.
+    fn is_worth_a_replay(&mut self, step: Step, answer: Answer) -> bool {
+        let kind = (step.rule(), step.other_reasons(), step.call.method(), answer, step.trail());
+        let count = self.replays.entry(kind).or_default();
+        *count += 1;
+        *count <= REPLAYS || answer.is_fatal()
     }
 }

@@ -2,23 +2,18 @@
 
 from typing import TYPE_CHECKING
 
+from boardwork._grading.assignments import names
 from boardwork._grading.assignments.fboard import rules, script
-from boardwork._grading.assignments.wording import (
-    LOSSES,
-    UNREPEATABLE,
-    mishap,
-    nearest,
-    other_edition,
-)
+from boardwork._grading.assignments.wording import mishap, other_edition
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.languages.python import writer
 from boardwork._grading.model.report import Fault
-from boardwork._grading.model.text import written
-from boardwork._grading.run.replies import Class
+from boardwork._grading.model.text import listed, written
+from boardwork._grading.run.replies import Class, Raised
 from boardwork._grading.run.subject import Result
 
 if TYPE_CHECKING:
-    from boardwork._core import _BoardFault, _BoardOutcome, _Refusal
+    from boardwork._core import _BoardFault, _BoardOutcome, _Grid, _Refusal
 
 REFUSALS: "dict[_Refusal, str]" = {
     "game_over": "the game has already been won",
@@ -30,91 +25,123 @@ REFUSALS: "dict[_Refusal, str]" = {
     "occupied": "the square to move to is occupied",
 }
 
-# What a wrong answer means, by rule and then by symptom. "" stands for any symptom.
-_MEANINGS = {
-    rules.START: {"state": "A new board says that the game is already won."},
-    rules.NO_TURNS: {"": "{method} insists on turns, but either side may move at any time."},
-    rules.BOARD_UPDATES: {
-        "": "A move by {method} leaves the board wrong, which shows in a later call."
-    },
-    rules.NO_SIDE_EFFECTS: {"": "{quiet_call} changes the board, which shows in a later call."},
-    rules.INDEPENDENT_BOARDS: {"": "Boards share their data: one board changes what another does."},
-    rules.X_WINS: {"missed": "x has reached its goal, but the state does not say 'X_WON'."},
-    rules.O_WINS: {
-        "missed": "x has no move left, but the state does not say 'O_WON'.",
-        "state": "The state says that o has won, though x can still move.",
-    },
-    "": {
-        "refused": "{method} refuses a legal move.",
-        "accepted": "{method} accepts a move although {reason}.",
-        "state": "The state says that x has won, though x has not reached its goal.",
-        "value": "{method} returns {actual} where it should return {expected}.",
-    },
-}
-
 
 def word(
     found: "_BoardFault",
-    result: Result | None,
+    result: Result,
     outcome: "_BoardOutcome",
     submission: Submission,
     cls: Class,
-) -> Fault | None:
-    """The fault in a beginner's words, unless it was a lost process that did not happen again."""
-    rule, method = found.rule, found.method
-    symptom: str = found.symptom
-    expected = "a new board" if found.expected is None else writer.literal(found.expected)
-    reason = REFUSALS[found.refusal] if found.refusal else None
-    repeated = result is not None and result.text != expected
-    if not repeated and symptom in LOSSES:
-        return None
-    actual = result.text if result and repeated else "something else"
-    error = result.error if result else None
+) -> Fault:
+    """The fault in a beginner's words. `result` is what its last call did in a new process."""
+    error = result.error
     location = submission.locate(error.file, error.line) if error else None
-    meanings = _MEANINGS.get(rule, {})
-    if found.expected in ("X_WON", "O_WON") and symptom in ("state", "value"):
-        symptom = "missed" if "missed" in meanings else symptom
-    meaning = meanings.get("") or meanings.get(symptom) or _MEANINGS[""].get(symptom)
-    if other := outcome.other_edition:
-        message = other_edition(other)
-    elif (
-        method in rules.METHODS
-        and method not in cls.methods
-        and error
-        and error.type == "AttributeError"
-        and not location
-    ):
-        others = set(cls.methods) - set(rules.METHODS)
-        message = f"FBoard has no method {method}.{nearest(method, others)}"
-    elif method == "FBoard" and error and error.type == "TypeError" and not location:
-        message = f"FBoard() must work with no arguments, but raises {error}."
-        location = submission.locate(cls.file, cls.line)
-    elif rule == rules.START and symptom in ("refused", "accepted"):
-        x, o = (", ".join(map(str, it)) or "no square" for it in (outcome.start.x, outcome.start.o))
-        message = f"A new board seems to have x on {x} and o on {o}, which is not the start."
-    elif meaning:
-        quiet_call = method if method == "get_game_state" else f"A move that {method} refuses"
-        message = meaning.format(
-            method=method,
-            quiet_call=quiet_call,
-            reason=reason,
-            actual=actual,
-            expected=expected,
-        )
+    if outcome.other_edition:
+        message = other_edition(outcome.other_edition)
+    elif error and not location and (message := _unusable(found.method, error, cls)):
+        if found.method == rules.CLASS:
+            location = submission.locate(cls.file, cls.line)
+    elif found.symptom == "damage":
+        message = _damage(found, outcome)
     else:
-        name = "FBoard()" if method == "FBoard" else method
-        when = " on a legal move" if found.expected is True else ""
-        if reason:
-            when = f" on a move that it should refuse, because {reason}"
-        if (rule, method) == (rules.O_WINS, "move_o"):
-            when += ", probably while it checks whether x is trapped"
-        message = f"{name} {mishap(symptom, error, writer.RAISES)}{when}."
+        message = _wrong_answer(found, result) or _failure(found, error)
+    reproduce = None
+    if found.is_testable:
+        reproduce = script.reproduce(found, exits=error is not None and error.type == "SystemExit")
+    else:
+        calls = "; ".join(script.statements(found.script.calls)[-12:])
+        message += f" On your board, that shows in the last of these calls: {calls}."
     return Fault(
-        rule,
-        message if repeated else f"{message} {UNREPEATABLE}",
-        script.reproduce(found, exits=bool(error and error.type == "SystemExit")),
-        expected,
-        actual,
+        found.rule,
+        message,
+        reproduce,
+        "a new board" if found.expected is None else writer.literal(found.expected),
+        result.text,
         written(location),
         None if found.expected is None else found.position.diagram,
     )
+
+
+def _unusable(method: str, error: Raised, cls: Class) -> str:
+    """Why a call did not even reach the student's code, if that is plain."""
+    if method == rules.CLASS and error.type == "TypeError":
+        return f"{rules.CLASS}() must work with no arguments, but raises {error}."
+    if method in rules.METHODS and not cls.named(method) and error.type == "AttributeError":
+        others = {it.name for it in cls.methods} - set(rules.METHODS)
+        return f"{rules.CLASS} has no method {method}.{names.hint(method, others)}"
+    return ""
+
+
+def _damage(found: "_BoardFault", outcome: "_BoardOutcome") -> str:
+    if found.rule == rules.START:
+        return _wrong_start(outcome)
+    if found.rule == rules.INDEPENDENT_BOARDS:
+        return "Boards share their data: one board changes what another does."
+    if found.rule == rules.BOARD_UPDATES:
+        return f"A move by {found.method} leaves the board wrong, which shows in a later call."
+    call = f"A move that {found.method} refuses" if rules.METHODS[found.method] else found.method
+    return f"{call} changes the board, which shows in a later call."
+
+
+def _wrong_start(outcome: "_BoardOutcome") -> str:
+    grid, moves_from = outcome.start, outcome.x_moves_from
+    if moves_from and (grid is None or moves_from not in grid.x):
+        has = f" Its grid has {_pieces(grid)}." if grid else ""
+        return (
+            f"On a new board, x moves as if it stood on {moves_from}, which is not the start.{has}"
+        )
+    if grid is None:
+        return "A new board does not have its pieces on their starting squares."
+    return f"A new board has {_pieces(grid)}, which is not the start."
+
+
+def _pieces(grid: "_Grid") -> str:
+    def where(squares: list[tuple[int, int]]) -> str:
+        if len(squares) > 8:
+            return f"{len(squares)} squares"
+        return listed(map(str, squares)) if squares else "no square"
+
+    return f"x on {where(grid.x)}, and o on {where(grid.o)}"
+
+
+def _wrong_answer(found: "_BoardFault", result: Result) -> str | None:
+    method, actual = found.method, result.text
+    expected = "" if found.expected is None else writer.literal(found.expected)
+    reason = REFUSALS[found.refusal] if found.refusal else ""
+    match found.symptom:
+        case "refused" if found.rule == rules.NO_TURNS:
+            return f"{method} insists on turns, but either side may move at any time."
+        case "refused":
+            return f"{method} refuses a legal move."
+        case "accepted":
+            return f"{method} accepts a move although {reason}."
+        case "not_made":
+            return f"{method} returns True without making the move, which shows in a later call."
+        case "early_win" if found.rule == rules.O_WINS:
+            return "The state says that o has won, though x can still move."
+        case "early_win":
+            return "The state says that x has won, though x has not reached its goal."
+        case "missed_win" | "value" if found.rule == rules.X_WINS:
+            return "x has reached its goal, but the state does not say 'X_WON'."
+        case "missed_win" | "value" if found.rule == rules.O_WINS:
+            return "x has no move left, but the state does not say 'O_WON'."
+        case "value" if found.rule == rules.START:
+            return "A new board says that the game is already won."
+        case "moved_unreported":
+            return f"{method} did move the piece, but returns {actual} where it should return True."
+        case "value" if reason:
+            made = f"{method} rightly makes no move, since {reason}"
+            return f"{made}, but returns {actual} where it should return False."
+        case "value":
+            return f"{method} returns {actual} where it should return {expected}."
+    return None
+
+
+def _failure(found: "_BoardFault", error: Raised | None) -> str:
+    name = f"{rules.CLASS}()" if found.method == rules.CLASS else found.method
+    what = mishap(found.symptom, error, writer.RAISES)
+    if found.symptom == "raised_after_move":
+        return f"{name} makes a legal move and then {what}, probably in its test for a win."
+    if found.refusal:
+        return f"{name} {what} on a move that it should refuse, because {REFUSALS[found.refusal]}."
+    return f"{name} {what} on a legal move." if found.expected is True else f"{name} {what}."

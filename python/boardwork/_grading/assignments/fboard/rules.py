@@ -5,7 +5,8 @@ from boardwork._grading.model.rubric import IMPORT, Edition, Rule
 
 FILE = "FBoard.py"
 CLASS = "FBoard"
-METHODS = ("move_x", "move_o", "get_game_state")
+METHODS = {"move_x": 2, "move_o": 4, "get_game_state": 0}
+"""Each with the number of its parameters."""
 
 START = "start"
 X_MOVES = "x-moves"
@@ -25,26 +26,52 @@ INDEPENDENT_BOARDS = "independent-boards"
 PRIVATE_DATA = "private-data"
 LIST_OF_LISTS = "list-of-lists"
 FILE_NAME = "file-name"
+ABOUT_MEMBERS = (PRIVATE_DATA, LIST_OF_LISTS)
 
+# What it takes to get a piece anywhere. A game that ends too soon, or never loads, stops it too.
+_MOVING = (
+    START,
+    X_MOVES,
+    O_MOVES,
+    BOARD_UPDATES,
+    NO_TURNS,
+    O_WINS,
+    X_WINS,
+    RETURN_VALUES,
+    NO_SIDE_EFFECTS,
+    INDEPENDENT_BOARDS,
+    OCCUPIED,
+    IMPORT,
+)
 _RULES = (
     Rule(IMPORT, 3, "The file imports cleanly and defines its own FBoard"),
-    Rule(START, 5, "FBoard() puts the pieces on their starting squares"),
-    Rule(X_MOVES, 10, "x moves one square diagonally, in any direction"),
-    Rule(O_MOVES, 10, "An o moves one square diagonally, never backwards"),
-    Rule(NO_TURNS, 3, "Either side may move at any time"),
-    Rule(BOARD_UPDATES, 6, "A move empties one square and fills another"),
-    Rule(OCCUPIED, 7, "No piece moves onto another"),
-    Rule(O_SOURCE, 5, "move_o moves only from a square that holds an o"),
-    Rule(OFF_BOARD_TARGET, 7, "A move to a square off the board is refused"),
-    Rule(OFF_BOARD_SOURCE, 6, "A move from a square off the board is refused"),
-    Rule(X_WINS, 7, "x wins when it reaches its goal, and only then"),
-    Rule(O_WINS, 8, "o wins when x has no move, and only then"),
-    Rule(GAME_OVER, 6, "No move is made after a win"),
-    Rule(NO_SIDE_EFFECTS, 4, "Refusing a move, or asking, changes nothing"),
-    Rule(RETURN_VALUES, 4, "Answers are real True or False, or a state string"),
-    Rule(INDEPENDENT_BOARDS, 3, "Each board has a game of its own"),
-    Rule(PRIVATE_DATA, 3, "All data members are private"),
-    Rule(LIST_OF_LISTS, 2, "The board is kept as an 8x8 list of lists"),
-    Rule(FILE_NAME, 1, "The file is named FBoard.py"),
+    Rule(START, 5, "FBoard() puts the pieces on their starting squares", _MOVING),
+    Rule(X_MOVES, 10, "x moves one square diagonally, in any direction", _MOVING),
+    Rule(O_MOVES, 10, "An o moves one square diagonally, never backwards", _MOVING),
+    Rule(NO_TURNS, 3, "Either side may move at any time", _MOVING),
+    Rule(BOARD_UPDATES, 6, "A move empties one square and fills another", _MOVING),
+    Rule(OCCUPIED, 7, "No piece moves onto another", _MOVING),
+    Rule(O_SOURCE, 5, "move_o moves only from a square that holds an o", (START, O_MOVES)),
+    Rule(OFF_BOARD_TARGET, 7, "A move to a square off the board is refused", _MOVING),
+    Rule(OFF_BOARD_SOURCE, 6, "A move from a square off the board is refused", (START, O_MOVES)),
+    Rule(
+        X_WINS,
+        7,
+        "x wins when it reaches its goal, and only then",
+        (START, X_MOVES, BOARD_UPDATES, RETURN_VALUES),
+    ),
+    Rule(
+        O_WINS,
+        8,
+        "o wins when x has no move, and only then",
+        (START, O_MOVES, X_MOVES, BOARD_UPDATES, RETURN_VALUES),
+    ),
+    Rule(GAME_OVER, 6, "No move is made after a win", (START, X_WINS, O_WINS)),
+    Rule(NO_SIDE_EFFECTS, 4, "Refusing a move, or asking, changes nothing", _MOVING),
+    Rule(RETURN_VALUES, 4, "Answers are real True or False, or a state string", _MOVING),
+    Rule(INDEPENDENT_BOARDS, 3, "Each board has a game of its own", _MOVING),
+    Rule(PRIVATE_DATA, 3, "All data members are private", (START, IMPORT)),
+    Rule(LIST_OF_LISTS, 2, "The board is kept as an 8x8 list of lists", (START, IMPORT)),
+    Rule(FILE_NAME, 1, "The file is named FBoard.py", (IMPORT,)),
 )
 EDITIONS = tuple(Edition(name, _RULES) for name in _core._board_editions())

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from boardwork._grading.assignments.pieces import diagram, rules, script
-from boardwork._grading.assignments.wording import LOSSES, UNREPEATABLE, mishap
+from boardwork._grading.assignments.wording import LOSSES, mishap
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.languages.language import Writer
 from boardwork._grading.model.report import Fault
@@ -15,20 +15,15 @@ if TYPE_CHECKING:
 
 
 def word(
-    found: "_PieceFault", result: Result | None, getter: str, submission: Submission, writer: Writer
-) -> Fault | None:
-    """The fault, unless it was a lost process that did not happen again."""
-    error = result.error if result else None
+    found: "_PieceFault", result: Result, getter: str, submission: Submission, writer: Writer
+) -> Fault:
+    """The fault in a beginner's words. `result` is what its last call did in a new process."""
+    error = result.error
     if found.expected is None:
         expected = "an exception" if found.must_raise else "a new piece"
     else:
         expected = writer.literal(found.expected)
-    repeated = result is not None and (not found.must_raise if error else result.text != expected)
-    if not repeated and found.symptom in LOSSES:
-        return None
-    actual = result.text if result and repeated else "something else"
-    if found.must_raise and not error:
-        actual = "a new piece"
+    actual = "a new piece" if found.symptom in ("off_board", "back_row") else result.text
     location = submission.locate(error.file, error.line) if error else None
     method = {"getColor": getter, "constructor": "the constructor"}.get(found.method, found.method)
     if found.method == "getColor" and error and not location:
@@ -46,8 +41,8 @@ def word(
     exits = error is not None and error.type == "SystemExit"
     squares = found.diagram
     return Fault(
-        found.rule,
-        message if repeated else f"{message} {UNREPEATABLE}",
+        found.rules[0],
+        message,
         script.reproduce(found, getter, writer, exits=exits),
         expected,
         actual,
@@ -63,12 +58,14 @@ def _meaning(found: "_PieceFault", method: str) -> str | None:
         return "the constructor accepts a square off the board"
     if found.symptom == "back_row":
         return "the constructor accepts a pawn on its own back row"
-    if found.rule == rules.NO_SIDE_EFFECTS and found.method == "constructor":
+    if found.rules[0] == rules.NO_SIDE_EFFECTS and found.method == "constructor":
         return "making a second piece changes the first: they share their data"
+    if len(found.rules) > 1 and found.method in ("canMove", "canKill"):
+        return f"{method} goes wrong in the same way, so look at the code that they share"
     return {
         rules.of(found.pieces[0], "moves"): "canMove is wrong about which squares it can move to",
         rules.of(found.pieces[0], "kills"): "canKill is wrong about which opponents it can kill",
         rules.OFF_BOARD: "canMove accepts a square off the board",
         rules.OWN_COLOR: "canKill accepts a piece of its own colour",
         rules.NO_SIDE_EFFECTS: f"{method} changes a piece, which shows in a later call",
-    }.get(found.rule)
+    }.get(found.rules[0])

@@ -31,11 +31,16 @@ OWN_COLOR = "own-color"
 NO_SIDE_EFFECTS = "no-side-effects"
 RETURN_VALUES = "return-values"
 CONSTRUCTORS = "constructors"
+_LOADING = (IMPORT, INTERFACE)
 
 
 def of(piece: str, part: Part) -> str:
     """The name of one of a piece's own rules."""
     return f"{piece.lower()}-{part}"
+
+
+def _every(part: Part) -> tuple[str, ...]:
+    return tuple(of(piece, part) for piece in NAMES)
 
 
 def _own_rules(piece: str, edition: "_PieceEdition") -> list[Rule]:
@@ -46,9 +51,24 @@ def _own_rules(piece: str, edition: "_PieceEdition") -> list[Rule]:
     else:
         basics, moves, kills = 3, 5, 4
     return [
-        Rule(of(piece, "class"), basics, f"{piece} keeps its row, column and colour"),
-        Rule(of(piece, "moves"), moves, f"{piece}.canMove accepts the right squares"),
-        Rule(of(piece, "kills"), kills, f"{piece}.canKill accepts the right opponents"),
+        Rule(
+            of(piece, "class"),
+            basics,
+            f"{piece} keeps its row, column and colour",
+            (*_LOADING, of(piece, "moves"), *_every("moves"), *_every("class")),
+        ),
+        Rule(
+            of(piece, "moves"),
+            moves,
+            f"{piece}.canMove accepts the right squares",
+            (of(piece, "class"), *_LOADING),
+        ),
+        Rule(
+            of(piece, "kills"),
+            kills,
+            f"{piece}.canKill accepts the right opponents",
+            (of(piece, "class"), of(piece, "moves"), NO_SIDE_EFFECTS, *_every("class")),
+        ),
     ]
 
 
@@ -56,13 +76,25 @@ def _edition(edition: "_PieceEdition") -> Edition:
     constructors = 6 if edition.restricts_constructors else 0
     rules = (
         Rule(IMPORT, 3, "The code compiles or imports cleanly"),
-        Rule(INTERFACE, 4, "Every piece is a ChessPiece, and Color is an enum"),
+        Rule(INTERFACE, 4, "Every piece is a ChessPiece, and Color is an enum", (IMPORT,)),
         *(rule for piece in NAMES for rule in _own_rules(piece, edition)),
-        Rule(OFF_BOARD, 5, "No piece can move off the board"),
-        Rule(OWN_COLOR, 5, "No piece can kill its own colour"),
-        Rule(NO_SIDE_EFFECTS, 3, "Asking, or making another piece, changes nothing"),
-        Rule(RETURN_VALUES, 2, "canMove and canKill answer with a real true or false"),
-        Rule(CONSTRUCTORS, constructors, "Constructors refuse just the impossible squares"),
+        Rule(OFF_BOARD, 5, "No piece can move off the board", _every("moves")),
+        Rule(OWN_COLOR, 5, "No piece can kill its own colour", _every("kills")),
+        Rule(
+            NO_SIDE_EFFECTS, 3, "Asking, or making another piece, changes nothing", _every("moves")
+        ),
+        Rule(
+            RETURN_VALUES,
+            2,
+            "canMove and canKill answer with a real true or false",
+            _every("moves"),
+        ),
+        Rule(
+            CONSTRUCTORS,
+            constructors,
+            "Constructors refuse just the impossible squares",
+            _every("moves"),
+        ),
     )
     return Edition(edition.name, rules)
 

@@ -13,6 +13,7 @@ from boardwork._grading.model.settings import Settings
 TIME_LIMIT = 300
 CALL_LIMIT = 20
 MEMORY_LIMIT = 400
+CLOCK_LIMIT = 540
 
 
 def write_zip(wheel: Path, output: Path, choices: dict[str, Any], visibility: str) -> Settings:
@@ -20,7 +21,11 @@ def write_zip(wheel: Path, output: Path, choices: dict[str, Any], visibility: st
     # Every command imports this module, and only this one needs `packaging`.
     from boardwork._grading.integrations.gradescope.wheel import require_suitable
 
-    defaults: dict[str, Any] = {"rules": DEFAULT_EDITION.name, "memory_limit": MEMORY_LIMIT}
+    defaults: dict[str, Any] = {
+        "rules": DEFAULT_EDITION.name,
+        "memory_limit": MEMORY_LIMIT,
+        "clock_limit": CLOCK_LIMIT,
+    }
     choices = defaults | ({"time_limit": TIME_LIMIT} if choices.get("exhaustive") else {}) | choices
     settings = Settings(**choices)
     languages = assignment_of(chosen_edition(settings)).languages
@@ -28,6 +33,7 @@ def write_zip(wheel: Path, output: Path, choices: dict[str, Any], visibility: st
         ("--time-limit", settings.seconds, TIME_LIMIT),
         ("--call-limit", settings.call_limit, CALL_LIMIT),
         ("--memory-limit", settings.memory_limit, MEMORY_LIMIT),
+        ("--clock-limit", settings.clock_seconds, CLOCK_LIMIT),
     ):
         if value > most:
             raise UsageError(f"{option} can be at most {most}, to fit Gradescope's default limits")

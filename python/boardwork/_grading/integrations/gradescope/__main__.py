@@ -9,6 +9,7 @@ from pathlib import Path
 import psutil
 
 from boardwork._grading.grade import grade_one
+from boardwork._grading.model.errors import NotGraded
 from boardwork._grading.model.settings import Settings
 from boardwork._grading.render import gradescope
 
@@ -23,8 +24,10 @@ def main(root: Path) -> None:
         report = grade_one(root / "submission", settings, one_student=True)
         result = gradescope.graded(report, options["visibility"])
     except Exception as error:
+        cause = error.cause if isinstance(error, NotGraded) else f"{type(error).__name__}: {error}"
         output = (
-            f"The autograder failed; please tell your instructor. {type(error).__name__}: {error}"
+            "Not graded. The autograder failed, and the 0 is no score of your work. "
+            f"Submit again, or tell your instructor. The cause: {cause}"
         )
         result = gradescope.document(0, output, "visible", [])
     # Even a process that left its group and lost its parent still belongs to this account.

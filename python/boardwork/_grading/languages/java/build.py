@@ -12,10 +12,17 @@ from boardwork._grading.languages.language import Program
 from boardwork._grading.model.report import Fault
 from boardwork._grading.model.rubric import IMPORT
 from boardwork._grading.model.settings import Settings
-from boardwork._grading.model.text import printable
+from boardwork._grading.model.text import listed, printable
 from boardwork._grading.run.process import hand_over
-from boardwork._grading.run.subject import Place, Subject
+from boardwork._grading.run.subject import Subject
+from boardwork._grading.run.worker import Launch, Place
 
+_OVERHEAD_MB = 256
+# Calls of Thread.sleep and of a TimeUnit's sleep, and a static import of the first.
+_PAUSE = re.compile(
+    r"\b(?:java\.lang\.)?Thread *\.(?: *currentThread *\( *\) *\.)? *sleep\b"
+    r"|\b(?:java\.util\.concurrent\.)?(?:TimeUnit *\. *)?(?:[A-Z]*SECONDS|MINUTES) *\. *sleep\b"
+)
 _TRACES = ("-XX:-OmitStackTraceInFastThrow", "-XX:MaxJavaStackTraceDepth=12")
 
 
@@ -29,18 +36,26 @@ def load(
     copies = [f"sources/{number}/{path.name}" for number, path in enumerate(sources)]
     for path, copy in zip(sources, copies, strict=True):
         (base / copy).parent.mkdir(parents=True)
-        (base / copy).write_text(submission.sources[path], encoding="utf-8", errors="replace")
+        text = _PAUSE.sub("boardwork.Pause.sleep", submission.sources[path])
+        (base / copy).write_text(text, encoding="utf-8", errors="replace")
     (base / "classes").mkdir()
     shutil.copytree(jdk.WORKER, base, dirs_exist_ok=True)
     hand_over(base, settings)
-    errors = jdk.compile_what_compiles(base, [*copies, "Worker.java", "Protocol.java"], settings)
+    errors = jdk.compile_what_compiles(
+        base,
+        [*copies, "Worker.java", "Protocol.java", "Piece.java", "Json.java", "Pause.java"],
+        settings,
+    )
     names = _class_names(base / "classes")
 
-    def command(exchange: Path, _: list[Place]) -> list[str]:
+    def command(_copy: Path, exchange: Path, _skip: list[Place]) -> list[str]:
         java = [*jdk.java(int(settings.memory_limit)), *_TRACES]
-        return [*java, "-cp", "classes", "boardwork.Worker", str(exchange), *names]
+        return [*java, "-cp", str(base / "classes"), "boardwork.Worker", str(exchange), *names]
 
-    with Subject(command, base, scratch, settings) as subject:
+    (scratch / "empty").mkdir()
+    with Subject(
+        Launch(scratch / "empty", Path(), command, _OVERHEAD_MB), scratch, settings
+    ) as subject:
         outline = subject.load()
         faults = list(_faults(submission, sources, errors))[:10]
         yield Program(subject, outline.classes if outline else {}, faults)
@@ -55,7 +70,11 @@ def _class_names(folder: Path) -> list[str]:
 def _faults(
     submission: Submission, sources: list[Path], errors: list[jdk.CompileError]
 ) -> Iterator[Fault]:
+    """One for each cause. All the files that need one missing class have the same cause."""
+    by_cause: dict[object, list[jdk.CompileError]] = {}
     for error in errors:
+        by_cause.setdefault(error.missing or error, []).append(error)
+    for error, *others in by_cause.values():
         earlier = (
             submission.sources[sources[it.source]] for it in errors if it.round < error.round
         )
@@ -64,4 +83,9 @@ def _faults(
         # A file that only misses a class which was left out has no fault of its own.
         if location and set(gone).isdisjoint(re.findall(r"\w+", error.message)):
             message = f"{location.place} does not compile: {printable(error.message[:300])}"
+            if others:
+                names = listed(printable(sources[it.source].name) for it in [error, *others])
+                message = (
+                    f"There is no class {printable(str(error.missing))}, so {names} do not compile."
+                )
             yield Fault(IMPORT, message, location=str(location))

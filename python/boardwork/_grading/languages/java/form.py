@@ -1,10 +1,11 @@
 """The `Form` of Java."""
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from boardwork._grading.languages.language import Signature
-from boardwork._grading.run.replies import Class
+from boardwork._grading.run.replies import Class, Method
+
+_BOXES = {"Integer": "int", "Boolean": "boolean"}
 
 
 def is_interface(cls: Class) -> bool:
@@ -12,27 +13,25 @@ def is_interface(cls: Class) -> bool:
 
 
 def undeclared(interface: Class, methods: Sequence[str]) -> list[str]:
-    return [name for name in methods if name not in interface.methods]
-
-
-def color_classes(classes: Mapping[str, Class]) -> list[str]:
-    return [name for name, cls in classes.items() if {"BLACK", "WHITE"} <= set(cls.constants)]
-
-
-def wrong_constructor(cls: Class, colors: Sequence[str]) -> str | None:
-    fits = rf"\((int|Integer), (int|Integer), ({'|'.join(map(re.escape, ['Color', *colors]))})\)"
-    if any(re.fullmatch(fits, it) for it in cls.constructors):
-        return None
-    return " or ".join(cls.constructors)
+    return [name for name in methods if not interface.named(name)]
 
 
 def no_method(name: str) -> str:
     return f"there is no public method {name}."
 
 
-def wrong_signature(cls: Class, wanted: Signature) -> str | None:
-    right = f"{wanted.returns} {wanted.name}({', '.join(wanted.parameters)})"
-    declared = [it for it in cls.signatures if f" {wanted.name}(" in it]
-    if right in [it.replace("Integer", "int").replace("Boolean", "boolean") for it in declared]:
+def wrong_signature(declared: Sequence[Method], wanted: Signature) -> str | None:
+    signatures = [Signature(it.returns, wanted.name, it.types) for it in declared]
+    if wanted in map(_unboxed, signatures):
         return None
-    return f"{wanted.name} is declared as `{declared[0]}`. It must be `{right}`."
+    actual, right = _written(signatures[0]), _written(wanted)
+    return f"{wanted.name} is declared as `{actual}`. It must be `{right}`."
+
+
+def _unboxed(signature: Signature) -> Signature:
+    returns, *parameters = (_BOXES.get(it, it) for it in (signature.returns, *signature.parameters))
+    return Signature(returns, signature.name, tuple(parameters))
+
+
+def _written(signature: Signature) -> str:
+    return f"{signature.returns} {signature.name}({', '.join(signature.parameters)})"

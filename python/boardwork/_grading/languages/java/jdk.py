@@ -4,18 +4,18 @@ import os
 import re
 import shutil
 import subprocess
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from boardwork._grading.model.errors import Unusable, UsageError
+from boardwork._grading.model.errors import NotGraded, UsageError
 from boardwork._grading.model.settings import Settings
 from boardwork._grading.run.process import Process
 
 WORKER = Path(__file__).with_name("worker")
 # Short runs are fastest with the quick compiler and one collector thread.
 _JVM = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Duser.language=en")
-_COMPILE_LIMIT = 60
+_COMPILE_LIMIT = 120
+"""The seconds of its own that the compiler may take."""
 _NEEDED = "grading Java needs a JDK, version 11 or later"
 _INSTALL = (
     "Install one, such as Eclipse Temurin, or default-jdk-headless on Debian and Ubuntu, "
@@ -33,6 +33,8 @@ class CompileError:
     """The file's place among those given."""
     line: int
     message: str
+    missing: str | None
+    """The class that it could not find, if that is the error."""
 
 
 def _javac() -> str:
@@ -63,24 +65,27 @@ def compile_what_compiles(
 ) -> list[CompileError]:
     """Compiles files in `folder` into its `classes`, and leaves out those that have errors."""
     (folder / "sources.txt").write_text("\n".join(sources), encoding="utf-8")
-    deadline = time.monotonic() + _COMPILE_LIMIT
-    process, output = Process([*java(512), "Compiler.java"], folder, settings), []
+    process, output = Process([*java(512), "Compiler.java"], folder, settings, memory_mb=1024), []
     try:
-        while isinstance(line := process.receive(deadline, lambda: (None, _COMPILE_LIMIT)), bytes):
+        while isinstance(line := process.receive(lambda: (None, _COMPILE_LIMIT)), bytes):
             output.append(line.decode(errors="replace").rstrip())
     finally:
         process.close()
     if line != "died":
-        raise Unusable(f"The sources did not compile within {_COMPILE_LIMIT} s.")
-    if not (folder / "classes/boardwork/Worker.class").exists():
+        what = "time" if line in ("stuck", "late") else "room"
+        raise NotGraded(f"the Java compiler ran out of {what}")
+    if output[-1:] != ["done"] or not (folder / "classes/boardwork/Worker.class").exists():
         _check_version()
-        raise Unusable(f"javac failed: {' '.join(output)[:300]}")
+        raise NotGraded(f"the Java compiler failed: {' '.join(output)[:300]}")
     return [_error(line) for line in output if line.startswith("error\t")]
 
 
 def _error(line: str) -> CompileError:
     _, round_, source, number, message, *details = line.split("\t")
-    for name, _, value in (detail.partition(":") for detail in details):
-        if name == "symbol":
-            message += f" ({value.strip()})"
-    return CompileError(int(round_), int(source), int(number), message)
+    fields = (detail.partition(":") for detail in details)
+    symbol = next((value.strip() for name, _, value in fields if name == "symbol"), None)
+    kind, _, name = (symbol or "").partition(" ")
+    message = f"{message} ({symbol})" if symbol else message
+    return CompileError(
+        int(round_), int(source), int(number), message, name if kind == "class" else None
+    )

@@ -11,16 +11,21 @@ from pathlib import Path
 from boardwork._grading.find import files
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.languages.language import Program
-from boardwork._grading.model.errors import Unusable
 from boardwork._grading.model.report import Fault
 from boardwork._grading.model.rubric import IMPORT
-from boardwork._grading.model.settings import Settings
-from boardwork._grading.model.text import Location, written
-from boardwork._grading.run.process import hand_over
+from boardwork._grading.model.settings import FILE_LIMIT, MB, Settings
+from boardwork._grading.model.text import Location, listed, printable, written
 from boardwork._grading.run.replies import Outline, Raised
-from boardwork._grading.run.subject import Place, Subject
+from boardwork._grading.run.subject import Subject
+from boardwork._grading.run.worker import Launch, Place
 
 _WORKER = Path(__file__).with_name("worker")
+_OVERHEAD_MB = 32
+_LOSSES = {
+    "stuck": "never finishes",
+    "out_of_memory": "uses up all memory",
+    "out_of_disk": "fills the disk",
+}
 _GUARD = "Put code that is not part of a class under `if __name__ == '__main__':`."
 
 
@@ -30,10 +35,6 @@ def load(
 ) -> Iterator[Program]:
     with _prepare(submission, entries, scratch, settings) as subject:
         outline = subject.load()
-        if outline and outline.used_reference:
-            raise Unusable(
-                "The submission imports boardwork's own classes. It has to define its own."
-            )
         faults = _import_faults(submission, subject, outline)
         yield Program(subject, outline.classes if outline else {}, faults)
 
@@ -46,24 +47,29 @@ def _prepare(
     root = base / (re.sub(r"\W", "_", submission.root.resolve().name) or "submission")
     submission.copy_sources(root)
     _copy_data(submission, root)
-    shutil.copytree(_WORKER, scratch / "worker", ignore=shutil.ignore_patterns("__*"))
+    shutil.copytree(_WORKER, scratch / "worker", ignore=shutil.ignore_patterns("__init__*"))
     code = "\n".join(submission.sources[path] for path in submission.code())
-    folders = [folder for entry in entries for folder in (root / entry).parents]
-    job = {
-        "root": str(base),
-        "path": [str(it) for it in dict.fromkeys(folders) if it.is_relative_to(base)],
-        "entries": [(_module_name(root / it, base, code), str(root / it)) for it in entries],
-        "memory": int(settings.memory_limit * files.MB),
-    }
-    hand_over(base, settings)
+    top = root.relative_to(base)
+    folders = dict.fromkeys(folder for entry in entries for folder in (top / entry).parents)
+    modules = [(_module_name(root / entry, base, code), top / entry) for entry in entries]
     # Another account gets the bare interpreter: it may have no way into our environment.
     python = str(Path(sys.executable).resolve()) if settings.user else sys.executable
 
-    def command(exchange: Path, skip: list[Place]) -> list[str]:
-        worker, details = scratch / "worker" / "main.py", json.dumps(job | {"skip": skip})
-        return [python, "-B", "-X", "utf8", str(worker), str(exchange), details]
+    def command(copy: Path, exchange: Path, skip: list[Place]) -> list[str]:
+        job = {
+            "root": str(copy),
+            "path": [str(copy / folder) for folder in folders],
+            "entries": [(name, str(copy / path)) for name, path in modules],
+            "skip": skip,
+            "memory": int(settings.memory_limit * MB),
+            "file_size": FILE_LIMIT * MB,
+        }
+        worker = str(scratch / "worker" / "main.py")
+        return [python, "-B", "-X", "utf8", worker, str(exchange), json.dumps(job)]
 
-    return Subject(command, (root / entries[0]).parent, scratch, settings)
+    return Subject(
+        Launch(base, (top / entries[0]).parent, command, _OVERHEAD_MB), scratch, settings
+    )
 
 
 def _copy_data(submission: Submission, root: Path) -> None:
@@ -104,12 +110,22 @@ def _import_faults(
     faults: dict[str, Fault] = {}
     for (file, line), loss in subject.skipped:
         location = submission.locate(file, line)
-        what = "ends the program" if loss == "died" else "never finishes"
+        what = _LOSSES.get(loss, "ends the program")
         message = f"On import, the code at {_place(location)} {what}. {_GUARD}"
         faults.setdefault(file, Fault(IMPORT, message, location=written(location)))
-    for error in outline.errors if outline else ():
+    firsts = {error.file: error for error in reversed(outline.errors if outline else ())}
+    by_cause: dict[object, list[Raised]] = {}
+    for error in reversed(firsts.values()):
+        # Each file that needs a missing module fails in the same words.
+        cause = str(error) if error.type in ("ImportError", "ModuleNotFoundError") else error
+        by_cause.setdefault(cause, []).append(error)
+    for error, *others in by_cause.values():
         location = submission.locate(error.file, error.line)
         message = _explain(error, _place(location))
+        if others:
+            message += (
+                f" The same goes for {listed(printable(Path(it.file).name) for it in others)}."
+            )
         fault = Fault(IMPORT, message, actual=str(error), location=written(location))
         faults.setdefault(error.file, fault)
     if outline is None and not faults:
@@ -126,6 +142,8 @@ def _explain(error: Raised, place: str) -> str:
         return f"There is a syntax error in {place} ({error})."
     if error.type == "InputCalled":
         return f"On import, the code at {place} calls input(). {_GUARD}"
+    if error.type == "ReferenceImported":
+        return f"The code at {place} imports boardwork. A submission has to do without it."
     if error.type == "SystemExit":
         return f"On import, the code at {place} exits. {_GUARD}"
     return f"On import, the code at {place} raises {error}."

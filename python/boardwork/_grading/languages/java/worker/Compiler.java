@@ -11,13 +11,14 @@ import javax.tools.*;
  * errors are left out, and the others get another round.
  *
  * <p>For each such file it prints one line, with tabs between the fields: "error", the round, the
- * file's place in the list, and the line and message of its first error. It exits with 0 unless
- * something other than the sources is wrong.
+ * file's place in the list, and the line and message of its first error. The last line is "done",
+ * unless something other than the sources is wrong.
  */
 public final class Compiler {
   // Plain string concatenation, because the usual kind costs each new JVM a tenth of a second.
   private static final List<String> OPTIONS = Arrays.asList(
-      "-proc:none", "-nowarn", "-cp", "classes", "-d", "classes", "-XDstringConcat=inline");
+      "-proc:none", "-nowarn", "-parameters",
+      "-cp", "classes", "-d", "classes", "-XDstringConcat=inline");
 
   private static final JavaCompiler JAVAC = ToolProvider.getSystemJavaCompiler();
 
@@ -27,7 +28,7 @@ public final class Compiler {
     List<String> remaining = new ArrayList<>(all);
     for (int round = 0; ; round++) {
       Map<String, Diagnostic<?>> errors = compile(remaining);
-      if (errors.isEmpty()) return;
+      if (errors.isEmpty()) break;
       for (Map.Entry<String, Diagnostic<?>> each : errors.entrySet()) {
         String message = each.getValue().getMessage(Locale.ROOT).replaceAll("\\s*\n\\s*", "\t");
         out.println(String.join("\t", "error", String.valueOf(round),
@@ -36,6 +37,7 @@ public final class Compiler {
       }
       remaining.removeAll(errors.keySet());
     }
+    out.println("done");
   }
 
   /** The first error in each file. */

@@ -21,6 +21,7 @@ final class Protocol {
   static final byte BLACK = 9;
   static final byte WHITE = 10;
   static final byte OUT_OF_MEMORY = 13;
-  static final byte NUMBER = 16;
-  static final byte RAISED = 32;
+  static final byte NUMBER = 15;
+  static final byte TEXT = 16;
+  static final byte RAISED = 17;
 }

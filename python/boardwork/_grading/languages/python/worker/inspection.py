@@ -1,26 +1,25 @@
 """Describes a submission's classes and data, for the parent to judge."""
 
 import enum
-from types import MemberDescriptorType, ModuleType
-from typing import Any
+from types import FunctionType, MemberDescriptorType, ModuleType
+from typing import TYPE_CHECKING, Any
 
-PLAIN = (bool, int, float, str, bytes, type(None))
+if TYPE_CHECKING:
+    from boardwork._grading.languages.python.worker import grids, values
+else:
+    import grids
+    import values
 
 
-def show(value: object) -> str:
-    """A value in a few words, without running any of the student's code."""
-    if isinstance(value, enum.Enum):
-        return f"{type(value).__name__}.{value._name_}"
-    if type(value) is int and value.bit_length() > 100:
-        return "a huge integer"
-    if type(value) in PLAIN:
-        return repr(value)[:200]
-    return f"an object of type {type(value).__name__}"
+def rebound(modules: list[ModuleType]) -> dict[str, Any]:
+    """The classes whose name now stands for one of their objects, as after `Game = Game()`."""
+    named = (item for module in modules for item in list(vars(module).items()))
+    return {name: type(value) for name, value in named if type(value).__name__ == name}
 
 
 def classes(modules: list[ModuleType]) -> dict[str, Any]:
     """The classes that the modules define or import, by name. The first module has the say."""
-    found: dict[str, Any] = {}
+    found = rebound(modules[:1])
     for module in modules:
         for name, value in list(vars(module).items()):
             if isinstance(value, type):
@@ -31,75 +30,87 @@ def classes(modules: list[ModuleType]) -> dict[str, Any]:
     return found
 
 
-def outline(cls: type, known: dict[str, Any]) -> dict[str, object]:
-    """What a class offers, in the form that the Java probe uses too."""
+def outline(cls: type, own: dict[str, Any], *, is_rebound: bool) -> dict[str, object]:
+    """What a class offers, in the form that the Java worker uses too."""
     members = {name: value for base in cls.__mro__[-2::-1] for name, value in vars(base).items()}
+    public = {name: value for name, value in members.items() if not name.startswith("__")}
+    methods = {
+        name: it for name, it in public.items() if callable(it) or isinstance(it, classmethod)
+    }
     code = getattr(members.get("__init__"), "__code__", None)
-    is_enum = issubclass(cls, enum.Enum)
-    constants = getattr(cls, "__members__", ()) if is_enum else filter(str.isupper, members)
-    interface = known.get("ChessPiece", object)
+    constants = [name for name in public if name not in methods and not name.startswith("_")]
+    kind = "protocol" if getattr(cls, "_is_protocol", False) else "class"
+    if issubclass(cls, enum.Enum):
+        kind, constants = "enum", list(cls.__members__)
     return {
-        "kind": "enum" if is_enum else "class",
-        "methods": [
-            name
-            for name, value in members.items()
-            if not name.startswith("__") and (callable(value) or isinstance(value, classmethod))
-        ],
-        "constants": list(constants),
-        "implements": getattr(interface, "_is_protocol", False) or issubclass(cls, interface),
+        "kind": kind,
+        "methods": [_method(name, value) for name, value in methods.items()],
+        "constructors": [_method("", members.get("__init__"))],
+        "constants": constants,
+        "bases": [name for name, base in own.items() if _extends(cls, base)],
+        "rebound": is_rebound,
         "file": code.co_filename if code else "",
         "line": code.co_firstlineno if code else 0,
     }
 
 
-def _own_members(thing: object) -> dict[str, object]:
-    members = dict(getattr(thing, "__dict__", {}))
-    for base in type(thing).__mro__[:-1]:
-        for name, slot in vars(base).items():
-            if isinstance(slot, MemberDescriptorType) and hasattr(thing, name):
-                members[name] = slot.__get__(thing)
-    return members
+def _method(name: str, function: object) -> dict[str, object]:
+    code = getattr(function, "__code__", None)
+    return {"name": name, "names": code.co_varnames[1 : code.co_argcount] if code else []}
 
 
-def _grids(value: object, depth: int) -> list[list[int]]:
-    """The row lengths of each list of lists in `value`, or in a helper object that it holds."""
-    if isinstance(value, list) and value and all(isinstance(row, list) for row in value):
-        return [[len(row) for row in value[:20]]]
-    if depth == 0 or isinstance(value, (*PLAIN, type, ModuleType)):
-        return []
-    parts = list((value if isinstance(value, dict) else _own_members(value)).values())
-    return [grid for part in parts[:20] for grid in _grids(part, depth - 1)][:20]
-
-
-def _data(owner: object) -> dict[str, object]:
-    """The plain data that a module or a class holds."""
-    kinds = (list, dict, set, tuple, *PLAIN)
-    return {k: v for k, v in vars(owner).items() if isinstance(v, kinds) and not k.startswith("__")}
-
-
-def _digest(value: object) -> int:
+def _extends(cls: type, base: type) -> bool:
     try:
-        return hash(repr(value))
-    except Exception:  # A broken __repr__ is none of the grader's business.
-        return 0
+        return issubclass(cls, base)
+    except TypeError:  # It is a protocol.
+        return base in cls.__mro__
 
 
-def shared_data(modules: list[ModuleType]) -> dict[tuple[int, str], int]:
-    """A digest of each value that all of a submission's objects share, by owner and name."""
-    own = {module.__name__ for module in modules}
-    owners = [*modules, *(cls for cls in classes(modules).values() if cls.__module__ in own)]
-    return {(id(it), name): _digest(value) for it in owners for name, value in _data(it).items()}
+class SharedData:
+    """The data that all of a submission's objects share, as it was when it had just loaded."""
+
+    def __init__(self, modules: list[ModuleType]) -> None:
+        self._names = {module.__name__ for module in modules}
+        own = [cls for cls in classes(modules).values() if cls.__module__ in self._names]
+        self._owners: list[object] = [*modules, *own]
+        self._loaded = self._digests()
+
+    def changes(self) -> set[tuple[int, str]]:
+        """The owner's id and the name of each value that is no longer the same."""
+        return {key for key, digest in self._digests().items() if self._loaded.get(key) != digest}
+
+    def _digests(self) -> dict[tuple[int, str], int]:
+        named = ((it, *item) for it in self._owners for item in list(vars(it).items()))
+        return {
+            (id(owner), name): values.digest(value, 3)
+            for owner, name, value in named
+            if not name.startswith("__") or isinstance(value, FunctionType)
+            if self._is_watched(value)
+        }
+
+    def _is_watched(self, value: object) -> bool:
+        """A library's objects change by themselves, and a large table takes too long to go over."""
+        if isinstance(value, FunctionType):
+            return value.__module__ in self._names
+        if isinstance(value, (dict, *values.CONTAINERS)):
+            return len(value) <= 200
+        return isinstance(value, values.PLAIN) or type(value).__module__ in self._names
 
 
 def members(board: object, changed: set[tuple[int, str]]) -> dict[str, object]:
     """A board's data members. Those of its class count if they have `changed`."""
-    bases, own = type(board).__mro__[:-1], _own_members(board)
-    shared = {name: value for base in bases for name, value in _data(base).items()}
+    cls = type(board)
+    shared = [
+        name for base in cls.__mro__[:-1] for name in vars(base) if (id(base), name) in changed
+    ]
     # A cached property, or a method that was overwritten, is in __dict__ and on the class.
-    names = [str(it) for it in own if not _is_behaviour(getattr(type(board), str(it), None))]
-    names += [name for name in shared if any((id(base), name) in changed for base in bases)]
-    grids = [grid for value in (shared | own).values() for grid in _grids(value, 2)]
-    return {"names": names[:200], "grids": grids}
+    names = [str(it) for it in [*values.own_members(board), *shared]]
+    data = [name for name in names if not _is_behaviour(getattr(cls, name, None))]
+    lists = (it for it in grids.nearby(grids.members(board)) if isinstance(it, list))
+    shapes = [
+        [len(row) for row in it[:20]] for it in lists if all(isinstance(row, list) for row in it)
+    ]
+    return {"names": data[:200], "grids": shapes}
 
 
 def _is_behaviour(member: object) -> bool:

@@ -21,6 +21,15 @@ class InputCalled(BaseException):
     """Raised by `input()`. Not an `Exception`, so that a loop that asks again does not catch it."""
 
 
+class ReferenceImported(ImportError):
+    """Raised by `import boardwork`."""
+
+
+def relative(file: str, root: str) -> str:
+    """Each worker has its own copy of the files, so they are named from the top of that."""
+    return file.removeprefix(root + os.sep)
+
+
 def describe(error: BaseException, root: str) -> dict[str, object]:
     """An exception's type and message, and the last line of the student's that it passed."""
     file, line, trace = "", 0, error.__traceback__
@@ -37,7 +46,7 @@ def describe(error: BaseException, root: str) -> dict[str, object]:
     return {
         "type": type(error).__name__,
         "message": message.replace(root + os.sep, "")[:300],
-        "file": file,
+        "file": relative(file, root),
         "line": line,
     }
 
@@ -50,7 +59,6 @@ class Importer:
         self.skip = skip
         self.announce: Callable[[Place], None] | None = announce
         self.errors: list[dict[str, object]] = []
-        self.used_reference = False
         self.modules: dict[str, ModuleType] = {}
         self._programs: dict[str, list[tuple[ast.stmt, CodeType]]] = {}
         sys.meta_path.insert(0, self)
@@ -60,7 +68,7 @@ class Importer:
         """Imports each name and path anew. Returns all the modules that this brought in."""
         for name in self.modules:
             sys.modules.pop(name, None)
-        self.modules = {}
+        self.modules, self.errors = {}, []
         for name, path in entries:
             try:
                 if "." in name:
@@ -81,9 +89,10 @@ class Importer:
         origin = spec.origin if spec else None
         if origin and origin.startswith(self.root) and origin.endswith(".py"):
             return self._spec(name, origin)
-        if name in ("boardwork", "FBoard") and (spec is None or origin):
-            self.used_reference = True
-            raise ImportError("a submission may not use boardwork's own classes")
+        if name == "boardwork" and (spec is None or origin):
+            raise ReferenceImported("boardwork is not available to a submission")
+        if name == "FBoard" and origin:  # Ours, as if it were not installed.
+            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
         return None
 
     def execute(self, module: ModuleType) -> None:
@@ -97,21 +106,22 @@ class Importer:
         classes = (node.lineno for node, _ in program if isinstance(node, ast.ClassDef))
         last_class, failed = max(classes, default=0), False
         for node, code in program:
-            if (path, node.lineno) in self.skip:
+            if (relative(path, self.root), node.lineno) in self.skip:
                 failed = True
             # What follows a failure below the classes is more of the same demonstration.
             elif not failed or isinstance(node, BINDINGS) or node.lineno < last_class:
                 failed |= not self._run(node, code, names)
 
     def _run(self, node: ast.stmt, code: CodeType, names: dict[str, object]) -> bool:
+        place = relative(code.co_filename, self.root), node.lineno
         if self.announce:
-            self.announce((code.co_filename, node.lineno))
+            self.announce(place)
         try:
             exec(code, names)
         except BaseException as error:
             self._note(error)
             if isinstance(error, MemoryError):
-                self.skip.add((code.co_filename, node.lineno))
+                self.skip.add(place)
             return False
         return True
 
@@ -135,7 +145,7 @@ class Importer:
         return spec
 
     def _note(self, error: BaseException) -> None:
-        if self.announce and len(self.errors) < 20:
+        if len(self.errors) < 20:
             self.errors.append(describe(error, self.root))
 
     def _input(self, prompt: object = "", /) -> str:

@@ -1,0 +1,79 @@
+"""Measures how exactly slips are charged: each on its own, and in seeded mixes of two to four."""
+
+import tempfile
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from pathlib import Path
+
+from solutions import slips, write
+from support import bad_scripts
+from table import heading, row
+
+import boardwork
+
+MIXES = 240
+Case = tuple[str, str, tuple[str, ...]]
+
+
+@dataclass(frozen=True)
+class Graded:
+    failed: set[str]
+    score: float
+    bad_scripts: list[str]
+    unscripted: int
+    faults: int
+
+
+def grade(case: Case) -> Graded:
+    with tempfile.TemporaryDirectory() as folder:
+        file = write(Path(folder), {"FBoard.py": slips.solution(*case)}) / "FBoard.py"
+        report = boardwork.grade(file, rules=case[1])
+        failed = {result.rule for result in report.rules if result.status == "failed"}
+        unscripted = sum(fault.reproduce is None for fault in report.faults)
+        return Graded(failed, report.score, bad_scripts(report, file), unscripted, len(report.faults))
+
+
+def broken(case: Case) -> set[str]:
+    return {slips.RULES[slip] for slip in case[2]}
+
+
+def with_one_fixed(case: Case) -> list[Case]:
+    style, edition, names = case
+    return [(style, edition, tuple(it for it in names if it != fixed)) for fixed in names]
+
+
+def measure(pool: Executor, seed: int) -> bool:
+    """Prints the figures, and returns whether each meets its target."""
+    heading(f"Slips, alone and in {MIXES} mixes with seed {seed}")
+    singles = [(s, e, (it,)) for s in slips.STYLES for e in slips.EDITIONS for it in slips.RULES]
+    mixes = list(slips.mixes(seed, MIXES))
+    cases = list(dict.fromkeys([*singles, *mixes, *(it for mix in mixes for it in with_one_fixed(mix))]))
+    graded = dict(zip(cases, pool.map(grade, cases), strict=True))
+
+    def inexact(some: list[Case]) -> list[Case]:
+        return [case for case in some if graded[case].failed != broken(case)]
+
+    for case in inexact(singles + mixes):
+        extra, hidden = graded[case].failed - broken(case), broken(case) - graded[case].failed
+        print(f"  {case}: also {sorted(extra)}, not {sorted(hidden)}")
+    lowered = [(mix, it) for mix in mixes for it in with_one_fixed(mix) if graded[it].score < graded[mix].score]
+    for mix, fixed in lowered:
+        print(f"  {mix} scores {graded[mix].score}, but {fixed[2]} only {graded[fixed].score}")
+    bad = [(case, script) for case in cases for script in graded[case].bad_scripts]
+    for case, script in bad:
+        print(f"  {case} has a bad script: {script!r}")
+
+    exact_singles, exact = len(singles) - len(inexact(singles)), MIXES - len(inexact(mixes))
+    innocent = sum(bool(graded[mix].failed - broken(mix)) for mix in mixes)
+    fixes = sum(len(mix[2]) for mix in mixes)
+    faults, unscripted = (sum(getattr(it, n) for it in graded.values()) for n in ("faults", "unscripted"))
+    rows = [
+        ("single slips that are exact", f"{exact_singles} of {len(singles)}", "all", exact_singles == len(singles)),
+        ("mixes that are exact", f"{exact} of {MIXES}: {exact / MIXES:.1%}", "90%", exact >= 0.9 * MIXES),
+        ("mixes that charge an innocent rule", f"{innocent}: {innocent / MIXES:.1%}", "3%", innocent <= 0.03 * MIXES),
+        ("fixes that lower the score", f"{len(lowered)} of {fixes}", "none", not lowered),
+        ("bad scripts", f"{len(bad)} of {faults - unscripted}; {unscripted} faults have none", "none", not bad),
+    ]
+    for line in rows:
+        row(*line)
+    return all(met for *_, met in rows)

@@ -1,0 +1,67 @@
+"""Checks the names in an FBoard, and its data members."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from boardwork._grading.assignments import names
+from boardwork._grading.assignments.fboard import rules, script
+from boardwork._grading.assignments.wording import assumed
+from boardwork._grading.languages.language import Program
+from boardwork._grading.model.findings import Findings
+from boardwork._grading.model.report import Fault
+from boardwork._grading.model.rubric import IMPORT
+from boardwork._grading.run.replies import Class
+from boardwork._grading.run.subject import Subject
+
+if TYPE_CHECKING:
+    from boardwork._core import _BoardScript
+
+
+def bind(program: Program, findings: Findings) -> Class | None:
+    """The class that was meant. Each slip in a name is charged, and the workers see past it."""
+    name = (
+        rules.CLASS if rules.CLASS in program.classes else names.meant(rules.CLASS, program.classes)
+    )
+    if name is None:
+        return None
+    cls, new = program.classes[name], f"{rules.CLASS}()"
+    slips = []
+    if name != rules.CLASS:
+        slips.append((f"There is no class {rules.CLASS}.", f"with {name} in its place", new))
+    elif cls.is_rebound:
+        slip = f"Below the class, the name {name} is given to a board, so {new} no longer works."
+        slips.append((slip, "with the class", new))
+    methods = names.methods_meant(cls, rules.METHODS)
+    for wanted, method in methods.items():
+        use = f"{new}.{wanted}({', '.join('0' * rules.METHODS[wanted])})"
+        slips.append((f"{name} has no method {wanted}.", f"with {method} in its place", use))
+    findings.faults += [Fault(IMPORT, assumed(slip, how), use) for slip, how, use in slips]
+    program.subject.bind(
+        {rules.CLASS: name} | {f"{rules.CLASS}.{it}": methods[it] for it in methods}
+    )
+    return cls
+
+
+def check_members(subject: Subject, samples: "Sequence[_BoardScript]", findings: Findings) -> None:
+    """Looks at a board's data members after each of the samples. The first only makes the board."""
+    seen = [(sample, subject.members_after(sample.requests)) for sample in samples]
+    looks = [(sample, members) for sample, members in seen if members]
+    if not looks:
+        return
+    findings.shown |= {rules.PRIVATE_DATA, rules.LIST_OF_LISTS}
+    public: dict[str, _BoardScript] = {}
+    for sample, members in looks:
+        for name in members.names:
+            if not name.startswith("_"):
+                public.setdefault(name, sample)
+    if public:
+        name, sample = next(iter(public.items()))
+        lines = [*script.statements(sample.calls), f"assert not hasattr(fb, {name!r})"]
+        message = (
+            f"These data members are public: {', '.join(list(public)[:20])}. "
+            "Start each name with an underscore."
+        )
+        findings.faults.append(Fault(rules.PRIVATE_DATA, message, "\n".join(lines)))
+    if not looks[0][1].has_grid:
+        message = "No data member of a new board is a list of 8 lists of 8."
+        findings.faults.append(Fault(rules.LIST_OF_LISTS, message))

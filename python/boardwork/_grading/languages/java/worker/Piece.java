@@ -1,0 +1,109 @@
+package boardwork;
+
+import java.lang.reflect.*;
+import java.util.*;
+
+/** What one of the six classes offers. A member that it lacks is null. */
+final class Piece {
+  private static final String[] COLORS = {"BLACK", "WHITE"};
+
+  Method row, column, color, canMove, canKill;
+  private Constructor<?> constructor;
+  /** For each parameter of the constructor: 0 for the row, 1 the column, 2 the colour. */
+  private final String order;
+  private final String[] colorNames = new String[2];
+  private final Object[] colors = new Object[2];
+  /** The assignment does not name the colour's getter. These could be it. */
+  private final List<Method> colorGetters = new ArrayList<>();
+
+  /** {@code names} says what the submission has instead of the assignment's names. */
+  Piece(String name, Class<?> type, Map<String, String> names) {
+    order = names.getOrDefault(name + ".order", "012");
+    for (int i = 0; i < 2; i++) colorNames[i] = names.getOrDefault(COLORS[i], "Color." + COLORS[i]);
+    for (Constructor<?> each : type.getDeclaredConstructors()) {
+      if (fits(each.getParameterTypes())) constructor = each;
+    }
+    if (constructor != null) constructor.setAccessible(true);
+    Map<String, String> wanted = new HashMap<>();
+    for (String each : List.of("getRow", "getColumn", "getColor", "canMove", "canKill")) {
+      wanted.put(names.getOrDefault(name + "." + each, each), each);
+    }
+    for (Method each : methods(type)) {
+      each.setAccessible(true);
+      Class<?>[] takes = each.getParameterTypes();
+      String shape = wanted.get(each.getName()) + "/" + takes.length;
+      if (shape.equals("getRow/0")) row = each;
+      if (shape.equals("getColumn/0")) column = each;
+      if (shape.equals("getColor/0")) color = each;
+      if (shape.equals("canMove/2") && isInt(takes[0]) && isInt(takes[1])) canMove = each;
+      if (shape.equals("canKill/1") && takes[0].isAssignableFrom(type)
+          && (canKill == null || takes[0].isInterface())) canKill = each;
+      if (constructor != null && takes.length == 0 && each.getReturnType() == colorType()) {
+        colorGetters.add(each);
+      }
+    }
+  }
+
+  private static boolean isInt(Class<?> type) {
+    return type == int.class || type == Integer.class;
+  }
+
+  private boolean fits(Class<?>[] takes) {
+    if (takes.length != 3) return false;
+    Class<?> color = takes[order.indexOf('2')];
+    boolean isString = !colorNames[0].contains(".");
+    return isInt(takes[order.indexOf('0')]) && isInt(takes[order.indexOf('1')])
+        && (isString ? color == String.class : color.isEnum());
+  }
+
+  private Class<?> colorType() {
+    return constructor.getParameterTypes()[order.indexOf('2')];
+  }
+
+  /** The student's methods that a test beside the class could call, in a fixed order. */
+  static Collection<Method> methods(Class<?> type) {
+    List<Method> all = new ArrayList<>(Arrays.asList(type.getMethods()));
+    for (Class<?> base = type; base != null; base = base.getSuperclass()) {
+      all.addAll(Arrays.asList(base.getDeclaredMethods()));
+    }
+    Map<String, Method> found = new TreeMap<>();
+    for (Method each : all) {
+      boolean theirs = each.getDeclaringClass().getClassLoader() == Piece.class.getClassLoader();
+      if (theirs && !Modifier.isPrivate(each.getModifiers())) found.put(each.toString(), each);
+    }
+    return found.values();
+  }
+
+  /** The colour of this number: a constant of the constructor's enum, or a string. */
+  private Object color(int number) {
+    if (colors[number] == null) {
+      String name = colorNames[number].substring(colorNames[number].indexOf('.') + 1);
+      colors[number] = name.intern();
+      for (Object each : colorType().isEnum() ? colorType().getEnumConstants() : new Object[0]) {
+        if (((Enum<?>) each).name().equals(name)) colors[number] = each;
+      }
+    }
+    return colors[number];
+  }
+
+  /** The number of the colour that a value is, or -1. */
+  int colorNumber(Object value) {
+    return color(0).equals(value) ? 0 : color(1).equals(value) ? 1 : -1;
+  }
+
+  /** Takes the method that returns the colour that a piece was given, or else any. */
+  Method findColorGetter(Object piece, int given) throws ReflectiveOperationException {
+    for (Method each : colorGetters) {
+      color = each;
+      if (colorNumber(each.invoke(piece)) == given) break;
+    }
+    return color;
+  }
+
+  Object make(int row, int column, int color) throws ReflectiveOperationException {
+    Object[] given = {row, column, color(color)};
+    Object[] arguments = new Object[3];
+    for (int i = 0; i < 3; i++) arguments[i] = given[order.charAt(i) - '0'];
+    return constructor.newInstance(arguments);
+  }
+}

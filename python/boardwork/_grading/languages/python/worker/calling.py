@@ -1,0 +1,198 @@
+"""Makes the calls that the parent asks for."""
+
+import contextlib
+import os
+import sys
+import zlib
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from boardwork._grading.languages.python.worker import (
+        grids,
+        inspection,
+        loading,
+        protocol,
+        surroundings,
+        values,
+    )
+else:
+    import grids
+    import inspection
+    import loading
+    import protocol
+    import surroundings
+    import values
+
+STATES = {"UNFINISHED": protocol.UNFINISHED, "X_WON": protocol.X_WON, "O_WON": protocol.O_WON}
+COLORS = {"BLACK": protocol.BLACK, "WHITE": protocol.WHITE}
+
+
+def encode(value: object) -> int:
+    if value is None:
+        return protocol.NOTHING
+    if isinstance(value, bool):
+        return protocol.TRUE if value else protocol.FALSE
+    if isinstance(value, str) and (text := str.__str__(value)):
+        return STATES.get(text) or protocol.TEXT | values.digest(text) << 8
+    if type(value) is int and 0 <= value < 8:
+        return protocol.NUMBER | value << 8
+    return (protocol.TRUTHY if value else protocol.FALSY) | values.digest(value) << 8
+
+
+def read(piece: object, name: str) -> object:
+    """The value of a getter, or of a property."""
+    member = getattr(piece, name)
+    return member if isinstance(getattr(type(piece), name, None), property) else member()
+
+
+class Caller:
+    def __init__(self, importer: loading.Importer, entries: list[tuple[str, str]]) -> None:
+        self.importer, self.entries = importer, entries
+        self.names: dict[str, str] = {}
+        self.objects: list[Any] = [None] * 4
+        self.given_colors: list[object] = [None] * 2
+        self.getters: dict[str, str] = {}
+        self.reader = grids.Reader()
+        self.snapshot: list[int] = []
+        self.load()
+
+    def load(self) -> None:
+        self.modules = self.importer.load(self.entries)
+        self.classes = inspection.classes(self.modules)
+        self.bind(self.names)
+
+    def reload(self) -> None:
+        """Stands in for a new process. If it goes worse than at first, the parent starts one."""
+        errors = self.importer.errors
+        surroundings.silence()
+        self.load()
+        if len(self.importer.errors) > len(errors):
+            os._exit(1)
+
+    def bind(self, names: dict[str, str]) -> None:
+        """Finds each of the assignment's names, or what the parent says stands for it."""
+        self.names = names
+        own = {it: self.classes.get(names.get(it, it)) for it in ("FBoard", *protocol.PIECES)}
+        for name, other in names.items():
+            cls, _, method = name.partition(".")
+            if hasattr(own.get(cls), other) and method:
+                setattr(own[cls], method, getattr(own[cls], other))
+        self.board: Any = own["FBoard"]
+        self.pieces = [
+            self._constructor(own[it], names.get(f"{it}.order")) for it in protocol.PIECES
+        ]
+        self.colors = [self._color(names.get(it, f"Color.{it}")) for it in COLORS]
+        self.shared = inspection.SharedData(self.modules)
+
+    def _constructor(self, cls: Any, order: str | None) -> Callable[..., object]:
+        """`order` has a digit for each parameter: 0 for the row, 1 the column, 2 the colour."""
+        return (lambda *given: cls(*(given[int(it)] for it in order))) if order else cls
+
+    def _color(self, name: str) -> object:
+        """A class's constant, or without a class a string."""
+        cls, _, constant = name.rpartition(".")
+        return getattr(self.classes.get(cls), constant, None) if cls else sys.intern(constant)
+
+    def outline(self) -> dict[str, object]:
+        own = {n: cls for n, cls in self.classes.items() if cls.__module__ in self.importer.modules}
+        own, rebound = dict(list(own.items())[:200]), inspection.rebound(self.modules)
+        outlines = {it: inspection.outline(own[it], own, is_rebound=it in rebound) for it in own}
+        return {"classes": outlines, "errors": self.importer.errors}
+
+    def run(
+        self, calls: Iterable[tuple[int, ...]], answers: "memoryview[int]"
+    ) -> dict[str, object]:
+        """Writes each answer as soon as it is known, so the parent can tell which call is stuck."""
+        objects, true, false = self.objects, protocol.TRUE, protocol.FALSE
+        get_state, move_o, move_x = protocol.GET_STATE, protocol.MOVE_O, protocol.MOVE_X
+        result: object = None
+        error, failed, index = {}, -2, -1
+        for index, (op, slot, a, b, c, d) in enumerate(calls):
+            try:
+                if op == get_state:
+                    result = objects[slot].get_game_state()
+                    if type(result) is str and result == "UNFINISHED":
+                        answers[index] = protocol.UNFINISHED
+                        continue
+                elif op == move_o:
+                    result = objects[slot].move_o(a, b, c, d)
+                elif op == move_x:
+                    result = objects[slot].move_x(a, b)
+                elif op == protocol.CAN_MOVE:
+                    result = objects[slot].canMove(a, b)
+                elif op == protocol.CAN_KILL:
+                    result = objects[slot].canKill(objects[1])
+                elif op == protocol.NEW_PIECE:
+                    objects[slot], self.given_colors[slot] = None, self.colors[d]
+                    objects[slot] = result = self.pieces[a](b, c, self.colors[d])
+                    answers[index] = protocol.TRUTHY
+                    continue
+                else:
+                    answers[index], result = self._run_rare(op, slot, a)
+                    continue
+                answers[index] = (
+                    false if result is False else true if result is True else encode(result)
+                )
+            except MemoryError:
+                answers[index] = protocol.OUT_OF_MEMORY
+                os._exit(1)
+            except BaseException as raised:
+                error, failed = loading.describe(raised, self.importer.root), index
+                answers[index] = protocol.RAISED | _identity(error) << 8
+        if failed == index:
+            return {"error": error, "getters": self.getters}
+        colors = [f"Color.{name}" for name, code in COLORS.items() if answers[index] == code]
+        return {"value": colors[0] if colors else values.show(result), "getters": self.getters}
+
+    def _run_rare(self, op: int, slot: int, part: int) -> tuple[int, object]:
+        """The answer, and the value that it stands for."""
+        target = self.objects[slot]
+        if op == protocol.LOOK:
+            if part == 0:
+                self.snapshot = self._look(target)
+            return self.snapshot[part], None
+        if op == protocol.LOAD:
+            if self.shared.changes():
+                self.reload()
+            return protocol.TRUTHY, None
+        if op == protocol.NEW_BOARD:
+            self.objects[slot] = None
+            self.objects[slot] = self.board()
+            return protocol.TRUTHY, self.objects[slot]
+        if op == protocol.GET_COLOR:
+            value = self._color_of(target, self.given_colors[slot])
+            codes = [
+                code for it, code in zip(self.colors, COLORS.values(), strict=True) if it == value
+            ]
+            return codes[0] if codes else encode(value), value
+        value = target.getRow() if op == protocol.GET_ROW else target.getColumn()
+        return encode(value), value
+
+    def _look(self, board: object) -> list[int]:
+        try:
+            return self.reader.snapshot(board)
+        except Exception:  # Data that we cannot read is no fault of the student's.
+            return [protocol.NOTHING] * 9
+
+    def _color_of(self, piece: Any, given: object) -> object:
+        """The assignment does not name this getter, so take one that returns what was given."""
+        cls = type(piece).__name__
+        if cls not in self.getters:
+            self.getters[cls] = "getColor"
+            likely = [it for it in dir(piece) if "colo" in it.lower() or it.startswith("get")]
+            for name in [] if hasattr(piece, "getColor") else likely:
+                with contextlib.suppress(Exception):
+                    if not name.startswith("_") and read(piece, name) == given:
+                        self.getters[cls] = name
+                        break
+        return read(piece, self.getters[cls])
+
+
+def _identity(error: dict[str, object]) -> int:
+    """Two exceptions are one crash if they have one type, and come from one of the student's lines.
+
+    Where the stack ran out is a matter of chance, and a missing method has only its message.
+    """
+    place = (error["file"], error["line"]) if error["line"] else error["message"]
+    return zlib.crc32(repr((error["type"], error["type"] != "RecursionError" and place)).encode())

@@ -1,0 +1,99 @@
+"""Takes snapshots of a board. The parent works out what the markers mean."""
+
+import enum
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from boardwork._grading.languages.python.worker import protocol, values
+else:
+    import protocol
+    import values
+
+EIGHT = range(8)
+PLAIN = set(values.PLAIN)
+
+
+def members(board: object) -> list[object]:
+    """The values of its data members, then those of its class."""
+    shared = (vars(base).items() for base in type(board).__mro__[:-1])
+    data = (
+        it
+        for items in shared
+        for name, it in items
+        if isinstance(it, (list, dict)) and not name.startswith("__")
+    )
+    return [*values.own_members(board).values(), *data]
+
+
+def nearby(data: list[object]) -> Iterator[object]:
+    """The values, and then those in the helper objects and dictionaries among them."""
+    for _ in range(3):
+        yield from data
+        holders = (it for it in data if not isinstance(it, (*values.PLAIN, *values.CONTAINERS)))
+        data = [part for it in holders for part in _held(it)[:20]][:100]
+
+
+def _held(holder: object) -> list[object]:
+    return list(dict.values(holder)) if isinstance(holder, dict) else values.parts(holder)
+
+
+def _eight(value: Any) -> Any:
+    """The eight items of a row, or the eight rows of a grid. A border round them is left out."""
+    if type(value) in (list, tuple, str) and 8 <= len(value) <= 10:
+        return value[1:9] if len(value) == 10 else value[:8]
+    if type(value) is dict and all(index in value for index in EIGHT):
+        return [value[index] for index in EIGHT]
+    return None
+
+
+def _nested(value: object) -> list[Any] | None:
+    rows = [] if isinstance(value, str) else [_eight(row) for row in _eight(value) or ()]
+    return rows if rows and all(rows) else None
+
+
+def _flat(value: Any) -> list[Any] | None:
+    if type(value) in (list, tuple, str) and len(value) == 64:
+        return [value[8 * row : 8 * row + 8] for row in EIGHT]
+    if isinstance(value, dict) and any((row, 0) in value or (row, 3) in value for row in EIGHT):
+        return [[dict.get(value, (row, column)) for column in EIGHT] for row in EIGHT]
+    return None
+
+
+class Reader:
+    def __init__(self) -> None:
+        self._numbers: dict[int, int] = {}
+        self._words: dict[tuple[object, ...], int] = {}
+
+    def snapshot(self, board: object) -> list[int]:
+        """An answer for each row of its grid, and one for all its other data."""
+        data = members(board)
+        grids = ((it, read(it)) for read in (_nested, _flat) for it in nearby(data))
+        grid, rows = next(((it, rows) for it, rows in grids if rows), (None, None))
+        rest = protocol.TRUTHY | values.digest([it for it in data if it is not grid]) << 8
+        return [*map(self._word, rows), rest] if rows else [rest] * 9
+
+    def _word(self, row: Any) -> int:
+        row = tuple(row)
+        is_plain = PLAIN.issuperset(map(type, row))
+        if is_plain and row in self._words:
+            return self._words[row]
+        word = protocol.CELLS + sum(self._number(it) << 8 + 7 * n for n, it in enumerate(row))
+        if is_plain:
+            self._words[row] = word
+        return word
+
+    def _number(self, marker: object) -> int:
+        """Markers that differ get different numbers below 128, while there are any left."""
+        if not isinstance(marker, (*values.PLAIN, *values.CONTAINERS, enum.Enum)):
+            # A piece or a square often knows its own place, which says nothing of what it is.
+            marker = (
+                type(marker).__name__,
+                [it for it in values.parts(marker) if type(it) not in (int, tuple, list)],
+            )
+        key = values.digest(marker, 2)
+        if key not in self._numbers:
+            taken = set(self._numbers.values())
+            free = (it % 128 for it in range(key, key + 128) if it % 128 not in taken)
+            self._numbers[key] = next(free, 0)
+        return self._numbers[key]

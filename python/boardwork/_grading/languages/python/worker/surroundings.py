@@ -1,0 +1,66 @@
+"""Sets up the process that the student's code finds itself in."""
+
+import contextlib
+import os
+import sys
+import threading
+import time
+import warnings
+from collections.abc import Callable, Iterable
+from importlib.machinery import PathFinder
+
+
+def silence() -> None:
+    """Prints cost nothing."""
+    sys.stdout = sys.stderr = open(os.devnull, "w", encoding="utf-8", errors="replace")  # noqa: SIM115
+    warnings.simplefilter("ignore")
+
+
+def skip_pauses() -> None:
+    """Nor do pauses: `time.sleep` only puts the clocks forward.
+
+    A thread in the background still sleeps, or its loop would take the processor from the game.
+    """
+    sleep, main, skipped = time.sleep, threading.get_ident(), 0.0
+
+    def skip(seconds: float, /) -> None:
+        nonlocal skipped
+        if (
+            threading.get_ident() == main
+            and isinstance(seconds, (int, float))
+            and 0 <= seconds < 1e9
+        ):
+            skipped += seconds
+        else:
+            sleep(seconds)
+
+    def ahead(clock: Callable[[], float]) -> Callable[[], float]:
+        return lambda: clock() + skipped
+
+    vars(time).update(
+        {it: ahead(getattr(time, it)) for it in ("time", "monotonic", "perf_counter")}
+    )
+    vars(time).update(sleep=skip)
+
+
+def set_limits(memory: int, file_size: int) -> None:
+    """The parent watches both as well, since not every system enforces them."""
+    if sys.platform == "win32":
+        return
+    import resource
+
+    limits = {resource.RLIMIT_CORE: 0, resource.RLIMIT_FSIZE: file_size}
+    if sys.platform == "linux":
+        limits[resource.RLIMIT_DATA] = memory
+    for kind, limit in limits.items():
+        with contextlib.suppress(ValueError):  # We are under a lower limit already.
+            resource.setrlimit(kind, (limit, limit))
+
+
+def make_way(path: list[str], ours: Iterable[str]) -> None:
+    """Forgets each module that we imported and that the student has one of, such as `queue`."""
+    here, sys.path[:1] = sys.path[0], path
+    for name in ours:
+        spec = PathFinder.find_spec(name.partition(".")[0], [*path, here])
+        if spec and spec.origin and name not in sys.builtin_module_names:
+            del sys.modules[name]

@@ -1,0 +1,64 @@
+"""Describes values without running any of the student's code."""
+
+import contextlib
+import enum
+import marshal
+import zlib
+from collections import deque
+from types import FunctionType, MemberDescriptorType, ModuleType
+
+PLAIN = (bool, int, float, str, bytes, type(None))
+CONTAINERS = (list, tuple, set, frozenset, deque)
+
+
+def show(value: object) -> str:
+    """A value in a few words."""
+    if isinstance(value, enum.Enum):
+        return f"{type(value).__name__}.{value._name_}"
+    if type(value) is int and value.bit_length() > 100:
+        return "a huge integer"
+    if type(value) in PLAIN:
+        return repr(value)[:200]
+    return f"an object of type {type(value).__name__}"
+
+
+def own_members(thing: object) -> dict[str, object]:
+    """What an object holds in its `__dict__` and its slots."""
+    members: dict[str, object] = {}
+    with contextlib.suppress(AttributeError):
+        members.update(object.__getattribute__(thing, "__dict__"))
+    for base in type(thing).__mro__[:-1]:
+        for name, slot in vars(base).items() if "__slots__" in vars(base) else ():
+            if isinstance(slot, MemberDescriptorType):
+                with contextlib.suppress(AttributeError):
+                    members[name] = slot.__get__(thing)
+    return members
+
+
+def parts(value: object) -> list[object]:
+    """What a value holds. A function holds its defaults, its attributes and its closure."""
+    if isinstance(value, (type, ModuleType)):
+        return []
+    if isinstance(value, enum.Enum):
+        return [value._name_]
+    if isinstance(value, dict):
+        return list(dict.items(value))
+    if isinstance(value, FunctionType):
+        held: list[object] = [value.__defaults__, value.__kwdefaults__, vars(value)]
+        for cell in value.__closure__ or ():
+            with contextlib.suppress(ValueError):  # It is empty.
+                held.append(cell.cell_contents)
+        return held
+    for container in CONTAINERS:
+        if isinstance(value, container):
+            return list(container.__iter__(value))  # type: ignore[arg-type]
+    return list(own_members(value).values())
+
+
+def digest(value: object, depth: int = 5) -> int:
+    """A number below 2**32 that is the same in any process, and differs for different data."""
+    try:
+        return zlib.crc32(marshal.dumps(value, 2))  # type: ignore[arg-type]
+    except ValueError:  # It is not all plain data.
+        inner = [digest(part, depth - 1) for part in parts(value)[:200]] if depth else []
+        return digest((type(value).__name__, inner))

@@ -1,0 +1,277 @@
+//! Keeps each fault once, with its best example.
+
+use std::collections::BTreeMap;
+
+use super::{Mistake, Reading, Replayer, judge};
+use crate::fboard::Position;
+use crate::grading::fboard::model::{
+    Action, BOARDS, Board, Call, Expected, Method, Rule, RuleSet, Script, Step, follow,
+};
+use crate::grading::shrink::shrink;
+use crate::grading::{Fatal, Purpose, Subject};
+
+/// What is wrong with a method.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum Symptom {
+    /// It does not make a legal move.
+    Refused,
+    /// It makes an illegal move.
+    Accepted,
+    /// It answers True to a legal move, and changes nothing.
+    NotMade,
+    /// It leaves the board wrong.
+    Damage,
+    /// It announces a win that has not happened.
+    EarlyWin,
+    /// It does not announce a win that has.
+    MissedWin,
+    /// It makes a legal move, and answers something other than True.
+    MovedUnreported,
+    /// It gives a wrong value, and makes no move.
+    Value,
+    /// It raises an exception, which has this digest.
+    Raised(u32),
+    /// It makes a legal move, and then raises one.
+    RaisedAfterMove(u32),
+    /// It takes its process down.
+    Fatal(Fatal),
+}
+
+impl Symptom {
+    /// Whether it is a later call that gives the wrong answer.
+    pub(crate) fn shows_later(self) -> bool {
+        matches!(self, Self::NotMade | Self::Damage)
+    }
+
+    /// Whether the call gave no answer at all.
+    pub(crate) fn is_failure(self) -> bool {
+        matches!(self, Self::Raised(_) | Self::RaisedAfterMove(_) | Self::Fatal(_))
+    }
+}
+
+/// What a mistake is put down to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Charge {
+    pub rule: Rule,
+    pub method: Method,
+    pub symptom: Symptom,
+    /// The other rules that would explain it. It stands only if none of them has a fault.
+    pub unless: RuleSet,
+}
+
+impl Charge {
+    pub fn new(rule: Rule, method: Method, symptom: Symptom) -> Self {
+        Self { rule, method, symptom, unless: RuleSet::EMPTY }
+    }
+}
+
+/// A script that ends in a mistake.
+#[derive(Clone, Debug)]
+pub struct Example {
+    /// Where its boards begin.
+    pub start: Position,
+    pub script: Script,
+    pub mistake: Mistake,
+}
+
+impl Example {
+    /// Whether the last answer is wrong for a correct class too, which begins at the right start.
+    fn holds_anywhere(&self) -> bool {
+        let right = follow(Position::start(self.start.edition()), &self.script).last();
+        let step = self.mistake.step;
+        right.is_some_and(|right| {
+            let is_alike = match (right.expected, step.expected) {
+                (Expected::State(a), Expected::State(b)) => a == b,
+                _ => right.builds() == step.builds(),
+            };
+            is_alike && !step.is_right(self.mistake.answer)
+        })
+    }
+
+    /// Lower is better.
+    fn rank(&self) -> (bool, usize) {
+        (!self.holds_anywhere(), self.script.len())
+    }
+
+    /// How little the last call asks of a class.
+    fn plainness(&self) -> u8 {
+        let Step { expected, board, .. } = self.mistake.step;
+        match expected {
+            Expected::Board => 4,
+            Expected::State(_) if board.last_move.is_none() => 3,
+            Expected::State(_) => 2,
+            Expected::Move(_) if matches!(self.mistake.step.rule(), Rule::Moves(_)) => 1,
+            Expected::Move(_) | Expected::Refusal(_) => 0,
+        }
+    }
+
+    pub fn is_confirmed(&self, replayer: &mut Replayer<impl Subject>) -> bool {
+        replayer.answer(&self.script, Purpose::Confirm) == Some(self.mistake.answer)
+    }
+
+    /// The shortest example that can be found of the same mistake.
+    fn shortened(&self, replayer: &mut Replayer<impl Subject>, reading: &Reading) -> Self {
+        let Self { start, mistake, .. } = *self;
+        let mut best = self.clone();
+        // Each try of a call that takes its process down would cost a wait.
+        if mistake.answer.is_fatal() {
+            return best;
+        }
+        shrink(follow(start, &self.script).collect(), |steps| {
+            let script = coherent(start, &steps);
+            let last = follow(start, &script).last()?;
+            if last.builds() != mistake.step.builds()
+                || last.call.action != mistake.step.call.action
+            {
+                return None;
+            }
+            // Most tries fail, and without snapshots that is quick to see.
+            replayer.answer(&script, replayer.purpose()).filter(|&it| it == mistake.answer)?;
+            let transcript = replayer.watch(&script, replayer.purpose());
+            let again =
+                judge(reading, start, &script, &transcript).mistakes.into_iter().find(|it| {
+                    it.index + 1 == script.len()
+                        && (it.charge.rule, it.charge.symptom)
+                            == (mistake.charge.rule, mistake.charge.symptom)
+                        && it.charge.method == mistake.charge.method
+                })?;
+            let shorter = Self { start, script, mistake: again };
+            (shorter.rank() < best.rank()).then(|| {
+                best = shorter;
+                follow(start, &best.script).collect()
+            })
+        });
+        best
+    }
+}
+
+/// The calls of `steps`, less those that are no longer the legal moves that they were. A board that
+/// has lost its making gets it back.
+fn coherent(start: Position, steps: &[Step]) -> Script {
+    let mut boards = [None; BOARDS];
+    let mut script = Script::new();
+    for old in steps {
+        let (call, slot) = (old.call, &mut boards[old.call.slot()]);
+        if call.action == Action::New {
+            *slot = Some(Board::new(start));
+        }
+        let board = slot.get_or_insert_with(|| {
+            script.push(Call { action: Action::New, ..call });
+            Board::new(start)
+        });
+        let step = board.step(call);
+        if step.builds() || !old.builds() {
+            *board = step.board_after();
+            script.push(call);
+        }
+    }
+    script
+}
+
+/// A fault, and a short script that shows it.
+#[derive(Clone, Debug)]
+pub struct Fault {
+    /// The rule that it breaks.
+    pub rule: Rule,
+    /// The method to blame, which need not be the one that shows it.
+    pub method: Method,
+    /// What is wrong with that method.
+    pub symptom: Symptom,
+    /// The calls. A new process has repeated the last one's answer.
+    pub script: Vec<Call>,
+    /// Whether a test of that answer fails here and passes on a correct class. It does not if the
+    /// calls need the class's own wrong start, or if only the board shows the fault.
+    pub is_testable: bool,
+    /// The correct position before the last call.
+    pub position: Position,
+    /// What the last call should do.
+    pub expected: Expected,
+}
+
+/// The charges so far. Each has the example that was confirmed, and the best one.
+#[derive(Default)]
+pub struct Charges(BTreeMap<Charge, [Example; 2]>);
+
+impl Charges {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn has(&self, charge: Charge) -> bool {
+        self.0.contains_key(&charge)
+    }
+
+    pub fn any(&self, test: impl Fn(&Charge) -> bool) -> bool {
+        self.0.keys().any(test)
+    }
+
+    pub fn retain(&mut self, test: impl Fn(&Charge) -> bool) {
+        self.0.retain(|charge, _| test(charge));
+    }
+
+    /// The first example of a charge must have been confirmed.
+    pub fn add(&mut self, charge: Charge, example: Example) {
+        let [_, best] = self.0.entry(charge).or_insert_with(|| [example.clone(), example.clone()]);
+        if example.rank() < best.rank() {
+            *best = example;
+        }
+    }
+
+    /// Whether a plainer fault accounts for this one.
+    ///
+    /// `move_x(8, 0)` is accepted: if `move_x(2, 3)` is too, the test of the shape is what is
+    /// missing. `move_x(8, 0)` raises: if `move_x(1, 4)` raises on the same line, so does any move.
+    pub fn explain(&self, charge: Charge, example: &Example) -> bool {
+        self.0.iter().any(|(other, [_, its_example])| {
+            let is_same_method = other.method == charge.method;
+            let is_named = charge.unless.contains(other.rule)
+                && other.unless.len() < charge.unless.len()
+                && (is_same_method
+                    || matches!(other.rule, Rule::Wins(_))
+                    || other.method == Method::State);
+            let is_same_failure = match charge.symptom {
+                Symptom::Raised(_) => other.symptom == charge.symptom,
+                Symptom::Fatal(_) => other.symptom == charge.symptom && is_same_method,
+                _ => false,
+            };
+            is_named || is_same_failure && its_example.plainness() > example.plainness()
+        })
+    }
+
+    /// The faults, in the order of their rules.
+    pub fn faults(&self, replayer: &mut Replayer<impl Subject>, reading: &Reading) -> Vec<Fault> {
+        let mut distinct = BTreeMap::new();
+        for (&charge, examples) in &self.0 {
+            let Charge { rule, method, symptom, unless } = charge;
+            // One crash is one fault whoever calls the test for a win, and a method has one way of
+            // answering.
+            let identity = match symptom {
+                Symptom::RaisedAfterMove(_) => (rule, None, symptom),
+                Symptom::MovedUnreported => (rule, Some(method), Symptom::Value),
+                _ => (rule, Some(method), symptom),
+            };
+            if !self.explain(charge, &examples[1]) {
+                let alike: &mut Vec<_> = distinct.entry(identity).or_default();
+                alike.push(((symptom, unless.len(), examples[1].rank()), charge, examples));
+            }
+        }
+        let best =
+            distinct.into_values().filter_map(|alike| alike.into_iter().min_by_key(|it| it.0));
+        let fault = |(_, charge, [confirmed, best]): (_, Charge, &[Example; 2])| {
+            let short = best.shortened(replayer, reading);
+            let is_sound = short.script == confirmed.script || short.is_confirmed(replayer);
+            let example = if is_sound { short } else { confirmed.clone() };
+            Fault {
+                rule: charge.rule,
+                method: charge.method,
+                symptom: charge.symptom,
+                is_testable: example.holds_anywhere(),
+                position: example.mistake.step.board.position,
+                expected: example.mistake.step.expected,
+                script: example.script,
+            }
+        };
+        best.map(fault).collect()
+    }
+}

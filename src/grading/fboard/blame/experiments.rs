@@ -1,0 +1,151 @@
+//! Looks for the causes of a mistake that no snapshot shows, by changing the calls before it.
+
+use super::{Charge, Example, Mistake, Reading, Replayer, Symptom, judge};
+use crate::fboard::{Position, Side};
+use crate::grading::Subject;
+use crate::grading::fboard::model::{Action, Call, Expected, Method, Rule, Script, Step, follow};
+
+/// The charge for the mistake that ends an example, and the calls that it needs.
+///
+/// | If the mistake goes away | It is charged to |
+/// |---|---|
+/// | without the other boards | `independent-boards` |
+/// | without the calls that should change nothing | `no-side-effects` |
+/// | once the other side has moved | `no-turns` |
+///
+/// If the class is wrong about whether the game is over, then that is the mistake. And if x moves
+/// from the wrong square, the call that should have put it right is to blame.
+pub fn refine(
+    replayer: &mut Replayer<impl Subject>,
+    reading: &Reading,
+    example: &Example,
+) -> (Charge, Example) {
+    let Example { start, ref script, ref mistake } = *example;
+    let mut experiments = Experiments { replayer, reading, start, mistake };
+    let with = |script| Example { script, ..*example };
+    let own = experiments.only(script, |_| true);
+    if own.len() < script.len() && !experiments.repeats(&own) {
+        return (Charge::new(Rule::Independent, Method::New, Symptom::Damage), example.clone());
+    }
+    let bare = experiments.only(&own, Step::builds);
+    if bare.len() < own.len() && !experiments.repeats(&bare) {
+        let (charge, script) = experiments.side_effect(own);
+        return (charge, with(script));
+    }
+    if mistake.charge.symptom.shows_later() {
+        return (mistake.charge, with(bare));
+    }
+    if let Some(earlier) = experiments.wrong_state(&bare) {
+        return refine(replayer, reading, &earlier);
+    }
+    let charge = experiments.turns(&bare).or_else(|| experiments.misplaced_x(&bare));
+    (charge.unwrap_or(mistake.charge), with(bare))
+}
+
+struct Experiments<'a, 'b, S> {
+    replayer: &'a mut Replayer<'b, S>,
+    reading: &'a Reading,
+    start: Position,
+    mistake: &'a Mistake,
+}
+
+impl<S: Subject> Experiments<'_, '_, S> {
+    /// The making of the mistake's own board, those of its calls that `keep` accepts, and the last.
+    fn only(&self, script: &[Call], keep: impl Fn(Step) -> bool) -> Script {
+        let board = script.last().map_or(0, |call| call.board);
+        let born = script.iter().rposition(|&call| call == Call { board, action: Action::New });
+        let steps = follow(self.start, script).enumerate().skip(born.unwrap_or(0));
+        let wanted = |&(index, step): &(usize, Step)| {
+            step.call.board == board && (keep(step) || index + 1 == script.len())
+        };
+        steps.filter(wanted).map(|(_, step)| step.call.action.into()).collect()
+    }
+
+    /// The mistakes of the last call.
+    fn last_mistakes(&mut self, script: &[Call]) -> Vec<Mistake> {
+        let transcript = self.replayer.watch(script, self.replayer.purpose());
+        let mut mistakes = judge(self.reading, self.start, script, &transcript).mistakes;
+        mistakes.retain(|it| it.index + 1 == script.len());
+        mistakes
+    }
+
+    /// Whether the last call does as it did. Where the answer alone cannot tell, the board does.
+    fn repeats(&mut self, script: &[Call]) -> bool {
+        let Mistake { answer, derails, .. } = *self.mistake;
+        self.last_mistakes(script).iter().any(|it| (it.answer, it.derails) == (answer, derails))
+    }
+
+    /// ```text
+    /// fb.move_x(6, 1)    True, and the class takes that for a win
+    /// fb.move_x(7, 0)    False, and the state in its place is "X_WON"
+    /// ```
+    fn wrong_state(&mut self, script: &[Call]) -> Option<Example> {
+        if !matches!(self.mistake.charge.symptom, Symptom::Refused | Symptom::Accepted) {
+            return None;
+        }
+        let script = [&script[..script.len() - 1], &[Action::State.into()]].concat();
+        let mistake = self.last_mistakes(&script).pop()?;
+        let is_wrong =
+            mistake.answer.is_value() && (mistake.derails || mistake.charge.rule == Rule::Start);
+        is_wrong.then_some(Example { start: self.start, script, mistake })
+    }
+
+    /// ```text
+    /// fb.move_x(1, 3)    False, but it stores (1, 3) as the place of x
+    /// fb.move_x(1, 4)    False, and True without the call above
+    /// ```
+    fn side_effect(&mut self, script: Script) -> (Charge, Script) {
+        let charge = |method| Charge::new(Rule::NoSideEffects, method, Symptom::Damage);
+        for method in [Method::State, Method::Move(Side::X), Method::Move(Side::O)] {
+            let fewer = self.only(&script, |step| step.builds() || step.call.method() == method);
+            if self.repeats(&fewer) {
+                return (charge(method), fewer);
+            }
+        }
+        (charge(self.mistake.step.call.method()), script)
+    }
+
+    /// ```text
+    /// fb.move_x(1, 4)    True
+    /// fb.move_x(2, 5)    False, and True if an o moves in between
+    /// ```
+    fn turns(&mut self, script: &[Call]) -> Option<Charge> {
+        let Mistake { step, charge, .. } = *self.mistake;
+        let (Symptom::Refused, Expected::Move(mv)) = (charge.symptom, step.expected) else {
+            return None;
+        };
+        if step.board.last_side() == Some(mv.side.other()) {
+            return None;
+        }
+        let position = step.board.position;
+        let between = position.moves(mv.side.other());
+        let between = between.filter(|&other| position.after(other).check(mv.into()).is_ok());
+        let is_cured = between.take(3).any(|other| {
+            let mut longer = script.to_vec();
+            longer.insert(script.len() - 1, Action::Move(other.into()).into());
+            let transcript = self.replayer.watch(&longer, self.replayer.purpose());
+            transcript.get(script.len()).is_some_and(|seen| self.reading.moved(mv.side, seen))
+        });
+        is_cured.then(|| Charge::new(Rule::NoTurns, charge.method, Symptom::Refused))
+    }
+
+    fn misplaced_x(&mut self, script: &[Call]) -> Option<Charge> {
+        let Mistake { step, charge, .. } = *self.mistake;
+        let depends_on_x =
+            step.call.method() != Method::Move(Side::O) || step.rule() == Rule::Occupied;
+        if !depends_on_x || !self.mistake.derails || charge.symptom.is_failure() {
+            return None;
+        }
+        // Just after x last moved, no o has hemmed it in yet.
+        let earlier = &script[..script.len() - 1];
+        let last_move = earlier.iter().rposition(|call| call.method() == Method::Move(Side::X));
+        let setup = earlier.get(..=last_move.unwrap_or(0))?;
+        let position = follow(self.start, setup).last()?.board_after().position;
+        self.reading.find_x(self.replayer, setup, position)?;
+        Some(if last_move.is_some() {
+            Charge::new(Rule::BoardUpdates, Method::Move(Side::X), Symptom::Damage)
+        } else {
+            Charge::new(Rule::Start, Method::New, Symptom::Damage)
+        })
+    }
+}

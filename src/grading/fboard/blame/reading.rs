@@ -1,0 +1,166 @@
+//! What has to be known of a class before its snapshots can be read.
+
+use super::legend::{Grid, Legend, Opening};
+use super::replay::{Replayer, Seen, Snapshot};
+use crate::fboard::{Attempt, Edition, Move, Position, Side};
+use crate::grading::fboard::model::{Action, Call, Script, wrapped};
+use crate::grading::{Answer, Purpose, Subject};
+use crate::square::{Coordinates, Square, SquareSet};
+
+/// What a class's new board is like.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Start {
+    /// Its grid, if that can be read.
+    pub grid: Option<Grid>,
+    /// The square that x moves from, if that is not where it should start.
+    pub x_moves_from: Option<Square>,
+}
+
+impl Start {
+    /// The position to grade the other rules from, if it is one that games can be played from.
+    pub(crate) fn position(self, edition: &'static Edition) -> Option<Position> {
+        let right = Position::start(edition);
+        let grid = self.grid.unwrap_or(right.into());
+        let x = self.x_moves_from.or(grid.x.iter().next()).unwrap_or(right.x());
+        let is_playable = grid.x.len() <= 1 && grid.o.len() <= 8;
+        is_playable.then(|| Position::unchecked(edition, x, grid.o.without(x)))
+    }
+}
+
+/// How to read one class.
+#[derive(Default)]
+pub struct Reading {
+    /// It has none if it has no grid, or one that its moves leave alone.
+    legend: Option<Legend>,
+    /// What the state of a new board is called. Whatever that is, it stands for "unfinished".
+    pub new_state: Option<Answer>,
+    /// By side: whether its method says no to the moves that it makes, so that a no means nothing.
+    pub denies_moves: [bool; 2],
+    pub start: Start,
+}
+
+/// Makes `setup`, and then each step that either side might have, each on a board of its own.
+fn try_all(
+    replayer: &mut Replayer<impl Subject>,
+    setup: &[Call],
+    position: Position,
+) -> Vec<(Move, Seen)> {
+    let x_moves = Square::all().map(|to| Move { side: Side::X, from: position.x(), to });
+    let steps = |from| {
+        position.edition().x_reach(from).iter().map(move |to| Move { side: Side::O, from, to })
+    };
+    let mut tried = Vec::new();
+    for mut moves in [x_moves.collect::<Vec<_>>(), Square::all().flat_map(steps).collect()] {
+        // The legal ones come first, in case another takes the process down.
+        moves.sort_by_key(|&mv| position.check(mv.into()).is_err());
+        let attempts: Vec<_> = moves.iter().map(|&mv| mv.into()).collect();
+        tried.extend(moves.into_iter().zip(replayer.try_each(setup, &attempts)));
+    }
+    tried
+}
+
+fn opening(&(mv, seen): &(Move, Seen)) -> Option<Opening> {
+    let (before, after) = seen.before.cells.zip(seen.after.cells)?;
+    (before != after).then_some(Opening { mv, before, after })
+}
+
+impl Reading {
+    /// Learns from a new board, and from what the first two moves do to one. One is not enough if
+    /// the class takes turns, or if the start is symmetrical.
+    pub fn learn(replayer: &mut Replayer<impl Subject>, start: Position) -> Self {
+        let new_board: Script = vec![Action::New.into()];
+        let Some(new) = replayer.watch(&new_board, Purpose::Confirm).pop().map(|it| it.after)
+        else {
+            return Self::default();
+        };
+        let mut tried = try_all(replayer, &new_board, start);
+        tried.retain(|(_, seen)| seen.before.cells == new.cells);
+        if let Some(Opening { mv, .. }) = tried.iter().find_map(opening) {
+            let setup = [Action::New.into(), Action::Move(mv.into()).into()];
+            tried.extend(try_all(replayer, &setup, start.after(mv)));
+        }
+        let changed: Vec<_> = tried.iter().filter_map(opening).collect();
+        let says_it_moves = Side::BOTH.map(|side| {
+            let mut own = tried.iter().filter(|(mv, _)| mv.side == side);
+            own.any(|(_, seen)| {
+                seen.answer == Answer::Bool(true)
+                    || seen.answer.is_value() && seen.after != seen.before
+            })
+        });
+        let is_unused = changed.is_empty()
+            && tried.iter().any(|(mv, seen)| {
+                mv.side == Side::O && seen.answer == Answer::Bool(true) && seen.after != seen.before
+            });
+        let cells = new.cells.filter(|_| !is_unused);
+        let legend = cells.map(|cells| Legend::learn(start, cells, &changed, says_it_moves));
+        let asking = [Action::New.into(), Action::State.into()];
+        let mut reading = Self {
+            legend: legend.filter(|legend| Side::BOTH.into_iter().any(|side| legend.shows(side))),
+            new_state: replayer.answer(&asking, Purpose::Required),
+            ..Self::default()
+        };
+        reading.denies_moves = Side::BOTH.map(|side| {
+            let is_made = |(mv, seen): &&(Move, Seen)| {
+                mv.side == side && reading.arrived(side, mv.to.coordinates(), seen) == Some(true)
+            };
+            let mut answers = tried.iter().filter(is_made).map(|(_, seen)| seen.answer).peekable();
+            answers.peek().is_some() && answers.all(|answer| answer == Answer::Bool(false))
+        });
+        reading.start.grid = reading.grid(&new);
+        reading.start.x_moves_from = reading.find_x(replayer, &new_board, start);
+        reading
+    }
+
+    pub fn grid(&self, snapshot: &Snapshot) -> Option<Grid> {
+        self.legend.as_ref()?.read(snapshot)
+    }
+
+    /// The squares on which a snapshot is not as `position` is.
+    pub fn differences(&self, snapshot: &Snapshot, position: Position) -> SquareSet {
+        let both = self.legend.as_ref().zip(self.grid(snapshot));
+        both.map_or(SquareSet::EMPTY, |(legend, grid)| legend.differences(grid, position))
+    }
+
+    pub fn shows(&self, side: Side) -> bool {
+        self.legend.as_ref().is_some_and(|legend| legend.shows(side))
+    }
+
+    /// Whether a call put a piece of `side` on a square, if the grid can tell.
+    pub fn arrived(&self, side: Side, to: Coordinates, seen: &Seen) -> Option<bool> {
+        let grid = self.grid(&seen.after).filter(|_| self.shows(side))?;
+        let is_there = !((grid.of(side) | grid.unknown) & wrapped(to)).is_empty();
+        Some(is_there && seen.after.cells != seen.before.cells)
+    }
+
+    /// Whether a call moved a piece, whatever it answered. Without a grid, the answer has to do.
+    pub fn moved(&self, side: Side, seen: &Seen) -> bool {
+        match seen.answer {
+            _ if self.shows(side) => seen.after.cells != seen.before.cells,
+            Answer::Bool(said) => said,
+            _ => seen.after != seen.before,
+        }
+    }
+
+    /// The square that x moves from after `setup`, if that is not its square in `position`.
+    ///
+    /// Most classes keep the place of x beside the grid, where no snapshot can judge it. If after
+    /// `move_x(1, 4)` the only move that x makes is to (1, 2), it still moves from (0, 3).
+    pub fn find_x(
+        &self,
+        replayer: &mut Replayer<impl Subject>,
+        setup: &[Call],
+        position: Position,
+    ) -> Option<Square> {
+        let attempts: Vec<_> = Square::all().map(|to| Attempt::X(to.coordinates())).collect();
+        let seen = replayer.try_each(setup, &attempts);
+        let grid = self.grid(&seen.get(attempts.len() - 1)?.before).unwrap_or(position.into());
+        let is_made = |(_, seen): &(Square, &Seen)| self.moved(Side::X, seen);
+        let made: SquareSet = Square::all().zip(&seen).filter(is_made).map(|it| it.0).collect();
+        let (made, reach) = (made - grid.occupied(), |from| position.edition().x_reach(from));
+        if (made - reach(position.x())).is_empty() {
+            return None;
+        }
+        let mut squares = grid.x.iter().chain(Square::all());
+        squares.find(|&from| reach(from) - grid.occupied() == made)
+    }
+}

@@ -1,0 +1,106 @@
+//! Runs calls again, with a snapshot of the board after each.
+
+use crate::fboard::Attempt;
+use crate::grading::fboard::model::{Action, BOARDS, Call, requests};
+use crate::grading::{Answer, LOAD, Operation, Purpose, Request, Subject};
+
+/// The answers that make one snapshot: eight rows, and the other data.
+const PARTS: usize = 9;
+
+/// A board's data at one moment.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Snapshot {
+    /// The markers in its grid, if it has one, by the class's own two indices.
+    pub cells: Option<[[u8; 8]; 8]>,
+    /// A digest of all its other data.
+    rest: Option<Answer>,
+}
+
+impl Snapshot {
+    fn read(parts: &[Answer]) -> Self {
+        let row = |&answer| if let Answer::Cells(cells) = answer { Some(cells) } else { None };
+        let rows: Vec<_> = parts.iter().map_while(row).collect();
+        Self { cells: rows.try_into().ok(), rest: parts.last().copied() }
+    }
+}
+
+/// What one call answered, and its board before and after.
+#[derive(Clone, Copy, Debug)]
+pub struct Seen {
+    pub answer: Answer,
+    pub before: Snapshot,
+    pub after: Snapshot,
+}
+
+fn look(call: Call) -> impl Iterator<Item = Request> {
+    (0..).take(PARTS).map(move |part| Operation::Look.on(call.request()[1], [part, 0, 0, 0]))
+}
+
+/// The requests that make each call and then take a snapshot.
+pub fn watched(script: &[Call]) -> impl Iterator<Item = Request> {
+    script.iter().flat_map(|&call| std::iter::once(call.request()).chain(look(call)))
+}
+
+/// Reads the answers to [`watched`], as far as they go.
+pub fn transcript(script: &[Call], answers: &[Answer]) -> Vec<Seen> {
+    let mut snapshots = [Snapshot::default(); BOARDS];
+    let read = |(call, answers): (&Call, &[Answer])| {
+        let before = snapshots[call.slot()];
+        if let Some(&answer) = answers.last().filter(|answer| answer.is_fatal()) {
+            return Some(Seen { answer, before, after: before });
+        }
+        snapshots[call.slot()] = Snapshot::read(answers.get(1..=PARTS)?);
+        Some(Seen { answer: answers[0], before, after: snapshots[call.slot()] })
+    };
+    script.iter().zip(answers.chunks(1 + PARTS)).map_while(read).collect()
+}
+
+/// Runs one script at a time, each on code that no earlier script has changed.
+pub struct Replayer<'a, S> {
+    pub subject: &'a mut S,
+    /// Whether a used process has misled us, so that each script needs a new one.
+    pub distrusts: bool,
+    /// Whether the limit by the clock has cut a script short, so that its result means nothing.
+    pub was_cut: bool,
+}
+
+impl<S: Subject> Replayer<'_, S> {
+    /// How an experiment has to be run.
+    pub fn purpose(&self) -> Purpose {
+        if self.distrusts { Purpose::Confirm } else { Purpose::Required }
+    }
+
+    fn run(&mut self, batch: impl Iterator<Item = Request>, purpose: Purpose) -> Vec<Answer> {
+        let batch: Vec<_> = std::iter::once(LOAD).chain(batch).collect();
+        let length = batch.len();
+        let answers = self.subject.ask(batch, purpose);
+        self.was_cut |= answers.len() < length && !answers.last().is_some_and(|it| it.is_fatal());
+        answers.into_iter().skip(1).collect()
+    }
+
+    /// The answer to the last call, if the script gets that far.
+    pub fn answer(&mut self, script: &[Call], purpose: Purpose) -> Option<Answer> {
+        self.run(requests(script), purpose).get(script.len().checked_sub(1)?).copied()
+    }
+
+    pub fn watch(&mut self, script: &[Call], purpose: Purpose) -> Vec<Seen> {
+        transcript(script, &self.run(watched(script), purpose))
+    }
+
+    /// Tries each attempt on a board of its own, after the calls of `setup`. The list ends early if
+    /// one takes the process down.
+    pub fn try_each(&mut self, setup: &[Call], attempts: &[Attempt]) -> Vec<Seen> {
+        let Some((&last, earlier)) = setup.split_last() else { return Vec::new() };
+        let ends = |&attempt| [last, Action::Move(attempt).into()];
+        let mut batch = Vec::new();
+        for end in attempts.iter().map(ends) {
+            batch.extend(requests(earlier).chain(watched(&end)).chain([LOAD]));
+        }
+        let each = (batch.len() / attempts.len().max(1)).max(1);
+        let answers = self.run(batch.into_iter(), Purpose::Required);
+        let read = |(end, answers): ([Call; 2], &[Answer])| {
+            transcript(&end, answers.get(earlier.len()..)?).get(1).copied()
+        };
+        attempts.iter().map(ends).zip(answers.chunks(each)).map_while(read).collect()
+    }
+}

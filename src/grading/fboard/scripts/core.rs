@@ -1,0 +1,188 @@
+//! The core: a few hundred short scripts that between them try every rule. It always runs in full.
+//!
+//! Each script goes by a short route to one thing that no earlier script has tried, and tries only
+//! that. So one fault seldom hides another.
+
+use std::collections::HashSet;
+
+use super::Obstacles;
+use super::game::Game;
+use super::landmarks::{Landmarks, pattern};
+use crate::fboard::{Attempt, Move, Position, Side, State};
+use crate::grading::fboard::model::{Action, Board, Call, Expected, Script, Sort, follow};
+use crate::square::{Coordinates, Square, SquareSet};
+
+/// A reason to write a script. Each is followed up only the first time that it is met.
+#[derive(PartialEq, Eq, Hash)]
+enum Topic {
+    Move(Move),
+    /// A side and a direction, after that side, onto a square that those sides have left.
+    Sequel(Side, Coordinates, Option<Side>, [bool; 2]),
+    /// A move that needs the last one to have been made: the direction of that, and the side of this.
+    Reliance(Side, Coordinates, Side),
+    /// An o move that leaves x no way out or just this one, with x on this square.
+    Trap(Square, usize),
+    /// A place to look for new sorts of illegal move: a side, how near its piece is to each edge,
+    /// its neighbours, and whether it has just moved.
+    Place(Side, Coordinates, [usize; 2], bool),
+    Refusal(Sort),
+    /// A side's move in a game that has been won so.
+    AfterWin(State, Side),
+    /// Two boards, on one of which this side makes a move that ends in this state.
+    Twins(Side, State),
+}
+
+struct Writer<'a> {
+    start: Position,
+    obstacles: &'a Obstacles,
+    landmarks: &'a Landmarks,
+    met: HashSet<Topic>,
+    scripts: Vec<Script>,
+}
+
+/// The core for boards that begin at `start`, the shortest scripts first.
+pub fn core(start: Position, obstacles: &Obstacles) -> Vec<Script> {
+    let landmarks = &Landmarks::new(start, obstacles);
+    let scripts = vec![Game::new(start).ask().script.clone()];
+    let mut writer = Writer { start, obstacles, landmarks, met: HashSet::new(), scripts };
+    for (number, board) in landmarks.boards().enumerate() {
+        if board.position.state() == State::Unfinished {
+            writer.moves(number, board);
+            writer.refusals(number, board);
+        }
+    }
+    writer.scripts.sort_by_key(Vec::len);
+    writer.scripts
+}
+
+/// A script of the core, less each look at the state between two legal moves. Those are only there
+/// to tell where a faulty class goes wrong.
+pub fn brief(start: Position, script: &[Call]) -> Script {
+    let is_move: Vec<_> =
+        follow(start, script).map(|step| matches!(step.expected, Expected::Move(_))).collect();
+    let is_between =
+        |index: usize| index > 0 && is_move[index - 1] && is_move.get(index + 1) == Some(&true);
+    let needed =
+        |&(index, call): &(usize, &Call)| call.action != Action::State || !is_between(index);
+    script.iter().enumerate().filter(needed).map(|(_, &call)| call).collect()
+}
+
+fn direction(mv: Move) -> Coordinates {
+    mv.from.step_to(mv.to)
+}
+
+impl Writer<'_> {
+    fn reach(&self, number: usize) -> Game {
+        let mut game = Game::new(self.start);
+        game.play_all(self.landmarks.route(number));
+        game
+    }
+
+    fn allowed(&self, board: Board) -> impl Iterator<Item = Move> + use<'_> {
+        board.position.all_moves().filter(move |&mv| self.obstacles.allows(board, mv))
+    }
+
+    fn moves(&mut self, number: usize, board: Board) {
+        for mv in self.allowed(board).collect::<Vec<_>>() {
+            let after = board.after(mv);
+            let (x, state) = (after.position.x(), after.position.state());
+            let trail = board.trail(SquareSet::EMPTY.with(mv.to));
+            let mut is_new = self.met.insert(Topic::Move(mv));
+            is_new |=
+                self.met.insert(Topic::Sequel(mv.side, direction(mv), board.last_side(), trail));
+            if let Some(last) = board.last_move.filter(|it| it.to == mv.from || it.from == mv.to) {
+                is_new |= self.met.insert(Topic::Reliance(last.side, direction(last), mv.side));
+            }
+            let ways_out = after.position.targets(Side::X, x);
+            if mv.side == Side::O && ways_out.len() <= 1 {
+                is_new |= self.met.insert(Topic::Trap(x, pattern(x, ways_out)));
+            }
+            if is_new {
+                self.scripts.push(self.reach(number).play(mv).script.clone());
+            }
+            if self.met.insert(Topic::Twins(mv.side, state)) {
+                self.twins(self.reach(number).play(mv));
+            }
+            if state != State::Unfinished {
+                self.after_win(number, mv, after);
+            }
+        }
+    }
+
+    /// The same game on a second board, made after the first has been played on, and then before.
+    fn twins(&mut self, game: &Game) {
+        let first = game.script.iter().copied();
+        let second = first.clone().map(|call| Call { board: 1, ..call });
+        let ask = [Action::State.into()];
+        self.scripts.push(
+            first
+                .clone()
+                .chain(second.clone().take(1))
+                .chain(ask)
+                .chain(second.clone().skip(1))
+                .collect(),
+        );
+        self.scripts.push(first.zip(second).flat_map(<[_; 2]>::from).collect());
+    }
+
+    /// A move that would be legal but for the win, with and without a look at the state before it.
+    fn after_win(&mut self, number: usize, winning: Move, board: Board) {
+        let position = board.position;
+        for side in Side::BOTH.into_iter().filter(|&side| self.obstacles.allows_turn(board, side)) {
+            let pieces =
+                if side == Side::X { SquareSet::EMPTY.with(position.x()) } else { position.o() };
+            let mut moves = pieces.iter().flat_map(|from| {
+                position.targets(side, from).iter().map(move |to| Move { side, from, to })
+            });
+            let Some(mv) = moves.find(|&mv| self.obstacles.allows(board, mv)) else {
+                continue;
+            };
+            if self.met.insert(Topic::AfterWin(position.state(), side)) {
+                let asked =
+                    self.reach(number).play(winning).refuse([mv.into()]).ask().script.clone();
+                let unasked = asked.iter().copied().filter(|call| call.action != Action::State);
+                self.scripts.extend([unasked.collect(), asked]);
+            }
+        }
+    }
+
+    fn refusals(&mut self, number: usize, board: Board) {
+        let position = board.position;
+        let (x, o) = (SquareSet::EMPTY.with(position.x()), position.o());
+        for piece in (x | o).iter() {
+            let side = if x.contains(piece) { Side::X } else { Side::O };
+            let nearness = |it: i8| if (2..6).contains(&it) { 2 } else { it };
+            let edges = (nearness(piece.row()), nearness(piece.column()));
+            let has_moved = board.last_move.is_some_and(|last| last.to == piece);
+            let place = Topic::Place(side, edges, [x, o].map(|set| pattern(piece, set)), has_moved);
+            if !self.obstacles.allows_turn(board, side) || !self.met.insert(place) {
+                continue;
+            }
+            for attempt in self.illegal_moves(board, piece) {
+                let sort = board.step(Action::Move(attempt).into()).sort();
+                if self.obstacles.allows_turn(board, attempt.side())
+                    && sort.is_some_and(|sort| self.met.insert(Topic::Refusal(sort)))
+                {
+                    // The piece then makes a legal move, to show that the refusal changed nothing.
+                    let sequel = self.allowed(board).find(|mv| mv.from == piece);
+                    let mut game = self.reach(number);
+                    game.refuse([attempt]).play_all(sequel);
+                    self.scripts.push(game.script);
+                }
+            }
+        }
+    }
+
+    /// Those near a piece, and from the square that it has just left. Near the start, the far ones too.
+    fn illegal_moves(&self, board: Board, piece: Square) -> Vec<Attempt> {
+        let mut game = Game::new(board.position);
+        game.refuse_nearby(piece);
+        if board.position.x() == self.start.x() && board.left[Side::O as usize].len() <= 1 {
+            game.refuse_everything(piece);
+        }
+        if let Some(mv) = board.last_move.filter(|last| last.to == piece) {
+            game.refuse_o_from(mv.from.coordinates());
+        }
+        game.attempts().collect()
+    }
+}

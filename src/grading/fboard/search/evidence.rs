@@ -1,0 +1,99 @@
+//! Which rules the calls have shown to be kept.
+
+use std::collections::BTreeMap;
+
+use crate::fboard::{Side, State};
+use crate::grading::fboard::blame::Charges;
+use crate::grading::fboard::model::{Call, Expected, Method, Rule, RuleSet, Script, Step};
+use crate::square::SquareSet;
+
+/// A method that moves to this many squares knows more than a few moves by heart.
+const MANY_TARGETS: usize = 10;
+
+/// What the calls that went right add up to.
+#[derive(Default)]
+pub struct Evidence {
+    /// By side: the rules that a call of its method has kept, or for a win the state.
+    kept: [RuleSet; 2],
+    /// By side: the squares that it has moved to.
+    targets: [SquareSet; 2],
+    has_state: bool,
+}
+
+impl Evidence {
+    /// Counts a call that did the right thing.
+    pub fn add(&mut self, step: Step) {
+        let mut keep =
+            |side: Side, rule| self.kept[side as usize] = self.kept[side as usize].with(rule);
+        match (step.expected, step.call.method()) {
+            (Expected::Move(mv), _) => {
+                if step.board.last_side() == Some(mv.side) {
+                    keep(mv.side, Rule::NoTurns);
+                }
+                if step.trail() != [false; 2] {
+                    keep(mv.side, Rule::BoardUpdates);
+                }
+                if step.call.board > 0 {
+                    keep(mv.side, Rule::Independent);
+                }
+                self.targets[mv.side as usize] = self.targets[mv.side as usize].with(mv.to);
+            }
+            // With a second reason to refuse, there is no telling which one the class had.
+            (Expected::Refusal(_), Method::Move(side)) if step.other_reasons().is_empty() => {
+                keep(side, step.rule());
+                keep(side, Rule::NoSideEffects);
+            }
+            (Expected::State(State::XWon), _) => keep(Side::X, step.rule()),
+            (Expected::State(State::OWon), _) => keep(Side::O, step.rule()),
+            (Expected::State(State::Unfinished), _) => self.has_state = true,
+            _ => {}
+        }
+    }
+
+    /// Whether a side's method tells legal moves from illegal ones at all. Its refusals prove
+    /// nothing if it refuses nearly everything, nor its moves if it accepts everything.
+    pub fn works(&self, side: Side, charges: &Charges) -> bool {
+        let is_faulty = charges.any(|it| it.rule == Rule::Moves(side));
+        let needed = if is_faulty { MANY_TARGETS } else { 1 };
+        self.targets[side as usize].len() >= needed
+            && self.kept[side as usize].contains(Rule::NoSideEffects)
+    }
+
+    /// Whether the calls have shown `rule` kept, if it has no fault.
+    pub fn shows(&self, rule: Rule, charges: &Charges) -> bool {
+        let works = |side| self.works(side, charges);
+        let kept_by = |side: Side| works(side) && self.kept[side as usize].contains(rule);
+        let [x, o] = Side::BOTH.map(kept_by);
+        let [x_works, o_works] = Side::BOTH.map(works);
+        match rule {
+            Rule::Start => x_works && o_works,
+            Rule::Moves(side) | Rule::Wins(side) => kept_by(side),
+            Rule::OwnPiece | Rule::OffBoardSource => o,
+            Rule::Occupied | Rule::OffBoardTarget | Rule::NoSideEffects => x && o,
+            Rule::BoardUpdates | Rule::GameOver => x_works && o_works && (x || o),
+            Rule::NoTurns | Rule::Independent => x || o,
+            Rule::ReturnValues => (x_works || o_works) && self.has_state,
+        }
+    }
+}
+
+/// For each sort of call, the first script that ends in one. A board's data members are looked at
+/// after each, since any branch of a method may add one.
+#[derive(Default)]
+pub struct Samples(BTreeMap<(Method, Rule, bool), Script>);
+
+impl Samples {
+    pub fn offer(&mut self, script: &[Call], last: Step) {
+        if script.iter().all(|call| call.board == 0) {
+            let sort = (last.call.method(), last.rule(), last.builds());
+            self.0.entry(sort).or_insert_with(|| script.to_vec());
+        }
+    }
+
+    /// The shortest first.
+    pub fn scripts(&self) -> Vec<Script> {
+        let mut scripts: Vec<_> = self.0.values().cloned().collect();
+        scripts.sort_by_key(Vec::len);
+        scripts
+    }
+}

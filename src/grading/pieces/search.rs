@@ -1,0 +1,174 @@
+//! Puts questions to a submission, and carries on when a call takes the process down.
+
+use std::collections::HashSet;
+
+use super::questions::{Question, Reply};
+use super::{Call, Method};
+use crate::chess::{Edition, Kind, Piece, Placed};
+use crate::grading::{Answer, BATCH, LOAD, Purpose, Subject};
+use crate::square::Square;
+
+/// A piece, its method, and whether the square that it is given is on the board.
+type Sort = (Kind, Method, bool);
+
+fn sort(kind: Kind, call: Call) -> Sort {
+    match call {
+        Call::Make(_, kind, at, _) => (kind, call.method(), Square::new(at).is_some()),
+        Call::CanMove(at) => (kind, call.method(), Square::new(at).is_some()),
+        _ => (kind, call.method(), true),
+    }
+}
+
+fn begins_script(call: Call) -> bool {
+    matches!(call, Call::Make(0, ..))
+}
+
+pub struct Questioner<'a, S> {
+    subject: &'a mut S,
+    edition: Edition,
+    /// The sorts of call that have cost a process. They are not made again.
+    lost: Vec<Sort>,
+    /// The ways of giving no answer that a new process has repeated.
+    failures: HashSet<Answer>,
+    /// The scripts that a new process has run, each with its last answer.
+    confirmed: Vec<(Vec<Call>, Option<Answer>)>,
+    /// Whether calls were left out for lack of time.
+    pub out_of_time: bool,
+    /// Whether the limit by the clock cut short calls that were not optional.
+    pub was_cut: bool,
+    /// Whether a used process raised an exception that a new one did not.
+    pub is_worn: bool,
+}
+
+impl<'a, S: Subject> Questioner<'a, S> {
+    pub fn new(subject: &'a mut S, edition: Edition) -> Self {
+        Self {
+            subject,
+            edition,
+            lost: Vec::new(),
+            failures: HashSet::new(),
+            confirmed: Vec::new(),
+            out_of_time: false,
+            was_cut: false,
+            is_worn: false,
+        }
+    }
+
+    fn send(&mut self, calls: impl Iterator<Item = Call>, purpose: Purpose) -> Vec<Answer> {
+        let batch: Vec<_> = std::iter::once(LOAD).chain(calls.map(Call::request)).collect();
+        let length = batch.len();
+        let answers = self.subject.ask(batch, purpose);
+        if answers.len() < length && !answers.last().is_some_and(|last| last.is_fatal()) {
+            self.out_of_time = true;
+            self.was_cut |= purpose != Purpose::Optional;
+        }
+        answers.into_iter().skip(1).collect()
+    }
+
+    /// The answer to the last call, in a new process.
+    pub fn confirm(&mut self, script: &[Call]) -> Option<Answer> {
+        if let Some((_, answer)) = self.confirmed.iter().find(|(known, _)| known == script) {
+            return *answer;
+        }
+        let answer =
+            self.send(script.iter().copied(), Purpose::Confirm).get(script.len() - 1).copied();
+        self.confirmed.push((script.to_vec(), answer));
+        answer
+    }
+
+    /// Whether the assignment lets the last call of a script raise an exception.
+    fn may_raise(&self, script: &[Call]) -> bool {
+        let Some(&Call::Make(_, _, own, _)) = script.first() else { return false };
+        match *script {
+            [.., Call::Make(_, kind, at, color)] => Square::new(at).is_none_or(|square| {
+                !Piece { kind, placed: Placed { square, color } }.may_exist(self.edition)
+            }),
+            [.., Call::CanMove(to)] => to == own || Square::new(to).is_none(),
+            [.., Call::Make(_, _, at, _), Call::CanKill] => at == own,
+            _ => false,
+        }
+    }
+
+    /// Whether a new process fails on the last call too. Our own thousands of pieces can use up the
+    /// files or the memory of an old one, and a call that was given up on may only be slow.
+    fn is_real(&mut self, script: &[Call], failure: Answer) -> bool {
+        if self.failures.contains(&failure) || !failure.is_fatal() && self.may_raise(script) {
+            return true;
+        }
+        let needed = if script.last() == Some(&Call::CanKill) { 2 } else { 1 };
+        let short = [&script[..1], &script[script.len().saturating_sub(needed).max(1)..]].concat();
+        let is_real = [&short[..], script].iter().any(|it| self.confirm(it) == Some(failure));
+        if is_real {
+            self.failures.insert(failure);
+        }
+        is_real
+    }
+
+    /// One answer for each of `calls`, or `None` where the call was not made.
+    pub fn run(&mut self, kind: Kind, calls: &[Call], purpose: Purpose) -> Vec<Option<Answer>> {
+        let script_from = |index| {
+            (index..calls.len()).find(|&it| begins_script(calls[it])).unwrap_or(calls.len())
+        };
+        let (mut answers, mut start) = (vec![None; calls.len()], 0);
+        let (mut size, mut retried) = (BATCH, None);
+        while start < calls.len() && !self.was_cut {
+            let end = script_from(start + size);
+            let places: Vec<_> =
+                (start..end).filter(|&it| !self.lost.contains(&sort(kind, calls[it]))).collect();
+            let sent: Vec<_> = places.iter().map(|&it| calls[it]).collect();
+            let got = self.send(sent.iter().copied(), purpose);
+            let mut first = 0;
+            start = if got.len() < sent.len() { calls.len() } else { end };
+            for (number, (&answer, &place)) in got.iter().zip(&places).enumerate() {
+                if begins_script(calls[place]) {
+                    first = number;
+                }
+                if !answer.is_value() && !self.is_real(&sent[first..=number], answer) {
+                    // The process is new now. Its script gets one more try.
+                    let is_first_try = retried.replace(places[first]) != Some(places[first]);
+                    start = if is_first_try { places[first] } else { script_from(place + 1) };
+                    size = BATCH / 20;
+                    self.is_worn |= !answer.is_fatal();
+                    break;
+                }
+                answers[place] = Some(answer);
+                if answer.is_fatal() {
+                    self.lost.push(sort(kind, calls[place]));
+                    start = script_from(place + 1);
+                }
+            }
+        }
+        answers
+    }
+
+    /// Asks each question. Questions in a row about one piece go to one object, unless `fresh`.
+    ///
+    /// There is no reply where a call that the question needs failed or was not made.
+    pub fn ask(
+        &mut self,
+        kind: Kind,
+        questions: &[(Piece, Question)],
+        fresh: bool,
+        purpose: Purpose,
+    ) -> Vec<Reply> {
+        let (mut calls, mut spans, mut made) = (Vec::new(), Vec::new(), (None, 0));
+        for &(piece, question) in questions {
+            if fresh || made.0 != Some(piece) {
+                made = (Some(piece), calls.len());
+                calls.push(Call::make(0, piece));
+            }
+            let first = calls.len();
+            calls.extend(question.calls());
+            spans.push((made.1, first, calls.len() - 1));
+        }
+        let answers = self.run(kind, &calls, purpose);
+        let returned = |index: usize| answers[index].is_some_and(Answer::is_value);
+        let replies =
+            questions.iter().zip(spans).filter_map(|(&(piece, question), (made, first, last))| {
+                let answer =
+                    answers[last].filter(|_| returned(made) && (first..last).all(returned))?;
+                Some(Reply { piece, question, answer })
+            });
+        replies.collect()
+    }
+}
