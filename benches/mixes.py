@@ -30,7 +30,9 @@ def grade(case: Case) -> Graded:
         report = boardwork.grade(file, rules=case[1])
         failed = {result.rule for result in report.rules if result.status == "failed"}
         unscripted = sum(fault.reproduce is None for fault in report.faults)
-        return Graded(failed, report.score, bad_scripts(report, file), unscripted, len(report.faults))
+        return Graded(
+            failed, report.score, bad_scripts(report, file), unscripted, len(report.faults)
+        )
 
 
 def broken(case: Case) -> set[str]:
@@ -47,7 +49,9 @@ def measure(pool: Executor, seed: int) -> bool:
     heading(f"Slips, alone and in {MIXES} mixes with seed {seed}")
     singles = [(s, e, (it,)) for s in slips.STYLES for e in slips.EDITIONS for it in slips.RULES]
     mixes = list(slips.mixes(seed, MIXES))
-    cases = list(dict.fromkeys([*singles, *mixes, *(it for mix in mixes for it in with_one_fixed(mix))]))
+    cases = list(
+        dict.fromkeys([*singles, *mixes, *(it for mix in mixes for it in with_one_fixed(mix))])
+    )
     graded = dict(zip(cases, pool.map(grade, cases), strict=True))
 
     def inexact(some: list[Case]) -> list[Case]:
@@ -56,7 +60,12 @@ def measure(pool: Executor, seed: int) -> bool:
     for case in inexact(singles + mixes):
         extra, hidden = graded[case].failed - broken(case), broken(case) - graded[case].failed
         print(f"  {case}: also {sorted(extra)}, not {sorted(hidden)}")
-    lowered = [(mix, it) for mix in mixes for it in with_one_fixed(mix) if graded[it].score < graded[mix].score]
+    lowered = [
+        (mix, it)
+        for mix in mixes
+        for it in with_one_fixed(mix)
+        if graded[it].score < graded[mix].score
+    ]
     for mix, fixed in lowered:
         print(f"  {mix} scores {graded[mix].score}, but {fixed[2]} only {graded[fixed].score}")
     bad = [(case, script) for case in cases for script in graded[case].bad_scripts]
@@ -66,13 +75,35 @@ def measure(pool: Executor, seed: int) -> bool:
     exact_singles, exact = len(singles) - len(inexact(singles)), MIXES - len(inexact(mixes))
     innocent = sum(bool(graded[mix].failed - broken(mix)) for mix in mixes)
     fixes = sum(len(mix[2]) for mix in mixes)
-    faults, unscripted = (sum(getattr(it, n) for it in graded.values()) for n in ("faults", "unscripted"))
+    faults, unscripted = (
+        sum(getattr(it, n) for it in graded.values()) for n in ("faults", "unscripted")
+    )
     rows = [
-        ("single slips that are exact", f"{exact_singles} of {len(singles)}", "all", exact_singles == len(singles)),
-        ("mixes that are exact", f"{exact} of {MIXES}: {exact / MIXES:.1%}", "90%", exact >= 0.9 * MIXES),
-        ("mixes that charge an innocent rule", f"{innocent}: {innocent / MIXES:.1%}", "3%", innocent <= 0.03 * MIXES),
+        (
+            "single slips that are exact",
+            f"{exact_singles} of {len(singles)}",
+            "all",
+            exact_singles == len(singles),
+        ),
+        (
+            "mixes that are exact",
+            f"{exact} of {MIXES}: {exact / MIXES:.1%}",
+            "90%",
+            exact >= 0.9 * MIXES,
+        ),
+        (
+            "mixes that charge an innocent rule",
+            f"{innocent}: {innocent / MIXES:.1%}",
+            "3%",
+            innocent <= 0.03 * MIXES,
+        ),
         ("fixes that lower the score", f"{len(lowered)} of {fixes}", "none", not lowered),
-        ("bad scripts", f"{len(bad)} of {faults - unscripted}; {unscripted} faults have none", "none", not bad),
+        (
+            "bad scripts",
+            f"{len(bad)} of {faults - unscripted}; {unscripted} faults have none",
+            "none",
+            not bad,
+        ),
     ]
     for line in rows:
         row(*line)

@@ -105,7 +105,9 @@ def examine(source: str) -> tuple[str, set[str]]:
         if bad_scripts(report, file):
             return "BAD SCRIPT", rules
     if rules - {"list-of-lists"}:
-        return "caught by the core" if set(broken(core)) - {"list-of-lists"} else "caught later", rules
+        return "caught by the core" if set(broken(core)) - {
+            "list-of-lists"
+        } else "caught later", rules
     try:
         return "MISSED" if differs(source) else "same behaviour", rules
     except Exception:
@@ -126,8 +128,18 @@ def measure(pool: Executor) -> bool:
             print(f"  {verdict:16}{change}  {' '.join(sorted(rules))}", flush=True)
     differing, early = len(every) - verdicts["same behaviour"], verdicts["caught by the core"]
     rows = [
-        ("with another behaviour", f"{differing}, of which {single} fail exactly one rule", "", True),
-        ("caught by the core alone", f"{early}: {early / differing:.1%}", "98%", early >= 0.98 * differing),
+        (
+            "with another behaviour",
+            f"{differing}, of which {single} fail exactly one rule",
+            "",
+            True,
+        ),
+        (
+            "caught by the core alone",
+            f"{early}: {early / differing:.1%}",
+            "98%",
+            early >= 0.98 * differing,
+        ),
         ("missed", str(verdicts["MISSED"]), "none", not verdicts["MISSED"]),
         ("with a bad script", str(verdicts["BAD SCRIPT"]), "none", not verdicts["BAD SCRIPT"]),
     ]

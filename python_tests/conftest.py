@@ -2,12 +2,16 @@ import os
 import shutil
 
 import pytest
-from hypothesis import settings
-from solutions import write
+from hypothesis import HealthCheck, settings
+from support import grade
 
-import boardwork
-
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
 settings.load_profile("seeded")
 
 
@@ -15,11 +19,10 @@ settings.load_profile("seeded")
 def grade_source(tmp_path):
     """Grades one file's text or bytes, with any other files beside it."""
 
-    def grade(source, name="FBoard.py", beside=None, **settings):
-        write(tmp_path, {name: source, **(beside or {})})
-        return boardwork.grade(tmp_path, **settings)
+    def grade_file(source, name="FBoard.py", beside=None, **settings):
+        return grade(tmp_path, {name: source, **(beside or {})}, **settings)
 
-    return grade
+    return grade_file
 
 
 def pytest_runtest_setup(item):

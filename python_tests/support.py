@@ -5,16 +5,21 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import nullcontext
 from pathlib import Path
 from unittest import mock
 
 import plain
+from solutions import write
 
+import boardwork
 from boardwork._grading.run.subject import Subject
 
 ROOT = Path(__file__).parent.parent
 SQUARES = [(row, column) for row in range(8) for column in range(8)]
 PATIENCE = 900  # seconds
+AMPLE = {"time_limit": PATIENCE, "call_limit": 30}
+"""Limits that only code which never ends can reach."""
 
 
 def random_call(rng, board):
@@ -103,6 +108,17 @@ def core_only():
         return [b""] * len(batches) if purpose == "optional" else run(subject, batches, purpose)
 
     return mock.patch.object(Subject, "run", late)
+
+
+def grade(folder, files, *, wider=False, **settings):
+    """Writes files and grades them. Only the core runs, unless `wider`. Then there is time for all
+    of the search, however slow the machine is."""
+    with nullcontext() if wider else core_only():
+        return boardwork.grade(write(folder, files), **AMPLE | settings)
+
+
+def statuses(report):
+    return {result.rule: result.status for result in report.rules}
 
 
 def broken(report):

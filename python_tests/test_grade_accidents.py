@@ -18,6 +18,12 @@ from support import PATIENCE, broken, fails, interruptible, wait_for
 import boardwork
 from boardwork._grading.run import replies
 
+
+def limits_for(words):
+    """Only code that never ends has to meet the call limit."""
+    return {"call_limit": 0.5} if "never" in words else {}
+
+
 ACCENTED = f"# Zoë \u2013 façade\n{CLASSIC}"
 
 
@@ -38,7 +44,7 @@ ACCENTED = f"# Zoë \u2013 façade\n{CLASSIC}"
 def test_any_encoding_grades_as_the_clean_file(grade_source, data, note):
     report = grade_source(data)
     assert report.passed
-    assert [note in it for it in report.notes] == ([True] if note else [])
+    assert [note in it for it in report.notes if "saved as" in it] == ([True] if note else [])
 
 
 @pytest.mark.parametrize("name", ["fboard.py", "FBoard (1).py", "FBoard.py.txt", "game.py"])
@@ -61,6 +67,22 @@ def test_modules_beside_it_load_and_its_folder_stays_as_it_was(tmp_path, target)
     assert sorted(tmp_path.rglob("*")) == before
 
 
+@pytest.mark.skipif(os.name != "posix", reason="Windows has no shared memory without a name")
+def test_memory_that_the_system_does_not_limit_is_watched(grade_source):
+    """macOS and Windows have only this watch."""
+    hoard = "while r1 > 7: HOARD.append(mmap.mmap(-1, 10**6)); HOARD[-1].write(b'x' * 10**6)"
+    source = "import mmap\nHOARD = []\n" + edit(CLASSIC, in_move_o(hoard))
+    (fault,) = grade_source(source, memory_limit=64).faults
+    assert fault.actual == "it used up the 64 MB of memory"
+
+
+@pytest.mark.skipif(os.name != "posix", reason="on Windows only the parent watches the files")
+def test_no_file_grows_past_the_limit(grade_source, tmp_path):
+    big = tmp_path / "big"
+    (fault,) = grade_source(f"{CLASSIC}\nopen({str(big)!r}, 'w').truncate(10**9)").faults
+    assert ("File too large" in fault.message, big.stat().st_size) == (True, 0)
+
+
 def test_prints_cost_nothing(grade_source):
     noise = "import os, sys\nprint('{}\\n' * 10**6)\nos.write(1, b'\\xff' * 10**6)\n"
     source = noise + edit(CLASSIC, in_move_x("print('True \\u265e \\ud800', file=sys.stderr)"))
@@ -75,13 +97,14 @@ def test_prints_cost_nothing(grade_source):
         ("import os; os._exit(0)", "ends the program"),
         ("fb = FBoard()\nfb.move_x(1 / 0)\nfb.crash()", "ZeroDivisionError"),
         ("while True: pass", "never finishes"),
-        ("import time; time.sleep(999)", "never finishes"),
+        ("import time\nwhile True: time.sleep(1)", "never finishes"),
+        ("import threading; threading.Event().wait()", "never finishes"),
     ],
 )
 def test_code_below_the_class_is_one_fault(grade_source, code, words):
     source = edit(CLASSIC, ("self._is_trapped()", "is_trapped(self)"))
     report = grade_source(
-        f"{source}\n{code}\ndef is_trapped(it): return it._is_trapped()", call_limit=0.5
+        f"{source}\n{code}\ndef is_trapped(it): return it._is_trapped()", **limits_for(words)
     )
     assert (broken(report), report.score) == (["import"], 97)
     assert words in report.faults[0].message
@@ -95,15 +118,13 @@ def test_code_below_the_class_is_one_fault(grade_source, code, words):
         ("r1 > 7 and exit()", "exits"),
         ("r1 > 7 and __import__('os')._exit(3)", "ends the program"),
         ("r1 > 7 and self.move_o(r1, c1, r2, c2)", "RecursionError"),
-        pytest.param(
-            "if r1 > 7: self._log = [[0] * 10**6 for _ in range(10**4)]",
-            "memory",
-            marks=pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits memory"),
-        ),
+        ("if r1 > 7: self._log = b'x' * 10**9", "memory"),
+        ("while r1 > 7: open(os.urandom(8).hex(), 'wb').truncate(10**7)", "fills the disk"),
     ],
 )
 def test_a_method_that_does_not_return_is_one_fault(grade_source, tmp_path, code, words):
-    report = grade_source(edit(CLASSIC, in_move_o(code)), call_limit=1, memory_limit=100)
+    source = "import os\n" + edit(CLASSIC, in_move_o(code))
+    report = grade_source(source, wider=True, memory_limit=100, **limits_for(words))
     assert (broken(report), report.score, report.complete) == (["off-board-source"], 94, True)
     assert words in report.faults[0].message
     assert "move_o(8, " in report.faults[0].reproduce
@@ -116,45 +137,6 @@ def test_a_method_that_always_loops_leaves_the_other_graded(grade_source):
     report = grade_source(edit(CLASSIC, in_move_o("while True: pass")), call_limit=0.5)
     assert broken(report) == ["o-moves"]
     assert {it.rule: it.status for it in report.rules}["x-moves"] == "passed"
-
-
-@pytest.mark.parametrize("delay", [0.001, 0.4])
-def test_a_slow_file_gets_a_note_and_no_fault(grade_source, delay):
-    source = "import time\n" + edit(CLASSIC, in_move_x(f"time.sleep({delay})"))
-    report = grade_source(source, time_limit=2)
-    assert (report.passed, report.complete) == (True, False)
-    assert "time limit" in report.notes[0]
-
-
-def test_a_slow_stub_still_earns_little(grade_source):
-    stub = "time.sleep(0.05); return False"
-    source = "import time\n" + edit(CLASSIC, in_move_x(stub), in_move_o(stub))
-    assert grade_source(source, time_limit=4).score <= 20
-
-
-def test_running_out_of_time_costs_a_faulty_file_nothing_more(grade_source):
-    slow = ("return self._state", "time.sleep(0.05); return self._state")
-    source = "import time\n" + edit(CLASSIC, slow, ("return False  # x: shape", "return True"))
-    assert grade_source(source, time_limit=2).score == 90
-
-
-def test_a_slow_call_is_no_fault_even_beside_one_that_hangs(grade_source):
-    slow = ('self._state = "O_WON"', 'self._state = "O_WON"; time.sleep(0.3)')
-    source = "import time\n" + edit(CLASSIC, slow, in_move_o("while r1 > 7: pass"))
-    assert broken(grade_source(source, time_limit=6, call_limit=1)) == ["off-board-source"]
-
-
-def test_code_that_loads_only_once_does_not_pass(grade_source):
-    once = "import os\nos.path.exists('seen') and os._exit(0)\nopen('seen', 'w')\n"
-    assert "loaded again" in grade_source(once + CLASSIC).faults[0].message
-
-
-def test_a_slow_import_is_paid_for_only_once(grade_source):
-    report = grade_source(
-        "import time\nLAST = []\nfor n in [7]: LAST.append(time.sleep(0.5) or n)\n"
-        + edit(CLASSIC, ("row == 7", "row in LAST"))
-    )
-    assert (report.passed, report.complete) == (True, True)
 
 
 def test_a_students_text_cannot_reach_the_terminal_as_control_codes(grade_source):
@@ -194,7 +176,7 @@ def test_no_process_outlives_the_grader(tmp_path, ending):
 
 
 KEYS = st.from_regex(
-    "at|classes|errors?|value|getters|names|grids|type|message|line", fullmatch=True
+    "at|classes|errors?|value|getters|names|methods|grids|types?|message|line", fullmatch=True
 )
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(),

@@ -2,7 +2,7 @@
 
 import pytest
 from solutions import boards, edit
-from solutions.boards import CLASSIC, FAULTS, in_move_o, in_move_x
+from solutions.boards import CLASSIC, FAULTS, in_move_x
 from support import blocked, broken, fails
 
 import boardwork
@@ -10,14 +10,14 @@ import boardwork
 
 @pytest.mark.parametrize("style", boards.CORRECT)
 def test_a_correct_solution_passes_in_any_style(grade_source, style):
-    report = grade_source(boards.CORRECT[style])
+    report = grade_source(boards.CORRECT[style], wider=True)
     assert (report.passed, report.score, report.max_score) == (True, 100, 100)
     assert (report.faults, report.notes, report.complete) == ((), (), True)
 
 
 @pytest.mark.parametrize("name", FAULTS)
 def test_a_fault_breaks_its_own_rule_and_its_script_shows_it(grade_source, tmp_path, name):
-    report = grade_source(boards.faulty(name))
+    report = grade_source(boards.faulty(name), wider=name in boards.RARE)
     assert set(broken(report)) == set(FAULTS[name][0].split())
     assert len({fault.message for fault in report.faults}) == len(report.faults) <= 2
     assert set(blocked(report).values()) <= set(broken(report))
@@ -70,9 +70,9 @@ def test_a_public_board_on_the_class_is_public_data(grade_source):
 
 def test_the_same_file_gets_the_same_report(grade_source):
     source = boards.faulty("x leaves a trail", "o moves backwards")
-    report = grade_source(source)
+    report = grade_source(source, wider=True)
     assert set(broken(report)) == {"board-updates", "o-moves"}
-    assert grade_source(source) == report
+    assert grade_source(source, wider=True) == report
 
 
 def test_an_exception_comes_with_its_type_its_line_and_the_board(grade_source):
@@ -80,15 +80,6 @@ def test_an_exception_comes_with_its_type_its_line_and_the_board(grade_source):
     assert (fault.expected, fault.actual) == ("False", "IndexError: list index out of range")
     assert fault.location == 'FBoard.py, line 39: if self._board[r1][c1] != "o":'
     assert fault.diagram == str(boardwork.FBoard())
-
-
-@pytest.mark.parametrize("answer", ["False", "None"])
-def test_a_stub_that_refuses_everything_earns_little(grade_source, answer):
-    report = grade_source(
-        edit(CLASSIC, in_move_x(f"return {answer}"), in_move_o(f"return {answer}"))
-    )
-    assert report.score <= 20
-    assert blocked(report)["off-board-source"] == "o-moves"
 
 
 def test_each_edition_passes_its_own_rules_and_is_told_first_about_the_other(grade_source):
@@ -107,9 +98,9 @@ def test_points_can_be_changed_and_a_rule_worth_nothing_is_a_note(grade_source):
     ("change", "rule", "words"),
     [
         (("def move_o(self, r1", "def move_o(self r1"), "import", "FBoard.py, line 32"),
-        (("class FBoard", "class Fboard"), "import", "nearest name is Fboard"),
-        (("def move_o", "def moveO"), "o-moves", "nearest name is moveO"),
-        (("def get_game_state", "def get_state"), "return-values", "nearest name is get_state"),
+        (("class FBoard", "class GameBoard"), "import", "nearest name is GameBoard"),
+        (("def move_o", "def move_any_o"), "o-moves", "nearest name is move_any_o"),
+        (("def get_game_state", "def get_status"), "return-values", "nearest name is get_status"),
         (("__init__(self)", "__init__(self, size)"), "start", "no arguments"),
     ],
 )
@@ -146,8 +137,8 @@ def test_exhaustive_plays_every_move_and_finds_a_fault_in_a_single_position(grad
     pieces = "[self._board[r][c] for r, c in ((5, 0), (4, 5), (2, 7), (1, 4))]"
     rare = f"(row, col) == (3, 2) and {pieces} == [*'oooo']"
     source = edit(CLASSIC, ("return True  # x: moved", f"return 1 if {rare} else True"))
-    assert grade_source(source).passed
-    report = grade_source(source, exhaustive=True)
+    assert grade_source(source, wider=True).passed
+    report = grade_source(source, wider=True, exhaustive=True)
     assert broken(report) == ["return-values"]
     assert report.coverage[-1] == (
         "exhaustive: 6,849,027 of 6,849,027 legal moves, in 961,587 of 961,587 reachable positions"

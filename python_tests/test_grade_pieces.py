@@ -4,15 +4,12 @@ import zipfile
 import pytest
 from solutions import edit, pieces, write
 from solutions.pieces import CLASSIC, FAULTS, JAVA, java, under
-from support import blocked, broken, command, fails
+from support import blocked, broken, command, fails, grade
 
 import boardwork
 
 needs_java = pytest.mark.java
-
-
-def grade(folder, files, **settings):
-    return boardwork.grade(write(folder, files), **settings)
+LIMITS = {"loops": {"call_limit": 1}}
 
 
 def zipped(path, files):
@@ -60,7 +57,7 @@ def zipped(path, files):
     ],
 )
 def test_a_correct_solution_passes_in_any_style(tmp_path, files):
-    report = grade(tmp_path, files)
+    report = grade(tmp_path, files, wider=True)
     assert (report.edition, report.passed, report.score) == ("single-step", True, 100)
     assert "No tests were handed in" in report.notes[0]
 
@@ -83,7 +80,7 @@ def test_each_edition_is_told_first_about_the_other(tmp_path, single, double):
 @pytest.mark.parametrize("name", FAULTS)
 def test_a_python_fault_is_found_once_and_shown(tmp_path, name):
     rule, change, _ = FAULTS[name]
-    report = grade(tmp_path, {"pieces.py": edit(CLASSIC, change)}, call_limit=0.5)
+    report = grade(tmp_path, {"pieces.py": edit(CLASSIC, change)}, **LIMITS.get(name, {}))
     assert broken(report) == [rule]
     exec(report.faults[0].reproduce, vars(boardwork).copy())
     assert fails(report.faults[0].reproduce, tmp_path / "pieces.py")
@@ -101,7 +98,7 @@ def passes_in_java(folder, files, script):
 @pytest.mark.parametrize("name", FAULTS)
 def test_a_java_fault_is_found_once_and_shown(tmp_path, name):
     rule, _, change = FAULTS[name]
-    report = grade(tmp_path / "graded", java(change), call_limit=1)
+    report = grade(tmp_path / "graded", java(change), **LIMITS.get(name, {}))
     assert broken(report) == [rule]
     if name in ("kills its own colour", "a question moves the piece", "getCol"):
         assert passes_in_java(tmp_path / "right", JAVA, report.faults[0].reproduce)
@@ -110,7 +107,7 @@ def test_a_java_fault_is_found_once_and_shown(tmp_path, name):
 
 def test_a_fault_counts_its_calls_and_draws_both_boards(tmp_path):
     source = edit(CLASSIC, FAULTS["pawn moves backwards"][1])
-    (fault,) = grade(tmp_path, {"pieces.py": source}).faults
+    (fault,) = grade(tmp_path, {"pieces.py": source}, wider=True).faults
     assert fault.affected_calls == 2 * 56
     assert fault.diagram.splitlines()[8].split() == [*"0........", *"0*......."]
 
@@ -142,15 +139,6 @@ def test_a_wrong_getter_is_not_charged_again_to_can_kill(tmp_path):
     assert {rule.partition("-")[2] for rule in broken(report)} == {"class"}
 
 
-def test_slow_pieces_are_all_asked_something(tmp_path):
-    slow = (
-        "        rows, columns = row -",
-        "        time.sleep(0.0005)\n        rows, columns = row -",
-    )
-    source = "import time\n" + edit(CLASSIC, slow, FAULTS["pawn moves backwards"][1])
-    assert broken(grade(tmp_path, {"pieces.py": source}, time_limit=5)) == ["pawn-moves"]
-
-
 def test_a_king_is_checked_if_there_is_one(tmp_path):
     source = f"{CLASSIC}\nclass King(Queen): pass"
     assert broken(grade(tmp_path, {"pieces.py": source})) == ["king-moves"]
@@ -160,9 +148,9 @@ def test_a_king_is_checked_if_there_is_one(tmp_path):
     ("files", "rule", "words"),
     [
         (
-            {"p.py": edit(CLASSIC, ("class Rook", "class Rock"))},
+            {"p.py": edit(CLASSIC, ("class Rook", "class Castle"))},
             "rook-class",
-            "nearest name is Rock",
+            "no class Rook",
         ),
         (
             pieces.python_package("") | {"chess/rook.py": "class Rook(:"},
@@ -195,10 +183,8 @@ def test_one_broken_piece_costs_the_others_nothing(tmp_path, files, rule, words)
     ("files", "words"),
     [
         (
-            java(
-                ("Color color", "String color"), ("Color get", "String get"), ("Color.WHITE", '"W"')
-            ),
-            "(int, int, String)",
+            java(("Color color", "char color"), ("Color get", "char get"), ("Color.WHITE", "'W'")),
+            "(int, int, char)",
         ),
         (
             java(

@@ -1,4 +1,7 @@
+from importlib.util import find_spec
+
 import pytest
+from solutions import write
 from support import ROOT, python
 
 
@@ -17,8 +20,43 @@ def test_ours_never_stands_in_for_a_students_file(tmp_path, name):
     result = python("-I", "-c", "import FBoard", cwd=tmp_path)
     assert "ImportError" in result.stderr
     assert str(tmp_path / name) in result.stderr
-    assert "site-packages" in result.stderr
+    assert find_spec("FBoard").origin in result.stderr
     assert "python -m pytest" in result.stderr
+
+
+TEST = """
+from FBoard import FBoard
+import unittest
+
+class Start(unittest.TestCase):
+    def test_state(self):
+        self.assertEqual(FBoard().get_game_state(), "UNFINISHED")
+
+if __name__ == "__main__":
+    unittest.main()
+"""
+RUNS = [["-m", "pytest"], ["-m", "unittest", "discover", "test"], ["test/test_board.py"]]
+
+
+@pytest.mark.parametrize("run", RUNS, ids=["pytest", "unittest", "script"])
+def test_a_students_tests_never_pass_against_ours_unnoticed(tmp_path, run):
+    result = python(*run, cwd=write(tmp_path, {"test/test_board.py": TEST}))
+    assert result.returncode == 0
+    assert "ran against boardwork's reference" in result.stderr.splitlines()[-1]
+    result = python(*run, cwd=write(tmp_path, {"src/FBoard.py": "broken"}))
+    assert result.returncode != 0
+    assert str(tmp_path / "src/FBoard.py") in result.stdout + result.stderr
+
+
+def test_the_students_file_is_found_from_inside_the_folder_of_tests(tmp_path):
+    write(tmp_path, {"tests/test_board.py": TEST, "FBoard.py": "broken"})
+    assert str(tmp_path / "FBoard.py") in python("test_board.py", cwd=tmp_path / "tests").stderr
+
+
+def test_a_script_may_use_ours_on_purpose(tmp_path):
+    write(tmp_path, {"src/FBoard.py": "broken", "demo.py": "import FBoard, doctest"})
+    result = python("demo.py", cwd=tmp_path)
+    assert (result.returncode, result.stderr) == (0, "")
 
 
 def test_import_loads_only_what_the_classes_need():

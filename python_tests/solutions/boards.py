@@ -82,14 +82,14 @@ FAULTS = {
     "o vanishes": ("board-updates", ('self._board[r2][c2] = "o"', "pass")),
     "x forgets where it is": ("board-updates", ("self._x_row, self._x_col = row, col", "pass")),
     "x is never redrawn": (
-        "board-updates occupied",
+        "board-updates",
         (_X_CLEARS, "pass"),
         ('self._board[row][col] = "x"', "pass"),
     ),
     "o vanishes one way": ("board-updates", ('[r2][c2] = "o"', '[r2][c2] = "o" * (c2 > c1)')),
     "no o at all": ("start", ("(0, 2, 4, 6)", "()")),
     "x tires": (
-        "board-updates",
+        "return-values",
         (_NEW_STATE, f"{_NEW_STATE}; self._moves = 0"),
         ("return True  # x: moved", "self._moves += 1; return self._moves < 500"),
     ),
@@ -139,6 +139,10 @@ FAULTS = {
         (_NEW_BOARD, 'self._board = {r: dict.fromkeys(range(8), "") for r in range(8)}'),
     ),
 }
+
+
+# Those that the core does not find.
+RARE = ("x tires",)
 
 
 def faulty(*names):

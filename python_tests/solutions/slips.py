@@ -1,6 +1,6 @@
 """Slips that can be combined, in three styles of solution and for both editions.
 
-Each breaks one rule. A style is a template in which `{{name|right|wrong}}` marks the place of a slip.
+Each breaks one rule. A style is a template in which `{{name|right|wrong}}` marks a slip's place.
 """
 
 import random
@@ -55,7 +55,9 @@ _EDITIONS = {
         "GOAL": "(column == 7 and (row == 7{{x wins too soon|| or row == 5}}){{x never wins|| and row == 8}})",
     },
 }
-_X_STEPS = "[(1, 1), (1, -1){{x cannot go back|, (-1, 1), (-1, -1)|}}{{x moves straight||, (1, 0)}}]"
+_X_STEPS = (
+    "[(1, 1), (1, -1){{x cannot go back|, (-1, 1), (-1, -1)|}}{{x moves straight||, (1, 0)}}]"
+)
 
 # A check for each rule, and a record of x beside a grid of strings.
 _CHECKS = """

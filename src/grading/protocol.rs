@@ -36,6 +36,8 @@ pub enum Operation {
     /// A board's slot, and which part of a snapshot to give: a row of its grid, or with 8 a digest
     /// of its other data. Part 0 takes the snapshot. None of the student's code runs.
     Look,
+    /// Nothing. The code is loaded anew, even if no change can be seen.
+    Reload,
 }
 
 /// One call: an operation, the slot of the object that it is for, and four arguments.

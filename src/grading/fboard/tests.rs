@@ -130,7 +130,9 @@ impl Class {
     fn answer(&mut self, [operation, slot, a, b, c, d]: Request) -> Answer {
         let (operation, slot) =
             (Operation::from_repr(operation).unwrap(), usize::from(slot.unsigned_abs()));
-        self.calls += usize::from(![Operation::Load, Operation::Look].contains(&operation));
+        self.calls += usize::from(
+            ![Operation::Load, Operation::Reload, Operation::Look].contains(&operation),
+        );
         let answer = match operation {
             Operation::MoveX => self.play(slot, Attempt::X((a, b))),
             Operation::MoveO => self.play(slot, Attempt::O((a, b), (c, d))),

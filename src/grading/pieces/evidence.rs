@@ -5,6 +5,9 @@ use std::collections::{HashMap, HashSet};
 use super::{Method, Rule};
 use crate::chess::Kind;
 
+/// A method that accepts this many right squares knows more than a few by heart.
+const MANY_MOVES: usize = 10;
+
 #[derive(Clone, Copy, Default)]
 struct Tally {
     asked: usize,
@@ -36,8 +39,14 @@ impl Evidence {
         self.tallies.get(&(kind, method)).is_some_and(|tallies| tallies.iter().all(is_enough))
     }
 
+    /// A pawn has so few moves that a quarter of them could be known by heart.
     fn any_works(&self, method: Method) -> bool {
-        self.tallies.keys().any(|&(kind, _)| self.works(kind, method))
+        self.tallies.iter().any(|(&(kind, its_method), [no, yes])| {
+            let is_flawless = no.right + yes.right == no.asked + yes.asked;
+            its_method == method
+                && self.works(kind, method)
+                && (is_flawless || yes.right >= MANY_MOVES)
+        })
     }
 
     /// Whether any piece is more than a stub. What every piece shares earns nothing until one is.

@@ -123,11 +123,12 @@ pub fn pieces(kind: Kind) -> impl Iterator<Item = Piece> + Clone {
 }
 
 impl Scope {
-    /// The core has each colour's pawn on its starting row and on its last, and a piece in the open.
+    /// The core has each colour's pawn on its starting row and on its last, and pieces in the open
+    /// from which a knight reaches every edge.
     pub fn has(self, Piece { placed, .. }: Piece) -> bool {
         let is_core = matches!(
             (placed.square.coordinates(), placed.color),
-            ((1, 0) | (3, 4) | (7, 7), Color::White) | ((0, 0) | (6, 7), Color::Black)
+            ((1, 0) | (2, 5) | (7, 7), Color::White) | ((0, 0) | (5, 2) | (6, 7), Color::Black)
         );
         is_core == (self == Self::Core)
     }
@@ -140,21 +141,25 @@ impl Scope {
 
     /// The squares to ask `canMove` about. Off the board, the core keeps near the piece.
     pub fn targets(self, piece: Piece) -> impl Iterator<Item = Coordinates> {
-        let (row, column) = piece.placed.square.coordinates();
-        let is_near = move |to: Coordinates| {
-            let (rows, columns) = (to.0.abs_diff(row), to.1.abs_diff(column));
-            rows.max(columns) <= 2 || rows.min(columns) == 0 || rows == columns
-        };
-        let outside = off_the_board().filter(move |&to| self == Self::Wider || is_near(to));
+        let outside = off_the_board().filter(move |&to| self == Self::Wider || is_near(piece, to));
         Square::all().map(Square::coordinates).chain(outside)
     }
 
-    /// Whether to ask `canKill` about a victim. The core asks about one of the piece's own colour
-    /// only where it could kill an opponent.
+    /// Whether to ask `canKill` about a victim. The core asks about an opponent only near the
+    /// piece, and about one of its own colour only where it could kill an opponent.
     pub fn has_victim(self, piece: Piece, victim: Placed) -> bool {
         let opponent = Placed { color: piece.placed.color.other(), ..victim };
-        self == Self::Wider || victim == opponent || piece.can_kill(opponent)
+        self == Self::Wider
+            || victim == opponent && is_near(piece, victim.square.coordinates())
+            || piece.can_kill(opponent)
     }
+}
+
+/// Whether a square is within two of a piece, or on one of its lines.
+fn is_near(piece: Piece, to: Coordinates) -> bool {
+    let (row, column) = piece.placed.square.coordinates();
+    let (rows, columns) = (to.0.abs_diff(row), to.1.abs_diff(column));
+    rows.max(columns) <= 2 || rows.min(columns) == 0 || rows == columns
 }
 
 /// A margin as wide as a knight's move, and a few squares far away.

@@ -108,6 +108,10 @@ class Process:
             if folder_size(self._home) > FILE_LIMIT * MB:
                 return "out_of_disk"
 
+    def has_succeeded(self) -> bool:
+        """Waits for a process that has closed its output."""
+        return self._child.wait() == 0
+
     def close(self) -> None:
         self._closed = True
         with contextlib.suppress(psutil.Error):

@@ -8,7 +8,10 @@ REQUEST_SIZE = 6
 ANSWER = struct.Struct("=Q")
 
 _OPERATIONS, _CODES = _core._operations(), _core._codes()
-LOAD = bytes([_OPERATIONS["LOAD"]]).ljust(REQUEST_SIZE, b"\0")
+LOAD, _RELOAD = (
+    bytes([_OPERATIONS[name]]).ljust(REQUEST_SIZE, b"\0") for name in ("LOAD", "RELOAD")
+)
+LOADS = (LOAD, _RELOAD)
 MADE = ANSWER.pack(_CODES["TRUTHY"])
 # The answers that the parent gives for a worker which cannot.
 LOSSES = {
@@ -20,4 +23,6 @@ LOSSES = {
 def count_calls(requests: bytes) -> int:
     """How many of these requests call the student's code."""
     operations = requests[::REQUEST_SIZE]
-    return len(operations) - sum(operations.count(_OPERATIONS[it]) for it in ("LOAD", "LOOK"))
+    return len(operations) - sum(
+        operations.count(_OPERATIONS[it]) for it in ("LOAD", "RELOAD", "LOOK")
+    )

@@ -10,7 +10,15 @@ from typing import Literal
 from boardwork._grading.model.errors import NotGraded, Unusable
 from boardwork._grading.model.settings import FILE_LIMIT, Settings
 from boardwork._grading.run.process import Loss
-from boardwork._grading.run.protocol import ANSWER, LOAD, LOSSES, MADE, REQUEST_SIZE, count_calls
+from boardwork._grading.run.protocol import (
+    ANSWER,
+    LOAD,
+    LOADS,
+    LOSSES,
+    MADE,
+    REQUEST_SIZE,
+    count_calls,
+)
 from boardwork._grading.run.replies import Members, Outline, Raised, Reply, Seen
 from boardwork._grading.run.worker import Launch, Place, Worker, require_disk
 
@@ -172,11 +180,11 @@ class Subject:
             self._drop(number)
             if reply == "late" or not requests or answers.endswith(LOSSES["out_of_memory"]):
                 break
-            if not requests.startswith(LOAD):
+            if not requests.startswith(LOADS):
                 whole.answers += LOSSES["died" if isinstance(reply, dict) else reply]
                 break
             whole.answers += MADE
-            requests = requests.removeprefix(LOAD)
+            requests = requests[REQUEST_SIZE:]
         return whole
 
     def _wait(
@@ -186,7 +194,7 @@ class Subject:
 
         def progress() -> tuple[int, float]:
             done = len(worker.answers(len(requests) // REQUEST_SIZE)) // ANSWER.size
-            is_ours = requests[done * REQUEST_SIZE :][:REQUEST_SIZE] in (LOAD, b"")
+            is_ours = requests[done * REQUEST_SIZE :][:REQUEST_SIZE] in (*LOADS, b"")
             return done, 10 * self._settings.call_limit if is_ours else patience
 
         meter = worker.process.meter

@@ -127,8 +127,8 @@ impl Example {
                 return None;
             }
             // Most tries fail, and without snapshots that is quick to see.
-            replayer.answer(&script, replayer.purpose()).filter(|&it| it == mistake.answer)?;
-            let transcript = replayer.watch(&script, replayer.purpose());
+            replayer.answer(&script, Purpose::Required).filter(|&it| it == mistake.answer)?;
+            let transcript = replayer.watch(&script, Purpose::Required);
             let again =
                 judge(reading, start, &script, &transcript).mistakes.into_iter().find(|it| {
                     it.index + 1 == script.len()

@@ -2,8 +2,8 @@
 
 use super::{Charge, Example, Mistake, Reading, Replayer, Symptom, judge};
 use crate::fboard::{Position, Side};
-use crate::grading::Subject;
 use crate::grading::fboard::model::{Action, Call, Expected, Method, Rule, Script, Step, follow};
+use crate::grading::{Purpose, Subject};
 
 /// The charge for the mistake that ends an example, and the calls that it needs.
 ///
@@ -22,24 +22,26 @@ pub fn refine(
 ) -> (Charge, Example) {
     let Example { start, ref script, ref mistake } = *example;
     let mut experiments = Experiments { replayer, reading, start, mistake };
-    let with = |script| Example { script, ..*example };
     let own = experiments.only(script, |_| true);
-    if own.len() < script.len() && !experiments.repeats(&own) {
-        return (Charge::new(Rule::Independent, Method::New, Symptom::Damage), example.clone());
-    }
-    let bare = experiments.only(&own, Step::builds);
-    if bare.len() < own.len() && !experiments.repeats(&bare) {
-        let (charge, script) = experiments.side_effect(own);
-        return (charge, with(script));
+    let bare = experiments.only(script, Step::builds);
+    let fewer = if own.len() < script.len() { &own } else { &bare };
+    if fewer.len() < script.len() {
+        if let Some(plainer) = experiments.repeated(fewer) {
+            return refine(replayer, reading, &plainer);
+        }
+        if own.len() < script.len() {
+            return (Charge::new(Rule::Independent, Method::New, Symptom::Damage), example.clone());
+        }
+        return experiments.side_effect(example);
     }
     if mistake.charge.symptom.shows_later() {
-        return (mistake.charge, with(bare));
+        return (mistake.charge, example.clone());
     }
-    if let Some(earlier) = experiments.wrong_state(&bare) {
+    if let Some(earlier) = experiments.wrong_state(script) {
         return refine(replayer, reading, &earlier);
     }
-    let charge = experiments.turns(&bare).or_else(|| experiments.misplaced_x(&bare));
-    (charge.unwrap_or(mistake.charge), with(bare))
+    let charge = experiments.turns(script).or_else(|| experiments.misplaced_x(script));
+    (charge.unwrap_or(mistake.charge), example.clone())
 }
 
 struct Experiments<'a, 'b, S> {
@@ -63,16 +65,18 @@ impl<S: Subject> Experiments<'_, '_, S> {
 
     /// The mistakes of the last call.
     fn last_mistakes(&mut self, script: &[Call]) -> Vec<Mistake> {
-        let transcript = self.replayer.watch(script, self.replayer.purpose());
+        let transcript = self.replayer.watch(script, Purpose::Required);
         let mut mistakes = judge(self.reading, self.start, script, &transcript).mistakes;
         mistakes.retain(|it| it.index + 1 == script.len());
         mistakes
     }
 
-    /// Whether the last call does as it did. Where the answer alone cannot tell, the board does.
-    fn repeats(&mut self, script: &[Call]) -> bool {
+    /// The script as an example, if its last call goes wrong as it did.
+    fn repeated(&mut self, script: &[Call]) -> Option<Example> {
         let Mistake { answer, derails, .. } = *self.mistake;
-        self.last_mistakes(script).iter().any(|it| (it.answer, it.derails) == (answer, derails))
+        let mut mistakes = self.last_mistakes(script).into_iter();
+        let mistake = mistakes.find(|it| (it.answer, it.derails) == (answer, derails))?;
+        Some(Example { start: self.start, script: script.to_vec(), mistake })
     }
 
     /// ```text
@@ -94,15 +98,16 @@ impl<S: Subject> Experiments<'_, '_, S> {
     /// fb.move_x(1, 3)    False, but it stores (1, 3) as the place of x
     /// fb.move_x(1, 4)    False, and True without the call above
     /// ```
-    fn side_effect(&mut self, script: Script) -> (Charge, Script) {
+    fn side_effect(&mut self, example: &Example) -> (Charge, Example) {
         let charge = |method| Charge::new(Rule::NoSideEffects, method, Symptom::Damage);
         for method in [Method::State, Method::Move(Side::X), Method::Move(Side::O)] {
-            let fewer = self.only(&script, |step| step.builds() || step.call.method() == method);
-            if self.repeats(&fewer) {
-                return (charge(method), fewer);
+            let fewer =
+                self.only(&example.script, |step| step.builds() || step.call.method() == method);
+            if let Some(plainer) = self.repeated(&fewer) {
+                return (charge(method), plainer);
             }
         }
-        (charge(self.mistake.step.call.method()), script)
+        (charge(self.mistake.step.call.method()), example.clone())
     }
 
     /// ```text
@@ -123,7 +128,7 @@ impl<S: Subject> Experiments<'_, '_, S> {
         let is_cured = between.take(3).any(|other| {
             let mut longer = script.to_vec();
             longer.insert(script.len() - 1, Action::Move(other.into()).into());
-            let transcript = self.replayer.watch(&longer, self.replayer.purpose());
+            let transcript = self.replayer.watch(&longer, Purpose::Required);
             transcript.get(script.len()).is_some_and(|seen| self.reading.moved(mv.side, seen))
         });
         is_cured.then(|| Charge::new(Rule::NoTurns, charge.method, Symptom::Refused))

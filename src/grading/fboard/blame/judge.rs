@@ -247,18 +247,22 @@ impl Judge<'_> {
     /// ```
     fn illegal_move(&self, side: Side, [from, to]: [Coordinates; 2]) -> Ruling {
         let Self { reading, seen, .. } = *self;
-        let moved = match seen.answer {
-            Answer::Bool(false) => reading.denies_moves[side as usize] && self.is_carried_out(),
-            _ => reading.moved(side, seen),
+        let grid = reading.grid(&seen.before).unwrap_or_default();
+        let is_onto_own = !(grid.of(side) & wrapped(to)).is_empty();
+        // After an answer that means no, a change to the board is a side effect and not a move.
+        let may_mean_yes = Some(seen.answer) == reading.says_yes[side as usize];
+        let moved = match (seen.answer, reading.arrived(side, to, seen)) {
+            (Answer::Bool(false), _) => may_mean_yes && self.is_carried_out(),
+            (Answer::Bool(true), _) | (_, None) => reading.moved(side, seen),
+            (_, Some(has_arrived)) => has_arrived && (may_mean_yes || !is_onto_own),
         };
         if moved {
             return Ruling::harmful(self.acceptance());
         }
-        // To move nothing, or a piece onto its own square, leaves a grid just as it was.
-        let grid = reading.grid(&seen.before).unwrap_or_default();
+        // To move nothing, or a piece onto its like, may leave a grid just as it was.
         let would_show = Square::new(from)
             .is_some_and(|from| (grid.of(side) - self.history.damaged).contains(from))
-            && wrapped(from) != wrapped(to);
+            && !is_onto_own;
         if seen.answer == Answer::Bool(true) && !would_show {
             let accepted = self.acceptance();
             return Ruling::harmful(Charge {

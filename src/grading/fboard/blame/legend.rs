@@ -129,7 +129,13 @@ impl Legend {
         let is_likely = |&it: &u8| {
             is_rare(&self.new, it) && (count(self.new.as_flattened(), it) == 1) == (side == Side::X)
         };
-        usual.copied().or_else(|| Square::all().map(on_new).find(is_likely)).into_iter().collect()
+        let rare = || {
+            Square::all()
+                .map(on_new)
+                .find(is_likely)
+                .or(at_home.into_iter().find(|&it| is_rare(&self.new, it)))
+        };
+        usual.copied().or_else(rare).into_iter().collect()
     }
 
     /// Whether the grid shows the pieces of `side`. Some classes keep x only as two numbers. But

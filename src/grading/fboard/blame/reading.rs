@@ -34,8 +34,8 @@ pub struct Reading {
     legend: Option<Legend>,
     /// What the state of a new board is called. Whatever that is, it stands for "unfinished".
     pub new_state: Option<Answer>,
-    /// By side: whether its method says no to the moves that it makes, so that a no means nothing.
-    pub denies_moves: [bool; 2],
+    /// By side: what its method answers when it makes its first move.
+    pub says_yes: [Option<Answer>; 2],
     pub start: Start,
 }
 
@@ -99,12 +99,11 @@ impl Reading {
             new_state: replayer.answer(&asking, Purpose::Required),
             ..Self::default()
         };
-        reading.denies_moves = Side::BOTH.map(|side| {
+        reading.says_yes = Side::BOTH.map(|side| {
             let is_made = |(mv, seen): &&(Move, Seen)| {
                 mv.side == side && reading.arrived(side, mv.to.coordinates(), seen) == Some(true)
             };
-            let mut answers = tried.iter().filter(is_made).map(|(_, seen)| seen.answer).peekable();
-            answers.peek().is_some() && answers.all(|answer| answer == Answer::Bool(false))
+            tried.iter().find(is_made).map(|(_, seen)| seen.answer)
         });
         reading.start.grid = reading.grid(&new);
         reading.start.x_moves_from = reading.find_x(replayer, &new_board, start);

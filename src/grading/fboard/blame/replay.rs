@@ -58,20 +58,21 @@ pub fn transcript(script: &[Call], answers: &[Answer]) -> Vec<Seen> {
 /// Runs one script at a time, each on code that no earlier script has changed.
 pub struct Replayer<'a, S> {
     pub subject: &'a mut S,
-    /// Whether a used process has misled us, so that each script needs a new one.
+    /// Whether a used process has misled us, so that we reload the code even if it looks unchanged.
     pub distrusts: bool,
     /// Whether the limit by the clock has cut a script short, so that its result means nothing.
     pub was_cut: bool,
 }
 
 impl<S: Subject> Replayer<'_, S> {
-    /// How an experiment has to be run.
-    pub fn purpose(&self) -> Purpose {
-        if self.distrusts { Purpose::Confirm } else { Purpose::Required }
+    /// The request that undoes what earlier scripts have done.
+    pub fn load(&self) -> Request {
+        if self.distrusts { Operation::Reload.on(0, [0; 4]) } else { LOAD }
     }
 
     fn run(&mut self, batch: impl Iterator<Item = Request>, purpose: Purpose) -> Vec<Answer> {
-        let batch: Vec<_> = std::iter::once(LOAD).chain(batch).collect();
+        let load = if purpose == Purpose::Confirm { LOAD } else { self.load() };
+        let batch: Vec<_> = std::iter::once(load).chain(batch).collect();
         let length = batch.len();
         let answers = self.subject.ask(batch, purpose);
         self.was_cut |= answers.len() < length && !answers.last().is_some_and(|it| it.is_fatal());
@@ -94,7 +95,7 @@ impl<S: Subject> Replayer<'_, S> {
         let ends = |&attempt| [last, Action::Move(attempt).into()];
         let mut batch = Vec::new();
         for end in attempts.iter().map(ends) {
-            batch.extend(requests(earlier).chain(watched(&end)).chain([LOAD]));
+            batch.extend(requests(earlier).chain(watched(&end)).chain([self.load()]));
         }
         let each = (batch.len() / attempts.len().max(1)).max(1);
         let answers = self.run(batch.into_iter(), Purpose::Required);

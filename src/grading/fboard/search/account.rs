@@ -8,7 +8,7 @@ use crate::grading::fboard::blame::{
     Charge, Charges, Example, Mistake, Reading, Replayer, Seen, Verdict, judge, refine,
 };
 use crate::grading::fboard::model::{Call, Expected, RuleSet, follow};
-use crate::grading::{Purpose, Subject};
+use crate::grading::{Answer, Purpose, Subject};
 
 /// How many mistakes of one kind get experiments.
 const FOLLOWED_UP: usize = 2;
@@ -70,10 +70,11 @@ impl<'a, S: Subject> Account<'a, S> {
     }
 
     /// Looks into a script that had a wrong answer when it ran unwatched.
-    pub fn replay(&mut self, script: &[Call]) -> Process {
+    pub fn replay(&mut self, script: &[Call], wrong: Answer) -> Process {
         self.reading.get_or_insert_with(|| Reading::learn(&mut self.replayer, self.start));
         let transcript = self.replayer.watch(script, Purpose::Required);
         if self.verdict(script, &transcript).mistakes.is_empty() {
+            self.replayer.distrusts |= !wrong.is_fatal();
             return self.start_afresh(script);
         }
         self.take(script, &transcript)

@@ -1,7 +1,7 @@
 //! Runs scripts in batches, and keeps going past each mistake so that one fault does not hide the
 //! next.
 
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 
 use super::account::{Account, Process};
 use crate::grading::fboard::blame::{transcript, watched};
@@ -10,7 +10,7 @@ use crate::grading::fboard::model::{
 };
 use crate::grading::fboard::scripts::Family;
 use crate::grading::fboard::scripts::tour::TourProgress;
-use crate::grading::{Answer, BATCH, LOAD, Purpose, Request, Subject};
+use crate::grading::{Answer, BATCH, Purpose, Request, Subject};
 
 /// How many wrong answers of one kind get a replay.
 const REPLAYS: usize = 3;
@@ -62,12 +62,13 @@ pub struct Runner<'a, S> {
     /// How often a process gave an answer that a new one did not.
     restarts: usize,
     replays: HashMap<WrongAnswer, usize>,
+    openings: HashSet<(Rule, Method, bool)>,
 }
 
 impl<'a, S: Subject> Runner<'a, S> {
     pub fn new(account: Account<'a, S>) -> Self {
-        let (coverage, replays) = (BTreeMap::new(), HashMap::new());
-        Self { account, coverage, tour: None, out_of_time: false, restarts: 0, replays }
+        let (coverage, replays, openings) = Default::default();
+        Self { account, coverage, tour: None, out_of_time: false, restarts: 0, replays, openings }
     }
 
     /// Runs every one of the scripts that time allows.
@@ -114,20 +115,21 @@ impl<'a, S: Subject> Runner<'a, S> {
 
     /// Fills one batch. Each job comes with the place of its first answer.
     fn pack(
-        &self,
+        &mut self,
         jobs: impl Iterator<Item = Job>,
         mode: Mode,
         size: usize,
     ) -> (Vec<(Job, usize)>, Vec<Request>) {
-        let Account { known, start, .. } = &self.account;
         let (mut batch, mut all) = (Vec::new(), Vec::new());
         for (family, mut script) in jobs {
-            if mode == Mode::Wider || known.has_losses() {
-                script = known.prune(*start, script);
+            if mode == Mode::Wider || self.account.known.has_losses() {
+                script = self.account.known.prune(self.account.start, script);
             }
-            // Short scripts of the core also find the faults that only a process's first board has.
-            if all.is_empty() || mode == Mode::Watched || mode == Mode::Core && script.len() <= 4 {
-                all.push(LOAD);
+            if all.is_empty()
+                || mode == Mode::Watched
+                || mode == Mode::Core && self.opens_anew(&script)
+            {
+                all.push(self.account.replayer.load());
             }
             let offset = all.len();
             match mode {
@@ -140,6 +142,15 @@ impl<'a, S: Subject> Runner<'a, S> {
             }
         }
         (batch, all)
+    }
+
+    /// Whether a script begins with a new sort of call. Each sort is tried once on freshly loaded
+    /// code, for the faults that only a process's first board has.
+    fn opens_anew(&mut self, script: &Script) -> bool {
+        follow(self.account.start, script).nth(1).is_some_and(|step| {
+            let is_negative = step.call.request().iter().any(|&number| number < 0);
+            self.openings.insert((step.rule(), step.call.method(), is_negative))
+        })
     }
 
     /// Takes in one batch, and returns what has to run again.
@@ -188,7 +199,7 @@ impl<'a, S: Subject> Runner<'a, S> {
         for (step, &answer) in follow(self.account.start, script).zip(answers) {
             if !step.is_right(answer) && !self.account.known.is_harmless(step, answer) {
                 if self.is_worth_a_replay(step, answer)
-                    && self.account.replay(script) == Process::Worn
+                    && self.account.replay(script, answer) == Process::Worn
                 {
                     self.replays.clear();
                     return Fate::Worn;
@@ -202,6 +213,10 @@ impl<'a, S: Subject> Runner<'a, S> {
                         Fate::Done
                     };
                 }
+            }
+            // An exception can take long, and one of a sort is enough.
+            if !answer.is_value() {
+                self.account.known.leave_out(step);
             }
             if mode == Mode::Core {
                 self.account.evidence.add(step);

@@ -14,6 +14,20 @@ from boardwork._grading.run.process import Process
 WORKER = Path(__file__).with_name("worker")
 # Short runs are fastest with the quick compiler and one collector thread.
 _JVM = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Duser.language=en")
+_OPTIONS = (
+    *(
+        "-proc:none",
+        "-encoding",
+        "UTF-8",
+        "-nowarn",
+        "-parameters",
+        "-cp",
+        "classes",
+        "-d",
+        "classes",
+    ),
+    "-XDstringConcat=inline",  # The usual kind costs each new JVM a tenth of a second.
+)
 _COMPILE_LIMIT = 120
 """The seconds of its own that the compiler may take."""
 _NEEDED = "grading Java needs a JDK, version 11 or later"
@@ -64,20 +78,32 @@ def compile_what_compiles(
     folder: Path, sources: list[str], settings: Settings
 ) -> list[CompileError]:
     """Compiles files in `folder` into its `classes`, and leaves out those that have errors."""
-    (folder / "sources.txt").write_text("\n".join(sources), encoding="utf-8")
-    process, output = Process([*java(512), "Compiler.java"], folder, settings, memory_mb=1024), []
-    try:
-        while isinstance(line := process.receive(lambda: (None, _COMPILE_LIMIT)), bytes):
-            output.append(line.decode(errors="replace").rstrip())
-    finally:
-        process.close()
-    if line != "died":
-        what = "time" if line in ("stuck", "late") else "room"
-        raise NotGraded(f"the Java compiler ran out of {what}")
-    if output[-1:] != ["done"] or not (folder / "classes/boardwork/Worker.class").exists():
+    listing = "\n".join(f'"{source}"' for source in sources)
+    (folder / "sources.txt").write_text(listing, encoding="utf-8")
+    # Where there is no error to explain, javac alone is a quarter quicker.
+    javac = [_javac(), *(f"-J{it}" for it in (*_JVM, "-Xmx512m")), *_OPTIONS, "@sources.txt"]
+    if _run(javac, folder, settings)[0]:
+        return []
+    has_succeeded, output = _run([*java(512), "Compiler.java", *_OPTIONS], folder, settings)
+    if not has_succeeded or not (folder / "classes/boardwork/Worker.class").exists():
         _check_version()
         raise NotGraded(f"the Java compiler failed: {' '.join(output)[:300]}")
     return [_error(line) for line in output if line.startswith("error\t")]
+
+
+def _run(command: list[str], folder: Path, settings: Settings) -> tuple[bool, list[str]]:
+    """Whether a compiler succeeded, and what it printed."""
+    process, output = Process(command, folder, settings, memory_mb=1024), []
+    try:
+        while isinstance(line := process.receive(lambda: (None, _COMPILE_LIMIT)), bytes):
+            output.append(line.decode(errors="replace").rstrip())
+        if line != "died":
+            raise NotGraded(
+                f"the Java compiler ran out of {'time' if line in ('stuck', 'late') else 'room'}"
+            )
+        return process.has_succeeded(), output
+    finally:
+        process.close()
 
 
 def _error(line: str) -> CompileError:

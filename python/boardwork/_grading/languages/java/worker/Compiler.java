@@ -8,26 +8,22 @@ import javax.tools.*;
 
 /**
  * Compiles as many as it can of the files in sources.txt, into the folder classes. The files with
- * errors are left out, and the others get another round.
+ * errors are left out, and the others get another round. The arguments are javac's options.
  *
  * <p>For each such file it prints one line, with tabs between the fields: "error", the round, the
- * file's place in the list, and the line and message of its first error. The last line is "done",
+ * file's place in the list, and the line and message of its first error. It exits with 0
  * unless something other than the sources is wrong.
  */
 public final class Compiler {
-  // Plain string concatenation, because the usual kind costs each new JVM a tenth of a second.
-  private static final List<String> OPTIONS = Arrays.asList(
-      "-proc:none", "-nowarn", "-parameters",
-      "-cp", "classes", "-d", "classes", "-XDstringConcat=inline");
-
   private static final JavaCompiler JAVAC = ToolProvider.getSystemJavaCompiler();
 
-  public static void main(String[] arguments) throws Exception {
+  public static void main(String[] options) throws Exception {
     PrintStream out = new PrintStream(System.out, true, "UTF-8");
     List<String> all = Files.readAllLines(Paths.get("sources.txt"));
+    all.replaceAll(quoted -> quoted.substring(1, quoted.length() - 1));
     List<String> remaining = new ArrayList<>(all);
     for (int round = 0; ; round++) {
-      Map<String, Diagnostic<?>> errors = compile(remaining);
+      Map<String, Diagnostic<?>> errors = compile(remaining, Arrays.asList(options));
       if (errors.isEmpty()) break;
       for (Map.Entry<String, Diagnostic<?>> each : errors.entrySet()) {
         String message = each.getValue().getMessage(Locale.ROOT).replaceAll("\\s*\n\\s*", "\t");
@@ -37,17 +33,17 @@ public final class Compiler {
       }
       remaining.removeAll(errors.keySet());
     }
-    out.println("done");
   }
 
   /** The first error in each file. */
-  private static Map<String, Diagnostic<?>> compile(List<String> names) throws Exception {
+  private static Map<String, Diagnostic<?>> compile(List<String> names, List<String> options)
+      throws Exception {
     empty(new File("classes"));
     DiagnosticCollector<JavaFileObject> found = new DiagnosticCollector<>();
     Map<JavaFileObject, String> sources = new LinkedHashMap<>();
     try (StandardJavaFileManager files = JAVAC.getStandardFileManager(null, null, StandardCharsets.UTF_8)) {
       for (String name : names) sources.put(files.getJavaFileObjects(name).iterator().next(), name);
-      JAVAC.getTask(null, files, found, OPTIONS, null, sources.keySet()).call();
+      JAVAC.getTask(null, files, found, options, null, sources.keySet()).call();
     }
     Map<String, Diagnostic<?>> errors = new LinkedHashMap<>();
     for (Diagnostic<? extends JavaFileObject> each : found.getDiagnostics()) {

@@ -152,8 +152,8 @@ class Caller:
             if part == 0:
                 self.snapshot = self._look(target)
             return self.snapshot[part], None
-        if op == protocol.LOAD:
-            if self.shared.changes():
+        if op in (protocol.LOAD, protocol.RELOAD):
+            if op == protocol.RELOAD or self.shared.changes():
                 self.reload()
             return protocol.TRUTHY, None
         if op == protocol.NEW_BOARD:

@@ -11,7 +11,6 @@ else:
     import values
 
 EIGHT = range(8)
-PLAIN = set(values.PLAIN)
 
 
 def members(board: object) -> list[object]:
@@ -63,6 +62,8 @@ def _flat(value: Any) -> list[Any] | None:
 class Reader:
     def __init__(self) -> None:
         self._numbers: dict[int, int] = {}
+        self._fixed: set[type] = set(values.PLAIN)
+        """The types of marker that cannot change."""
         self._words: dict[tuple[object, ...], int] = {}
 
     def snapshot(self, board: object) -> list[int]:
@@ -75,17 +76,19 @@ class Reader:
 
     def _word(self, row: Any) -> int:
         row = tuple(row)
-        is_plain = PLAIN.issuperset(map(type, row))
-        if is_plain and row in self._words:
+        is_fixed = self._fixed.issuperset(map(type, row))
+        if is_fixed and row in self._words:
             return self._words[row]
         word = protocol.CELLS + sum(self._number(it) << 8 + 7 * n for n, it in enumerate(row))
-        if is_plain:
+        if is_fixed:
             self._words[row] = word
         return word
 
     def _number(self, marker: object) -> int:
         """Markers that differ get different numbers below 128, while there are any left."""
-        if not isinstance(marker, (*values.PLAIN, *values.CONTAINERS, enum.Enum)):
+        if isinstance(marker, enum.Enum):
+            self._fixed.add(type(marker))
+        elif not isinstance(marker, (*values.PLAIN, *values.CONTAINERS)):
             # A piece or a square often knows its own place, which says nothing of what it is.
             marker = (
                 type(marker).__name__,

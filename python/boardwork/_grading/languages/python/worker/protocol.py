@@ -15,6 +15,7 @@ GET_COLOR = 8
 CAN_MOVE = 9
 CAN_KILL = 10
 LOOK = 11
+RELOAD = 12
 
 # Codes
 FALSE = 1

@@ -1,0 +1,77 @@
+"""Keeps a student's tests from passing against our `FBoard.py` instead of their own."""
+
+import atexit
+import os
+import sys
+from collections.abc import Iterator
+
+_RUNNERS = ("_pytest", "unittest")
+_CODE_FOLDERS = ("src", "source", "lib", "app", "code", "main", "python", "fboard")
+_USE_OURS = "To use the reference, write 'from boardwork import FBoard'."
+_NOTICE = (
+    "\nNOTE: these tests ran against boardwork's reference solution, and not against an FBoard.py "
+    "of your own. To test yours, put its folder on PYTHONPATH."
+)
+
+
+def check(ours: str) -> None:
+    """Refuses if the student seems to have a file of their own. Otherwise tests get a notice."""
+    importer, is_test = _importer()
+    folders = [os.curdir, *(_usual_places(importer) if is_test else ())]
+    for theirs in (file for folder in folders for file in _named(folder, "fboard.py")):
+        if os.path.isfile(theirs) and not os.path.samefile(theirs, ours):
+            raise ImportError(_refusal(ours, os.path.abspath(theirs)))
+    if is_test:
+        # At the exit it comes last, just after the runner has said that all passed.
+        atexit.register(lambda: print(_NOTICE, file=sys.stderr))
+
+
+def _importer() -> tuple[str, bool]:
+    """The file that imports ours, and whether it does so for a test."""
+    files, is_test = [], False
+    frame = sys._getframe(3)  # Past this function, `check` and FBoard.py.
+    while True:
+        is_test |= str(frame.f_globals.get("__name__")).partition(".")[0] in _RUNNERS
+        if os.path.isfile(frame.f_code.co_filename) and "importlib" not in frame.f_code.co_filename:
+            files.append(os.path.abspath(frame.f_code.co_filename))
+            is_test |= not {"unittest", "pytest"}.isdisjoint(frame.f_code.co_names)
+        if frame.f_back is None:
+            return files[0] if files else "", is_test
+        frame = frame.f_back
+
+
+def _usual_places(test: str) -> Iterator[str]:
+    """The top of the project, which may be above `tests`, and its folders for code."""
+    folder = os.path.dirname(test)
+    tops = [os.curdir, folder]
+    for _ in range(3):
+        folder, name = os.path.split(folder)
+        if name.lower() in ("test", "tests", "testing"):
+            tops.append(folder)
+    for top in tops:
+        yield top
+        for inner in (path for name in _CODE_FOLDERS for path in _named(top, name)):
+            yield inner
+            yield from (os.path.join(inner, name) for name in _listing(inner))
+
+
+def _listing(folder: str) -> list[str]:
+    try:
+        return os.listdir(folder)
+    except OSError:  # A folder that is gone or unreadable holds nobody's work.
+        return []
+
+
+def _named(folder: str, name: str) -> list[str]:
+    return [os.path.join(folder, it) for it in _listing(folder) if it.lower() == name]
+
+
+def _refusal(ours: str, theirs: str) -> str:
+    folder, name = os.path.split(theirs)
+    rename = "" if name == "FBoard.py" else "rename it FBoard.py, then "
+    run = "run 'python -m pytest' instead of 'pytest', or " if folder == os.getcwd() else ""
+    return (
+        f"'import FBoard' found boardwork's reference solution, {ours}, "
+        f"but there is one of your own: {theirs}\n"
+        f"To use that one, {rename}{run}put its folder on PYTHONPATH. {_USE_OURS}"
+    )
