@@ -22,6 +22,7 @@ from solutions import boards, edit, pieces, write
 from table import heading, row
 
 import boardwork
+from boardwork import _core
 from boardwork._grading.run.subject import Subject
 
 
@@ -83,13 +84,14 @@ def bare_replay(folder: Path) -> tuple[int, float]:
     with mock.patch.object(Subject, "run", record):
         calls = boardwork.grade(folder).calls
     names = runpy.run_path(str(folder / "FBoard.py"))
-    forms = (
-        "pass",
-        "b{}.move_x({}, {})",
-        "b{}.move_o({}, {}, {}, {})",
-        "b{}.get_game_state()",
-        "b{} = FBoard()",
-    )
+    texts = {
+        "LOAD": "pass",
+        "MOVE_X": "b{}.move_x({}, {})",
+        "MOVE_O": "b{}.move_o({}, {}, {}, {})",
+        "GET_STATE": "b{}.get_game_state()",
+        "NEW_BOARD": "b{} = FBoard()",
+    }
+    forms = {_core._operations()[name]: text for name, text in texts.items()}
     seconds = 0.0
     for batch in batches:
         lines = [forms[op].format(*rest) for op, *rest in struct.iter_unpack("6b", batch)]

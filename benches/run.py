@@ -4,6 +4,7 @@ import platform
 import sys
 
 import calls
+import load
 import solving
 
 import grading
@@ -15,6 +16,7 @@ BENCHMARKS = {
     "pieces": grading.one_set_of_pieces,
     "exhaustive": grading.exhaustive,
     "class": grading.whole_class,
+    "load": load.main,
 }
 
 if __name__ == "__main__":
