@@ -11,7 +11,9 @@ import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import Executor
+from contextlib import nullcontext
 from pathlib import Path
+from typing import NamedTuple
 
 import plain
 from solutions import boards, write
@@ -19,6 +21,7 @@ from support import bad_scripts, broken, core_only, random_call
 from table import heading, row
 
 import boardwork
+from boardwork import _core
 
 GAMES = 1500
 SWAPS: dict[type, list[type]] = {
@@ -67,16 +70,24 @@ def replacements(node: ast.AST) -> Iterator[ast.AST]:
             yield ast.Pass()
 
 
-def mutants(name: str, source: str) -> Iterator[tuple[str, str]]:
-    """A description and the source of each mutant."""
+class Mutant(NamedTuple):
+    change: str
+    source: str
+    line: int
+    """The line of `source` that was changed."""
+
+
+def mutants(name: str, source: str) -> Iterator[Mutant]:
     tree = ast.parse(source)
+    original = ast.unparse(tree).splitlines()
     for node in ast.walk(tree):
         for new in replacements(node):
-            mutant = copy.deepcopy(tree, {id(node): new})
+            text = ast.unparse(ast.fix_missing_locations(copy.deepcopy(tree, {id(node): new})))
             change = (
                 f"{name}:{getattr(node, 'lineno', 0)}: {ast.unparse(node)} -> {ast.unparse(new)}"
             )
-            yield change, ast.unparse(ast.fix_missing_locations(mutant))
+            pairs = enumerate(zip(original, text.splitlines(), strict=True), 1)
+            yield Mutant(change, text, next((line for line, (a, b) in pairs if a != b), 0))
 
 
 def differs(source: str) -> bool:
@@ -94,55 +105,72 @@ def differs(source: str) -> bool:
     return False
 
 
-def examine(source: str) -> tuple[str, set[str]]:
-    """What became of a mutant, and the rules that it failed."""
+class Examined(NamedTuple):
+    verdict: str
+    report: boardwork.Report
+
+    @property
+    def in_behaviour(self) -> list[boardwork.Fault]:
+        return [fault for fault in self.report.faults if fault.rule in _core._board_rules()]
+
+    @property
+    def lines(self) -> list[int]:
+        """Those that the report names, in its order and each once."""
+        return list(dict.fromkeys(it.line for fault in self.report.faults for it in fault.lines))
+
+
+def examine(mutant: Mutant) -> Examined:
+    """If the core checks alone catch a mutant, so does the default run, which begins with them."""
     with tempfile.TemporaryDirectory() as folder:
-        file = write(Path(folder), {"FBoard.py": source}) / "FBoard.py"
-        with core_only():
-            core = boardwork.grade(file, call_limit=1)
-        report = boardwork.grade(file, call_limit=1)
-        rules = set(broken(report))
-        if bad_scripts(report, file):
-            return "BAD SCRIPT", rules
-    if rules - {"list-of-lists"}:
-        return "caught by the core" if set(broken(core)) - {
-            "list-of-lists"
-        } else "caught later", rules
+        file = write(Path(folder), {"FBoard.py": mutant.source}) / "FBoard.py"
+        for verdict, scope in (("caught early", core_only), ("caught later", nullcontext)):
+            with scope():
+                report = boardwork.grade(file, call_limit=1)
+            if set(broken(report)) - {"list-of-lists"}:
+                return Examined("BAD SCRIPT" if bad_scripts(report, file) else verdict, report)
     try:
-        return "MISSED" if differs(source) else "same behaviour", rules
+        return Examined("MISSED" if differs(mutant.source) else "same behaviour", report)
     except Exception:
-        return "MISSED", rules
+        return Examined("MISSED", report)
+
+
+def share(name: str, part: int, whole: int, target: float = 0) -> bool:
+    met = part >= target * whole
+    row(name, f"{part} of {whole}: {part / whole:.1%}", f"{target:.0%}" if target else "", met)
+    return met
 
 
 def measure(pool: Executor) -> bool:
     """Prints the figures, and returns whether each meets its target."""
     every = [it for name, source in boards.CORRECT.items() for it in mutants(name, source)]
     heading(f"{len(every)} mutants")
-    verdicts: Counter[str] = Counter()
-    single = 0
-    results = pool.map(examine, [source for _, source in every])
-    for (change, _), (verdict, rules) in zip(every, results, strict=True):
-        verdicts[verdict] += 1
-        single += verdict.startswith("caught") and len(rules) == 1
-        if verdict != "caught by the core":
-            print(f"  {verdict:16}{change}  {' '.join(sorted(rules))}", flush=True)
-    differing, early = len(every) - verdicts["same behaviour"], verdicts["caught by the core"]
-    rows = [
-        (
-            "with another behaviour",
-            f"{differing}, of which {single} fail exactly one rule",
-            "",
-            True,
+    differing = []
+    for mutant, result in zip(every, pool.map(examine, every), strict=True):
+        if result.verdict != "caught early":
+            print(
+                f"  {result.verdict:16}{mutant.change}  {' '.join(broken(result.report))}",
+                flush=True,
+            )
+        if result.verdict != "same behaviour":
+            differing.append((mutant, result))
+    count, verdicts = len(differing), Counter(result.verdict for _, result in differing)
+    faults = [fault for _, result in differing for fault in result.in_behaviour]
+    met = [
+        share("caught", count - verdicts["MISSED"], count, 1),
+        share("with no bad script", count - verdicts["BAD SCRIPT"], count, 1),
+        share("caught by the core checks alone", verdicts["caught early"], count, 0.98),
+        share(
+            "failing exactly one rule",
+            sum(len({*broken(it.report)}) == 1 for _, it in differing),
+            count,
         ),
-        (
-            "caught by the core alone",
-            f"{early}: {early / differing:.1%}",
-            "98%",
-            early >= 0.98 * differing,
+        share(
+            "changed line among the first three",
+            sum(m.line in it.lines[:3] for m, it in differing),
+            count,
+            0.8,
         ),
-        ("missed", str(verdicts["MISSED"]), "none", not verdicts["MISSED"]),
-        ("with a bad script", str(verdicts["BAD SCRIPT"]), "none", not verdicts["BAD SCRIPT"]),
+        share("changed line first", sum(m.line in it.lines[:1] for m, it in differing), count),
+        share("faults that name a line", sum(bool(it.lines) for it in faults), len(faults), 0.9),
     ]
-    for line in rows:
-        row(*line)
-    return all(met for *_, met in rows)
+    return all(met)

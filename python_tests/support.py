@@ -13,6 +13,7 @@ import plain
 from solutions import write
 
 import boardwork
+from boardwork._grading.languages.python import lines as python_lines
 from boardwork._grading.run.subject import Subject
 
 ROOT = Path(__file__).parent.parent
@@ -110,10 +111,15 @@ def core_only():
     return mock.patch.object(Subject, "run", late)
 
 
-def grade(folder, files, *, wider=False, **settings):
+def lines_within(seconds):
+    """While this is entered, the search for the lines behind a fault may take so long."""
+    return mock.patch.object(python_lines, "SECONDS", seconds)
+
+
+def grade(folder, files, *, wider=False, lines=False, **settings):
     """Writes files and grades them. Only the core runs, unless `wider`. Then there is time for all
-    of the search, however slow the machine is."""
-    with nullcontext() if wider else core_only():
+    of the search, however slow the machine is. So there is for the `lines`, if wanted."""
+    with nullcontext() if wider else core_only(), lines_within(PATIENCE if lines else 0):
         return boardwork.grade(write(folder, files), **AMPLE | settings)
 
 

@@ -31,6 +31,7 @@ __all__ = [
     "Report",
     "Rook",
     "RuleResult",
+    "SourceLine",
     "__version__",
     "analyze",
     "grade",
@@ -39,7 +40,7 @@ __all__ = [
 TYPE_CHECKING = False  # Importing `typing` would take longer than all the rest.
 if TYPE_CHECKING:
     from boardwork._grading.grade import grade
-    from boardwork._grading.model.report import Fault, Report, RuleResult
+    from boardwork._grading.model.report import Fault, Report, RuleResult, SourceLine
 else:
 
     def __getattr__(name: str) -> object:

@@ -17,6 +17,7 @@ __all__ = [
     "RankedMove",
     "Rook",
     "__version__",
+    "_board_checks",
     "_board_editions",
     "_board_rules",
     "_codes",
@@ -25,6 +26,7 @@ __all__ = [
     "_goal",
     "_keeps_its_square",
     "_operations",
+    "_piece_checks",
     "_piece_editions",
     "_piece_names",
     "_piece_rules",
@@ -146,6 +148,12 @@ def _operations() -> dict[str, int]: ...
 def _codes() -> dict[str, int]: ...
 
 @type_check_only
+class _Check:
+    requests: bytes
+    answers: list[int]
+    refusal: tuple[int, str, str] | None
+
+@type_check_only
 class _Outcome:
     shown: list[str]
     unsteady: list[str]
@@ -169,7 +177,7 @@ class _BoardScript:
 class _Grid:
     x: list[_Square]
     o: list[_Square]
-    diagram: str
+    unknown: list[_Square]
 
 @type_check_only
 class _BoardFault:
@@ -191,7 +199,11 @@ class _BoardFault:
     )
     script: _BoardScript
     is_testable: bool
-    position: _Grid
+    blamed: int
+    positions: list[_Grid]
+    grids: list[_Grid] | None
+    squares: list[_Square]
+    answer: int
     expected: bool | _State | None
     refusal: _Refusal | None
 
@@ -217,6 +229,7 @@ class _BoardOutcome(_Outcome):
     coverage: list[_Coverage]
     toured: _Toured | None
 
+def _board_checks(edition: str) -> list[_Check]: ...
 def _board_editions() -> list[str]: ...
 def _board_rules() -> list[str]: ...
 def _examine_board(subject: object, edition: str, exhaustive: bool) -> _BoardOutcome: ...
@@ -245,6 +258,7 @@ class _PieceFault:
     requests: bytes
     expected: bool | int | Color | None
     must_raise: bool
+    answer: int
     diagram: _PieceDiagram | None
 
 @type_check_only
@@ -260,6 +274,7 @@ class _PieceEdition:
     optional: list[str]
     restricts_constructors: bool
 
+def _piece_checks(edition: str, name: str) -> list[_Check]: ...
 def _piece_editions() -> list[_PieceEdition]: ...
 def _piece_names() -> list[str]: ...
 def _piece_rules() -> list[str]: ...

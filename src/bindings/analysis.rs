@@ -1,6 +1,6 @@
 //! `analyze` and the values that it returns.
 
-use pyo3::exceptions::PyValueError;
+use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyTuple, PyType};
 
@@ -34,15 +34,21 @@ impl FromPyObject<'_, '_> for ToMove {
 #[pyfunction]
 #[pyo3(signature = (board, to_move = ToMove(Side::X)), text_signature = "(board, to_move='x')")]
 pub fn analyze(board: &Bound<'_, PyAny>, to_move: ToMove) -> PyResult<Analysis> {
-    let position = board
-        .cast::<FBoard>()
-        .map_err(|_| wrong_type(board, "board", "an FBoard"))?
-        .get()
-        .position();
+    let position = board.cast::<FBoard>().map_err(|_| not_our_board(board))?.get().position();
     let rules = position.edition();
     let solution =
         Solution::ready(rules).unwrap_or_else(|| board.py().detach(|| Solution::of(rules)));
     Ok(Analysis { position, to_move: to_move.0, value: solution.value(position, to_move.0) })
+}
+
+/// A student's own class is called FBoard too, so the usual message alone would puzzle.
+fn not_our_board(board: &Bound<'_, PyAny>) -> PyErr {
+    let error = wrong_type(board, "board", "an FBoard");
+    PyTypeError::new_err(format!(
+        "{}. Pass one of boardwork's own: make the same moves on boardwork.FBoard(), or use \
+         boardwork.FBoard.from_position(text)",
+        error.value(board.py())
+    ))
 }
 
 /// The outcome of a position under perfect play: the winner hurries and the loser delays.

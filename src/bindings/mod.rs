@@ -22,10 +22,13 @@ mod _core {
     #[pymodule_export]
     use super::board::{FBoard, board_editions, goal, refusal, restore_board};
     #[pymodule_export]
-    use super::grading::fboard::{examine as examine_board, rules as board_rules};
+    use super::grading::fboard::{
+        checks as board_checks, examine as examine_board, rules as board_rules,
+    };
     #[pymodule_export]
     use super::grading::pieces::{
-        editions, examine as examine_pieces, keeps_its_square, names, rules as piece_rules,
+        checks as piece_checks, editions, examine as examine_pieces, keeps_its_square, names,
+        rules as piece_rules,
     };
     #[pymodule_export]
     use super::grading::{codes, operations};

@@ -1,6 +1,7 @@
 //! Which calls to try on a submission, whether the answers are right, and how to show a failure
 //! briefly. Running the submission is somebody else's job: see [`Subject`].
 
+pub mod check;
 pub mod fboard;
 pub mod pieces;
 pub mod protocol;

@@ -134,6 +134,24 @@ impl Answer {
     pub fn is_value(self) -> bool {
         !matches!(self, Self::Raised(_) | Self::Fatal(_))
     }
+
+    /// How a worker writes an answer that a correct class gives. Any other is just "truthy".
+    pub fn word(self) -> u64 {
+        let code = match self {
+            Self::Bool(false) => Code::False,
+            Self::Bool(true) => Code::True,
+            Self::State(State::Unfinished) => Code::Unfinished,
+            Self::State(State::XWon) => Code::XWon,
+            Self::State(State::OWon) => Code::OWon,
+            Self::Color(Color::Black) => Code::Black,
+            Self::Color(Color::White) => Code::White,
+            Self::Number(number) => {
+                return Code::Number as u64 | u64::from(number.unsigned_abs()) << 8;
+            }
+            _ => Code::Truthy,
+        };
+        code as u64
+    }
 }
 
 impl From<u64> for Answer {

@@ -1,6 +1,6 @@
 """The command `analyze`."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
 from boardwork import Analysis
@@ -23,7 +23,7 @@ def _best_line(turn: Turn) -> Iterator[str]:
         yield "and so on, for ever"
 
 
-def _lines(turn: Turn) -> Iterator[Span | list[Span]]:
+def _lines(turn: Turn, *, verbose: bool) -> Iterator[Span | list[Span]]:
     yield from position.lines(turn)
     yield "", ""
     analysis = turn.analysis
@@ -37,8 +37,11 @@ def _lines(turn: Turn) -> Iterator[Span | list[Span]]:
         style = {turn.side: "green", turn.opponent: "red"}.get(option.winner or "", "yellow")
         yield [("", f"  {turn.describe(option.move)}   "), (style, verdict(option))]
     yield "", ""
-    yield "bold", "Best line"
     line = list(_best_line(turn))
+    if len(line) > 2 and not verbose:
+        yield [("bold", "Best line: "), ("", f"{', '.join(line[:2])}, ... (--verbose shows all)")]
+        return
+    yield "bold", "Best line"
     for number in range(0, len(line), 2):
         yield (
             "",
@@ -46,9 +49,14 @@ def _lines(turn: Turn) -> Iterator[Span | list[Span]]:
         )
 
 
+def _declare(parser: ArgumentParser) -> None:
+    position.declare(parser)
+    parser.add_argument("--verbose", action="store_true", help="show all of the best line")
+
+
 def _run(options: Namespace) -> int:
-    terminal.show(_lines(position.chosen(options)))
+    terminal.show(_lines(position.chosen(options), verbose=options.verbose))
     return 0
 
 
-COMMAND = ("analyze", "show who wins an FBoard position, and how", position.declare, _run)
+COMMAND = ("analyze", "show who wins an FBoard position, and how", _declare, _run)

@@ -33,6 +33,7 @@ def _declare_grade(parser: ArgumentParser) -> None:
         default="text",
         help="what to print (default: text)",
     )
+    parser.add_argument("--verbose", action="store_true", help="show every rule and every detail")
     group = parser.add_argument_group("a whole class")
     group.add_argument(
         "--class",
@@ -48,7 +49,10 @@ def _declare_grade(parser: ArgumentParser) -> None:
         help="how many processes to run at once (default: one for each core)",
     )
     group.add_argument(
-        "--feedback", type=Path, metavar="DIR", help="write each student's report to a file in DIR"
+        "--feedback",
+        type=Path,
+        metavar="DIR",
+        help="write each student's report to DIR, as text or html",
     )
 
 
@@ -63,13 +67,13 @@ def _grade(options: Namespace) -> int:
     if options.feedback:
         options.feedback.mkdir(parents=True, exist_ok=True)
     results = (_grade_class if options.is_class else _grade_single)(options, settings)
-    entries, rendered = results.entries, output.render(results)
+    entries, rendered = results.entries, output.render(replace(results, is_verbose=options.verbose))
     if isinstance(rendered, bytes):
         sys.stdout.buffer.write(rendered)
     else:
         terminal.show(rendered)
     if options.feedback:
-        feedback.write(entries, options.feedback)
+        feedback.write(entries, options.feedback, output.feedback_form)
 
     if settings.cancelled.is_set():
         sys.stdout.flush()

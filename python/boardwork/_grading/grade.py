@@ -38,6 +38,12 @@ def grade(
     wrong with the submission is in the report. A ValueError means that grading could not be done:
     a wrong setting, no such path, a whole class, Java with no JDK, or a full disk.
     """
+    if not isinstance(path, (str, os.PathLike)):
+        raise TypeError(
+            "grade takes the path of a file, a folder or a zip, since it runs the code in a "
+            "process of its own. Save the class in a file, and pass its name, as in "
+            "grade('FBoard.py'). In a notebook, start the class's cell with %%writefile FBoard.py"
+        )
     settings = Settings(
         rules, points or {}, exhaustive, time_limit, call_limit, memory_limit, clock_limit
     )

@@ -2,6 +2,7 @@
 
 use pyo3::prelude::*;
 
+use super::Check;
 use super::subject::{PythonSubject, bytes};
 use crate::bindings::arguments::EditionName;
 use crate::grading::fboard::{self, Action, Expected, Symptom};
@@ -42,13 +43,14 @@ impl From<&[fboard::Call]> for Script {
 struct Grid {
     x: Vec<Coordinates>,
     o: Vec<Coordinates>,
-    diagram: String,
+    unknown: Vec<Coordinates>,
 }
 
 impl From<fboard::Grid> for Grid {
     fn from(grid: fboard::Grid) -> Self {
-        let [x, o] = [grid.x, grid.o].map(|set| set.iter().map(Square::coordinates).collect());
-        Self { x, o, diagram: grid.to_string() }
+        let [x, o, unknown] =
+            [grid.x, grid.o, grid.unknown].map(|set| set.iter().map(Square::coordinates).collect());
+        Self { x, o, unknown }
     }
 }
 
@@ -67,7 +69,11 @@ struct Fault {
     symptom: &'static str,
     script: Script,
     is_testable: bool,
-    position: Grid,
+    blamed: usize,
+    positions: [Grid; 2],
+    grids: Option<[Grid; 2]>,
+    squares: Vec<Coordinates>,
+    answer: u64,
     expected: Option<Value>,
     refusal: Option<&'static str>,
 }
@@ -89,7 +95,11 @@ impl From<fboard::Fault> for Fault {
             },
             script: fault.script.as_slice().into(),
             is_testable: fault.is_testable,
-            position: fboard::Grid::from(fault.position).into(),
+            blamed: fault.blamed,
+            positions: fault.positions.map(|it| fboard::Grid::from(it).into()),
+            grids: fault.grids.map(|both| both.map(Into::into)),
+            squares: fault.squares,
+            answer: fault.expected.answer().word(),
             expected,
             refusal,
         }
@@ -162,6 +172,12 @@ pub fn examine(
         out_of_time: outcome.out_of_time,
         is_worn: outcome.is_worn,
     })
+}
+
+/// The scripts of the core, with their right answers.
+#[pyfunction(name = "_board_checks")]
+pub fn checks(edition: EditionName) -> Vec<Check> {
+    fboard::checks(edition.0).into_iter().map(Into::into).collect()
 }
 
 /// The name of each rule that calls can test.

@@ -11,7 +11,21 @@ use std::collections::HashMap;
 use pyo3::prelude::*;
 use strum::IntoEnumIterator;
 
-use crate::grading::protocol::{Code, Operation};
+use crate::grading::protocol::{Answer, Code, Operation};
+
+#[pyclass(frozen, get_all)]
+pub struct Check {
+    requests: Vec<u8>,
+    answers: Vec<u64>,
+    refusal: Option<(usize, String, &'static str)>,
+}
+
+impl From<crate::grading::check::Check> for Check {
+    fn from(check: crate::grading::check::Check) -> Self {
+        let answers = check.answers.into_iter().map(Answer::word).collect();
+        Self { requests: subject::bytes(&check.requests), answers, refusal: check.refusal }
+    }
+}
 
 /// The number of each operation, by name.
 #[pyfunction(name = "_operations")]

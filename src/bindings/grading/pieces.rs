@@ -3,9 +3,11 @@
 use pyo3::prelude::*;
 use strum::IntoEnumIterator;
 
+use super::Check;
 use super::subject::{PythonSubject, bytes};
 use crate::bindings::arguments::value_error;
 use crate::chess::{self, Color, Kind};
+use crate::grading::check::MADE;
 use crate::grading::pieces::{self, Example, Expected, Symptom};
 use crate::grading::protocol::Answer;
 use crate::square::Coordinates;
@@ -62,6 +64,7 @@ struct Fault {
     requests: Vec<u8>,
     expected: Option<Value>,
     must_raise: bool,
+    answer: u64,
     diagram: Option<Diagram>,
 }
 
@@ -92,6 +95,7 @@ impl From<pieces::Fault> for Fault {
                 _ => None,
             },
             must_raise: expected == Expected::Refusal,
+            answer: if let Expected::Answer(right) = expected { right } else { MADE }.word(),
             diagram,
         }
     }
@@ -131,6 +135,14 @@ pub fn examine(subject: &Bound<'_, PyAny>, edition: &str, names: Vec<String>) ->
         out_of_time: outcome.out_of_time,
         is_worn: outcome.is_worn,
     })
+}
+
+/// The core's questions for the piece of this name, with their right answers.
+#[pyfunction(name = "_piece_checks")]
+pub fn checks(edition: &str, name: &str) -> PyResult<Vec<Check>> {
+    let (edition, kind) =
+        (edition.parse().map_err(value_error)?, name.parse().map_err(value_error)?);
+    Ok(pieces::checks(kind, edition).into_iter().map(Into::into).collect())
 }
 
 /// Whether the piece of this name gives back the row and column that it was made with.

@@ -36,7 +36,7 @@ pub struct Outcome {
     pub was_cut: bool,
     /// Whether scripts were left out for lack of time.
     pub out_of_time: bool,
-    /// Whether a used process gave an answer that a new one did not.
+    /// Whether a used process gave an answer that a new one did not, with no fault behind it.
     pub is_worn: bool,
 }
 
@@ -75,7 +75,8 @@ pub fn examine(subject: &mut impl Subject, edition: &'static Edition, exhaustive
         toured: tour.map(|tour| tour.toured),
         was_cut,
         out_of_time,
-        is_worn: account.replayer.distrusts,
+        is_worn: account.replayer.distrusts
+            && !account.charges.any(|it| it.rule == Rule::Independent),
     }
 }
 

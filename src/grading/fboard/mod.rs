@@ -14,5 +14,5 @@ mod tests;
 pub use blame::{Fault, Grid, Start, Symptom};
 pub use exam::{Outcome, examine};
 pub use model::{Action, Call, Expected, Method, Rule};
-pub use scripts::{Family, Toured};
+pub use scripts::{Family, Toured, checks};
 pub use search::Coverage;

@@ -91,7 +91,7 @@ struct Exam<'a, S> {
     built: HashSet<Piece>,
     /// The kinds whose pieces share their data, so that making a victim changes the attacker.
     entangled: Vec<Kind>,
-    /// The kinds with a fault that `canKill` may inherit unseen: a getter with a wrong value, or a
+    /// The kinds with a fault that other methods may inherit unseen: a getter with a wrong value, or a
     /// `canMove` that cost a process and so is asked no more.
     shaky: HashSet<Kind>,
     /// The pawns that move two squares ahead.
@@ -322,13 +322,7 @@ impl<S: Subject> Exam<'_, S> {
         for reply in replies {
             let Reply { piece, question, answer } = *reply;
             let (kind, expected, said) = (piece.kind, self.expected(reply), reply.meaning());
-            let rule = match question {
-                Question::CanMove(to) if Square::new(to).is_none() => Rule::OffBoard,
-                Question::CanMove(_) => Rule::Moves(kind),
-                Question::CanKill(it) if it.placed.color == piece.placed.color => Rule::OwnColor,
-                Question::CanKill(_) => Rule::Kills(kind),
-                Question::Get(_) | Question::VictimGet(..) => Rule::NoSideEffects,
-            };
+            let rule = question.rule(piece);
             if let (Rule::Moves(_) | Rule::Kills(_), Answer::Bool(right)) = (rule, expected) {
                 self.evidence.add(kind, question.method(), right, said == expected);
             }
@@ -351,7 +345,9 @@ impl<S: Subject> Exam<'_, S> {
                 if reply.is_about_own_square() {
                     note(&mut self.outcome.own_square, question.method());
                 }
-            } else if matches!(question, Question::CanKill(_)) && self.shaky.contains(&kind) {
+            } else if self.shaky.contains(&kind)
+                && (question.method() == Method::CanKill || self.faults.has(Rule::Class(kind)))
+            {
                 self.evidence.doubted.insert(rule);
             } else if is_inherited {
                 note(&mut self.outcome.inheritors, kind);

@@ -14,4 +14,5 @@ mod search;
 pub use blame::{Example, Expected, Fault, Symptom};
 pub use call::{Call, Method};
 pub use exam::{Outcome, examine, keeps_its_square};
+pub use questions::checks;
 pub use rule::Rule;

@@ -1,8 +1,9 @@
 //! Questions about a piece, and their right answers.
 
-use super::{Call, Method};
+use super::{Call, Method, Rule};
 use crate::chess::{Color, Edition, Kind, Piece, Placed};
 use crate::grading::Answer;
+use crate::grading::check::{Check, MADE};
 use crate::square::{Coordinates, Square};
 
 /// Something to ask of a piece.
@@ -53,6 +54,17 @@ impl Question {
             Self::CanMove(to) => Some(to),
             Self::CanKill(victim) => Some(victim.placed.square.coordinates()),
             _ => None,
+        }
+    }
+
+    /// The rule that it tests.
+    pub fn rule(self, piece: Piece) -> Rule {
+        match self {
+            Self::CanMove(to) if Square::new(to).is_none() => Rule::OffBoard,
+            Self::CanMove(_) => Rule::Moves(piece.kind),
+            Self::CanKill(victim) if victim.placed.color == piece.placed.color => Rule::OwnColor,
+            Self::CanKill(_) => Rule::Kills(piece.kind),
+            Self::Get(_) | Self::VictimGet(..) => Rule::NoSideEffects,
         }
     }
 
@@ -153,6 +165,29 @@ impl Scope {
             || victim == opponent && is_near(piece, victim.square.coordinates())
             || piece.can_kill(opponent)
     }
+}
+
+/// The core's questions for one kind, each put to a new piece, with its own kind as the victims.
+pub fn checks(kind: Kind, edition: Edition) -> Vec<Check> {
+    let all = pieces(kind).filter(|piece| piece.may_exist(edition));
+    let mut checks = Vec::new();
+    for piece in all.clone().filter(|&piece| Scope::Core.has(piece)) {
+        let kills = all
+            .clone()
+            .filter(|it| Scope::Core.has_victim(piece, it.placed))
+            .map(Question::CanKill);
+        let questions = Scope::Core.targets(piece).map(Question::CanMove).chain(kills);
+        for question in questions.chain(Question::GETTERS) {
+            let (script, right) = (question.script(piece), question.answer(piece, edition));
+            let refusal = (script.len() - 1, question.rule(piece).name(), question.method().into());
+            checks.push(Check {
+                answers: script[1..].iter().map(|_| MADE).chain([right]).collect(),
+                requests: script.into_iter().map(Call::request).collect(),
+                refusal: (right == Answer::Bool(false)).then_some(refusal),
+            });
+        }
+    }
+    checks
 }
 
 /// Whether a square is within two of a piece, or on one of its lines.

@@ -22,8 +22,7 @@ _UNSTEADY = (
     "the grade, make the answers independent of chance and time, and grade again."
 )
 _RESTARTED = (
-    "A process that had made many calls gave an answer that a new one did not, perhaps because "
-    "each object keeps a file open. That costs nothing."
+    "After many calls, a process gave an answer that a new one did not. That costs nothing."
 )
 
 

@@ -14,6 +14,7 @@ from boardwork._grading.model.settings import MB
 from boardwork._grading.model.text import Location, printable
 
 _TOTAL_LIMIT = 20 * MB
+_SHOWN_LIMIT = 200_000
 
 
 def _some(paths: list[Path]) -> str:
@@ -181,6 +182,15 @@ class Submission:
             for path in paths
             if path in self.encodings
         ][:10]
+
+    def texts(self, paths: Iterable[Path]) -> dict[str, str]:
+        """The sources to show in a report, by the name that locations give them."""
+        texts, room = {}, _SHOWN_LIMIT
+        for path in paths:
+            if len(self.sources[path]) <= room:
+                texts[printable(path.as_posix())] = self.sources[path]
+                room -= len(self.sources[path])
+        return texts
 
     def copy_sources(self, into: Path) -> None:
         """Writes the source files, in plain UTF-8, under `into`."""

@@ -4,15 +4,18 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Literal, Protocol
 
 from boardwork._core import Color
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.find.wanted import SourceKind
-from boardwork._grading.model.report import Fault
+from boardwork._grading.model.report import Fault, SourceLine
 from boardwork._grading.model.settings import Settings
-from boardwork._grading.run.replies import Class, Method
+from boardwork._grading.run.replies import Class, Method, Raised
 from boardwork._grading.run.subject import Subject
+
+if TYPE_CHECKING:
+    from boardwork._core import _Check
 
 Value = bool | int | str | Color
 
@@ -34,6 +37,33 @@ class Signature:
     returns: str
     name: str
     parameters: tuple[str, ...] = ()
+
+
+Sort = Literal["refused", "accepted", "answer", "damage", "shared", "raised", "stuck", "lost"]
+
+
+@dataclass(frozen=True)
+class Case:
+    """A fault in behaviour, as the search for its lines needs it."""
+
+    sort: Sort
+    """A yes was due, or a no, or another answer; an earlier call did damage, or objects share their
+    data; or the call raised, never returned, or otherwise took its process down."""
+    rule: str
+    cls: str
+    method: str
+    requests: bytes
+    blamed: list[int]
+    """The places of the calls to look into, the likeliest first."""
+    right: int | None
+    """The right answer to the last call, as a worker writes it, if it has one."""
+    error: Raised | None
+    subject: str
+    """What a no is said to, such as "the move"."""
+
+
+Checks = Callable[[], Sequence["_Check"]]
+"""Gives scripts with their right answers."""
 
 
 class Form(Protocol):
@@ -94,4 +124,6 @@ class Language:
     """Builds and starts those files, in a scratch folder."""
     form: Form
     writer: Writer
+    lines: Callable[[Submission, Program, list[Case], Checks], list[list[SourceLine]]]
+    """For each case, the lines to look at, the likeliest first."""
     tools: tuple[Tool, ...] = ()

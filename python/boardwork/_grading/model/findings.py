@@ -33,6 +33,7 @@ class Findings:
     calls: int = 0
     complete: bool = True
     other_edition: str | None = None
+    sources: dict[str, str] = field(default_factory=dict)
 
     def report(self, path: str) -> Report:
         named = {*self._failed(), *self.shown, *self.untried, *self.remarks}
@@ -58,6 +59,7 @@ class Findings:
             calls=self.calls,
             complete=self.complete,
             other_edition=self.other_edition,
+            _sources=self.sources,
         )
 
     def _failed(self) -> set[str]:

@@ -1,7 +1,18 @@
 """The result of grading one submission. Every output format is a view of it."""
 
-from dataclasses import dataclass
+from dataclasses import InitVar, dataclass
 from typing import Literal
+
+from boardwork._grading.model.drawing import Drawing
+
+
+@dataclass(frozen=True)
+class SourceLine:
+    """A line of the student's that is worth a look, and what it was seen to do."""
+
+    file: str
+    line: int
+    why: str
 
 
 @dataclass(frozen=True)
@@ -18,6 +29,13 @@ class Fault:
     """The student's own file, line number and line."""
     diagram: str | None = None
     affected_calls: int | None = None
+    lines: tuple[SourceLine, ...] = ()
+    """Up to three, the likeliest first."""
+    _drawing: InitVar[Drawing | None] = None
+    """What `diagram` was drawn from. It is for our own views, and so no field."""
+
+    def __post_init__(self, _drawing: Drawing | None) -> None:
+        object.__setattr__(self, "_drawing", _drawing)
 
 
 @dataclass(frozen=True)
@@ -55,8 +73,27 @@ class Report:
     """False if the time limit left some checks out."""
     other_edition: str | None = None
     """The edition that the submission plainly implements instead."""
+    _sources: InitVar[dict[str, str] | None] = None
+    """The text of each file that was graded. It is for our own views, and so no field."""
+
+    def __post_init__(self, _sources: dict[str, str] | None) -> None:
+        object.__setattr__(self, "_sources", _sources)
+
+    def _repr_html_(self) -> str:
+        from boardwork._grading.render import html
+
+        return html.fragment(self)
+
+
+def drawing_of(fault: Fault) -> Drawing | None:
+    drawing: Drawing | None = vars(fault).get("_drawing")
+    return drawing
+
+
+def sources_of(report: Report) -> dict[str, str]:
+    return vars(report).get("_sources") or {}
 
 
 # A pickle names a class by its module, and only the public name is sure to stay.
-for _public in (Fault, RuleResult, Report):
+for _public in (SourceLine, Fault, RuleResult, Report):
     _public.__module__ = "boardwork"

@@ -22,6 +22,7 @@ class Results:
     edition: Edition
     entries: list[Entry]
     is_class: bool
+    is_verbose: bool = False
 
     @property
     def single(self) -> Report | None:

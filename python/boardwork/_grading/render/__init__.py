@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from boardwork._grading.model.results import Results
-from boardwork._grading.render import class_text, csv, gradescope, json, text
+from boardwork._grading.render import class_text, csv, feedback, gradescope, html, json, text
 
 
 @dataclass(frozen=True)
@@ -13,15 +13,20 @@ class Format:
     """Gives a file's contents, or lines for a terminal."""
     one_student: bool = False
     """Whether it is for a platform that hands us one student at a time."""
+    feedback_form: feedback.Form = feedback.TEXT
+    """The form of each student's file, with `--feedback`."""
 
 
 def _text(results: Results) -> Iterable[text.Line]:
-    return text.report_lines(results.single) if results.single else class_text.lines(results)
+    if results.single:
+        return text.report_lines(results.single, verbose=results.is_verbose)
+    return class_text.lines(results)
 
 
 FORMATS = {
     "text": Format(_text),
     "json": Format(json.render),
     "csv": Format(csv.render),
+    "html": Format(html.render, feedback_form=feedback.PAGE),
     "gradescope": Format(gradescope.render, one_student=True),
 }

@@ -5,15 +5,16 @@ from collections.abc import Iterator
 
 from boardwork._grading.model.report import Report
 from boardwork._grading.model.results import Results
+from boardwork._grading.model.rubric import Rule
 from boardwork._grading.model.text import printable
 from boardwork._grading.render.text import Line, untried
 
 
 def _broken(report: Report) -> list[str]:
-    return list(dict.fromkeys(fault.rule for fault in report.faults))
+    return [it.rule for it in report.rules if it.status == "failed" and it.max_score]
 
 
-def _remark(report: Report) -> str:
+def remark(report: Report) -> str:
     if report.passed:
         return "passed" if report.complete else "passed, with some checks left out"
     if owed := untried(report):
@@ -29,7 +30,7 @@ def _remark(report: Report) -> str:
 def lines(results: Results) -> Iterator[Line]:
     from rich.cells import cell_len  # One submission's report does without rich.
 
-    entries, edition = results.entries, results.edition
+    entries = results.entries
     names = [printable(entry.student) for entry in entries]
     width = max(map(cell_len, ["Student", *names]))
     yield "bold", f"{'Student':{width}}  {'Score':>9}  Rules broken"
@@ -37,18 +38,28 @@ def lines(results: Results) -> Iterator[Line]:
         name += " " * (width - cell_len(name))
         if report := entry.report:
             score = f"{report.score:g}/{report.max_score:g}"
-            yield "green" if report.passed else "", f"{name}  {score:>9}  {_remark(report)}"
+            yield "green" if report.passed else "", f"{name}  {score:>9}  {remark(report)}"
         else:
             yield "yellow", f"{name}  {'-':>9}  not graded: {printable(entry.reason)}"
 
-    reports = [entry.report for entry in entries if entry.report]
-    descriptions = {rule.name: rule.description for rule in edition.rules}
-    if broken := Counter(rule for report in reports for rule in _broken(report)):
+    if broken := most_broken(results):
         yield "", ""
         yield "bold", "Broken most often"
-        for rule, count in broken.most_common(8):
-            yield "", f"{count:>4}  {rule:19}{descriptions[rule]}"
+        for rule, count in broken:
+            yield "", f"{count:>4}  {rule.name:19}{rule.description}"
     yield "", ""
+    yield from conclusions(results)
+
+
+def most_broken(results: Results) -> list[tuple[Rule, int]]:
+    rules = {rule.name: rule for rule in results.edition.rules}
+    counts = Counter(rule for it in results.entries if it.report for rule in _broken(it.report))
+    return [(rules[name], count) for name, count in counts.most_common(8)]
+
+
+def conclusions(results: Results) -> Iterator[Line]:
+    entries, edition = results.entries, results.edition
+    reports = [entry.report for entry in entries if entry.report]
     if reports:
         passed = f"{sum(it.passed for it in reports)} of {len(reports)}"
         mean = sum(it.score for it in reports) / len(reports)

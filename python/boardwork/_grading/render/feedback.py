@@ -1,14 +1,30 @@
 """A file of feedback for each student."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
+from boardwork._grading.model.report import Report
 from boardwork._grading.model.results import Entry
-from boardwork._grading.render import text
+from boardwork._grading.render import html, text
 
 
-def write(entries: list[Entry], folder: Path) -> None:
-    """One text file for each student who was graded, under a name that every system accepts."""
+class Form(NamedTuple):
+    suffix: str
+    render: Callable[[Report, str], str]
+    """Takes a report, and the student's name."""
+
+
+def _text(report: Report, student: str) -> str:
+    return text.plain(text.report_lines(report, student, verbose=True))
+
+
+TEXT, PAGE = Form(".txt", _text), Form(".html", html.page)
+
+
+def write(entries: list[Entry], folder: Path, form: Form) -> None:
+    """One file for each student who was graded, under a name that every system accepts."""
     taken: set[str] = set()
     for entry in entries:
         stem = re.sub(r"[^\w .()-]", "_", entry.student)[:60].strip(". ") or "student"
@@ -16,5 +32,5 @@ def write(entries: list[Entry], folder: Path) -> None:
             stem += "_"
         taken.add(stem.casefold())
         if entry.report:
-            lines = text.report_lines(entry.report, entry.student)
-            (folder / f"{stem}.txt").write_text(text.plain(lines), encoding="utf-8")
+            contents = form.render(entry.report, entry.student)
+            (folder / f"{stem}{form.suffix}").write_text(contents, encoding="utf-8")

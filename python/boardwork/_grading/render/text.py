@@ -1,54 +1,131 @@
 """A report as text for people. Each line has a style, which only a terminal uses."""
 
+import itertools
 import textwrap
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from boardwork._grading.model.report import Fault, Report, RuleResult
-from boardwork._grading.model.text import printable
+from boardwork._grading.model.report import Fault, Report, RuleResult, drawing_of, sources_of
+from boardwork._grading.model.text import Location, listed, printable
 
 Line = tuple[str, str]
 
-_WIDTH = 88
+WIDTH = 80
+_HEIGHT = 23
+"""A terminal of 24 rows needs one for its prompt."""
 _SCRIPT_LINES = 80
 _STYLES = {"passed": "green", "failed": "red", "blocked": "yellow", "untried": "yellow"}
+
+
+class _Layout(NamedTuple):
+    """How much of a fault to show."""
+
+    is_spaced: bool = False
+    """Otherwise it has no blank lines, and a script has several calls on a line."""
+    lines: int = 3
+    is_cropped: bool = False
+    has_drawing: bool = True
+
+
+_ROOMY = _Layout(is_spaced=True)
+# A report with one fault gets the first of these that fits the screen.
+_LAYOUTS = (
+    _ROOMY,
+    _Layout(),
+    _Layout(is_cropped=True),
+    _Layout(is_cropped=True, lines=2),
+    _Layout(is_cropped=True, lines=1),
+    _Layout(has_drawing=False, lines=2),
+    _Layout(has_drawing=False, lines=1),
+)
 
 
 def plain(lines: Iterable[Line]) -> str:
     return "".join(f"{text}\n" for _, text in lines)
 
 
-def _wrapped(style: str, text: str, first: str = "", rest: str = "") -> Iterator[Line]:
+def _wrapped(style: str, text: str, first: str = "", rest: str = "") -> list[Line]:
     wrapper = textwrap.TextWrapper(
-        _WIDTH, first, rest, break_long_words=False, break_on_hyphens=False
+        WIDTH, first, rest, break_long_words=False, break_on_hyphens=False
     )
-    return ((style, line) for line in wrapper.wrap(text))
+    return [(style, line) for line in wrapper.wrap(text)]
 
 
-def _block(style: str, lines: list[str]) -> Iterator[Line]:
-    yield "", ""
-    yield from ((style, f"    {line}") for line in lines)
+def _cut(text: str) -> str:
+    return text if len(text) <= WIDTH else f"{text[: WIDTH - 3]}..."
 
 
-def fault_lines(fault: Fault, label: str = "") -> Iterator[Line]:
-    yield from _wrapped("bold", f"{label}{fault.message}", rest="   " if label else "")
-    if fault.reproduce:
-        script = fault.reproduce.splitlines()
-        if len(script) > _SCRIPT_LINES:
-            cut = f"# ... {len(script) - _SCRIPT_LINES} more lines, which --format json shows"
-            script[_SCRIPT_LINES // 2 : -_SCRIPT_LINES // 2] = [cut]
-        yield from _block("cyan", script)
+def _joined(blocks: Iterable[list[Line]], *, is_spaced: bool) -> list[Line]:
+    lines: list[Line] = []
+    for block in filter(None, blocks):
+        lines += [("", ""), *block] if lines and is_spaced else block
+    return lines
+
+
+def code_at(report: Report, file: str, line: int) -> str:
+    lines = sources_of(report).get(file, "").split("\n")
+    return printable(lines[line - 1].strip()[:200]) if line <= len(lines) else ""
+
+
+def _packed(script: list[str]) -> list[str]:
+    """The same script, with the plain calls before its last line run together."""
+    packed: list[str] = []
+    for line in script[:-1]:
+        can_join = packed and all(it.endswith(")") and it[0] != " " for it in (packed[-1], line))
+        if can_join and len(packed[-1]) + len(line) + 6 <= WIDTH:
+            packed[-1] += f"; {line}"
+        else:
+            packed.append(line)
+    return packed + script[-1:]
+
+
+def _script(fault: Fault, layout: _Layout) -> list[Line]:
+    script = (fault.reproduce or "").splitlines()
+    if not layout.is_spaced:
+        script = _packed(script)
+    if len(script) > _SCRIPT_LINES:
+        cut = f"# ... {len(script) - _SCRIPT_LINES} more lines, which --format json shows"
+        script[_SCRIPT_LINES // 2 : -_SCRIPT_LINES // 2] = [cut]
+    return [("cyan", f"    {line}") for line in script]
+
+
+def _facts(fault: Fault, layout: _Layout) -> list[Line]:
     count = fault.affected_calls
     facts = {
         "expected": fault.expected,
         "actual": fault.actual if fault.expected else None,
-        "at": fault.location,
+        "at": None if fault.lines else fault.location,
         "affects": f"{count:,} of the calls tried" if count else None,
     }
-    if known := [f"{name + ':':10}{value}" for name, value in facts.items() if value]:
-        yield from _block("", known)
-    if fault.diagram:
-        title = [] if count else ["The board before the last line:"]
-        yield from _block("", [*title, *fault.diagram.splitlines()])
+    known = {name: value for name, value in facts.items() if value}
+    if not layout.is_spaced:
+        return _wrapped("", "; ".join(map(": ".join, known.items())), "    ", "    ")
+    rows = (_wrapped("", value, f"    {name + ':':10}", " " * 14) for name, value in known.items())
+    return list(itertools.chain(*rows))
+
+
+def _places(report: Report, fault: Fault, layout: _Layout) -> list[Line]:
+    lines = []
+    for it in fault.lines[: layout.lines]:
+        code = code_at(report, it.file, it.line)
+        lines.append(("magenta", _cut(f"    {Location(it.file, it.line, code or '...')}")))
+        lines += _wrapped("", it.why, " " * 6, " " * 6)
+    return lines
+
+
+def _fault_lines(
+    report: Report, fault: Fault, label: str = "", layout: _Layout = _ROOMY
+) -> list[Line]:
+    drawing = drawing_of(fault)
+    diagram = drawing.text(crop=layout.is_cropped) if drawing and layout.has_drawing else ""
+    blocks = [
+        _wrapped("bold", f"{label}{fault.message}", rest="   " if label else ""),
+        _script(fault, layout),
+        _facts(fault, layout),
+        _places(report, fault, layout),
+        [("", f"    {line}") for line in diagram.splitlines()],
+    ]
+    return _joined(blocks, is_spaced=layout.is_spaced)
 
 
 def verdict(result: RuleResult) -> str:
@@ -68,7 +145,7 @@ def untried(report: Report) -> list[RuleResult]:
 
 def rule_text(report: Report, result: RuleResult) -> str:
     """All that the report says about one rule."""
-    faults = [plain(fault_lines(fault)) for fault in report.faults if fault.rule == result.rule]
+    faults = [plain(_fault_lines(report, it)) for it in report.faults if it.rule == result.rule]
     notes = [f"{note}\n" for note in result.notes]
     causes = [f"{fault.message}\n" for fault in report.faults if fault.rule == result.blocked_by]
     return "\n".join(faults or notes or [f"{verdict(result)}.\n", *causes[:1]])
@@ -84,30 +161,65 @@ def summary(report: Report) -> str:
     return f"{'PASSED' if report.passed else 'FAILED'}: {points}{partial}"
 
 
-def report_lines(report: Report, name: str | None = None) -> Iterator[Line]:
-    yield "bold", f"{printable(name or report.path)} ({report.edition} rules)"
-    for number, fault in enumerate(report.faults, 1):
-        yield "", ""
-        yield from fault_lines(fault, f"{number}. [{fault.rule}] ")
-    yield "", ""
+def _row(status: str, name: str, results: list[RuleResult], text: str) -> Line:
+    points = f"{sum(it.score for it in results):g}/{sum(it.max_score for it in results):g}"
+    return _STYLES.get(status, "dim"), f"{status:8}{name:19}{points:>7}  {text}".rstrip()
+
+
+def _every_rule(report: Report) -> Iterator[Line]:
     for result in report.rules:
-        noted = result.max_score == 0 and result.status != "passed"
-        status, points = (
-            "note" if noted else result.status,
-            f"{result.score:g}/{result.max_score:g}",
-        )
-        line = f"{status:8}{result.rule:19}{points:>5}  {verdict(result)}"
-        yield "dim" if noted else _STYLES[result.status], line
-    if report.notes:
-        yield "", ""
-    for note in report.notes:
-        yield from _wrapped("", note, "Note: ", "      ")
-    if report.coverage:
-        yield "", ""
-        yield "dim", f"Made {report.calls:,} calls:"
-        yield from (("dim", f"  {line}") for line in report.coverage)
-    yield "", ""
-    yield f"bold {'green' if report.passed else 'red'}", summary(report)
+        is_note = result.max_score == 0 and result.status != "passed"
+        yield _row("note" if is_note else result.status, result.rule, [result], verdict(result))
+
+
+def _folded_rules(report: Report) -> Iterator[Line]:
+    """One row for the rules that fared alike. Only a rule with a fault of its own has its own."""
+    faulty = {fault.rule for fault in report.faults}
+    groups: dict[tuple[str, str], list[RuleResult]] = {}
+    for result in sorted(report.rules, key=lambda it: it.status == "passed"):
+        if result.blocked_by:
+            text = f"by the fault under {result.blocked_by}"
+        elif result.rule in faulty:
+            numbers = (n for n, it in enumerate(report.faults, 1) if it.rule == result.rule)
+            text = f"see {listed(map(str, numbers))} above"
+        else:
+            text = verdict(result) if result.notes else ""
+        if result.max_score or result.rule in faulty:
+            groups.setdefault((result.status, text), []).append(result)
+    for (status, text), results in groups.items():
+        name = results[0].rule if len(results) == 1 else f"{len(results)} rules"
+        style, row = _row(status, name, results, text)
+        yield from _wrapped(style, row, rest=" " * 36)
+
+
+def _coverage(report: Report, *, verbose: bool) -> list[Line]:
+    if not verbose:
+        return [
+            ("dim", f"Made {report.calls:,} calls. --verbose shows each rule, and all the details.")
+        ]
+    rows = [("dim", f"  {line}") for line in report.coverage]
+    return [("dim", f"Made {report.calls:,} calls:"), *rows] if rows else []
+
+
+def _report_lines(report: Report, name: str, layout: _Layout, *, verbose: bool) -> list[Line]:
+    numbered = enumerate(report.faults, 1)
+    blocks = [
+        [("bold", f"{printable(name)} ({report.edition} rules)")],
+        *(_fault_lines(report, it, f"{number}. [{it.rule}] ", layout) for number, it in numbered),
+        list(_every_rule(report) if verbose else _folded_rules(report)),
+        [line for note in report.notes for line in _wrapped("", note, "Note: ", "      ")],
+        _coverage(report, verbose=verbose),
+        [(f"bold {'green' if report.passed else 'red'}", summary(report))],
+    ]
+    return _joined(blocks, is_spaced=layout.is_spaced)
+
+
+def report_lines(report: Report, name: str | None = None, *, verbose: bool = False) -> list[Line]:
+    for layout in _LAYOUTS if len(report.faults) == 1 and not verbose else [_ROOMY]:
+        lines = _report_lines(report, name or report.path, layout, verbose=verbose)
+        if sum(1 + max(len(text) - 1, 0) // WIDTH for _, text in lines) <= _HEIGHT:
+            break
+    return lines
 
 
 def headline(report: Report) -> list[str]:

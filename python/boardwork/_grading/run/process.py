@@ -76,7 +76,8 @@ class Process:
     def send(self, line: str) -> None:
         assert self._child.stdin
         with contextlib.suppress(OSError):  # It has died, as `receive` will find.
-            os.write(self._child.stdin.fileno(), f"{line}\n".encode())
+            self._child.stdin.write(f"{line}\n".encode())
+            self._child.stdin.flush()
 
     def receive(self, patience: Patience, until: float = math.inf) -> bytes | Loss:
         """The next line, or why there is none. It is late once its own time passes `until`."""
@@ -124,7 +125,8 @@ class Process:
         self._child.kill()
         self._child.wait()
         assert self._child.stdin
-        self._child.stdin.close()
+        with contextlib.suppress(OSError):  # It may hold a line that was never sent.
+            self._child.stdin.close()
         with contextlib.suppress(queue.Empty):  # Frees the reader, if it waits for room.
             while True:
                 self._lines.get_nowait()

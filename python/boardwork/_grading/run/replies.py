@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from boardwork._grading.model.text import printable
 
@@ -71,6 +71,8 @@ class Method:
     names: tuple[str, ...]
     types: tuple[str, ...]
     is_typed: bool
+    owner: str
+    """The class that declares it, where the language tells."""
 
     @classmethod
     def read_all(cls, reply: object, key: str) -> tuple["Method", ...]:
@@ -82,7 +84,7 @@ class Method:
         names = _texts(it, "names")
         types = _texts(it, "types")
         is_typed = isinstance(it, dict) and "types" in it and len(types) == len(names)
-        return cls(name, returns, names, types, is_typed)
+        return cls(name, returns, names, types, is_typed, _text(_get(it, "owner", "")))
 
 
 @dataclass(frozen=True)
@@ -157,6 +159,61 @@ class Members:
     @classmethod
     def read(cls, reply: Reply) -> "Members":
         return cls(_texts(reply, "names"), [8] * 8 in _list(reply, "grids"))
+
+
+class Event(NamedTuple):
+    """One thing that a line did. `worker/tracing.py` has the kinds."""
+
+    kind: str
+    file: str
+    line: int
+    function: str
+    text: str
+    value: str
+
+
+def events(items: list[object]) -> list[Event]:
+    found = []
+    for item in items:
+        match item:
+            case [str(kind), str(file), int(line), str(function), str(text), str(value)]:
+                found.append(Event(kind, file, line, _text(function), _text(text), _text(value)))
+    return found
+
+
+@dataclass(frozen=True)
+class Trace:
+    """What one script did."""
+
+    answer: int
+    calls: list[list[Event]]
+    """The events of each call that was watched."""
+    ran: list[tuple[str, int]]
+    """Each line that ran in any call."""
+
+    @classmethod
+    def read_all(cls, reply: Reply) -> list["Trace"]:
+        return list(map(cls._read, _list(reply, "traces")))
+
+    @classmethod
+    def _read(cls, it: object) -> "Trace":
+        calls = [events(call) for call in _list(it, "calls") if isinstance(call, list)]
+        ran = [where for each in _list(it, "ran") if (where := place({"at": each}))]
+        return cls(_get(it, "answer", 0), calls, ran)
+
+
+def shared_data(reply: Reply) -> list[Event]:
+    return events(_list(reply, "shared"))
+
+
+def cures(reply: Reply, script: int) -> dict[tuple[str, int], int]:
+    """Each line with a change that cures a script, and how many checks then still fail."""
+    found = {}
+    for item in _list(reply, "cures"):
+        match item:
+            case [str(file), int(line), int(number), int(left)] if number == script:
+                found[file, line] = left
+    return found
 
 
 def place(reply: Reply) -> tuple[str, int] | None:

@@ -1,5 +1,6 @@
 """A submission that can be called, whatever becomes of the processes that run it."""
 
+import json
 import math
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -136,6 +137,22 @@ class Subject:
                     return Members.read(look)
             self._drop(0)
         return None
+
+    def experiment(self, command: str, job: object, seconds: float) -> tuple[Reply, float]:
+        """A worker's reply to a command, which is empty if it fails or takes more than `seconds`
+        of its own time, and the time that it took."""
+        worker = self._worker(0) if seconds > 0 else None
+        if worker is None:
+            return {}, 0
+        meter = worker.process.meter
+        meter.read()
+        began = meter.own_time
+        worker.process.send(f"{command} {json.dumps(job)}")
+        reply = worker.reply(lambda: (None, math.inf), began + seconds)
+        meter.read()
+        if not isinstance(reply, dict):
+            self._drop(0)
+        return reply if isinstance(reply, dict) else {}, meter.own_time - began
 
     def _counted(self, requests: bytes, batch: _Batch) -> bytes:
         self.calls += count_calls(requests[: len(batch.answers) // ANSWER.size * REQUEST_SIZE])

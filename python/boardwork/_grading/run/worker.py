@@ -1,13 +1,14 @@
 """One worker as its parent sees it: a process, a folder of its own, and the exchange file.
 
 A worker first says that it is `ready`, then which statement it is `at` while it loads the code, and
-then outlines the classes. Each of those is a line of JSON. After that it obeys three lines:
+then outlines the classes. Each of those is a line of JSON. After that it obeys these lines:
 
 - `bind NAME=OTHER ...`: where the assignment says NAME, use the submission's OTHER. No reply.
 - `run N`: the exchange file holds N zero words and then N requests. The worker overwrites one word
   with each answer, and replies with a description of the last call. So when it hangs or dies, the
   first zero names the call.
 - `look`: it replies with the data members of the object in slot 0.
+- `trace JSON`, `cure JSON`: Python's experiments for the lines behind a fault.
 """
 
 import bisect

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::{Mistake, Reading, Replayer, judge};
+use super::{Grid, Mistake, Reading, Replayer, judge};
 use crate::fboard::Position;
 use crate::grading::fboard::model::{
     Action, BOARDS, Board, Call, Expected, Method, Rule, RuleSet, Script, Step, follow,
 };
 use crate::grading::shrink::shrink;
 use crate::grading::{Fatal, Purpose, Subject};
+use crate::square::Coordinates;
 
 /// What is wrong with a method.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::IntoStaticStr)]
@@ -87,6 +88,14 @@ impl Example {
             };
             is_alike && !step.is_right(self.mistake.answer)
         })
+    }
+
+    /// The place of the call to blame. If only an experiment showed that to be an earlier call, it
+    /// is the last of the method's.
+    fn blamed(&self, charge: Charge) -> usize {
+        let Mistake { index, blamed, .. } = self.mistake;
+        let earlier = self.script[..index].iter().rposition(|call| call.method() == charge.method);
+        earlier.filter(|_| blamed == index && charge.symptom.shows_later()).unwrap_or(blamed)
     }
 
     /// Lower is better.
@@ -183,8 +192,14 @@ pub struct Fault {
     /// Whether a test of that answer fails here and passes on a correct class. It does not if the
     /// calls need the class's own wrong start, or if only the board shows the fault.
     pub is_testable: bool,
-    /// The correct position before the last call.
-    pub position: Position,
+    /// The place of the call to blame.
+    pub blamed: usize,
+    /// The correct position, before the last call and after.
+    pub positions: [Position; 2],
+    /// The student's own grid, before the last call and after.
+    pub grids: Option<[Grid; 2]>,
+    /// The squares that the move to blame is from and to.
+    pub squares: Vec<Coordinates>,
     /// What the last call should do.
     pub expected: Expected,
 }
@@ -231,7 +246,7 @@ impl Charges {
                     || matches!(other.rule, Rule::Wins(_))
                     || other.method == Method::State);
             let is_same_failure = match charge.symptom {
-                Symptom::Raised(_) => other.symptom == charge.symptom,
+                Symptom::Raised(_) | Symptom::RaisedAfterMove(_) => other.symptom == charge.symptom,
                 Symptom::Fatal(_) => other.symptom == charge.symptom && is_same_method,
                 _ => false,
             };
@@ -262,13 +277,18 @@ impl Charges {
             let short = best.shortened(replayer, reading);
             let is_sound = short.script == confirmed.script || short.is_confirmed(replayer);
             let example = if is_sound { short } else { confirmed.clone() };
+            let (step, blamed) = (example.mistake.step, example.blamed(charge));
+            let ends = follow(example.start, &example.script).nth(blamed).and_then(Step::ends);
             Fault {
                 rule: charge.rule,
                 method: charge.method,
                 symptom: charge.symptom,
                 is_testable: example.holds_anywhere(),
-                position: example.mistake.step.board.position,
-                expected: example.mistake.step.expected,
+                blamed,
+                positions: [step.board, step.board_after()].map(|board| board.position),
+                grids: example.mistake.grids,
+                squares: ends.into_iter().flatten().collect(),
+                expected: step.expected,
                 script: example.script,
             }
         };

@@ -1,6 +1,6 @@
 //! Goes through a script call by call, and judges what each did apart from what it answered.
 
-use super::{Charge, Reading, Seen, Symptom};
+use super::{Charge, Grid, Reading, Seen, Symptom};
 use crate::fboard::{Move, Position, Refusal, Side, State};
 use crate::grading::Answer;
 use crate::grading::fboard::model::{
@@ -16,6 +16,10 @@ pub struct Mistake {
     pub step: Step,
     pub answer: Answer,
     pub charge: Charge,
+    /// The place of the call that the charge is about.
+    pub blamed: usize,
+    /// The student's own grid, before the call and after.
+    pub grids: Option<[Grid; 2]>,
     /// Whether the board may now differ from ours, so that later answers mean nothing.
     pub derails: bool,
 }
@@ -35,12 +39,15 @@ pub struct Verdict {
 #[derive(Clone, Copy)]
 struct History {
     /// By square: the call that made it wrong, if it is.
-    culprits: [Option<Charge>; 64],
+    culprits: [Option<(usize, Charge)>; 64],
     damaged: SquareSet,
     last_move: Option<(Board, Move)>,
+    /// The crash of the last legal move, if it had one after it was made.
+    crash: Option<(usize, Charge)>,
 }
 
-const NEW: History = History { culprits: [None; 64], damaged: SquareSet::EMPTY, last_move: None };
+const NEW: History =
+    History { culprits: [None; 64], damaged: SquareSet::EMPTY, last_move: None, crash: None };
 
 /// What to make of one call.
 #[derive(Default)]
@@ -67,27 +74,34 @@ pub fn judge(reading: &Reading, start: Position, script: &[Call], transcript: &[
         let history = &mut histories[step.call.slot()];
         let ruling = Judge { reading, history, step, seen }.rule();
         let answer = seen.answer;
-        let mistake = |charge, derails| Mistake { index, step, answer, charge, derails };
-        verdict.mistakes.extend(ruling.harmless.map(|charge| mistake(charge, false)));
+        let mistake = |(blamed, charge), derails| {
+            let grids = reading.grid(&seen.before).zip(reading.grid(&seen.after)).map(Into::into);
+            Mistake { index, step, answer, charge, blamed, grids, derails }
+        };
+        verdict.mistakes.extend(ruling.harmless.map(|charge| mistake((index, charge), false)));
         if let Expected::Move(mv) = step.expected {
             history.last_move = Some((step.board, mv));
+            history.crash =
+                ruling.harmless.filter(|it| it.symptom.is_failure()).map(|it| (index, it));
         }
         if let Some(charge) = ruling.harmful {
             let is_illegal = matches!(step.expected, Expected::Refusal(_));
             verdict.obstacle = history.last_move.filter(|_| !is_illegal);
-            verdict.mistakes.push(mistake(history.culprit(step, charge).unwrap_or(charge), true));
+            verdict
+                .mistakes
+                .push(mistake(history.culprit(step, charge).unwrap_or((index, charge)), true));
             break;
         }
         if ruling.is_kept && !history.may_be_luck(step) {
             verdict.kept.push(step);
         }
-        history.update(reading, step, seen);
+        history.update(reading, index, step, seen);
     }
     verdict
 }
 
 impl History {
-    fn update(&mut self, reading: &Reading, step: Step, seen: &Seen) {
+    fn update(&mut self, reading: &Reading, index: usize, step: Step, seen: &Seen) {
         let method = step.call.method();
         let culprit = match (step.expected, method) {
             (Expected::Board, _) => {
@@ -104,7 +118,7 @@ impl History {
         };
         let damaged = reading.differences(&seen.after, step.board_after().position);
         for square in (damaged - self.damaged).iter() {
-            self.culprits[square.index()] = Some(culprit);
+            self.culprits[square.index()] = Some((index, culprit));
         }
         self.damaged = damaged;
     }
@@ -123,8 +137,11 @@ impl History {
     /// ...
     /// fb.move_x(7, 0)          False, and rightly so for that grid: move_o is to blame
     /// ```
-    fn culprit(&self, step: Step, charge: Charge) -> Option<Charge> {
+    fn culprit(&self, step: Step, charge: Charge) -> Option<(usize, Charge)> {
         let position = step.board.position;
+        if position.state() != State::Unfinished && self.crash.is_some() {
+            return self.crash;
+        }
         let x = SquareSet::EMPTY.with(position.x());
         let [from, to] = step.ends().map_or([x, x], |ends| ends.map(wrapped));
         let ways_out = position.targets(Side::X, position.x());
@@ -192,7 +209,7 @@ impl Judge<'_> {
                 let charge = self
                     .charge(win.unwrap_or(Rule::Wins(Side::O)), Symptom::RaisedAfterMove(digest));
                 let damaged = reading.differences(&seen.after, step.board_after().position);
-                if win.is_none() && (damaged - self.history.damaged).is_empty() {
+                if (damaged - self.history.damaged).is_empty() {
                     Ruling { harmless: Some(charge), harmful: None, is_kept: true }
                 } else {
                     Ruling::harmful(charge)

@@ -1,10 +1,8 @@
 //! Learns which way round a class keeps its grid, and which markers stand for the pieces.
 
-use std::fmt;
-
 use super::replay::Snapshot;
 use crate::fboard::{Move, Position, Side};
-use crate::square::{Square, SquareSet, diagram};
+use crate::square::{Square, SquareSet};
 
 type Cells = [[u8; 8]; 8];
 
@@ -39,14 +37,6 @@ impl Grid {
 impl From<Position> for Grid {
     fn from(position: Position) -> Self {
         Self { x: SquareSet::EMPTY.with(position.x()), o: position.o(), unknown: SquareSet::EMPTY }
-    }
-}
-
-impl fmt::Display for Grid {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let marks = [(self.x, 'x'), (self.o, 'o'), (self.unknown, '?')];
-        let mark = |square| marks.iter().find(|it| it.0.contains(square)).map_or('.', |it| it.1);
-        f.write_str(&diagram(mark))
     }
 }
 

@@ -3,6 +3,7 @@
 use super::{Action, BOARDS, Call, Method, Rule, RuleSet};
 use crate::fboard::{Attempt, DIAGONALS, Move, Position, Refusal, Side, State};
 use crate::grading::Answer;
+use crate::grading::check::MADE;
 use crate::square::{Coordinates, Square, SquareSet};
 
 /// What a correct class does on a call.
@@ -16,6 +17,18 @@ pub enum Expected {
     Refusal(Refusal),
     /// It reports this state.
     State(State),
+}
+
+impl Expected {
+    /// The right answer.
+    pub fn answer(self) -> Answer {
+        match self {
+            Self::Board => MADE,
+            Self::Move(_) => Answer::Bool(true),
+            Self::Refusal(_) => Answer::Bool(false),
+            Self::State(state) => Answer::State(state),
+        }
+    }
 }
 
 /// A correct board, with as much of its past as a typical fault depends on.
@@ -114,12 +127,7 @@ impl Step {
 
     #[inline]
     pub fn is_right(self, answer: Answer) -> bool {
-        match self.expected {
-            Expected::Board => answer.is_value(),
-            Expected::Move(_) => answer == Answer::Bool(true),
-            Expected::Refusal(_) => answer == Answer::Bool(false),
-            Expected::State(state) => answer == Answer::State(state),
-        }
+        answer == self.expected.answer() || self.expected == Expected::Board && answer.is_value()
     }
 
     /// The rule that this call tests.

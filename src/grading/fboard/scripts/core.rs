@@ -9,7 +9,7 @@ use super::Obstacles;
 use super::game::Game;
 use super::landmarks::{Landmarks, pattern};
 use crate::fboard::{Attempt, Move, Position, Side, State};
-use crate::grading::fboard::model::{Action, Board, Call, Expected, Script, Sort, follow};
+use crate::grading::fboard::model::{Action, Board, Call, Expected, Rule, Script, Sort, follow};
 use crate::square::{Coordinates, Square, SquareSet};
 
 /// A reason to write a script. Each is followed up only the first time that it is met.
@@ -25,7 +25,8 @@ enum Topic {
     /// A place to look for new sorts of illegal move: a side, how near its piece is to each edge,
     /// its neighbours, and whether it has just moved.
     Place(Side, Coordinates, [usize; 2], bool),
-    Refusal(Sort),
+    /// A sort of illegal move, and whether it is onto an x that has never moved.
+    Refusal(Sort, bool),
     /// A side's move in a game that has been won so.
     AfterWin(State, Side),
     /// Two boards, on one of which this side makes a move that ends in this state.
@@ -159,9 +160,13 @@ impl Writer<'_> {
                 continue;
             }
             for attempt in self.illegal_moves(board, piece) {
-                let sort = board.step(Action::Move(attempt).into()).sort();
+                let step = board.step(Action::Move(attempt).into());
+                let is_onto_start =
+                    step.rule() == Rule::Occupied && board.left[Side::X as usize].is_empty();
                 if self.obstacles.allows_turn(board, attempt.side())
-                    && sort.is_some_and(|sort| self.met.insert(Topic::Refusal(sort)))
+                    && step
+                        .sort()
+                        .is_some_and(|sort| self.met.insert(Topic::Refusal(sort, is_onto_start)))
                 {
                     // The piece then makes a legal move, to show that the refusal changed nothing.
                     let sequel = self.allowed(board).find(|mv| mv.from == piece);

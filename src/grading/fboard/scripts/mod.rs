@@ -1,5 +1,6 @@
 //! What to try.
 
+mod checks;
 mod core;
 mod game;
 mod landmarks;
@@ -10,6 +11,7 @@ pub mod tour;
 mod walk;
 
 pub use self::core::{brief, core};
+pub use checks::checks;
 pub use obstacles::Obstacles;
 pub use plan::{Family, plan};
 pub use tour::Toured;

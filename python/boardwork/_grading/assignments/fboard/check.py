@@ -1,20 +1,20 @@
 """Finds an FBoard's file, has the core examine the class, and gathers what that shows."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from boardwork import _core
-from boardwork._grading.assignments import names, wording
-from boardwork._grading.assignments.fboard import form, messages, rules
+from boardwork._grading.assignments import lines, names, wording
+from boardwork._grading.assignments.fboard import cases, form, messages, rules
 from boardwork._grading.find.submission import Submission
+from boardwork._grading.languages.language import Program
 from boardwork._grading.languages.python import PYTHON
 from boardwork._grading.model.findings import Findings
 from boardwork._grading.model.report import Fault
 from boardwork._grading.model.rubric import IMPORT, Edition
 from boardwork._grading.model.settings import Settings
 from boardwork._grading.model.text import printable
-from boardwork._grading.run.replies import Class
-from boardwork._grading.run.subject import Subject
 
 if TYPE_CHECKING:
     from boardwork._core import _BoardOutcome, _Family
@@ -40,11 +40,12 @@ def check(submission: Submission, edition: Edition, scratch: Path, settings: Set
     file = _find(submission)
     submission.require_readable(file)
     findings = Findings(edition, notes=submission.encoding_notes(submission.code()))
+    findings.sources = submission.texts(dict.fromkeys([file, *submission.code(PYTHON.sources)]))
     findings.shown |= {IMPORT, rules.FILE_NAME}
     with PYTHON.load(submission, [file], scratch, settings) as program:
         findings.faults += program.faults
-        if cls := form.bind(program, findings):
-            _examine(program.subject, submission, cls, settings, findings)
+        if name := form.bind(program, findings):
+            _examine(program, submission, name, settings, findings)
         elif not (program.faults and submission.defines(file, rules.CLASS)):
             hint = names.hint(rules.CLASS, program.classes)
             absent = Fault(IMPORT, f"{printable(file.name)} defines no class {rules.CLASS}.{hint}")
@@ -70,22 +71,27 @@ def _find(submission: Submission) -> Path:
 
 
 def _examine(
-    subject: Subject, submission: Submission, cls: Class, settings: Settings, findings: Findings
+    program: Program, submission: Submission, name: str, settings: Settings, findings: Findings
 ) -> None:
+    subject, cls = program.subject, program.classes[name]
     outcome = _core._examine_board(subject, findings.edition.name, settings.exhaustive)
     findings.calls = subject.calls
     faults = [
         messages.word(it, subject.confirmed[it.script.requests], outcome, submission, cls)
         for it in outcome.faults
     ]
-    findings.faults = (
-        faults + findings.faults if outcome.other_edition else findings.faults + faults
-    )
     wording.record(outcome, _core._board_rules(), settings, findings)
     _describe_coverage(outcome, findings)
-    form.check_members(subject, outcome.samples, findings)
+    about_members = form.check_members(subject, outcome.samples, findings)
     if settings.is_past_deadline:
         findings.untried |= dict.fromkeys(rules.ABOUT_MEMBERS, wording.cut_short(settings))
+    if outcome.other_edition:
+        findings.faults[:0] = faults
+    else:
+        found = [cases.of(it, name, subject.confirmed[it.script.requests]) for it in outcome.faults]
+        checks = partial(_core._board_checks, findings.edition.name)
+        findings.faults += lines.added(faults, PYTHON, submission, program, found, checks)
+    findings.faults += about_members
 
 
 def _describe_coverage(outcome: "_BoardOutcome", findings: Findings) -> None:

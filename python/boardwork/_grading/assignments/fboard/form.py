@@ -10,14 +10,13 @@ from boardwork._grading.languages.language import Program
 from boardwork._grading.model.findings import Findings
 from boardwork._grading.model.report import Fault
 from boardwork._grading.model.rubric import IMPORT
-from boardwork._grading.run.replies import Class
 from boardwork._grading.run.subject import Subject
 
 if TYPE_CHECKING:
     from boardwork._core import _BoardScript
 
 
-def bind(program: Program, findings: Findings) -> Class | None:
+def bind(program: Program, findings: Findings) -> str | None:
     """The class that was meant. Each slip in a name is charged, and the workers see past it."""
     name = (
         rules.CLASS if rules.CLASS in program.classes else names.meant(rules.CLASS, program.classes)
@@ -39,15 +38,18 @@ def bind(program: Program, findings: Findings) -> Class | None:
     program.subject.bind(
         {rules.CLASS: name} | {f"{rules.CLASS}.{it}": methods[it] for it in methods}
     )
-    return cls
+    return name
 
 
-def check_members(subject: Subject, samples: "Sequence[_BoardScript]", findings: Findings) -> None:
+def check_members(
+    subject: Subject, samples: "Sequence[_BoardScript]", findings: Findings
+) -> list[Fault]:
     """Looks at a board's data members after each of the samples. The first only makes the board."""
     seen = [(sample, subject.members_after(sample.requests)) for sample in samples]
     looks = [(sample, members) for sample, members in seen if members]
     if not looks:
-        return
+        return []
+    faults = []
     findings.shown |= {rules.PRIVATE_DATA, rules.LIST_OF_LISTS}
     public: dict[str, _BoardScript] = {}
     for sample, members in looks:
@@ -61,7 +63,8 @@ def check_members(subject: Subject, samples: "Sequence[_BoardScript]", findings:
             f"These data members are public: {', '.join(list(public)[:20])}. "
             "Start each name with an underscore."
         )
-        findings.faults.append(Fault(rules.PRIVATE_DATA, message, "\n".join(lines)))
+        faults.append(Fault(rules.PRIVATE_DATA, message, "\n".join(lines)))
     if not looks[0][1].has_grid:
         message = "No data member of a new board is a list of 8 lists of 8."
-        findings.faults.append(Fault(rules.LIST_OF_LISTS, message))
+        faults.append(Fault(rules.LIST_OF_LISTS, message))
+    return faults

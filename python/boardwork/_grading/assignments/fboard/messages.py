@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from boardwork._grading.assignments import names
-from boardwork._grading.assignments.fboard import rules, script
+from boardwork._grading.assignments.fboard import drawing, rules, script
 from boardwork._grading.assignments.wording import mishap, other_edition
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.languages.python import writer
@@ -51,6 +51,7 @@ def word(
     else:
         calls = "; ".join(script.statements(found.script.calls)[-12:])
         message += f" On your board, that shows in the last of these calls: {calls}."
+    picture = drawing.draw(found)
     return Fault(
         found.rule,
         message,
@@ -58,7 +59,8 @@ def word(
         "a new board" if found.expected is None else writer.literal(found.expected),
         result.text,
         written(location),
-        None if found.expected is None else found.position.diagram,
+        picture.text() if picture else None,
+        _drawing=picture,
     )
 
 
@@ -105,7 +107,8 @@ def _pieces(grid: "_Grid") -> str:
 
 
 def _wrong_answer(found: "_BoardFault", result: Result) -> str | None:
-    method, actual = found.method, result.text
+    method = found.method
+    gives = f"raises {result.error.type}" if result.error else f"returns {result.text}"
     expected = "" if found.expected is None else writer.literal(found.expected)
     reason = REFUSALS[found.refusal] if found.refusal else ""
     match found.symptom:
@@ -128,12 +131,12 @@ def _wrong_answer(found: "_BoardFault", result: Result) -> str | None:
         case "value" if found.rule == rules.START:
             return "A new board says that the game is already won."
         case "moved_unreported":
-            return f"{method} did move the piece, but returns {actual} where it should return True."
+            return f"{method} did move the piece, but {gives} where it should return True."
         case "value" if reason:
             made = f"{method} rightly makes no move, since {reason}"
-            return f"{made}, but returns {actual} where it should return False."
+            return f"{made}, but {gives} where it should return False."
         case "value":
-            return f"{method} returns {actual} where it should return {expected}."
+            return f"{method} {gives} where it should return {expected}."
     return None
 
 
@@ -141,7 +144,7 @@ def _failure(found: "_BoardFault", error: Raised | None) -> str:
     name = f"{rules.CLASS}()" if found.method == rules.CLASS else found.method
     what = mishap(found.symptom, error, writer.RAISES)
     if found.symptom == "raised_after_move":
-        return f"{name} makes a legal move and then {what}, probably in its test for a win."
+        return f"{name} makes a legal move and then {what}, where its test for a win belongs."
     if found.refusal:
         return f"{name} {what} on a move that it should refuse, because {REFUSALS[found.refusal]}."
     return f"{name} {what} on a legal move." if found.expected is True else f"{name} {what}."

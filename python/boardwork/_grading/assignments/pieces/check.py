@@ -6,20 +6,21 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from boardwork import _core
-from boardwork._grading.assignments import wording
+from boardwork._grading.assignments import lines, wording
 from boardwork._grading.assignments.pieces import messages, rules
 from boardwork._grading.assignments.pieces.form import FormCheck
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.languages import LANGUAGES
-from boardwork._grading.languages.language import Language, Program
+from boardwork._grading.languages.language import Case, Language, Program, Sort
 from boardwork._grading.model.findings import Findings
 from boardwork._grading.model.report import Fault
 from boardwork._grading.model.rubric import IMPORT, Edition
 from boardwork._grading.model.settings import Settings
 from boardwork._grading.model.text import listed
+from boardwork._grading.run.subject import Result
 
 if TYPE_CHECKING:
-    from boardwork._core import _PiecesOutcome
+    from boardwork._core import _Check, _PieceFault, _PiecesOutcome
 
 _WORDS = re.compile(rf"\b(ChessPiece|{'|'.join(rules.NAMES)})\b")
 
@@ -38,6 +39,7 @@ def check(submission: Submission, edition: Edition, scratch: Path, settings: Set
     if len(sources) == 1:  # Of several, one that is too large costs only its own piece.
         submission.require_readable(sources[0])
     findings = Findings(edition, notes=[*submission.encoding_notes(sources), _on_tests(submission)])
+    findings.sources = submission.texts(sources)
     with language.load(submission, sources, scratch, settings) as program:
         findings.faults += program.faults
         _examine(submission, program, language, settings, findings)
@@ -74,7 +76,7 @@ def _examine(
     usable = form.check()
     outcome = _core._examine_pieces(subject, findings.edition.name, usable)
     findings.calls = subject.calls
-    notices = []
+    notices, faults, behind = [], [], []
     for found in outcome.faults:
         # A method that is missing or misdeclared has been charged already.
         if all((piece, found.method) in form.unusable for piece in found.pieces):
@@ -86,7 +88,23 @@ def _examine(
         if found.symptom == "other_edition" and outcome.other_edition:
             notices.append(replace(fault, message=wording.other_edition(outcome.other_edition)))
         else:
-            findings.faults.append(fault)
+            faults.append(fault)
+            behind.append(
+                _case(
+                    found,
+                    form.class_of(found.pieces[0]),
+                    form.method_of(
+                        found.pieces[0], getter if found.method == "getColor" else found.method
+                    ),
+                    result,
+                )
+            )
+    pieces = dict.fromkeys(found.pieces[0] for found in outcome.faults)
+
+    def checks() -> "list[_Check]":
+        return [it for piece in pieces for it in _core._piece_checks(findings.edition.name, piece)]
+
+    findings.faults += lines.added(faults, language, submission, program, behind, checks)
     findings.faults.sort(key=lambda fault: findings.edition.rule_names.index(fault.rule))
     findings.faults[:0] = notices
     wording.record(outcome, _core._piece_rules(), settings, findings)
@@ -100,12 +118,30 @@ def _examine(
         )
 
 
+def _case(found: "_PieceFault", cls: str, method: str, result: Result) -> Case:
+    sort: Sort = lines.FAILURES.get(found.symptom, "answer")
+    blamed = len(found.calls) - 1
+    if found.rules[0] == rules.NO_SIDE_EFFECTS and sort == "answer":
+        sort = "shared" if found.method == "constructor" else "damage"
+        blamed = next((n for n, it in enumerate(found.calls) if it.method == found.method), blamed)
+    elif sort == "answer" and found.rules[0] != rules.RETURN_VALUES:
+        if found.expected is True:
+            sort = "refused"
+        elif found.expected is False or found.must_raise:
+            sort = "accepted"
+    right = None if found.must_raise else found.answer
+    what = "the kill" if found.method == "canKill" else "the square"
+    return Case(
+        sort, found.rules[0], cls, method, found.requests, [blamed], right, result.error, what
+    )
+
+
 def _add_notes(outcome: "_PiecesOutcome", left_out: list[str], findings: Findings) -> None:
     for piece in left_out if outcome.has_working_piece else ():
         findings.shown.update(rules.of(piece, part) for part in rules.PARTS)
         findings.notes.append(f"There is no {piece}. This edition needs none, so its rules pass.")
     for piece in outcome.inheritors:
-        remark = "canKill inherits the fault in canMove, which is not charged again"
+        remark = "Inherits canMove's fault; not charged again"
         findings.remarks[rules.of(piece, "kills")] = remark
     if outcome.inheritors:
         findings.notes.append(

@@ -102,7 +102,10 @@ class FormCheck:
                 message = f"There is no class {name}.{names.hint(name, self._spare)}"
                 self._charge(message, rules.of(name, "class"), use)
 
-    def _method(self, piece: str, name: str) -> str:
+    def class_of(self, piece: str) -> str:
+        return self._names[piece]
+
+    def method_of(self, piece: str, name: str) -> str:
         return self._names.get(f"{piece}.{name}", name)
 
     def _check_methods(self) -> None:
@@ -115,13 +118,13 @@ class FormCheck:
             self.unusable.update((piece, method.name) for piece in pieces)
 
     def _slip(self, method: Signature, piece: str) -> str | None:
-        name = self._method(piece, method.name)
+        name = self.method_of(piece, method.name)
         slip = self._language.form.no_method(method.name)
         return None if name == method.name else assumed(slip, f"with {name} in its place")
 
     def _complaint(self, method: Signature, piece: str) -> str | None:
         cls, form = self.pieces[piece], self._language.form
-        declared = cls.named(self._method(piece, method.name))
+        declared = cls.named(self.method_of(piece, method.name))
         if not declared:
             others = {it.name for it in cls.methods if not re.search(_ABOUT_COLOR, it.name)}
             return form.no_method(method.name) + names.hint(method.name, others - set(_ARITIES))
@@ -140,7 +143,7 @@ class FormCheck:
         common, (piece, cls) = self._program.classes[name], next(iter(self.pieces.items()))
         outsiders = [it for it, other in self.pieces.items() if name not in other.bases]
         offered = [
-            it for it in (self._method(piece, wanted) for wanted in _ARITIES) if cls.named(it)
+            it for it in (self.method_of(piece, wanted) for wanted in _ARITIES) if cls.named(it)
         ]
         if not form.is_interface(common):
             self._charge("ChessPiece is a class. The assignment asks for an interface.")

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from boardwork._grading.assignments.pieces import diagram, rules, script
+from boardwork._grading.assignments.pieces import drawing, rules, script
 from boardwork._grading.assignments.wording import LOSSES, mishap
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.languages.language import Writer
@@ -33,13 +33,11 @@ def word(
         if found.method == "constructor" and not found.must_raise:
             problem += " for a square that it should accept"
     else:
-        problem = (
-            _meaning(found, method)
-            or f"{method} returns {actual} where it should return {expected}"
-        )
+        gives = f"{writer.RAISES} {error.type}" if error else f"returns {actual}"
+        problem = _meaning(found, method) or f"{method} {gives} where it should return {expected}"
     message = f"In {listed(found.pieces)}, {problem}."
     exits = error is not None and error.type == "SystemExit"
-    squares = found.diagram
+    picture = drawing.draw(found.diagram) if found.diagram else None
     return Fault(
         found.rules[0],
         message,
@@ -47,8 +45,9 @@ def word(
         expected,
         actual,
         written(location),
-        diagram.draw(squares.piece, squares.expected, squares.actual) if squares else None,
+        picture.text() if picture else None,
         found.count,
+        _drawing=picture,
     )
 
 

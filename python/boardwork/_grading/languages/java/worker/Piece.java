@@ -62,14 +62,19 @@ final class Piece {
 
   /** The student's methods that a test beside the class could call, in a fixed order. */
   static Collection<Method> methods(Class<?> type) {
-    List<Method> all = new ArrayList<>(Arrays.asList(type.getMethods()));
+    List<Method> all = new ArrayList<>();
     for (Class<?> base = type; base != null; base = base.getSuperclass()) {
       all.addAll(Arrays.asList(base.getDeclaredMethods()));
     }
+    all.addAll(Arrays.asList(type.getMethods()));
     Map<String, Method> found = new TreeMap<>();
     for (Method each : all) {
       boolean theirs = each.getDeclaringClass().getClassLoader() == Piece.class.getClassLoader();
-      if (theirs && !Modifier.isPrivate(each.getModifiers())) found.put(each.toString(), each);
+      // Of a method and those that it overrides, the one that runs comes first.
+      String signature = each.getName() + Arrays.toString(each.getParameterTypes());
+      if (theirs && !each.isBridge() && !Modifier.isPrivate(each.getModifiers())) {
+        found.putIfAbsent(signature, each);
+      }
     }
     return found.values();
   }

@@ -54,7 +54,8 @@ public final class Worker {
       names.add(each.getName());
       types.add(type.getName().startsWith("java.awt") ? type.getName() : type.getSimpleName());
     }
-    return Map.of("name", member.getName(), "returns", returns, "names", names, "types", types);
+    return Map.of("name", member.getName(), "returns", returns, "names", names, "types", types,
+        "owner", member.getDeclaringClass().getSimpleName());
   }
 
   private Object outline(Class<?> type) {

@@ -20,12 +20,14 @@ if TYPE_CHECKING:
         calling,
         inspection,
         loading,
+        probing,
         surroundings,
     )
 else:
     import calling
     import inspection
     import loading
+    import probing
     import surroundings
 
 
@@ -67,13 +69,16 @@ def main() -> None:
     caller = calling.Caller(importer, job["entries"])
     reply(caller.outline())
     while True:
-        command, *words = inbox.get().split()
+        command, _, rest = inbox.get().strip().partition(" ")
         if command == "bind":
-            caller.bind(dict(word.split("=") for word in words))
+            caller.bind(dict(word.split("=") for word in rest.split()))
         elif command == "look":
             reply(inspection.members(caller.objects[0], caller.shared.changes()))
+        elif command == "run":
+            reply(run(caller, exchange, int(rest)))
         else:
-            reply(run(caller, exchange, int(words[0])))
+            prober = probing.Prober(caller)
+            reply((prober.trace if command == "trace" else prober.cure)(json.loads(rest)))
 
 
 if __name__ == "__main__":

@@ -62,3 +62,12 @@ def digest(value: object, depth: int = 5) -> int:
     except ValueError:  # It is not all plain data.
         inner = [digest(part, depth - 1) for part in parts(value)[:200]] if depth else []
         return digest((type(value).__name__, inner))
+
+
+def brief(value: object) -> str:
+    """A plain value or a few of them as Python, and nothing for anything else."""
+    if type(value) in PLAIN or isinstance(value, enum.Enum):
+        return show(value)[:40]
+    if type(value) is tuple and 0 < len(value) <= 4 and all(shown := list(map(brief, value))):
+        return f"({', '.join(shown)})"
+    return ""

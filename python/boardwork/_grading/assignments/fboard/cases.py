@@ -1,0 +1,42 @@
+"""Says which calls of a fault to look into for its lines."""
+
+from typing import TYPE_CHECKING
+
+from boardwork._grading.assignments.fboard import rules
+from boardwork._grading.assignments.lines import FAILURES
+from boardwork._grading.languages.language import Case, Sort
+from boardwork._grading.run.subject import Result
+
+if TYPE_CHECKING:
+    from boardwork._core import _BoardFault
+
+_SORTS: dict[str, Sort] = FAILURES | {
+    "refused": "refused",
+    "accepted": "accepted",
+    "not_made": "damage",
+    "damage": "damage",
+}
+
+
+def of(found: "_BoardFault", cls: str, result: Result) -> Case:
+    sort = (
+        "shared" if found.rule == rules.INDEPENDENT_BOARDS else _SORTS.get(found.symptom, "answer")
+    )
+    blamed, last = [found.blamed], len(found.script.calls) - 1
+    if found.blamed != last:
+        blamed.append(last)
+    elif found.method == "get_game_state":
+        # Most classes work the state out in the call before.
+        blamed.insert(0, last - 1)
+    requests = found.script.requests
+    return Case(
+        sort,
+        found.rule,
+        cls,
+        found.method,
+        requests,
+        blamed,
+        found.answer,
+        result.error,
+        "the move",
+    )

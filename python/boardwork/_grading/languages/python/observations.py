@@ -1,0 +1,205 @@
+"""What a trace says about a fault, in words. Each sentence is something that was seen."""
+
+import itertools
+from collections import Counter
+from collections.abc import Iterator, Mapping
+
+from boardwork._grading.languages.language import Case
+from boardwork._grading.run.replies import Event, Trace
+
+Place = tuple[str, int]
+Remark = tuple[Place, str]
+
+_CURED = "A small change to this line puts the answer right."
+_DECISIONS = ("test", "return")
+
+
+def _place(event: Event) -> Place:
+    return event.file, event.line
+
+
+def _last(events: list[Event], *kinds: str) -> Event | None:
+    return next((it for it in reversed(events) if it.kind in kinds), None)
+
+
+def _deciding(call: list[Event]) -> list[Event]:
+    """The last decision in each function that took part in the call's last, innermost first.
+
+    A `return` of a plain True or False decides nothing: the condition before it does.
+    """
+    read = {_place(it) for it in call if it.kind == "value"}
+    decisions = [
+        it for it in call if it.kind == "test" or (it.kind == "return" and _place(it) in read)
+    ]
+    found: dict[str, Event] = {}
+    for event in reversed(decisions):
+        if event.function in found and event.function == call[0].function:
+            break
+        found.setdefault(event.function, event)
+    return list(reversed(found.values()))
+
+
+class Observations:
+    def __init__(
+        self, case: Case, trace: Trace, peers: list[list[Event]], shared: list[Event]
+    ) -> None:
+        """The trace has the calls to blame, and then the first call. `peers` are the events of
+        calls like the case's that went right."""
+        self._case, self._peers, self._shared = case, peers, shared
+        self._calls = [call for call in trace.calls[:-1] if call]
+        self._events = [event for call in reversed(self._calls) for event in call]
+        self._plain = _firsts(self._plain_causes())
+        self._events = [*(event for call in trace.calls[-1:] for event in call), *self._events]
+        self._others = _firsts(self._circumstances())
+        ran = [_place(event) for call in self._calls for event in reversed(call)]
+        self.suspects = list(dict.fromkeys([*self._plain, *self._others, *ran, *trace.ran]))
+        """Each line that ran, the likeliest first."""
+
+    def ranked(self, cures: Mapping[Place, int]) -> list[Remark]:
+        """`cures` has, for each line with one, the number of checks that still fail after it."""
+        if one_list := [it for it in self._events if it.kind == "one_list"]:
+            # With that, every other line misbehaves too.
+            return [(_place(one_list[0]), "All eight rows are one list, made here.")]
+        order = {place: number for number, place in enumerate(self.suspects)}
+        cured = sorted(cures, key=lambda it: (cures[it], order.get(it, len(order))))
+        best = [place for place in cured if cures[place] == cures[cured[0]]][:2]
+        first, second = (
+            (best, self._plain) if cured and cures[cured[0]] == 0 else (self._plain, best)
+        )
+        remarks = []
+        for place in dict.fromkeys([*first, *second, *self._others]):
+            seen = self._plain.get(place) or self._others.get(place) or self._what_it_did(place)
+            remarks.append((place, f"{seen} {_CURED}".strip() if place in best else seen))
+        if self._calls and not remarks:
+            entry = self._calls[0][0]
+            return [(_place(entry), f"{entry.function}, where it went wrong, begins here.")]
+        return remarks
+
+    def _values(self, event: Event) -> str:
+        """Those that the line had read, as ", with row = 1"."""
+        end = next(n for n, it in enumerate(self._events) if it is event)
+        on_line = [(n, it) for n, it in enumerate(self._events) if _place(it) == _place(event)]
+        start = max((n for n, it in on_line if it.kind == "run" and n <= end), default=0)
+        stop = min(
+            (n for n, it in on_line if it.kind == "run" and n > end), default=len(self._events)
+        )
+        own = [it for n, it in on_line if start <= n < stop and it.value]
+        if compared := [it for it in own if it.kind == "compare"][-1:]:
+            held = next(
+                (it.text for it in reversed(own[: own.index(compared[0])]) if it.kind == "value"),
+                "it",
+            )
+            return (
+                f": {held} holds {compared[0].value}, and it compares that with {compared[0].text}"
+            )
+        values = {it.text: it.value for it in own if it.kind == "value"}
+        shown = [f"{name} = {value}" for name, value in values.items()][-4:]
+        return f", with {', '.join(shown)}" if shown else ""
+
+    def _describe(self, event: Event) -> str:
+        value = event.value or "an object"
+        match event.kind:
+            case "test" | "loop":
+                return f"This condition was {value.lower()}{self._values(event)}."
+            case "return":
+                return f"This line returned {value}{self._values(event)}."
+            case "write" | "assign":
+                return f"This line set {event.text} to {value}{self._values(event)}."
+        return ""
+
+    def _what_it_did(self, place: Place) -> str:
+        event = _last(
+            [it for it in self._events if _place(it) == place],
+            "test",
+            "loop",
+            "return",
+            "write",
+            "assign",
+        )
+        return self._describe(event) if event else ""
+
+    def _plain_causes(self) -> Iterator[Remark]:
+        """What is wrong on the face of it."""
+        case = self._case
+        for event in self._shared if case.sort == "shared" else ():
+            yield _place(event), f"What this line gives {event.text} is shared by every {case.cls}."
+        for call in self._calls:
+            if (
+                (end := _last(call, "end", "return"))
+                and end.kind == "end"
+                and end.function == case.method
+                and case.sort == "answer"
+            ):
+                yield _place(end), f"{end.function} ended here, with no return."
+        if first := next((it for it in self._events if it.kind == "index"), None):
+            yield (
+                _place(first),
+                f"This line {first.text} index {first.value}, which Python counts from the end.",
+            )
+        if case.error and case.error.line:
+            place = case.error.file, case.error.line
+            run = _last([it for it in self._events if _place(it) == place], "run")
+            yield (
+                place,
+                f"This line raised {case.error.type}{self._values(run) if run else ''}.",
+            )
+        if case.sort == "stuck" and (loop := _last(self._events, "loop")):
+            yield _place(loop), f"This loop went on and on{self._values(loop)}."
+
+    def _circumstances(self) -> Iterator[Remark]:
+        """What led to the answer."""
+        case = self._case
+        if not self._calls:
+            return
+        if event := _last(self._calls[0], "pass"):
+            yield _place(event), "This line ran, and does nothing."
+        if case.sort == "refused":
+            yield from self._refusal(self._calls[0])
+        elif case.sort in ("accepted", "raised"):
+            yield from self._missed_check(self._calls[0])
+        for call in self._calls if case.sort != "refused" else ():
+            writes = [it for it in call if it.kind == "write"]
+            if case.sort in ("damage", "shared") and call is self._calls[0]:
+                events = writes
+            else:
+                returned = [
+                    it for it in call[-1:] if it.kind == "return" and it.function == case.method
+                ]
+                is_asked = case.method != call[0].function
+                events = [*(writes[-1:] if is_asked else returned), *_deciding(call)]
+            yield from ((_place(it), self._describe(it)) for it in events)
+
+    def _refusal(self, call: list[Event]) -> Iterator[Remark]:
+        for event in reversed(_deciding(call)):
+            if event.kind == "test" and event.function == call[0].function:
+                yield (
+                    _place(event),
+                    f"This condition refused {self._case.subject}{self._values(event)}.",
+                )
+            else:
+                yield _place(event), self._describe(event)
+
+    def _missed_check(self, call: list[Event]) -> Iterator[Remark]:
+        """The conditions that refuse its like. If there are none, a check is missing."""
+        subject = self._case.subject
+        guards = Counter(_place(it) for peer in self._peers for it in _deciding(peer)[:1])
+        checking = itertools.takewhile(lambda it: it.kind != "write", call)
+        own = {_place(it): it for it in checking if it.kind in _DECISIONS}
+        passed = [place for place, _ in guards.most_common() if place in own]
+        for place in passed:
+            values = self._values(own[place])
+            yield place, f"This line refuses others like it, but let {subject} through{values}."
+        through = next((it for it in call if it.kind == "write"), None) or _last(call, "return")
+        if through and self._case.sort == "accepted":
+            missing = "" if passed else ": a check is missing"
+            yield (
+                _place(through),
+                f"Nothing had refused {subject} when it got to this line{missing}.",
+            )
+
+
+def _firsts(remarks: Iterator[Remark]) -> dict[Place, str]:
+    found: dict[Place, str] = {}
+    for place, why in remarks:
+        found.setdefault(place, why)
+    return found

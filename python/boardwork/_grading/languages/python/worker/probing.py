@@ -1,0 +1,213 @@
+"""Runs the experiments by which the parent finds the lines behind a fault."""
+
+import ast
+import contextlib
+import signal
+import struct
+import sys
+import time
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from boardwork._grading.languages.python.worker import (
+        calling,
+        curing,
+        editing,
+        grids,
+        loading,
+        tracing,
+    )
+else:
+    import calling
+    import curing
+    import editing
+    import grids
+    import loading
+    import tracing
+
+KEPT = 400
+"""How many of a call's events, from its end, go to the parent."""
+PATIENCE = 0.05
+"""The processor time after which changed code is taken to be in an endless loop."""
+
+Calls = list[tuple[int, ...]]
+
+
+def decode(text: str) -> Calls:
+    return list(struct.iter_unpack("6b", bytes.fromhex(text)))
+
+
+class Prober:
+    def __init__(self, caller: calling.Caller) -> None:
+        self._caller = caller
+        if caller.shared.changes():
+            caller.reload()
+        self._units = editing.units(caller.modules)
+        self._tracer = tracing.Tracer(self._units)
+
+    def _answers(self, calls: Calls) -> list[int]:
+        words = memoryview(bytearray(8 * len(calls))).cast("Q")
+        self._caller.run(calls, words)
+        return words.tolist()
+
+    def _file(self, path: str) -> str:
+        return loading.relative(path, self._caller.importer.root)
+
+    def trace(self, job: dict[str, Any]) -> dict[str, object]:
+        """For each script: its last answer, and the events of the calls that it names."""
+        with self._tracer.installed():
+            traces = [self._trace(decode(it["calls"]), it["watch"]) for it in job["scripts"]]
+        return {"traces": traces, "shared": list(self._shared())}
+
+    def _trace(self, calls: Calls, watched: list[int]) -> dict[str, object]:
+        ran: dict[tuple[str, int], None] = {}
+        events: dict[int, list[object]] = {}
+        for index, call in enumerate(calls):
+            self._tracer.events = []
+            (answer,) = self._answers([call])
+            seen = [*self._tracer.events, *self._one_list()]
+            ran |= {(self._file(site.path), site.line): None for site, _, _ in seen}
+            if index in watched:
+                kept = seen if len(seen) <= KEPT else [seen[0], *seen[-KEPT:]]
+                events[index] = [
+                    [site.kind, self._file(site.path), site.line, site.function, site.text, shown]
+                    for site, _, shown in kept
+                ]
+        return {"answer": answer, "calls": [events.get(it, []) for it in watched], "ran": list(ran)}
+
+    def _one_list(self) -> Iterator[tuple[tracing.Site, object, str]]:
+        """The line of this call that made a grid whose rows are all one list, if any did."""
+        for grid in grids.nearby(grids.members(self._caller.objects[0])):
+            if (
+                type(grid) is list
+                and len(grid) == 8
+                and type(grid[0]) is list
+                and len(set(map(id, grid))) == 1
+            ):
+                for made in (grid[0], grid):
+                    sites = (it for it, value, _ in self._tracer.events if value is made)
+                    if site := next((it for it in sites if it.kind in ("write", "assign")), None):
+                        yield site._replace(kind="one_list"), None, ""
+                        return
+
+    def _shared(self) -> Iterator[list[object]]:
+        """An event for each place that makes data which all objects share, and have changed."""
+        changed = {name for _, name in self._caller.shared.changes()}
+        for unit in self._units:
+            for node in ast.walk(unit.node):
+                for name in _shared_names(node, is_top=node is unit.node):
+                    if any(
+                        it == name or (name.startswith("__") and it.endswith(name))
+                        for it in changed
+                    ):
+                        yield [
+                            "shared",
+                            self._file(unit.path),
+                            getattr(node, "lineno", 0),
+                            "",
+                            name,
+                            "",
+                        ]
+
+    def cure(self, job: dict[str, Any]) -> dict[str, object]:
+        """Tries small changes to each line in turn, until the time is up.
+
+        A change cures a script if its last answer comes right, and no check that passed fails. For
+        each line and script that has a cure, the reply says how few of the checks still fail.
+        """
+        end = time.process_time() + job["seconds"]
+        scripts = [(decode(it["calls"]), it["right"]) for it in job["scripts"]]
+        cures: dict[tuple[str, int, int], int] = {}
+        with _interrupting(self._caller.importer.root) as restart:
+            sound: list[tuple[Calls, list[int]]] = []
+            failing: list[tuple[Calls, list[int]]] = []
+            for text, right in job["checks"]:
+                restart()
+                (sound if self._answers(calls := decode(text)) == right else failing).append(
+                    (calls, right)
+                )
+            all_sound = (
+                [call for calls, _ in sound for call in calls],
+                [it for _, right in sound for it in right],
+            )
+            for file, line, unit in self._changes(job["lines"], job["words"], end):
+                restart()
+                with contextlib.suppress(Exception, tracing.Endless), unit.replaced(unit.node):
+                    cured = [
+                        n
+                        for n, (calls, right) in enumerate(scripts)
+                        if self._answers(calls)[-1] == right
+                    ]
+                    if cured and self._passes(sound[::20]) and self._passes([all_sound]):
+                        left = sum(not self._passes([check]) for check in failing)
+                        for key in ((file, line, number) for number in cured):
+                            cures[key] = min(left, cures.get(key, left))
+        return {"cures": [[*key, left] for key, left in cures.items()]}
+
+    def _passes(self, checks: list[tuple[Calls, list[int]]]) -> bool:
+        return all(self._answers(calls) == right for calls, right in checks)
+
+    def _changes(
+        self, lines: list[Any], words: list[str], end: float
+    ) -> Iterator[tuple[str, int, editing.Unit]]:
+        """Each time, the unit's tree has one change in that line. The constants come last."""
+        trees: list[ast.AST] = [unit.node for unit in self._units]
+        constants = [
+            (self._file(it.path), it.node.lineno)
+            for it in self._units
+            if isinstance(it.node, ast.Assign) and not _calls(it.node)
+        ]
+        vocabularies: dict[int, curing.Vocabulary] = {}
+        for file, line in [*lines, *constants]:
+            for number, unit in enumerate(self._units):
+                if self._file(unit.path) == file and unit.node.lineno <= line <= (
+                    unit.node.end_lineno or 0
+                ):
+                    if number not in vocabularies:
+                        vocabularies[number] = curing.Vocabulary.of(unit.node, trees, words)
+                    for _ in curing.changes(unit.node, line, vocabularies[number]):
+                        if time.process_time() > end:
+                            return
+                        yield file, line, unit
+
+
+def _calls(node: ast.AST) -> bool:
+    return any(isinstance(it, ast.Call) for it in ast.walk(node))
+
+
+def _shared_names(node: ast.AST, *, is_top: bool) -> list[str]:
+    """What a node gives a value to, other than in a single object or a single call."""
+    if isinstance(node, ast.FunctionDef):
+        return [node.name] if node.args.defaults else []
+    if isinstance(node, ast.Global):
+        return node.names
+    if not isinstance(node, ast.Assign):
+        return []
+    parts = [it for target in node.targets for it in getattr(target, "elts", [target])]
+    names = [it.id for it in parts if isinstance(it, ast.Name) and is_top]
+    return names + [
+        it.attr for it in parts if isinstance(it, ast.Attribute) and ast.unparse(it.value) != "self"
+    ]
+
+
+@contextlib.contextmanager
+def _interrupting(root: str) -> Iterator[Callable[[], None]]:
+    """Gives a function that winds a timer up. When it runs down, the student's code is ended.
+
+    Windows has no such timer. There a loop costs the worker, and so the cures.
+    """
+
+    def interrupt(_number: int, frame: Any) -> None:
+        if frame.f_code.co_filename.startswith(root):
+            raise tracing.Endless
+
+    def wind(seconds: float = PATIENCE) -> None:
+        if sys.platform != "win32":
+            signal.signal(signal.SIGPROF, interrupt)
+            signal.setitimer(signal.ITIMER_PROF, seconds, seconds)
+
+    try:
+        yield wind
+    finally:
+        wind(0)

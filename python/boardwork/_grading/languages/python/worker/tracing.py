@@ -1,0 +1,155 @@
+"""Records what the student's lines do: the conditions, values, writes and returns."""
+
+import ast
+import builtins
+import contextlib
+import copy
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from boardwork._grading.languages.python.worker import editing, values
+else:
+    import editing
+    import values
+
+HOOK = "_boardwork_saw"
+LIMIT = 20_000
+"""A call with more events than this is taken to be in an endless loop."""
+
+
+class Endless(BaseException):
+    """Ends a call that goes on and on."""
+
+
+class Site(NamedTuple):
+    """A place in the code, and the kind of thing that happens there."""
+
+    kind: str
+    path: str
+    line: int
+    function: str
+    text: str
+
+
+class Tracer:
+    def __init__(self, units: list[editing.Unit]) -> None:
+        self._sites: list[Site] = []
+        self._copies = [
+            (unit, _Instrumenter(unit, self._sites).function(copy.deepcopy(unit.node)))
+            for unit in units
+            if isinstance(unit.node, ast.FunctionDef)
+        ]
+        self.events: list[tuple[Site, object, str]] = []
+        """Each with its value, and how that looked at the time."""
+
+    @contextlib.contextmanager
+    def installed(self) -> Iterator[None]:
+        setattr(builtins, HOOK, self._saw)
+        with contextlib.ExitStack() as stack:
+            for unit, node in self._copies:
+                stack.enter_context(unit.replaced(node))
+            yield
+
+    def _saw(self, number: int, value: object = None) -> object:
+        site = self._sites[number]
+        if len(self.events) >= LIMIT:
+            raise Endless
+        if site.kind in ("test", "loop"):
+            value = bool(value)
+        if site.kind != "index" or (type(value) is int and value < 0):
+            self.events.append((site, value, values.brief(value)))
+        return value
+
+
+class _Instrumenter(ast.NodeTransformer):
+    """Wraps each expression of interest in a call that records its value and passes it on."""
+
+    def __init__(self, unit: editing.Unit, sites: list[Site]) -> None:
+        self._path, self._sites = unit.path, sites
+        self._name, self._line = "", 0
+
+    def function(self, node: Any) -> Any:
+        self._name, last = node.name, node.body[-1]
+        self._line = node.lineno
+        first = ast.Expr(self._wrap("enter", None, node.name))
+        body = self._block(node.body)
+        self._line = last.lineno
+        node.body = [first, *body, ast.Expr(self._wrap("end", None, node.name))]
+        return ast.fix_missing_locations(node)
+
+    def _wrap(self, kind: str, value: ast.expr | None, text: str = "") -> ast.expr:
+        self._sites.append(Site(kind, self._path, self._line, self._name, text[:80]))
+        arguments = [ast.Constant(len(self._sites) - 1), value or ast.Constant(None)]
+        return ast.Call(ast.Name(HOOK, ast.Load()), arguments, [])
+
+    def _block(self, statements: list[ast.stmt]) -> list[ast.stmt]:
+        block: list[ast.stmt] = []
+        for statement in statements:
+            self._line = statement.lineno
+            block.append(
+                ast.Expr(self._wrap("pass" if isinstance(statement, ast.Pass) else "run", None))
+            )
+            block.append(self._statement(statement))
+        return block
+
+    def _statement(self, node: Any) -> Any:
+        if isinstance(node, (ast.If, ast.While)):
+            kind = "test" if isinstance(node, ast.If) else "loop"
+            node.test = self._wrap(kind, self.visit(node.test))
+        elif isinstance(node, ast.Return):
+            node.value = self._wrap("return", node.value and self.visit(node.value))
+        elif isinstance(node, ast.Assign):
+            target = node.targets[0]
+            is_kept = any(isinstance(it, (ast.Attribute, ast.Subscript)) for it in ast.walk(target))
+            text = ", ".join(
+                map(ast.unparse, target.elts if isinstance(target, ast.Tuple) else [target])
+            )
+            node.value = self._wrap("write" if is_kept else "assign", self.visit(node.value), text)
+            node.targets = [self.visit(it) for it in node.targets]
+        elif isinstance(node, (ast.Expr, ast.AugAssign)):
+            node.value = self.visit(node.value)
+        holders = [node, *getattr(node, "handlers", []), *getattr(node, "cases", [])]
+        for holder in () if isinstance(node, ast.ClassDef) else holders:
+            for field in ("body", "orelse", "finalbody"):
+                if getattr(holder, field, None):
+                    setattr(holder, field, self._block(getattr(holder, field)))
+        return node
+
+    def _value(self, node: Any, inner: Any, text: str) -> Any:
+        return self._wrap("value", inner, text) if isinstance(node.ctx, ast.Load) else inner
+
+    def visit_Name(self, node: ast.Name) -> Any:
+        return self._value(node, node, node.id)
+
+    def visit_Attribute(self, node: ast.Attribute) -> Any:
+        text = ast.unparse(node)
+        return self._value(node, self.generic_visit(node), text)
+
+    def visit_Subscript(self, node: ast.Subscript) -> Any:
+        text, index = ast.unparse(node), node.slice
+        # An index that is written as -1 is meant.
+        is_computed = any(isinstance(it, ast.Name) for it in ast.walk(index))
+        self.generic_visit(node)
+        if is_computed and not isinstance(index, (ast.Slice, ast.Tuple)):
+            node.slice = self._wrap(
+                "index", node.slice, "read" if isinstance(node.ctx, ast.Load) else "wrote to"
+            )
+        return self._value(node, node, text)
+
+    def visit_Call(self, node: ast.Call) -> Any:
+        """What is called stays as it is, or `super()` would not work."""
+        node.args = [self.visit(it) for it in node.args]
+        return node
+
+    def visit_Compare(self, node: ast.Compare) -> Any:
+        other = node.comparators[0]
+        is_plain = (
+            len(node.ops) == 1
+            and isinstance(node.left, ast.Subscript)
+            and isinstance(other, ast.Constant)
+        )
+        self.generic_visit(node)
+        if is_plain:
+            node.left = self._wrap("compare", node.left, ast.unparse(other))
+        return node

@@ -1,0 +1,51 @@
+"""Boards to show with a fault."""
+
+from dataclasses import dataclass
+
+Square = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Board:
+    title: str
+    marks: dict[Square, str]
+    """One character for each square that is not empty. It may lie off the board."""
+
+
+@dataclass(frozen=True)
+class Drawing:
+    boards: tuple[Board, ...]
+    caption: str
+    moved: tuple[Square, ...] = ()
+    """The squares of the move in question."""
+
+    def span(self, axis: int) -> range:
+        """The rows (0) or columns (1) to show: the board, and up to two more with marks."""
+        numbers = [square[axis] for board in self.boards for square in board.marks]
+        near = [it for it in numbers if -2 <= it <= 9]
+        return range(min([0, *near]), max([7, *near]) + 1)
+
+    def text(self, *, crop: bool = False) -> str:
+        """The boards side by side, with row 7 at the top. `crop` leaves out the empty rows."""
+        used = {row for it in self.boards for row, _ in [*it.marks, *self.moved]}
+        rows = [row for row in reversed(self.span(0)) if row in used or not crop]
+        sides = [self._lines(board, rows) for board in self.boards]
+        width = max(len(line) for side in sides for line in side) + 3
+        lines = (
+            "".join(it.ljust(width) for it in parts).rstrip() for parts in zip(*sides, strict=True)
+        )
+        return "\n".join(
+            [*lines, f"{self.caption}; [ ] marks the move" if self.moved else self.caption]
+        )
+
+    def _lines(self, board: Board, rows: list[int]) -> list[str]:
+        def cell(row: int, column: int) -> str:
+            mark = board.marks.get((row, column), "." if 0 <= row < 8 and 0 <= column < 8 else " ")
+            return f"[{mark}]" if (row, column) in self.moved else f" {mark} "
+
+        columns = self.span(1)
+        return [
+            f"   {board.title}",
+            *(f"{row:>2}{''.join(cell(row, it) for it in columns)}" for row in rows),
+            "  " + "".join(f"{it:>2} " for it in columns),
+        ]

@@ -1,0 +1,74 @@
+"""Results as one page that needs nothing else. The templates escape all that they are given."""
+
+from functools import cache
+from typing import TYPE_CHECKING
+
+from boardwork._grading.model.drawing import Board
+from boardwork._grading.model.report import Report, drawing_of, sources_of
+from boardwork._grading.model.results import Results
+from boardwork._grading.model.text import printable
+from boardwork._grading.render import class_text, text
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+
+def render(results: Results) -> bytes:
+    if results.single:
+        return page(results.single, results.single.path).encode()
+    return _environment().get_template("class.html").render(results=results).encode()
+
+
+def page(report: Report, name: str) -> str:
+    return _environment().get_template("single.html").render(report=report, name=name)
+
+
+def fragment(report: Report) -> str:
+    """For a notebook, which has the source at hand."""
+    return _environment().get_template("fragment.html").render(report=report)
+
+
+def _faults_by_line(report: Report) -> dict[tuple[str, int], list[int]]:
+    """For each line that is pointed at, the numbers of its faults."""
+    found: dict[tuple[str, int], list[int]] = {}
+    for number, fault in enumerate(report.faults, 1):
+        for it in fault.lines:
+            found.setdefault((it.file, it.line), []).append(number)
+    return found
+
+
+def _source_lines(source: str) -> list[str]:
+    return [printable(line.expandtabs(4)) for line in source.rstrip().split("\n")]
+
+
+def _describe(board: Board) -> str:
+    """For a screen reader."""
+    squares: dict[str, list[str]] = {}
+    for square, mark in sorted(board.marks.items()):
+        squares.setdefault(mark, []).append(str(square))
+    return "; ".join(f"{mark} on {', '.join(them)}" for mark, them in squares.items()) or "empty"
+
+
+@cache
+def _environment() -> "Environment":
+    import jinja2  # Every command imports this module, and only this format needs it.
+
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader(__name__, "templates"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters.update(printable=printable, points="{:g}".format)
+    environment.globals.update(
+        class_text=class_text,
+        describe=_describe,
+        drawing_of=drawing_of,
+        faults_by_line=_faults_by_line,
+        source_lines=_source_lines,
+        sources_of=sources_of,
+        text=text,
+    )
+    return environment

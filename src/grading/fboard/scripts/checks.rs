@@ -1,0 +1,25 @@
+//! The core, with its right answers.
+
+use super::{Obstacles, brief, core};
+use crate::fboard::{Edition, Position};
+use crate::grading::check::Check;
+use crate::grading::fboard::model::{Expected, Step, follow, requests};
+
+/// Each script of an edition's core.
+pub fn checks(edition: &'static Edition) -> Vec<Check> {
+    let start = Position::start(edition);
+    let check = |script: &Vec<_>| {
+        let script = brief(start, script);
+        let is_probe = |(_, step): &(usize, Step)| {
+            matches!(step.expected, Expected::Refusal(_)) && step.other_reasons().is_empty()
+        };
+        let probe = follow(start, &script).enumerate().find(is_probe);
+        Check {
+            requests: requests(&script).collect(),
+            answers: follow(start, &script).map(|step| step.expected.answer()).collect(),
+            refusal: probe
+                .map(|(index, step)| (index, step.rule().name().into(), step.call.method().name())),
+        }
+    };
+    core(start, &Obstacles::default()).iter().map(check).collect()
+}
