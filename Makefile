@@ -34,6 +34,9 @@ mutation: $(VENV)/installed
 pictures: $(VENV)/installed
 	$(BIN)/python -c 'from boardwork import *; print(FBoard().to_svg(), end="")' >docs/board.svg
 	$(BIN)/python -c 'from boardwork import *; print(Knight(3, 3, Color.WHITE).to_svg(), end="")' >docs/knight.svg
+	$(BIN)/boardwork grade examples/student --format html >dist/report.html; test $$? = 1
+	chromium --headless --hide-scrollbars $$(test $$(id -u) != 0 || echo --no-sandbox) \
+		--disable-background-networking --window-size=1000,760 --screenshot=docs/report.png dist/report.html
 
 wheel: $(VENV)/group-build
 	rm -rf dist

@@ -31,3 +31,5 @@ def pytest_runtest_setup(item):
         return
     if item.get_closest_marker("java") and not shutil.which("javac"):
         pytest.skip("needs a JDK, and there is no javac on PATH")
+    if item.get_closest_marker("browser") and not shutil.which("chromedriver"):
+        pytest.skip("needs Chromium, and there is no chromedriver on PATH")

@@ -85,11 +85,12 @@ def test_bad_arguments_are_named():
 
 
 def test_the_command_shows_the_verdict_the_moves_and_the_line():
-    lines = command("analyze").stdout.splitlines()
+    lines = command("analyze", "--verbose").stdout.splitlines()
     assert "With x to move and perfect play: o wins in 44 plies." in lines
     assert lines[-1].split()[0] == "22."
+    assert command("analyze").stdout.splitlines()[-1].startswith("Best line: x (0, 3) -> (1, 2), o")
     assert "o passes" in command("analyze", STUCK_O, "--to-move", "o").stdout
-    drawn = command("analyze", "--rules", "corner", "7o/6o1/8/8/8/x1o1o3/8/8").stdout
+    drawn = command("analyze", "--verbose", "--rules", "corner", "7o/6o1/8/8/8/x1o1o3/8/8").stdout
     assert "perfect play: a draw." in drawn
     assert "and so on, for ever" in drawn.splitlines()[-1]
 

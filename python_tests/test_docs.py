@@ -3,9 +3,12 @@
 import doctest
 import re
 import shlex
+from unittest import mock
 
 import pytest
-from support import ROOT, command
+from support import PATIENCE, ROOT, lines_within
+
+from boardwork._cli import main
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -26,9 +29,12 @@ def test_python_examples(page, monkeypatch):
 
 
 @pytest.mark.parametrize("block", [it for page in PAGES for it in blocks(page, "console")])
-def test_command_examples(block):
+def test_command_examples(block, monkeypatch, capsys):
     line, _, shown = block.partition("\n")
-    output = command(*shlex.split(line.removeprefix("$ boardwork ")), cwd=ROOT).stdout
+    monkeypatch.chdir(ROOT)
+    with lines_within(PATIENCE), mock.patch("signal.signal"):
+        main(shlex.split(line.removeprefix("$ boardwork ")))
+    output = capsys.readouterr().out
     assert doctest.OutputChecker().check_output(shown, output, doctest.ELLIPSIS), output
 
 

@@ -176,7 +176,8 @@ def test_no_process_outlives_the_grader(tmp_path, ending):
 
 
 KEYS = st.from_regex(
-    "at|classes|errors?|value|getters|names|methods|grids|types?|message|line", fullmatch=True
+    "at|classes|errors?|value|getters|names|methods|grids|types?|message|line|traces|calls|shared",
+    fullmatch=True,
 )
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(),
@@ -190,6 +191,9 @@ def test_any_reply_from_a_worker_is_read_as_printable_text(line):
     outline, seen = replies.Outline.read(reply), replies.Seen.read(reply)
     texts = [seen.value, str(seen.error), *map(str, outline.errors), *outline.classes]
     assert all(text.isprintable() for text in [*texts, *replies.Members.read(reply).names])
+    calls = [call for trace in replies.Trace.read_all(reply) for call in trace.calls]
+    events = [*replies.shared_data(reply), *(event for call in calls for event in call)]
+    assert all(f"{it.function}{it.text}{it.value}".isprintable() for it in events)
     assert replies.place(reply) is None or isinstance(replies.place(reply)[1], int)
 
 

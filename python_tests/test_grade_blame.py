@@ -55,6 +55,8 @@ def test_a_mix_fails_exactly_the_rules_that_it_breaks(
             "o-wins",
             "move_x makes a legal move and then raises IndexError",
         ),
+        ([("return True  # x: moved", "print('to ' + row)")], "o-wins", "then raises TypeError"),
+        ([("False  # x: shape", "false")], "return-values", "but raises NameError"),
         ([in_move_o("self._bord")], "o-moves", "raises AttributeError on a legal move"),
         (
             [("[0][3]", "[4][5]"), ("= 0, 3", "= 4, 5"), ("(0, 2, 4, 6)", "(2, 4)")],

@@ -1,5 +1,7 @@
 """The grader finds each fault of an FBoard, charges it to the right rule, and shows it."""
 
+import re
+
 import pytest
 from solutions import boards, edit
 from solutions.boards import CLASSIC, FAULTS, in_move_x
@@ -75,11 +77,18 @@ def test_the_same_file_gets_the_same_report(grade_source):
     assert grade_source(source, wider=True) == report
 
 
-def test_an_exception_comes_with_its_type_its_line_and_the_board(grade_source):
+def test_an_exception_comes_with_its_type_and_its_line(grade_source):
     (fault,) = grade_source(boards.faulty("source past the edge")).faults
     assert (fault.expected, fault.actual) == ("False", "IndexError: list index out of range")
     assert fault.location == 'FBoard.py, line 39: if self._board[r1][c1] != "o":'
-    assert fault.diagram == str(boardwork.FBoard())
+
+
+def test_a_fault_that_depends_on_the_position_comes_with_the_board(grade_source):
+    (fault,) = grade_source(boards.faulty("trap test reads past the edge")).faults
+    model = {"FBoard": boardwork.FBoard}
+    exec(fault.reproduce, model)
+    rows = [re.findall(r"[^][ ]", line) for line in fault.diagram.splitlines()[1:-1]]
+    assert rows == [line.split() for line in str(model["fb"]).splitlines()]
 
 
 def test_each_edition_passes_its_own_rules_and_is_told_first_about_the_other(grade_source):
@@ -133,6 +142,7 @@ def test_a_missing_file_earns_nothing(grade_source):
     assert "essay.docx" in report.faults[0].message
 
 
+@pytest.mark.long
 def test_exhaustive_plays_every_move_and_finds_a_fault_in_a_single_position(grade_source):
     pieces = "[self._board[r][c] for r, c in ((5, 0), (4, 5), (2, 7), (1, 4))]"
     rare = f"(row, col) == (3, 2) and {pieces} == [*'oooo']"

@@ -4,8 +4,9 @@ import pytest
 from solutions import boards, edit, pieces, write
 from solutions.boards import CLASSIC
 from solutions.pieces import JAVA, java
-from support import bad_scripts, broken, command, grade, statuses
+from support import bad_scripts, broken, command, fails, grade, statuses
 
+import boardwork
 from boardwork._grading.assignments import names
 
 needs_java = pytest.mark.java
@@ -113,6 +114,15 @@ def test_a_slip_in_the_pieces_costs_only_the_interface(tmp_path, files, words):
     report = grade(tmp_path, files)
     assert (broken(report), report.score, report.passed) == (["interface"], 96, False)
     assert words in report.faults[0].message
+    if "pieces.py" in files and (script := report.faults[0].reproduce):
+        exec(script, vars(boardwork).copy())
+        assert fails(script, tmp_path / "pieces.py")
+
+
+def test_a_wrong_colour_in_the_base_class_is_not_charged_again_to_the_pawn(tmp_path):
+    assert broken(grade(tmp_path, python(("= row, column, color", "= row, column, None")))) == [
+        "bishop-class"
+    ]
 
 
 def test_the_behaviour_behind_the_colours_is_graded(tmp_path):

@@ -90,7 +90,12 @@ def passes_in_java(folder, files, script):
     main = f"public class Main {{ public static void main(String[] _a) {{ {script} }} }}"
     write(folder, files | {"Main.java": main})
     quiet = {"cwd": folder, "capture_output": True}
-    compiled = subprocess.run(["javac", *folder.glob("*.java")], **quiet).returncode == 0
+    compiled = (
+        subprocess.run(
+            ["javac", "-J-XX:TieredStopAtLevel=1", *folder.glob("*.java")], **quiet
+        ).returncode
+        == 0
+    )
     return compiled and subprocess.run(["java", "-cp", ".", "Main"], **quiet).returncode == 0
 
 
@@ -109,7 +114,7 @@ def test_a_fault_counts_its_calls_and_draws_both_boards(tmp_path):
     source = edit(CLASSIC, FAULTS["pawn moves backwards"][1])
     (fault,) = grade(tmp_path, {"pieces.py": source}, wider=True).faults
     assert fault.affected_calls == 2 * 56
-    assert fault.diagram.splitlines()[8].split() == [*"0........", *"0*......."]
+    assert fault.diagram.splitlines()[8].split() == [*"0*.......", *"0........"]
 
 
 @pytest.mark.parametrize(

@@ -154,13 +154,17 @@ class _Check:
     refusal: tuple[int, str, str] | None
 
 @type_check_only
+class _Caveats:
+    was_cut: bool
+    out_of_time: bool
+    is_worn: bool
+
+@type_check_only
 class _Outcome:
     shown: list[str]
     unsteady: list[str]
     other_edition: str | None
-    was_cut: bool
-    out_of_time: bool
-    is_worn: bool
+    caveats: _Caveats
 
 @type_check_only
 class _BoardCall:

@@ -9,7 +9,7 @@ pub struct Check {
     pub requests: Vec<Request>,
     /// The right answers.
     pub answers: Vec<Answer>,
-    /// If it is about a call that should get false: which call, the rule, and the method.
+    /// If it is about a call that should get false, for just one reason: which call, the rule, and the method.
     pub refusal: Option<(usize, String, &'static str)>,
 }
 

@@ -9,4 +9,4 @@ mod shrink;
 mod subject;
 
 use protocol::{Answer, Fatal, LOAD, Operation, Request};
-pub use subject::{BATCH, Purpose, Subject};
+pub use subject::{BATCH, Caveats, Purpose, Subject};

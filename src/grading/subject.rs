@@ -38,3 +38,14 @@ pub trait Subject {
         self.run(&[batch], purpose).concat()
     }
 }
+
+/// What kept an exam from going as planned.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Caveats {
+    /// The limit by the clock cut the core short, or the following up of a mistake.
+    pub was_cut: bool,
+    /// Calls were left out for lack of time.
+    pub out_of_time: bool,
+    /// A used process gave an answer that a new one did not, with no fault behind it.
+    pub is_worn: bool,
+}

@@ -2,8 +2,8 @@
 
 use pyo3::prelude::*;
 
-use super::Check;
 use super::subject::{PythonSubject, bytes};
+use super::{Caveats, Check};
 use crate::bindings::arguments::EditionName;
 use crate::grading::fboard::{self, Action, Expected, Symptom};
 use crate::square::{Coordinates, Square};
@@ -140,9 +140,7 @@ pub struct Outcome {
     samples: Vec<Script>,
     coverage: Vec<Coverage>,
     toured: Option<Toured>,
-    was_cut: bool,
-    out_of_time: bool,
-    is_worn: bool,
+    caveats: Caveats,
 }
 
 /// Grades the behaviour of an FBoard class.
@@ -168,9 +166,7 @@ pub fn examine(
         samples: outcome.samples.iter().map(|script| script.as_slice().into()).collect(),
         coverage: outcome.coverage.into_iter().map(coverage).collect(),
         toured: outcome.toured.map(Into::into),
-        was_cut: outcome.was_cut,
-        out_of_time: outcome.out_of_time,
-        is_worn: outcome.is_worn,
+        caveats: outcome.caveats.into(),
     })
 }
 

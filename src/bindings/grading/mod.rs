@@ -11,7 +11,22 @@ use std::collections::HashMap;
 use pyo3::prelude::*;
 use strum::IntoEnumIterator;
 
+use crate::grading;
 use crate::grading::protocol::{Answer, Code, Operation};
+
+#[pyclass(frozen, get_all)]
+#[derive(Clone)]
+struct Caveats {
+    was_cut: bool,
+    out_of_time: bool,
+    is_worn: bool,
+}
+
+impl From<grading::Caveats> for Caveats {
+    fn from(grading::Caveats { was_cut, out_of_time, is_worn }: grading::Caveats) -> Self {
+        Self { was_cut, out_of_time, is_worn }
+    }
+}
 
 #[pyclass(frozen, get_all)]
 pub struct Check {
@@ -20,8 +35,8 @@ pub struct Check {
     refusal: Option<(usize, String, &'static str)>,
 }
 
-impl From<crate::grading::check::Check> for Check {
-    fn from(check: crate::grading::check::Check) -> Self {
+impl From<grading::check::Check> for Check {
+    fn from(check: grading::check::Check) -> Self {
         let answers = check.answers.into_iter().map(Answer::word).collect();
         Self { requests: subject::bytes(&check.requests), answers, refusal: check.refusal }
     }

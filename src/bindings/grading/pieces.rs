@@ -3,8 +3,8 @@
 use pyo3::prelude::*;
 use strum::IntoEnumIterator;
 
-use super::Check;
 use super::subject::{PythonSubject, bytes};
+use super::{Caveats, Check};
 use crate::bindings::arguments::value_error;
 use crate::chess::{self, Color, Kind};
 use crate::grading::check::MADE;
@@ -110,9 +110,7 @@ pub struct Outcome {
     inheritors: Vec<&'static str>,
     own_square: Vec<&'static str>,
     other_edition: Option<&'static str>,
-    was_cut: bool,
-    out_of_time: bool,
-    is_worn: bool,
+    caveats: Caveats,
 }
 
 /// Grades the behaviour of the chess pieces with these class names.
@@ -131,9 +129,7 @@ pub fn examine(subject: &Bound<'_, PyAny>, edition: &str, names: Vec<String>) ->
         inheritors: outcome.inheritors.iter().map(Into::into).collect(),
         own_square: outcome.own_square.into_iter().map(Into::into).collect(),
         other_edition: outcome.other_edition.map(Into::into),
-        was_cut: outcome.was_cut,
-        out_of_time: outcome.out_of_time,
-        is_worn: outcome.is_worn,
+        caveats: outcome.caveats.into(),
     })
 }
 

@@ -8,7 +8,7 @@ use super::scripts::tour::{self, TourProgress};
 use super::scripts::{Family, Toured, brief, core, plan};
 use super::search::{Account, Coverage, Mode, Runner};
 use crate::fboard::{Edition, Position, Side};
-use crate::grading::Subject;
+use crate::grading::{Caveats, Subject};
 
 /// How often the core is written anew, to go round the obstacles that the last one met.
 const DETOURS: usize = 4;
@@ -32,12 +32,8 @@ pub struct Outcome {
     pub coverage: BTreeMap<Family, Coverage>,
     /// The exhaustive run, if there was one.
     pub toured: Option<Toured>,
-    /// Whether the limit by the clock cut the core short, or the following up of a mistake.
-    pub was_cut: bool,
-    /// Whether scripts were left out for lack of time.
-    pub out_of_time: bool,
-    /// Whether a used process gave an answer that a new one did not, with no fault behind it.
-    pub is_worn: bool,
+    /// What kept the exam from going as planned.
+    pub caveats: Caveats,
 }
 
 /// Grades `subject` against one edition.
@@ -57,6 +53,8 @@ pub fn examine(subject: &mut impl Subject, edition: &'static Edition, exhaustive
     }
     let Runner { mut account, coverage, tour, out_of_time, .. } = runner;
     let was_cut = is_core_cut || account.replayer.was_cut;
+    let is_worn =
+        account.replayer.distrusts && !account.charges.any(|it| it.rule == Rule::Independent);
     let reading = account.reading.take().unwrap_or_default();
     let has_right_start = reading.start.grid == Some(start.into());
     let is_shown = |&rule: &Rule| {
@@ -73,10 +71,7 @@ pub fn examine(subject: &mut impl Subject, edition: &'static Edition, exhaustive
         samples: account.samples.scripts(),
         coverage,
         toured: tour.map(|tour| tour.toured),
-        was_cut,
-        out_of_time,
-        is_worn: account.replayer.distrusts
-            && !account.charges.any(|it| it.rule == Rule::Independent),
+        caveats: Caveats { was_cut, out_of_time, is_worn },
     }
 }
 

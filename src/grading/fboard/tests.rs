@@ -219,7 +219,7 @@ fn the_core_alone_shows_every_rule_within_its_budget() {
     for edition in Edition::ALL {
         let mut class = Class { is_slow: true, ..Class::new(edition, &[]) };
         let outcome = examine(&mut class, edition, false);
-        assert_eq!((&outcome.shown[..], outcome.out_of_time), (&Rule::ALL[..], true));
+        assert_eq!((&outcome.shown[..], outcome.caveats.out_of_time), (&Rule::ALL[..], true));
         let form: usize = outcome.samples.iter().map(Vec::len).sum();
         assert!(class.calls + form <= 10_000, "{} + {form}", class.calls);
     }
@@ -296,7 +296,7 @@ fn scripts_are_short() {
 fn a_process_that_wears_out_costs_nothing() {
     for stamina in [300, 1000] {
         let outcome = examined(Class { stamina, ..Class::new(Edition::DEFAULT, &[]) });
-        assert_eq!((faults(&outcome), outcome.is_worn), (vec![], true));
+        assert_eq!((faults(&outcome), outcome.caveats.is_worn), (vec![], true));
         assert_eq!(outcome.shown, Rule::ALL);
     }
 }

@@ -11,7 +11,7 @@ use super::search::Questioner;
 use super::{Call, Method, Rule};
 use crate::chess::{Color, Edition, Kind, Piece, Placed};
 use crate::grading::shrink::shrink;
-use crate::grading::{Answer, Purpose, Subject};
+use crate::grading::{Answer, Caveats, Purpose, Subject};
 use crate::square::{Coordinates, Square};
 
 /// All that the calls showed.
@@ -31,12 +31,8 @@ pub struct Outcome {
     pub own_square: Vec<Method>,
     /// The edition that the submission plainly implements instead.
     pub other_edition: Option<Edition>,
-    /// Whether the limit by the clock cut the core short, or the following up of a mistake.
-    pub was_cut: bool,
-    /// Whether calls were left out for lack of time.
-    pub out_of_time: bool,
-    /// Whether a used process raised an exception that a new one did not.
-    pub is_worn: bool,
+    /// What kept the exam from going as planned.
+    pub caveats: Caveats,
 }
 
 /// Grades the pieces of these `kinds`, which the submission has.
@@ -113,15 +109,13 @@ impl<S: Subject> Exam<'_, S> {
                 self.outcome.unsteady.extend(fault.rules);
             }
         }
-        let Questioner { was_cut, out_of_time, is_worn, .. } = self.questioner;
+        let caveats = self.questioner.caveats;
         let is_shown =
             |rule: &Rule| self.evidence.shows(*rule) && !self.outcome.unsteady.contains(rule);
         Outcome {
-            shown: Rule::all().filter(|rule| !was_cut && is_shown(rule)).collect(),
-            has_working_piece: !was_cut && self.evidence.has_working_piece(),
-            was_cut,
-            out_of_time,
-            is_worn,
+            shown: Rule::all().filter(|rule| !caveats.was_cut && is_shown(rule)).collect(),
+            has_working_piece: !caveats.was_cut && self.evidence.has_working_piece(),
+            caveats,
             ..self.outcome
         }
     }

@@ -183,11 +183,22 @@ pub fn checks(kind: Kind, edition: Edition) -> Vec<Check> {
             checks.push(Check {
                 answers: script[1..].iter().map(|_| MADE).chain([right]).collect(),
                 requests: script.into_iter().map(Call::request).collect(),
-                refusal: (right == Answer::Bool(false)).then_some(refusal),
+                refusal: (right == Answer::Bool(false) && has_one_reason(piece, question, edition))
+                    .then_some(refusal),
             });
         }
     }
     checks
+}
+
+/// A square off the board is refused for that reason alone only if it is one of the piece's steps.
+fn has_one_reason(piece: Piece, question: Question, edition: Edition) -> bool {
+    const MIDDLE: Square = Square::new((3, 3)).unwrap();
+    let Some(to) = question.target().filter(|&to| Square::new(to).is_none()) else { return true };
+    let (row, column) = piece.placed.square.coordinates();
+    let moved = Square::new(MIDDLE.offset((to.0.saturating_sub(row), to.1.saturating_sub(column))));
+    let twin = Piece { placed: Placed { square: MIDDLE, ..piece.placed }, ..piece };
+    moved.is_some_and(|to| twin.can_move(to, edition))
 }
 
 /// Whether a square is within two of a piece, or on one of its lines.

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::questions::{Question, Reply};
 use super::{Call, Method};
 use crate::chess::{Edition, Kind, Piece, Placed};
-use crate::grading::{Answer, BATCH, LOAD, Purpose, Subject};
+use crate::grading::{Answer, BATCH, Caveats, LOAD, Purpose, Subject};
 use crate::square::Square;
 
 /// A piece, its method, and whether the square that it is given is on the board.
@@ -32,12 +32,7 @@ pub struct Questioner<'a, S> {
     failures: HashSet<Answer>,
     /// The scripts that a new process has run, each with its last answer.
     confirmed: Vec<(Vec<Call>, Option<Answer>)>,
-    /// Whether calls were left out for lack of time.
-    pub out_of_time: bool,
-    /// Whether the limit by the clock cut short calls that were not optional.
-    pub was_cut: bool,
-    /// Whether a used process raised an exception that a new one did not.
-    pub is_worn: bool,
+    pub caveats: Caveats,
 }
 
 impl<'a, S: Subject> Questioner<'a, S> {
@@ -48,9 +43,7 @@ impl<'a, S: Subject> Questioner<'a, S> {
             lost: Vec::new(),
             failures: HashSet::new(),
             confirmed: Vec::new(),
-            out_of_time: false,
-            was_cut: false,
-            is_worn: false,
+            caveats: Caveats::default(),
         }
     }
 
@@ -59,8 +52,8 @@ impl<'a, S: Subject> Questioner<'a, S> {
         let length = batch.len();
         let answers = self.subject.ask(batch, purpose);
         if answers.len() < length && !answers.last().is_some_and(|last| last.is_fatal()) {
-            self.out_of_time = true;
-            self.was_cut |= purpose != Purpose::Optional;
+            self.caveats.out_of_time = true;
+            self.caveats.was_cut |= purpose != Purpose::Optional;
         }
         answers.into_iter().skip(1).collect()
     }
@@ -111,7 +104,7 @@ impl<'a, S: Subject> Questioner<'a, S> {
         };
         let (mut answers, mut start) = (vec![None; calls.len()], 0);
         let (mut size, mut retried) = (BATCH, None);
-        while start < calls.len() && !self.was_cut {
+        while start < calls.len() && !self.caveats.was_cut {
             let end = script_from(start + size);
             let places: Vec<_> =
                 (start..end).filter(|&it| !self.lost.contains(&sort(kind, calls[it]))).collect();
@@ -128,7 +121,7 @@ impl<'a, S: Subject> Questioner<'a, S> {
                     let is_first_try = retried.replace(places[first]) != Some(places[first]);
                     start = if is_first_try { places[first] } else { script_from(place + 1) };
                     size = BATCH / 20;
-                    self.is_worn |= !answer.is_fatal();
+                    self.caveats.is_worn |= !answer.is_fatal();
                     break;
                 }
                 answers[place] = Some(answer);

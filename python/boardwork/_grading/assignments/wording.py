@@ -53,16 +53,16 @@ def record(
     """Records what an exam of these rules showed, and says what it left out."""
     findings.shown.update(outcome.shown)
     findings.untried |= dict.fromkeys(outcome.unsteady, _UNSTEADY)
-    findings.complete = not outcome.out_of_time
+    findings.complete = not outcome.caveats.out_of_time
     findings.other_edition = outcome.other_edition
-    if outcome.was_cut:
+    if outcome.caveats.was_cut:
         findings.untried |= dict.fromkeys(rules, cut_short(settings))
-    elif outcome.out_of_time:
+    elif outcome.caveats.out_of_time:
         findings.notes.append(
             f"The core checks all ran, but the time limit of {settings.seconds:g} s left out some "
             "of the wider search. That costs no points; --time-limit raises it."
         )
-    if outcome.is_worn:
+    if outcome.caveats.is_worn:
         findings.notes.append(_RESTARTED)
 
 

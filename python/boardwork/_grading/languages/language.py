@@ -10,7 +10,9 @@ from boardwork._core import Color
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.find.wanted import SourceKind
 from boardwork._grading.model.report import Fault, SourceLine
+from boardwork._grading.model.rubric import IMPORT
 from boardwork._grading.model.settings import Settings
+from boardwork._grading.model.text import Location
 from boardwork._grading.run.replies import Class, Method, Raised
 from boardwork._grading.run.subject import Subject
 
@@ -37,6 +39,20 @@ class Signature:
     returns: str
     name: str
     parameters: tuple[str, ...] = ()
+
+
+def loading_fault(message: str, location: Location | None, actual: str | None = None) -> Fault:
+    """A fault that showed while the code was compiled or imported."""
+    if location is None:
+        return Fault(IMPORT, message, actual=actual)
+    line = SourceLine(location.file, location.line, "Loading the code went wrong here.")
+    return Fault(
+        IMPORT,
+        message,
+        actual=actual,
+        location=str(location),
+        lines=(line,) if location.code else (),
+    )
 
 
 Sort = Literal["refused", "accepted", "answer", "damage", "shared", "raised", "stuck", "lost"]

@@ -38,7 +38,7 @@ impl Known {
         for step in &verdict.kept[..passed] {
             match step.expected {
                 Expected::Move(mv) if verdict.obstacle.is_none_or(|it| it.1 != mv) => {
-                    self.obstacles.worked(step.board, mv)
+                    self.obstacles.worked(step.board, mv);
                 }
                 _ => {}
             }

@@ -125,10 +125,12 @@ impl<'a, S: Subject> Runner<'a, S> {
             if mode == Mode::Wider || self.account.known.has_losses() {
                 script = self.account.known.prune(self.account.start, script);
             }
-            if all.is_empty()
-                || mode == Mode::Watched
-                || mode == Mode::Core && self.opens_anew(&script)
-            {
+            let is_fresh = match mode {
+                Mode::Core => self.opens_anew(&script) || self.account.replayer.distrusts,
+                Mode::Watched => true,
+                Mode::Wider => false,
+            };
+            if is_fresh || all.is_empty() {
                 all.push(self.account.replayer.load());
             }
             let offset = all.len();

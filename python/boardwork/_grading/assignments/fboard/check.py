@@ -97,7 +97,7 @@ def _examine(
 def _describe_coverage(outcome: "_BoardOutcome", findings: Findings) -> None:
     for it in outcome.coverage:
         findings.coverage.append(f"{_FAMILIES[it.family]}: {it.played:,} of {it.planned:,} scripts")
-    if len(outcome.coverage) < len(_FAMILIES) and not outcome.was_cut:
+    if len(outcome.coverage) < len(_FAMILIES) and not outcome.caveats.was_cut:
         findings.coverage.append("the wider search: not run, because the faults leave no way")
     if toured := outcome.toured:
         extent = (

@@ -111,7 +111,9 @@ def _examine(
     findings.shown -= form.unusable_rules()
     _add_notes(outcome, form.left_out, findings)
     asked = f"{', '.join(usable) or 'no piece'}: each colour and square, asked about every square"
-    findings.coverage.append(f"{asked}, until time ran out" if outcome.out_of_time else asked)
+    findings.coverage.append(
+        f"{asked}, until time ran out" if outcome.caveats.out_of_time else asked
+    )
     if getters := sorted(set(subject.color_getters.values()) - {"getColor"}):
         findings.notes.append(
             f"The colour's getter is {listed(getters)}. Any name will do; ours is getColor."

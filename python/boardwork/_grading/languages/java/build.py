@@ -8,9 +8,8 @@ from pathlib import Path
 
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.languages.java import jdk
-from boardwork._grading.languages.language import Program
+from boardwork._grading.languages.language import Program, loading_fault
 from boardwork._grading.model.report import Fault
-from boardwork._grading.model.rubric import IMPORT
 from boardwork._grading.model.settings import Settings
 from boardwork._grading.model.text import listed, printable
 from boardwork._grading.run.process import hand_over
@@ -88,4 +87,4 @@ def _faults(
                 message = (
                     f"There is no class {printable(str(error.missing))}, so {names} do not compile."
                 )
-            yield Fault(IMPORT, message, location=str(location))
+            yield loading_fault(message, location)

@@ -10,11 +10,11 @@ from pathlib import Path
 
 from boardwork._grading.find import files
 from boardwork._grading.find.submission import Submission
-from boardwork._grading.languages.language import Program
+from boardwork._grading.languages.language import Program, loading_fault
 from boardwork._grading.model.report import Fault
 from boardwork._grading.model.rubric import IMPORT
 from boardwork._grading.model.settings import FILE_LIMIT, MB, Settings
-from boardwork._grading.model.text import Location, listed, printable, written
+from boardwork._grading.model.text import Location, listed, printable
 from boardwork._grading.run.replies import Outline, Raised
 from boardwork._grading.run.subject import Subject
 from boardwork._grading.run.worker import Launch, Place
@@ -112,7 +112,7 @@ def _import_faults(
         location = submission.locate(file, line)
         what = _LOSSES.get(loss, "ends the program")
         message = f"On import, the code at {_place(location)} {what}. {_GUARD}"
-        faults.setdefault(file, Fault(IMPORT, message, location=written(location)))
+        faults.setdefault(file, loading_fault(message, location))
     firsts = {error.file: error for error in reversed(outline.errors if outline else ())}
     by_cause: dict[object, list[Raised]] = {}
     for error in reversed(firsts.values()):
@@ -126,7 +126,7 @@ def _import_faults(
             message += (
                 f" The same goes for {listed(printable(Path(it.file).name) for it in others)}."
             )
-        fault = Fault(IMPORT, message, actual=str(error), location=written(location))
+        fault = loading_fault(message, location, str(error))
         faults.setdefault(error.file, fault)
     if outline is None and not faults:
         return [Fault(IMPORT, "Python stopped before it had loaded the file.")]

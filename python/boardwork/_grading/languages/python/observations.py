@@ -63,11 +63,11 @@ class Observations:
         order = {place: number for number, place in enumerate(self.suspects)}
         cured = sorted(cures, key=lambda it: (cures[it], order.get(it, len(order))))
         best = [place for place in cured if cures[place] == cures[cured[0]]][:2]
-        first, second = (
-            (best, self._plain) if cured and cures[cured[0]] == 0 else (self._plain, best)
-        )
+        # Only a whole cure in the call to blame says more than what is wrong on the face of it.
+        blamed = {_place(event) for call in self._calls for event in call}
+        sure = [place for place in best if cures[place] == 0 and place in blamed]
         remarks = []
-        for place in dict.fromkeys([*first, *second, *self._others]):
+        for place in dict.fromkeys([*sure, *self._plain, *best, *self._others]):
             seen = self._plain.get(place) or self._others.get(place) or self._what_it_did(place)
             remarks.append((place, f"{seen} {_CURED}".strip() if place in best else seen))
         if self._calls and not remarks:

@@ -1,6 +1,7 @@
 """Takes snapshots of a board. The parent works out what the markers mean."""
 
 import enum
+import marshal
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,8 @@ else:
     import values
 
 EIGHT = range(8)
+_MEMORY = 2_000_000
+"""About how many bytes of boards to remember."""
 
 
 def members(board: object) -> list[object]:
@@ -61,6 +64,7 @@ def _flat(value: Any) -> list[Any] | None:
 
 class Reader:
     def __init__(self) -> None:
+        self._snapshots: dict[bytes, list[int]] = {}
         self._numbers: dict[int, int] = {}
         self._fixed: set[type] = set(values.PLAIN)
         """The types of marker that cannot change."""
@@ -69,6 +73,18 @@ class Reader:
     def snapshot(self, board: object) -> list[int]:
         """An answer for each row of its grid, and one for all its other data."""
         data = members(board)
+        try:
+            key = marshal.dumps(data, 2)  # type: ignore[arg-type]
+        except ValueError:  # It is not all plain data.
+            return self._read(data)
+        # Most calls leave a board as some earlier call has.
+        if key not in self._snapshots:
+            if len(self._snapshots) * len(key) > _MEMORY:
+                self._snapshots.clear()
+            self._snapshots[key] = self._read(data)
+        return self._snapshots[key]
+
+    def _read(self, data: list[object]) -> list[int]:
         grids = ((it, read(it)) for read in (_nested, _flat) for it in nearby(data))
         grid, rows = next(((it, rows) for it, rows in grids if rows), (None, None))
         rest = protocol.TRUTHY | values.digest([it for it in data if it is not grid]) << 8

@@ -1,0 +1,156 @@
+"""A fault names the lines to look at, and says only what they were seen to do."""
+
+import json
+from dataclasses import asdict, replace
+from unittest import mock
+
+import pytest
+from solutions import boards, edit, pieces
+from solutions.boards import CLASSIC, in_move_o
+from support import grade
+
+from boardwork._grading.run.subject import Subject
+
+NEW_BOARD = '[["" for _ in range(8)] for _ in range(8)]'
+
+
+def places(fault, source):
+    """The text of each line that a fault names, with what it says of it."""
+    return [(source.splitlines()[it.line - 1], it.why) for it in fault.lines]
+
+
+@pytest.mark.parametrize(
+    ("source", "code", "words"),
+    [
+        (
+            edit(CLASSIC, (NEW_BOARD, '[[""] * 8] * 8')),
+            "* 8] * 8",
+            "All eight rows are one list, made here.",
+        ),
+        (
+            edit(
+                CLASSIC,
+                (
+                    "self._board = " + NEW_BOARD,
+                    "row = [''] * 8\n        self._board = [row for _ in row]",
+                ),
+            ),
+            "row = ['']",
+            "All eight rows are one list",
+        ),
+        (
+            edit(CLASSIC, ('!= "UNFINISHED":', '== "X_WON" or "O_WON":')),
+            'or "O_WON"',
+            "This condition refused the move, with self._state = 'UNFINISHED'.",
+        ),
+        (
+            boards.faulty("negative source wraps"),
+            "[r1][c1] !=",
+            "read index -1, which Python counts from the end",
+        ),
+        (boards.faulty("source past the edge"), "[r1][c1] !=", "raised IndexError, with r1 = 8"),
+        (boards.faulty("shared board"), "    _board =", "shared by every FBoard"),
+        (boards.faulty("x wins too soon"), "if row >= 6", "This condition was true, with row = 6."),
+        (boards.faulty("misspelt win"), "O_WINS", "set self._state to 'O_WINS'"),
+        (
+            edit(CLASSIC, ("        return True  # x: moved\n", "")),
+            "if row == 7",
+            "move_x ended here, with no return.",
+        ),
+        (
+            edit(CLASSIC, ('[r1][c1] = ""', '[r1][r1] = ""')),
+            "[r1][r1]",
+            "set self._board[r1][r1] to '', with r1 = 7",
+        ),
+        (edit(CLASSIC, ("= 0, 3", "= 0, 4")), "= 0, 4", "set self._x_row, self._x_col to (0, 4)"),
+        (edit(boards.CORRECT["slotted"], ("SIZE = 8", "SIZE = 7")), "SIZE = 7", "A small change"),
+    ],
+    ids=lambda it: it[:40] if "class" not in it else "",
+)
+def test_the_first_line_is_the_one_at_fault(grade_source, source, code, words):
+    text, why = places(grade_source(source, lines=True).faults[0], source)[0]
+    assert code in text
+    assert words in why
+
+
+def test_a_marker_is_shown_beside_what_it_is_compared_with(grade_source):
+    source = edit(CLASSIC, ('[7][col] = "o"', '[7][col] = "0"'))
+    (fault,) = grade_source(source, lines=True).faults
+    (_, made), (_, compared) = places(fault, source)[:2]
+    assert "to '0'" in made
+    assert "holds '0', and it compares that with 'o'" in compared
+
+
+def test_a_missing_check_is_said_to_be_missing(grade_source):
+    source = edit(
+        CLASSIC, ('        if self._board[row][col] != "":\n            return False\n', "")
+    )
+    (fault,) = grade_source(source, lines=True).faults
+    text, why = places(fault, source)[0]
+    assert '[self._x_col] = ""' in text
+    assert why.endswith("a check is missing.")
+
+
+def test_a_missing_check_is_not_put_down_to_the_shape_of_a_move(tmp_path):
+    files = {"p.py": edit(pieces.CLASSIC, pieces.FAULTS["moves off the board"][1])}
+    (fault,) = grade(tmp_path, files, lines=True).faults
+    assert fault.lines[0].why.endswith("a check is missing.")
+
+
+def test_an_index_that_was_never_read_is_not_mentioned(grade_source):
+    source = edit(CLASSIC, ("if self._is_trapped():", "if self._is_trapped() and self._x_col:"))
+    (fault,) = grade_source(source, lines=True).faults
+    assert [it for it in fault.lines if "index" in it.why] == []
+    assert "self._x_col:" in places(fault, source)[0][0]
+
+
+def test_a_loop_is_named(grade_source):
+    source = edit(CLASSIC, in_move_o("while r1 > 7: pass"))
+    (fault,) = grade_source(source, lines=True, call_limit=0.5).faults
+    assert places(fault, source)[0][1] == "This loop went on and on, with r1 = 8."
+
+
+def test_a_line_in_another_file_is_named_with_that_file(tmp_path):
+    files = pieces.python_package("")
+    files["chess/knight.py"] = edit(files["chess/knight.py"], ("== 2", "== 3"))
+    first = grade(tmp_path, files, lines=True).faults[0].lines[0]
+    assert (first.file, first.line) == ("chess/knight.py", 5)
+    assert "== 2" not in first.why
+
+
+@pytest.mark.java
+@pytest.mark.parametrize(
+    ("name", "file", "line"),
+    [("wrong geometry", "AbstractPiece.java", 21), ("pawn kills straight", "Pawn.java", 6)],
+)
+def test_java_names_the_method_that_answered(tmp_path, name, file, line):
+    (place,) = grade(tmp_path, pieces.java(pieces.FAULTS[name][2])).faults[0].lines
+    assert (place.file, place.line) == (file, line)
+
+
+def test_without_time_for_lines_the_rest_of_the_report_is_the_same(grade_source):
+    source = boards.faulty("o lands on o", "x wins too soon")
+    full, hurried = grade_source(source, lines=True), grade_source(source)
+    assert all(fault.lines for fault in full.faults)
+    assert replace(full, faults=tuple(replace(it, lines=()) for it in full.faults)) == hurried
+    assert set(json.loads(json.dumps(asdict(full)))["faults"][0]["lines"][0]) == {
+        "file",
+        "line",
+        "why",
+    }
+
+
+def test_a_correct_file_is_never_looked_into(grade_source):
+    with mock.patch.object(Subject, "experiment", side_effect=AssertionError):
+        assert grade_source(CLASSIC, lines=True).passed
+
+
+def test_no_argument_of_a_call_that_reaches_outside_is_changed(grade_source, tmp_path):
+    folder = tmp_path / "logs"
+    folder.mkdir()
+    writes = in_move_o(
+        f"r1 == 7 and r2 == 7 and open(os.path.join({str(folder)!r}, 'log'), 'w').close()"
+    )
+    source = "import os\n" + edit(CLASSIC, writes, ("r2 != r1 - 1", "r2 > r1"))
+    assert grade_source(source, lines=True).faults[0].lines
+    assert [it.name for it in folder.iterdir()] == ["log"]

@@ -1,0 +1,162 @@
+"""How a report looks in a terminal, in a notebook and in a browser."""
+
+import os
+import pickle
+import shutil
+from html.parser import HTMLParser
+
+import pytest
+from selenium import webdriver
+from selenium.webdriver.common.by import By
+from selenium.webdriver.common.keys import Keys
+from solutions import boards, edit, pieces, write
+from solutions.boards import CLASSIC, in_move_o
+from support import command, grade
+
+import boardwork
+from boardwork._grading.assignments import DEFAULT_EDITION
+from boardwork._grading.model.results import Entry, Results
+from boardwork._grading.render import html, text
+
+MARKUP = "</pre></title><script>document.title = 'owned'</script><img src=//nowhere.invalid/x>"
+HOSTILE = edit(CLASSIC, in_move_o(f"assert r1 < 8, {MARKUP!r}"))
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        *(
+            {"FBoard.py": boards.faulty(it)}
+            for it in ("negative source wraps", "misspelt win", "no o at all", "x leaves a trail")
+        ),
+        {"FBoard.py": "class FBoard(:"},
+        *(
+            {"p.py": edit(pieces.CLASSIC, pieces.FAULTS[it][1])}
+            for it in ("wrong geometry", "moves off the board")
+        ),
+    ],
+)
+def test_a_report_with_one_fault_fits_a_terminal(tmp_path, files):
+    report = grade(tmp_path, files, lines=True)
+    lines = text.plain(text.report_lines(report, "FBoard.py")).splitlines()
+    assert len(report.faults) == 1
+    assert (len(lines) < 24, max(map(len, lines)) <= 80) == (True, True), "\n".join(lines)
+    assert lines[-1].startswith(f"FAILED: {report.score} of 100 points, 1 fault")
+
+
+def test_a_script_that_is_run_together_is_the_same_script(grade_source):
+    report = grade_source(boards.faulty("misspelt win"), lines=True)
+    shown = [line.strip() for style, line in text.report_lines(report) if style == "cyan"]
+    assert len(shown) < len(report.faults[0].reproduce.splitlines())
+    assert "\n".join(shown).replace("; ", "\n") == report.faults[0].reproduce
+
+
+def test_verbose_shows_every_rule(tmp_path):
+    write(tmp_path, {"FBoard.py": "class FBoard: pass"})
+    short, long = (command("grade", tmp_path, *options).stdout for options in ([], ["--verbose"]))
+    assert [name for name in DEFAULT_EDITION.rule_names if name not in long] == []
+    assert "no-turns" not in short
+    assert short.splitlines()[-1] == long.splitlines()[-1]
+
+
+def test_the_students_own_board_is_drawn_beside_the_right_one(grade_source):
+    (fault,) = grade_source(boards.faulty("x leaves a trail")).faults
+    lines = fault.diagram.splitlines()
+    assert lines[0].split() == ["your", "board", "should", "be"]
+    assert lines[8] == " 0 .  .  . [x] .  .  .  .     0 .  .  . [.] .  .  .  ."
+
+
+@pytest.mark.parametrize("name", ["None for a move", "source past the edge"])
+def test_a_drawing_that_tells_nothing_is_left_out(grade_source, name):
+    assert grade_source(boards.faulty(name)).faults[0].diagram is None
+
+
+class Tags(HTMLParser):
+    def __init__(self, page):
+        super().__init__()
+        self.names, self.text = set(), ""
+        self.feed(page)
+
+    def handle_starttag(self, tag, attributes):
+        self.names.add(tag)
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def test_a_report_shows_itself_in_a_notebook_even_after_a_pickle(grade_source):
+    report = pickle.loads(pickle.dumps(grade_source(edit(HOSTILE, ("if row == 7", "if row > 5")))))
+    page = Tags(report._repr_html_())
+    assert "svg" in page.names
+    assert page.names.isdisjoint({"html", "script", "img"})
+    assert MARKUP in page.text
+
+
+def test_a_class_or_a_board_of_ones_own_is_told_what_to_pass():
+    class FBoard:
+        pass
+
+    with pytest.raises(TypeError, match=r"grade\('FBoard.py'\)"):
+        boardwork.grade(FBoard)
+    with pytest.raises(TypeError, match=r"boardwork\.FBoard\.from_position"):
+        boardwork.analyze(FBoard())
+
+
+def test_each_student_gets_a_page_with_only_their_own_work(tmp_path):
+    write(
+        tmp_path / "class", {"ann.py": "# Ann's\nclass FBoard(:", "bo.py": "# Bo's\nclass FBoard(:"}
+    )
+    whole = command(
+        "grade", "--class", "class", "--format", "html", "--feedback", "out", cwd=tmp_path
+    )
+    pages = {
+        it.name: Tags(it.read_text(encoding="utf-8")).text for it in (tmp_path / "out").iterdir()
+    }
+    pages["all"] = Tags(whole.stdout).text
+    holds = {name: ("# Ann's" in page, "# Bo's" in page) for name, page in pages.items()}
+    assert holds == {"ann.html": (True, False), "bo.html": (False, True), "all": (True, True)}
+
+
+@pytest.fixture
+def browser():
+    options = webdriver.ChromeOptions()
+    options.binary_location = shutil.which("chromium") or shutil.which("google-chrome")
+    flags = ["headless", "disable-gpu", "disable-background-networking", "disable-component-update"]
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        flags.append("no-sandbox")
+    for flag in flags:
+        options.add_argument(f"--{flag}")
+    with webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver"))) as driver:
+        yield driver
+
+
+@pytest.mark.browser
+def test_the_page_of_a_large_class_works_in_a_browser(grade_source, tmp_path, browser):
+    report = grade_source(edit(HOSTILE, ("if row == 7", "if row > 5")), lines=True)
+    entries = [Entry(MARKUP if it == 0 else f"student {it}", report) for it in range(300)]
+    page = tmp_path / "class.html"
+    page.write_bytes(html.render(Results(DEFAULT_EDITION, entries, is_class=True)))
+    browser.get(page.as_uri())
+    ask = browser.execute_script
+    assert browser.title == "Grades under the row7 rules"
+    assert ask("return document.querySelectorAll('script, img, link, [src]').length") == 0
+    targets = "[...document.links].map(it => it.getAttribute('href').slice(1))"
+    assert ask(f"return {targets}.filter(it => !document.getElementById(it))") == []
+
+    # By keyboard: to the first student, then to the first line of their first fault.
+    webdriver.ActionChains(browser).send_keys(Keys.TAB, Keys.ENTER).perform()
+    assert browser.find_element(By.CSS_SELECTOR, ":target h2").text.startswith(MARKUP)
+    webdriver.ActionChains(browser).send_keys(Keys.TAB, Keys.ENTER).perform()
+    assert "assert r1 < 8" in browser.find_element(By.CSS_SELECTOR, ":target mark").text
+
+    phone = {"width": 360, "height": 700, "deviceScaleFactor": 1, "mobile": True}
+    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", phone)
+    assert ask("return document.documentElement.scrollWidth") <= 360
+    colors = []
+    for media, scheme in (("screen", "light"), ("screen", "dark"), ("print", "dark")):
+        features = [{"name": "prefers-color-scheme", "value": scheme}]
+        browser.execute_cdp_cmd(
+            "Emulation.setEmulatedMedia", {"media": media, "features": features}
+        )
+        colors.append(ask("return getComputedStyle(document.body).backgroundColor"))
+    assert colors == ["rgb(255, 255, 255)", "rgb(23, 24, 26)", "rgb(255, 255, 255)"]
