@@ -74,7 +74,7 @@ class Reader:
         """An answer for each row of its grid, and one for all its other data."""
         data = members(board)
         try:
-            key = marshal.dumps(data, 2)  # type: ignore[arg-type]
+            key = marshal.dumps(data, 2)
         except ValueError:  # It is not all plain data.
             return self._read(data)
         # Most calls leave a board as some earlier call has.
