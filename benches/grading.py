@@ -19,6 +19,7 @@ from unittest import mock
 
 import psutil
 from solutions import boards, edit, pieces, write
+from support import lines_within
 from table import heading, row
 
 import boardwork
@@ -113,6 +114,12 @@ def one_board() -> None:
     own = (run.seconds - bare) / calls * 1e6
     measured = f"{own:.2f} us a call; the class alone {bare:.2f} s: {run.seconds / bare:.1f}x"
     row("the grader's own cost, classic", measured)
+    with folder_of({"FBoard.py": boards.faulty("x leaves a trail", "o moves straight")}) as folder:
+        with lines_within(0):
+            without = min(timeit.repeat(lambda: boardwork.grade(folder), number=1, repeat=3))
+        whole = min(timeit.repeat(lambda: boardwork.grade(folder), number=1, repeat=3))
+    measured = f"{whole:.2f} s, without them {without:.2f} s: {whole - without:+.2f} s"
+    row("lines for two faults", measured, "+1 s", whole - without <= 1)
 
 
 def one_set_of_pieces() -> None:
