@@ -2,13 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::{Grid, Mistake, Reading, Replayer, judge};
+use super::{Example, Grid, Reading, Replayer};
 use crate::fboard::Position;
-use crate::grading::fboard::model::{
-    Action, BOARDS, Board, Call, Expected, Method, Rule, RuleSet, Script, Step, follow,
-};
-use crate::grading::shrink::shrink;
-use crate::grading::{Fatal, Purpose, Subject};
+use crate::grading::fboard::model::{Call, Expected, Method, Rule, RuleSet, Step, follow};
+use crate::grading::{Fatal, Subject};
 use crate::square::Coordinates;
 
 /// What is wrong with a method.
@@ -65,117 +62,6 @@ impl Charge {
     pub fn new(rule: Rule, method: Method, symptom: Symptom) -> Self {
         Self { rule, method, symptom, unless: RuleSet::EMPTY }
     }
-}
-
-/// A script that ends in a mistake.
-#[derive(Clone, Debug)]
-pub struct Example {
-    /// Where its boards begin.
-    pub start: Position,
-    pub script: Script,
-    pub mistake: Mistake,
-}
-
-impl Example {
-    /// Whether the last answer is wrong for a correct class too, which begins at the right start.
-    fn holds_anywhere(&self) -> bool {
-        let right = follow(Position::start(self.start.edition()), &self.script).last();
-        let step = self.mistake.step;
-        right.is_some_and(|right| {
-            let is_alike = match (right.expected, step.expected) {
-                (Expected::State(a), Expected::State(b)) => a == b,
-                _ => right.builds() == step.builds(),
-            };
-            is_alike && !step.is_right(self.mistake.answer)
-        })
-    }
-
-    /// The place of the call to blame. If only an experiment showed that to be an earlier call, it
-    /// is the last of the method's.
-    fn blamed(&self, charge: Charge) -> usize {
-        let Mistake { index, blamed, .. } = self.mistake;
-        let earlier = self.script[..index].iter().rposition(|call| call.method() == charge.method);
-        earlier.filter(|_| blamed == index && charge.symptom.shows_later()).unwrap_or(blamed)
-    }
-
-    /// Lower is better.
-    fn rank(&self) -> (bool, usize) {
-        (!self.holds_anywhere(), self.script.len())
-    }
-
-    /// How little the last call asks of a class.
-    fn plainness(&self) -> u8 {
-        let Step { expected, board, .. } = self.mistake.step;
-        match expected {
-            Expected::Board => 4,
-            Expected::State(_) if board.last_move.is_none() => 3,
-            Expected::State(_) => 2,
-            Expected::Move(_) if matches!(self.mistake.step.rule(), Rule::Moves(_)) => 1,
-            Expected::Move(_) | Expected::Refusal(_) => 0,
-        }
-    }
-
-    pub fn is_confirmed(&self, replayer: &mut Replayer<impl Subject>) -> bool {
-        replayer.answer(&self.script, Purpose::Confirm) == Some(self.mistake.answer)
-    }
-
-    /// The shortest example that can be found of the same mistake.
-    fn shortened(&self, replayer: &mut Replayer<impl Subject>, reading: &Reading) -> Self {
-        let Self { start, mistake, .. } = *self;
-        let mut best = self.clone();
-        // Each try of a call that takes its process down would cost a wait.
-        if mistake.answer.is_fatal() {
-            return best;
-        }
-        shrink(follow(start, &self.script).collect(), |steps| {
-            let script = coherent(start, &steps);
-            let last = follow(start, &script).last()?;
-            if last.builds() != mistake.step.builds()
-                || last.call.action != mistake.step.call.action
-            {
-                return None;
-            }
-            // Most tries fail, and without snapshots that is quick to see.
-            replayer.answer(&script, Purpose::Required).filter(|&it| it == mistake.answer)?;
-            let transcript = replayer.watch(&script, Purpose::Required);
-            let again =
-                judge(reading, start, &script, &transcript).mistakes.into_iter().find(|it| {
-                    it.index + 1 == script.len()
-                        && (it.charge.rule, it.charge.symptom)
-                            == (mistake.charge.rule, mistake.charge.symptom)
-                        && it.charge.method == mistake.charge.method
-                })?;
-            let shorter = Self { start, script, mistake: again };
-            (shorter.rank() < best.rank()).then(|| {
-                best = shorter;
-                follow(start, &best.script).collect()
-            })
-        });
-        best
-    }
-}
-
-/// The calls of `steps`, less those that are no longer the legal moves that they were. A board that
-/// has lost its making gets it back.
-fn coherent(start: Position, steps: &[Step]) -> Script {
-    let mut boards = [None; BOARDS];
-    let mut script = Script::new();
-    for old in steps {
-        let (call, slot) = (old.call, &mut boards[old.call.slot()]);
-        if call.action == Action::New {
-            *slot = Some(Board::new(start));
-        }
-        let board = slot.get_or_insert_with(|| {
-            script.push(Call { action: Action::New, ..call });
-            Board::new(start)
-        });
-        let step = board.step(call);
-        if step.builds() || !old.builds() {
-            *board = step.board_after();
-            script.push(call);
-        }
-    }
-    script
 }
 
 /// A fault, and a short script that shows it.

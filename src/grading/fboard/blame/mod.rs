@@ -6,13 +6,15 @@
 //! fault once.
 
 mod charges;
+mod example;
 mod experiments;
 mod judge;
 mod legend;
 mod reading;
 mod replay;
 
-pub use charges::{Charge, Charges, Example, Fault, Symptom};
+pub use charges::{Charge, Charges, Fault, Symptom};
+pub use example::Example;
 pub use experiments::refine;
 pub use judge::{Mistake, Verdict, judge};
 pub use legend::Grid;

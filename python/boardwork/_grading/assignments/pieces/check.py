@@ -2,25 +2,25 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from boardwork import _core
 from boardwork._grading.assignments import lines, wording
-from boardwork._grading.assignments.pieces import messages, rules
+from boardwork._grading.assignments.pieces import cases, messages, rules
 from boardwork._grading.assignments.pieces.form import FormCheck
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.languages import LANGUAGES
-from boardwork._grading.languages.language import Case, Language, Program, Sort
+from boardwork._grading.languages.language import Language, Program
 from boardwork._grading.model.findings import Findings
 from boardwork._grading.model.report import Fault
 from boardwork._grading.model.rubric import IMPORT, Edition
 from boardwork._grading.model.settings import Settings
 from boardwork._grading.model.text import listed
-from boardwork._grading.run.subject import Result
 
 if TYPE_CHECKING:
-    from boardwork._core import _Check, _PieceFault, _PiecesOutcome
+    from boardwork._core import _PiecesOutcome
 
 _WORDS = re.compile(rf"\b(ChessPiece|{'|'.join(rules.NAMES)})\b")
 
@@ -89,21 +89,10 @@ def _examine(
             notices.append(replace(fault, message=wording.other_edition(outcome.other_edition)))
         else:
             faults.append(fault)
-            behind.append(
-                _case(
-                    found,
-                    form.class_of(found.pieces[0]),
-                    form.method_of(
-                        found.pieces[0], getter if found.method == "getColor" else found.method
-                    ),
-                    result,
-                )
-            )
-    pieces = dict.fromkeys(found.pieces[0] for found in outcome.faults)
-
-    def checks() -> "list[_Check]":
-        return [it for piece in pieces for it in _core._piece_checks(findings.edition.name, piece)]
-
+            piece = found.pieces[0]
+            method = getter if found.method == "getColor" else form.method_of(piece, found.method)
+            behind.append(cases.of(found, form.class_of(piece), method, result))
+    checks = partial(cases.checks, findings.edition.name, outcome.faults)
     findings.faults += lines.added(faults, language, submission, program, behind, checks)
     findings.faults.sort(key=lambda fault: findings.edition.rule_names.index(fault.rule))
     findings.faults[:0] = notices
@@ -118,24 +107,6 @@ def _examine(
         findings.notes.append(
             f"The colour's getter is {listed(getters)}. Any name will do; ours is getColor."
         )
-
-
-def _case(found: "_PieceFault", cls: str, method: str, result: Result) -> Case:
-    sort: Sort = lines.FAILURES.get(found.symptom, "answer")
-    blamed = len(found.calls) - 1
-    if found.rules[0] == rules.NO_SIDE_EFFECTS and sort == "answer":
-        sort = "shared" if found.method == "constructor" else "damage"
-        blamed = next((n for n, it in enumerate(found.calls) if it.method == found.method), blamed)
-    elif sort == "answer" and found.rules[0] != rules.RETURN_VALUES:
-        if found.expected is True:
-            sort = "refused"
-        elif found.expected is False or found.must_raise:
-            sort = "accepted"
-    right = None if found.must_raise else found.answer
-    what = "the kill" if found.method == "canKill" else "the square"
-    return Case(
-        sort, found.rules[0], cls, method, found.requests, [blamed], right, result.error, what
-    )
 
 
 def _add_notes(outcome: "_PiecesOutcome", left_out: list[str], findings: Findings) -> None:

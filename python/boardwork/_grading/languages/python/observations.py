@@ -75,24 +75,29 @@ class Observations:
             return [(_place(entry), f"{entry.function}, where it went wrong, begins here.")]
         return remarks
 
+    def _same_run(self, event: Event) -> list[Event]:
+        """The events of the one run of a line that `event` belongs to."""
+        run: list[Event] = []
+        is_found = False
+        for other in (it for it in self._events if _place(it) == _place(event)):
+            if other.kind == "run":
+                if is_found:
+                    break
+                run = []
+            run.append(other)
+            is_found |= other is event
+        return run
+
     def _values(self, event: Event) -> str:
         """Those that the line had read, as ", with row = 1"."""
-        end = next(n for n, it in enumerate(self._events) if it is event)
-        on_line = [(n, it) for n, it in enumerate(self._events) if _place(it) == _place(event)]
-        start = max((n for n, it in on_line if it.kind == "run" and n <= end), default=0)
-        stop = min(
-            (n for n, it in on_line if it.kind == "run" and n > end), default=len(self._events)
-        )
-        own = [it for n, it in on_line if start <= n < stop and it.value]
-        if compared := [it for it in own if it.kind == "compare"][-1:]:
-            held = next(
-                (it.text for it in reversed(own[: own.index(compared[0])]) if it.kind == "value"),
-                "it",
-            )
-            return (
-                f": {held} holds {compared[0].value}, and it compares that with {compared[0].text}"
-            )
-        values = {it.text: it.value for it in own if it.kind == "value"}
+        run = [it for it in self._same_run(event) if it.value]
+        # A square that is compared with a constant is read just before that.
+        for read, compared in reversed(list(itertools.pairwise(run))):
+            if compared.kind == "compare":
+                return (
+                    f": {read.text} holds {read.value}, and it compares that with {compared.text}"
+                )
+        values = {it.text: it.value for it in run if it.kind == "value"}
         shown = [f"{name} = {value}" for name, value in values.items()][-4:]
         return f", with {', '.join(shown)}" if shown else ""
 
@@ -107,42 +112,30 @@ class Observations:
                 return f"This line set {event.text} to {value}{self._values(event)}."
         return ""
 
+    def _last_at(self, place: Place, *kinds: str) -> Event | None:
+        return _last([it for it in self._events if _place(it) == place], *kinds)
+
     def _what_it_did(self, place: Place) -> str:
-        event = _last(
-            [it for it in self._events if _place(it) == place],
-            "test",
-            "loop",
-            "return",
-            "write",
-            "assign",
-        )
+        event = self._last_at(place, "test", "loop", "return", "write", "assign")
         return self._describe(event) if event else ""
 
     def _plain_causes(self) -> Iterator[Remark]:
         """What is wrong on the face of it."""
         case = self._case
-        for event in self._shared if case.sort == "shared" else ():
-            yield _place(event), f"What this line gives {event.text} is shared by every {case.cls}."
-        for call in self._calls:
-            if (
-                (end := _last(call, "end", "return"))
-                and end.kind == "end"
-                and end.function == case.method
-                and case.sort == "answer"
-            ):
-                yield _place(end), f"{end.function} ended here, with no return."
-        if first := next((it for it in self._events if it.kind == "index"), None):
-            yield (
-                _place(first),
-                f"This line {first.text} index {first.value}, which Python counts from the end.",
-            )
+        if case.sort == "shared":
+            for it in self._shared:
+                yield _place(it), f"What this line gives {it.text} is shared by every {case.cls}."
+        if case.sort == "answer":
+            for call in self._calls:
+                if (call[-1].kind, call[-1].function) == ("end", case.method):
+                    yield _place(call[-1]), f"{case.method} ended here, with no return."
+        if index := next((it for it in self._events if it.kind == "index"), None):
+            why = f"This line {index.text} index {index.value}, which Python counts from the end."
+            yield _place(index), why
         if case.error and case.error.line:
             place = case.error.file, case.error.line
-            run = _last([it for it in self._events if _place(it) == place], "run")
-            yield (
-                place,
-                f"This line raised {case.error.type}{self._values(run) if run else ''}.",
-            )
+            run = self._last_at(place, "run")
+            yield place, f"This line raised {case.error.type}{self._values(run) if run else ''}."
         if case.sort == "stuck" and (loop := _last(self._events, "loop")):
             yield _place(loop), f"This loop went on and on{self._values(loop)}."
 
@@ -155,29 +148,27 @@ class Observations:
             yield _place(event), "This line ran, and does nothing."
         if case.sort == "refused":
             yield from self._refusal(self._calls[0])
-        elif case.sort in ("accepted", "raised"):
+            return
+        if case.sort in ("accepted", "raised"):
             yield from self._missed_check(self._calls[0])
-        for call in self._calls if case.sort != "refused" else ():
-            writes = [it for it in call if it.kind == "write"]
-            if case.sort in ("damage", "shared") and call is self._calls[0]:
-                events = writes
-            else:
-                returned = [
-                    it for it in call[-1:] if it.kind == "return" and it.function == case.method
-                ]
-                is_asked = case.method != call[0].function
-                events = [*(writes[-1:] if is_asked else returned), *_deciding(call)]
-            yield from ((_place(it), self._describe(it)) for it in events)
+        for call in self._calls:
+            yield from ((_place(it), self._describe(it)) for it in self._telling(call))
+
+    def _telling(self, call: list[Event]) -> list[Event]:
+        """The writes of a call that did damage. Otherwise its result, and what led to that."""
+        writes = [it for it in call if it.kind == "write"]
+        if self._case.sort in ("damage", "shared") and call is self._calls[0]:
+            return writes
+        if call[0].function != self._case.method:
+            return [*writes[-1:], *_deciding(call)]
+        return [*(it for it in call[-1:] if it.kind == "return"), *_deciding(call)]
 
     def _refusal(self, call: list[Event]) -> Iterator[Remark]:
         for event in reversed(_deciding(call)):
+            why = self._describe(event)
             if event.kind == "test" and event.function == call[0].function:
-                yield (
-                    _place(event),
-                    f"This condition refused {self._case.subject}{self._values(event)}.",
-                )
-            else:
-                yield _place(event), self._describe(event)
+                why = f"This condition refused {self._case.subject}{self._values(event)}."
+            yield _place(event), why
 
     def _missed_check(self, call: list[Event]) -> Iterator[Remark]:
         """The conditions that refuse its like. If there are none, a check is missing."""
@@ -192,10 +183,8 @@ class Observations:
         through = next((it for it in call if it.kind == "write"), None) or _last(call, "return")
         if through and self._case.sort == "accepted":
             missing = "" if passed else ": a check is missing"
-            yield (
-                _place(through),
-                f"Nothing had refused {subject} when it got to this line{missing}.",
-            )
+            why = f"Nothing had refused {subject} when it got to this line{missing}."
+            yield _place(through), why
 
 
 def _firsts(remarks: Iterator[Remark]) -> dict[Place, str]:

@@ -32,10 +32,16 @@ PATIENCE = 0.05
 """The processor time after which changed code is taken to be in an endless loop."""
 
 Calls = list[tuple[int, ...]]
+Check = tuple[Calls, list[int]]
+"""Calls, and their right answers."""
 
 
 def decode(text: str) -> Calls:
     return list(struct.iter_unpack("6b", bytes.fromhex(text)))
+
+
+def _joined(checks: list[Check]) -> Check:
+    return [it for calls, _ in checks for it in calls], [it for _, right in checks for it in right]
 
 
 class Prober:
@@ -79,36 +85,27 @@ class Prober:
     def _one_list(self) -> Iterator[tuple[tracing.Site, object, str]]:
         """The line of this call that made a grid whose rows are all one list, if any did."""
         for grid in grids.nearby(grids.members(self._caller.objects[0])):
-            if (
-                type(grid) is list
-                and len(grid) == 8
-                and type(grid[0]) is list
-                and len(set(map(id, grid))) == 1
-            ):
-                for made in (grid[0], grid):
-                    sites = (it for it, value, _ in self._tracer.events if value is made)
-                    if site := next((it for it in sites if it.kind in ("write", "assign")), None):
-                        yield site._replace(kind="one_list"), None, ""
-                        return
+            if type(grid) is not list or len(grid) != 8 or type(grid[0]) is not list:
+                continue
+            if all(row is grid[0] for row in grid):
+                writes = [it for it in self._tracer.events if it[0].kind in ("write", "assign")]
+                sites = [
+                    site for made in (grid[0], grid) for site, value, _ in writes if value is made
+                ]
+                yield from ((site._replace(kind="one_list"), None, "") for site in sites[:1])
 
     def _shared(self) -> Iterator[list[object]]:
         """An event for each place that makes data which all objects share, and have changed."""
         changed = {name for _, name in self._caller.shared.changes()}
+        # A private name is stored with that of its class in front.
+        changed |= {name[name.find("__") :] for name in changed if "__" in name}
         for unit in self._units:
-            for node in ast.walk(unit.node):
-                for name in _shared_names(node, is_top=node is unit.node):
-                    if any(
-                        it == name or (name.startswith("__") and it.endswith(name))
-                        for it in changed
-                    ):
-                        yield [
-                            "shared",
-                            self._file(unit.path),
-                            getattr(node, "lineno", 0),
-                            "",
-                            name,
-                            "",
-                        ]
+            statements = (it for it in ast.walk(unit.node) if isinstance(it, ast.stmt))
+            for node in statements:
+                for name in sorted(
+                    changed.intersection(_shared_names(node, is_top=node is unit.node))
+                ):
+                    yield ["shared", self._file(unit.path), node.lineno, "", name, ""]
 
     def cure(self, job: dict[str, Any]) -> dict[str, object]:
         """Tries small changes to each line in turn, until the time is up.
@@ -118,34 +115,27 @@ class Prober:
         """
         end = time.process_time() + job["seconds"]
         scripts = [(decode(it["calls"]), it["right"]) for it in job["scripts"]]
+        passing: list[Check] = []
+        failing: list[Check] = []
         cures: dict[tuple[str, int, int], int] = {}
         with _interrupting(self._caller.importer.root) as restart:
-            sound: list[tuple[Calls, list[int]]] = []
-            failing: list[tuple[Calls, list[int]]] = []
             for text, right in job["checks"]:
                 restart()
-                (sound if self._answers(calls := decode(text)) == right else failing).append(
-                    (calls, right)
-                )
-            all_sound = (
-                [call for calls, _ in sound for call in calls],
-                [it for _, right in sound for it in right],
-            )
+                check = decode(text), right
+                (passing if self._passes([check]) else failing).append(check)
+            # Most changes that break anything break one of a few checks.
+            guards = [*passing[::20], _joined(passing)]
             for file, line, unit in self._changes(job["lines"], job["words"], end):
                 restart()
                 with contextlib.suppress(Exception, tracing.Endless), unit.replaced(unit.node):
-                    cured = [
-                        n
-                        for n, (calls, right) in enumerate(scripts)
-                        if self._answers(calls)[-1] == right
-                    ]
-                    if cured and self._passes(sound[::20]) and self._passes([all_sound]):
+                    is_cured = [self._answers(calls)[-1] == right for calls, right in scripts]
+                    if any(is_cured) and self._passes(guards):
                         left = sum(not self._passes([check]) for check in failing)
-                        for key in ((file, line, number) for number in cured):
+                        for key in ((file, line, n) for n, it in enumerate(is_cured) if it):
                             cures[key] = min(left, cures.get(key, left))
         return {"cures": [[*key, left] for key, left in cures.items()]}
 
-    def _passes(self, checks: list[tuple[Calls, list[int]]]) -> bool:
+    def _passes(self, checks: list[Check]) -> bool:
         return all(self._answers(calls) == right for calls, right in checks)
 
     def _changes(
@@ -161,15 +151,15 @@ class Prober:
         vocabularies: dict[int, curing.Vocabulary] = {}
         for file, line in [*lines, *constants]:
             for number, unit in enumerate(self._units):
-                if self._file(unit.path) == file and unit.node.lineno <= line <= (
-                    unit.node.end_lineno or 0
-                ):
-                    if number not in vocabularies:
-                        vocabularies[number] = curing.Vocabulary.of(unit.node, trees, words)
-                    for _ in curing.changes(unit.node, line, vocabularies[number]):
-                        if time.process_time() > end:
-                            return
-                        yield file, line, unit
+                last = unit.node.end_lineno or 0
+                if self._file(unit.path) != file or not unit.node.lineno <= line <= last:
+                    continue
+                if number not in vocabularies:
+                    vocabularies[number] = curing.Vocabulary.of(unit.node, trees, words)
+                for _ in curing.changes(unit.node, line, vocabularies[number]):
+                    if time.process_time() > end:
+                        return
+                    yield file, line, unit
 
 
 def _calls(node: ast.AST) -> bool:
