@@ -9,7 +9,7 @@ from pathlib import Path
 # In each folder, a module may use only those that come after it.
 RUST_LAYERS = {
     "src": ["bindings", "grading", "picture", "fboard", "chess", "square"],
-    "src/grading/fboard": ["exam", "search", "blame", "scripts", "model"],
+    "src/grading/fboard": ["exam", "seeds", "search", "blame", "scripts", "model"],
 }
 WORKER = Path("python/boardwork/_grading/languages/python/worker")
 
@@ -28,7 +28,7 @@ def rust_violations(folder: Path, layers: list[str]) -> Iterator[str]:
 
 def worker_violations() -> Iterator[str]:
     """What stands under `TYPE_CHECKING` is never imported, so it does not count."""
-    allowed = {*sys.stdlib_module_names, *(file.stem for file in WORKER.glob("*.py"))}
+    allowed = {*sys.stdlib_module_names, "pytest", *(file.stem for file in WORKER.glob("*.py"))}
     for file in WORKER.glob("*.py"):
         tree = ast.parse(file.read_text(encoding="utf-8"))
         for node in tree.body:
@@ -40,7 +40,7 @@ def worker_violations() -> Iterator[str]:
                 modules = [node.module or ""]
             for module in modules:
                 if module.partition(".")[0] not in allowed:
-                    yield f"{file} imports {module}, which is not in the standard library"
+                    yield f"{file} imports {module}, which is neither pytest nor standard"
 
 
 if __name__ == "__main__":

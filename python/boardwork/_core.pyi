@@ -20,6 +20,7 @@ __all__ = [
     "_board_checks",
     "_board_editions",
     "_board_rules",
+    "_board_seeds",
     "_codes",
     "_examine_board",
     "_examine_pieces",
@@ -30,6 +31,7 @@ __all__ = [
     "_piece_editions",
     "_piece_names",
     "_piece_rules",
+    "_piece_seeds",
     "_refusal",
     "_restore_board",
     "_restore_piece",
@@ -284,3 +286,11 @@ def _piece_names() -> list[str]: ...
 def _piece_rules() -> list[str]: ...
 def _keeps_its_square(subject: object, name: str) -> bool: ...
 def _examine_pieces(subject: object, edition: str, names: list[str]) -> _PiecesOutcome: ...
+
+@type_check_only
+class _Seeds:
+    names: list[str]
+    def reply(self, question: str) -> str: ...
+
+def _board_seeds(edition: str) -> _Seeds: ...
+def _piece_seeds(edition: str) -> _Seeds: ...

@@ -31,6 +31,8 @@ mod _core {
         rules as piece_rules,
     };
     #[pymodule_export]
+    use super::grading::seeds::{board_seeds, piece_seeds};
+    #[pymodule_export]
     use super::grading::{codes, operations};
     #[pymodule_export]
     use super::pieces::{Bishop, ChessPiece, King, Knight, Pawn, Queen, Rook, restore_piece};

@@ -2,7 +2,7 @@
 
 use strum::{EnumIter, EnumString, IntoStaticStr};
 
-use crate::square::Square;
+use crate::square::{Coordinates, Square};
 
 /// The side that a piece belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -72,7 +72,8 @@ impl Edition {
         self == Self::DoubleStep
     }
 
-    fn has_double_step(self) -> bool {
+    /// Whether a pawn may move two squares from its starting row.
+    pub fn has_double_step(self) -> bool {
         self == Self::DoubleStep
     }
 }
@@ -92,11 +93,11 @@ impl Placed {
         self.color != victim.color && self.square != victim.square
     }
 
-    /// The row of `square`, counted from this piece's own back row.
-    fn rank(self, square: Square) -> i8 {
+    /// A row, counted from this piece's own back row.
+    fn rank(self, row: i8) -> i32 {
         match self.color {
-            Color::White => square.row(),
-            Color::Black => 7 - square.row(),
+            Color::White => row.into(),
+            Color::Black => 7 - i32::from(row),
         }
     }
 }
@@ -113,16 +114,21 @@ pub struct Piece {
 impl Piece {
     /// Whether the edition lets such a piece be constructed.
     pub fn may_exist(self, edition: Edition) -> bool {
-        let on_back_row = self.placed.rank(self.placed.square) == 0;
+        let on_back_row = self.placed.rank(self.placed.square.row()) == 0;
         !(edition.restricts_constructors() && self.kind == Kind::Pawn && on_back_row)
     }
 
     /// Whether the piece can move to `target`. Staying where it is does not count as a move.
     pub fn can_move(self, target: Square, edition: Edition) -> bool {
+        self.has_step_to(target.coordinates(), edition)
+    }
+
+    /// Whether it could, if the board had no edges.
+    pub(crate) fn has_step_to(self, target: Coordinates, edition: Edition) -> bool {
         let (ahead, aside) = self.step_to(target);
         let (diagonal, straight) = (ahead.abs() == aside, ahead == 0 || aside == 0);
         match self.kind {
-            _ if target == self.placed.square => false,
+            _ if (ahead, aside) == (0, 0) => false,
             Kind::Bishop => diagonal,
             Kind::Knight => ahead.abs() * aside == 2,
             Kind::Queen => diagonal || straight,
@@ -130,7 +136,7 @@ impl Piece {
             Kind::King => ahead.abs().max(aside) == 1,
             Kind::Pawn => {
                 let may_leap =
-                    edition.has_double_step() && self.placed.rank(self.placed.square) == 1;
+                    edition.has_double_step() && self.placed.rank(self.placed.square.row()) == 1;
                 aside == 0 && (ahead == 1 || ahead == 2 && may_leap)
             }
         }
@@ -140,16 +146,16 @@ impl Piece {
     pub fn can_kill(self, victim: Placed) -> bool {
         self.placed.opposes(victim)
             && match self.kind {
-                Kind::Pawn => self.step_to(victim.square) == (1, 1),
+                Kind::Pawn => self.step_to(victim.square.coordinates()) == (1, 1),
                 _ => self.can_move(victim.square, Edition::DEFAULT),
             }
     }
 
     /// How many rows ahead `target` is, and how many columns to either side.
-    fn step_to(self, target: Square) -> (i8, i8) {
+    pub(crate) fn step_to(self, (row, column): Coordinates) -> (i32, i32) {
         let Self { placed, .. } = self;
-        let ahead = placed.rank(target) - placed.rank(placed.square);
-        (ahead, (target.column() - placed.square.column()).abs())
+        let ahead = placed.rank(row) - placed.rank(placed.square.row());
+        (ahead, column.abs_diff(placed.square.column()).into())
     }
 }
 

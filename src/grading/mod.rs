@@ -5,6 +5,7 @@ pub mod check;
 pub mod fboard;
 pub mod pieces;
 pub mod protocol;
+pub mod seeds;
 mod shrink;
 mod subject;
 

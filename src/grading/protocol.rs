@@ -135,11 +135,12 @@ impl Answer {
         !matches!(self, Self::Raised(_) | Self::Fatal(_))
     }
 
-    /// How a worker writes an answer that a correct class gives. Any other is just "truthy".
+    /// How a worker writes a correct answer, or a seeded one. Any other is just "truthy".
     pub fn word(self) -> u64 {
         let code = match self {
             Self::Bool(false) => Code::False,
             Self::Bool(true) => Code::True,
+            Self::Nothing => Code::Nothing,
             Self::State(State::Unfinished) => Code::Unfinished,
             Self::State(State::XWon) => Code::XWon,
             Self::State(State::OWon) => Code::OWon,

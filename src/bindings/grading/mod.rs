@@ -4,6 +4,7 @@
 
 pub mod fboard;
 pub mod pieces;
+pub mod seeds;
 mod subject;
 
 use std::collections::HashMap;

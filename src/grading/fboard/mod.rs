@@ -2,12 +2,14 @@
 //!
 //! `scripts` says what to try, `search` runs that and keeps the account, and `blame` turns a wrong
 //! answer into a fault. `exam` puts them in order, and all of them hold calls to the `model`.
+//! `seeds` has the faults that a student's own tests should notice.
 
 mod blame;
 mod exam;
 mod model;
 mod scripts;
 mod search;
+mod seeds;
 #[cfg(test)]
 mod tests;
 
@@ -16,3 +18,4 @@ pub use exam::{Outcome, examine};
 pub use model::{Action, Call, Expected, Method, Rule};
 pub use scripts::{Family, Toured, checks};
 pub use search::Coverage;
+pub use seeds::BoardSeeds;

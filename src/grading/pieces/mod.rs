@@ -1,7 +1,7 @@
 //! Grades the chess pieces. Their whole behaviour fits in a table, so all of it is asked.
 //!
 //! `questions` says what to ask, `search` asks it, and `blame` gathers the wrong answers into
-//! faults. `exam` puts them in order.
+//! faults. `exam` puts them in order. `seeds` has the faults that a student's own tests should notice.
 
 mod blame;
 mod call;
@@ -10,9 +10,11 @@ mod exam;
 mod questions;
 mod rule;
 mod search;
+mod seeds;
 
 pub use blame::{Example, Expected, Fault, Symptom};
 pub use call::{Call, Method};
 pub use exam::{Outcome, examine, keeps_its_square};
 pub use questions::checks;
 pub use rule::Rule;
+pub use seeds::PieceSeeds;

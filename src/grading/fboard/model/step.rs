@@ -32,7 +32,7 @@ impl Expected {
 }
 
 /// A correct board, with as much of its past as a typical fault depends on.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Board {
     pub position: Position,
     /// By side: the squares that it was the last to leave.

@@ -1,0 +1,229 @@
+//! The mistakes that a student's tests of an `FBoard` should notice.
+
+use std::collections::HashMap;
+
+use strum::{EnumIter, IntoEnumIterator, IntoStaticStr};
+
+use super::model::{Action, Board, Expected, Method, Rule, Step, wrapped};
+use crate::fboard::{Attempt, DIAGONALS, Edition, Position, Refusal, Side, State};
+use crate::grading::seeds::{Seeds, Verdict, coordinates};
+use crate::grading::{Answer, Operation};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumIter, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+enum Fault {
+    StartsWon,
+    XMovesStraight,
+    XJumps,
+    XMissesLowerRows,
+    XMissesHigherRows,
+    XLandsOnO,
+    XLeavesTheBoard,
+    OMovesStraight,
+    OJumps,
+    OTakesAnyDiagonal,
+    OMissesLowerColumns,
+    OMissesHigherColumns,
+    OLandsOnO,
+    OLandsOnX,
+    OLeavesTheBoard,
+    OComesFromOffTheBoard,
+    OComesFromAnEmptySquare,
+    TakesTurns,
+    SquareStaysTaken,
+    RefusalMovesX,
+    RefusalIsNone,
+    XNeverWins,
+    XWinsEarly,
+    ONeverWins,
+    OWinsEarly,
+    XMovesAfterAWin,
+    OMovesAfterAWin,
+}
+
+/// What a board has been through, as far as any fault depends on it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Game {
+    board: Board,
+    /// Whether the last `move_x` was refused.
+    was_x_refused: bool,
+}
+
+impl Fault {
+    fn is_in(self, edition: &Edition) -> bool {
+        let has = |step| edition.has_step(Side::O, step);
+        match self {
+            Self::OTakesAnyDiagonal => !DIAGONALS.into_iter().all(has),
+            Self::OMissesLowerColumns => has((-1, -1)) || has((1, -1)),
+            Self::OMissesHigherColumns => has((-1, 1)) || has((1, 1)),
+            _ => true,
+        }
+    }
+
+    /// What a faulty board answers, where that is wrong.
+    fn answer(self, game: Game, step: Step) -> Option<Answer> {
+        match step.expected {
+            Expected::Move(_) => self.refuses(game, step).then_some(Answer::Bool(false)),
+            Expected::Refusal(_) if self == Self::RefusalIsNone => Some(Answer::Nothing),
+            Expected::Refusal(_) => self.accepts(step).then_some(Answer::Bool(true)),
+            Expected::State(State::Unfinished) => self.announces(game.board).map(Answer::State),
+            Expected::State(_) | Expected::Board => None,
+        }
+    }
+
+    fn refuses(self, game: Game, step: Step) -> bool {
+        let Expected::Move(mv) = step.expected else { return false };
+        let (rows, columns) = mv.from.step_to(mv.to);
+        match (self, mv.side) {
+            (Self::XMissesLowerRows, Side::X) => rows < 0,
+            (Self::XMissesHigherRows, Side::X) => rows > 0,
+            (Self::OMissesLowerColumns, Side::O) => columns < 0,
+            (Self::OMissesHigherColumns, Side::O) => columns > 0,
+            (Self::TakesTurns, side) => game.board.last_side() == Some(side),
+            (Self::SquareStaysTaken, _) => game.board.left.iter().any(|it| it.contains(mv.to)),
+            (Self::RefusalMovesX, Side::X) => game.was_x_refused,
+            _ => false,
+        }
+    }
+
+    /// A board that lacks one check still refuses a move that another check rules out.
+    fn accepts(self, step: Step) -> bool {
+        let (Expected::Refusal(why), Method::Move(side), Some([from, to])) =
+            (step.expected, step.call.method(), step.ends())
+        else {
+            return false;
+        };
+        let (rows, columns) = (from.0.abs_diff(to.0), from.1.abs_diff(to.1));
+        let is_on_x = wrapped(to).contains(step.board.position.x());
+        let is_only_reason = step.other_reasons().is_empty();
+        match (self, side, why) {
+            // With no check of the edges, an index past the end raises before any other check.
+            (Self::XLeavesTheBoard, Side::X, Refusal::TargetOffBoard)
+            | (Self::OLeavesTheBoard, Side::O, Refusal::TargetOffBoard) => {
+                step.other_reasons().with(Rule::Occupied).len() == 1 || to.0.max(to.1) > 7
+            }
+            (Self::OComesFromOffTheBoard, _, Refusal::SourceOffBoard) => {
+                from.0.max(from.1) > 7 || !(wrapped(from) & step.board.position.o()).is_empty()
+            }
+            _ if !is_only_reason => false,
+            (Self::XMovesStraight, Side::X, Refusal::NotDiagonal)
+            | (Self::OMovesStraight, Side::O, Refusal::NotDiagonal) => rows + columns == 1,
+            (Self::XJumps, Side::X, Refusal::NotDiagonal)
+            | (Self::OJumps, Side::O, Refusal::NotDiagonal) => rows == columns && rows > 1,
+            (Self::OLandsOnO, Side::O, Refusal::Occupied) => !is_on_x,
+            (Self::OLandsOnX, Side::O, Refusal::Occupied) => is_on_x,
+            (Self::XLandsOnO, Side::X, Refusal::Occupied)
+            | (Self::OTakesAnyDiagonal, _, Refusal::Backwards)
+            | (Self::OComesFromAnEmptySquare, _, Refusal::NoPiece)
+            | (Self::XMovesAfterAWin, Side::X, Refusal::GameOver)
+            | (Self::OMovesAfterAWin, Side::O, Refusal::GameOver) => true,
+            _ => false,
+        }
+    }
+
+    /// The win that it sees in a game that goes on.
+    fn announces(self, board: Board) -> Option<State> {
+        let (position, edition) = (board.position, board.position.edition());
+        let (reach, ways_out) =
+            (edition.x_reach(position.x()), position.targets(Side::X, position.x()));
+        match (self, board.last_side()) {
+            (Self::StartsWon, None) => Some(State::XWon),
+            (Self::XWinsEarly, _) if !(reach & edition.goal).is_empty() => Some(State::XWon),
+            (Self::OWinsEarly, Some(Side::O)) if ways_out.len() == 1 => Some(State::OWon),
+            _ => None,
+        }
+    }
+
+    fn misses(self, state: Answer) -> bool {
+        matches!(
+            (self, state),
+            (Self::XNeverWins, Answer::State(State::XWon))
+                | (Self::ONeverWins, Answer::State(State::OWon))
+        )
+    }
+}
+
+/// The faults of one edition. A question gives the number of a game, which is 0 for a new board,
+/// and then the arguments of a move, or the state that the student's own board reports.
+pub struct BoardSeeds {
+    faults: Vec<Fault>,
+    games: Vec<Game>,
+    numbers: HashMap<Game, usize>,
+}
+
+impl BoardSeeds {
+    /// Those that the edition has room for.
+    pub fn new(edition: &'static Edition) -> Self {
+        let new = Game { board: Board::new(Position::start(edition)), was_x_refused: false };
+        let faults = Fault::iter().filter(|fault| fault.is_in(edition)).collect();
+        Self { faults, games: vec![new], numbers: HashMap::from([(new, 0)]) }
+    }
+
+    fn number(&mut self, game: Game) -> usize {
+        *self.numbers.entry(game).or_insert_with(|| {
+            self.games.push(game);
+            self.games.len() - 1
+        })
+    }
+
+    fn verdict(&mut self, operation: Operation, arguments: &[i32]) -> Option<Verdict> {
+        let (&number, rest) = arguments.split_first()?;
+        let (action, own) = match (operation, rest) {
+            (Operation::MoveX, &[a, b]) => (Action::Move(Attempt::X(coordinates(a, b))), None),
+            (Operation::MoveO, &[a, b, c, d]) => {
+                (Action::Move(Attempt::O(coordinates(a, b), coordinates(c, d))), None)
+            }
+            (Operation::GetState, &[own]) => (Action::State, Some(u64::try_from(own).ok()?.into())),
+            _ => return None,
+        };
+        let game = usize::try_from(number).ok().and_then(|it| self.games.get(it)).copied();
+        let known = game.map(|game| (game, game.board.step(action.into())));
+        let right = known.map(|(_, step)| step.expected.answer());
+        // A test may put the pieces in place by hand. A win is then known only from the board's word.
+        let answer = |fault: &Fault| {
+            if own.into_iter().chain(right).any(|state| fault.misses(state)) {
+                return Some(Answer::State(State::Unfinished));
+            }
+            known.and_then(|(game, step)| fault.answer(game, step))
+        };
+        let answers = self.faults.iter().map(answer).enumerate();
+        let wrong = answers.filter_map(|(number, answer)| Some((number, answer?))).collect();
+        let next = known.map_or(0, |(game, step)| {
+            let was_x_refused = match step.call.method() {
+                Method::Move(Side::X) => !step.builds(),
+                _ => game.was_x_refused,
+            };
+            self.number(Game { board: step.board_after(), was_x_refused })
+        });
+        let question = (operation, arguments.to_vec());
+        Some(Verdict { question, right, may_raise: false, next, wrong })
+    }
+}
+
+impl Seeds for BoardSeeds {
+    fn names(&self) -> Vec<&'static str> {
+        self.faults.iter().map(Into::into).collect()
+    }
+
+    fn verdicts(&mut self, operation: Operation, arguments: &[i32]) -> Vec<Verdict> {
+        self.verdict(operation, arguments).into_iter().collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_game_is_followed_from_move_to_move() {
+        let mut seeds = BoardSeeds::new(Edition::DEFAULT);
+        let mut faults_of = |operation, arguments: &[i32]| {
+            let verdict = seeds.verdict(operation, arguments).unwrap();
+            (verdict.next, verdict.wrong.iter().map(|it| seeds.faults[it.0]).collect::<Vec<_>>())
+        };
+        assert_eq!(faults_of(Operation::MoveX, &[0, 1, 4]), (1, vec![Fault::XMissesHigherRows]));
+        let back = vec![Fault::XMissesLowerRows, Fault::TakesTurns, Fault::SquareStaysTaken];
+        assert_eq!(faults_of(Operation::MoveX, &[1, 0, 3]), (2, back));
+        assert_eq!(faults_of(Operation::MoveX, &[99, 0, 3]), (0, vec![]));
+    }
+}

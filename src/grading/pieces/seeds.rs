@@ -1,0 +1,244 @@
+//! The mistakes that a student's tests of the pieces should notice.
+
+use strum::{EnumIter, IntoEnumIterator, IntoStaticStr};
+
+use crate::chess::{Color, Edition, Kind, Piece, Placed};
+use crate::grading::seeds::{Seeds, Verdict, coordinates};
+use crate::grading::{Answer, Operation};
+use crate::square::{Coordinates, Square};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumIter, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+enum Fault {
+    BishopMovesStraight,
+    BishopMissesADiagonal,
+    BishopKillsAnywhere,
+    BishopKillsItsOwn,
+    KnightMovesTooFar,
+    KnightMissesWideMoves,
+    KnightNeverKills,
+    KnightKillsItsOwn,
+    RookMovesDiagonally,
+    RookMissesItsColumn,
+    RookKillsItsOwn,
+    QueenMovesAnywhere,
+    QueenMissesDiagonals,
+    QueenMissesStraightMoves,
+    QueenKillsItsOwn,
+    BlackPawnMovesUp,
+    WhitePawnMovesBack,
+    PawnMovesTwo,
+    PawnMissesItsLeap,
+    PawnMovesDiagonally,
+    PawnKillsStraight,
+    PawnNeverKills,
+    PawnKillsItsOwn,
+    KingMovesTwo,
+    KingMissesDiagonals,
+    KingKillsItsOwn,
+    MovesBelowZero,
+    MovesPastSeven,
+    RowAndColumnSwapped,
+    WrongColor,
+}
+
+/// A call on a piece.
+#[derive(Clone, Copy)]
+enum Question {
+    Row,
+    Column,
+    Color,
+    Move(Coordinates),
+    Kill(Placed),
+}
+
+impl Fault {
+    fn is_in(self, edition: Edition) -> bool {
+        match self {
+            Self::KingMovesTwo | Self::KingMissesDiagonals | Self::KingKillsItsOwn => {
+                edition.requires(Kind::King)
+            }
+            Self::PawnMissesItsLeap => edition.has_double_step(),
+            _ => true,
+        }
+    }
+
+    /// What the faulty piece answers, where that need not be right.
+    fn answer(self, piece: Piece, question: Question, edition: Edition) -> Option<Answer> {
+        let Placed { square, color } = piece.placed;
+        match (self, question) {
+            (Self::RowAndColumnSwapped, Question::Row) => Some(Answer::Number(square.column())),
+            (Self::RowAndColumnSwapped, Question::Column) => Some(Answer::Number(square.row())),
+            (Self::WrongColor, Question::Color) => Some(Answer::Color(color.other())),
+            (_, Question::Move(to)) => match Square::new(to) {
+                Some(to) => self.moves(piece, to),
+                None => self.leaves_the_board(to).then(|| piece.has_step_to(to, edition)),
+            }
+            .map(Answer::Bool),
+            (_, Question::Kill(victim)) => self.kills(piece, victim).map(Answer::Bool),
+            _ => None,
+        }
+    }
+
+    fn leaves_the_board(self, (row, column): Coordinates) -> bool {
+        match self {
+            Self::MovesBelowZero => row.min(column) < 0,
+            Self::MovesPastSeven => row.max(column) > 7,
+            _ => false,
+        }
+    }
+
+    fn moves(self, piece: Piece, to: Square) -> Option<bool> {
+        let (rows, columns) = piece.placed.square.step_to(to);
+        let (ahead, aside) = piece.step_to(to.coordinates());
+        let (is_diagonal, is_straight) = (ahead.abs() == aside, ahead == 0 || aside == 0);
+        let is_black = piece.placed.color == Color::Black;
+        let (accepts, refuses) =
+            (|when: bool| when.then_some(true), |when: bool| when.then_some(false));
+        match (self, piece.kind) {
+            (Self::BishopMovesStraight, Kind::Bishop) => accepts(is_straight),
+            (Self::BishopMissesADiagonal, Kind::Bishop) => refuses(rows != columns),
+            (Self::KnightMovesTooFar, Kind::Knight) => {
+                accepts(ahead.abs().min(aside) > 0 && ahead.abs() + aside > 3 && !is_diagonal)
+            }
+            (Self::KnightMissesWideMoves, Kind::Knight) => refuses(aside == 2),
+            (Self::RookMovesDiagonally, Kind::Rook) => accepts(is_diagonal),
+            (Self::RookMissesItsColumn, Kind::Rook) => refuses(aside == 0),
+            (Self::QueenMovesAnywhere, Kind::Queen) => accepts(true),
+            (Self::QueenMissesDiagonals, Kind::Queen) | (Self::KingMissesDiagonals, Kind::King) => {
+                refuses(is_diagonal)
+            }
+            (Self::QueenMissesStraightMoves, Kind::Queen) => refuses(is_straight),
+            (Self::BlackPawnMovesUp, Kind::Pawn) if is_black => Some((rows, columns) == (1, 0)),
+            (Self::WhitePawnMovesBack, Kind::Pawn) => {
+                accepts(!is_black && (ahead, aside) == (-1, 0))
+            }
+            (Self::PawnMovesTwo, Kind::Pawn) => accepts((ahead, aside) == (2, 0)),
+            (Self::PawnMissesItsLeap, Kind::Pawn) => refuses(ahead == 2),
+            (Self::PawnMovesDiagonally, Kind::Pawn) => accepts((ahead, aside) == (1, 1)),
+            (Self::KingMovesTwo, Kind::King) => accepts(ahead.abs().max(aside) == 2),
+            _ => None,
+        }
+    }
+
+    fn kills(self, piece: Piece, victim: Placed) -> Option<bool> {
+        let opponent = Placed { color: piece.placed.color.other(), ..victim };
+        match (self, piece.kind) {
+            (Self::BishopKillsItsOwn, Kind::Bishop)
+            | (Self::KnightKillsItsOwn, Kind::Knight)
+            | (Self::RookKillsItsOwn, Kind::Rook)
+            | (Self::QueenKillsItsOwn, Kind::Queen)
+            | (Self::PawnKillsItsOwn, Kind::Pawn)
+            | (Self::KingKillsItsOwn, Kind::King) => Some(piece.can_kill(opponent)),
+            _ if victim != opponent => None,
+            (Self::BishopKillsAnywhere, Kind::Bishop) => Some(true),
+            (Self::KnightNeverKills, Kind::Knight) | (Self::PawnNeverKills, Kind::Pawn) => {
+                Some(false)
+            }
+            (Self::PawnKillsStraight, Kind::Pawn) => {
+                (piece.step_to(victim.square.coordinates()) == (1, 0)).then_some(true)
+            }
+            (_, Kind::Pawn) => None,
+            // The others kill wherever they move, rightly or not.
+            _ => self.moves(piece, victim.square),
+        }
+    }
+}
+
+/// The faults of one edition. A question gives a piece's kind, row, column and colour, and then
+/// the square to move to, or the victim's square and colour.
+pub struct PieceSeeds {
+    edition: Edition,
+    faults: Vec<Fault>,
+}
+
+impl PieceSeeds {
+    /// Those that the edition plainly forbids.
+    pub fn new(edition: Edition) -> Self {
+        Self { edition, faults: Fault::iter().filter(|fault| fault.is_in(edition)).collect() }
+    }
+
+    fn verdict(&self, operation: Operation, arguments: Vec<i32>) -> Option<Verdict> {
+        let (&kind, rest) = arguments.split_first()?;
+        let kind = Kind::iter().find(|&it| it as i32 == kind)?;
+        let piece = Piece { kind, placed: placed(rest.get(..3)?)? };
+        let question = match (operation, &rest[3..]) {
+            (Operation::GetRow, []) => Question::Row,
+            (Operation::GetColumn, []) => Question::Column,
+            (Operation::GetColor, []) => Question::Color,
+            (Operation::CanMove, &[row, column]) => Question::Move(coordinates(row, column)),
+            (Operation::CanKill, victim) => Question::Kill(placed(victim)?),
+            _ => return None,
+        };
+        let right = self.right(piece, question).filter(|_| piece.may_exist(self.edition))?;
+        let answers = self.faults.iter().map(|fault| fault.answer(piece, question, self.edition));
+        let numbered = answers.enumerate().filter_map(|(number, answer)| Some((number, answer?)));
+        Some(Verdict {
+            right: Some(right),
+            may_raise: matches!(question, Question::Move(to) if Square::new(to).is_none()),
+            next: 0,
+            wrong: numbered.filter(|&(_, answer)| answer != right).collect(),
+            question: (operation, arguments),
+        })
+    }
+
+    /// The assignment leaves open what a piece says of its own square.
+    fn right(&self, piece: Piece, question: Question) -> Option<Answer> {
+        let Placed { square, color } = piece.placed;
+        Some(match question {
+            Question::Row => Answer::Number(square.row()),
+            Question::Column => Answer::Number(square.column()),
+            Question::Color => Answer::Color(color),
+            Question::Move(to) if to == square.coordinates() => return None,
+            Question::Move(to) => {
+                Answer::Bool(Square::new(to).is_some_and(|to| piece.can_move(to, self.edition)))
+            }
+            Question::Kill(victim) if victim.square == square => return None,
+            Question::Kill(victim) => Answer::Bool(piece.can_kill(victim)),
+        })
+    }
+}
+
+fn placed(numbers: &[i32]) -> Option<Placed> {
+    let &[row, column, color] = numbers else { return None };
+    let color = Color::BOTH.into_iter().find(|&it| it as i32 == color)?;
+    Some(Placed { square: Square::new(coordinates(row, column))?, color })
+}
+
+impl Seeds for PieceSeeds {
+    fn names(&self) -> Vec<&'static str> {
+        self.faults.iter().map(Into::into).collect()
+    }
+
+    /// Many tests go over the whole board, so a question about one square is answered for all.
+    fn verdicts(&mut self, operation: Operation, arguments: &[i32]) -> Vec<Verdict> {
+        let questions = match arguments.split_at_checked(4) {
+            Some((piece, [0..8, 0..8, color @ ..])) => Square::all()
+                .map(|to| [piece, &[to.row().into(), to.column().into()], color].concat())
+                .collect(),
+            _ => vec![arguments.to_vec()],
+        };
+        questions.into_iter().filter_map(|it| self.verdict(operation, it)).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rook_that_is_asked_about_a_diagonal_meets_one_fault() {
+        let mut seeds = PieceSeeds::new(Edition::DEFAULT);
+        assert!(seeds.reply("9 3 0 0 1 1 1").split(';').any(|it| it == "9 3 0 0 1 1 1:1 0 0 8=2"));
+        assert_eq!(seeds.names()[8], "rook_moves_diagonally");
+    }
+
+    #[test]
+    fn nothing_is_said_of_a_pieces_own_square_nor_of_nonsense() {
+        let mut seeds = PieceSeeds::new(Edition::DEFAULT);
+        assert!(!seeds.reply("9 3 0 0 1 1 1").contains("9 3 0 0 1 0 0:"));
+        for nonsense in ["", "9", "9 6 0 0 1 1 1", "9 3 8 0 1 1 1", "10 3 0 0 1 1 1", "999 x"] {
+            assert_eq!(seeds.reply(nonsense), "");
+        }
+    }
+}
