@@ -18,7 +18,7 @@ from typing import Any
 from unittest import mock
 
 import psutil
-from solutions import boards, edit, pieces, write
+from solutions import boards, edit, pieces, suites, write
 from support import lines_within
 from table import heading, row
 
@@ -60,8 +60,8 @@ def grade(*arguments: object, watch: bool = False) -> Run:
     return timed(command, watch=watch)
 
 
-def median_grade(folder: Path) -> Run:
-    run = sorted((grade(folder) for _ in range(5)), key=lambda it: it.seconds)[2]
+def median_grade(folder: Path, *options: str) -> Run:
+    run = sorted((grade(folder, *options) for _ in range(5)), key=lambda it: it.seconds)[2]
     assert run.reports[0]["passed"]
     assert run.reports[0]["complete"]
     return run
@@ -141,6 +141,25 @@ def one_set_of_pieces() -> None:
         seconds = median_grade(folder).seconds
     measured = f"{seconds:.2f} s, javac alone {javac:.2f} s: {seconds - javac:+.2f} s"
     row("Java", measured, "+1 s", seconds - javac <= 1)
+
+
+def own_tests() -> None:
+    heading("What --tests adds, for a suite that catches every fault")
+    cases = {
+        "FBoard, unittest": (2, {"FBoard.py": boards.CLASSIC, "test_it.py": suites.BOARD["row7"]}),
+        "pieces, pytest": (2, {"pieces.py": pieces.CLASSIC} | suites.python_pieces()),
+        "pieces, JUnit 4": (3, pieces.JAVA | suites.java_pieces(4)),
+        "pieces, JUnit 5": (3, pieces.JAVA | suites.java_pieces(5)),
+    }
+    for name, (target, files) in cases.items():
+        if "JUnit" in name and not shutil.which("javac"):
+            row(name, "not measured: there is no JDK")
+            continue
+        with folder_of(files) as folder:
+            without, run = median_grade(folder).seconds, median_grade(folder, "--tests")
+        added, count = run.seconds - without, run.reports[0]["tests"]["ran"]
+        measured = f"{count} tests: {run.seconds:.2f} s, without {without:.2f} s: {added:+.2f} s"
+        row(name, measured, f"+{target} s", added <= target)
 
 
 def exhaustive() -> None:

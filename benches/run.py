@@ -14,6 +14,7 @@ BENCHMARKS = {
     "solver": solving.main,
     "grader": grading.one_board,
     "pieces": grading.one_set_of_pieces,
+    "tests": grading.own_tests,
     "exhaustive": grading.exhaustive,
     "class": grading.whole_class,
     "load": load.main,

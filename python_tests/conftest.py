@@ -5,6 +5,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 from support import grade
 
+from boardwork._grading.languages.java import junit
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -31,5 +33,11 @@ def pytest_runtest_setup(item):
         return
     if item.get_closest_marker("java") and not shutil.which("javac"):
         pytest.skip("needs a JDK, and there is no javac on PATH")
+    if item.get_closest_marker("junit"):
+        try:
+            for framework in junit.FRAMEWORKS:
+                junit.find(framework, None, [])
+        except ValueError as error:
+            pytest.skip(str(error))
     if item.get_closest_marker("browser") and not shutil.which("chromedriver"):
         pytest.skip("needs Chromium, and there is no chromedriver on PATH")

@@ -6,7 +6,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from solutions import boards, pieces, write
+from solutions import boards, pieces, suites, write
 from support import ROOT, command
 
 FITS = "boardwork-1.0-cp310-abi3-manylinux_2_17_x86_64.manylinux2014_x86_64.whl"
@@ -57,6 +57,8 @@ def test_end_to_end_with_python_3_10(rules):
         root.chmod(0o755)
         (built,) = (ROOT / "dist").glob("*.whl")
         options = ["--rules", rules, "--points", "import=13", "--visibility", "after_due_date"]
+        write(root, {"more.py": "import boardwork\ndef test(): assert boardwork.FBoard()._state"})
+        options += ["--points", "tests=20", "--extra-tests", "more.py=5"]
         assert command("gradescope", "--wheel", built, *options, cwd=root).returncode == 0
         shutil.unpack_archive(root / "autograder.zip", root / "source")
         subprocess.run(["bash", "source/setup.sh"], cwd=root, check=True)
@@ -71,10 +73,19 @@ def test_end_to_end_with_python_3_10(rules):
 
         assert run({})["score"] == 0
         if rules == "single-step":
-            assert run(pieces.under("src", pieces.JAVA))["score"] == 110
+            for junit in (4, 5):
+                assert (
+                    run(pieces.under("src", pieces.JAVA) | suites.java_pieces(junit))["score"]
+                    == 130
+                )
             return
-        results = run({"FBoard.py": boards.faulty("negative target wraps")})
-        assert (results["score"], results["visibility"]) == (103, "after_due_date")
+        results = run(
+            {
+                "FBoard.py": boards.faulty("negative target wraps"),
+                "test_it.py": suites.BOARD["row7"],
+            }
+        )
+        assert (results["score"], results["visibility"]) == (128, "after_due_date")
         forger = f"{boards.CLASSIC}\nopen({str(root / 'results/results.json')!r}, 'w')"
         assert "PermissionError" in run({"FBoard.py": forger})["tests"][0]["output"]
         shutil.rmtree(root / "source/venv")

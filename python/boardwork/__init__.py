@@ -32,6 +32,7 @@ __all__ = [
     "Rook",
     "RuleResult",
     "SourceLine",
+    "SuiteResult",
     "__version__",
     "analyze",
     "grade",
@@ -40,7 +41,7 @@ __all__ = [
 TYPE_CHECKING = False  # Importing `typing` would take longer than all the rest.
 if TYPE_CHECKING:
     from boardwork._grading.grade import grade
-    from boardwork._grading.model.report import Fault, Report, RuleResult, SourceLine
+    from boardwork._grading.model.report import Fault, Report, RuleResult, SourceLine, SuiteResult
 else:
 
     def __getattr__(name: str) -> object:

@@ -100,7 +100,8 @@ def _grade_class(options: Namespace, settings: Settings) -> Results:
 
 def _declare_rules(parser: ArgumentParser) -> None:
     parser.add_argument("--rules", choices=list(EDITIONS), help=f"the edition ({_DEFAULT})")
-    parser.add_argument("--points", **SETTINGS["--points"])
+    for flag in ("--points", "--extra-tests"):
+        parser.add_argument(flag, **SETTINGS[flag])
 
 
 def _rules(options: Namespace) -> int:

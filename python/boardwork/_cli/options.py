@@ -29,7 +29,23 @@ SETTINGS: dict[str, dict[str, Any]] = {
     },
     "--exhaustive": {
         "action": "store_true",
+        "default": None,
         "help": "also play every legal move from every reachable FBoard position",
+    },
+    "--tests": {
+        "action": "store_true",
+        "default": None,
+        "help": "run the student's own tests, and count the seeded faults that they catch; "
+        "--points tests=N does so for points",
+    },
+    "--junit": {
+        "metavar": "CLASSPATH",
+        "help": "JUnit's jars (default: Debian's, Maven's, Gradle's or the submission's)",
+    },
+    "--extra-tests": {
+        "action": "append",
+        "metavar": "FILE=POINTS",
+        "help": "run a pytest or unittest file of your own, as one more rule (repeatable)",
     },
     "--time-limit": {
         "type": float,
@@ -54,6 +70,10 @@ SETTINGS: dict[str, dict[str, Any]] = {
         f"(default: {CLOCK_LIMIT} plus {CLOCK_FACTOR} times the time limit)",
     },
 }
+_PAIRS = {
+    "points": "--points takes RULE=N, such as start=10",
+    "extra_tests": "--extra-tests takes FILE=POINTS, such as test_more.py=10",
+}
 
 
 def settings(arguments: Namespace) -> Settings:
@@ -64,14 +84,16 @@ def chosen(arguments: Namespace) -> dict[str, Any]:
     """The `SETTINGS` that a parsed command line sets, as arguments for `Settings`."""
     names = [flag[2:].replace("-", "_") for flag in SETTINGS]
     values = {name: getattr(arguments, name, None) for name in names}
-    values["points"] = dict(map(_points, values["points"] or ()))
+    for name, usage in _PAIRS.items():
+        if options := values[name]:
+            values[name] = dict(_pair(it, usage) for it in options)
     return {name: value for name, value in values.items() if value is not None}
 
 
-def _points(option: str) -> tuple[str, float]:
-    rule, _, number = option.partition("=")
+def _pair(option: str, usage: str) -> tuple[str, float]:
+    name, _, number = option.rpartition("=")
     try:
         points = float(number)
     except ValueError:
-        raise UsageError(f"--points takes RULE=N, such as start=10, not {option!r}") from None
-    return rule.strip(), int(points) if points.is_integer() else points
+        raise UsageError(f"{usage}, not {option!r}") from None
+    return name.strip(), int(points) if points.is_integer() else points

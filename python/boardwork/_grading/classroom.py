@@ -8,7 +8,12 @@ from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from dataclasses import replace
 from pathlib import Path
 
-from boardwork._grading.assignments import WANTED, chosen_edition, guess_edition
+from boardwork._grading.assignments import (
+    WANTED,
+    chosen_edition,
+    guess_edition,
+    require_extra_tests,
+)
 from boardwork._grading.find.roster import Student
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.grade import grade_one
@@ -38,6 +43,7 @@ def grade_class(
 ) -> Results:
     """One entry for each student, in order. After Ctrl-C, those not yet graded have no report."""
     edition = chosen_edition(settings, None if settings.rules else _common_edition(students))
+    require_extra_tests(settings)
     jobs = settings.workers
     settings = replace(settings, rules=edition.name, workers=1, progress=None)
     futures: list[Future[Entry]] = []

@@ -5,7 +5,13 @@ import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
-from boardwork._grading.assignments import WANTED, assignment_of, chosen_edition, guess_edition
+from boardwork._grading.assignments import (
+    WANTED,
+    assignment_of,
+    chosen_edition,
+    guess_edition,
+    require_extra_tests,
+)
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.model.errors import (
     NotGraded,
@@ -31,12 +37,16 @@ def grade(
     call_limit: float = CALL_LIMIT,
     memory_limit: int = MEMORY_LIMIT,
     clock_limit: float | None = None,
+    tests: bool = False,
+    junit: str | None = None,
+    extra_tests: Mapping[str, float] | Mapping[Path, float] | None = None,
 ) -> Report:
     """Grade one submission of either assignment: a file, a folder or a zip.
 
-    The settings are those of `boardwork grade`; `points` maps rule names to numbers. Whatever is
-    wrong with the submission is in the report. A ValueError means that grading could not be done:
-    a wrong setting, no such path, a whole class, Java with no JDK, or a full disk.
+    The settings are those of `boardwork grade`; `points` maps rule names to numbers, and
+    `extra_tests` maps files to numbers. Whatever is wrong with the submission is in the report. A
+    ValueError means that grading could not be done: a wrong setting, no such path, a whole class,
+    Java with no JDK, or a full disk.
     """
     if not isinstance(path, (str, os.PathLike)):
         raise TypeError(
@@ -45,7 +55,16 @@ def grade(
             "grade('FBoard.py'). In a notebook, start the class's cell with %%writefile FBoard.py"
         )
     settings = Settings(
-        rules, points or {}, exhaustive, time_limit, call_limit, memory_limit, clock_limit
+        rules=rules,
+        points=points or {},
+        exhaustive=exhaustive,
+        time_limit=time_limit,
+        call_limit=call_limit,
+        memory_limit=memory_limit,
+        clock_limit=clock_limit,
+        tests=tests,
+        junit=junit,
+        extra_tests={os.fspath(file): it for file, it in (extra_tests or {}).items()},
     )
     return grade_one(Path(path), settings)
 
@@ -57,10 +76,15 @@ def require(path: Path) -> None:
 
 def grade_one(path: Path, settings: Settings, *, one_student: bool = False) -> Report:
     """With `one_student`, nothing that the path holds is taken for a whole class."""
+    return findings_of(path, settings, one_student=one_student).report(str(path))
+
+
+def findings_of(path: Path, settings: Settings, *, one_student: bool = False) -> Findings:
     if not one_student:
         require(path)
     try:
-        return _findings(path, settings.started(), one_student=one_student).report(str(path))
+        require_extra_tests(settings)
+        return _findings(path, settings.started(), one_student=one_student)
     except OSError as error:
         raise NotGraded(str(error)) from error
 

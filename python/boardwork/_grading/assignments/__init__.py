@@ -1,8 +1,12 @@
 """The assignments that can be graded."""
 
+from pathlib import Path
+
+from boardwork._grading.assignments import testing
 from boardwork._grading.assignments.assignment import Assignment
 from boardwork._grading.assignments.fboard import FBOARD
 from boardwork._grading.assignments.pieces import PIECES
+from boardwork._grading.find import extra
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.find.wanted import Wanted
 from boardwork._grading.languages import LANGUAGES
@@ -24,12 +28,18 @@ WANTED = Wanted(
 
 def chosen_edition(settings: Settings, guess: Edition | None = None) -> Edition:
     """The edition that the settings name, or else the guess or the default, with their points."""
-    if settings.rules is None:
-        return (guess or DEFAULT_EDITION).with_points(settings.points)
-    if settings.rules not in EDITIONS:
+    if settings.rules is not None and settings.rules not in EDITIONS:
         known = ", ".join(EDITIONS)
         raise UsageError(f"unknown rules {settings.rules!r}; the known ones are {known}")
-    return EDITIONS[settings.rules].with_points(settings.points)
+    edition = EDITIONS[settings.rules] if settings.rules else guess or DEFAULT_EDITION
+    seeded = (f"No test notices when {it}." for it in assignment_of(edition).mistakes(edition))
+    return testing.with_rules(edition, tuple(seeded), settings).with_points(settings.points)
+
+
+def require_extra_tests(settings: Settings) -> None:
+    """A mistake in the instructor's files is to show before anybody is graded."""
+    for file in [*map(Path, settings.extra_tests), *settings.unscored_tests]:
+        extra.read(file, WANTED)
 
 
 def assignment_of(edition: Edition) -> Assignment:

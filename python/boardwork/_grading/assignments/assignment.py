@@ -22,5 +22,7 @@ class Assignment:
     """Whether a file that defines none of them still seems meant for this assignment."""
     check: Callable[[Submission, Edition, Path, Settings], Findings]
     """Runs and judges a submission, in a scratch folder."""
+    mistakes: Callable[[Edition], list[str]]
+    """What each seeded fault does, as in "a rook can move diagonally"."""
     file_names: tuple[str, ...] = ()
     """The names that it prescribes."""

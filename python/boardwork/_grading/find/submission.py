@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from boardwork._grading.find import files
 from boardwork._grading.find.decoding import read_source
-from boardwork._grading.find.wanted import SourceKind, Wanted
+from boardwork._grading.find.wanted import SourceKind, Wanted, defines
 from boardwork._grading.find.zips import unpack
 from boardwork._grading.model.errors import TooMuch, Unusable
 from boardwork._grading.model.settings import MB
@@ -111,7 +111,7 @@ class Submission:
         if path == self.named or not self._seems_a_test(path):
             return False
         wanted = "|".join(self.wanted.classes)
-        return not self.defines(path, wanted, indent="") or any(
+        return not defines(self.sources[path], wanted, indent="") or any(
             self.defines(it, wanted) and not self._seems_a_test(it) for it in self.sources
         )
 
@@ -121,11 +121,36 @@ class Submission:
         folders = "/".join(["", *path.parts[:-1], ""]).lower().rpartition("/src/")[2]
         return bool({"test", "tests"} & {*folders.split("/")})
 
-    def defines(self, path: Path, name: str, indent: str = "[ \t]*") -> bool:
-        """Whether a source file seems to define a class of this name, which may be a pattern."""
-        modifiers = r"(?:(?:public|final|abstract|static|sealed)\s+){0,4}"
-        pattern = rf"(?m)^{indent}{modifiers}(?:class|interface|enum|record)\s+(?:{name})\b"
-        return bool(re.search(pattern, self.sources[path]))
+    def defines(self, path: Path, name: str) -> bool:
+        return defines(self.sources[path], name)
+
+    def test_files(self, kind: SourceKind) -> list[Path]:
+        """The sources in one language that are the student's tests, or have some in them."""
+        own = [path for path in self.sources if self.wanted.kind_of(path) == kind]
+        return [it for it in own if self.is_test(it) or kind.test_marks.search(self.sources[it])]
+
+    def with_its_tests(self, others: Iterable[Path]) -> "Submission":
+        """A named file does not mention its tests, so they are those beside it, or in `tests`, that
+        mention it. The `others` are somebody else's, wherever they are."""
+        theirs = {path.resolve() for path in others}
+        own = [it for it in self.sources if (self.root / it).resolve() not in theirs]
+        found = replace(self, sources={it: self.sources[it] for it in own})
+        if self.named is None:
+            return found
+        kind, mention = self.wanted.kind_of(self.named), rf"\b{re.escape(self.named.stem)}\b"
+        for folder in (self.root, self.root / "tests", self.root / "test"):
+            for file in sorted(folder.glob(f"[!.]*{kind.suffix}")):
+                path = file.relative_to(self.root)
+                if path in found.sources or file.resolve() in theirs or not file.is_file():
+                    continue
+                text = found._read(path)
+                is_a_test = found.is_test(path) or (
+                    kind.test_marks.search(text)
+                    and not found.defines(path, "|".join(self.wanted.classes))
+                )
+                if not is_a_test or not re.search(mention, text):
+                    del found.sources[path]
+        return found
 
     def best(self, what: str, candidates: list[Path]) -> Path:
         """The one candidate that is nearest to the top, or that is under `src`."""

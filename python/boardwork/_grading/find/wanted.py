@@ -1,8 +1,16 @@
 """What to look for. The assignments and the languages fill these in."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+
+
+def defines(text: str, name: str, indent: str = "[ \t]*") -> bool:
+    """Whether a source seems to define a class of this name, which may be a pattern."""
+    modifiers = r"(?:(?:public|final|abstract|static|sealed)\s+){0,4}"
+    pattern = rf"(?m)^{indent}{modifiers}(?:class|interface|enum|record)\s+(?:{name})\b"
+    return bool(re.search(pattern, text))
 
 
 @dataclass(frozen=True)
@@ -15,6 +23,8 @@ class SourceKind:
     accepts_bom: bool
     seems_a_test: Callable[[Path, str], bool]
     """Whether a file, by its name or its text, seems to hold tests."""
+    test_marks: re.Pattern[str]
+    """What shows that a file has tests in it, even if it is also a part of the solution."""
 
 
 @dataclass(frozen=True)

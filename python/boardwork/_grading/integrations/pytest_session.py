@@ -1,39 +1,67 @@
-"""Turns a pytest session into a view of one report."""
+"""Turns a pytest session into a view of one report, and of the test files that it names."""
 
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import pytest
 
-from boardwork._grading.grade import grade_one
-from boardwork._grading.model.errors import UsageError
-from boardwork._grading.model.report import Report, RuleResult
+from boardwork._grading.find import files
+from boardwork._grading.grade import findings_of
+from boardwork._grading.model.errors import Unusable, UsageError
+from boardwork._grading.model.findings import ExtraResult, Findings
+from boardwork._grading.model.report import Fault, Report
+from boardwork._grading.model.rubric import IMPORT
 from boardwork._grading.model.settings import Settings
 from boardwork._grading.model.text import printable
 from boardwork._grading.render import text
 
+_RULES = "boardwork"
+"""What stands for a file in the node id of a rule."""
 
-class _RuleItem(pytest.Item):
-    def __init__(self, *, report: Report, result: RuleResult, **others: Any) -> None:
+
+class _File(pytest.File):
+    """Editors expect every item to hang from one."""
+
+    def collect(self) -> list[pytest.Item]:
+        return []
+
+
+class _Item(pytest.Item):
+    """A rule, or a test that has been run in a worker."""
+
+    def __init__(self, *, title: str, status: str, text: str, **others: Any) -> None:
         super().__init__(**others)
-        self.result, self.text = result, text.rule_text(report, result)
+        self.title, self.status, self.text = title, status, text
 
     def runtest(self) -> None:
-        if self.result.status != "passed" and self.result.max_score:
+        if self.status == "skipped":
+            pytest.skip("the test skips itself")
+        if self.status != "passed":
             pytest.fail(self.text, pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
-        return self.path, 0, f"{self.name}: {self.result.description}"
+        return self.path, 0, self.title
+
+    def is_selected_by(self, argument: str) -> bool:
+        """Editors name a rule by the file that it hangs from."""
+        file, _, name = argument.partition("::")
+        is_here = file == self.nodeid.partition("::")[0] or self.path.is_relative_to(
+            Path(file).resolve()
+        )
+        return is_here and (
+            name in ("", self.name) or self.name.startswith((f"{name}::", f"{name}["))
+        )
 
 
 class Session:
-    """A plugin that collects one item for each rule, and nothing else."""
+    """A plugin that collects one item for each rule and each named test, and imports nothing."""
 
     def __init__(self, read_settings: Callable[[Namespace], Settings]) -> None:
         self.read_settings = read_settings
-        self.report: Report | None = None
+        self.summary: list[str] = []
 
     @pytest.hookimpl(trylast=True)
     def pytest_configure(self, config: pytest.Config) -> None:
@@ -44,16 +72,26 @@ class Session:
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection(self, session: pytest.Session) -> bool:
         config, path = session.config, Path(session.config.option.boardwork_path)
+        arguments: list[str] = config.option.file_or_dir
         try:
-            self.report = report = grade_one(path, self.read_settings(config.option))
-        except UsageError as error:
+            named = tuple(dict.fromkeys(_test_files(arguments, path)))
+            settings = replace(self.read_settings(config.option), unscored_tests=named)
+            findings = findings_of(path, settings)
+            report = findings.report(str(path))
+            rules = list(_rule_items(session, report, _anchor(path, findings)))
+            tests = [it for file in named for it in _test_items(session, file, findings, report)]
+            session.items = list(_selected([*rules, *tests], arguments))
+        except (UsageError, Unusable) as error:
             raise pytest.UsageError(printable(str(error))) from None
-        session.items = [
-            _RuleItem.from_parent(
-                session, name=it.rule, nodeid=f"boardwork::{it.rule}", report=report, result=it
+        self.summary = [*text.headline(report), text.summary(report)]
+        if failed := sum(it.status == "failed" for it in tests):
+            self.summary[-1] = (
+                f"FAILED: {failed} of the {len(tests)} tests that were named. "
+                f"The rules give {report.score:g} of {report.max_score:g} points."
             )
-            for it in report.rules
-        ]
+        config.hook.pytest_collectreport(
+            report=pytest.CollectReport("", "passed", None, [*session.items])
+        )
         for item in session.items:
             config.hook.pytest_itemcollected(item=item)
         config.hook.pytest_collection_modifyitems(
@@ -64,7 +102,69 @@ class Session:
         return True
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
-        if self.report:
+        if self.summary:
             terminalreporter.section("boardwork")
-            for line in [*text.headline(self.report), text.summary(self.report)]:
+            for line in self.summary:
                 terminalreporter.write_line(line)
+
+
+def _test_files(arguments: list[str], submission: Path) -> Iterator[Path]:
+    """A folder stands for the files in it that pytest would collect."""
+    for name, _, selection in (it.partition("::") for it in arguments):
+        path = Path(name).resolve()
+        is_a_rule = selection and path.is_relative_to(submission.resolve()) and not _is_a_test(path)
+        if is_a_rule or (selection and name == _RULES):
+            continue
+        if path.is_dir():
+            yield from filter(_is_a_test, files.walk(path))
+        elif path != submission.resolve():
+            yield path
+
+
+def _is_a_test(path: Path) -> bool:
+    return path.match("test_*.py") or path.match("*_test.py")
+
+
+def _anchor(path: Path, findings: Findings) -> Path:
+    """The file that an editor lists the rules under."""
+    return next((path / it for it in findings.sources if (path / it).is_file()), path).resolve()
+
+
+def _rule_items(session: pytest.Session, report: Report, anchor: Path) -> Iterator[_Item]:
+    parent = _File.from_parent(session, path=anchor, nodeid=_RULES)
+    for it in report.rules:
+        yield _Item.from_parent(
+            parent,
+            name=it.rule,
+            title=f"{it.rule}: {it.description}",
+            status=it.status if it.max_score else "passed",
+            text=text.rule_text(report, it),
+        )
+
+
+def _test_items(
+    session: pytest.Session, file: Path, findings: Findings, report: Report
+) -> Iterator[_Item]:
+    is_inside = file.is_relative_to(session.config.rootpath)
+    shown = file.relative_to(session.config.rootpath) if is_inside else file
+    parent = _File.from_parent(session, path=file, nodeid=shown.as_posix())
+    not_run = Fault(IMPORT, f"{printable(file.name)} was not run, because the code did not load.")
+    for it in findings.unscored.get(file, [ExtraResult(file.name, "failed", not_run)]):
+        yield _Item.from_parent(
+            parent,
+            name=it.name.partition("::")[2] or it.name,
+            title=it.name,
+            status=it.status,
+            text=text.fault_text(report, it.fault) if it.fault else "",
+        )
+
+
+def _selected(items: list[_Item], arguments: list[str]) -> list[_Item]:
+    """A file adds its tests to the rules. With a node id, only what is named is run."""
+    for argument in arguments:
+        is_file = "::" in argument or Path(argument).is_file()
+        if is_file and not any(it.is_selected_by(argument) for it in items):
+            raise UsageError(f"found no rule or test for {argument}")
+    if not any("::" in it for it in arguments):
+        return items
+    return [item for item in items if any(map(item.is_selected_by, arguments))]

@@ -15,6 +15,7 @@ from boardwork._grading.model.settings import Settings
 from boardwork._grading.model.text import Location
 from boardwork._grading.run.replies import Class, Method, Raised
 from boardwork._grading.run.subject import Subject
+from boardwork._grading.run.testing import Suite
 
 if TYPE_CHECKING:
     from boardwork._core import _Check
@@ -132,6 +133,28 @@ class Tool:
 
 
 @dataclass(frozen=True)
+class Solution:
+    """The files that were examined, and what the exam learnt of them."""
+
+    submission: Submission
+    sources: list[Path]
+    names: Mapping[str, str]
+    """For each of the assignment's names, the submission's."""
+
+
+@dataclass(frozen=True)
+class Testing:
+    """Gets tests ready to run against a solution, in a scratch folder."""
+
+    advice: str
+    """Says what is taken for a test."""
+    own: Callable[[Solution, Path, Settings], Suite]
+    extra: Callable[[Solution, Mapping[str, bytes], Path, Settings], Suite] | None = None
+    """Takes the instructor's test file, and then those that it needs."""
+    tools: tuple[Tool, ...] = ()
+
+
+@dataclass(frozen=True)
 class Language:
     sources: SourceKind
     select: Callable[[Submission, Sequence[str]], list[Path]]
@@ -142,4 +165,5 @@ class Language:
     writer: Writer
     lines: Callable[[Submission, Program, list[Case], Checks], list[list[SourceLine]]]
     """For each case, the lines to look at, the likeliest first."""
+    testing: Testing
     tools: tuple[Tool, ...] = ()

@@ -28,6 +28,10 @@ class TooMuch(Unusable):
     """There is too much for one submission, or several things that could be it."""
 
 
+class Untried(Exception):
+    """Some tests cannot be run, and the student is not at fault. The message says what to do."""
+
+
 class Cancelled(Exception):
     """The user has asked to stop."""
 

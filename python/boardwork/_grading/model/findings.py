@@ -1,12 +1,23 @@
 """What the checks of one submission found, and how that becomes a score."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
 
-from boardwork._grading.model.report import Fault, Report, RuleResult
+from boardwork._grading.model.report import Fault, Report, RuleResult, SuiteResult
 from boardwork._grading.model.rubric import Edition, Rule
 from boardwork._grading.model.text import printable
 
 _NO_EVIDENCE = "No call showed that this rule is kept. To finish the grade, judge it by hand."
+
+
+@dataclass(frozen=True)
+class ExtraResult:
+    """How one of the instructor's tests went."""
+
+    name: str
+    status: Literal["passed", "failed", "skipped"]
+    fault: Fault | None = None
 
 
 @dataclass
@@ -24,6 +35,8 @@ class Findings:
     """The rules that the checks have shown to be kept, if they have no fault."""
     shared: dict[str, str] = field(default_factory=dict)
     """The rules that are broken by a fault which is reported under another, with that other."""
+    shares: dict[str, float] = field(default_factory=dict)
+    """The rules that earn a part of their points although they have faults, with that part."""
     untried: dict[str, str] = field(default_factory=dict)
     """The rules that no fault kept from being tried, each with what did and what to do about it."""
     remarks: dict[str, str] = field(default_factory=dict)
@@ -34,6 +47,9 @@ class Findings:
     complete: bool = True
     other_edition: str | None = None
     sources: dict[str, str] = field(default_factory=dict)
+    tests: SuiteResult | None = None
+    unscored: dict[Path, list[ExtraResult]] = field(default_factory=dict)
+    """The results of each test file that was run for no rule."""
 
     def report(self, path: str) -> Report:
         named = {*self._failed(), *self.shown, *self.untried, *self.remarks}
@@ -59,8 +75,13 @@ class Findings:
             calls=self.calls,
             complete=self.complete,
             other_edition=self.other_edition,
+            tests=self.tests or self._no_tests(),
             _sources=self.sources,
         )
+
+    def _no_tests(self) -> SuiteResult | None:
+        seeded = self.edition.seeded
+        return SuiteResult(0, 0, len(seeded), 0, seeded) if seeded else None
 
     def _failed(self) -> set[str]:
         return {*self.shared, *(fault.rule for fault in self.faults)}
@@ -72,7 +93,8 @@ class Findings:
         name, points, description = rule.name, rule.points, rule.description
         if faults := [fault for fault in self.faults if fault.rule == name]:
             notes = () if points else tuple(map(_as_note, faults))
-            return RuleResult(name, description, "failed", 0, points, notes=notes)
+            score = round(points * self.shares[name], 2) if name in self.shares else 0
+            return RuleResult(name, description, "failed", score, points, notes=notes)
         if name in self.shared:
             notes = (f"It has the same fault as {self.shared[name]}",)
             return RuleResult(name, description, "failed", 0, points, notes=notes)

@@ -40,7 +40,7 @@ class Fault:
 
 @dataclass(frozen=True)
 class RuleResult:
-    """The verdict on one rule. It earns all of its points or none."""
+    """The verdict on one rule. Only a rule for tests can earn a part of its points."""
 
     rule: str
     description: str
@@ -51,6 +51,19 @@ class RuleResult:
     """The rule whose fault left no way to try this one."""
     notes: tuple[str, ...] = ()
     """What else there is to say about this rule, such as why it is untried."""
+
+
+@dataclass(frozen=True)
+class SuiteResult:
+    """How the student's own tests did."""
+
+    ran: int
+    passed: int
+    seeded: int
+    """How many faults were put into the student's code, one at a time."""
+    caught: int
+    missed: tuple[str, ...]
+    """For each fault that no test noticed, a sentence that says what to test."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +86,8 @@ class Report:
     """False if the time limit left some checks out."""
     other_edition: str | None = None
     """The edition that the submission plainly implements instead."""
+    tests: SuiteResult | None = None
+    """It is there if the student's tests were asked for."""
     _sources: InitVar[dict[str, str] | None] = None
     """The text of each file that was graded. It is for our own views, and so no field."""
 
@@ -95,5 +110,5 @@ def sources_of(report: Report) -> dict[str, str]:
 
 
 # A pickle names a class by its module, and only the public name is sure to stay.
-for _public in (SourceLine, Fault, RuleResult, Report):
+for _public in (SourceLine, Fault, RuleResult, SuiteResult, Report):
     _public.__module__ = "boardwork"

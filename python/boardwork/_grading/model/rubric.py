@@ -8,7 +8,7 @@ from boardwork._grading.model.errors import UsageError
 
 @dataclass(frozen=True)
 class Rule:
-    """One item of a rubric. It earns all of its points or none."""
+    """One item of a rubric. Only a rule for tests can earn a part of its points."""
 
     name: str
     points: float
@@ -19,6 +19,8 @@ class Rule:
 
 IMPORT = "import"
 """The rule that every edition has. A submission that cannot be run breaks it."""
+TESTS = "tests"
+"""The rule for the student's own tests, which an edition has only if it is given points."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,8 @@ class Edition:
 
     name: str
     rules: tuple[Rule, ...]
+    seeded: tuple[str, ...] = ()
+    """If the student's tests are run: for each seeded fault, what to say when they miss it."""
 
     @property
     def rule_names(self) -> list[str]:

@@ -6,8 +6,10 @@ import threading
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from boardwork._grading.model.errors import UsageError
+from boardwork._grading.model.rubric import TESTS
 
 MB = 1 << 20
 TIME_LIMIT = 20
@@ -43,7 +45,13 @@ class Settings:
     call_limit: float = CALL_LIMIT
     memory_limit: int = MEMORY_LIMIT
     clock_limit: float | None = None
+    tests: bool = False
+    junit: str | None = None
+    extra_tests: Mapping[str, float] = field(default_factory=dict)
+    """The points for each of the instructor's test files."""
 
+    unscored_tests: tuple[Path, ...] = ()
+    """Test files to run as those are, but for no rule."""
     workers: int = field(default_factory=cores)
     """How many processes may run one submission at once."""
     user: str | None = None
@@ -55,12 +63,17 @@ class Settings:
     deadline: float = math.inf
 
     def __post_init__(self) -> None:
-        for rule, points in self.points.items():
+        for rule, points in [*self.points.items(), *self.extra_tests.items()]:
             _check(f"the points of {rule!r}", points, 0, 1_000_000)
         _check("the time limit", self.seconds, 0.1, 1_000_000)
         _check("the call limit", self.call_limit, 0.01, 1_000_000)
         _check("the memory limit", self.memory_limit, 64, 1_000_000)
         _check("the clock limit", self.clock_seconds, 1, 10_000_000)
+
+    @property
+    def runs_tests(self) -> bool:
+        """Whether the student's own tests are run."""
+        return self.tests or TESTS in self.points
 
     @property
     def seconds(self) -> float:

@@ -15,6 +15,12 @@ def _broken(report: Report) -> list[str]:
 
 
 def remark(report: Report) -> str:
+    if tests := report.tests:
+        return f"{_verdict(report)} (the tests catch {tests.caught} of {tests.seeded})"
+    return _verdict(report)
+
+
+def _verdict(report: Report) -> str:
     if report.passed:
         return "passed" if report.complete else "passed, with some checks left out"
     if owed := untried(report):

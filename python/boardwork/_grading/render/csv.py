@@ -21,7 +21,9 @@ def render(results: Results) -> bytes:
     rules = results.edition.rule_names
     output = io.StringIO()
     writer = csv.writer(output)
-    writer.writerow(["student", "status", "score", "max_score", *rules, "faults"])
+    about_tests = ["tests_caught", "tests_seeded"] if results.edition.seeded else []
+    header = ["student", "status", "score", "max_score", *map(_cell, rules), "faults", *about_tests]
+    writer.writerow(header)
     for entry in results.entries:
         if report := entry.report:
             untried = text.untried(report)
@@ -32,7 +34,9 @@ def render(results: Results) -> bytes:
             if not report.complete and not untried:
                 remarks.append("The time limit left some checks out.")
             row = [status, *scores, _cell(" | ".join(remarks)[:_CELL_LIMIT])]
+            row += [report.tests.caught, report.tests.seeded] if report.tests else []
         else:
             row = ["incomplete", *[""] * (2 + len(rules)), _cell(f"Not graded: {entry.reason}")]
+            row += [""] * len(about_tests)
         writer.writerow([_cell(entry.student), *row])
     return output.getvalue().encode("utf-8-sig")

@@ -3,11 +3,19 @@
 import json
 from dataclasses import asdict
 
+from boardwork._grading.model.report import Report
 from boardwork._grading.model.results import Results
 
 
+def _fields(report: Report) -> dict[str, object]:
+    fields = asdict(report)
+    if report.tests is None:
+        del fields["tests"]
+    return fields
+
+
 def render(results: Results) -> bytes:
-    graded = [(entry.student, asdict(entry.report)) for entry in results.entries if entry.report]
+    graded = [(entry.student, _fields(entry.report)) for entry in results.entries if entry.report]
     if results.is_class:
         missed = [
             {"student": it.student, "reason": it.reason} for it in results.entries if not it.report

@@ -5,7 +5,15 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from boardwork._grading.model.report import Fault, Report, RuleResult, drawing_of, sources_of
+from boardwork._grading.model.report import (
+    Fault,
+    Report,
+    RuleResult,
+    SuiteResult,
+    drawing_of,
+    sources_of,
+)
+from boardwork._grading.model.rubric import TESTS
 from boardwork._grading.model.text import Location, listed, printable
 
 Line = tuple[str, str]
@@ -14,6 +22,7 @@ WIDTH = 80
 _HEIGHT = 23
 """A terminal of 24 rows needs one for its prompt."""
 _SCRIPT_LINES = 80
+_MISSED_SHOWN = 5
 _STYLES = {"passed": "green", "failed": "red", "blocked": "yellow", "untried": "yellow"}
 
 
@@ -113,6 +122,10 @@ def _places(report: Report, fault: Fault, layout: _Layout) -> list[Line]:
     return lines
 
 
+def fault_text(report: Report, fault: Fault) -> str:
+    return plain(_fault_lines(report, fault))
+
+
 def _fault_lines(
     report: Report, fault: Fault, label: str = "", layout: _Layout = _ROOMY
 ) -> list[Line]:
@@ -145,10 +158,27 @@ def untried(report: Report) -> list[RuleResult]:
 
 def rule_text(report: Report, result: RuleResult) -> str:
     """All that the report says about one rule."""
-    faults = [plain(_fault_lines(report, it)) for it in report.faults if it.rule == result.rule]
+    faults = [fault_text(report, it) for it in report.faults if it.rule == result.rule]
     notes = [f"{note}\n" for note in result.notes]
     causes = [f"{fault.message}\n" for fault in report.faults if fault.rule == result.blocked_by]
-    return "\n".join(faults or notes or [f"{verdict(result)}.\n", *causes[:1]])
+    tests = [plain(_tests(report.tests))] if result.rule == TESTS and report.tests else []
+    return "\n".join([*(faults or notes or [f"{verdict(result)}.\n", *causes[:1]]), *tests])
+
+
+def tests_summary(tests: SuiteResult) -> str:
+    caught = f"{tests.caught} of {tests.seeded} seeded faults caught"
+    return f"Tests: {tests.ran} ran, {tests.passed} passed; {caught}."
+
+
+def _tests(tests: SuiteResult | None, most: int | None = None) -> list[Line]:
+    if tests is None:
+        return []
+    lines = [("bold", tests_summary(tests))]
+    for sentence in tests.missed[:most]:
+        lines += _wrapped("", sentence, "  - ", "    ")
+    if hidden := len(tests.missed) - len(tests.missed[:most]):
+        lines.append(("dim", f"  And {hidden} more, which --verbose shows."))
+    return lines
 
 
 def summary(report: Report) -> str:
@@ -206,6 +236,7 @@ def _report_lines(report: Report, name: str, layout: _Layout, *, verbose: bool) 
     blocks = [
         [("bold", f"{printable(name)} ({report.edition} rules)")],
         *(_fault_lines(report, it, f"{number}. [{it.rule}] ", layout) for number, it in numbered),
+        _tests(report.tests, None if verbose else _MISSED_SHOWN),
         list(_every_rule(report) if verbose else _folded_rules(report)),
         [line for note in report.notes for line in _wrapped("", note, "Note: ", "      ")],
         _coverage(report, verbose=verbose),
@@ -225,4 +256,6 @@ def report_lines(report: Report, name: str | None = None, *, verbose: bool = Fal
 def headline(report: Report) -> list[str]:
     """What a view with one entry for each rule would otherwise leave out, or leave until late."""
     first = [f"First fault: {fault.message}" for fault in report.faults[:1]]
-    return [*first, *(f"Note: {note}" for note in report.notes)]
+    has_own_entry = any(it.rule == TESTS for it in report.rules)
+    tests = [] if has_own_entry else [line for _, line in _tests(report.tests)]
+    return [*first, *tests, *(f"Note: {note}" for note in report.notes)]

@@ -1,8 +1,9 @@
 """Reads a worker's replies. The student's code shares that process, so none is taken on trust."""
 
 import json
+import re
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from boardwork._grading.model.text import printable
 
@@ -222,3 +223,24 @@ def place(reply: Reply) -> tuple[str, int] | None:
         case [str(file), int(line)]:
             return file, line
     return None
+
+
+def test_begun(reply: Reply) -> tuple[str, str]:
+    """A test's name, and the word by which its worker knows it."""
+    return _text(_get(reply, "begin", "")), re.sub(r"\W", "", _get(reply, "key", ""))[:40]
+
+
+def test_ended(reply: Reply) -> tuple[Literal["passed", "failed", "skipped"], Raised | None]:
+    if reply.get("end") == "passed":
+        return "passed", None
+    if reply.get("end") == "skipped":
+        return "skipped", None
+    return "failed", Raised.read(reply["error"]) if "error" in reply else None
+
+
+def question(reply: Reply) -> str:
+    return _text(_get(reply, "ask", ""))
+
+
+def faults_met(reply: Reply) -> set[int]:
+    return {it for it in _list(reply, "done") if isinstance(it, int)}

@@ -60,11 +60,12 @@ class Subject:
         self.calls = 0
         self.skipped: list[tuple[Place, Loss]] = []
         """The top-level statements that cost a process, and so are left out."""
+        self.names: Mapping[str, str] = {}
+        """For each of the assignment's names that has been bound, the submission's."""
         self.color_getters: dict[str, str] = {}
         self.confirmed: dict[bytes, Result] = {}
         """By its requests: what each script did that ran in a new process."""
         self._live: dict[int, Worker] = {}
-        self._names: Mapping[str, str] = {}
         self._patience = settings.call_limit * _HASTE
         self._time_left = settings.seconds
 
@@ -95,9 +96,9 @@ class Subject:
 
     def bind(self, names: Mapping[str, str]) -> None:
         """From now on, workers use these of the submission's names for the assignment's."""
-        self._names = dict(names)
+        self.names = dict(names)
         for worker in self._live.values():
-            self._send_names(worker)
+            worker.bind(self.names)
 
     def run(self, batches: list[bytes], purpose: Purpose) -> list[bytes]:
         """The answers to each batch, as `src/grading/subject.rs` describes."""
@@ -236,16 +237,13 @@ class Subject:
                 raise Unusable(
                     "The code loaded once, but exited or never finished when loaded again."
                 )
-            self._send_names(self._live[number])
+            self._live[number].bind(self.names)
         return self._live[number]
 
     def _start(self, number: int) -> Worker:
         skip = [place for place, _ in self.skipped]
         self._live[number] = Worker(self._launch, skip, self._scratch, self._settings)
         return self._live[number]
-
-    def _send_names(self, worker: Worker) -> None:
-        worker.process.send(" ".join(["bind", *map("=".join, self._names.items())]))
 
     def _drop(self, number: int) -> None:
         if worker := self._live.pop(number, None):

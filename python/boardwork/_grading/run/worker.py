@@ -9,13 +9,15 @@ then outlines the classes. Each of those is a line of JSON. After that it obeys 
   first zero names the call.
 - `look`: it replies with the data members of the object in slot 0.
 - `trace JSON`, `cure JSON`: Python's experiments for the lines behind a fault.
+
+A worker that runs tests obeys `bind` and `test`, which `testing.py` describes.
 """
 
 import bisect
 import math
 import shutil
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -95,6 +97,9 @@ class Worker:
                 return reply
             self.place = replies.place(reply or {}) or self.place
         return line
+
+    def bind(self, names: Mapping[str, str]) -> None:
+        self.process.send(" ".join(["bind", *map("=".join, names.items())]))
 
     def begin(self, requests: bytes) -> None:
         count = len(requests) // REQUEST_SIZE

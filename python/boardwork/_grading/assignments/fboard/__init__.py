@@ -1,7 +1,7 @@
 """The FBoard assignment."""
 
 from boardwork._grading.assignments.assignment import Assignment
-from boardwork._grading.assignments.fboard import check, rules
+from boardwork._grading.assignments.fboard import check, rules, seeds
 from boardwork._grading.languages.python import PYTHON
 
 FBOARD = Assignment(
@@ -10,5 +10,6 @@ FBOARD = Assignment(
     classes=(rules.CLASS,),
     resembles=check.resembles,
     check=check.check,
+    mistakes=seeds.mistakes,
     file_names=(rules.FILE,),
 )

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from boardwork import _core
-from boardwork._grading.assignments import lines, names, wording
+from boardwork._grading.assignments import lines, names, testing, wording
 from boardwork._grading.assignments.fboard import cases, form, messages, rules
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.languages.language import Program
@@ -45,7 +45,12 @@ def check(submission: Submission, edition: Edition, scratch: Path, settings: Set
     with PYTHON.load(submission, [file], scratch, settings) as program:
         findings.faults += program.faults
         if name := form.bind(program, findings):
-            _examine(program, submission, name, settings, findings)
+            is_faulty = _examine(program, submission, name, settings, findings)
+            seeds = _core._board_seeds(edition.name)
+            examined = testing.Examined(
+                submission, [file], PYTHON, program.subject, seeds, is_faulty
+            )
+            testing.check(examined, scratch, settings, findings)
         elif not (program.faults and submission.defines(file, rules.CLASS)):
             hint = names.hint(rules.CLASS, program.classes)
             absent = Fault(IMPORT, f"{printable(file.name)} defines no class {rules.CLASS}.{hint}")
@@ -72,7 +77,8 @@ def _find(submission: Submission) -> Path:
 
 def _examine(
     program: Program, submission: Submission, name: str, settings: Settings, findings: Findings
-) -> None:
+) -> bool:
+    """Returns whether any answer was wrong."""
     subject, cls = program.subject, program.classes[name]
     outcome = _core._examine_board(subject, findings.edition.name, settings.exhaustive)
     findings.calls = subject.calls
@@ -92,6 +98,7 @@ def _examine(
         checks = partial(_core._board_checks, findings.edition.name)
         findings.faults += lines.added(faults, PYTHON, submission, program, found, checks)
     findings.faults += about_members
+    return bool(outcome.faults)
 
 
 def _describe_coverage(outcome: "_BoardOutcome", findings: Findings) -> None:

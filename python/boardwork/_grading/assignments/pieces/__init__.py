@@ -1,7 +1,7 @@
 """The chess-piece assignment."""
 
 from boardwork._grading.assignments.assignment import Assignment
-from boardwork._grading.assignments.pieces import check, rules
+from boardwork._grading.assignments.pieces import check, rules, seeds
 from boardwork._grading.languages import LANGUAGES
 
 PIECES = Assignment(
@@ -10,4 +10,5 @@ PIECES = Assignment(
     classes=rules.NAMES,
     resembles=check.resembles,
     check=check.check,
+    mistakes=seeds.mistakes,
 )

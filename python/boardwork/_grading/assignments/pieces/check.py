@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from boardwork import _core
-from boardwork._grading.assignments import lines, wording
+from boardwork._grading.assignments import lines, testing, wording
 from boardwork._grading.assignments.pieces import cases, messages, rules
 from boardwork._grading.assignments.pieces.form import FormCheck
 from boardwork._grading.find.submission import Submission
@@ -38,11 +38,22 @@ def check(submission: Submission, edition: Edition, scratch: Path, settings: Set
         raise submission.missing("chess pieces in the submission")
     if len(sources) == 1:  # Of several, one that is too large costs only its own piece.
         submission.require_readable(sources[0])
-    findings = Findings(edition, notes=[*submission.encoding_notes(sources), _on_tests(submission)])
+    findings = Findings(edition, notes=submission.encoding_notes(sources))
+    if not settings.runs_tests:
+        findings.notes.append(_on_tests(submission))
     findings.sources = submission.texts(sources)
     with language.load(submission, sources, scratch, settings) as program:
         findings.faults += program.faults
-        _examine(submission, program, language, settings, findings)
+        form = FormCheck(submission, program, language, findings)
+        if form.pieces:
+            is_faulty = _examine(form, submission, program, language, settings, findings)
+            seeds = _core._piece_seeds(edition.name)
+            examined = testing.Examined(
+                submission, sources, language, program.subject, seeds, is_faulty
+            )
+            testing.check(examined, scratch, settings, findings)
+        elif not findings.faults:
+            findings.faults.append(Fault(IMPORT, "The submission defines none of the pieces."))
     return findings
 
 
@@ -57,21 +68,19 @@ def _language(submission: Submission) -> Language:
 def _on_tests(submission: Submission) -> str:
     tests = sum(map(submission.is_test, submission.sources))
     count = {0: "No tests were", 1: "1 test file was"}.get(tests, f"{tests} test files were")
-    return f"{count} handed in. The assignment asks for tests; they are not graded."
+    return f"{count} handed in. The assignment asks for tests; --tests grades them."
 
 
 def _examine(
+    form: FormCheck,
     submission: Submission,
     program: Program,
     language: Language,
     settings: Settings,
     findings: Findings,
-) -> None:
-    form, subject = FormCheck(submission, program, language, findings), program.subject
-    if not form.pieces:
-        if not findings.faults:
-            findings.faults.append(Fault(IMPORT, "The submission defines none of the pieces."))
-        return
+) -> bool:
+    """Returns whether any answer was wrong."""
+    subject = program.subject
     findings.shown |= {IMPORT, rules.INTERFACE}
     usable = form.check()
     outcome = _core._examine_pieces(subject, findings.edition.name, usable)
@@ -107,6 +116,7 @@ def _examine(
         findings.notes.append(
             f"The colour's getter is {listed(getters)}. Any name will do; ours is getColor."
         )
+    return bool(outcome.faults)
 
 
 def _add_notes(outcome: "_PiecesOutcome", left_out: list[str], findings: Findings) -> None:

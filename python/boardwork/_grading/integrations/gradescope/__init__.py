@@ -5,7 +5,9 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
-from boardwork._grading.assignments import DEFAULT_EDITION, assignment_of, chosen_edition
+from boardwork._grading.assignments import DEFAULT_EDITION, WANTED, assignment_of, chosen_edition
+from boardwork._grading.find import extra
+from boardwork._grading.languages.java import junit
 from boardwork._grading.model.errors import UsageError
 from boardwork._grading.model.settings import Settings
 
@@ -42,12 +44,18 @@ def write_zip(wheel: Path, output: Path, choices: dict[str, Any], visibility: st
         raise UsageError("the zip would overwrite the wheel; give it another name")
 
     here = Path(__file__).parent
-    needs = [f"need '{it.probe}' {it.debian_package}" for each in languages for it in each.tools]
+    tools = [it for each in languages for it in each.tools]
+    if settings.runs_tests and settings.junit is None:
+        tools += [it for each in languages for it in each.testing.tools]
+    needs = [f"need '{it.probe}' {it.debian_package}" for it in tools]
+    carried, paths = _carried(settings)
+    choices |= paths
     contents: dict[str, str | bytes] = {
         "setup.sh": (here / "setup.sh").read_text().replace("# @NEEDS@", "\n".join(needs)),
         "run_autograder": (here / "run_autograder").read_text(),
         "settings.json": json.dumps({"visibility": visibility, "settings": choices}, indent=2),
         wheel.name: wheel.read_bytes(),
+        **carried,
     }
     with zipfile.ZipFile(output, "w") as archive:
         for name, data in contents.items():
@@ -58,3 +66,19 @@ def write_zip(wheel: Path, output: Path, choices: dict[str, Any], visibility: st
             ) << 16
             archive.writestr(entry, data)
     return settings
+
+
+def _carried(settings: Settings) -> tuple[dict[str, bytes], dict[str, object]]:
+    """The files that the settings name, by their names in the zip, and the settings for those."""
+    files: dict[str, bytes] = {}
+    tests = {}
+    for number, (file, points) in enumerate(settings.extra_tests.items()):
+        folder = f"tests/{number}"
+        files |= {f"{folder}/{name}": it for name, it in extra.read(Path(file), WANTED).items()}
+        tests[f"{folder}/{Path(file).name}"] = points
+    for number, jar in enumerate(junit.entries(settings.junit or "")):
+        if not jar.is_file():
+            raise UsageError(f"the zip can carry only jars, and --junit names the folder {jar}")
+        files[f"junit/{number:03}.jar"] = jar.read_bytes()
+    paths: dict[str, object] = {"extra_tests": tests} if tests else {}
+    return files, paths | ({"junit": "junit"} if settings.junit else {})

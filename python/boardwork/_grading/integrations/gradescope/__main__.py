@@ -17,7 +17,8 @@ USER = "boardwork-student"
 
 
 def main(root: Path) -> None:
-    options = json.loads((root / "source/settings.json").read_text(encoding="utf-8"))
+    os.chdir(root / "source")  # The settings name files from there.
+    options = json.loads(Path("settings.json").read_text(encoding="utf-8"))
     is_root = sys.platform != "win32" and os.geteuid() == 0
     settings = Settings(**options["settings"], workers=1, user=USER if is_root else None)
     try:
@@ -41,4 +42,4 @@ def main(root: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]).absolute())

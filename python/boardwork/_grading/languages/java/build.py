@@ -1,7 +1,6 @@
 """Compiles a Java submission in a scratch folder, and starts a worker on it."""
 
 import re
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,14 +8,14 @@ from pathlib import Path
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.languages.java import jdk
 from boardwork._grading.languages.language import Program, loading_fault
+from boardwork._grading.model.errors import NotGraded
 from boardwork._grading.model.report import Fault
 from boardwork._grading.model.settings import Settings
 from boardwork._grading.model.text import listed, printable
-from boardwork._grading.run.process import hand_over
 from boardwork._grading.run.subject import Subject
 from boardwork._grading.run.worker import Launch, Place
 
-_OVERHEAD_MB = 256
+OVERHEAD_MB = 256
 # Calls of Thread.sleep and of a TimeUnit's sleep, and a static import of the first.
 _PAUSE = re.compile(
     r"\b(?:java\.lang\.)?Thread *\.(?: *currentThread *\( *\) *\.)? *sleep\b"
@@ -31,21 +30,11 @@ def load(
 ) -> Iterator[Program]:
     """A program with as many of the classes as compile, and the errors in the others."""
     base = scratch / "run"
-    # A number for each file keeps spaces and accents in folder names away from the compiler.
-    copies = [f"sources/{number}/{path.name}" for number, path in enumerate(sources)]
-    for path, copy in zip(sources, copies, strict=True):
-        (base / copy).parent.mkdir(parents=True)
-        text = _PAUSE.sub("boardwork.Pause.sleep", submission.sources[path])
-        (base / copy).write_text(text, encoding="utf-8", errors="replace")
-    (base / "classes").mkdir()
-    shutil.copytree(jdk.WORKER, base, dirs_exist_ok=True)
-    hand_over(base, settings)
-    errors = jdk.compile_what_compiles(
-        base,
-        [*copies, "Worker.java", "Protocol.java", "Piece.java", "Json.java", "Pause.java"],
-        settings,
-    )
-    names = _class_names(base / "classes")
+    copies = write_sources(base, "sources", {path: submission.sources[path] for path in sources})
+    errors = jdk.compile_what_compiles(base, [*copies, "Worker.java"], settings)
+    if ours := [it for it in errors if it.source >= len(copies)]:
+        raise NotGraded(f"the Java compiler failed on boardwork's own code: {ours[0].message}")
+    names = class_names(base / "classes")
 
     def command(_copy: Path, exchange: Path, _skip: list[Place]) -> list[str]:
         java = [*jdk.java(int(settings.memory_limit)), *_TRACES]
@@ -53,14 +42,24 @@ def load(
 
     (scratch / "empty").mkdir()
     with Subject(
-        Launch(scratch / "empty", Path(), command, _OVERHEAD_MB), scratch, settings
+        Launch(scratch / "empty", Path(), command, OVERHEAD_MB), scratch, settings
     ) as subject:
         outline = subject.load()
         faults = list(_faults(submission, sources, errors))[:10]
         yield Program(subject, outline.classes if outline else {}, faults)
 
 
-def _class_names(folder: Path) -> list[str]:
+def write_sources(base: Path, folder: str, texts: dict[Path, str]) -> list[str]:
+    """A number for each file keeps spaces and accents in folder names away from the compiler."""
+    copies = [f"{folder}/{number}/{path.name}" for number, path in enumerate(texts)]
+    for copy, text in zip(copies, texts.values(), strict=True):
+        (base / copy).parent.mkdir(parents=True)
+        text = _PAUSE.sub("boardwork.Pause.sleep", text)
+        (base / copy).write_text(text, encoding="utf-8", errors="replace")
+    return copies
+
+
+def class_names(folder: Path) -> list[str]:
     compiled = sorted(it.relative_to(folder) for it in folder.rglob("*.class"))
     names = [".".join(it.with_suffix("").parts) for it in compiled if it.parts[0] != "boardwork"]
     return [name for name in names if name.isascii() and not re.search(r"\$\d", name)][:200]

@@ -4,28 +4,21 @@ import os
 import re
 import shutil
 import subprocess
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from boardwork._grading.model.errors import NotGraded, UsageError
 from boardwork._grading.model.settings import Settings
-from boardwork._grading.run.process import Process
+from boardwork._grading.run.process import Process, hand_over
 
-WORKER = Path(__file__).with_name("worker")
+_WORKER = Path(__file__).with_name("worker")
 # Short runs are fastest with the quick compiler and one collector thread.
 _JVM = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Duser.language=en")
+_SHARED = ("Channel.java", "Json.java", "Pause.java", "Piece.java", "Protocol.java")
+"""What every worker needs."""
 _OPTIONS = (
-    *(
-        "-proc:none",
-        "-encoding",
-        "UTF-8",
-        "-nowarn",
-        "-parameters",
-        "-cp",
-        "classes",
-        "-d",
-        "classes",
-    ),
+    *("-proc:none", "-encoding", "UTF-8", "-nowarn", "-parameters", "-d", "classes"),
     "-XDstringConcat=inline",  # The usual kind costs each new JVM a tenth of a second.
 )
 _COMPILE_LIMIT = 120
@@ -39,7 +32,7 @@ _INSTALL = (
 
 @dataclass(frozen=True)
 class CompileError:
-    """The first error in one file."""
+    """The first error in one file, or in one member of a test class."""
 
     round: int
     """How often files had been left out before this error showed."""
@@ -49,6 +42,8 @@ class CompileError:
     message: str
     missing: str | None
     """The class that it could not find, if that is the error."""
+    member: str
+    """The name of the method, if only that was left out."""
 
 
 def _javac() -> str:
@@ -75,17 +70,22 @@ def _check_version() -> None:
 
 
 def compile_what_compiles(
-    folder: Path, sources: list[str], settings: Settings
+    folder: Path, sources: list[str], settings: Settings, libraries: Sequence[str] = ()
 ) -> list[CompileError]:
-    """Compiles files in `folder` into its `classes`, and leaves out those that have errors."""
-    listing = "\n".join(f'"{source}"' for source in sources)
+    """Compiles files in `folder` into its `classes`, and leaves out what has errors. The sources
+    may name those of our own that go with them."""
+    (folder / "classes").mkdir()
+    shutil.copytree(_WORKER, folder, dirs_exist_ok=True)
+    listing = "\n".join(f'"{source}"' for source in [*sources, *_SHARED])
     (folder / "sources.txt").write_text(listing, encoding="utf-8")
+    hand_over(folder, settings)
+    options = [*_OPTIONS, "-cp", os.pathsep.join(["classes", *libraries])]
     # Where there is no error to explain, javac alone is a quarter quicker.
-    javac = [_javac(), *(f"-J{it}" for it in (*_JVM, "-Xmx512m")), *_OPTIONS, "@sources.txt"]
+    javac = [_javac(), *(f"-J{it}" for it in (*_JVM, "-Xmx512m")), *options, "@sources.txt"]
     if _run(javac, folder, settings)[0]:
         return []
-    has_succeeded, output = _run([*java(512), "Compiler.java", *_OPTIONS], folder, settings)
-    if not has_succeeded or not (folder / "classes/boardwork/Worker.class").exists():
+    has_succeeded, output = _run([*java(512), "Compiler.java", *options], folder, settings)
+    if not has_succeeded or not (folder / "classes/boardwork/Channel.class").exists():
         _check_version()
         raise NotGraded(f"the Java compiler failed: {' '.join(output)[:300]}")
     return [_error(line) for line in output if line.startswith("error\t")]
@@ -107,11 +107,10 @@ def _run(command: list[str], folder: Path, settings: Settings) -> tuple[bool, li
 
 
 def _error(line: str) -> CompileError:
-    _, round_, source, number, message, *details = line.split("\t")
+    _, round_, source, number, member, message, *details = line.split("\t")
     fields = (detail.partition(":") for detail in details)
     symbol = next((value.strip() for name, _, value in fields if name == "symbol"), None)
     kind, _, name = (symbol or "").partition(" ")
     message = f"{message} ({symbol})" if symbol else message
-    return CompileError(
-        int(round_), int(source), int(number), message, name if kind == "class" else None
-    )
+    missing = name if kind == "class" else None
+    return CompileError(int(round_), int(source), int(number), message, missing, member)

@@ -3,11 +3,10 @@
 import re
 
 from boardwork._grading.find.submission import Submission
+from boardwork._grading.languages.java.sources import masked
 from boardwork._grading.languages.language import Case, Checks, Program
 from boardwork._grading.model.report import SourceLine
 from boardwork._grading.model.text import Location
-
-_COMMENT_OR_STRING = re.compile(r'(?s)//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"')
 
 
 def find(
@@ -38,7 +37,7 @@ def _declaration(submission: Submission, owner: str, name: str) -> Location | No
     """Where a class declares a method or a constructor with a body."""
     candidates = submission.definers(re.escape(owner))
     for path in sorted(candidates, key=lambda it: len(it.parts) - 2 * ("src" in it.parts)):
-        code = _COMMENT_OR_STRING.sub(lambda it: "\n" * it[0].count("\n"), submission.sources[path])
+        code = masked(submission.sources[path])
         start = re.search(rf"\b(class|interface|record)\s+{re.escape(owner)}\b", code)
         pattern = re.compile(
             rf"(?<![\w.]){re.escape(name)}\s*\([^(){{}};]*\)\s*(throws[^{{}};]*)?{{"

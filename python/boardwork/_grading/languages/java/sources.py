@@ -7,14 +7,26 @@ from pathlib import Path
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.find.wanted import SourceKind
 
-_JUNIT = re.compile(r"@(org\.junit[\w.]*\.)?(Parameterized)?Test\b|\bextends\s+TestCase\b")
+_JUNIT = re.compile(
+    r"@(org\.junit[\w.]*\.)?((Parameterized|Repeated)?Test|TestFactory)\b|\bextends\s+TestCase\b"
+)
+_COMMENT_OR_TEXT = re.compile(
+    r"""(?s)//[^\n]*|/\*.*?\*/|"{3}.*?"{3}|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
+)
+
+
+def masked(text: str) -> str:
+    """A source with spaces for its comments and quoted text, so that all else keeps its place."""
+    return _COMMENT_OR_TEXT.sub(lambda it: re.sub(r".", " ", it[0]), text)
 
 
 def _seems_a_test(path: Path, text: str) -> bool:
     return bool(_JUNIT.search(text)) or ("junit" in text and "Test" in path.name)
 
 
-KIND = SourceKind(".java", "javac", accepts_bom=False, seems_a_test=_seems_a_test)
+KIND = SourceKind(
+    ".java", "javac", accepts_bom=False, seems_a_test=_seems_a_test, test_marks=_JUNIT
+)
 
 
 def select(submission: Submission, classes: Sequence[str]) -> list[Path]:

@@ -33,23 +33,32 @@ _GUARD = "Put code that is not part of a class under `if __name__ == '__main__':
 def load(
     submission: Submission, entries: list[Path], scratch: Path, settings: Settings
 ) -> Iterator[Program]:
-    with _prepare(submission, entries, scratch, settings) as subject:
+    with Subject(prepare(submission, entries, scratch, settings), scratch, settings) as subject:
         outline = subject.load()
         faults = _import_faults(submission, subject, outline)
         yield Program(subject, outline.classes if outline else {}, faults)
 
 
-def _prepare(
-    submission: Submission, entries: list[Path], scratch: Path, settings: Settings
-) -> Subject:
-    """A subject that imports the `entries`, with the submission's other modules within reach."""
-    base = scratch / "run"
-    root = base / (re.sub(r"\W", "_", submission.root.resolve().name) or "submission")
+def top_folder(submission: Submission) -> Path:
+    """Where a worker's copy has the submission's files."""
+    return Path(re.sub(r"\W", "_", submission.root.resolve().name) or "submission")
+
+
+def prepare(
+    submission: Submission,
+    entries: list[Path],
+    scratch: Path,
+    settings: Settings,
+    tests: object = None,
+) -> Launch:
+    """For workers that import the `entries`, with the submission's other modules within reach.
+    If they are to run `tests`, that is their part of the job."""
+    base, top = scratch / "run", top_folder(submission)
+    root = base / top
     submission.copy_sources(root)
     _copy_data(submission, root)
     shutil.copytree(_WORKER, scratch / "worker", ignore=shutil.ignore_patterns("__init__*"))
     code = "\n".join(submission.sources[path] for path in submission.code())
-    top = root.relative_to(base)
     folders = dict.fromkeys(folder for entry in entries for folder in (top / entry).parents)
     modules = [(_module_name(root / entry, base, code), top / entry) for entry in entries]
     # Another account gets the bare interpreter: it may have no way into our environment.
@@ -63,13 +72,12 @@ def _prepare(
             "skip": skip,
             "memory": int(settings.memory_limit * MB),
             "file_size": FILE_LIMIT * MB,
+            "tests": tests,
         }
         worker = str(scratch / "worker" / "main.py")
         return [python, "-B", "-X", "utf8", worker, str(exchange), json.dumps(job)]
 
-    return Subject(
-        Launch(base, (top / entries[0]).parent, command, _OVERHEAD_MB), scratch, settings
-    )
+    return Launch(base, (top / entries[0]).parent, command, _OVERHEAD_MB)
 
 
 def _copy_data(submission: Submission, root: Path) -> None:

@@ -8,13 +8,14 @@ from boardwork._grading.find.submission import Submission
 from boardwork._grading.find.wanted import SourceKind
 
 _TEST_NAME = re.compile(r"(?i)(test.*|.*[_ -]test(s|er)?|conftest)\.py")
+_TEST = re.compile(r"(?m)^def test|^class .*\bTestCase\b|^class Test")
 
 
 def _seems_a_test(path: Path, _text: str) -> bool:
     return bool(_TEST_NAME.fullmatch(path.name))
 
 
-KIND = SourceKind(".py", "Python", accepts_bom=True, seems_a_test=_seems_a_test)
+KIND = SourceKind(".py", "Python", accepts_bom=True, seems_a_test=_seems_a_test, test_marks=_TEST)
 
 
 def select(submission: Submission, classes: Sequence[str]) -> list[Path]:

@@ -1,3 +1,5 @@
+import com.sun.source.tree.*;
+import com.sun.source.util.*;
 import java.io.File;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
@@ -8,14 +10,16 @@ import javax.tools.*;
 
 /**
  * Compiles as many as it can of the files in sources.txt, into the folder classes. The files with
- * errors are left out, and the others get another round. The arguments are javac's options.
+ * errors are left out, and the others get another round. Of a file in the folder tests, only the
+ * import or member with the error is, where that can be told. The arguments are javac's options.
  *
- * <p>For each such file it prints one line, with tabs between the fields: "error", the round, the
- * file's place in the list, and the line and message of its first error. It exits with 0
- * unless something other than the sources is wrong.
+ * <p>For each thing that it leaves out it prints one line, with tabs between the fields: "error",
+ * the round, the file's place in the list, the line of the first error, the name if it is a method,
+ * and the message. It exits with 0 unless something other than the sources is wrong.
  */
 public final class Compiler {
   private static final JavaCompiler JAVAC = ToolProvider.getSystemJavaCompiler();
+  private static final int ROUNDS_FOR_MEMBERS = 12;
 
   public static void main(String[] options) throws Exception {
     PrintStream out = new PrintStream(System.out, true, "UTF-8");
@@ -23,20 +27,26 @@ public final class Compiler {
     all.replaceAll(quoted -> quoted.substring(1, quoted.length() - 1));
     List<String> remaining = new ArrayList<>(all);
     for (int round = 0; ; round++) {
-      Map<String, Diagnostic<?>> errors = compile(remaining, Arrays.asList(options));
+      Map<String, List<Diagnostic<?>>> errors = compile(remaining, Arrays.asList(options));
       if (errors.isEmpty()) break;
-      for (Map.Entry<String, Diagnostic<?>> each : errors.entrySet()) {
-        String message = each.getValue().getMessage(Locale.ROOT).replaceAll("\\s*\n\\s*", "\t");
-        out.println(String.join("\t", "error", String.valueOf(round),
-            String.valueOf(all.indexOf(each.getKey())),
-            String.valueOf(each.getValue().getLineNumber()), message));
+      for (String file : errors.keySet()) {
+        boolean byMember = file.startsWith("tests/") && round < ROUNDS_FOR_MEMBERS;
+        Map<Diagnostic<?>, String> left = byMember ? blankMembers(file, errors.get(file)) : Map.of();
+        if (left.isEmpty()) {
+          left = Map.of(errors.get(file).get(0), "");
+          remaining.remove(file);
+        }
+        for (Diagnostic<?> each : left.keySet()) {
+          out.println(String.join("\t", "error", "" + round, "" + all.indexOf(file),
+              "" + each.getLineNumber(), left.get(each),
+              each.getMessage(Locale.ROOT).replaceAll("\\s*\n\\s*", "\t")));
+        }
       }
-      remaining.removeAll(errors.keySet());
     }
   }
 
-  /** The first error in each file. */
-  private static Map<String, Diagnostic<?>> compile(List<String> names, List<String> options)
+  /** The errors in each file that has some. */
+  private static Map<String, List<Diagnostic<?>>> compile(List<String> names, List<String> options)
       throws Exception {
     empty(new File("classes"));
     DiagnosticCollector<JavaFileObject> found = new DiagnosticCollector<>();
@@ -45,14 +55,43 @@ public final class Compiler {
       for (String name : names) sources.put(files.getJavaFileObjects(name).iterator().next(), name);
       JAVAC.getTask(null, files, found, options, null, sources.keySet()).call();
     }
-    Map<String, Diagnostic<?>> errors = new LinkedHashMap<>();
+    Map<String, List<Diagnostic<?>>> errors = new LinkedHashMap<>();
     for (Diagnostic<? extends JavaFileObject> each : found.getDiagnostics()) {
       if (each.getKind() != Diagnostic.Kind.ERROR) continue;
       boolean inSource = sources.containsKey(each.getSource()) && !each.getCode().contains("cant.write");
       if (!inSource) throw new IllegalStateException(each.getMessage(Locale.ROOT));
-      errors.putIfAbsent(sources.get(each.getSource()), each);
+      errors.computeIfAbsent(sources.get(each.getSource()), name -> new ArrayList<>()).add(each);
     }
     return errors;
+  }
+
+  /** Overwrites each part that has an error with spaces. Gives its first error, and its name. */
+  private static Map<Diagnostic<?>, String> blankMembers(String file, List<Diagnostic<?>> errors)
+      throws Exception {
+    StandardJavaFileManager files = JAVAC.getStandardFileManager(null, null, StandardCharsets.UTF_8);
+    JavacTask task = (JavacTask) JAVAC.getTask(null, files, it -> {}, null, null, files.getJavaFileObjects(file));
+    CompilationUnitTree unit = task.parse().iterator().next();
+    SourcePositions positions = Trees.instance(task).getSourcePositions();
+    List<Tree> parts = new ArrayList<>(unit.getImports());
+    for (Tree each : unit.getTypeDecls()) addMembers(each, parts);
+    char[] text = Files.readString(Paths.get(file)).toCharArray();
+    Map<Diagnostic<?>, String> blanked = new LinkedHashMap<>();
+    for (Tree part : parts) {
+      long start = positions.getStartPosition(unit, part), end = positions.getEndPosition(unit, part);
+      for (Diagnostic<?> error : errors) {
+        if (start < 0 || error.getPosition() < start || error.getPosition() >= end) continue;
+        for (int i = (int) start; i < end; i++) text[i] = text[i] == '\n' ? '\n' : ' ';
+        blanked.put(error, part instanceof MethodTree ? ((MethodTree) part).getName().toString() : "");
+        break;
+      }
+    }
+    Files.writeString(Paths.get(file), new String(text));
+    return blanked;
+  }
+
+  private static void addMembers(Tree tree, List<Tree> parts) {
+    if (!(tree instanceof ClassTree)) parts.add(tree);
+    else for (Tree each : ((ClassTree) tree).getMembers()) addMembers(each, parts);
   }
 
   private static void empty(File folder) {

@@ -8,9 +8,9 @@ final class Piece {
   private static final String[] COLORS = {"BLACK", "WHITE"};
 
   Method row, column, color, canMove, canKill;
-  private Constructor<?> constructor;
+  Constructor<?> constructor;
   /** For each parameter of the constructor: 0 for the row, 1 the column, 2 the colour. */
-  private final String order;
+  final String order;
   private final String[] colorNames = new String[2];
   private final Object[] colors = new Object[2];
   /** The assignment does not name the colour's getter. These could be it. */
@@ -69,7 +69,7 @@ final class Piece {
     all.addAll(Arrays.asList(type.getMethods()));
     Map<String, Method> found = new TreeMap<>();
     for (Method each : all) {
-      boolean theirs = each.getDeclaringClass().getClassLoader() == Piece.class.getClassLoader();
+      boolean theirs = each.getDeclaringClass().getClassLoader() == type.getClassLoader();
       // Of a method and those that it overrides, the one that runs comes first.
       String signature = each.getName() + Arrays.toString(each.getParameterTypes());
       if (theirs && !each.isBridge() && !Modifier.isPrivate(each.getModifiers())) {
@@ -80,7 +80,7 @@ final class Piece {
   }
 
   /** The colour of this number: a constant of the constructor's enum, or a string. */
-  private Object color(int number) {
+  Object color(int number) {
     if (colors[number] == null) {
       String name = colorNames[number].substring(colorNames[number].indexOf('.') + 1);
       colors[number] = name.intern();

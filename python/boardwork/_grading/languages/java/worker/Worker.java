@@ -2,14 +2,12 @@ package boardwork;
 
 import static boardwork.Protocol.*;
 
-import java.io.*;
+import java.io.RandomAccessFile;
 import java.lang.reflect.*;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
-import java.nio.charset.StandardCharsets;
 import java.util.*;
-import java.util.concurrent.*;
 
 /**
  * Makes the calls that the parent asks for on a Java submission, and says what it saw. It holds no
@@ -38,9 +36,7 @@ public final class Worker {
     }
   }
 
-  private void bind(List<String> words) {
-    Map<String, String> names = new HashMap<>();
-    for (String word : words) names.put(word.split("=")[0], word.split("=")[1]);
+  private void bind(Map<String, String> names) {
     for (int i = 0; i < pieces.length; i++) {
       Class<?> type = classes.get(names.getOrDefault(PIECES[i], PIECES[i]));
       pieces[i] = type == null ? null : new Piece(PIECES[i], type, names);
@@ -122,29 +118,11 @@ public final class Worker {
     return "a value of type " + value.getClass().getSimpleName();
   }
 
-  /** The student's own line that an exception came from, or null. */
-  private static StackTraceElement origin(Throwable error) {
-    for (StackTraceElement frame : error.getStackTrace()) {
-      if (frame.getModuleName() == null && !frame.getClassName().startsWith("boardwork.")
-          && frame.getFileName() != null) return frame;
-    }
-    return null;
-  }
-
   /** Two exceptions are one crash if they have one type and origin. A full stack has none. */
   private static int identity(Throwable error) {
-    StackTraceElement frame = error instanceof StackOverflowError ? null : origin(error);
+    StackTraceElement frame = error instanceof StackOverflowError ? null : Channel.origin(error);
     String place = frame == null ? "" : frame.getFileName() + ":" + frame.getLineNumber();
     return (error.getClass().getName() + place).hashCode();
-  }
-
-  private static Object describe(Throwable error) {
-    StackTraceElement frame = origin(error);
-    return Map.of(
-        "type", error.getClass().getSimpleName(),
-        "message", error.getMessage() == null ? "" : error.getMessage(),
-        "file", frame == null ? "" : frame.getFileName(),
-        "line", frame == null ? 0 : frame.getLineNumber());
   }
 
   /** Writes each answer as soon as it is known, so the parent can tell which call is stuck. */
@@ -171,49 +149,25 @@ public final class Worker {
     for (int i = 0; i < pieces.length; i++) {
       if (pieces[i] != null && pieces[i].color != null) getters.put(PIECES[i], pieces[i].color.getName());
     }
-    if (error != null) return Map.of("error", describe(error), "getters", getters);
+    if (error != null) return Map.of("error", Channel.describe(error), "getters", getters);
     String value = answer == BLACK ? "Color.BLACK" : answer == WHITE ? "Color.WHITE" : show(result);
     return Map.of("value", value, "getters", getters);
   }
 
-  /** Passes commands on. If the parent goes, so does this process, even from an endless loop. */
-  private static BlockingQueue<String> listen(InputStream input) {
-    BlockingQueue<String> inbox = new LinkedBlockingQueue<>();
-    new Thread(() -> {
-      try (BufferedReader commands = new BufferedReader(new InputStreamReader(input, StandardCharsets.UTF_8))) {
-        for (String line; (line = commands.readLine()) != null; ) inbox.add(line);
-      } catch (IOException closed) {
-        // The same as the end of the input.
-      }
-      Runtime.getRuntime().halt(0);
-    }).start();
-    return inbox;
-  }
-
   public static void main(String[] arguments) throws Exception {
-    PrintStream replies = System.out, errors = System.err;
-    BlockingQueue<String> inbox = listen(System.in);
-    // After System.exit the JVM lingers. Closing both ends of the pipe tells the parent at once.
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-      replies.close();
-      errors.close();
-    }));
-    System.setIn(InputStream.nullInputStream());
-    System.setOut(new PrintStream(OutputStream.nullOutputStream()));
-    System.setErr(System.out);
-
+    Channel parent = new Channel();
     try (FileChannel file = new RandomAccessFile(arguments[0], "rw").getChannel()) {
       Worker worker = new Worker(Arrays.asList(arguments).subList(1, arguments.length));
       Object outline = worker.outline();
-      replies.println(Json.of(Map.of("ready", true)));
-      replies.println(Json.of(outline));
+      parent.send(Map.of("ready", true));
+      parent.send(outline);
       while (true) {
-        List<String> words = Arrays.asList(inbox.take().split(" "));
+        List<String> words = Arrays.asList(parent.receive().split(" "));
         if (words.get(0).equals("bind")) {
-          worker.bind(words.subList(1, words.size()));
+          worker.bind(Channel.names(words));
         } else {
           ByteBuffer exchange = file.map(FileChannel.MapMode.READ_WRITE, 0, file.size());
-          replies.println(Json.of(worker.run(exchange, Integer.parseInt(words.get(1)))));
+          parent.send(worker.run(exchange, Integer.parseInt(words.get(1))));
         }
       }
     } finally {

@@ -24,6 +24,7 @@ else:
     import surroundings
     import values
 
+CLASSES = ("FBoard", *protocol.PIECES)
 STATES = {"UNFINISHED": protocol.UNFINISHED, "X_WON": protocol.X_WON, "O_WON": protocol.O_WON}
 COLORS = {"BLACK": protocol.BLACK, "WHITE": protocol.WHITE}
 
@@ -73,7 +74,7 @@ class Caller:
     def bind(self, names: dict[str, str]) -> None:
         """Finds each of the assignment's names, or what the parent says stands for it."""
         self.names = names
-        own = {it: self.classes.get(names.get(it, it)) for it in ("FBoard", *protocol.PIECES)}
+        own = {it: self.classes.get(names.get(it, it)) for it in CLASSES}
         for name, other in names.items():
             cls, _, method = name.partition(".")
             if hasattr(own.get(cls), other) and method:

@@ -58,6 +58,7 @@ class Importer:
         self.root = root
         self.skip = skip
         self.announce: Callable[[Place], None] | None = announce
+        self.on_import: Callable[[ModuleType], None] = lambda _: None
         self.errors: list[dict[str, object]] = []
         self.modules: dict[str, ModuleType] = {}
         self._programs: dict[str, list[tuple[ast.stmt, CodeType]]] = {}
@@ -111,6 +112,11 @@ class Importer:
             # What follows a failure below the classes is more of the same demonstration.
             elif not failed or isinstance(node, BINDINGS) or node.lineno < last_class:
                 failed |= not self._run(node, code, names)
+        self.on_import(module)
+
+    def statements(self, path: str) -> list[ast.stmt]:
+        """Those at the top level of a file, if it has been imported."""
+        return [node for node, _ in self._programs.get(path, [])]
 
     def _run(self, node: ast.stmt, code: CodeType, names: dict[str, object]) -> bool:
         place = relative(code.co_filename, self.root), node.lineno

@@ -13,7 +13,8 @@ import os
 import queue
 import struct
 import threading
-from typing import TYPE_CHECKING, BinaryIO
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 if TYPE_CHECKING:
     from boardwork._grading.languages.python.worker import (
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
         loading,
         probing,
         surroundings,
+        testing,
     )
 else:
     import calling
@@ -46,23 +48,34 @@ def run(caller: calling.Caller, exchange: BinaryIO, count: int) -> dict[str, obj
     return caller.run(calls, memory[: 8 * count].cast("Q"))
 
 
+def start_tester(
+    job: dict[str, Any], reply: Callable[[dict[str, object]], None], receive: Callable[[], str]
+) -> "testing.Tester":
+    """Only this imports pytest, which takes longer than all the rest."""
+    sys.path.append(job["tests"]["site"])
+    if not TYPE_CHECKING:
+        import testing
+    return testing.Tester(job["tests"]["units"], job["tests"]["is_own"], reply, receive)
+
+
 def main() -> None:
     job = json.loads(sys.argv.pop())
     exchange = open(sys.argv.pop(), "r+b")  # noqa: SIM115
     commands, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "w", encoding="ascii")
     inbox: queue.SimpleQueue[str] = queue.SimpleQueue()
     threading.Thread(target=listen, args=(commands, inbox), daemon=True).start()
+
+    def reply(message: dict[str, object]) -> None:
+        replies.write(json.dumps(message) + "\n")
+        replies.flush()
+
+    tester = start_tester(job, reply, inbox.get) if job["tests"] else None
     for standard in (0, 1, 2):
         os.dup2(os.open(os.devnull, os.O_RDWR), standard)
     surroundings.silence()
     surroundings.skip_pauses()
     surroundings.set_limits(job["memory"], job["file_size"])
     surroundings.make_way(job["path"], set(sys.modules) - AT_START)
-
-    def reply(message: dict[str, object]) -> None:
-        replies.write(json.dumps(message) + "\n")
-        replies.flush()
-
     reply({"ready": True})
     skip = {(file, line) for file, line in job["skip"]}
     importer = loading.Importer(job["root"], skip, lambda place: reply({"at": place}))
@@ -74,6 +87,8 @@ def main() -> None:
             caller.bind(dict(word.split("=") for word in rest.split()))
         elif command == "look":
             reply(inspection.members(caller.objects[0], caller.shared.changes()))
+        elif command == "test" and tester:
+            tester.run(caller, *rest.split())
         elif command == "run":
             reply(run(caller, exchange, int(rest)))
         else:

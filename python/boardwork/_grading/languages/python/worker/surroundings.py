@@ -8,6 +8,7 @@ import time
 import warnings
 from collections.abc import Callable, Iterable
 from importlib.machinery import PathFinder
+from typing import Any
 
 
 def silence() -> None:
@@ -41,6 +42,24 @@ def skip_pauses() -> None:
         {it: ahead(getattr(time, it)) for it in ("time", "monotonic", "perf_counter")}
     )
     vars(time).update(sleep=skip)
+
+
+def tame_chance() -> Callable[[], None]:
+    """Makes `random` give the same numbers after each call of the function that this returns."""
+    import random
+
+    seed, seeds = random.Random.seed, random.Random(0)
+
+    def steady(self: random.Random, a: Any = None, version: int = 2) -> None:
+        seed(self, seeds.getrandbits(64) if a is None else a, version)
+
+    def restart() -> None:
+        seeds.seed(0)
+        random.seed()
+
+    random.Random.seed = steady  # type: ignore[method-assign]
+    random.seed = vars(random)["_inst"].seed
+    return restart
 
 
 def set_limits(memory: int, file_size: int) -> None:

@@ -1,0 +1,46 @@
+"""What tests need to know of a solution."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from boardwork._grading.assignments.wording import LOSSES
+from boardwork._grading.find.submission import Submission
+from boardwork._grading.languages.language import Language, Solution
+from boardwork._grading.model.settings import Settings
+from boardwork._grading.run.subject import Subject
+from boardwork._grading.run.testing import Outcome, Suite, Tester
+
+if TYPE_CHECKING:
+    from boardwork._core import _Seeds
+
+
+@dataclass(frozen=True)
+class Examined:
+    """A solution after its exam."""
+
+    submission: Submission
+    sources: list[Path]
+    language: Language
+    subject: Subject
+    seeds: "_Seeds"
+    gives_wrong_answers: bool
+
+    def solution(self, settings: Settings) -> Solution:
+        """With the student's own tests, and none of the instructor's that lie beside them."""
+        others = [*map(Path, settings.extra_tests), *settings.unscored_tests]
+        getters = {f"{piece}.getColor": it for piece, it in self.subject.color_getters.items()}
+        submission = self.submission.with_its_tests(others)
+        sources = [it for it in self.sources if it in submission.sources]
+        return Solution(submission, sources or self.sources, getters | dict(self.subject.names))
+
+    def tester(self, solution: Solution, suite: Suite, scratch: Path, settings: Settings) -> Tester:
+        skipped = [place for place, _ in self.subject.skipped]
+        return Tester(suite, solution.names, skipped, scratch, settings, self.seeds.reply)
+
+
+def mishap(outcome: Outcome) -> str:
+    """What a test did instead of passing."""
+    if outcome.loss:
+        return "never finishes" if outcome.loss == "stuck" else LOSSES[outcome.loss]
+    return f"fails with {outcome.error}" if outcome.error else "fails"

@@ -1,0 +1,127 @@
+"""Finds JUnit where people have it."""
+
+import contextlib
+import os
+import re
+import zipfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from boardwork._grading.languages.language import Tool
+from boardwork._grading.model.errors import UsageError
+
+_DEBIAN = Path("/usr/share/java")
+
+
+@dataclass(frozen=True)
+class Framework:
+    number: int
+    usage: re.Pattern[str]
+    classes: tuple[str, ...]
+    """A class from each of the jars that it cannot do without."""
+    debian: tuple[str, ...]
+    """Its jars there, without the suffix."""
+    artifacts: tuple[tuple[str, ...], ...]
+    """Its jars for Maven and Gradle, as group:name. Those of one tuple share their version."""
+
+
+FRAMEWORKS = (
+    Framework(
+        4,
+        re.compile(r"\borg\.junit\.(?!jupiter|platform)|\bjunit\.framework\b"),
+        ("org/junit/runner/JUnitCore", "org/hamcrest/SelfDescribing"),
+        ("junit4", "hamcrest", "hamcrest-core", "hamcrest-library"),
+        (("junit:junit",), ("org.hamcrest:hamcrest",), ("org.hamcrest:hamcrest-core",)),
+    ),
+    Framework(
+        5,
+        re.compile(r"\borg\.junit\.jupiter\b"),
+        (
+            "org/junit/jupiter/api/Test",
+            "org/junit/jupiter/engine/JupiterTestEngine",
+            "org/junit/platform/commons/JUnitException",
+            "org/junit/platform/engine/TestEngine",
+            "org/junit/platform/launcher/Launcher",
+            "org/opentest4j/AssertionFailedError",
+        ),
+        (
+            *(f"junit-jupiter-{it}" for it in ("api", "engine", "params")),
+            *(f"junit-platform-{it}" for it in ("commons", "engine", "launcher")),
+            *("opentest4j", "apiguardian-api", "univocity-parsers", "hamcrest"),
+        ),
+        (
+            (
+                *(f"org.junit.jupiter:junit-jupiter-{it}" for it in ("api", "engine", "params")),
+                *(
+                    f"org.junit.platform:junit-platform-{it}"
+                    for it in ("commons", "engine", "launcher")
+                ),
+            ),
+            ("org.opentest4j:opentest4j",),
+            ("org.apiguardian:apiguardian-api",),
+        ),
+    ),
+)
+TOOLS = tuple(
+    Tool(f"test -e {_DEBIAN.as_posix()}/{it.debian[0]}.jar", f"junit{it.number}")
+    for it in FRAMEWORKS
+)
+
+
+def entries(classpath: str) -> list[Path]:
+    """The jars and folders of a class path. A folder also stands for the jars in it."""
+    found = []
+    for entry in filter(None, classpath.split(os.pathsep)):
+        path = Path(entry.removesuffix("*")).expanduser().absolute()
+        if not path.exists():
+            raise UsageError(f"--junit names {entry}, and there is no such file or folder")
+        found += sorted(path.glob("*.jar")) or [path]
+    return found
+
+
+def find(framework: Framework, classpath: str | None, own: list[Path]) -> list[Path]:
+    """The jars from the first place that has all that are needed. `own` are the submission's."""
+    for jars in _places(framework, own) if classpath is None else [entries(classpath)]:
+        if not (missing := _missing(framework, jars)):
+            return jars
+    name = f"JUnit {framework.number}"
+    where = (
+        "" if classpath is None else f", and --junit has no class {missing[0].replace('/', '.')}"
+    )
+    raise UsageError(
+        f"these tests need {name}{where}. Install it (on Debian and Ubuntu, apt-get install "
+        f"junit{framework.number}), or name its jars with --junit CLASSPATH. Maven Central's "
+        "junit-platform-console-standalone is one jar with both JUnit 4 and 5."
+    )
+
+
+def _places(framework: Framework, own: list[Path]) -> Iterator[list[Path]]:
+    yield [jar for it in framework.debian if (jar := _DEBIAN / f"{it}.jar").is_file()]
+    home = Path(os.path.expanduser("~"))  # noqa: PTH111 (`Path.home` raises if there is none)
+    gradle = Path(os.environ.get("GRADLE_USER_HOME") or home / ".gradle")
+    for cache in (home / ".m2/repository", gradle / "caches/modules-2/files-2.1"):
+        yield [jar for group in framework.artifacts for jar in _cached(cache, group)]
+    yield own
+
+
+def _cached(cache: Path, artifacts: tuple[str, ...]) -> list[Path]:
+    """The newest of the versions that has most of the jars. Platform 1.N goes with Jupiter 5.N."""
+    versions: dict[tuple[int, ...], list[Path]] = {}
+    for group, name in (it.split(":") for it in artifacts):
+        for folder in (cache / group / name, cache.joinpath(*group.split("."), name)):
+            for jar in sorted(folder.glob(f"*/**/{name}-*[0-9].jar")):
+                major, *rest = map(int, re.findall(r"\d+", jar.stem.removeprefix(name)))
+                version = (5 if "platform" in name and major == 1 else major, *rest)
+                versions.setdefault(version, []).append(jar)
+    best = max(versions, key=lambda it: (len(set(versions[it])), it), default=None)
+    return list(dict.fromkeys(versions[best])) if best else []
+
+
+def _missing(framework: Framework, jars: list[Path]) -> list[str]:
+    missing = [f"{it}.class" for it in framework.classes]
+    for jar in jars:
+        missing = [it for it in missing if not (jar / it).is_file()]
+        with contextlib.suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(jar) as archive:
+            missing = sorted(set(missing) - set(archive.namelist()))
+    return [it.removesuffix(".class") for it in missing]

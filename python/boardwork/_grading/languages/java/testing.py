@@ -1,0 +1,96 @@
+"""Compiles the student's JUnit tests, with a copy of the pieces whose answers can be changed."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+
+from boardwork._grading.find.submission import Submission
+from boardwork._grading.languages.java import build, hooks, jdk, junit, sources
+from boardwork._grading.languages.language import Solution
+from boardwork._grading.model.errors import UsageError
+from boardwork._grading.model.settings import Settings
+from boardwork._grading.model.text import printable
+from boardwork._grading.run.testing import Suite
+from boardwork._grading.run.worker import Launch, Place
+
+ADVICE = "A test is a method with JUnit's @Test."
+
+
+def own(solution: Solution, scratch: Path, settings: Settings) -> Suite:
+    submission, base = solution.submission, scratch / "run"
+    paths = _test_files(solution)
+    tests = {it: hooks.steadied(submission.sources[it]) for it in paths}
+    code = {
+        it: hooks.steadied(submission.sources[it]) for it in solution.sources if it not in tests
+    }
+    code = {path: hooks.added(text, solution.names) for path, text in code.items()}
+    text = sources.masked("\n".join(tests.values()))
+    frameworks = [it for it in junit.FRAMEWORKS if it.usage.search(text)]
+    libraries = _libraries(submission, frameworks, scratch, settings)
+    adapters = [f"JUnit{it.number}" for it in frameworks]
+    units: list[str] = []
+
+    def command(_copy: Path, _exchange: Path, _skip: list[Place]) -> list[str]:
+        java = [*jdk.java(int(settings.memory_limit)), "-ea"]
+        path = os.pathsep.join([str(base / "worker"), *libraries])
+        return [
+            *java,
+            "-cp",
+            path,
+            "boardwork.Tester",
+            str(base / "classes"),
+            ",".join(adapters),
+            *units,
+        ]
+
+    (scratch / "empty").mkdir()
+    launch = Launch(scratch / "empty", Path(), command, build.OVERHEAD_MB)
+    if not tests:
+        return Suite(launch, [])
+    copies = build.write_sources(base, "tests", tests) + build.write_sources(base, "sources", code)
+    ours = [f"{it}.java" for it in ("Tester", "Seeded", "Chance", *adapters)]
+    errors = jdk.compile_what_compiles(base, [*copies, *ours], settings, libraries)
+    if unfit := [it for it in errors if it.source >= len(copies)]:
+        raise UsageError(f"this version of JUnit is not one that works: {unfit[0].message}")
+    # The student's classes are loaded anew for each run, so they must be apart from ours.
+    (base / "worker").mkdir()
+    (base / "classes/boardwork").rename(base / "worker/boardwork")
+    declared = set(re.findall(r"\bclass\s+(\w+)", text)) if frameworks else set()
+    units += [
+        it for it in build.class_names(base / "classes") if re.split(r"[.$]", it)[-1] in declared
+    ]
+    uncompiled = [
+        _sentence(it, submission, paths[it.source]) for it in errors if it.source < len(paths)
+    ]
+    return Suite(launch, [it.rpartition(".")[2] for it in units], uncompiled)
+
+
+def _test_files(solution: Solution) -> list[Path]:
+    """Of old copies of a test class, the one that is nearest to the top."""
+    by_class: dict[tuple[str, ...], Path] = {}
+    for path in sorted(solution.submission.test_files(sources.KIND), key=lambda it: len(it.parts)):
+        package = re.findall(r"(?m)^\s*package\s+([\w.]+)", solution.submission.sources[path])
+        by_class.setdefault((*package[:1], path.name), path)
+    return sorted(it for it in by_class.values() if it.name != "module-info.java")
+
+
+def _libraries(
+    submission: Submission, frameworks: list[junit.Framework], scratch: Path, settings: Settings
+) -> list[str]:
+    """JUnit comes first, and then any other jars that the student's tests may need."""
+    handed_in = [submission.root / it for it in submission.paths if it.suffix.lower() == ".jar"]
+    found = [jar for it in frameworks for jar in junit.find(it, settings.junit, handed_in)]
+    jars = [it.absolute() for it in dict.fromkeys([*found, *handed_in])]
+    if settings.user:  # That account may have no way to them.
+        jars = [Path(shutil.copyfile(it, scratch / f"{n}.jar")) for n, it in enumerate(jars)]
+    return list(map(str, jars))
+
+
+def _sentence(error: jdk.CompileError, submission: Submission, path: Path) -> str:
+    location = submission.locate(str(path), error.line)
+    what = f"{path.stem}.{error.member}" if error.member else "A part of the tests"
+    place = location.place if location else path.name
+    return printable(
+        f"{what} does not compile, so it catches nothing ({place}: {error.message[:200]})."
+    )

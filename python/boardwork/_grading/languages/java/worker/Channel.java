@@ -1,0 +1,78 @@
+package boardwork;
+
+import java.io.*;
+import java.nio.charset.StandardCharsets;
+import java.util.*;
+import java.util.concurrent.*;
+
+/** The lines to and from the parent. Making one leaves the student's code nothing to read or print. */
+final class Channel {
+  private static final String[] LIBRARIES = {"boardwork.", "junit.", "org.junit.", "org.hamcrest."};
+
+  private final PrintStream replies = System.out;
+  private final BlockingQueue<String> inbox = new LinkedBlockingQueue<>();
+
+  Channel() {
+    InputStream input = System.in;
+    PrintStream errors = System.err;
+    new Thread(() -> listen(input)).start();
+    // After System.exit the JVM lingers. Closing both ends of the pipe tells the parent at once.
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+      replies.close();
+      errors.close();
+    }));
+    System.setIn(InputStream.nullInputStream());
+    System.setOut(new PrintStream(OutputStream.nullOutputStream()));
+    System.setErr(System.out);
+  }
+
+  /** If the parent goes, so does this process, even from an endless loop. */
+  private void listen(InputStream input) {
+    try (BufferedReader lines = new BufferedReader(new InputStreamReader(input, StandardCharsets.UTF_8))) {
+      for (String line; (line = lines.readLine()) != null; ) inbox.add(line);
+    } catch (IOException closed) {
+      // The same as the end of the input.
+    }
+    Runtime.getRuntime().halt(0);
+  }
+
+  void send(Object message) {
+    replies.println(Json.of(message));
+  }
+
+  String receive() {
+    while (true) {
+      try {
+        return inbox.take();
+      } catch (InterruptedException byATest) {
+        // The line is still to come.
+      }
+    }
+  }
+
+  /** The names in the command bind. */
+  static Map<String, String> names(List<String> words) {
+    Map<String, String> names = new HashMap<>();
+    for (String word : words.subList(1, words.size())) names.put(word.split("=")[0], word.split("=")[1]);
+    return names;
+  }
+
+  /** The student's own line that an exception came from, or null. */
+  static StackTraceElement origin(Throwable error) {
+    for (StackTraceElement frame : error.getStackTrace()) {
+      boolean isTheirs = frame.getModuleName() == null && frame.getFileName() != null;
+      for (String each : LIBRARIES) isTheirs &= !frame.getClassName().startsWith(each);
+      if (isTheirs) return frame;
+    }
+    return null;
+  }
+
+  static Object describe(Throwable error) {
+    StackTraceElement frame = origin(error);
+    return Map.of(
+        "type", error.getClass().getSimpleName(),
+        "message", error.getMessage() == null ? "" : error.getMessage(),
+        "file", frame == null ? "" : frame.getFileName(),
+        "line", frame == null ? 0 : frame.getLineNumber());
+  }
+}

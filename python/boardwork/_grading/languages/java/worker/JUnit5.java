@@ -1,0 +1,64 @@
+package boardwork;
+
+import org.junit.jupiter.engine.JupiterTestEngine;
+import org.junit.platform.engine.*;
+import org.junit.platform.engine.discovery.DiscoverySelectors;
+import org.junit.platform.engine.support.descriptor.MethodSource;
+import org.junit.platform.launcher.*;
+import org.junit.platform.launcher.core.*;
+
+/** Runs the tests of JUnit 5. A method is one test, however often it is repeated. */
+final class JUnit5 implements Tester.Framework {
+  private final Launcher launcher = LauncherFactory.create(LauncherConfig.builder()
+      .enableTestEngineAutoRegistration(false)
+      .enableTestExecutionListenerAutoRegistration(false)
+      .addTestEngines(new JupiterTestEngine())
+      .build());
+
+  /** Null for anything but a method. */
+  private static String name(TestSource source) {
+    if (!(source instanceof MethodSource)) return null;
+    MethodSource method = (MethodSource) source;
+    String owner = method.getClassName();
+    return owner.substring(owner.lastIndexOf('.') + 1).replace('$', '.') + "." + method.getMethodName();
+  }
+
+  @Override
+  public void run(Class<?> type, Tester tester) {
+    // JUnit runs an inner class with the class around it.
+    if (type.isMemberClass() && !java.lang.reflect.Modifier.isStatic(type.getModifiers())) return;
+    PostDiscoveryFilter filter = test -> {
+      String name = name(test.getSource().orElse(null));
+      return FilterResult.includedIf(name == null || !tester.skips(name));
+    };
+    LauncherDiscoveryRequest request = LauncherDiscoveryRequestBuilder.request()
+        .selectors(DiscoverySelectors.selectClass(type))
+        .filters(filter)
+        .configurationParameter("junit.jupiter.execution.timeout.mode", "disabled")
+        .configurationParameter("junit.jupiter.execution.order.random.seed", "0")
+        .build();
+    launcher.execute(request, new TestExecutionListener() {
+      private TestIdentifier method;
+
+      @Override
+      public void executionStarted(TestIdentifier test) {
+        String name = name(test.getSource().orElse(null));
+        if (method == null && name != null) {
+          method = test;
+          tester.begin(name);
+        }
+      }
+
+      @Override
+      public void executionFinished(TestIdentifier test, TestExecutionResult result) {
+        if (result.getStatus() == TestExecutionResult.Status.FAILED) {
+          tester.fail(type.getSimpleName(), result.getThrowable().orElseGet(AssertionError::new));
+        }
+        if (!test.equals(method)) return;
+        if (result.getStatus() == TestExecutionResult.Status.ABORTED) tester.skip();
+        method = null;
+        tester.end();
+      }
+    });
+  }
+}

@@ -1,0 +1,96 @@
+package boardwork;
+
+import java.io.File;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.util.*;
+
+/**
+ * Runs the student's test classes. run/testing.py describes the exchange.
+ *
+ * <p>The arguments are the folder of the student's classes, our classes for the versions of JUnit in
+ * use, with commas between them, and then the names of the test classes.
+ */
+public final class Tester {
+  /** One version of JUnit. */
+  interface Framework {
+    /** Runs the tests that a class has for this version, if any, and tells the tester of each. */
+    void run(Class<?> type, Tester tester);
+  }
+
+  private final Channel parent;
+  private final List<String> skip;
+  private final Map<String, Object> end = new HashMap<>();
+
+  private Tester(Channel parent, List<String> skip) {
+    this.parent = parent;
+    this.skip = skip;
+  }
+
+  private static String key(String name) {
+    return Integer.toHexString(name.hashCode());
+  }
+
+  boolean skips(String name) {
+    return skip.contains(key(name));
+  }
+
+  void begin(String name) {
+    Chance.SHARED.setSeed(0);
+    end.put("end", "passed");
+    parent.send(Map.of("begin", name, "key", key(name)));
+  }
+
+  /** A failure outside any test, as in a class's set-up, stands as a test of this name. */
+  void fail(String name, Throwable error) {
+    boolean isOutside = end.isEmpty();
+    if (isOutside) begin(name);
+    end.put("end", "failed");
+    boolean isWrapped = error instanceof ExceptionInInitializerError && error.getCause() != null;
+    end.putIfAbsent("error", Channel.describe(isWrapped ? error.getCause() : error));
+    if (isOutside) end();
+  }
+
+  void skip() {
+    end.replace("end", "passed", "skipped");
+  }
+
+  void end() {
+    parent.send(end);
+    end.clear();
+  }
+
+  /** A new loader gives each run static fields of its own. */
+  private void run(URL classes, String name, List<Framework> frameworks) throws Exception {
+    Chance.SHARED.setSeed(0);
+    try (URLClassLoader loader = new URLClassLoader(new URL[] {classes})) {
+      Thread.currentThread().setContextClassLoader(loader);
+      for (Framework each : frameworks) each.run(loader.loadClass(name), this);
+    } catch (LinkageError error) {
+      fail(name, error);
+    }
+  }
+
+  public static void main(String[] arguments) throws Exception {
+    URL classes = new File(arguments[0]).toURI().toURL();
+    List<Framework> frameworks = new ArrayList<>();
+    for (String each : arguments[1].split(",")) {
+      frameworks.add((Framework) Class.forName("boardwork." + each).getDeclaredConstructor().newInstance());
+    }
+    Channel parent = new Channel();
+    try {
+      parent.send(Map.of("ready", true));
+      parent.send(Map.of());
+      Map<String, String> names = Channel.names(Arrays.asList(parent.receive().split(" ")));
+      while (true) {
+        List<String> words = Arrays.asList(parent.receive().split(" "));
+        Seeded seeded = new Seeded(parent, names, words.get(1), Integer.parseInt(words.get(2)));
+        String unit = arguments[2 + Integer.parseInt(words.get(3))];
+        new Tester(parent, words.subList(4, words.size())).run(classes, unit, frameworks);
+        parent.send(Map.of("done", seeded.faultsMet));
+      }
+    } finally {
+      Runtime.getRuntime().halt(1);
+    }
+  }
+}

@@ -1,0 +1,244 @@
+"""Changes an answer of the student's classes where the parent says that a seeded fault applies."""
+
+import contextlib
+import enum
+import functools
+import inspect
+import threading
+import weakref
+from collections.abc import Callable, Sequence
+from types import ModuleType
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from boardwork._grading.languages.python.worker import calling, protocol
+else:
+    import calling
+    import protocol
+
+Call = Callable[[], object]
+Hook = Callable[[Any, Sequence[Any], Call], object]
+"""Takes an object, the arguments and the student's own call. It gives the answer."""
+
+_VALUES: dict[int, object] = {protocol.FALSE: False, protocol.TRUE: True, protocol.NOTHING: None}
+_VALUES |= {code: state for state, code in calling.STATES.items()}
+_VALUES |= {protocol.NUMBER | number << 8: number for number in range(8)}
+_GETTERS = {
+    "getRow": protocol.GET_ROW,
+    "getColumn": protocol.GET_COLUMN,
+    "getColor": protocol.GET_COLOR,
+}
+_LOST = -1
+"""The number of a game that is not known, because a test has set the board up by hand."""
+
+
+class Verdict(NamedTuple):
+    """As in `src/grading/seeds.rs`. With no `right` answer, it is open or unknown."""
+
+    right: int = 0
+    may_raise: int = 0
+    next: int = _LOST
+    wrong: dict[int, int] = {}  # noqa: RUF012
+
+
+class Oracle:
+    """Asks the parent about each call, once."""
+
+    def __init__(self, ask: Callable[[str], str]) -> None:
+        self._ask, self._lock = ask, threading.Lock()
+        self._known: dict[tuple[int, ...], Verdict] = {}
+
+    def verdict(self, *question: object) -> Verdict:
+        numbers = tuple(it for it in question if type(it) is int and abs(it) < 1 << 31)
+        if len(numbers) < len(question):
+            return Verdict()
+        if numbers not in self._known:
+            with self._lock:
+                reply = self._ask(" ".join(map(str, numbers)))
+            self._known[numbers] = Verdict()
+            for entry in filter(None, reply.strip().split(";")):
+                about, facts = (it.split() for it in entry.split(":"))
+                wrong = {int(a): int(b) for a, b in (it.split("=") for it in facts[3:])}
+                right, may_raise, after = map(int, facts[:3])
+                self._known[tuple(map(int, about))] = Verdict(right, may_raise, after, wrong)
+        return self._known[numbers]
+
+
+class _Notes:
+    """What is known of each object, kept apart from it and for no longer than it lives."""
+
+    def __init__(self) -> None:
+        self._notes: dict[int, tuple[object, Any]] = {}
+
+    def get(self, thing: object, default: Any = None) -> Any:
+        return self._notes.get(id(thing), (None, default))[1]
+
+    def put(self, thing: object, note: object) -> None:
+        key = id(thing)
+        try:
+            holder: object = weakref.ref(thing, lambda _: self._notes.pop(key, None))
+        except TypeError:  # It has slots.
+            holder = thing
+        self._notes[key] = holder, note
+
+
+class Seeder:
+    """Wraps the methods that the assignment names, for one run. `run/testing.py` has the modes."""
+
+    def __init__(self, oracle: Oracle, caller: calling.Caller, mode: str, fault: int) -> None:
+        self.faults_met: set[int] = set()
+        self._oracle, self._caller, self._mode, self._fault = oracle, caller, mode, fault
+        self._notes = _Notes()
+        self._thread = threading.local()
+        self._kinds: dict[type, int] = {}
+
+    def wrap_classes(self, module: ModuleType) -> None:
+        """A test may import a file under a second name, so each module gets this."""
+        names = self._caller.names
+        found = {name: vars(module).get(names.get(name, name)) for name in calling.CLASSES}
+        for name, cls in found.items():
+            if isinstance(cls, type) and cls.__module__ == module.__name__:
+                hooks = self._board_hooks() if name == "FBoard" else self._piece_hooks(name, cls)
+                for method, hook in hooks.items():
+                    self._wrap(cls, names.get(f"{name}.{method}", method), hook)
+
+    def _wrap(self, cls: type, name: str, hook: Hook) -> None:
+        """The calls that the student's methods make of each other are left alone."""
+        member = inspect.getattr_static(cls, name, None)
+        method = member.fget if isinstance(member, property) else member
+        if not inspect.isfunction(method):
+            return
+
+        @functools.wraps(method)
+        def wrapper(thing: object, /, *arguments: object, **keywords: object) -> object:
+            call = functools.partial(method, thing, *arguments, **keywords)
+            if getattr(self._thread, "is_inside", False):
+                return call()
+            if keywords:
+                arguments = inspect.signature(method).bind(thing, *arguments, **keywords).args[1:]
+            self._thread.is_inside = True
+            try:
+                return hook(thing, arguments, call)
+            finally:
+                self._thread.is_inside = False
+
+        setattr(cls, name, member.getter(wrapper) if isinstance(member, property) else wrapper)
+
+    def _verdict(self, *question: object) -> Verdict:
+        verdict = self._oracle.verdict(*question)
+        self.faults_met.update(verdict.wrong)
+        return verdict
+
+    def _board_hooks(self) -> dict[str, Hook]:
+        return {
+            "__init__": self._make_board,
+            "move_x": functools.partial(self._move, protocol.MOVE_X),
+            "move_o": functools.partial(self._move, protocol.MOVE_O),
+            "get_game_state": self._state,
+        }
+
+    def _make_board(self, board: object, arguments: Sequence[object], call: Call) -> object:
+        self._notes.put(board, _LOST if arguments else 0)
+        return call()
+
+    def _move(self, operation: int, board: object, arguments: Sequence[int], call: Call) -> object:
+        if self._mode == "wrong":
+            return not call()
+        verdict = self._verdict(operation, self._notes.get(board, _LOST), *arguments)
+        seeded, is_legal = verdict.wrong.get(self._fault), verdict.right == protocol.TRUE
+        if seeded and is_legal:
+            return _VALUES[seeded]
+        if self._mode == "right" and verdict.right:
+            if is_legal:  # The student's helpers are to see the move too.
+                with contextlib.suppress(Exception):
+                    call()
+            answer: object = is_legal
+        else:
+            answer = call()
+        if bool(answer) != is_legal:
+            self._notes.put(board, _LOST)
+            return answer
+        self._notes.put(board, verdict.next if verdict.right else _LOST)
+        return _VALUES[seeded] if seeded else answer
+
+    def _state(self, board: object, _: Sequence[object], call: Call) -> object:
+        if self._mode == "wrong":
+            return "X_WON" if call() == "UNFINISHED" else "UNFINISHED"
+        game = self._notes.get(board, _LOST)
+        right = self._oracle.verdict(protocol.GET_STATE, game, protocol.UNFINISHED).right
+        answer = _VALUES[right] if self._mode == "right" and right else call()
+        word = calling.STATES.get(answer, 0) if isinstance(answer, str) else 0
+        verdict = self._verdict(protocol.GET_STATE, game if word == right else _LOST, word)
+        return _VALUES[verdict.wrong[self._fault]] if self._fault in verdict.wrong else answer
+
+    def _piece_hooks(self, name: str, cls: type) -> dict[str, Hook]:
+        self._kinds[cls] = protocol.PIECES.index(name)
+        operations = _GETTERS | {"canMove": protocol.CAN_MOVE, "canKill": protocol.CAN_KILL}
+        hooks: dict[str, Hook] = {
+            method: functools.partial(self._answer, it) for method, it in operations.items()
+        }
+        return hooks | {"__init__": functools.partial(self._make_piece, name)}
+
+    def _make_piece(
+        self, name: str, piece: object, arguments: Sequence[object], call: Call
+    ) -> None:
+        call()
+        order = self._caller.names.get(f"{name}.order", "012")
+        if len(arguments) == len(order):
+            given = [arguments[order.index(it)] for it in "012"]
+            self._notes.put(piece, (given, self._getters(piece)))
+
+    def _getters(self, piece: object) -> list[object]:
+        name, values = protocol.PIECES[self._kinds.get(type(piece), 0)], []
+        for getter in _GETTERS:
+            try:
+                values.append(
+                    calling.read(piece, self._caller.names.get(f"{name}.{getter}", getter))
+                )
+            except Exception:
+                values.append(None)
+        return values
+
+    def _place(self, piece: object) -> list[object]:
+        """Its row, column and colour as it was given them, unless a test has changed them since."""
+        given, at_first = self._notes.get(piece, (None, None))
+        if given and self._mode == "right":
+            return list(given)
+        now = self._getters(piece)
+        return list(given) if now == at_first else now
+
+    def _numbers(self, place: list[object]) -> list[object]:
+        *square, color = place
+        names = [getattr(it, "_name_", it) for it in (color, *self._caller.colors)]
+        return [*square, names[1:].index(names[0]) if names[0] in names[1:] else None]
+
+    def _answer(
+        self, operation: int, piece: object, arguments: Sequence[Any], call: Call
+    ) -> object:
+        place = self._place(piece)
+        if operation == protocol.CAN_KILL and len(arguments) == 1:
+            arguments = self._numbers(self._place(arguments[0]))
+        kind = self._kinds.get(type(piece))
+        verdict = self._verdict(operation, kind, *self._numbers(place), *arguments)
+        if self._fault in verdict.wrong:
+            return self._value(verdict.wrong[self._fault], place[-1])
+        if self._mode == "own" or not verdict.right:
+            return call()
+        if self._mode == "wrong":
+            return self._value(_contrary(verdict.right), place[-1])
+        if verdict.may_raise:
+            call()
+        return self._value(verdict.right, place[-1])
+
+    def _value(self, word: int, own_color: object) -> object:
+        if word in _VALUES:
+            return _VALUES[word]
+        color: Any = self._caller.colors[word - protocol.BLACK]
+        return type(own_color)[color.name] if isinstance(own_color, enum.Enum) else color
+
+
+def _contrary(word: int) -> int:
+    if word & 0xFF == protocol.NUMBER:
+        return word ^ 1 << 8
+    pair = (protocol.FALSE, protocol.TRUE) if word in _VALUES else (protocol.BLACK, protocol.WHITE)
+    return sum(pair) - word

@@ -1,0 +1,160 @@
+"""Runs one file of tests with pytest. `run/testing.py` describes the exchange."""
+
+import ast
+import os
+import pdb  # noqa: F401 (pytest would import it later, when a student's `code.py` is in the way)
+import sys
+import unittest
+import zlib
+from collections.abc import Callable
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+if TYPE_CHECKING:
+    from boardwork._grading.languages.python.worker import calling, loading, seeding, surroundings
+else:
+    import calling
+    import loading
+    import seeding
+    import surroundings
+
+Send = Callable[[dict[str, object]], None]
+
+_UNUSED = (
+    "cacheprovider stepwise doctest junitxml pastebin faulthandler unraisableexception "
+    "threadexception setuponly setupplan"
+)
+_OPTIONS = ("-s", "-qq", "--tb=native", *(f"-pno:{it}" for it in _UNUSED.split()))
+
+
+def _key(name: str) -> str:
+    return f"{zlib.crc32(name.encode(errors='replace')):x}"
+
+
+class Tester:
+    def __init__(
+        self, units: list[str], is_own: bool, send: Send, receive: Callable[[], str]
+    ) -> None:
+        def ask(question: str) -> str:
+            send({"ask": question})
+            return receive()
+
+        self._units, self._is_own, self._send = units, is_own, send
+        self._oracle = seeding.Oracle(ask)
+        self._restart_chance = surroundings.tame_chance()
+        self._main = pytest.main
+        for name in [it for it in os.environ if it.startswith("PYTEST_")]:
+            del os.environ[name]
+        os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+        # Many test files end by starting their own runner.
+        for runner in (unittest, pytest):
+            vars(runner)["main"] = lambda *_, **__: None
+
+    def run(self, caller: calling.Caller, mode: str, fault: str, unit: str, *skip: str) -> None:
+        importer, path, folder = caller.importer, sys.path[:], os.getcwd()
+        seeder = seeding.Seeder(self._oracle, caller, mode, int(fault))
+        if mode != "plain":
+            importer.on_import = seeder.wrap_classes
+        self._restart_chance()
+        surroundings.silence()
+        caller.load()
+        stand_ins = _stand_in(caller)
+        file = os.path.join(importer.root, self._units[int(unit)])
+        recorder = _Recorder(file, set(skip), importer, self._send, self._restart_chance)
+        self._main([*self._options(file, importer.root, fault), file], [recorder])
+        for name, module in list(sys.modules.items()):
+            if name in stand_ins or str(getattr(module, "__dict__", {}).get("__file__")).startswith(
+                importer.root
+            ):
+                del sys.modules[name]
+        sys.path[:] = path
+        os.chdir(folder)
+        self._send({"done": sorted(seeder.faults_met)})
+
+    def _options(self, file: str, root: str, fault: str) -> list[str]:
+        """pytest's own importer explains a failed `assert`, and ours survives a bad statement."""
+        top = root if self._is_own else os.path.dirname(file)
+        options = [*_OPTIONS, "-c", os.devnull, f"--rootdir={top}", f"--confcutdir={top}"]
+        options.append("--assert=plain" if self._is_own else "--assert=rewrite")
+        return options if int(fault) < 0 else [*options, "-x"]
+
+
+def _stand_in(caller: calling.Caller) -> list[str]:
+    """Gives the student's classes to `import boardwork`, and to an import by a class's name where
+    there is no such file. Returns the names of those modules."""
+    classes = dict(caller.classes)
+    meant = {it: name for it, name in caller.names.items() if it.isidentifier() and name in classes}
+    for wanted, name in meant.items():
+        classes[wanted] = classes[name]
+        vars(sys.modules[classes[name].__module__])[wanted] = classes[name]
+    names = [it for it in ("boardwork", *meant) if it not in sys.modules]
+    for name in names:
+        sys.modules[name] = module = ModuleType(name)
+        vars(module).update(classes)
+    return names
+
+
+class _Recorder:
+    """A pytest plugin that tells the parent how each test goes."""
+
+    def __init__(
+        self,
+        file: str,
+        skip: set[str],
+        importer: loading.Importer,
+        send: Send,
+        restart_chance: Callable[[], None],
+    ) -> None:
+        self._file, self._skip, self._importer = file, skip, importer
+        self._send, self._restart_chance = send, restart_chance
+        self._known_errors, importer.errors = importer.errors, []
+        self._end: dict[str, object] = {}
+
+    def _name(self, node: str) -> str:
+        return "".join([os.path.basename(self._file), *node.partition("::")[1:]])
+
+    def _begin(self, name: str) -> None:
+        self._send({"begin": name, "key": _key(name)})
+
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        items[:] = [it for it in items if _key(self._name(it.nodeid)) not in self._skip]
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if not report.passed:
+            self._end["end"] = report.outcome
+
+    def pytest_collection_finish(self) -> None:
+        """The file's own statements count as one test, if they assert something or go wrong."""
+        errors = [it for it in self._importer.errors if it not in self._known_errors]
+        scripted = (it for it in self._importer.statements(self._file) if _is_a_check(it))
+        if errors:
+            self._end = {"end": "failed", "error": errors[0]}
+        if self._end or any(scripted):
+            self._begin(self._name(""))
+            self._send({"end": "passed"} | self._end)
+
+    def pytest_runtest_logstart(self, nodeid: str) -> None:
+        self._restart_chance()
+        self._end = {"end": "passed"}
+        self._begin(self._name(nodeid))
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if report.failed or (report.skipped and self._end["end"] == "passed"):
+            self._end["end"] = report.outcome
+
+    def pytest_exception_interact(self, call: pytest.CallInfo[Any]) -> None:
+        if call.excinfo:
+            error = call.excinfo.value
+            # pytest wraps what goes wrong while it imports a file.
+            cause = error.__cause__ if isinstance(error, pytest.Collector.CollectError) else None
+            self._end.setdefault("error", loading.describe(cause or error, self._importer.root))
+
+    def pytest_runtest_logfinish(self) -> None:
+        self._send(self._end)
+
+
+def _is_a_check(statement: ast.stmt) -> bool:
+    is_run = not isinstance(statement, (ast.FunctionDef, ast.ClassDef, ast.If))
+    return is_run and any(isinstance(it, ast.Assert) for it in ast.walk(statement))

@@ -1,0 +1,159 @@
+"""The instructor's tests: `--extra-tests`, and the files named after `pytest --grade`."""
+
+import csv
+import io
+import json
+import zipfile
+
+import pytest
+from solutions import boards, edit, pieces, write
+from support import command, grade, python, statuses
+from test_gradescope import FITS, wheel
+
+FAULTY = boards.faulty("x cannot go back")
+MINE = """import pytest
+from FBoard import FBoard
+from moves import OUT
+
+def test_out(board): assert board.move_x(*OUT)
+
+def test_back(board):
+    board.move_x(*OUT)
+    assert board.move_x(0, 3)
+
+@pytest.mark.parametrize("row", [0, 2])
+def test_refused(board, row): assert not board.move_x(row, 4)
+
+@pytest.mark.skip
+def test_later(): assert False
+"""
+BESIDE = {
+    "FBoard.py": boards.CLASSIC,
+    "moves.py": "OUT = 1, 4",
+    "conftest.py": "import pytest, boardwork\n@pytest.fixture\n"
+    "def board(): return boardwork.FBoard()",
+}
+
+
+@pytest.fixture
+def mine(tmp_path):
+    """The instructor's own solution lies beside the tests."""
+    return write(tmp_path / "course", BESIDE | {"test_mine.py": MINE}) / "test_mine.py"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"FBoard.py": FAULTY, "conftest.py": "raise SystemExit"},
+        {"src/game.py": edit(FAULTY, ("class FBoard", "class Fboard"), ("move_x", "moveX"))},
+    ],
+)
+def test_a_file_is_a_rule_that_earns_in_proportion(tmp_path, mine, files):
+    report = grade(tmp_path / "it", files, extra_tests={mine: 10})
+    assert (report.rules[-1].rule, report.rules[-1].score, report.max_score) == (
+        "test_mine",
+        7.5,
+        110,
+    )
+    (fault,) = [it for it in report.faults if it.rule == "test_mine"]
+    assert fault.message.startswith(
+        "test_mine.py::test_back fails with AssertionError: assert False"
+    )
+    assert fault.location == "test_mine.py, line 9: assert board.move_x(0, 3)"
+
+
+def test_a_test_that_hangs_costs_only_itself(tmp_path):
+    test = """import unittest
+from boardwork import Color, Rook
+class Cases(unittest.TestCase):
+    def test_a(self): self.assertFalse(Rook(0, 0, Color.WHITE).canMove(1, 1))
+    def test_b(self): self.assertTrue(Rook(0, 0, Color.WHITE).canMove(0, 1))
+"""
+    file = write(tmp_path, {"more.py": test.encode("utf-8-sig")}) / "more.py"
+    files = {"pieces.py": edit(pieces.CLASSIC, pieces.FAULTS["loops"][1])}
+    report = grade(tmp_path / "it", files, extra_tests={file: 4}, call_limit=0.5)
+    assert report.rules[-1].score == 2
+    assert report.faults[-1].message == "more.py::Cases::test_a never finishes"
+
+
+def test_a_class_gets_a_column(tmp_path, mine):
+    files = {"ann/FBoard.py": boards.CLASSIC, "bo/FBoard.py": FAULTY, "cy/FBoard.py": "("}
+    folder = write(tmp_path / "class", files)
+    result = command("grade", "--class", folder, "--extra-tests", f"{mine}=8", "--format", "csv")
+    assert [it["test_mine"] for it in csv.DictReader(io.StringIO(result.stdout))] == [
+        "8",
+        "6.0",
+        "0",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("test_a.py", "def test(:", "syntax error"),
+        ("test_a.py", "", "has no tests"),
+        ("start.py", "def test(): pass", "a rule start already"),
+        ("test_a.txt", "", "no Python file"),
+    ],
+)
+def test_a_mistake_of_the_instructors_gives_no_grade(tmp_path, name, text, cause):
+    file = write(tmp_path, {name: text}) / name
+    with pytest.raises(ValueError, match=cause):
+        grade(tmp_path / "it", {"FBoard.py": boards.CLASSIC}, extra_tests={file: 1})
+
+
+def test_tests_that_need_a_missing_module_are_not_charged(tmp_path):
+    file = write(tmp_path, {"test_a.py": "import not_installed"}) / "test_a.py"
+    report = grade(tmp_path / "it", {"FBoard.py": boards.CLASSIC}, extra_tests={file: 1})
+    assert (statuses(report)["test_a"], report.faults) == ("untried", ())
+
+
+def test_the_zip_for_gradescope_carries_the_tests(tmp_path, mine):
+    options = ["--wheel", wheel(tmp_path, FITS), "--extra-tests", f"{mine}=8", "--tests"]
+    assert "108" in command("gradescope", *options, cwd=tmp_path).stdout
+    with zipfile.ZipFile(tmp_path / "autograder.zip") as archive:
+        settings = json.loads(archive.read("settings.json"))["settings"]
+        carried = {it for it in archive.namelist() if it.startswith("tests/")}
+    assert (settings["tests"], settings["extra_tests"]) == (True, {"tests/0/test_mine.py": 8})
+    assert carried == {"tests/0/test_mine.py", "tests/0/moves.py", "tests/0/conftest.py"}
+
+
+def run_pytest(tmp_path, *arguments):
+    write(tmp_path / "it", {"FBoard.py": FAULTY})
+    options = ["--grade", "it/FBoard.py", "--points", "x-moves=0", "--time-limit", "0.1"]
+    return python("-m", "pytest", *options, *arguments, cwd=tmp_path)
+
+
+def test_pytest_runs_the_named_files_against_the_submission(tmp_path, mine):
+    result = run_pytest(tmp_path, "course/test_mine.py")
+    assert result.returncode == 1
+    assert "FAILED course/test_mine.py::test_back" in result.stdout
+    assert "1 failed, 22 passed, 1 skipped" in result.stdout
+    assert "PASSED" not in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("node", "status", "words"),
+    [
+        ("boardwork::start", 0, "1 passed in"),
+        ("it/FBoard.py::start", 0, "1 passed in"),
+        ("course/test_mine.py::test_refused", 0, "2 passed in"),
+        ("boardwork::strat", 4, "no rule or test for boardwork::strat"),
+        ("course/test_none.py", 4, "there is no test file"),
+    ],
+)
+def test_a_node_id_selects(tmp_path, mine, node, status, words):
+    result = run_pytest(tmp_path, node)
+    assert result.returncode == status
+    assert words in result.stdout + result.stderr
+
+
+def test_every_item_hangs_from_a_file_as_editors_expect(tmp_path, mine):
+    editor = """import pytest
+def pytest_collection_finish(session):
+    assert all(isinstance(it.parent, pytest.File) and it.path.is_file() for it in session.items)
+"""
+    write(tmp_path, {"editor.py": editor})
+    result = run_pytest(tmp_path, "-p", "editor", "--collect-only", "-q", "course")
+    assert result.returncode == 0
+    assert "24 tests collected" in result.stdout
