@@ -18,7 +18,7 @@ from typing import Any
 from unittest import mock
 
 import psutil
-from solutions import boards, edit, pieces, suites, write
+from solutions import boards, edit, games, pieces, slips, suites, write
 from support import lines_within
 from table import heading, row
 
@@ -160,6 +160,19 @@ def own_tests() -> None:
         added, count = run.seconds - without, run.reports[0]["tests"]["ran"]
         measured = f"{count} tests: {run.seconds:.2f} s, without {without:.2f} s: {added:+.2f} s"
         row(name, measured, f"+{target} s", added <= target)
+
+
+def own_editions() -> None:
+    heading("Grading a correct file under an edition of one's own")
+    with folder_of({"FBoard.py": slips.solution("checks", "row7")}) as folder:
+        baseline = median_grade(folder).seconds
+    freest = games.game(7)  # Its o pieces take all four steps, which makes the most positions.
+    for name, game in [("the largest sort of game", freest), ("another", games.game(0))]:
+        files = {"it/FBoard.py": slips.solution("checks", game), "game.toml": games.toml(game)}
+        with folder_of(files) as folder:
+            seconds = median_grade(folder / "it", "--rules", str(folder / "game.toml")).seconds
+        measured = f"{seconds:.2f} s, row7 {baseline:.2f} s: {seconds / baseline:.2f}x"
+        row(name, measured, "1.5x", seconds <= 1.5 * baseline)
 
 
 def exhaustive() -> None:

@@ -4,17 +4,21 @@ import sys
 from argparse import ArgumentParser
 from concurrent.futures import ProcessPoolExecutor
 
+import editions
 import mixes
 import mutants
 
+PARTS = {
+    "mutants": lambda pool, _: mutants.measure(pool),
+    "mixes": mixes.measure,
+    "editions": editions.measure,
+}
+
 if __name__ == "__main__":
     parser = ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=["mutants", "mixes"])
-    parser.add_argument("--seed", type=int, default=1, help="for the mixes")
+    parser.add_argument("--only", choices=list(PARTS))
+    parser.add_argument("--seed", type=int, default=1, help="for the mixes and the editions")
     options = parser.parse_args()
     with ProcessPoolExecutor() as pool:
-        met = [
-            options.only == "mixes" or mutants.measure(pool),
-            options.only == "mutants" or mixes.measure(pool, options.seed),
-        ]
+        met = [PARTS[it](pool, options.seed) for it in ([options.only] if options.only else PARTS)]
     sys.exit(not all(met))

@@ -15,6 +15,7 @@ BENCHMARKS = {
     "grader": grading.one_board,
     "pieces": grading.one_set_of_pieces,
     "tests": grading.own_tests,
+    "editions": grading.own_editions,
     "exhaustive": grading.exhaustive,
     "class": grading.whole_class,
     "load": load.main,

@@ -31,7 +31,7 @@ def test_the_java_worker_follows_the_protocol():
     [
         (
             fboard.FBOARD,
-            _core._board_rules(),
+            _core._board_rules("row7"),
             ["import", "private-data", "list-of-lists", "file-name"],
         ),
         (pieces.PIECES, _core._piece_rules(), ["import", "interface"]),

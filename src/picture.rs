@@ -47,7 +47,7 @@ pub fn board(position: Position) -> String {
         format!("x is on {}, and the o pieces are on {}. {state}.", position.x(), position.o());
     let goal = edition.goal.iter().filter(|&square| edition.is_playable(square)).collect();
     let marks = [(goal, GOAL), (position.o(), O), (SquareSet::EMPTY.with(position.x()), X)];
-    let title = format!("FBoard, {} rules", edition.name);
+    let title = format!("FBoard, {} rules", escape(edition.name));
     draw(&title, &description, |square| edition.is_playable(square), &marks, &[(GOAL, "goal of x")])
 }
 

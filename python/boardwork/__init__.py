@@ -31,30 +31,41 @@ __all__ = [
     "Report",
     "Rook",
     "RuleResult",
+    "Rules",
     "SourceLine",
     "SuiteResult",
     "__version__",
     "analyze",
     "grade",
+    "load_rules",
 ]
 
 TYPE_CHECKING = False  # Importing `typing` would take longer than all the rest.
 if TYPE_CHECKING:
+    from boardwork._grading.edition_file.reading import load_rules
     from boardwork._grading.grade import grade
     from boardwork._grading.model.report import Fault, Report, RuleResult, SourceLine, SuiteResult
+    from boardwork._grading.model.rules import Rules
 else:
 
     def __getattr__(name: str) -> object:
         """Loads the grader on first use."""
         if name not in __all__:
             raise AttributeError(f"module 'boardwork' has no attribute {name!r}")
-        from boardwork._grading import grade
-        from boardwork._grading.model import report
+        from importlib import import_module
 
-        return getattr(grade if name == "grade" else report, name)
+        homes = {"grade": "grade", "load_rules": "edition_file.reading", "Rules": "model.rules"}
+        return getattr(import_module(f"boardwork._grading.{homes.get(name, 'model.report')}"), name)
 
     def __dir__() -> list[str]:
         return __all__
+
+
+def _restore_rules(name: str, folder: str, text: str) -> "Rules":
+    """Stored pickles name this function."""
+    from boardwork._grading.edition_file.reading import parse
+
+    return parse(name, folder, text)
 
 
 del TYPE_CHECKING

@@ -250,9 +250,27 @@ STYLES = {"checks": _CHECKS, "conditions": _CONDITIONS, "helpers": _HELPERS}
 EDITIONS = tuple(_EDITIONS)
 
 
+def _own(game):
+    """The same places for the slips, in a game of any shape."""
+    (row, column), (first, *others), steps = game["x_start"], game["o_start"], game["o_steps"]
+    squares = [(r, c) for r in range(8) for c in range(8) if (r + c + row + column) % 2 == 0]
+    free = [it for it in squares if it not in [(row, column), *game["o_start"], *game["goal"]]]
+    elsewhere = min(free, key=lambda it: abs(it[0] - row) + abs(it[1] - column))
+    extra = [it for it in ((1, 1), (1, -1), (-1, 1), (-1, -1)) if it not in steps][:1]
+    leap = tuple(2 * it for it in steps[0])
+    parts = {
+        "X_START": f"<<x starts elsewhere|{row, column}|{elsewhere}>>",
+        "O_START": f"{others} + <<an o is missing|{[first]}|[]>>",
+        "O_STEPS": f"({steps}<<o moves backwards|| + {extra}>><<o leaps|| + {[leap]}>>)",
+        "GOAL": f"((row, column) in <<x never wins|{game['goal']}|[]>><<x wins too soon|| + {[elsewhere]}>>)",
+    }
+    return {name: it.replace("<<", "{{").replace(">>", "}}") for name, it in parts.items()}
+
+
 def solution(style, edition, slips=()):
+    """`edition` is the name of a built-in one, or a game from `games`."""
     text = STYLES[style].replace("X_STEPS", _X_STEPS)
-    for name, value in _EDITIONS[edition].items():
+    for name, value in (_EDITIONS[edition] if isinstance(edition, str) else _own(edition)).items():
         text = text.replace(name, value)
     places = re.compile(r"{{(.+?)\|(.*?)\|(.*?)}}")
     assert {place[1] for place in places.finditer(text)} == set(RULES)

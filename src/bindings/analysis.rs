@@ -76,7 +76,7 @@ impl Analysis {
 
     /// How many moves and passes are left: 0 if the game is over, and None for a draw.
     #[getter]
-    fn plies(&self) -> Option<u8> {
+    fn plies(&self) -> Option<u16> {
         self.value.plies()
     }
 
@@ -122,15 +122,15 @@ pub struct RankedMove {
     winner: Option<char>,
     /// How many moves and passes the win takes, or None for a draw.
     #[pyo3(get)]
-    plies: Option<u8>,
+    plies: Option<u16>,
 }
 
-type Fields<'py> = (Bound<'py, PyTuple>, Option<char>, Option<u8>);
+type Fields<'py> = (Bound<'py, PyTuple>, Option<char>, Option<u16>);
 
 #[pymethods]
 impl RankedMove {
     #[new]
-    fn new(r#move: Vec<i8>, winner: Option<char>, plies: Option<u8>) -> Self {
+    fn new(r#move: Vec<i8>, winner: Option<char>, plies: Option<u16>) -> Self {
         Self { arguments: r#move, winner, plies }
     }
 

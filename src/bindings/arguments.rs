@@ -6,8 +6,6 @@ use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
-use crate::fboard::Edition;
-
 /// A row or a column. Every integer too large for the result is off the board, as `i8::MAX` is.
 #[inline]
 pub fn coordinate(value: &Bound<'_, PyAny>, name: &str) -> PyResult<i8> {
@@ -47,20 +45,4 @@ pub fn wrong_type(value: &Bound<'_, PyAny>, name: &str, expected: &str) -> PyErr
 /// A `ValueError` with the core's message.
 pub fn value_error(error: impl std::error::Error) -> PyErr {
     PyValueError::new_err(error.to_string())
-}
-
-/// The argument `rules`: the name of an edition.
-#[derive(Clone, Copy)]
-pub struct EditionName(pub &'static Edition);
-
-impl EditionName {
-    pub const DEFAULT: Self = Self(Edition::DEFAULT);
-}
-
-impl FromPyObject<'_, '_> for EditionName {
-    type Error = PyErr;
-
-    fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
-        Edition::named(&text(&value, "rules")?).map(Self).map_err(value_error)
-    }
 }

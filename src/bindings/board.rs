@@ -6,18 +6,20 @@ use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString, PyTuple, PyType};
 
-use super::arguments::{EditionName, coordinate, text, value_error};
+use super::arguments::{coordinate, text, value_error};
+use super::edition::Rules;
 use super::pickling;
 use crate::fboard::{Attempt, Edition, Move, Position, Side, State};
 use crate::picture;
-use crate::square::{Coordinates, Square};
+use crate::square::Square;
 
 /// A game of Fox and Hounds on an 8x8 board.
 ///
 /// The x piece wins by reaching its goal, and the four o pieces win by leaving
 /// it no move. There are no turns: either side may move at any time.
 ///
-/// `rules` is "row7", where the goal is row 7, or "corner", where it is (7, 7).
+/// `rules` is "row7", where the goal is row 7, "corner", where it is (7, 7),
+/// or an edition from `load_rules`.
 #[pyclass(module = "boardwork", frozen, subclass, weakref)]
 pub struct FBoard {
     /// Never locked while Python code runs, so it cannot deadlock.
@@ -59,8 +61,8 @@ impl FBoard {
         Position::start(Edition::DEFAULT).into()
     }
 
-    #[pyo3(signature = (rules = EditionName::DEFAULT))]
-    fn __init__(&self, rules: EditionName) {
+    #[pyo3(signature = (rules = Rules::DEFAULT))]
+    fn __init__(&self, rules: Rules) {
         *self.lock() = Position::start(rules.0);
     }
 
@@ -69,12 +71,12 @@ impl FBoard {
     /// Raises ValueError, saying what is wrong, unless the text has one x and
     /// four o on playable squares. A subclass is called with no arguments.
     #[classmethod]
-    #[pyo3(signature = (text, rules = EditionName::DEFAULT))]
+    #[pyo3(signature = (text, rules = Rules::DEFAULT))]
     #[pyo3(text_signature = "($cls, text, rules='row7')")]
     fn from_position<'py>(
         cls: &Bound<'py, PyType>,
         text: &Bound<'py, PyAny>,
-        rules: EditionName,
+        rules: Rules,
     ) -> PyResult<Bound<'py, Self>> {
         let position = parse(text, rules)?;
         Ok(set_up(cls.call0()?.cast_into()?, position))
@@ -96,7 +98,7 @@ impl FBoard {
         Ok(self.play(Attempt::X((coordinate(row, "row")?, coordinate(column, "column")?))))
     }
 
-    /// Move an o one square diagonally, never backwards, and return True.
+    /// Move an o one square diagonally, as the rules allow, and return True.
     ///
     /// If the move is not allowed or the game is won, change nothing and return False.
     fn move_o(
@@ -134,6 +136,11 @@ impl FBoard {
         self.position().notation()
     }
 
+    /// Return the `rules` that the board was made with.
+    fn get_rules(&self) -> Rules {
+        Rules(self.position().edition())
+    }
+
     /// Print a labelled diagram of the board, with row 7 at the top.
     fn print_board(slf: &Bound<'_, Self>) -> PyResult<()> {
         slf.py().import("builtins")?.call_method1("print", (slf,)).map(drop)
@@ -164,14 +171,14 @@ impl FBoard {
         let (class, position) = (slf.get_type().name()?, slf.get().position());
         let rules = match position.edition() {
             rules if rules == Edition::DEFAULT => String::new(),
-            rules => format!(", rules='{}'", rules.name),
+            rules => format!(", rules={}", Rules(rules).into_pyobject(slf.py())?.repr()?),
         };
         Ok(format!("{class}.from_position('{}'{rules})", position.notation()))
     }
 
     fn __reduce__<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyTuple>> {
         let position = slf.get().position();
-        let arguments = (slf.get_type(), position.notation(), position.edition().name);
+        let arguments = (slf.get_type(), position.notation(), Rules(position.edition()));
         pickling::reduce(slf, "_restore_board", arguments)
     }
 }
@@ -181,7 +188,7 @@ impl FBoard {
 pub fn restore_board<'py>(
     cls: &Bound<'py, PyType>,
     text: &Bound<'py, PyAny>,
-    rules: EditionName,
+    rules: Rules,
 ) -> PyResult<Bound<'py, FBoard>> {
     Ok(set_up(pickling::allocate(cls)?, parse(text, rules)?))
 }
@@ -199,19 +206,7 @@ pub fn refusal(board: &FBoard, r#move: &Bound<'_, PyTuple>) -> PyResult<Option<&
     Ok(board.position().check(attempt).err().map(Into::into))
 }
 
-/// The squares on which x wins.
-#[pyfunction(name = "_goal")]
-pub fn goal(board: &FBoard) -> Vec<Coordinates> {
-    board.position().edition().goal.iter().map(Square::coordinates).collect()
-}
-
-/// The names of the editions, the default first.
-#[pyfunction(name = "_board_editions")]
-pub fn board_editions() -> Vec<&'static str> {
-    Edition::ALL.map(|edition| edition.name).to_vec()
-}
-
-fn parse(notation: &Bound<'_, PyAny>, rules: EditionName) -> PyResult<Position> {
+fn parse(notation: &Bound<'_, PyAny>, rules: Rules) -> PyResult<Position> {
     Position::parse(&text(notation, "text")?, rules.0).map_err(value_error)
 }
 

@@ -6,6 +6,7 @@ mod analysis;
 mod arguments;
 mod board;
 mod color;
+mod edition;
 mod grading;
 mod pickling;
 mod pieces;
@@ -20,7 +21,9 @@ mod _core {
     #[pymodule_export]
     use super::analysis::{Analysis, RankedMove, analyze};
     #[pymodule_export]
-    use super::board::{FBoard, board_editions, goal, refusal, restore_board};
+    use super::board::{FBoard, refusal, restore_board};
+    #[pymodule_export]
+    use super::edition::{board_editions, define_game, game};
     #[pymodule_export]
     use super::grading::fboard::{
         checks as board_checks, examine as examine_board, rules as board_rules,

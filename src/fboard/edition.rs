@@ -23,44 +23,54 @@ pub struct Edition {
 }
 
 /// The default edition: x runs from row 0 to row 7.
-pub static ROW7: Edition = Edition {
-    name: "row7",
-    goal: SquareSet::of(&[(7, 0), (7, 1), (7, 2), (7, 3), (7, 4), (7, 5), (7, 6), (7, 7)]),
-    x_start: Square::new((0, 3)).unwrap(),
-    o_start: SquareSet::of(&[(7, 0), (7, 2), (7, 4), (7, 6)]),
-    o_reach: SquareSet::table(&[(-1, -1), (-1, 1)]),
-};
+pub static ROW7: Edition = Edition::new(
+    "row7",
+    Square::new((0, 3)).unwrap(),
+    SquareSet::of(&[(7, 0), (7, 2), (7, 4), (7, 6)]),
+    &[(-1, -1), (-1, 1)],
+    SquareSet::of(&[(7, 0), (7, 1), (7, 2), (7, 3), (7, 4), (7, 5), (7, 6), (7, 7)]),
+);
 
 /// The other edition: x runs from one corner to the opposite one.
-pub static CORNER: Edition = Edition {
-    name: "corner",
-    goal: SquareSet::of(&[(7, 7)]),
-    x_start: Square::new((0, 0)).unwrap(),
-    o_start: SquareSet::of(&[(5, 7), (6, 6), (7, 5), (7, 7)]),
-    o_reach: SquareSet::table(&[(-1, -1), (-1, 1), (1, -1)]),
-};
+pub static CORNER: Edition = Edition::new(
+    "corner",
+    Square::new((0, 0)).unwrap(),
+    SquareSet::of(&[(5, 7), (6, 6), (7, 5), (7, 7)]),
+    &[(-1, -1), (-1, 1), (1, -1)],
+    SquareSet::of(&[(7, 7)]),
+);
 
 /// A name that no edition has.
 #[derive(Debug, thiserror::Error)]
-#[error("unknown rules {0:?}; the known ones are {known:?}", known = Edition::ALL)]
+#[error("unknown rules {0:?}; the known ones are {known:?}, and load_rules reads a file", known = Edition::ALL)]
 pub struct UnknownEdition(String);
 
 impl Edition {
     /// The edition that is played unless another is named.
     pub const DEFAULT: &'static Self = &ROW7;
 
-    /// Every edition, the default first.
+    /// Every built-in edition, the default first.
     pub const ALL: [&'static Self; 2] = [Self::DEFAULT, &CORNER];
 
-    /// The edition with this name.
+    pub(super) const fn new(
+        name: &'static str,
+        x_start: Square,
+        o_start: SquareSet,
+        o_steps: &[Coordinates],
+        goal: SquareSet,
+    ) -> Self {
+        Self { name, goal, x_start, o_start, o_reach: SquareSet::table(o_steps) }
+    }
+
+    /// The built-in edition with this name.
     pub fn named(name: &str) -> Result<&'static Self, UnknownEdition> {
         let known = Self::ALL.into_iter().find(|edition| edition.name == name);
         known.ok_or_else(|| UnknownEdition(name.chars().take(40).collect()))
     }
 
-    /// The edition's place in [`Edition::ALL`].
-    pub fn index(&self) -> usize {
-        Self::ALL.iter().take_while(|edition| **edition != self).count()
+    /// The steps of an o.
+    pub fn o_steps(&self) -> impl Iterator<Item = Coordinates> {
+        DIAGONALS.into_iter().filter(|&step| self.has_step(Side::O, step))
     }
 
     /// Whether a piece can ever stand here: diagonal steps keep to one colour.

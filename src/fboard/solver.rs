@@ -2,26 +2,26 @@
 //!
 //! The solver takes one formation of the o pieces at a time, with all 32 squares of x side by side,
 //! and works on it again only if a formation that it leads to changes. It goes through them in an
-//! order in which a move to a lower row leads to one that is already done. So where o pieces never
-//! return, one sweep is all it takes.
+//! order in which a move to a lower row leads to one that is already done, or in the reverse order
+//! if most steps go the other way. So where o pieces never return to a row, one sweep is enough.
 
 use std::cmp::Reverse;
-use std::sync::OnceLock;
+use std::sync::Arc;
 
-use super::{Edition, Move, Position, Side, State, index};
+use super::{Cache, Edition, Move, Position, Side, State, index};
 use crate::square::{Square, SquareSet};
 
 /// How a game ends if the winner hurries and the loser delays. Greater is better for x.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Value(i8);
+pub struct Value(i16);
 
 impl Value {
     const DRAW: Self = Self(0);
-    const X_WON: Self = Self(126);
-    const O_WON: Self = Self(-126);
+    const X_WON: Self = Self(i16::MAX - 1);
+    const O_WON: Self = Self(1 - i16::MAX);
     /// Fillers for an x on top of an o, which the side that has just moved never chooses.
-    const NOT_FOR_O: Self = Self(127);
-    const NOT_FOR_X: Self = Self(-127);
+    const NOT_FOR_O: Self = Self(i16::MAX);
+    const NOT_FOR_X: Self = Self(-i16::MAX);
 
     /// Who wins. `None` is a draw, which is endless play.
     pub fn winner(self) -> Option<Side> {
@@ -29,7 +29,7 @@ impl Value {
     }
 
     /// How many moves and passes the win takes.
-    pub fn plies(self) -> Option<u8> {
+    pub fn plies(self) -> Option<u16> {
         self.winner().map(|_| Self::X_WON.0.abs_diff(self.0.abs()))
     }
 
@@ -53,17 +53,17 @@ pub struct Solution {
     o_to_move: Vec<Lanes>,
 }
 
-static SOLUTIONS: [OnceLock<Solution>; 2] = [const { OnceLock::new() }; 2];
+static SOLUTIONS: Cache<Solution> = Cache::new();
 
 impl Solution {
     /// The edition's solution, computed on first use.
-    pub fn of(edition: &'static Edition) -> &'static Self {
-        SOLUTIONS[edition.index()].get_or_init(|| Self::solve(edition))
+    pub fn of(edition: &'static Edition) -> Arc<Self> {
+        SOLUTIONS.get_or_make(edition, || Self::solve(edition))
     }
 
     /// The edition's solution, if that takes no waiting.
-    pub fn ready(edition: &'static Edition) -> Option<&'static Self> {
-        SOLUTIONS[edition.index()].get()
+    pub fn ready(edition: &'static Edition) -> Option<Arc<Self>> {
+        SOLUTIONS.get(edition)
     }
 
     /// The value of a position of this solution's edition.
@@ -105,8 +105,12 @@ impl Solution {
             std::array::from_fn(|_| steps.next().unwrap_or(lane))
         });
         let mut stale = vec![true; formations.len()];
+        let mut order: Vec<_> = formations.iter().copied().enumerate().collect();
+        if edition.o_steps().map(|(rows, _)| rows).sum::<i8>() > 0 {
+            order.reverse();
+        }
         while stale.contains(&true) {
-            for (number, &o) in formations.iter().enumerate() {
+            for &(number, o) in &order {
                 if !std::mem::take(&mut stale[number]) {
                     continue;
                 }
@@ -165,7 +169,7 @@ fn shifts(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::fboard::{CORNER, ROW7};
+    use crate::fboard::{CORNER, Design, ROW7};
 
     fn placements(edition: &'static Edition) -> impl Iterator<Item = Position> {
         let playable: SquareSet = index::lanes(edition).into_iter().collect();
@@ -174,7 +178,7 @@ mod tests {
         index::formations(edition).into_iter().flat_map(around)
     }
 
-    fn outcome(position: Position, to_move: Side) -> Option<(Side, u8)> {
+    fn outcome(position: Position, to_move: Side) -> Option<(Side, u16)> {
         let value = Solution::of(position.edition()).value(position, to_move);
         value.winner().zip(value.plies())
     }
@@ -199,7 +203,10 @@ mod tests {
     /// This uses none of the solver's encoding, and only the moves that `FBoard` itself makes.
     #[test]
     fn every_value_follows_from_its_successors() {
-        for position in Edition::ALL.into_iter().flat_map(placements) {
+        let own = [&[(1, -1), (1, 1)][..], &[(-1, 1), (1, 1)]].map(|steps| {
+            Design { o_steps: steps.to_vec(), ..Design::of(&CORNER) }.build("own").unwrap()
+        });
+        for position in Edition::ALL.into_iter().chain(own).flat_map(placements) {
             for side in Side::BOTH {
                 let mut next: Vec<_> = position.moves(side).map(|mv| position.after(mv)).collect();
                 if next.is_empty() {

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 
 from boardwork import __version__
-from boardwork._cli import analyze, grading, play
+from boardwork._cli import analyze, editions, grading, play
 from boardwork._grading.model.errors import UsageError
 from boardwork._grading.model.text import printable
 
@@ -22,7 +22,12 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"boardwork {__version__}")
     commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
-    for name, summary, declare, run in (*grading.COMMANDS, play.COMMAND, analyze.COMMAND):
+    for name, summary, declare, run in (
+        *grading.COMMANDS,
+        *editions.COMMANDS,
+        play.COMMAND,
+        analyze.COMMAND,
+    ):
         command = commands.add_parser(
             name, help=summary, description=f"{summary[0].upper()}{summary[1:]}."
         )

@@ -1,4 +1,4 @@
-"""The commands `grade`, `rules` and `gradescope`."""
+"""The commands `grade` and `gradescope`."""
 
 import sys
 import tempfile
@@ -8,16 +8,16 @@ from pathlib import Path
 
 from boardwork._cli import terminal
 from boardwork._cli.options import SETTINGS, chosen
-from boardwork._grading.assignments import DEFAULT_EDITION, EDITIONS, WANTED, chosen_edition
+from boardwork._grading.assignments import DEFAULT_EDITION, EDITIONS, chosen_edition, wanted
 from boardwork._grading.classroom import grade_class
 from boardwork._grading.find import roster
 from boardwork._grading.grade import grade_one, require
 from boardwork._grading.integrations import gradescope
 from boardwork._grading.model.errors import UsageError
 from boardwork._grading.model.results import Entry, Results
+from boardwork._grading.model.rules import VISIBILITIES
 from boardwork._grading.model.settings import Settings, cores
 from boardwork._grading.render import FORMATS, feedback
-from boardwork._grading.render.gradescope import VISIBILITIES
 
 _DEFAULT = f"default: {DEFAULT_EDITION.name}"
 
@@ -87,29 +87,17 @@ def _grade_single(options: Namespace, settings: Settings) -> Results:
     with terminal.progress_bar("Playing every move", wanted=settings.exhaustive) as progress:
         settings = replace(settings, progress=progress)
         report = grade_one(options.path, settings, one_student=FORMATS[options.format].one_student)
-    edition = chosen_edition(settings, EDITIONS[report.edition])
+    edition = chosen_edition(settings, EDITIONS.get(report.edition))
     return Results(edition, [Entry(options.path.resolve().name, report)], is_class=False)
 
 
 def _grade_class(options: Namespace, settings: Settings) -> Results:
     with tempfile.TemporaryDirectory(prefix="boardwork-") as scratch:
-        students = roster.students(options.path, Path(scratch), WANTED, ignore=options.feedback)
+        students = roster.students(
+            options.path, Path(scratch), wanted(settings), ignore=options.feedback
+        )
         with terminal.progress_bar(f"Grading {len(students)} submissions") as progress:
             return grade_class(students, settings, progress)
-
-
-def _declare_rules(parser: ArgumentParser) -> None:
-    parser.add_argument("--rules", choices=list(EDITIONS), help=f"the edition ({_DEFAULT})")
-    for flag in ("--points", "--extra-tests"):
-        parser.add_argument(flag, **SETTINGS[flag])
-
-
-def _rules(options: Namespace) -> int:
-    edition = chosen_edition(Settings(**chosen(options)))
-    lines = [("", f"{it.name:19}{it.points:>4g}  {it.description}") for it in edition.rules]
-    total = f"{'total':19}{edition.total:>4g}  for the {edition.name} edition"
-    terminal.show([*lines, ("bold", total)])
-    return 0
 
 
 def _declare_gradescope(parser: ArgumentParser) -> None:
@@ -131,7 +119,7 @@ def _declare_gradescope(parser: ArgumentParser) -> None:
         help="when students see their results (default: visible)",
     )
     helps = {
-        "--rules": f"the assignment and its edition ({_DEFAULT})",
+        "--rules": f"a built-in edition, or a .toml file of your own ({_DEFAULT})",
         "--time-limit": f"as for grade, and at most {gradescope.TIME_LIMIT}",
         "--memory-limit": f"as for grade (default and most: {gradescope.MEMORY_LIMIT})",
         "--clock-limit": f"as for grade (default and most: {gradescope.CLOCK_LIMIT})",
@@ -154,6 +142,5 @@ def _gradescope(options: Namespace) -> int:
 
 COMMANDS = [
     ("grade", "grade a submission, or a whole class", _declare_grade, _grade),
-    ("rules", "list the rules that are graded, and their points", _declare_rules, _rules),
     ("gradescope", "write an autograder zip for Gradescope", _declare_gradescope, _gradescope),
 ]

@@ -4,6 +4,7 @@ from argparse import Namespace
 from typing import Any
 
 from boardwork._grading.assignments import ASSIGNMENTS, EDITIONS
+from boardwork._grading.edition_file.reading import named_rules
 from boardwork._grading.model.errors import UsageError
 from boardwork._grading.model.settings import (
     CALL_LIMIT,
@@ -13,14 +14,16 @@ from boardwork._grading.model.settings import (
     MEMORY_LIMIT,
     TIME_LIMIT,
     Settings,
+    with_the_files,
 )
 
 _DEFAULTS = " or ".join(assignment.editions[0].name for assignment in ASSIGNMENTS)
 
 SETTINGS: dict[str, dict[str, Any]] = {
     "--rules": {
-        "choices": list(EDITIONS),
-        "help": f"the assignment and its edition (default: {_DEFAULTS}, by the contents)",
+        "metavar": "EDITION",
+        "help": f"{', '.join(EDITIONS)}, or a .toml file of your own "
+        f"(default: {_DEFAULTS}, by the contents)",
     },
     "--points": {
         "action": "append",
@@ -81,13 +84,13 @@ def settings(arguments: Namespace) -> Settings:
 
 
 def chosen(arguments: Namespace) -> dict[str, Any]:
-    """The `SETTINGS` that a parsed command line sets, as arguments for `Settings`."""
+    """The `SETTINGS` that a command line and its edition file set, as arguments for `Settings`."""
     names = [flag[2:].replace("-", "_") for flag in SETTINGS]
     values = {name: getattr(arguments, name, None) for name in names}
     for name, usage in _PAIRS.items():
         if options := values[name]:
             values[name] = dict(_pair(it, usage) for it in options)
-    return {name: value for name, value in values.items() if value is not None}
+    return with_the_files(values | {"rules": values["rules"] and named_rules(values["rules"])})
 
 
 def _pair(option: str, usage: str) -> tuple[str, float]:

@@ -9,6 +9,7 @@ from argparse import ArgumentParser, Namespace
 from boardwork import _core
 from boardwork._cli import position, terminal
 from boardwork._cli.game import LEVELS, Move, Turn, choose, verdict
+from boardwork._grading.assignments.fboard import wording
 from boardwork._grading.assignments.fboard.messages import REFUSALS
 from boardwork._grading.model.text import printable
 
@@ -142,13 +143,6 @@ class _Match:
             )
 
 
-def _goal(turn: Turn) -> str:
-    squares = _core._goal(turn.board)
-    row = squares[0][0]
-    is_a_row = squares == [(row, column) for column in range(8)]
-    return f"row {row}" if is_a_row else " or ".join(map(str, squares))
-
-
 def _say(style: str, text: str) -> None:
     terminal.show([(style, text)])
 
@@ -175,7 +169,7 @@ def _run(options: Namespace) -> int:
     start = position.chosen(options)
     people = "xo" if options.side == "both" else options.side
     seed = random.randrange(100_000) if options.seed is None else options.seed
-    goal = _goal(start)
+    goal = wording.goal(_core._game(start.board.get_rules())["goal"])
     against = f"You play {people} against the {options.level} computer, with seed {seed}."
     _say("bold", f"x wins by reaching {goal}, and o by leaving x no move.")
     if len(people) == 1:

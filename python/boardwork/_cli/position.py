@@ -7,7 +7,12 @@ from boardwork import FBoard, _core
 from boardwork._cli import terminal
 from boardwork._cli.game import Move, Turn
 from boardwork._cli.terminal import Span
+from boardwork._grading.assignments import assignment_of, chosen_edition
+from boardwork._grading.assignments.fboard import FBOARD
+from boardwork._grading.edition_file.reading import named_rules
 from boardwork._grading.model.errors import UsageError
+from boardwork._grading.model.rules import Rules
+from boardwork._grading.model.settings import Settings
 
 _PIECES = {"x": "bold color(231) on color(160)", "o": "bold color(231) on color(25)"}
 _DARK, _LIGHT, _MARKED = "on color(180)", "on color(230)", "on color(114)"
@@ -22,7 +27,10 @@ def declare(parser: ArgumentParser) -> None:
     )
     editions = _core._board_editions()
     parser.add_argument(
-        "--rules", choices=editions, default=editions[0], help="the edition (default: %(default)s)"
+        "--rules",
+        default=editions[0],
+        metavar="EDITION",
+        help=f"{', '.join(editions)}, or a .toml file of your own (default: %(default)s)",
     )
     parser.add_argument(
         "--to-move",
@@ -33,11 +41,19 @@ def declare(parser: ArgumentParser) -> None:
     )
 
 
+def game_named(name: str) -> str | Rules:
+    edition = chosen_edition(Settings(named_rules(name)))
+    if assignment_of(edition) is not FBOARD:
+        raise UsageError(f"{edition.name} is an edition of the chess pieces, and not of FBoard")
+    return edition.own or edition.name
+
+
 def chosen(options: Namespace) -> Turn:
+    rules = game_named(options.rules)
     if options.position is None:
-        return Turn(FBoard(options.rules), options.to_move)
+        return Turn(FBoard(rules), options.to_move)
     try:
-        return Turn(FBoard.from_position(options.position, options.rules), options.to_move)
+        return Turn(FBoard.from_position(options.position, rules), options.to_move)
     except ValueError as error:
         raise UsageError(str(error)) from None
 

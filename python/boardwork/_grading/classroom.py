@@ -9,10 +9,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from boardwork._grading.assignments import (
-    WANTED,
     chosen_edition,
     guess_edition,
     require_extra_tests,
+    wanted,
 )
 from boardwork._grading.find.roster import Student
 from boardwork._grading.find.submission import Submission
@@ -25,12 +25,12 @@ from boardwork._grading.model.settings import Settings
 _VOTES = 15
 
 
-def _common_edition(students: list[Student]) -> Edition | None:
+def _common_edition(students: list[Student], settings: Settings) -> Edition | None:
     """The default edition of the assignment that most of the first few submissions are for."""
     votes: Counter[Edition] = Counter()
     for student in students:
         with tempfile.TemporaryDirectory() as name, contextlib.suppress(Unusable, OSError):
-            submission = Submission.at(student.submission(Path(name)), Path(name), WANTED)
+            submission = Submission.at(student.submission(Path(name)), Path(name), wanted(settings))
             if edition := guess_edition(submission):
                 votes[edition] += 1
         if votes.total() == _VOTES:
@@ -42,10 +42,12 @@ def grade_class(
     students: list[Student], settings: Settings, progress: Callable[[int, int], None]
 ) -> Results:
     """One entry for each student, in order. After Ctrl-C, those not yet graded have no report."""
-    edition = chosen_edition(settings, None if settings.rules else _common_edition(students))
+    edition = chosen_edition(
+        settings, None if settings.rules else _common_edition(students, settings)
+    )
     require_extra_tests(settings)
     jobs = settings.workers
-    settings = replace(settings, rules=edition.name, workers=1, progress=None)
+    settings = replace(settings, rules=edition.own or edition.name, workers=1, progress=None)
     futures: list[Future[Entry]] = []
     with ThreadPoolExecutor(jobs) as pool:
         try:

@@ -3,15 +3,17 @@
 import os
 import tempfile
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from boardwork._grading.assignments import (
-    WANTED,
     assignment_of,
     chosen_edition,
     guess_edition,
     require_extra_tests,
+    wanted,
 )
+from boardwork._grading.edition_file.reading import named_rules
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.model.errors import (
     NotGraded,
@@ -23,21 +25,22 @@ from boardwork._grading.model.errors import (
 from boardwork._grading.model.findings import Findings
 from boardwork._grading.model.report import Fault, Report
 from boardwork._grading.model.rubric import IMPORT, Edition
-from boardwork._grading.model.settings import CALL_LIMIT, MEMORY_LIMIT, Settings
+from boardwork._grading.model.rules import Rules
+from boardwork._grading.model.settings import Settings, with_the_files
 from boardwork._grading.model.text import printable
 
 
 def grade(
     path: str | os.PathLike[str],
     *,
-    rules: str | None = None,
+    rules: str | os.PathLike[str] | Rules | None = None,
     points: Mapping[str, float] | None = None,
-    exhaustive: bool = False,
+    exhaustive: bool | None = None,
     time_limit: float | None = None,
-    call_limit: float = CALL_LIMIT,
-    memory_limit: int = MEMORY_LIMIT,
+    call_limit: float | None = None,
+    memory_limit: int | None = None,
     clock_limit: float | None = None,
-    tests: bool = False,
+    tests: bool | None = None,
     junit: str | None = None,
     extra_tests: Mapping[str, float] | Mapping[Path, float] | None = None,
 ) -> Report:
@@ -54,19 +57,19 @@ def grade(
             "process of its own. Save the class in a file, and pass its name, as in "
             "grade('FBoard.py'). In a notebook, start the class's cell with %%writefile FBoard.py"
         )
-    settings = Settings(
-        rules=rules,
-        points=points or {},
-        exhaustive=exhaustive,
-        time_limit=time_limit,
-        call_limit=call_limit,
-        memory_limit=memory_limit,
-        clock_limit=clock_limit,
-        tests=tests,
-        junit=junit,
-        extra_tests={os.fspath(file): it for file, it in (extra_tests or {}).items()},
-    )
-    return grade_one(Path(path), settings)
+    choices = {
+        "rules": rules and named_rules(rules),
+        "points": points,
+        "exhaustive": exhaustive,
+        "time_limit": time_limit,
+        "call_limit": call_limit,
+        "memory_limit": memory_limit,
+        "clock_limit": clock_limit,
+        "tests": tests,
+        "junit": junit,
+        "extra_tests": {os.fspath(file): it for file, it in (extra_tests or {}).items()},
+    }
+    return grade_one(Path(path), Settings(**with_the_files(choices)))
 
 
 def require(path: Path) -> None:
@@ -84,9 +87,12 @@ def findings_of(path: Path, settings: Settings, *, one_student: bool = False) ->
         require(path)
     try:
         require_extra_tests(settings)
-        return _findings(path, settings.started(), one_student=one_student)
+        findings = _findings(path, settings.started(), one_student=one_student)
     except OSError as error:
         raise NotGraded(str(error)) from error
+    if not settings.line_hints:  # Those of a fault in loading come without a search.
+        findings.faults = [replace(it, lines=()) for it in findings.faults]
+    return findings
 
 
 def _findings(path: Path, settings: Settings, *, one_student: bool) -> Findings:
@@ -94,7 +100,7 @@ def _findings(path: Path, settings: Settings, *, one_student: bool) -> Findings:
     with _scratch_folder(settings) as name:
         scratch = Path(name).resolve()
         try:
-            submission = Submission.at(path, scratch, WANTED)
+            submission = Submission.at(path, scratch, wanted(settings))
             if not one_student and submission.looks_like_a_class():
                 raise UsageError(
                     f"{path} holds several submissions. To grade a whole class, add --class; "

@@ -4,7 +4,7 @@ use pyo3::prelude::*;
 
 use super::subject::{PythonSubject, bytes};
 use super::{Caveats, Check};
-use crate::bindings::arguments::EditionName;
+use crate::bindings::edition::Rules;
 use crate::grading::fboard::{self, Action, Expected, Symptom};
 use crate::square::{Coordinates, Square};
 
@@ -145,11 +145,7 @@ pub struct Outcome {
 
 /// Grades the behaviour of an FBoard class.
 #[pyfunction(name = "_examine_board")]
-pub fn examine(
-    subject: &Bound<'_, PyAny>,
-    edition: EditionName,
-    exhaustive: bool,
-) -> PyResult<Outcome> {
+pub fn examine(subject: &Bound<'_, PyAny>, edition: Rules, exhaustive: bool) -> PyResult<Outcome> {
     let outcome = PythonSubject::examine(subject, |it| fboard::examine(it, edition.0, exhaustive))?;
     let coverage = |(family, fboard::Coverage { played, planned }): (fboard::Family, _)| Coverage {
         family: family.into(),
@@ -172,12 +168,12 @@ pub fn examine(
 
 /// The scripts of the core, with their right answers.
 #[pyfunction(name = "_board_checks")]
-pub fn checks(edition: EditionName) -> Vec<Check> {
+pub fn checks(edition: Rules) -> Vec<Check> {
     fboard::checks(edition.0).into_iter().map(Into::into).collect()
 }
 
-/// The name of each rule that calls can test.
+/// The name of each rule that calls can test in an edition.
 #[pyfunction(name = "_board_rules")]
-pub fn rules() -> Vec<&'static str> {
-    fboard::Rule::ALL.map(fboard::Rule::name).to_vec()
+pub fn rules(edition: Rules) -> Vec<&'static str> {
+    fboard::triable(edition.0).into_iter().map(fboard::Rule::name).collect()
 }

@@ -2,7 +2,8 @@
 
 use pyo3::prelude::*;
 
-use crate::bindings::arguments::{EditionName, value_error};
+use crate::bindings::arguments::value_error;
+use crate::bindings::edition::Rules;
 use crate::grading::fboard::BoardSeeds;
 use crate::grading::pieces::PieceSeeds;
 use crate::grading::seeds;
@@ -23,7 +24,7 @@ impl Seeds {
 }
 
 #[pyfunction(name = "_board_seeds")]
-pub fn board_seeds(edition: EditionName) -> Seeds {
+pub fn board_seeds(edition: Rules) -> Seeds {
     Seeds(Box::new(BoardSeeds::new(edition.0)))
 }
 

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::blame::{Fault, Grid, Start};
+use super::blame::{Charges, Fault, Start, is_unrelated, other_edition};
 use super::model::{Action, Rule, Script};
 use super::scripts::tour::{self, TourProgress};
-use super::scripts::{Family, Toured, brief, core, plan};
-use super::search::{Account, Coverage, Mode, Runner};
+use super::scripts::{Family, Obstacles, Toured, brief, core, plan};
+use super::search::{Account, Coverage, Evidence, Mode, Runner};
 use crate::fboard::{Edition, Position, Side};
 use crate::grading::{Caveats, Subject};
 
@@ -36,11 +36,19 @@ pub struct Outcome {
     pub caveats: Caveats,
 }
 
+/// The rules that an edition gives a way to try. In one where x is never trapped, o never wins.
+pub fn triable(edition: &'static Edition) -> Vec<Rule> {
+    let start = Position::start(edition);
+    let ideal = Evidence::ideal(start, &core(start, &Obstacles::default()));
+    Rule::ALL.into_iter().filter(|&rule| ideal.shows(rule, &Charges::default(), &ideal)).collect()
+}
+
 /// Grades `subject` against one edition.
 pub fn examine(subject: &mut impl Subject, edition: &'static Edition, exhaustive: bool) -> Outcome {
     let start = Position::start(edition);
     let mut runner = Runner::new(Account::new(subject, start));
     let scripts = core(start, &runner.account.known.obstacles);
+    let ideal = Evidence::ideal(start, &scripts);
     runner.run_core(scripts.iter().map(|it| brief(start, it)).collect(), Mode::Core);
     let mut other_edition = None;
     if !runner.account.charges.is_empty() {
@@ -48,7 +56,7 @@ pub fn examine(subject: &mut impl Subject, edition: &'static Edition, exhaustive
         other_edition = runner.watch_core(scripts);
     }
     let is_core_cut = runner.out_of_time;
-    if runner.can_search_wider() {
+    if runner.can_search_wider(&ideal) {
         runner.search_wider(exhaustive);
     }
     let Runner { mut account, coverage, tour, out_of_time, .. } = runner;
@@ -58,7 +66,7 @@ pub fn examine(subject: &mut impl Subject, edition: &'static Edition, exhaustive
     let reading = account.reading.take().unwrap_or_default();
     let has_right_start = reading.start.grid == Some(start.into());
     let is_shown = |&rule: &Rule| {
-        let shows = account.evidence.shows(rule, &account.charges)
+        let shows = account.evidence.shows(rule, &account.charges, &ideal)
             || rule == Rule::Start && has_right_start;
         shows && !was_cut && !account.unsteady.contains(rule)
     };
@@ -92,22 +100,18 @@ impl<S: Subject> Runner<'_, S> {
         scripts.extend(openings.map(|mv| vec![Action::New.into(), Action::Move(mv.into()).into()]));
         let mut done: HashSet<_> = scripts.iter().cloned().collect();
         self.run_core(scripts, Mode::Watched);
+        let other = other_edition(&mut self.account.replayer, edition, real);
         if self.account.charges.any(|it| it.rule == Rule::Start)
             && real.position(edition) != Some(right)
         {
             // All else that went wrong was judged from a position that the board did not have.
             self.account.charges.retain(|it| it.rule == Rule::Start);
             self.account.begin_again(right);
-            let is_its_start = |&other: &&'static Edition| {
-                let start = Position::start(other);
-                other != edition
-                    && real.x_moves_from == Some(start.x())
-                    && real.grid.is_none_or(|it| it.o == Grid::from(start).o)
-            };
-            if let Some(other) = Edition::ALL.into_iter().find(is_its_start) {
-                return Some(other);
+            let is_another_game = other.is_some_and(|it| is_unrelated(Position::start(it), right));
+            match real.position(edition) {
+                Some(position) if !is_another_game => self.account.begin_again(position),
+                _ => return other,
             }
-            self.account.begin_again(real.position(edition)?);
             done.clear();
         }
         for _ in 0..DETOURS {
@@ -119,25 +123,23 @@ impl<S: Subject> Runner<'_, S> {
             self.run_core(scripts, Mode::Watched);
         }
         self.account.known.obstacles.update();
-        None
+        other
     }
 
     /// Its scripts need the right start, and boards that do not spoil each other.
-    fn can_search_wider(&self) -> bool {
+    fn can_search_wider(&self, ideal: &Evidence) -> bool {
         let Account { charges, evidence, .. } = &self.account;
         !charges.any(|it| matches!(it.rule, Rule::Start | Rule::Independent))
-            && Side::BOTH.into_iter().any(|side| evidence.works(side, charges))
+            && Side::BOTH.into_iter().any(|side| evidence.works(side, charges, ideal))
     }
 
     fn search_wider(&mut self, exhaustive: bool) {
         let edition = self.account.start.edition();
-        for &(family, _) in plan(edition) {
+        let plan = plan(edition);
+        for &(family, _) in plan.iter() {
             self.coverage.entry(family).or_default().planned += 1;
         }
-        self.run(
-            plan(edition).iter().map(|(family, script)| (Some(*family), script.clone())),
-            Mode::Wider,
-        );
+        self.run(plan.iter().map(|(family, script)| (Some(*family), script.clone())), Mode::Wider);
         if exhaustive {
             self.tour = Some(TourProgress::new(edition));
             self.run(tour::games(edition).map(|script| (None, script)), Mode::Wider);

@@ -14,7 +14,7 @@ mod seeds;
 mod tests;
 
 pub use blame::{Fault, Grid, Start, Symptom};
-pub use exam::{Outcome, examine};
+pub use exam::{Outcome, examine, triable};
 pub use model::{Action, Call, Expected, Method, Rule};
 pub use scripts::{Family, Toured, checks};
 pub use search::Coverage;

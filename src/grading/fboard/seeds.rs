@@ -4,8 +4,9 @@ use std::collections::HashMap;
 
 use strum::{EnumIter, IntoEnumIterator, IntoStaticStr};
 
-use super::model::{Action, Board, Expected, Method, Rule, Step, wrapped};
-use crate::fboard::{Attempt, DIAGONALS, Edition, Position, Refusal, Side, State};
+use super::model::{Action, BOARDS, Board, Expected, Method, Rule, Step, wrapped};
+use super::scripts::{Obstacles, core};
+use crate::fboard::{Attempt, Edition, Position, Refusal, Side, State};
 use crate::grading::seeds::{Seeds, Verdict, coordinates};
 use crate::grading::{Answer, Operation};
 
@@ -49,17 +50,17 @@ struct Game {
     was_x_refused: bool,
 }
 
-impl Fault {
-    fn is_in(self, edition: &Edition) -> bool {
-        let has = |step| edition.has_step(Side::O, step);
-        match self {
-            Self::OTakesAnyDiagonal => !DIAGONALS.into_iter().all(has),
-            Self::OMissesLowerColumns => has((-1, -1)) || has((1, -1)),
-            Self::OMissesHigherColumns => has((-1, 1)) || has((1, 1)),
-            _ => true,
-        }
+impl Game {
+    fn after(self, step: Step) -> Self {
+        let was_x_refused = match step.call.method() {
+            Method::Move(Side::X) => !step.builds(),
+            _ => self.was_x_refused,
+        };
+        Self { board: step.board_after(), was_x_refused }
     }
+}
 
+impl Fault {
     /// What a faulty board answers, where that is wrong.
     fn answer(self, game: Game, step: Step) -> Option<Answer> {
         match step.expected {
@@ -67,7 +68,10 @@ impl Fault {
             Expected::Refusal(_) if self == Self::RefusalIsNone => Some(Answer::Nothing),
             Expected::Refusal(_) => self.accepts(step).then_some(Answer::Bool(true)),
             Expected::State(State::Unfinished) => self.announces(game.board).map(Answer::State),
-            Expected::State(_) | Expected::Board => None,
+            Expected::State(state) => {
+                self.misses(state).then_some(Answer::State(State::Unfinished))
+            }
+            Expected::Board => None,
         }
     }
 
@@ -134,12 +138,8 @@ impl Fault {
         }
     }
 
-    fn misses(self, state: Answer) -> bool {
-        matches!(
-            (self, state),
-            (Self::XNeverWins, Answer::State(State::XWon))
-                | (Self::ONeverWins, Answer::State(State::OWon))
-        )
+    fn misses(self, state: State) -> bool {
+        matches!((self, state), (Self::XNeverWins, State::XWon) | (Self::ONeverWins, State::OWon))
     }
 }
 
@@ -152,10 +152,21 @@ pub struct BoardSeeds {
 }
 
 impl BoardSeeds {
-    /// Those that the edition has room for.
+    /// Those that a test can notice in this edition, as one of the core's scripts does.
     pub fn new(edition: &'static Edition) -> Self {
         let new = Game { board: Board::new(Position::start(edition)), was_x_refused: false };
-        let faults = Fault::iter().filter(|fault| fault.is_in(edition)).collect();
+        let mut calls = Vec::new();
+        for script in core(new.board.position, &Obstacles::default()) {
+            let mut games = [new; BOARDS];
+            for call in script {
+                let game = &mut games[call.slot()];
+                let step = game.board.step(call);
+                calls.push((std::mem::replace(game, game.after(step)), step));
+            }
+        }
+        let shows =
+            |fault: &Fault| calls.iter().any(|&(game, step)| fault.answer(game, step).is_some());
+        let faults = Fault::iter().filter(shows).collect();
         Self { faults, games: vec![new], numbers: HashMap::from([(new, 0)]) }
     }
 
@@ -181,20 +192,14 @@ impl BoardSeeds {
         let right = known.map(|(_, step)| step.expected.answer());
         // A test may put the pieces in place by hand. A win is then known only from the board's word.
         let answer = |fault: &Fault| {
-            if own.into_iter().chain(right).any(|state| fault.misses(state)) {
+            if matches!(own, Some(Answer::State(state)) if fault.misses(state)) {
                 return Some(Answer::State(State::Unfinished));
             }
             known.and_then(|(game, step)| fault.answer(game, step))
         };
         let answers = self.faults.iter().map(answer).enumerate();
         let wrong = answers.filter_map(|(number, answer)| Some((number, answer?))).collect();
-        let next = known.map_or(0, |(game, step)| {
-            let was_x_refused = match step.call.method() {
-                Method::Move(Side::X) => !step.builds(),
-                _ => game.was_x_refused,
-            };
-            self.number(Game { board: step.board_after(), was_x_refused })
-        });
+        let next = known.map_or(0, |(game, step)| self.number(game.after(step)));
         let question = (operation, arguments.to_vec());
         Some(Verdict { question, right, may_raise: false, next, wrong })
     }

@@ -1,5 +1,6 @@
 """The assignments that can be graded."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from boardwork._grading.assignments import testing
@@ -12,6 +13,7 @@ from boardwork._grading.find.wanted import Wanted
 from boardwork._grading.languages import LANGUAGES
 from boardwork._grading.model.errors import UsageError
 from boardwork._grading.model.rubric import Edition
+from boardwork._grading.model.rules import Rules, contents_of
 from boardwork._grading.model.settings import Settings
 
 # A submission that shows no sign of any is taken to be for the first.
@@ -19,31 +21,49 @@ ASSIGNMENTS = (FBOARD, PIECES)
 
 EDITIONS = {edition.name: edition for it in ASSIGNMENTS for edition in it.editions}
 DEFAULT_EDITION = ASSIGNMENTS[0].editions[0]
-WANTED = Wanted(
+_WANTED = Wanted(
     classes=tuple(name for it in ASSIGNMENTS for name in it.classes),
     file_names=tuple(name for it in ASSIGNMENTS for name in it.file_names),
     kinds=tuple(language.sources for language in LANGUAGES),
 )
 
 
+def wanted(settings: Settings) -> Wanted:
+    """The marks of a solution, those of the edition that the settings name first."""
+    named = _named_edition(settings, None).named
+    classes, files = (
+        tuple(dict.fromkeys([*map(named, usual), *usual]))
+        for usual in (_WANTED.classes, _WANTED.file_names)
+    )
+    return replace(_WANTED, classes=classes, file_names=files)
+
+
+def _named_edition(settings: Settings, guess: Edition | None) -> Edition:
+    rules = settings.rules
+    if isinstance(rules, Rules):
+        return assignment_of(EDITIONS[contents_of(rules).based_on]).own_edition(rules)
+    if rules is not None and rules not in EDITIONS:
+        known = ", ".join(EDITIONS)
+        raise UsageError(f"unknown rules {rules!r}; the known ones are {known}, or a .toml file")
+    return EDITIONS[rules] if rules else guess or DEFAULT_EDITION
+
+
 def chosen_edition(settings: Settings, guess: Edition | None = None) -> Edition:
     """The edition that the settings name, or else the guess or the default, with their points."""
-    if settings.rules is not None and settings.rules not in EDITIONS:
-        known = ", ".join(EDITIONS)
-        raise UsageError(f"unknown rules {settings.rules!r}; the known ones are {known}")
-    edition = EDITIONS[settings.rules] if settings.rules else guess or DEFAULT_EDITION
-    seeded = (f"No test notices when {it}." for it in assignment_of(edition).mistakes(edition))
-    return testing.with_rules(edition, tuple(seeded), settings).with_points(settings.points)
+    edition = _named_edition(settings, guess)
+    mistakes = assignment_of(edition).mistakes(edition) if settings.runs_tests else []
+    seeded = tuple(f"No test notices when {it}." for it in mistakes)
+    return testing.with_rules(edition, seeded, settings).with_points(settings.points)
 
 
 def require_extra_tests(settings: Settings) -> None:
     """A mistake in the instructor's files is to show before anybody is graded."""
     for file in [*map(Path, settings.extra_tests), *settings.unscored_tests]:
-        extra.read(file, WANTED)
+        extra.read(file, wanted(settings))
 
 
 def assignment_of(edition: Edition) -> Assignment:
-    return next(it for it in ASSIGNMENTS if EDITIONS[edition.name] in it.editions)
+    return next(it for it in ASSIGNMENTS if EDITIONS[edition.based_on] in it.editions)
 
 
 def guess_edition(submission: Submission) -> Edition | None:

@@ -8,6 +8,7 @@ from boardwork._grading.find.submission import Submission
 from boardwork._grading.languages.language import Language
 from boardwork._grading.model.findings import Findings
 from boardwork._grading.model.rubric import Edition
+from boardwork._grading.model.rules import Rules
 from boardwork._grading.model.settings import Settings
 
 
@@ -24,5 +25,7 @@ class Assignment:
     """Runs and judges a submission, in a scratch folder."""
     mistakes: Callable[[Edition], list[str]]
     """What each seeded fault does, as in "a rook can move diagonally"."""
+    own_edition: Callable[[Rules], Edition]
+    """The edition that a file describes, with the usual points."""
     file_names: tuple[str, ...] = ()
     """The names that it prescribes."""

@@ -6,6 +6,7 @@ from boardwork._grading.find.submission import Submission
 from boardwork._grading.languages.language import Case, Checks, Language, Program, Sort
 from boardwork._grading.model.errors import NotGraded, Unusable
 from boardwork._grading.model.report import Fault
+from boardwork._grading.model.settings import Settings
 
 FAILURES: dict[str, Sort] = {
     "raised": "raised",
@@ -25,10 +26,13 @@ def added(
     program: Program,
     cases: list[Case],
     checks: Checks,
+    settings: Settings,
 ) -> list[Fault]:
     """There is one case for each fault."""
+    if not (cases and settings.line_hints):
+        return faults
     try:
-        found = language.lines(submission, program, cases, checks) if cases else []
+        found = language.lines(submission, program, cases, checks)
     except (NotGraded, Unusable, OSError):  # The grade stands without them.
         return faults
     return [

@@ -1,6 +1,6 @@
 """Phrases that the assignments share."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from boardwork._grading.model.findings import Findings
@@ -48,11 +48,11 @@ def assumed(slip: str, assumption: str) -> str:
 
 
 def record(
-    outcome: "_Outcome", rules: Iterable[str], settings: Settings, findings: Findings
+    outcome: "_Outcome", rules: Sequence[str], settings: Settings, findings: Findings
 ) -> None:
     """Records what an exam of these rules showed, and says what it left out."""
-    findings.shown.update(outcome.shown)
-    findings.untried |= dict.fromkeys(outcome.unsteady, _UNSTEADY)
+    findings.shown.update(it for it in rules if it in outcome.shown)
+    findings.untried |= {it: _UNSTEADY for it in rules if it in outcome.unsteady}
     findings.complete = not outcome.caveats.out_of_time
     findings.other_edition = outcome.other_edition
     if outcome.caveats.was_cut:

@@ -16,20 +16,35 @@ def is_utf8(data: bytes) -> bool:
     return data.decode(errors="ignore").encode() == data
 
 
-def read_source(path: Path, kind: SourceKind) -> tuple[str, str | None]:
-    """A source file's text, and its form if that is one that its language would refuse."""
+def _bytes(path: Path) -> bytes:
     with path.open("rb") as file:
         data = file.read(SOURCE_LIMIT + 1)
     if len(data) > SOURCE_LIMIT:
         raise Unusable(f"{path.name} is larger than the limit of {SOURCE_LIMIT // MB} MB.")
+    return data
+
+
+def read_text(path: Path) -> str:
+    """A small file of an instructor's, such as a test or an edition."""
+    return _tidied(_decode(_bytes(path))[0])[0]
+
+
+def read_source(path: Path, kind: SourceKind) -> tuple[str, str | None]:
+    """A source file's text, and its form if that is one that its language would refuse."""
+    data = _bytes(path)
     text, odd = _decode(data)
     if not kind.accepts_bom and data.startswith(codecs.BOM_UTF8):
         odd = "UTF-8 with a byte-order mark"
+    text, flaw = _tidied(text)
+    return text, odd or flaw
+
+
+def _tidied(text: str) -> tuple[str, str | None]:
     text = re.sub(r"\r\r?\n|\r", "\n", text.lstrip("\ufeff"))
     # Code that was copied from a web page has these, before any string or comment starts.
     if re.search(r"(?m)^[^#'\"/*\n]*\xa0", text):
-        return text.replace("\xa0", " "), odd or "text with no-break spaces"
-    return text, odd
+        return text.replace("\xa0", " "), "text with no-break spaces"
+    return text, None
 
 
 def _decode(data: bytes) -> tuple[str, str | None]:

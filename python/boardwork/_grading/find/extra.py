@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from boardwork._grading.find import files
-from boardwork._grading.find.decoding import read_source
+from boardwork._grading.find.decoding import read_text
 from boardwork._grading.find.wanted import Wanted, defines
 from boardwork._grading.model.errors import Unusable, UsageError
 
@@ -26,7 +26,7 @@ def read(test: Path, wanted: Wanted) -> dict[str, bytes]:
             if path.stat().st_size <= files.SOURCE_LIMIT:
                 found[path.name] = path.read_bytes()
             continue
-        text = _text(path, wanted)
+        text = _text(path)
         if path == test or not _is_a_solution(path, text, wanted):
             _require_syntax(path, text)
             found[path.name] = text.encode(errors="replace")
@@ -34,9 +34,9 @@ def read(test: Path, wanted: Wanted) -> dict[str, bytes]:
     return found
 
 
-def _text(path: Path, wanted: Wanted) -> str:
+def _text(path: Path) -> str:
     try:
-        return read_source(path, wanted.kind_of(path))[0]
+        return read_text(path)
     except Unusable as error:
         raise UsageError(str(error)) from None
 

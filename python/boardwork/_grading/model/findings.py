@@ -40,7 +40,7 @@ class Findings:
     untried: dict[str, str] = field(default_factory=dict)
     """The rules that no fault kept from being tried, each with what did and what to do about it."""
     remarks: dict[str, str] = field(default_factory=dict)
-    """By rule: what to say rather than a plain "passed"."""
+    """By rule: what to say rather than a plain "passed" or "failed"."""
     notes: list[str] = field(default_factory=list)
     coverage: list[str] = field(default_factory=list)
     calls: int = 0
@@ -61,6 +61,7 @@ class Findings:
             *dict.fromkeys(it.notes[0] for it in results if it.status == "untried"),
             *(_as_note(fault) for fault in self.faults if self._is_free(fault, free)),
             *map(printable, self.notes),
+            *self.edition.remarks,
         ]
         return Report(
             path=path,
@@ -91,16 +92,16 @@ class Findings:
 
     def _result(self, rule: Rule) -> RuleResult:
         name, points, description = rule.name, rule.points, rule.description
+        remark: tuple[str, ...] = (self.remarks[name],) if name in self.remarks else ()
         if faults := [fault for fault in self.faults if fault.rule == name]:
-            notes = () if points else tuple(map(_as_note, faults))
+            notes = remark if points else tuple(map(_as_note, faults))
             score = round(points * self.shares[name], 2) if name in self.shares else 0
             return RuleResult(name, description, "failed", score, points, notes=notes)
         if name in self.shared:
             notes = (f"It has the same fault as {self.shared[name]}",)
             return RuleResult(name, description, "failed", 0, points, notes=notes)
         if name in self.shown and name not in self.untried:
-            notes = (self.remarks[name],) if name in self.remarks else ()
-            return RuleResult(name, description, "passed", points, points, notes=notes)
+            return RuleResult(name, description, "passed", points, points, notes=remark)
         causes = [it for it in self.edition.prerequisites(rule) if it in self._failed()]
         if causes and name not in self.untried:
             cause = self.shared.get(causes[0], causes[0])

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from boardwork._grading.model.errors import UsageError
+from boardwork._grading.model.rules import Rules, contents_of
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,32 @@ class Edition:
     rules: tuple[Rule, ...]
     seeded: tuple[str, ...] = ()
     """If the student's tests are run: for each seeded fault, what to say when they miss it."""
+    own: Rules | None = None
+    """The file that it comes from, unless it is built in."""
+    left_out: tuple[str, ...] = ()
+    """The rules of the assignment that it gives no way to try."""
+
+    @property
+    def based_on(self) -> str:
+        """The name of a built-in edition."""
+        return contents_of(self.own).based_on if self.own else self.name
+
+    @property
+    def hidden(self) -> Mapping[str, str]:
+        return contents_of(self.own).hidden if self.own else {}
+
+    @property
+    def remarks(self) -> list[str]:
+        """What a user should know of it."""
+        if not self.left_out:
+            return []
+        return [
+            f"Left out, because this edition gives no way to try it: {', '.join(self.left_out)}."
+        ]
+
+    def named(self, usual: str) -> str:
+        """What it calls the file, the class or a method."""
+        return contents_of(self.own).names.get(usual, usual) if self.own else usual
 
     @property
     def rule_names(self) -> list[str]:
@@ -45,12 +72,12 @@ class Edition:
         needs = {it.name: it.needs for it in self.rules}
         found = list(rule.needs)
         for name in found:
-            found += [it for it in needs[name] if it not in found]
+            found += [it for it in needs.get(name, ()) if it not in found]
         return found
 
     def with_points(self, points: Mapping[str, float]) -> "Edition":
         """The same edition, with the points that the user changed."""
-        if unknown := sorted(set(points) - set(self.rule_names)):
+        if unknown := sorted(set(points) - {*self.rule_names, *self.left_out}):
             known = ", ".join(self.rule_names)
             raise UsageError(f"{self.name} has no rule {unknown[0]!r}; its rules are {known}")
         rules = (replace(it, points=points.get(it.name, it.points)) for it in self.rules)

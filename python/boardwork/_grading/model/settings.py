@@ -7,9 +7,11 @@ import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from boardwork._grading.model.errors import UsageError
 from boardwork._grading.model.rubric import TESTS
+from boardwork._grading.model.rules import Rules, contents_of
 
 MB = 1 << 20
 TIME_LIMIT = 20
@@ -34,11 +36,26 @@ def _check(name: str, value: object, least: float, most: float) -> None:
         raise UsageError(f"{name} must be a number from {least:g} to {most:,}, not {value!r}")
 
 
+def with_the_files(choices: Mapping[str, Any]) -> dict[str, Any]:
+    """Arguments for `Settings`: the user's, and for the rest those of their edition file."""
+    given = {name: value for name, value in choices.items() if value is not None}
+    if not isinstance(given.get("rules"), Rules):
+        return given
+    contents = contents_of(given["rules"])
+    named = given.get("extra_tests", {})
+    replaced = {Path(file).stem for file in named}
+    tests = {
+        it: n for it, n in contents.settings["extra_tests"].items() if Path(it).stem not in replaced
+    }
+    points = {**contents.points, **given.get("points", {})}
+    return {**contents.settings, **given, "points": points, "extra_tests": tests | named}
+
+
 @dataclass(frozen=True)
 class Settings:
     """The user's choices, checked, and what the caller adds to them."""
 
-    rules: str | None = None
+    rules: str | Rules | None = None
     points: Mapping[str, float] = field(default_factory=dict)
     exhaustive: bool = False
     time_limit: float | None = None
@@ -49,6 +66,7 @@ class Settings:
     junit: str | None = None
     extra_tests: Mapping[str, float] = field(default_factory=dict)
     """The points for each of the instructor's test files."""
+    line_hints: bool = True
 
     unscored_tests: tuple[Path, ...] = ()
     """Test files to run as those are, but for no rule."""

@@ -1,20 +1,23 @@
 """A report as Gradescope's `results.json`."""
 
 import json
+from collections.abc import Mapping
+from dataclasses import replace
 
 from boardwork._grading.model.errors import UsageError
-from boardwork._grading.model.report import Report
+from boardwork._grading.model.report import Report, RuleResult
 from boardwork._grading.model.results import Results
+from boardwork._grading.model.rubric import TESTS
+from boardwork._grading.model.rules import VISIBILITIES
 from boardwork._grading.render import text
 
-VISIBILITIES = ("visible", "hidden", "after_due_date", "after_published")
 _OUTPUT_LIMIT = 10_000
 
 
 def render(results: Results) -> bytes:
     if results.single is None:
         raise UsageError("Gradescope's format is for one submission")
-    return graded(results.single).encode()
+    return graded(results.single, results.edition.hidden).encode()
 
 
 def _bounded(output: str) -> str:
@@ -24,7 +27,33 @@ def _bounded(output: str) -> str:
     return output[:_OUTPUT_LIMIT].rpartition("\n")[0] + "\n(The rest is left out.)\n"
 
 
-def graded(report: Report, visibility: str = "visible") -> str:
+def graded(report: Report, hidden: Mapping[str, str], visibility: str = "visible") -> str:
+    """`hidden` has the visibility of each rule that has one of its own."""
+
+    def when(rule: str) -> int:
+        return max(map(VISIBILITIES.index, (visibility, hidden.get(rule, visibility))))
+
+    def by(moment: int) -> Report:
+        return _without(report, {it.rule for it in report.rules if when(it.rule) > moment})
+
+    outputs = [
+        text.rule_text(by(when(it.rule)), _result(by(when(it.rule)), it.rule))
+        for it in report.rules
+    ]
+    soonest, last = (
+        by(VISIBILITIES.index(visibility)),
+        max(report.rules, key=lambda it: when(it.rule)),
+    )
+    score: float | None = report.score
+    output = "\n".join([text.summary(report), *text.headline(report)])
+    if count := len(report.rules) - len(soonest.rules):
+        # Gradescope adds up the tests' own scores. Ours, or a note, could give a hidden one away.
+        outputs[report.rules.index(last)] += f"\n{output}\n"
+        earned = f"{soonest.score:g} of {soonest.max_score:g} points on the rules that are shown."
+        score, output = (
+            None,
+            "\n".join([f"{earned} Hidden for now: {count}.", *text.headline(soonest)]),
+        )
     tests: list[dict[str, object]] = [
         {
             "name": f"{result.rule}: {result.description}",
@@ -33,19 +62,46 @@ def graded(report: Report, visibility: str = "visible") -> str:
             "score": result.score,
             "max_score": result.max_score,
             "status": "passed" if result.score == result.max_score else "failed",
-            "output": _bounded(text.rule_text(report, result)),
+            "output": _bounded(own),
             "output_format": "text",
-            "visibility": visibility,
+            "visibility": VISIBILITIES[when(result.rule)],
         }
-        for number, result in enumerate(report.rules, 1)
+        for number, (result, own) in enumerate(zip(report.rules, outputs, strict=True), 1)
     ]
-    output = "\n".join([text.summary(report), *text.headline(report)])
-    return document(report.score, output, visibility, tests)
+    return document(score, output, visibility, tests)
 
 
-def document(score: float, output: str, visibility: str, tests: list[dict[str, object]]) -> str:
+def _result(report: Report, rule: str) -> RuleResult:
+    return next(it for it in report.rules if it.rule == rule)
+
+
+def _without(report: Report, hidden: set[str]) -> Report:
+    """The report, with no word of some rules."""
+    if not hidden:
+        return report
+
+    def shown(result: RuleResult) -> RuleResult:
+        if result.blocked_by in hidden or hidden & {*" ".join(result.notes).split()}:
+            return replace(result, blocked_by=None, notes=("The cause is shown later.",))
+        return result
+
+    rules = tuple(shown(it) for it in report.rules if it.rule not in hidden)
+    return replace(
+        report,
+        score=round(sum(it.score for it in rules), 6),
+        max_score=round(sum(it.max_score for it in rules), 6),
+        faults=tuple(it for it in report.faults if it.rule not in hidden),
+        rules=rules,
+        notes=(),
+        tests=None if TESTS in hidden else report.tests,
+    )
+
+
+def document(
+    score: float | None, output: str, visibility: str, tests: list[dict[str, object]]
+) -> str:
     result = {
-        "score": score,
+        **({} if score is None else {"score": score}),
         "output": _bounded(output),
         "output_format": "text",
         "visibility": visibility,

@@ -162,7 +162,7 @@ def rule_text(report: Report, result: RuleResult) -> str:
     notes = [f"{note}\n" for note in result.notes]
     causes = [f"{fault.message}\n" for fault in report.faults if fault.rule == result.blocked_by]
     tests = [plain(_tests(report.tests))] if result.rule == TESTS and report.tests else []
-    return "\n".join([*(faults or notes or [f"{verdict(result)}.\n", *causes[:1]]), *tests])
+    return "\n".join([*([*notes, *faults] or [f"{verdict(result)}.\n", *causes[:1]]), *tests])
 
 
 def tests_summary(tests: SuiteResult) -> str:
@@ -211,7 +211,7 @@ def _folded_rules(report: Report) -> Iterator[Line]:
             text = f"by the fault under {result.blocked_by}"
         elif result.rule in faulty:
             numbers = (n for n, it in enumerate(report.faults, 1) if it.rule == result.rule)
-            text = f"see {listed(map(str, numbers))} above"
+            text = "; ".join([*result.notes[:1], f"see {listed(map(str, numbers))} above"])
         else:
             text = verdict(result) if result.notes else ""
         if result.max_score or result.rule in faulty:

@@ -4,6 +4,8 @@ A worker first says that it is `ready`, then which statement it is `at` while it
 then outlines the classes. Each of those is a line of JSON. After that it obeys these lines:
 
 - `bind NAME=OTHER ...`: where the assignment says NAME, use the submission's OTHER. No reply.
+  NAME is a class or `Class.method`, as the built-in editions have it. For tests, `Class:method` is
+  as the edition that was set has it, and `module:` is bound to its file.
 - `run N`: the exchange file holds N zero words and then N requests. The worker overwrites one word
   with each answer, and replies with a description of the last call. So when it hangs or dies, the
   first zero names the call.

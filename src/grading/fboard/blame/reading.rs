@@ -17,6 +17,12 @@ pub struct Start {
 }
 
 impl Start {
+    /// Whether it is like `start`, as far as is known, for a class that should begin at `right`.
+    pub(crate) fn could_be(self, start: Position, right: Position) -> bool {
+        self.x_moves_from.unwrap_or(right.x()) == start.x()
+            && self.grid.is_none_or(|grid| grid.o == start.o())
+    }
+
     /// The position to grade the other rules from, if it is one that games can be played from.
     pub(crate) fn position(self, edition: &'static Edition) -> Option<Position> {
         let right = Position::start(edition);

@@ -1,7 +1,10 @@
 //! Short routes to each local arrangement of the pieces, from any start and round any obstacles.
 
+use fastrand::Rng;
+
 use super::Obstacles;
-use crate::fboard::{DIAGONALS, Move, Position, index};
+use super::routes::Routes;
+use crate::fboard::{DIAGONALS, Move, Position, State, index};
 use crate::grading::fboard::model::Board;
 use crate::square::{Square, SquareSet};
 
@@ -26,12 +29,14 @@ impl Landmarks {
     pub fn new(start: Position, obstacles: &Obstacles) -> Self {
         let mut seen = vec![SquareSet::EMPTY; 32 * 16 * 2 * 2 * 32];
         let mut boards = vec![(Board::new(start), 0)];
+        let edition = start.edition();
+        let goal: SquareSet = edition.goal.iter().filter(|&it| edition.is_playable(it)).collect();
         let mut next = 0;
         while let Some(&(board, _)) = boards.get(next) {
             for mv in board.position.all_moves().filter(|&mv| obstacles.allows(board, mv)) {
                 let after = board.after(mv);
                 let (x, o) = (after.position.x(), after.position.o());
-                let is_goal_open = !(start.edition().goal - o).is_empty();
+                let is_goal_open = !(goal - o).is_empty();
                 let place =
                     ((index::lane(x) * 16 + pattern(x, o)) * 2 + usize::from(is_goal_open)) * 2;
                 let mut is_new = false;
@@ -51,7 +56,28 @@ impl Landmarks {
             }
             next += 1;
         }
-        Self { boards }
+        let mut landmarks = Self { boards };
+        if obstacles.is_empty() && start == Position::start(start.edition()) {
+            landmarks.add_missing_wins(start);
+        }
+        landmarks
+    }
+
+    /// A win that takes more than those boards have is looked for among all positions. So if the
+    /// core has none, the edition has none.
+    fn add_missing_wins(&mut self, start: Position) {
+        for win in [State::XWon, State::OWon] {
+            if self.boards().any(|board| board.position.state() == win) {
+                continue;
+            }
+            let routes = Routes::of(start.edition());
+            let Some(end) = routes.positions().find(|it| it.state() == win) else { continue };
+            let mut number = 0;
+            for mv in routes.route(end, &mut Rng::with_seed(1)) {
+                self.boards.push((self.boards[number].0.after(mv), number));
+                number = self.boards.len() - 1;
+            }
+        }
     }
 
     /// The boards, nearest first.

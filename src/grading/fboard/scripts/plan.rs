@@ -1,7 +1,7 @@
 //! The wider search of the default run: the same scripts every time, for as long as time allows.
 
 use std::collections::HashSet;
-use std::sync::OnceLock;
+use std::sync::Arc;
 
 use fastrand::Rng;
 
@@ -9,7 +9,7 @@ use super::game::Game;
 use super::landmarks::pattern;
 use super::routes::Routes;
 use super::walk::Walker;
-use crate::fboard::{Edition, Move, Position, Side, State};
+use crate::fboard::{Cache, Edition, Move, Position, Side, State};
 use crate::grading::fboard::model::{Action, Script};
 use crate::square::{Square, SquareSet};
 
@@ -39,9 +39,9 @@ pub enum Family {
 
 /// An edition's scripts, made on first use. They come as ever larger samples of every family, so
 /// that a slow class still meets them all.
-pub fn plan(edition: &'static Edition) -> &'static [(Family, Script)] {
-    static PLANS: [OnceLock<Vec<(Family, Script)>>; 2] = [const { OnceLock::new() }; 2];
-    PLANS[edition.index()].get_or_init(|| {
+pub fn plan(edition: &'static Edition) -> Arc<Vec<(Family, Script)>> {
+    static PLANS: Cache<Vec<(Family, Script)>> = Cache::new();
+    PLANS.get_or_make(edition, || {
         let mut passes = [Vec::new(), Vec::new(), Vec::new()];
         for (family, scripts) in Planner::new(edition).plan() {
             let sparse = scripts.len().div_ceil(8);
@@ -80,7 +80,7 @@ fn moves_of(position: Position, piece: Square) -> impl Iterator<Item = Move> {
 
 struct Planner {
     start: Position,
-    routes: &'static Routes,
+    routes: Arc<Routes>,
     rng: Rng,
 }
 
@@ -200,7 +200,8 @@ impl Planner {
     fn long_games(&self, walker: &mut Walker) -> Vec<Script> {
         let mut scripts: Vec<_> = (0..100).map(|number| walker.game(number, 300)).collect();
         let mut pacing = Game::new(self.start);
-        for mv in self.start.moves(Side::X).take(1).cycle().take(1500) {
+        let goes_on = |mv: &Move| self.start.after(*mv).state() == State::Unfinished;
+        for mv in self.start.moves(Side::X).filter(goes_on).take(1).cycle().take(1500) {
             pacing.play(mv).play(Move { from: mv.to, to: mv.from, ..mv });
         }
         scripts.push(pacing.audit().script.clone());

@@ -1,10 +1,10 @@
 //! Every reachable position, and short ways to get there.
 
-use std::sync::OnceLock;
+use std::sync::Arc;
 
 use fastrand::Rng;
 
-use crate::fboard::{Edition, Move, Position, Side, State, index};
+use crate::fboard::{Cache, Edition, Move, Position, Side, State, index};
 use crate::square::{Square, SquareSet};
 
 const UNREACHED: u8 = u8::MAX;
@@ -21,9 +21,9 @@ pub struct Routes {
 
 impl Routes {
     /// The edition's routes, made on first use.
-    pub fn of(edition: &'static Edition) -> &'static Self {
-        static ROUTES: [OnceLock<Routes>; 2] = [const { OnceLock::new() }; 2];
-        ROUTES[edition.index()].get_or_init(|| Self::new(edition))
+    pub fn of(edition: &'static Edition) -> Arc<Self> {
+        static ROUTES: Cache<Routes> = Cache::new();
+        ROUTES.get_or_make(edition, || Self::new(edition))
     }
 
     fn new(edition: &'static Edition) -> Self {
@@ -53,6 +53,11 @@ impl Routes {
 
     fn position(&self, slot: usize) -> Position {
         Position::unchecked(self.edition, self.lanes[slot % 32], self.formations[slot / 32])
+    }
+
+    /// The reachable position at this place in [`Routes::positions`].
+    pub fn nth(&self, place: usize) -> Option<Position> {
+        self.nearest_first.get(place).map(|&slot| self.position(slot))
     }
 
     /// The reachable positions, nearest first.

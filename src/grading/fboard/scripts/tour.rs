@@ -80,11 +80,13 @@ impl TourProgress {
 pub fn games(edition: &'static Edition) -> impl Iterator<Item = Script> {
     let routes = Routes::of(edition);
     let (mut tried, mut rng) = (MoveSet::new(), Rng::with_seed(1));
-    let mut positions = routes.positions().peekable();
+    let mut place = 0;
     std::iter::from_fn(move || {
-        while positions.next_if(|&position| tried.missing(position).next().is_none()).is_some() {}
+        while tried.missing(routes.nth(place)?).next().is_none() {
+            place += 1;
+        }
         let mut game = Game::new(Position::start(edition));
-        game.play_all(routes.route(*positions.peek()?, &mut rng));
+        game.play_all(routes.route(routes.nth(place)?, &mut rng));
         loop {
             let here = game.position;
             let goes_on = |mv: &Move| here.after(*mv).state() == State::Unfinished;

@@ -73,11 +73,13 @@ impl Walker {
 
     fn choose(&mut self, position: Position, aim: Aim) -> Option<Move> {
         let edition = position.edition();
+        let goal = edition.goal.iter().filter(|&square| edition.is_playable(square));
+        let to_goal = |from| goal.clone().map(|to| distance(from, to)).min().unwrap_or(0);
         let cost = |mv: Move| match (aim, mv.side, position.after(mv).state()) {
             (Aim::Escape, _, State::XWon) | (Aim::Trap(_), _, State::OWon) => -9,
             (.., State::XWon | State::OWon) => 9,
             (Aim::Wander, ..) | (Aim::Escape, Side::O, _) => 0,
-            (Aim::Escape, Side::X, _) => mv.from.row() - mv.to.row(),
+            (Aim::Escape, Side::X, _) => to_goal(mv.to) - to_goal(mv.from),
             (Aim::Trap(home), Side::X, _) => 3 * (distance(mv.to, home) - distance(mv.from, home)),
             (Aim::Trap(home), Side::O, _) => {
                 let posts = edition.x_reach(home);

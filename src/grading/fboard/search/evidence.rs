@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use crate::fboard::{Side, State};
+use crate::fboard::{Position, Side, State};
 use crate::grading::fboard::blame::Charges;
-use crate::grading::fboard::model::{Call, Expected, Method, Rule, RuleSet, Script, Step};
+use crate::grading::fboard::model::{Call, Expected, Method, Rule, RuleSet, Script, Step, follow};
 use crate::square::SquareSet;
 
-/// A method that moves to this many squares knows more than a few moves by heart.
+/// A method that moves to this many squares knows more than a few moves by heart. So does one that
+/// moves to a third of those that it can.
 const MANY_TARGETS: usize = 10;
 
 /// What the calls that went right add up to.
@@ -21,6 +22,13 @@ pub struct Evidence {
 }
 
 impl Evidence {
+    /// What a correct class shows on these scripts. No more than that is asked of any.
+    pub fn ideal(start: Position, scripts: &[Script]) -> Self {
+        let mut ideal = Self::default();
+        scripts.iter().flat_map(|it| follow(start, it)).for_each(|step| ideal.add(step));
+        ideal
+    }
+
     /// Counts a call that did the right thing.
     pub fn add(&mut self, step: Step) {
         let mut keep =
@@ -52,27 +60,33 @@ impl Evidence {
 
     /// Whether a side's method tells legal moves from illegal ones at all. Its refusals prove
     /// nothing if it refuses nearly everything, nor its moves if it accepts everything.
-    pub fn works(&self, side: Side, charges: &Charges) -> bool {
+    pub fn works(&self, side: Side, charges: &Charges, ideal: &Self) -> bool {
         let is_faulty = charges.any(|it| it.rule == Rule::Moves(side));
-        let needed = if is_faulty { MANY_TARGETS } else { 1 };
+        let many = ideal.targets[side as usize].len().div_ceil(3).clamp(1, MANY_TARGETS);
+        let needed = if is_faulty { many } else { 1 };
         self.targets[side as usize].len() >= needed
             && self.kept[side as usize].contains(Rule::NoSideEffects)
     }
 
     /// Whether the calls have shown `rule` kept, if it has no fault.
-    pub fn shows(&self, rule: Rule, charges: &Charges) -> bool {
-        let works = |side| self.works(side, charges);
-        let kept_by = |side: Side| works(side) && self.kept[side as usize].contains(rule);
-        let [x, o] = Side::BOTH.map(kept_by);
-        let [x_works, o_works] = Side::BOTH.map(works);
+    pub fn shows(&self, rule: Rule, charges: &Charges, ideal: &Self) -> bool {
+        let by_side = |evidence: &Self, charges| {
+            let works = Side::BOTH.map(|side| evidence.works(side, charges, ideal));
+            (works, [0, 1].map(|side| works[side] && evidence.kept[side].contains(rule)))
+        };
+        let none = Charges::default();
+        let ((works, kept), (can_work, can_keep)) = (by_side(self, charges), by_side(ideal, &none));
+        let any = |done: [bool; 2]| done.contains(&true);
+        let all =
+            |done: [bool; 2], can: [bool; 2]| any(done) && (0..2).all(|it| done[it] || !can[it]);
         match rule {
-            Rule::Start => x_works && o_works,
-            Rule::Moves(side) | Rule::Wins(side) => kept_by(side),
-            Rule::OwnPiece | Rule::OffBoardSource => o,
-            Rule::Occupied | Rule::OffBoardTarget | Rule::NoSideEffects => x && o,
-            Rule::BoardUpdates | Rule::GameOver => x_works && o_works && (x || o),
-            Rule::NoTurns | Rule::Independent => x || o,
-            Rule::ReturnValues => (x_works || o_works) && self.has_state,
+            Rule::Start => all(works, can_work),
+            Rule::Moves(side) | Rule::Wins(side) => kept[side as usize],
+            Rule::OwnPiece | Rule::OffBoardSource => kept[Side::O as usize],
+            Rule::Occupied | Rule::OffBoardTarget | Rule::NoSideEffects => all(kept, can_keep),
+            Rule::BoardUpdates | Rule::GameOver => all(works, can_work) && any(kept),
+            Rule::NoTurns | Rule::Independent => any(kept),
+            Rule::ReturnValues => any(works) && self.has_state,
         }
     }
 }

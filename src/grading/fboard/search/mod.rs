@@ -6,6 +6,7 @@ mod known;
 mod runner;
 
 pub use account::Account;
-use evidence::{Evidence, Samples};
+pub use evidence::Evidence;
+use evidence::Samples;
 use known::Known;
 pub use runner::{Coverage, Mode, Runner};

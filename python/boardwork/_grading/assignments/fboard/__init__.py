@@ -11,5 +11,6 @@ FBOARD = Assignment(
     resembles=check.resembles,
     check=check.check,
     mistakes=seeds.mistakes,
+    own_edition=rules.own_edition,
     file_names=(rules.FILE,),
 )

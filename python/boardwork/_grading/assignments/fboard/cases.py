@@ -1,5 +1,6 @@
 """Says which calls of a fault to look into for its lines."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from boardwork._grading.assignments.fboard import rules
@@ -18,7 +19,8 @@ _SORTS: dict[str, Sort] = FAILURES | {
 }
 
 
-def of(found: "_BoardFault", cls: str, result: Result) -> Case:
+def of(found: "_BoardFault", names: Mapping[str, str], result: Result) -> Case:
+    """`names` has the submission's for each of the usual ones."""
     sort = (
         "shared" if found.rule == rules.INDEPENDENT_BOARDS else _SORTS.get(found.symptom, "answer")
     )
@@ -32,8 +34,8 @@ def of(found: "_BoardFault", cls: str, result: Result) -> Case:
     return Case(
         sort,
         found.rule,
-        cls,
-        found.method,
+        names[rules.CLASS],
+        names.get(f"{rules.CLASS}.{found.method}", names[rules.CLASS]),
         requests,
         blamed,
         found.answer,

@@ -1,5 +1,6 @@
 """Finds an FBoard's file, has the core examine the class, and gathers what that shows."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -37,7 +38,8 @@ def resembles(submission: Submission, path: Path) -> bool:
 
 
 def check(submission: Submission, edition: Edition, scratch: Path, settings: Settings) -> Findings:
-    file = _find(submission)
+    file_name, wanted = edition.named(rules.FILE), edition.named(rules.CLASS)
+    file = _find(submission, file_name, wanted)
     submission.require_readable(file)
     findings = Findings(edition, notes=submission.encoding_notes(submission.code()))
     findings.sources = submission.texts(dict.fromkeys([file, *submission.code(PYTHON.sources)]))
@@ -46,33 +48,38 @@ def check(submission: Submission, edition: Edition, scratch: Path, settings: Set
         findings.faults += program.faults
         if name := form.bind(program, findings):
             is_faulty = _examine(program, submission, name, settings, findings)
-            seeds = _core._board_seeds(edition.name)
+            seeds = _core._board_seeds(rules.game(edition))
             examined = testing.Examined(
                 submission, [file], PYTHON, program.subject, seeds, is_faulty
             )
             testing.check(examined, scratch, settings, findings)
-        elif not (program.faults and submission.defines(file, rules.CLASS)):
-            hint = names.hint(rules.CLASS, program.classes)
-            absent = Fault(IMPORT, f"{printable(file.name)} defines no class {rules.CLASS}.{hint}")
+        elif not (program.faults and submission.defines(file, wanted)):
+            hint = names.hint(wanted, program.classes)
+            absent = Fault(IMPORT, f"{printable(file.name)} defines no class {wanted}.{hint}")
             findings.faults.insert(0, absent)
-    if file.name != rules.FILE:
-        message = f"The file is named {printable(file.name)}. It must be named {rules.FILE}."
+    if file.name != file_name:
+        message = f"The file is named {printable(file.name)}. It must be named {file_name}."
         findings.faults.append(Fault(rules.FILE_NAME, message))
+    if findings.other_edition and findings.faults:
+        first, notice = findings.faults[0], wording.other_edition(findings.other_edition)
+        findings.faults[0] = replace(first, message=f"{notice} {first.message}")
     return findings
 
 
-def _find(submission: Submission) -> Path:
+def _find(submission: Submission, file_name: str, cls: str) -> Path:
     code = submission.code(PYTHON.sources)
     for candidates in (
         [path for path in code if path == submission.named],
-        [path for path in code if path.name == rules.FILE],
+        [path for path in code if path.name == file_name],
+        [path for path in code if submission.defines(path, cls)],
         [path for path in code if submission.defines(path, rules.CLASS)],
+        [path for path in code if cls.lower() in path.name.lower()],
         [path for path in code if resembles(submission, path)],
         code if len(code) == 1 else [],
     ):
         if candidates:
-            return submission.best("an FBoard", candidates)
-    raise submission.missing(f"{rules.FILE} in the submission")
+            return submission.best(f"a class {cls}", candidates)
+    raise submission.missing(f"{file_name} in the submission")
 
 
 def _examine(
@@ -80,13 +87,24 @@ def _examine(
 ) -> bool:
     """Returns whether any answer was wrong."""
     subject, cls = program.subject, program.classes[name]
-    outcome = _core._examine_board(subject, findings.edition.name, settings.exhaustive)
+    edition, game = findings.edition, rules.game(findings.edition)
+    outcome = _core._examine_board(subject, game, settings.exhaustive)
     findings.calls = subject.calls
     faults = [
-        messages.word(it, subject.confirmed[it.script.requests], outcome, submission, cls)
+        messages.word(it, subject.confirmed[it.script.requests], outcome, submission, cls, edition)
         for it in outcome.faults
     ]
-    wording.record(outcome, _core._board_rules(), settings, findings)
+    # A win that no game of the edition has is still a wrong answer.
+    faults = [
+        replace(it, rule=rules.RETURN_VALUES) if it.rule in edition.left_out else it
+        for it in faults
+    ]
+    tested = [it for it in edition.rule_names if it in rules.TESTED]
+    wording.record(outcome, tested, settings, findings)
+    if name == rules.CLASS != edition.named(name) and _core._game(game) == _core._game(
+        edition.based_on
+    ):
+        findings.other_edition = findings.other_edition or edition.based_on
     _describe_coverage(outcome, findings)
     about_members = form.check_members(subject, outcome.samples, findings)
     if settings.is_past_deadline:
@@ -94,9 +112,12 @@ def _examine(
     if outcome.other_edition:
         findings.faults[:0] = faults
     else:
-        found = [cases.of(it, name, subject.confirmed[it.script.requests]) for it in outcome.faults]
-        checks = partial(_core._board_checks, findings.edition.name)
-        findings.faults += lines.added(faults, PYTHON, submission, program, found, checks)
+        found = [
+            cases.of(it, subject.names, subject.confirmed[it.script.requests])
+            for it in outcome.faults
+        ]
+        checks = partial(_core._board_checks, game)
+        findings.faults += lines.added(faults, PYTHON, submission, program, found, checks, settings)
     findings.faults += about_members
     return bool(outcome.faults)
 

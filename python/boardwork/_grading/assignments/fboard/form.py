@@ -17,27 +17,33 @@ if TYPE_CHECKING:
 
 
 def bind(program: Program, findings: Findings) -> str | None:
-    """The class that was meant. Each slip in a name is charged, and the workers see past it."""
-    name = (
-        rules.CLASS if rules.CLASS in program.classes else names.meant(rules.CLASS, program.classes)
-    )
+    """The class that was meant. Each slip in a name is charged, and the workers see past it. Where
+    an edition has names of its own, the usual ones are slips for them."""
+    named, classes = findings.edition.named, program.classes
+    wanted = named(rules.CLASS)
+    name = next((it for it in (wanted, rules.CLASS) if it in classes), names.meant(wanted, classes))
     if name is None:
         return None
-    cls, new = program.classes[name], f"{rules.CLASS}()"
+    cls, new = classes[name], f"{wanted}()"
     slips = []
-    if name != rules.CLASS:
-        slips.append((f"There is no class {rules.CLASS}.", f"with {name} in its place", new))
+    if name != wanted:
+        slips.append((f"There is no class {wanted}.", f"with {name} in its place", new))
     elif cls.is_rebound:
         slip = f"Below the class, the name {name} is given to a board, so {new} no longer works."
         slips.append((slip, "with the class", new))
-    methods = names.methods_meant(cls, rules.METHODS)
-    for wanted, method in methods.items():
-        use = f"{new}.{wanted}({', '.join('0' * rules.METHODS[wanted])})"
-        slips.append((f"{name} has no method {wanted}.", f"with {method} in its place", use))
+    arities = {named(usual): arity for usual, arity in rules.METHODS.items()}
+    meant = {named(it): it for it in rules.METHODS if cls.named(it) and it not in arities}
+    meant |= names.methods_meant(cls, arities)
+    bound = {rules.CLASS: name, wanted: name, "module:": named(rules.FILE).removesuffix(".py")}
+    for usual in rules.METHODS:
+        method = named(usual)
+        own = method if cls.named(method) else meant.get(method, method)
+        bound |= {f"{rules.CLASS}.{usual}": own, f"{wanted}:{method}": own}
+        if own != method:
+            use = f"{new}.{method}({', '.join('0' * arities[method])})"
+            slips.append((f"{name} has no method {method}.", f"with {own} in its place", use))
     findings.faults += [Fault(IMPORT, assumed(slip, how), use) for slip, how, use in slips]
-    program.subject.bind(
-        {rules.CLASS: name} | {f"{rules.CLASS}.{it}": methods[it] for it in methods}
-    )
+    program.subject.bind(bound)
     return name
 
 
@@ -58,7 +64,10 @@ def check_members(
                 public.setdefault(name, sample)
     if public:
         name, sample = next(iter(public.items()))
-        lines = [*script.statements(sample.calls), f"assert not hasattr(fb, {name!r})"]
+        lines = [
+            *script.statements(sample.calls, findings.edition),
+            f"assert not hasattr(fb, {name!r})",
+        ]
         message = (
             f"These data members are public: {', '.join(list(public)[:20])}. "
             "Start each name with an underscore."

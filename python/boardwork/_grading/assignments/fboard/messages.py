@@ -4,10 +4,11 @@ from typing import TYPE_CHECKING
 
 from boardwork._grading.assignments import names
 from boardwork._grading.assignments.fboard import drawing, rules, script
-from boardwork._grading.assignments.wording import mishap, other_edition
+from boardwork._grading.assignments.wording import mishap
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.languages.python import writer
 from boardwork._grading.model.report import Fault
+from boardwork._grading.model.rubric import Edition
 from boardwork._grading.model.text import listed, written
 from boardwork._grading.run.replies import Class, Raised
 from boardwork._grading.run.subject import Result
@@ -21,7 +22,7 @@ REFUSALS: "dict[_Refusal, str]" = {
     "target_off_board": "the square to move to is off the board",
     "no_piece": "there is no o on the square to move from",
     "not_diagonal": "it is not one square diagonally",
-    "backwards": "it takes an o backwards",
+    "backwards": "an o may not go in that direction",
     "occupied": "the square to move to is occupied",
 }
 
@@ -32,24 +33,26 @@ def word(
     outcome: "_BoardOutcome",
     submission: Submission,
     cls: Class,
+    edition: Edition,
 ) -> Fault:
     """The fault in a beginner's words. `result` is what its last call did in a new process."""
     error = result.error
     location = submission.locate(error.file, error.line) if error else None
-    if outcome.other_edition:
-        message = other_edition(outcome.other_edition)
-    elif error and not location and (message := _unusable(found.method, error, cls)):
+    method = edition.named(found.method)
+    if error and not location and (message := _unusable(found.method, error, cls, edition)):
         if found.method == rules.CLASS:
             location = submission.locate(cls.file, cls.line)
     elif found.symptom == "damage":
-        message = _damage(found, outcome)
+        message = _damage(found, method, outcome)
     else:
-        message = _wrong_answer(found, result) or _failure(found, error)
+        message = _wrong_answer(found, method, result) or _failure(found, method, error)
     reproduce = None
     if found.is_testable:
-        reproduce = script.reproduce(found, exits=error is not None and error.type == "SystemExit")
+        reproduce = script.reproduce(
+            found, edition, exits=error is not None and error.type == "SystemExit"
+        )
     else:
-        calls = "; ".join(script.statements(found.script.calls)[-12:])
+        calls = "; ".join(script.statements(found.script.calls, edition)[-12:])
         message += f" On your board, that shows in the last of these calls: {calls}."
     picture = drawing.draw(found)
     return Fault(
@@ -64,24 +67,25 @@ def word(
     )
 
 
-def _unusable(method: str, error: Raised, cls: Class) -> str:
+def _unusable(usual: str, error: Raised, cls: Class, edition: Edition) -> str:
     """Why a call did not even reach the student's code, if that is plain."""
-    if method == rules.CLASS and error.type == "TypeError":
-        return f"{rules.CLASS}() must work with no arguments, but raises {error}."
-    if method in rules.METHODS and not cls.named(method) and error.type == "AttributeError":
-        others = {it.name for it in cls.methods} - set(rules.METHODS)
-        return f"{rules.CLASS} has no method {method}.{names.hint(method, others)}"
+    name, method = edition.named(rules.CLASS), edition.named(usual)
+    if usual == rules.CLASS and error.type == "TypeError":
+        return f"{name}() must work with no arguments, but raises {error}."
+    if usual in rules.METHODS and not cls.named(method) and error.type == "AttributeError":
+        others = {it.name for it in cls.methods} - set(map(edition.named, rules.METHODS))
+        return f"{name} has no method {method}.{names.hint(method, others)}"
     return ""
 
 
-def _damage(found: "_BoardFault", outcome: "_BoardOutcome") -> str:
+def _damage(found: "_BoardFault", method: str, outcome: "_BoardOutcome") -> str:
     if found.rule == rules.START:
         return _wrong_start(outcome)
     if found.rule == rules.INDEPENDENT_BOARDS:
         return "Boards share their data: one board changes what another does."
     if found.rule == rules.BOARD_UPDATES:
-        return f"A move by {found.method} leaves the board wrong, which shows in a later call."
-    call = f"A move that {found.method} refuses" if rules.METHODS[found.method] else found.method
+        return f"A move by {method} leaves the board wrong, which shows in a later call."
+    call = f"A move that {method} refuses" if rules.METHODS[found.method] else method
     return f"{call} changes the board, which shows in a later call."
 
 
@@ -106,8 +110,7 @@ def _pieces(grid: "_Grid") -> str:
     return f"x on {where(grid.x)}, and o on {where(grid.o)}"
 
 
-def _wrong_answer(found: "_BoardFault", result: Result) -> str | None:
-    method = found.method
+def _wrong_answer(found: "_BoardFault", method: str, result: Result) -> str | None:
     gives = f"raises {result.error.type}" if result.error else f"returns {result.text}"
     expected = "" if found.expected is None else writer.literal(found.expected)
     reason = REFUSALS[found.refusal] if found.refusal else ""
@@ -140,8 +143,8 @@ def _wrong_answer(found: "_BoardFault", result: Result) -> str | None:
     return None
 
 
-def _failure(found: "_BoardFault", error: Raised | None) -> str:
-    name = f"{rules.CLASS}()" if found.method == rules.CLASS else found.method
+def _failure(found: "_BoardFault", method: str, error: Raised | None) -> str:
+    name = f"{method}()" if found.method == rules.CLASS else method
     what = mishap(found.symptom, error, writer.RAISES)
     if found.symptom == "raised_after_move":
         return f"{name} makes a legal move and then {what}, where its test for a win belongs."

@@ -1,12 +1,19 @@
 """The names that the FBoard assignment prescribes, and its rubric."""
 
+import re
+from dataclasses import replace
+from functools import cache
+
 from boardwork import _core
 from boardwork._grading.model.rubric import IMPORT, Edition, Rule
+from boardwork._grading.model.rules import Rules
 
 FILE = "FBoard.py"
 CLASS = "FBoard"
 METHODS = {"move_x": 2, "move_o": 4, "get_game_state": 0}
 """Each with the number of its parameters."""
+KEYS = {"file": FILE, "class": CLASS} | {name: name for name in METHODS}
+"""The usual names, by their keys in an edition file."""
 
 START = "start"
 X_MOVES = "x-moves"
@@ -27,6 +34,7 @@ PRIVATE_DATA = "private-data"
 LIST_OF_LISTS = "list-of-lists"
 FILE_NAME = "file-name"
 ABOUT_MEMBERS = (PRIVATE_DATA, LIST_OF_LISTS)
+_ABOUT_FORM = (IMPORT, *ABOUT_MEMBERS, FILE_NAME)
 
 # What it takes to get a piece anywhere. A game that ends too soon, or never loads, stops it too.
 _MOVING = (
@@ -47,7 +55,7 @@ _RULES = (
     Rule(IMPORT, 3, "The file imports cleanly and defines its own FBoard"),
     Rule(START, 5, "FBoard() puts the pieces on their starting squares", _MOVING),
     Rule(X_MOVES, 10, "x moves one square diagonally, in any direction", _MOVING),
-    Rule(O_MOVES, 10, "An o moves one square diagonally, never backwards", _MOVING),
+    Rule(O_MOVES, 10, "An o moves diagonally, in its own directions only", _MOVING),
     Rule(NO_TURNS, 3, "Either side may move at any time", _MOVING),
     Rule(BOARD_UPDATES, 6, "A move empties one square and fills another", _MOVING),
     Rule(OCCUPIED, 7, "No piece moves onto another", _MOVING),
@@ -74,4 +82,25 @@ _RULES = (
     Rule(LIST_OF_LISTS, 2, "The board is kept as an 8x8 list of lists", (START, IMPORT)),
     Rule(FILE_NAME, 1, "The file is named FBoard.py", (IMPORT,)),
 )
+TESTED = tuple(it.name for it in _RULES if it.name not in _ABOUT_FORM)
+"""The rules that the core judges."""
 EDITIONS = tuple(Edition(name, _RULES) for name in _core._board_editions())
+
+
+@cache
+def own_edition(rules: Rules) -> Edition:
+    triable = _core._board_rules(rules)
+    left_out = tuple(it for it in TESTED if it not in triable)
+    edition = Edition(rules.name, (), own=rules, left_out=left_out)
+    usual = re.compile("|".join(map(re.escape, KEYS.values())))
+    kept = (
+        replace(it, description=usual.sub(lambda name: edition.named(name[0]), it.description))
+        for it in _RULES
+        if it.name not in left_out
+    )
+    return replace(edition, rules=tuple(kept))
+
+
+def game(edition: Edition) -> str | Rules:
+    """An edition as the core takes it."""
+    return edition.own or edition.name

@@ -5,25 +5,27 @@ from typing import TYPE_CHECKING
 
 from boardwork._grading.assignments.fboard import rules
 from boardwork._grading.languages.python import writer
+from boardwork._grading.model.rubric import Edition
 
 if TYPE_CHECKING:
     from boardwork._core import _BoardCall, _BoardFault
 
 
-def statements(calls: "Iterable[_BoardCall]") -> list[str]:
+def statements(calls: "Iterable[_BoardCall]", edition: Edition) -> list[str]:
     names: dict[int, str] = {}
     lines = []
     for call in calls:
         name = names.setdefault(call.board, f"fb{len(names) + 1}" if names else "fb")
         if call.method == rules.CLASS:
-            lines.append(f"{name} = {rules.CLASS}()")
+            lines.append(f"{name} = {edition.named(rules.CLASS)}()")
         else:
-            lines.append(f"{name}.{call.method}({', '.join(map(str, call.arguments))})")
+            arguments = ", ".join(map(str, call.arguments))
+            lines.append(f"{name}.{edition.named(call.method)}({arguments})")
     return lines
 
 
-def reproduce(fault: "_BoardFault", *, exits: bool) -> str:
-    *setup, last = statements(fault.script.calls)
+def reproduce(fault: "_BoardFault", edition: Edition, *, exits: bool) -> str:
+    *setup, last = statements(fault.script.calls, edition)
     if fault.expected is not None:
         last = writer.must_return(last, fault.expected)
     return "\n".join([*writer.fold(setup), *(writer.must_not_exit(last) if exits else [last])])

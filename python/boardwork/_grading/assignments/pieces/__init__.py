@@ -11,4 +11,5 @@ PIECES = Assignment(
     resembles=check.resembles,
     check=check.check,
     mistakes=seeds.mistakes,
+    own_edition=rules.own_edition,
 )

@@ -47,7 +47,7 @@ def check(submission: Submission, edition: Edition, scratch: Path, settings: Set
         form = FormCheck(submission, program, language, findings)
         if form.pieces:
             is_faulty = _examine(form, submission, program, language, settings, findings)
-            seeds = _core._piece_seeds(edition.name)
+            seeds = _core._piece_seeds(edition.based_on)
             examined = testing.Examined(
                 submission, sources, language, program.subject, seeds, is_faulty
             )
@@ -83,7 +83,7 @@ def _examine(
     subject = program.subject
     findings.shown |= {IMPORT, rules.INTERFACE}
     usable = form.check()
-    outcome = _core._examine_pieces(subject, findings.edition.name, usable)
+    outcome = _core._examine_pieces(subject, findings.edition.based_on, usable)
     findings.calls = subject.calls
     notices, faults, behind = [], [], []
     for found in outcome.faults:
@@ -101,8 +101,8 @@ def _examine(
             piece = found.pieces[0]
             method = getter if found.method == "getColor" else form.method_of(piece, found.method)
             behind.append(cases.of(found, form.class_of(piece), method, result))
-    checks = partial(cases.checks, findings.edition.name, outcome.faults)
-    findings.faults += lines.added(faults, language, submission, program, behind, checks)
+    checks = partial(cases.checks, findings.edition.based_on, outcome.faults)
+    findings.faults += lines.added(faults, language, submission, program, behind, checks, settings)
     findings.faults.sort(key=lambda fault: findings.edition.rule_names.index(fault.rule))
     findings.faults[:0] = notices
     wording.record(outcome, _core._piece_rules(), settings, findings)

@@ -96,7 +96,7 @@ class FormCheck:
                     )
             elif name not in rules.NAMES or self._is_unloaded(name):
                 continue
-            elif name in rules.OPTIONAL[self._findings.edition.name]:
+            elif name in rules.OPTIONAL[self._findings.edition.based_on]:
                 self.left_out.append(name)
             else:
                 message = f"There is no class {name}.{names.hint(name, self._spare)}"

@@ -1,10 +1,12 @@
 """The names that the chess-piece assignment prescribes, and its rubric."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Literal
 
 from boardwork import _core
 from boardwork._grading.languages.language import Signature
 from boardwork._grading.model.rubric import IMPORT, Edition, Rule
+from boardwork._grading.model.rules import Rules, contents_of
 
 if TYPE_CHECKING:
     from boardwork._core import _PieceEdition
@@ -100,3 +102,8 @@ def _edition(edition: "_PieceEdition") -> Edition:
 
 
 EDITIONS = tuple(map(_edition, _core._piece_editions()))
+
+
+def own_edition(rules: Rules) -> Edition:
+    base = next(it for it in EDITIONS if it.name == contents_of(rules).based_on)
+    return replace(base, name=rules.name, own=rules)

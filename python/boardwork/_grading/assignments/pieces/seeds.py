@@ -38,4 +38,4 @@ _WHEN |= {
 
 
 def mistakes(edition: Edition) -> list[str]:
-    return [_WHEN[name] for name in _core._piece_seeds(edition.name).names]
+    return [_WHEN[name] for name in _core._piece_seeds(edition.based_on).names]

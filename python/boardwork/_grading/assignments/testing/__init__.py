@@ -28,7 +28,7 @@ def with_rules(edition: Edition, seeded: tuple[str, ...], settings: Settings) ->
         rules.append(
             Rule(name, points, f"The tests in {printable(Path(file).name)} pass", (IMPORT,))
         )
-    return replace(edition, rules=tuple(rules), seeded=seeded if settings.runs_tests else ())
+    return replace(edition, rules=tuple(rules), seeded=seeded)
 
 
 def check(examined: Examined, scratch: Path, settings: Settings, findings: Findings) -> None:

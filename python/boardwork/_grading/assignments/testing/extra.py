@@ -72,6 +72,5 @@ def score(file: Path, results: list[ExtraResult], findings: Findings) -> None:
     findings.faults += faults[:_MOST_FAULTS]
     if faults:
         shown = f"; the first {_MOST_FAULTS} failures are shown" if faults[_MOST_FAULTS:] else ""
-        findings.notes.append(
-            f"{passed} of {passed + len(faults)} tests in {file.name} pass{shown}."
-        )
+        remark = f"{passed} of {passed + len(faults)} tests pass{shown}"
+        findings.remarks[rule_of(file)] = remark

@@ -5,10 +5,11 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
-from boardwork._grading.assignments import DEFAULT_EDITION, WANTED, assignment_of, chosen_edition
+from boardwork._grading.assignments import DEFAULT_EDITION, assignment_of, chosen_edition, wanted
 from boardwork._grading.find import extra
 from boardwork._grading.languages.java import junit
 from boardwork._grading.model.errors import UsageError
+from boardwork._grading.model.rules import Rules, text_of
 from boardwork._grading.model.settings import Settings
 
 # What fits a run of 10 minutes and 768 MB, with the grader's own process beside the student's.
@@ -74,11 +75,16 @@ def _carried(settings: Settings) -> tuple[dict[str, bytes], dict[str, object]]:
     tests = {}
     for number, (file, points) in enumerate(settings.extra_tests.items()):
         folder = f"tests/{number}"
-        files |= {f"{folder}/{name}": it for name, it in extra.read(Path(file), WANTED).items()}
+        files |= {
+            f"{folder}/{name}": it for name, it in extra.read(Path(file), wanted(settings)).items()
+        }
         tests[f"{folder}/{Path(file).name}"] = points
     for number, jar in enumerate(junit.entries(settings.junit or "")):
         if not jar.is_file():
             raise UsageError(f"the zip can carry only jars, and --junit names the folder {jar}")
         files[f"junit/{number:03}.jar"] = jar.read_bytes()
     paths: dict[str, object] = {"extra_tests": tests} if tests else {}
+    if isinstance(settings.rules, Rules):
+        paths["rules"] = name = f"edition/{settings.rules.name}"
+        files[name] = text_of(settings.rules).encode()
     return files, paths | ({"junit": "junit"} if settings.junit else {})

@@ -24,6 +24,7 @@ else:
     import surroundings
     import values
 
+BOARD_METHODS = ("get_game_state", "move_o", "move_x")
 CLASSES = ("FBoard", *protocol.PIECES)
 STATES = {"UNFINISHED": protocol.UNFINISHED, "X_WON": protocol.X_WON, "O_WON": protocol.O_WON}
 COLORS = {"BLACK": protocol.BLACK, "WHITE": protocol.WHITE}
@@ -77,8 +78,9 @@ class Caller:
         own = {it: self.classes.get(names.get(it, it)) for it in CLASSES}
         for name, other in names.items():
             cls, _, method = name.partition(".")
-            if hasattr(own.get(cls), other) and method:
+            if cls in protocol.PIECES and hasattr(own[cls], other) and method:
                 setattr(own[cls], method, getattr(own[cls], other))
+        self.board_methods = [names.get(f"FBoard.{it}", it) for it in BOARD_METHODS]
         self.board: Any = own["FBoard"]
         self.pieces = [
             self._constructor(own[it], names.get(f"{it}.order")) for it in protocol.PIECES
@@ -107,19 +109,20 @@ class Caller:
         """Writes each answer as soon as it is known, so the parent can tell which call is stuck."""
         objects, true, false = self.objects, protocol.TRUE, protocol.FALSE
         get_state, move_o, move_x = protocol.GET_STATE, protocol.MOVE_O, protocol.MOVE_X
+        state_name, o_name, x_name = self.board_methods
         result: object = None
         error, failed, index = {}, -2, -1
         for index, (op, slot, a, b, c, d) in enumerate(calls):
             try:
                 if op == get_state:
-                    result = objects[slot].get_game_state()
+                    result = getattr(objects[slot], state_name)()
                     if type(result) is str and result == "UNFINISHED":
                         answers[index] = protocol.UNFINISHED
                         continue
                 elif op == move_o:
-                    result = objects[slot].move_o(a, b, c, d)
+                    result = getattr(objects[slot], o_name)(a, b, c, d)
                 elif op == move_x:
-                    result = objects[slot].move_x(a, b)
+                    result = getattr(objects[slot], x_name)(a, b)
                 elif op == protocol.CAN_MOVE:
                     result = objects[slot].canMove(a, b)
                 elif op == protocol.CAN_KILL:

@@ -1,6 +1,7 @@
 """Runs one file of tests with pytest. `run/testing.py` describes the exchange."""
 
 import ast
+import gc
 import os
 import pdb  # noqa: F401 (pytest would import it later, when a student's `code.py` is in the way)
 import sys
@@ -51,15 +52,19 @@ class Tester:
         # Many test files end by starting their own runner.
         for runner in (unittest, pytest):
             vars(runner)["main"] = lambda *_, **__: None
+        gc.freeze()  # Or each collection would go through all of pytest.
 
     def run(self, caller: calling.Caller, mode: str, fault: str, unit: str, *skip: str) -> None:
         importer, path, folder = caller.importer, sys.path[:], os.getcwd()
         seeder = seeding.Seeder(self._oracle, caller, mode, int(fault))
-        if mode != "plain":
-            importer.on_import = seeder.wrap_classes
+        importer.on_import = lambda _: None
         self._restart_chance()
         surroundings.silence()
         caller.load()
+        if mode != "plain":
+            importer.on_import = seeder.wrap_classes
+            for module in caller.modules:
+                seeder.wrap_classes(module)
         stand_ins = _stand_in(caller)
         file = os.path.join(importer.root, self._units[int(unit)])
         recorder = _Recorder(file, set(skip), importer, self._send, self._restart_chance)
@@ -82,14 +87,19 @@ class Tester:
 
 
 def _stand_in(caller: calling.Caller) -> list[str]:
-    """Gives the student's classes to `import boardwork`, and to an import by a class's name where
-    there is no such file. Returns the names of those modules."""
+    """Gives the student's classes to `import boardwork`, and to an import by the prescribed name
+    of a class or file where there is no such file. Returns the names of those modules."""
     classes = dict(caller.classes)
     meant = {it: name for it, name in caller.names.items() if it.isidentifier() and name in classes}
     for wanted, name in meant.items():
         classes[wanted] = classes[name]
-        vars(sys.modules[classes[name].__module__])[wanted] = classes[name]
-    names = [it for it in ("boardwork", *meant) if it not in sys.modules]
+        vars(sys.modules[classes[name].__module__]).setdefault(wanted, classes[name])
+    for name, own in caller.names.items():
+        cls, _, method = name.partition(":")
+        if hasattr(classes.get(cls), own) and not hasattr(classes[cls], method):
+            setattr(classes[cls], method, getattr(classes[cls], own))
+    modules = {"boardwork", caller.names.get("module:", "boardwork"), *meant}
+    names = [it for it in modules if it not in sys.modules]
     for name in names:
         sys.modules[name] = module = ModuleType(name)
         vars(module).update(classes)

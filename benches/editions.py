@@ -1,0 +1,73 @@
+"""Grades editions of one's own: seeded random games, with a correct file and with each slip."""
+
+import random
+import tempfile
+from concurrent.futures import Executor
+from pathlib import Path
+
+from solutions import games, slips, write
+from support import lines_within, random_call
+from table import heading, row
+
+import boardwork
+
+GAMES = 30
+Case = tuple[int, str | None]
+
+
+def grade(case: Case) -> tuple[set[str], set[str]]:
+    """The rules that failed, and the others that did not pass."""
+    seed, slip = case
+    game, style = games.game(seed), list(slips.STYLES)[seed % 3]
+    files = {"it/FBoard.py": slips.solution(style, game, [slip]), "game.toml": games.toml(game)}
+    with tempfile.TemporaryDirectory() as name, lines_within(0):
+        folder = write(Path(name), files)
+        results = boardwork.grade(folder / "it", rules=folder / "game.toml").rules
+    failed = {it.rule for it in results if it.status == "failed"}
+    others = {it.rule for it in results if it.status != "passed"} - failed
+    return failed, others
+
+
+def differs(case: Case) -> bool:
+    """Whether random play tells a slip from the plain model. Some games never let one show."""
+    seed, slip = case
+    game, names, rng = games.game(seed), {}, random.Random(seed)
+    exec(slips.solution(list(slips.STYLES)[seed % 3], game, [slip]), names)
+    for _ in range(300):
+        boards = names["FBoard"](), games.model(game)()
+        for _ in range(300):
+            method, arguments = random_call(rng, boards[1].get_board())
+            try:
+                theirs, right = (
+                    (getattr(it, method)(*arguments), it.get_game_state()) for it in boards
+                )
+            except IndexError:
+                return True
+            if theirs != right:
+                return True
+    return False
+
+
+def measure(pool: Executor, seed: int) -> bool:
+    """Prints the figures, and returns whether each meets its target."""
+    heading(f"{GAMES} random editions with seed {seed}")
+    seeds, names = range(seed * GAMES, (seed + 1) * GAMES), list(slips.RULES)
+    cases: list[Case] = [(it, slip) for it in seeds for slip in [None, *names[it % 3 :: 3]]]
+    correct = exact = unseen = blocking = 0
+    for case, (failed, others) in zip(cases, pool.map(grade, cases), strict=True):
+        if case[1] is None:
+            correct += not failed and not others
+            continue
+        exact += failed == {slips.RULES[case[1]]}
+        unseen += not failed and not differs(case)
+        blocking += bool(others)
+        if failed != {slips.RULES[case[1]]} or others:
+            print(f"  {case}: failed {sorted(failed)}, blocked {sorted(others)}")
+    count = len(cases) - GAMES
+    row("correct files with full marks", f"{correct} of {GAMES}", "all", correct == GAMES)
+    row("slips that change nothing", f"{unseen} of {count}")
+    row(
+        "other slips that are exact", f"{exact} of {count - unseen}", "all", exact + unseen == count
+    )
+    row("slips that block another rule", f"{blocking} of {count}")
+    return correct == GAMES and exact + unseen == count

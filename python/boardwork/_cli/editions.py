@@ -1,0 +1,75 @@
+"""The commands `rules` and `handout`."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from boardwork._cli import options as shared
+from boardwork._cli import position, terminal
+from boardwork._grading.assignments import DEFAULT_EDITION, chosen_edition
+from boardwork._grading.edition_file import handout, writing
+from boardwork._grading.model.errors import UsageError
+from boardwork._grading.model.text import printable
+
+
+def _declare_edition(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--rules",
+        default=DEFAULT_EDITION.name,
+        metavar="EDITION",
+        help="a built-in edition, or a .toml file of your own (default: %(default)s)",
+    )
+    for flag in ("--points", "--extra-tests"):
+        parser.add_argument(flag, **shared.SETTINGS[flag])
+
+
+def _declare_rules(parser: ArgumentParser) -> None:
+    _declare_edition(parser)
+    parser.add_argument(
+        "--format",
+        choices=["text", "toml"],
+        default="text",
+        help="toml is a complete file to start an edition of your own from (default: text)",
+    )
+
+
+def _rules(options: Namespace) -> int:
+    settings = shared.settings(options)
+    edition = chosen_edition(settings)
+    if options.format == "toml":
+        sys.stdout.buffer.write(
+            "".join(f"{it}\n" for it in writing.lines(edition, settings)).encode()
+        )
+        return 0
+    lines = [("", f"{it.name:19}{it.points:>4g}  {it.description}") for it in edition.rules]
+    total = f"{'total':19}{edition.total:>4g}  for the {edition.name} edition"
+    terminal.show([*lines, ("bold", total), *(("yellow", it) for it in edition.remarks)])
+    return 0
+
+
+def _declare_handout(parser: ArgumentParser) -> None:
+    _declare_edition(parser)
+    parser.add_argument(
+        "-o", "--output", type=Path, required=True, metavar="DIR", help="where to write the files"
+    )
+
+
+def _handout(options: Namespace) -> int:
+    position.game_named(options.rules)
+    edition = chosen_edition(shared.settings(options))
+    files = {options.output / name: text for name, text in handout.files(edition).items()}
+    if taken := [str(it) for it in files if it.exists() or it.is_symlink()]:
+        raise UsageError(f"nothing was written, because it would overwrite {', '.join(taken)}")
+    options.output.mkdir(parents=True, exist_ok=True)
+    for path, text in files.items():
+        with path.open("x", encoding="utf-8") as file:
+            file.write(text)
+    wrote = printable(f"Wrote {', '.join(it.name for it in files)} in {options.output}.")
+    terminal.show(("", it) for it in [wrote, *edition.remarks, *handout.advice(edition)])
+    return 0
+
+
+COMMANDS = [
+    ("rules", "list the rules that are graded, and their points", _declare_rules, _rules),
+    ("handout", "write the FBoard assignment for students", _declare_handout, _handout),
+]

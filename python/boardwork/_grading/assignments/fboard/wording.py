@@ -1,0 +1,17 @@
+"""An edition's squares, in words."""
+
+from collections.abc import Sequence
+
+from boardwork._grading.model.drawing import Square
+
+
+def squares(some: Sequence[Square], conjunction: str) -> str:
+    *most, last = map(str, some)
+    return f"{', '.join(most)} {conjunction} {last}" if most else last
+
+
+def goal(some: Sequence[Square]) -> str:
+    for axis, name in enumerate(("row", "column")):
+        if len(some) == 8 and len({it[axis] for it in some}) == 1:
+            return f"{name} {some[0][axis]}"
+    return squares(some, "or")

@@ -1,0 +1,84 @@
+"""Writes the FBoard assignment for students, as an edition has it."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from boardwork import _core
+from boardwork._core import FBoard, analyze
+from boardwork._grading.assignments.fboard import rules
+from boardwork._grading.assignments.fboard.wording import goal, squares
+from boardwork._grading.model.rubric import TESTS, Edition
+
+_QUICK = 10
+"""A game that perfect play ends within so many plies is trivial."""
+
+
+def files(edition: Edition) -> dict[str, str]:
+    """The text of each file, by its name."""
+    import jinja2  # Every command imports this module, and only this one needs it.
+
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        keep_trailing_newline=True,
+    )
+    game = _core._game(rules.game(edition))
+    facts = {key: edition.named(usual) for key, usual in rules.KEYS.items()} | {
+        "edition": edition,
+        "x_start": game["x_start"],
+        "o_start": squares(game["o_start"], "and"),
+        "o_steps": [f"(row {rows:+}, column {columns:+})" for rows, columns in game["o_steps"]],
+        "goal": goal(game["goal"]),
+        "example": list(_example(edition)),
+        "has_tests": TESTS in edition.rule_names,
+    }
+    return {
+        "assignment.md": environment.get_template("assignment.md").render(facts),
+        "board.svg": FBoard(rules.game(edition)).to_svg(),
+        edition.named(rules.FILE): environment.get_template("starter.txt").render(facts),
+    }
+
+
+def _example(edition: Edition) -> Iterator[tuple[str, object]]:
+    """Some calls, each with what the reference answers."""
+    board = FBoard(rules.game(edition))
+
+    def call(method: str, *arguments: int) -> tuple[str, object]:
+        text = f"game.{edition.named(method)}({', '.join(map(str, arguments))})"
+        return text, getattr(board, method)(*arguments)
+
+    row, column = _core._game(rules.game(edition))["x_start"]
+    yield call("move_x", row, column ^ 1)
+    yield call("move_x", *board.legal_x_moves()[-1])
+    for move in board.legal_o_moves()[:1]:
+        yield call("move_o", *move)
+    yield call("get_game_state")
+
+
+def advice(edition: Edition) -> Iterator[str]:
+    """What only the instructor is to know."""
+    board = FBoard(rules.game(edition))
+    for side in "xo":
+        it = analyze(board, side)
+        ending = f"{it.winner} wins in {it.plies} {'ply' if it.plies == 1 else 'plies'}"
+        yield f"With perfect play and {side} first, {ending if it.winner else 'it is a draw'}."
+    if cause := _triviality(board, edition):
+        yield f"Warning: the game is trivial, because {cause}."
+
+
+def _triviality(board: FBoard, edition: Edition) -> str | None:
+    game, outcome = _core._game(rules.game(edition)), analyze(board)
+    row, column = game["x_start"]
+    steps = (
+        max(abs(r - row), abs(c - column))
+        for r, c in game["goal"]
+        if (r + c + row + column) % 2 == 0
+    )
+    if outcome.plies is not None and outcome.plies <= _QUICK:
+        return f"it is over within {_QUICK} plies"
+    if rules.O_WINS in edition.left_out:
+        return "x can never be trapped"
+    if outcome.winner == "x" and outcome.plies == 2 * min(steps) - 1:
+        return "the o pieces cannot even delay x"
+    return None

@@ -1,0 +1,149 @@
+"""Reads an edition file, and checks all of it."""
+
+import functools
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from boardwork import _core
+from boardwork._grading.assignments import EDITIONS, assignment_of, chosen_edition
+from boardwork._grading.assignments.fboard import FBOARD
+from boardwork._grading.assignments.fboard.rules import KEYS, METHODS
+from boardwork._grading.edition_file.tables import Value
+from boardwork._grading.find.decoding import read_text
+from boardwork._grading.model.errors import Unusable, UsageError
+from boardwork._grading.model.rubric import TESTS
+from boardwork._grading.model.rules import VISIBILITIES, Contents, Rules
+from boardwork._grading.model.settings import Settings, with_the_files
+from boardwork._grading.model.text import printable
+
+_FBOARD_TABLES = ("game", "names")
+_TOP = ("based_on", *_FBOARD_TABLES, "points", "grading", "extra_tests", "hidden")
+_GRADING: dict[str, Callable[[Value], object]] = {
+    "exhaustive": Value.flag,
+    "time_limit": Value.number,
+    "call_limit": Value.number,
+    "memory_limit": Value.number,
+    "clock_limit": Value.number,
+    "tests": Value.flag,
+    "junit": Value.text,
+    "line_hints": Value.flag,
+}
+
+
+def load_rules(path: str | os.PathLike[str]) -> Rules:
+    """Read an edition of your own from a TOML file, for any `rules` argument.
+
+    A ValueError names the key that is wrong, and the cause. For a file to start from, run
+    `boardwork rules --format toml`.
+    """
+    file = Path(path).absolute()
+    try:
+        if not file.is_file():
+            raise UsageError("there is no such file")
+        return parse(printable(file.name), str(file.parent), read_text(file))
+    except (UsageError, Unusable, OSError) as error:
+        raise UsageError(printable(f"{os.fspath(path)}: {error}")) from None
+
+
+def named_rules(rules: str | os.PathLike[str] | Rules) -> str | Rules:
+    """What a user gave for `rules`, with a path read."""
+    if isinstance(rules, str) and (rules in EDITIONS or not Path(rules).suffix):
+        return rules
+    return rules if isinstance(rules, Rules) else load_rules(rules)
+
+
+@functools.cache
+def parse(name: str, folder: str, text: str) -> Rules:
+    """The same file gives the same object. Nothing else is read, so a pickle can outlive it."""
+    top = dict(Value("", _document(text)).entries(_TOP))
+    if "based_on" not in top:
+        raise UsageError(
+            f"based_on is missing; the file must start with it, as one of {', '.join(EDITIONS)}"
+        )
+    base = EDITIONS[top["based_on"].one_of(EDITIONS)]
+    is_a_game = assignment_of(base) is FBOARD
+    if not is_a_game and (stray := next((top[it] for it in _FBOARD_TABLES if it in top), None)):
+        raise stray.error(f"is for FBoard only, and {base.name} is an edition of the chess pieces")
+    tables = {key: top.get(key, Value(key, {})) for key in _TOP}
+    settings = _settings(tables["grading"], tables["extra_tests"], Path(folder))
+    known = [*base.rule_names, TESTS, *(Path(it).stem for it in settings["extra_tests"])]
+    points = {rule: _points(it) for rule, it in tables["points"].entries(known)}
+    if TESTS not in points:
+        known.remove(TESTS)
+    hidden = {rule: it.one_of(VISIBILITIES) for rule, it in tables["hidden"].entries(known)}
+    contents = Contents(base.name, _names(tables["names"]), points, hidden, settings)
+    rules = Rules(name, folder, text, contents)
+    if is_a_game:
+        _define_game(rules, base.name, tables["game"])
+    with _blaming(tables["extra_tests"]):
+        chosen_edition(Settings(**with_the_files({"rules": rules})))
+    return rules
+
+
+def _document(text: str) -> dict[str, Any]:
+    # Every command imports this module, and few read a file.
+    if sys.version_info >= (3, 11):
+        import tomllib
+    else:
+        import tomli as tomllib
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        hint = "; it has curly quotes, which must be straight" if "\u201d" in text else ""
+        raise UsageError(f"this is not valid TOML: {str(error)[:200]}{hint}") from None
+
+
+@contextmanager
+def _blaming(value: Value) -> Iterator[None]:
+    try:
+        yield
+    except UsageError as error:
+        raise value.error(f"is wrong: {error}") from None
+
+
+def _points(value: Value) -> float:
+    if not 0 <= value.number() <= 1_000_000:
+        raise value.error(f"must be from 0 to 1,000,000 points, not {str(value.raw)[:60]}")
+    return value.number()
+
+
+def _settings(grading: Value, extra_tests: Value, folder: Path) -> dict[str, Any]:
+    """Paths start from the file's own folder."""
+    settings: dict[str, Any] = {}
+    for key, value in grading.entries(_GRADING):
+        settings[key] = _GRADING[key](value)
+        with _blaming(value):
+            Settings(**settings)
+    if "junit" in settings:
+        entries = settings["junit"].split(os.pathsep)
+        settings["junit"] = os.pathsep.join(str(folder / it) for it in entries)
+    settings["extra_tests"] = {}
+    for file, value in extra_tests.entries():
+        if isinstance(value.raw, dict):
+            raise value.error(f'needs quotes round the name of the file, as in "{file}.py" = 10')
+        settings["extra_tests"][str(folder / file)] = _points(value)
+    return settings
+
+
+def _names(table: Value) -> dict[str, str]:
+    values = dict(table.entries(KEYS))
+    names = {KEYS[key]: it.identifier(".py" if key == "file" else "") for key, it in values.items()}
+    methods = [names.get(it, it) for it in METHODS]
+    for key in [it for it in values if it in METHODS]:
+        if methods.count(names[key]) > 1:
+            raise values[key].error(f"is {names[key]}, which is the name of another method too")
+    return names
+
+
+def _define_game(rules: Rules, based_on: str, table: Value) -> None:
+    game: Any = _core._game(based_on)
+    for key, value in table.entries(list(game)):
+        game[key] = value.pair() if key == "x_start" else value.pairs()
+    try:
+        _core._define_game(rules, rules.name, game)
+    except ValueError as error:
+        raise UsageError(f"game.{error}") from None

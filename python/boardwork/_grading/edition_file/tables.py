@@ -1,0 +1,85 @@
+"""Takes values out of a TOML document. Each error names the key and the cause."""
+
+import difflib
+import keyword
+import unicodedata
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from boardwork._grading.model.errors import UsageError
+from boardwork._grading.model.text import printable
+
+Pair = tuple[int, int]
+
+
+def nearest(word: str, known: Collection[str]) -> str:
+    """Offers the likeliest of the known words, or else all of them."""
+    close = difflib.get_close_matches(word[:100].lower(), known, 1)
+    return f"did you mean {close[0]}?" if close else f"the known ones are {', '.join(known)}"
+
+
+@dataclass(frozen=True)
+class Value:
+    key: str
+    raw: object
+
+    def error(self, cause: str) -> UsageError:
+        return UsageError(printable(f"{self.key[:100]} {cause}"))
+
+    def _wrong(self, expected: str) -> UsageError:
+        shown = str(self.raw).lower() if isinstance(self.raw, bool) else repr(self.raw)
+        return self.error(f"must be {expected}, not {shown[:60]}")
+
+    def entries(self, known: Collection[str] | None = None) -> Iterator[tuple[str, "Value"]]:
+        if not isinstance(self.raw, dict):
+            raise self._wrong(f"a table, which starts with the line [{self.key}]")
+        for name, raw in self.raw.items():
+            value = Value(f"{self.key}.{name}".removeprefix("."), raw)
+            if known is not None and name not in known:
+                raise value.error(f"is not a known key; {nearest(name, known)}")
+            yield name, value
+
+    def flag(self) -> bool:
+        if not isinstance(self.raw, bool):
+            raise self._wrong("true or false")
+        return self.raw
+
+    def number(self) -> float:
+        if isinstance(self.raw, bool) or not isinstance(self.raw, (int, float)):
+            raise self._wrong("a number")
+        return self.raw
+
+    def text(self) -> str:
+        if not isinstance(self.raw, str) or "\0" in self.raw:
+            raise self._wrong("text in quotes")
+        return self.raw
+
+    def one_of(self, known: Collection[str]) -> str:
+        if self.text() not in known:
+            raise self.error(f"cannot be {self.text()[:60]!r}; {nearest(self.text(), known)}")
+        return self.text()
+
+    def identifier(self, suffix: str = "") -> str:
+        """Python reads a name in its normal form, and mangles one that starts with `__`."""
+        text = unicodedata.normalize("NFKC", self.text())
+        name = text.removesuffix(suffix)
+        is_usable = name.isidentifier() and not keyword.iskeyword(name) and len(name) <= 60
+        if not is_usable or name.startswith("__") or not text.endswith(suffix):
+            then = f", and then {suffix}" if suffix else ""
+            raise self._wrong(
+                f"a Python identifier that is no keyword and has no __ in front{then}"
+            )
+        return text
+
+    def pair(self) -> Pair:
+        match self.raw:
+            case [int(row), int(column)] if bool not in (type(row), type(column)):
+                if max(abs(row), abs(column)) > 100:
+                    raise self.error("has a number that is far off the board")
+                return row, column
+        raise self._wrong("[row, column], in whole numbers")
+
+    def pairs(self) -> list[Pair]:
+        if not isinstance(self.raw, list) or not all(isinstance(it, list) for it in self.raw):
+            raise self._wrong("a list of pairs, such as [[1, 1]]")
+        return [Value(f"each pair in {self.key}", it).pair() for it in self.raw]

@@ -1,0 +1,80 @@
+"""Writes an edition as a complete file, with a comment on each part."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+from boardwork import _core
+from boardwork._grading.assignments import EDITIONS, assignment_of
+from boardwork._grading.assignments.fboard import FBOARD, rules
+from boardwork._grading.model.rubric import TESTS, Edition
+from boardwork._grading.model.settings import Settings
+
+_GAME = {
+    "x_start": "",
+    "o_start": "four squares of that colour",
+    "o_steps": "some of the four diagonals",
+    "goal": "x wins on any of these",
+}
+
+
+def _line(key: str, value: object, comment: str = "") -> str:
+    """JSON writes these values as TOML does."""
+    line = f"{key} = {json.dumps(value, ensure_ascii=False)}"
+    return f"{line:27}  # {comment}" if comment else line
+
+
+def _quoted(key: str) -> str:
+    return (
+        key
+        if key.isascii() and key.replace("-", "_").isidentifier()
+        else json.dumps(key, ensure_ascii=False)
+    )
+
+
+def lines(edition: Edition, settings: Settings) -> Iterator[str]:
+    yield "# An edition for boardwork. Give its name to --rules. Only based_on is required."
+    yield _line("based_on", edition.based_on, ", ".join(EDITIONS))
+    if assignment_of(edition) is FBOARD:
+        yield "\n[game]  # Squares and steps are [row, column]. Both run from 0 to 7."
+        game = _core._game(rules.game(edition))
+        yield from (_line(key, value, _GAME[key]) for key, value in game.items())
+        yield "\n[names]  # What students must call the file, the class and its methods."
+        yield from (_line(key, edition.named(usual)) for key, usual in rules.KEYS.items())
+    yield "\n[points]  # A rule that is worth 0 only adds a note."
+    extra = {Path(file).stem: file for file in settings.extra_tests}
+    for rule in edition.rules:
+        if rule.name not in extra:
+            yield _line(rule.name, rule.points, rule.description)
+    yield from (f"# {remark}" for remark in edition.remarks)
+    if TESTS not in edition.rule_names:
+        yield "# " + _line(TESTS, 20, "The student's own tests catch the seeded faults")
+    yield "\n[grading]  # A flag wins over each of these. Remove a # to change one."
+    yield from _grading(settings)
+    yield "\n[extra_tests]  # Your own test files, from this file's folder, with their points."
+    points = {extra[it.name]: it.points for it in edition.rules if it.name in extra}
+    for file, number in points.items():
+        yield _line(_quoted(Path(file).absolute().as_posix()), number)
+    if not points:
+        yield "# " + _line('"test_more.py"', 10)
+    yield "\n[hidden]  # When Gradescope shows a rule: after_due_date, after_published or hidden."
+    yield from (_line(_quoted(rule), it) for rule, it in edition.hidden.items())
+    if not edition.hidden:
+        yield "# " + _line("no-side-effects", "after_due_date")
+
+
+def _grading(settings: Settings) -> Iterator[str]:
+    """A setting at its default is a comment, since Gradescope has defaults of its own."""
+    defaults = Settings()
+    for key, shown, comment in [
+        ("exhaustive", settings.exhaustive, "also play every legal move of an FBoard"),
+        ("time_limit", settings.seconds, "seconds for the search beyond the core checks"),
+        ("call_limit", settings.call_limit, "seconds until a call counts as stuck"),
+        ("memory_limit", settings.memory_limit, "MB"),
+        ("clock_limit", settings.clock_seconds, "seconds by the clock; at most 540 on Gradescope"),
+        ("tests", settings.tests, "run the student's tests, even for no points"),
+        ("junit", settings.junit or "lib", "where JUnit is"),
+        ("line_hints", settings.line_hints, "point at the lines to look at"),
+    ]:
+        is_default = getattr(settings, key) == getattr(defaults, key)
+        yield ("# " if is_default else "") + _line(key, shown, comment)

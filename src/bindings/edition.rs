@@ -1,0 +1,83 @@
+//! The argument `rules`, and the editions that `load_rules` has made.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use pyo3::IntoPyObjectExt;
+use pyo3::prelude::*;
+use pyo3::types::PyString;
+
+use super::arguments::{value_error, wrong_type};
+use crate::fboard::{Design, Edition};
+use crate::square::Coordinates;
+
+/// Each edition of somebody's own, with the `Rules` that stand for it in Python.
+static OWN: Mutex<Vec<(&'static Edition, Py<PyAny>)>> = Mutex::new(Vec::new());
+
+/// No Python code runs while this is held.
+fn own() -> MutexGuard<'static, Vec<(&'static Edition, Py<PyAny>)>> {
+    OWN.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// An edition as Python has it: the name of a built-in one, or what `load_rules` returned.
+#[derive(Clone, Copy)]
+pub struct Rules(pub &'static Edition);
+
+impl Rules {
+    pub const DEFAULT: Self = Self(Edition::DEFAULT);
+}
+
+impl FromPyObject<'_, '_> for Rules {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        if let Ok(name) = value.cast::<PyString>() {
+            return Edition::named(&name.to_string_lossy()).map(Self).map_err(value_error);
+        }
+        let found = own().iter().find(|(_, rules)| value.is(rules)).map(|it| Self(it.0));
+        let expected = "a string or an edition of FBoard from load_rules";
+        found.ok_or_else(|| wrong_type(&value, "rules", expected))
+    }
+}
+
+impl<'py> IntoPyObject<'py> for Rules {
+    type Target = PyAny;
+    type Output = Bound<'py, PyAny>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        let found = own().iter().find(|it| it.0 == self.0).map(|it| it.1.bind(py).clone());
+        found.map_or_else(|| self.0.name.into_bound_py_any(py), Ok)
+    }
+}
+
+/// A [`Design`] as a dictionary.
+#[derive(FromPyObject, IntoPyObject)]
+#[pyo3(from_item_all)]
+pub struct Game {
+    x_start: Coordinates,
+    o_start: Vec<Coordinates>,
+    o_steps: Vec<Coordinates>,
+    goal: Vec<Coordinates>,
+}
+
+/// From now on, `rules` stands for this game. Raises ValueError if it is none.
+#[pyfunction(name = "_define_game")]
+pub fn define_game(rules: Py<PyAny>, name: &str, game: Game) -> PyResult<()> {
+    let Game { x_start, o_start, o_steps, goal } = game;
+    let edition = Design { x_start, o_start, o_steps, goal }.build(name).map_err(value_error)?;
+    own().push((edition, rules));
+    Ok(())
+}
+
+/// The squares and steps of an edition.
+#[pyfunction(name = "_game")]
+pub fn game(rules: Rules) -> Game {
+    let Design { x_start, o_start, o_steps, goal } = Design::of(rules.0);
+    Game { x_start, o_start, o_steps, goal }
+}
+
+/// The names of the built-in editions, the default first.
+#[pyfunction(name = "_board_editions")]
+pub fn board_editions() -> Vec<&'static str> {
+    Edition::ALL.map(|edition| edition.name).to_vec()
+}

@@ -1,0 +1,37 @@
+//! Keeps what has been worked out for the editions that were used last.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::Edition;
+
+/// Each value takes megabytes, and a program may go through any number of editions.
+const KEPT: usize = 4;
+
+/// One value for each edition, the newest first.
+pub struct Cache<T>(Mutex<Vec<(&'static Edition, Arc<T>)>>);
+
+impl<T> Cache<T> {
+    pub const fn new() -> Self {
+        Self(Mutex::new(Vec::new()))
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Vec<(&'static Edition, Arc<T>)>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn get(&self, edition: &'static Edition) -> Option<Arc<T>> {
+        self.lock().iter().find(|it| it.0 == edition).map(|it| Arc::clone(&it.1))
+    }
+
+    /// No lock is held while `make` runs, so that [`Cache::get`] never waits for it.
+    pub fn get_or_make(&self, edition: &'static Edition, make: impl FnOnce() -> T) -> Arc<T> {
+        self.get(edition).unwrap_or_else(|| {
+            let value = Arc::new(make());
+            let mut values = self.lock();
+            values.retain(|it| it.0 != edition);
+            values.insert(0, (edition, Arc::clone(&value)));
+            values.truncate(KEPT);
+            value
+        })
+    }
+}
