@@ -19,7 +19,9 @@ def test_the_python_worker_follows_the_protocol():
 
 
 def test_the_java_worker_follows_the_protocol():
-    source = (files("boardwork._grading.languages.java") / "worker/Protocol.java").read_text()
+    source = (files("boardwork._grading.languages.java") / "worker/Protocol.java").read_text(
+        "utf-8"
+    )
     copied = {name: int(value) for name, value in re.findall(r"(\w+) = (\d+);", source)}
     assert len(copied) == source.count(" = ") - 1
     assert copied.items() <= NUMBERS.items()

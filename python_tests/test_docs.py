@@ -1,6 +1,7 @@
 """The examples in the README and the docs do what they show. `...` stands for any text."""
 
 import doctest
+import os
 import re
 import shlex
 from unittest import mock
@@ -34,7 +35,7 @@ def test_command_examples(block, monkeypatch, capsys):
     monkeypatch.chdir(ROOT)
     with lines_within(PATIENCE), mock.patch("signal.signal"):
         main(shlex.split(line.removeprefix("$ boardwork ")))
-    output = capsys.readouterr().out
+    output = capsys.readouterr().out.replace(os.sep, "/")
     assert doctest.OutputChecker().check_output(shown, output, doctest.ELLIPSIS), output
 
 

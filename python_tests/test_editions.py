@@ -15,7 +15,7 @@ from test_gradescope import FITS, wheel
 import boardwork
 from boardwork import FBoard, analyze, load_rules
 
-FOX = (ROOT / "examples/fox.toml").read_text()
+FOX = (ROOT / "examples/fox.toml").read_text("utf-8")
 FOX_GAME = {
     "x_start": (0, 5),
     "o_start": [(7, 0), (7, 2), (7, 4), (7, 6)],
@@ -238,7 +238,7 @@ def test_the_zip_carries_the_file_and_grades_by_it(tmp_path, rules):
         "runpy.run_module('boardwork._grading.integrations.gradescope', run_name='__main__')"
     )
     python("-c", as_anybody, tmp_path)
-    assert json.loads((tmp_path / "results/results.json").read_text())["score"] == 104
+    assert json.loads((tmp_path / "results/results.json").read_text("utf-8"))["score"] == 104
 
 
 def test_the_other_commands_take_a_file(tmp_path, rules):

@@ -52,7 +52,7 @@ def test_the_table_the_common_faults_and_the_feedback(mixed):
     assert "   2  off-board-target" in result.stdout
     assert "1 of 6 passed" in result.stdout
     assert len(list((mixed / "feedback").iterdir())) == 6
-    assert "move_o(7, 0, 6, -1)" in (mixed / "feedback/dan.txt").read_text()
+    assert "move_o(7, 0, 6, -1)" in (mixed / "feedback/dan.txt").read_text("utf-8")
 
 
 def test_csv_keeps_accents_and_holds_no_formula(mixed):
@@ -100,7 +100,7 @@ def test_canvas_renaming_costs_nothing(tmp_path):
         ("doejane_12345", 100),
         ("doejane_777", 93),
         ("roeann", 99),
-        ("twice", 0),
+        ("twice", 100),
         ("wutim", 0),
     ]
     assert scores(download) == expected

@@ -19,7 +19,7 @@ import boardwork
 from boardwork._grading.assignments import EDITIONS
 from boardwork._grading.grade import grade_one
 from boardwork._grading.languages.java import jdk
-from boardwork._grading.model.results import Entry, Results
+from boardwork._grading.model.results import Entry, Person, Results
 from boardwork._grading.model.settings import Settings
 from boardwork._grading.render import FORMATS, text
 from boardwork._grading.run.subject import Subject
@@ -158,7 +158,7 @@ def test_what_the_clock_cuts_off_is_untried_in_every_format(tmp_path, files, ear
     assert [it for it, status in statuses(report).items() if status != "untried"] == earned
     assert (report.passed, report.faults) == (False, ())
     assert report.score == sum(it.max_score for it in report.rules if it.rule in earned)
-    results = Results(EDITIONS[report.edition], [Entry("ann", report)], is_class=False)
+    results = Results(EDITIONS[report.edition], [Entry(Person("ann"), report)], is_class=False)
     outputs = {name: it.render(results) for name, it in FORMATS.items()}
     outputs["class"] = FORMATS["text"].render(Results(results.edition, results.entries, True))
     outputs = {
@@ -217,7 +217,7 @@ def test_our_own_reloading_costs_nothing(grade_source, head):
 def test_a_slow_import_is_paid_for_only_once(grade_source, tmp_path):
     loads = tmp_path / "loads"
     assert grade_source(f"open({str(loads)!r}, 'a').write('.')\n{CLASSIC}").passed
-    assert loads.read_text() == "."
+    assert loads.read_text("utf-8") == "."
 
 
 WEARS = (

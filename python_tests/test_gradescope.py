@@ -55,7 +55,7 @@ def test_end_to_end_with_python_3_10(rules):
     with tempfile.TemporaryDirectory() as name:
         root = Path(name)
         root.chmod(0o755)
-        (built,) = (ROOT / "dist").glob("*.whl")
+        (built,) = (ROOT / "dist/gradescope").glob("*.whl")
         options = ["--rules", rules, "--points", "import=13", "--visibility", "after_due_date"]
         write(root, {"more.py": "import boardwork\ndef test(): assert boardwork.FBoard()._state"})
         options += ["--points", "tests=20", "--extra-tests", "more.py=5"]
@@ -69,7 +69,7 @@ def test_end_to_end_with_python_3_10(rules):
             shutil.rmtree(root / "submission", ignore_errors=True)
             write(root / "submission", files)
             subprocess.run(["./run_autograder"], cwd=root, check=True)
-            return json.loads((root / "results/results.json").read_text())
+            return json.loads((root / "results/results.json").read_text("utf-8"))
 
         assert run({})["score"] == 0
         if rules == "single-step":

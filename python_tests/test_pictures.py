@@ -34,5 +34,5 @@ def test_a_users_own_piece_is_drawn_and_its_name_stays_text():
 
 def test_the_pictures_in_the_docs_are_current():
     """`make pictures` draws them again."""
-    assert (ROOT / "docs/board.svg").read_text() == FBoard().to_svg()
-    assert (ROOT / "docs/knight.svg").read_text() == Knight(3, 3, Color.WHITE).to_svg()
+    assert (ROOT / "docs/board.svg").read_text("utf-8") == FBoard().to_svg()
+    assert (ROOT / "docs/knight.svg").read_text("utf-8") == Knight(3, 3, Color.WHITE).to_svg()

@@ -15,7 +15,7 @@ from support import command, grade
 
 import boardwork
 from boardwork._grading.assignments import DEFAULT_EDITION
-from boardwork._grading.model.results import Entry, Results
+from boardwork._grading.model.results import Entry, Person, Results
 from boardwork._grading.render import html, text
 
 MARKUP = "</pre></title><script>document.title = 'owned'</script><img src=//nowhere.invalid/x>"
@@ -133,7 +133,7 @@ def browser():
 @pytest.mark.browser
 def test_the_page_of_a_large_class_works_in_a_browser(grade_source, tmp_path, browser):
     report = grade_source(edit(HOSTILE, ("if row == 7", "if row > 5")), lines=True)
-    entries = [Entry(MARKUP if it == 0 else f"student {it}", report) for it in range(300)]
+    entries = [Entry(Person(MARKUP if it == 0 else f"student {it}"), report) for it in range(300)]
     page = tmp_path / "class.html"
     page.write_bytes(html.render(Results(DEFAULT_EDITION, entries, is_class=True)))
     browser.get(page.as_uri())

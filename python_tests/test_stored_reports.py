@@ -26,5 +26,5 @@ def test_a_stored_report_opens_whole(protocol):
     report = pickle.loads((STORED / f"report-1-protocol-{protocol}.pickle").read_bytes())
     kinds = [type(it) for it in (report, report.faults[0], report.rules[0])]
     assert kinds == [Report, Fault, RuleResult]
-    assert holds(asdict(report), json.loads((STORED / "report-1.json").read_text()))
+    assert holds(asdict(report), json.loads((STORED / "report-1.json").read_text("utf-8")))
     assert pickle.loads(pickle.dumps(report)) == report

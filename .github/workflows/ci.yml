@@ -11,12 +11,12 @@ permissions:
 
 jobs:
   checks:
-    runs-on: ubuntu-22.04 # Gradescope's system, so that the wheel built here fits it.
+    runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
         with:
           fetch-depth: 0 # pip cannot install from a shallow clone.
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
       - run: .ci/run
@@ -35,8 +35,8 @@ jobs:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.10"
       - uses: PyO3/maturin-action@v1
@@ -44,13 +44,12 @@ jobs:
           target: ${{ matrix.target }}
           manylinux: auto
           args: --release --locked --out dist
-      - name: Try the wheel
+      - name: Test the wheel
         run: |
-          pip install dist/*.whl
-          python examples/fboard_example.py
-          boardwork grade examples/student --points off-board-source=0
-          boardwork grade python_tests/solutions/python
-      - uses: actions/upload-artifact@v4
+          python -m pip install 'pip>=25.1'
+          python -m pip install --group test dist/*.whl
+          python -m pytest --numprocesses auto -m 'not changes_the_machine and not long and not browser'
+      - uses: actions/upload-artifact@v6
         with:
           name: wheel-${{ matrix.os }}
           path: dist/*.whl
@@ -62,7 +61,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           path: dist
           merge-multiple: true

@@ -2,7 +2,7 @@
 
 from solutions import HERE, edit
 
-CORRECT = {path.stem: path.read_text() for path in sorted((HERE / "fboard").glob("*.py"))}
+CORRECT = {path.stem: path.read_text("utf-8") for path in sorted((HERE / "fboard").glob("*.py"))}
 CLASSIC = CORRECT["classic"]
 CORNER = edit(
     CLASSIC,

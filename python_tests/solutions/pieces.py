@@ -2,7 +2,7 @@
 
 from solutions import HERE, edit
 
-CLASSIC = (HERE / "python" / "classic.py").read_text()
+CLASSIC = (HERE / "python" / "classic.py").read_text("utf-8")
 _KING = """
 
 class King(ChessPiece):
@@ -92,7 +92,7 @@ _PAWN_MORE = """
     return piece.getColor() != getColor() && piece.getRow() - getRow() == ahead()
         && Math.abs(piece.getColumn() - getColumn()) == 1;
   }"""
-JAVA = {path.name: path.read_text() for path in (HERE / "java").glob("*.java")} | {
+JAVA = {path.name: path.read_text("utf-8") for path in (HERE / "java").glob("*.java")} | {
     "Bishop.java": _java_piece("Bishop", "Math.abs(rows) == columns /* Bishop */"),
     "Knight.java": _java_piece("Knight", "Math.abs(rows) * columns == 2"),
     "Rook.java": _java_piece("Rook", "rows == 0 || columns == 0"),

@@ -1,7 +1,6 @@
 """The commands `grade` and `gradescope`."""
 
 import sys
-import tempfile
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
@@ -10,14 +9,16 @@ from boardwork._cli import terminal
 from boardwork._cli.options import SETTINGS, chosen
 from boardwork._grading.assignments import DEFAULT_EDITION, EDITIONS, chosen_edition, wanted
 from boardwork._grading.classroom import grade_class
-from boardwork._grading.find import roster
+from boardwork._grading.find import platforms, roster
+from boardwork._grading.find.files import scratch_folder
 from boardwork._grading.grade import grade_one, require
 from boardwork._grading.integrations import gradescope
 from boardwork._grading.model.errors import UsageError
-from boardwork._grading.model.results import Entry, Results
+from boardwork._grading.model.results import Entry, Person, Results
 from boardwork._grading.model.rules import VISIBILITIES
 from boardwork._grading.model.settings import Settings, cores
-from boardwork._grading.render import FORMATS, feedback
+from boardwork._grading.model.text import printable
+from boardwork._grading.render import FORMATS, canvas, class_text, feedback, text
 
 _DEFAULT = f"default: {DEFAULT_EDITION.name}"
 
@@ -33,13 +34,17 @@ def _declare_grade(parser: ArgumentParser) -> None:
         default="text",
         help="what to print (default: text)",
     )
+    parser.add_argument(
+        "-o", "--output", type=Path, metavar="FILE", help="write that to FILE instead, in UTF-8"
+    )
     parser.add_argument("--verbose", action="store_true", help="show every rule and every detail")
     group = parser.add_argument_group("a whole class")
     group.add_argument(
         "--class",
         dest="is_class",
         action="store_true",
-        help="PATH has a folder, file or zip for each student, or is a Canvas download",
+        help="PATH has a folder, file or zip for each student, "
+        "or is a download from Canvas, Moodle, Blackboard, Brightspace or Gradescope",
     )
     group.add_argument(
         "--jobs",
@@ -54,50 +59,109 @@ def _declare_grade(parser: ArgumentParser) -> None:
         metavar="DIR",
         help="write each student's report to DIR, as text or html",
     )
+    group.add_argument(
+        "--column", metavar="TITLE", help="for --format canvas: the assignment's exact title"
+    )
 
 
 def _grade(options: Namespace) -> int:
-    if not 1 <= options.jobs <= 1024:
-        raise UsageError(f"--jobs must be from 1 to 1024, not {options.jobs}")
-    output = FORMATS[options.format]
-    if options.is_class and output.one_student:
-        raise UsageError(f"--format {options.format} is for one submission, not for --class")
+    _require_sense(options)
     settings = Settings(**chosen(options), workers=options.jobs)
-    require(options.path)
-    if options.feedback:
-        options.feedback.mkdir(parents=True, exist_ok=True)
-    results = (_grade_class if options.is_class else _grade_single)(options, settings)
-    entries, rendered = results.entries, output.render(replace(results, is_verbose=options.verbose))
-    if isinstance(rendered, bytes):
-        sys.stdout.buffer.write(rendered)
-    else:
-        terminal.show(rendered)
-    if options.feedback:
-        feedback.write(entries, options.feedback, output.feedback_form)
+    is_a_table = options.is_class and options.format == "text"
+    if (is_a_table or not FORMATS[options.format].has_lines) and not options.feedback:
+        settings = replace(settings, line_hints=False)
+    with scratch_folder() as scratch:
+        students = _roster(options, scratch, settings) if options.is_class else None
+        people = (
+            [it.person for it in students.students]
+            if students
+            else [Person(options.path.resolve().name)]
+        )
+        form = FORMATS[options.format].feedback_form
+        folder = feedback.Folder(options.feedback, form, people) if options.feedback else None
+        deliver = folder.write if folder else lambda _: None
+        if students:
+            with terminal.progress_bar(f"Grading {len(people)} submissions") as progress:
+                results = grade_class(students, settings, progress, deliver)
+        else:
+            results = _grade_single(options, settings, people[0])
+            deliver(results.entries[0])
+        _show(replace(results, is_verbose=options.verbose, column=options.column or ""), options)
 
     if settings.cancelled.is_set():
         sys.stdout.flush()
         raise KeyboardInterrupt
+    if folder and folder.errors:
+        raise folder.errors[0]
+    entries = results.entries
     if missed := [entry for entry in entries if not entry.report]:
         raise UsageError(f"{len(missed)} of {len(entries)} could not be graded: {missed[0].reason}")
     return 0 if all(entry.report and entry.report.passed for entry in entries) else 1
 
 
-def _grade_single(options: Namespace, settings: Settings) -> Results:
+def _require_sense(options: Namespace) -> None:
+    """Whatever would stop the results from being written is to show before the wait for them."""
+    if not 1 <= options.jobs <= 1024:
+        raise UsageError(f"--jobs must be from 1 to 1024, not {options.jobs}")
+    if options.is_class and FORMATS[options.format].one_student:
+        raise UsageError(f"--format {options.format} is for one submission, not for --class")
+    if options.format == "canvas" and not (options.is_class and options.column):
+        raise UsageError("--format canvas needs --class, and the assignment's title as --column")
+    if options.format != "canvas" and options.column:
+        raise UsageError("--column is only for --format canvas")
+    require(options.path)
+    if file := options.output:
+        if (
+            file.suffix.lower() in (".py", ".java", ".zip", ".toml")
+            or file.resolve() == options.path.resolve()
+        ):
+            raise UsageError(f"--output {file} could overwrite somebody's work; give another name")
+        was_there = file.exists()
+        file.open("ab").close()
+        if not was_there:
+            file.unlink()
+
+
+def _roster(options: Namespace, scratch: Path, settings: Settings) -> roster.Roster:
+    ours = [it for it in (options.feedback, options.output) if it]
+    found = roster.read(options.path, scratch, wanted(settings), ours)
+    if options.format == "canvas" and found.platform != platforms.CANVAS:
+        raise UsageError(
+            "--format canvas needs the students' ids, and only a Canvas download that is not "
+            "anonymous has them. Use --format csv."
+        )
+    return found
+
+
+def _grade_single(options: Namespace, settings: Settings, person: Person) -> Results:
     with terminal.progress_bar("Playing every move", wanted=settings.exhaustive) as progress:
         settings = replace(settings, progress=progress)
         report = grade_one(options.path, settings, one_student=FORMATS[options.format].one_student)
     edition = chosen_edition(settings, EDITIONS.get(report.edition))
-    return Results(edition, [Entry(options.path.resolve().name, report)], is_class=False)
+    return Results(edition, [Entry(person, report)], is_class=False)
 
 
-def _grade_class(options: Namespace, settings: Settings) -> Results:
-    with tempfile.TemporaryDirectory(prefix="boardwork-") as scratch:
-        students = roster.students(
-            options.path, Path(scratch), wanted(settings), ignore=options.feedback
-        )
-        with terminal.progress_bar(f"Grading {len(students)} submissions") as progress:
-            return grade_class(students, settings, progress)
+def _show(results: Results, options: Namespace) -> None:
+    """What a file for a machine has no room for goes to the person at the terminal."""
+    rendered = FORMATS[options.format].render(results)
+    if options.output:
+        contents = rendered if isinstance(rendered, bytes) else text.plain(rendered).encode()
+        options.output.write_bytes(contents)
+    elif isinstance(rendered, bytes):
+        sys.stdout.buffer.write(rendered)
+    else:
+        terminal.show(rendered)
+    remarks = []
+    if results.is_class and (
+        options.output or (results.platform and options.format in ("csv", "canvas"))
+    ):
+        remarks = [line for _, line in class_text.conclusions(results)]
+    elif options.output and results.single:
+        remarks = [text.summary(results.single)]
+    if options.format == "canvas" and (names := canvas.left_out(results)):
+        remarks.append(f"Left out, for want of an id or a finished grade: {', '.join(names)}.")
+    for remark in remarks:
+        print(printable(remark), file=sys.stderr)
 
 
 def _declare_gradescope(parser: ArgumentParser) -> None:

@@ -1,12 +1,10 @@
 """Grades a whole class, with each submission on its own."""
 
 import contextlib
-import tempfile
 from collections import Counter
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor, as_completed
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
-from pathlib import Path
 
 from boardwork._grading.assignments import (
     chosen_edition,
@@ -14,13 +12,15 @@ from boardwork._grading.assignments import (
     require_extra_tests,
     wanted,
 )
-from boardwork._grading.find.roster import Student
+from boardwork._grading.find.files import scratch_folder
+from boardwork._grading.find.roster import Roster, Student
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.grade import grade_one
 from boardwork._grading.model.errors import Cancelled, NotGraded, Unusable, UsageError
 from boardwork._grading.model.results import Entry, Results
 from boardwork._grading.model.rubric import Edition
 from boardwork._grading.model.settings import Settings
+from boardwork._grading.run.waiting import as_finished
 
 _VOTES = 15
 
@@ -29,8 +29,8 @@ def _common_edition(students: list[Student], settings: Settings) -> Edition | No
     """The default edition of the assignment that most of the first few submissions are for."""
     votes: Counter[Edition] = Counter()
     for student in students:
-        with tempfile.TemporaryDirectory() as name, contextlib.suppress(Unusable, OSError):
-            submission = Submission.at(student.submission(Path(name)), Path(name), wanted(settings))
+        with scratch_folder() as scratch, contextlib.suppress(Unusable, OSError):
+            submission = Submission.at(student.submission(scratch), scratch, wanted(settings))
             if edition := guess_edition(submission):
                 votes[edition] += 1
         if votes.total() == _VOTES:
@@ -39,39 +39,48 @@ def _common_edition(students: list[Student], settings: Settings) -> Edition | No
 
 
 def grade_class(
-    students: list[Student], settings: Settings, progress: Callable[[int, int], None]
+    roster: Roster,
+    settings: Settings,
+    progress: Callable[[int, int], None],
+    deliver: Callable[[Entry], None],
 ) -> Results:
-    """One entry for each student, in order. After Ctrl-C, those not yet graded have no report."""
-    edition = chosen_edition(
-        settings, None if settings.rules else _common_edition(students, settings)
-    )
+    """One entry for each student, in order. After Ctrl-C, those not yet graded have no report.
+    Each entry is delivered as soon as it is there, in the thread that made it."""
+    students = roster.students
+    guess = None if settings.rules else _common_edition(students, settings)
+    edition, jobs = chosen_edition(settings, guess), settings.workers
     require_extra_tests(settings)
-    jobs = settings.workers
     settings = replace(settings, rules=edition.own or edition.name, workers=1, progress=None)
+
+    def finish(student: Student) -> Entry:
+        deliver(entry := _grade(student, settings))
+        return entry
+
     futures: list[Future[Entry]] = []
     with ThreadPoolExecutor(jobs) as pool:
         try:
-            futures += (pool.submit(_grade, student, settings) for student in students)
-            for done, _ in enumerate(as_completed(futures), 1):
+            futures += (pool.submit(finish, student) for student in students)
+            for done, _ in enumerate(as_finished(futures), 1):
                 progress(done, len(students))
         except KeyboardInterrupt:
             settings.cancelled.set()
     entries = [future.result() for future in futures]
-    entries += [Entry(student.name) for student in students[len(entries) :]]
-    return Results(edition, entries, is_class=True)
+    entries += [Entry(student.person) for student in students[len(entries) :]]
+    return Results(edition, entries, is_class=True, platform=roster.platform)
 
 
 def _grade(student: Student, settings: Settings) -> Entry:
     if settings.cancelled.is_set():
-        return Entry(student.name)
+        return Entry(student.person)
     try:
-        with tempfile.TemporaryDirectory(prefix="boardwork-") as scratch:
-            report = grade_one(student.submission(Path(scratch)), settings, one_student=True)
+        with scratch_folder() as scratch:
+            report = grade_one(student.submission(scratch), settings, one_student=True)
     except NotGraded as error:
-        return Entry(student.name, reason=error.cause)
+        return Entry(student.person, reason=error.cause)
     except Cancelled:
-        return Entry(student.name)
+        return Entry(student.person)
     except Exception as error:  # Whatever it is, it must not stop the others.
         reason = str(error) if isinstance(error, UsageError) else f"{type(error).__name__}: {error}"
-        return Entry(student.name, reason=reason)
-    return Entry(student.name, replace(report, path=student.shown_path))
+        return Entry(student.person, reason=reason)
+    notes = (*student.notes, *report.notes)
+    return Entry(student.person, replace(report, path=student.shown_path, notes=notes))

@@ -1,7 +1,6 @@
 """Grades one submission: finds its files, and has its assignment run and judge them."""
 
 import os
-import tempfile
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -14,6 +13,7 @@ from boardwork._grading.assignments import (
     wanted,
 )
 from boardwork._grading.edition_file.reading import named_rules
+from boardwork._grading.find.files import scratch_folder
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.model.errors import (
     NotGraded,
@@ -97,8 +97,9 @@ def findings_of(path: Path, settings: Settings, *, one_student: bool = False) ->
 
 def _findings(path: Path, settings: Settings, *, one_student: bool) -> Findings:
     guess = None
-    with _scratch_folder(settings) as name:
-        scratch = Path(name).resolve()
+    with scratch_folder() as scratch:
+        if settings.user:
+            scratch.chmod(0o755)
         try:
             submission = Submission.at(path, scratch, wanted(settings))
             if not one_student and submission.looks_like_a_class():
@@ -120,13 +121,6 @@ def _findings(path: Path, settings: Settings, *, one_student: bool) -> Findings:
                 raise
             reason = f"Cannot read {error.filename}: {error.strerror}."
             return _unusable(reason, chosen_edition(settings, guess))
-
-
-def _scratch_folder(settings: Settings) -> "tempfile.TemporaryDirectory[str]":
-    scratch = tempfile.TemporaryDirectory(prefix="boardwork-", ignore_cleanup_errors=True)
-    if settings.user:
-        Path(scratch.name).chmod(0o755)
-    return scratch
 
 
 def _unusable(reason: str, edition: Edition) -> Findings:

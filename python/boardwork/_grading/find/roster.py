@@ -1,30 +1,27 @@
 """Finds the students in a class's folder or zip."""
 
-import base64
-import contextlib
 import re
 import shutil
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
-from boardwork._grading.find import files
+from boardwork._grading.find import files, gradescope, platforms
+from boardwork._grading.find.platforms import Upload
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.find.wanted import Wanted
 from boardwork._grading.find.zips import unpack
 from boardwork._grading.model.errors import TooMuch, Unusable, UsageError
+from boardwork._grading.model.results import Person
+from boardwork._grading.model.text import FileNames, listed, printable
 
-# Canvas renames Jane Doe's second FBoard.py to doejane_LATE_12345_678901_FBoard-1.py.
-_CANVAS = re.compile(r"(?i)(?P<name>.+?)_(?:late_)?(?P<id>\d+)_(?:\d+_)?(?P<file>.+)")
-_METADATA = "submission_metadata.yml"
-_NOT_A_STUDENT = re.compile(r"(?i)(readme|license)(\.\w+)?|.*\.(csv|xlsx|ya?ml|json)")
+_NOT_A_STUDENT = re.compile(r"(?i)(readme|license)(\.\w+)?|index\.html|.*\.(csv|xlsx|ya?ml|json)")
 
 
 @dataclass(frozen=True)
 class Student:
-    name: str
+    person: Person
     unique_name: str
     """The name to use if another student has the same."""
     shown_path: str
@@ -32,118 +29,167 @@ class Student:
     """The folder or zip that was handed in."""
     loose: tuple[tuple[Path, str], ...] = ()
     """Or the files that were, each with the name that the student gave it."""
+    notes: tuple[str, ...] = ()
 
     def submission(self, scratch: Path) -> Path:
         """A path that holds this student's work and nobody else's."""
         if self.folder:
             return self.folder
-        own = scratch / "submission"
+        own, names = scratch / "submission", FileNames()
         own.mkdir()
-        taken = Counter(name.lower() for _, name in self.loose)
-        for file, name in self.loose:
-            # Two uploads of one file both stay, for the report to say that there are two.
-            copy = own / file.name / name if taken[name.lower()] > 1 else own / name
-            copy.parent.mkdir(exist_ok=True)
-            shutil.copyfile(file, copy)
+        for file, name in sorted(self.loose, key=lambda it: it[1]):
+            shutil.copyfile(file, own / names.add(name))
         return own
 
 
-def students(
-    path: Path, scratch: Path, wanted: Wanted, *, ignore: Path | None = None
-) -> list[Student]:
-    """Everybody once, by name. `ignore` is where we write feedback."""
+@dataclass(frozen=True)
+class Roster:
+    students: list[Student]
+    """Everybody once, by name."""
+    platform: str | None
+    """Whose download it is, if anybody's."""
+
+
+@dataclass(frozen=True)
+class _Download:
+    entries: dict[str, Path]
+    """By the names that the platform gave them, which those on disk may differ from."""
+    shown: Path
+    wanted: Wanted
+
+    def where(self, name: str) -> str:
+        return str(self.shown / name)
+
+
+def read(path: Path, scratch: Path, wanted: Wanted, ours: Collection[Path] = ()) -> Roster:
+    """`ours` are the files and folders that we write, which are nobody's work."""
+    folder, names = path, {}
     try:
-        folder = path if path.is_dir() else unpack(path, scratch / "class", files.CLASS)
+        if not path.is_dir():
+            names = unpack(path, folder := scratch / "class", files.CLASS)
     except Unusable as error:
         raise UsageError(
             f"--class takes a folder or a zip, and {path} is unusable. {error}"
         ) from None
-    top = folder
-    while len(entries := _entries(folder, ignore)) == 1 and _wraps_a_class(entries[0], wanted):
-        folder = entries[0]
-    found = list(
-        _students(entries, _submitters(folder / _METADATA), path / folder.relative_to(top), wanted)
-    )
-    if not found:
+    ignored, shown = {it.resolve() for it in ours}, path
+    while True:
+        kept = (it for it in sorted(folder.iterdir()) if it.resolve() not in ignored)
+        entries = {names.get(it, it.name): it for it in kept if not files.is_clutter(it.name)}
+        download = _Download(entries, shown, wanted)
+        roster, others = _roster(download), _handed_in(entries)
+        if roster.platform or len(others) != 1 or not _wraps_a_class(entries[others[0]], wanted):
+            break
+        folder, shown = entries[others[0]], shown / others[0]
+    if not roster.students:
         raise UsageError(f"{path} holds no submissions")
-    names = Counter(student.name for student in found)
-    unique = [it if names[it.name] == 1 else replace(it, name=it.unique_name) for it in found]
-    return sorted(unique, key=lambda student: (student.name.casefold(), student.name))
+    return replace(roster, students=_distinct(roster.students))
 
 
-def _entries(folder: Path, ignore: Path | None) -> list[Path]:
-    return sorted(
-        entry
-        for entry in folder.iterdir()
-        if not files.is_clutter(entry.name)
-        and (
-            entry.is_dir()
-            or not _NOT_A_STUDENT.fullmatch(entry.name)
-            or _CANVAS.fullmatch(entry.name)
-        )
-        and not (ignore and entry.resolve() == ignore.resolve())
-    )
+def _handed_in(entries: dict[str, Path]) -> list[str]:
+    return [it for it in entries if entries[it].is_dir() or not _NOT_A_STUDENT.fullmatch(it)]
 
 
 def _wraps_a_class(entry: Path, wanted: Wanted) -> bool:
     if not entry.is_dir() or entry.is_symlink():
         return False
     try:
-        return (entry / _METADATA).exists() or Submission.folder(entry, wanted).looks_like_a_class()
+        inside = _Download(
+            {it.name: it for it in entry.iterdir() if not files.is_clutter(it.name)}, entry, wanted
+        )
+        if _roster(inside).platform:
+            return True
+        with files.scratch_folder() as scratch:
+            return Submission.at(entry, scratch, wanted).looks_like_a_class()
     except (Unusable, OSError) as error:
         return isinstance(error, TooMuch)
 
 
-def _students(
-    entries: list[Path], submitters: dict[str, list[str]], shown: Path, wanted: Wanted
-) -> Iterator[Student]:
-    uploads: dict[tuple[str, str], list[tuple[Path, str]]] = {}
-    for entry in entries:
-        where = str(shown / entry.name)
-        if entry.is_dir():
-            for name in submitters.pop(entry.name, None) or [entry.name]:
-                yield Student(
-                    name, f"{name} ({entry.name})" if name != entry.name else name, where, entry
-                )
-        elif match := _CANVAS.fullmatch(entry.name):
-            original = re.sub(r"-\d+(?=\.\w+$)", "", match["file"]).lstrip(".") or entry.name
-            uploads.setdefault((match["name"], match["id"]), []).append((entry, original))
-        elif entry.suffix.lower() == ".zip":
-            yield Student(entry.stem, entry.name, where, entry)
-        else:  # The file is named for its student, which is no fault of theirs.
-            name = wanted.prescribed_name(entry)
-            yield Student(entry.stem, entry.name, where, loose=((entry, name),))
-    for (name, number), loose in uploads.items():
-        yield Student(name, f"{name}_{number}", str(shown / loose[0][0].name), loose=tuple(loose))
-    for folder, names in submitters.items():
-        yield from (Student(name, f"{name} ({folder})", str(shown / folder)) for name in names)
+def _roster(download: _Download) -> Roster:
+    """A download is a platform's if at least half of it is named so. Whatever else it holds is a
+    student's on its own."""
+    entries, handed_in = download.entries, _handed_in(download.entries)
+    if gradescope.METADATA in entries:
+        return Roster(list(_exported(download, handed_in)), "Gradescope")
+    for platform, reader in platforms.READERS.items():
+        uploads = reader(list(entries))
+        uploads = {it: up for it, up in uploads.items() if not (up.name and entries[it].is_dir())}
+        others = [it for it in handed_in if it not in uploads]
+        by_owner: dict[str, dict[str, Upload]] = {}
+        for name, upload in uploads.items():
+            by_owner.setdefault(upload.owner, {})[name] = upload
+        if uploads and len(uploads) >= len(others):
+            students = [_latest(download, its) for its in by_owner.values()]
+            if platform != platforms.CANVAS or not _is_a_class_itself(students, download.wanted):
+                return Roster(students + [_alone(download, it) for it in others], platform)
+    return Roster([_alone(download, it) for it in handed_in], None)
 
 
-def _submitters(metadata: Path) -> dict[str, list[str]]:
-    """The students' names by folder, from the file that a Gradescope export carries."""
-    if not metadata.is_file():
-        return {}
-    import yaml
+def _is_a_class_itself(students: list[Student], wanted: Wanted) -> bool:
+    """`hw_10_1_ann.py` and `hw_10_2_bo.py` read as one student, who has two solutions."""
+    if len(students) > 1:
+        return False
+    with files.scratch_folder() as scratch:
+        try:
+            return Submission.at(
+                students[0].submission(scratch), scratch, wanted
+            ).looks_like_a_class()
+        except Unusable:
+            return False
 
-    def read(node: Any, key: str) -> Any:
-        return next((value for name, value in node.value if name.value == key), None)
 
-    def text(node: Any) -> str:
-        is_binary = node.tag.endswith("binary")  # How Ruby writes some names with accents.
-        return (
-            base64.b64decode(node.value).decode(errors="replace") if is_binary else str(node.value)
-        )
+def _alone(download: _Download, name: str) -> Student:
+    entry, where = download.entries[name], download.where(name)
+    if entry.is_dir():
+        return Student(Person(name), name, where, entry)
+    person = Person(name.removesuffix(entry.suffix))
+    if entry.suffix.lower() == ".zip":
+        return Student(person, name, where, entry)
+    # The file is named for its student, which is no fault of theirs.
+    return Student(person, name, where, loose=((entry, download.wanted.prescribed_name(entry)),))
 
-    with (
-        contextlib.suppress(yaml.YAMLError, ValueError, TypeError, AttributeError),
-        metadata.open("rb") as file,
-    ):
-        document: Any = yaml.compose(file, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
-        return {
-            str(folder.value): [text(read(it, ":name")) for it in people.value]
-            for folder, entry in document.value
-            if (people := read(entry, ":submitters"))
-        }
-    raise UsageError(
-        f"cannot read the students' names from {metadata}; remove it to use the folders' names"
+
+def _latest(download: _Download, uploads: dict[str, Upload]) -> Student:
+    """One student's last attempt that has files, and of those the last of each name."""
+    work = {name: it for name, it in uploads.items() if it.name is not None}
+    last = max((it.attempt for it in work.values()), default="")
+    in_order = sorted(
+        (name for name in work if work[name].attempt == last), key=lambda it: work[it].version
     )
+    newest = {work[name].name or "": name for name in in_order}
+    graded = [uploads[name] for name in newest.values()] or list(uploads.values())
+    is_late = None if graded[0].is_late is None else any(it.is_late for it in graded)
+    person = Person(graded[0].student, graded[0].id, is_late=is_late)
+    notes = []
+    if earlier := sorted(
+        {it.attempt or name for name, it in work.items() if name not in newest.values()}
+    ):
+        notes.append(f"The latest attempt was graded. Earlier, and not graded: {listed(earlier)}.")
+    if work and (later := sorted({it.attempt for it in uploads.values() if it.attempt > last})):
+        notes.append(f"The attempt of {listed(later)} has no files, so the one before was graded.")
+    where = download.where(next(iter(newest.values()), next(iter(uploads))))
+    student = Student(
+        person, f"{person.name}_{person.id}", where, notes=tuple(map(printable, notes))
+    )
+    if "" in newest:
+        return replace(student, folder=download.entries[newest[""]])
+    return replace(student, loose=tuple((download.entries[it], own) for own, it in newest.items()))
+
+
+def _exported(download: _Download, handed_in: list[str]) -> Iterator[Student]:
+    submitters = gradescope.submitters(download.entries[gradescope.METADATA])
+    yield from (_alone(download, it) for it in handed_in if it not in submitters)
+    for folder, people in submitters.items():
+        for it in people:
+            entry = download.entries.get(folder)
+            yield Student(it, f"{it.name} ({folder})", download.where(folder), entry)
+
+
+def _distinct(students: list[Student]) -> list[Student]:
+    count = Counter(it.person.name for it in students)
+    renamed = (
+        replace(it, person=replace(it.person, name=it.unique_name))
+        if count[it.person.name] > 1
+        else it
+        for it in students
+    )
+    return sorted(renamed, key=lambda it: (it.person.name.casefold(), it.person.name))

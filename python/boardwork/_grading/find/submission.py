@@ -1,20 +1,22 @@
 """The files of one submission."""
 
 import re
-from collections.abc import Iterable
+import shutil
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from boardwork._grading.find import files
+from boardwork._grading.find import files, notebooks
 from boardwork._grading.find.decoding import read_source
 from boardwork._grading.find.wanted import SourceKind, Wanted, defines
 from boardwork._grading.find.zips import unpack
 from boardwork._grading.model.errors import TooMuch, Unusable
 from boardwork._grading.model.settings import MB
-from boardwork._grading.model.text import Location, printable
+from boardwork._grading.model.text import FileNames, Location, printable
 
 _TOTAL_LIMIT = 20 * MB
 _SHOWN_LIMIT = 200_000
+_MOST_ZIPS = 10
 
 
 def _some(paths: list[Path]) -> str:
@@ -34,20 +36,22 @@ class Submission:
     sources: dict[Path, str] = field(default_factory=dict)
     encodings: dict[Path, str] = field(default_factory=dict)
     """The sources that were saved in a form that their language refuses."""
-    too_large: dict[Path, Unusable] = field(default_factory=dict)
+    unreadable: dict[Path, Unusable] = field(default_factory=dict)
+    size: int = 0
+    """The bytes in the sources."""
 
     @classmethod
     def at(cls, path: Path, scratch: Path, wanted: Wanted) -> "Submission":
-        """Reads a file, a folder or a zip. A folder or zip that only wraps a zip is looked into."""
+        """Reads a file, a folder or a zip. If it holds no solution, the zips in it are opened."""
         if path.is_file() and path.suffix.lower() == ".zip":
-            path = unpack(path, scratch / "outer" / "submission")
+            unpack(path, scratch / "outer/submission")
+            path = scratch / "outer/submission"
         if not path.is_dir():
             return cls._around(path, wanted)
         found = cls.folder(path, wanted)
-        if len(found.zips) == 1 and not found.code():
-            inner = unpack(path / found.zips[0], scratch / "inner" / "submission")
-            return cls.folder(inner, wanted)
-        return found
+        if found.has_a_solution() or not 0 < len(found.zips) <= _MOST_ZIPS:
+            return found
+        return found._with_zips_opened(scratch / "inner/submission")
 
     @classmethod
     def folder(cls, folder: Path, wanted: Wanted) -> "Submission":
@@ -55,7 +59,36 @@ class Submission:
         for file in found.paths:
             if wanted.is_source(file):
                 found._read(file)
+        if not found.has_a_solution():
+            for file in found.paths:
+                if file.suffix.lower() == notebooks.SUFFIX:
+                    found._read(file)
         return found
+
+    def _with_zips_opened(self, into: Path) -> "Submission":
+        """Each becomes a folder beside the loose files, unless it is all that there is."""
+        if len(self.zips) == 1 and not self.sources:
+            unpack(self.root / self.zips[0], into)
+            return self.folder(into, self.wanted)
+        into.mkdir(parents=True)
+        names, unreadable = FileNames(), dict(self.unreadable)
+        for top in {path.parts[0] for path in self.paths if path not in self.zips}:
+            names.add(top)
+        for path in self.paths:
+            if path in self.zips:
+                try:
+                    unpack(self.root / path, into / names.add(path.stem))
+                except Unusable as error:
+                    unreadable[path] = error
+            elif path in self.sources or (self.root / path).stat().st_size <= files.SOURCE_LIMIT:
+                (into / path).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(self.root / path, into / path)
+        found = self.folder(into, self.wanted)
+        found.unreadable |= unreadable
+        return found
+
+    def has_a_solution(self) -> bool:
+        return bool(self.definers("|".join(self.wanted.classes)))
 
     @property
     def zips(self) -> list[Path]:
@@ -68,10 +101,10 @@ class Submission:
             raise Unusable(f"{path.name} is not an ordinary file.")
         beside = sorted(path.parent.iterdir())
         # The name as it is stored, which the user's may differ from in case.
-        if path not in beside:
+        if path.name not in [it.name for it in beside]:
             path = next((it for it in beside if it.name.lower() == path.name.lower()), path)
         found = cls(wanted, path.parent, [Path(path.name)], named=Path(path.name))
-        waiting = [it for it in beside if it != path and not files.is_clutter(it.name)]
+        waiting = [it for it in beside if it.name != path.name and not files.is_clutter(it.name)]
         for file in found.paths:
             if file != found.named and not wanted.is_source(file):
                 continue
@@ -90,16 +123,22 @@ class Submission:
         return found
 
     def _read(self, path: Path) -> str:
-        if sum(map(len, self.sources.values())) > _TOTAL_LIMIT:
-            raise TooMuch(f"The source files exceed the limit of {_TOTAL_LIMIT // MB} MB.")
+        file = self.root / path
         try:
-            self.sources[path], encoding = read_source(self.root / path, self.wanted.kind_of(path))
+            if path.suffix.lower() == notebooks.SUFFIX:
+                text, encoding = notebooks.read(file), None
+            else:
+                text, encoding = read_source(file, self.wanted.kind_of(path))
         except Unusable as error:
-            self.sources[path], self.too_large[path] = "", error
+            self.sources[path], self.unreadable[path] = "", error
             return ""
+        self.size += min(file.stat().st_size, files.SOURCE_LIMIT)
+        if self.size > _TOTAL_LIMIT:
+            raise TooMuch(f"The source files exceed the limit of {_TOTAL_LIMIT // MB} MB.")
+        self.sources[path] = text
         if encoding:
             self.encodings[path] = encoding
-        return self.sources[path]
+        return text
 
     def code(self, kind: SourceKind | None = None) -> list[Path]:
         """The sources that are not the student's own tests, in one language or in any."""
@@ -143,13 +182,14 @@ class Submission:
                 path = file.relative_to(self.root)
                 if path in found.sources or file.resolve() in theirs or not file.is_file():
                     continue
-                text = found._read(path)
+                size, text = found.size, found._read(path)
                 is_a_test = found.is_test(path) or (
                     kind.test_marks.search(text)
                     and not found.defines(path, "|".join(self.wanted.classes))
                 )
                 if not is_a_test or not re.search(mention, text):
                     del found.sources[path]
+                    found.size = size
         return found
 
     def best(self, what: str, candidates: list[Path]) -> Path:
@@ -175,32 +215,41 @@ class Submission:
 
     def looks_like_a_class(self) -> bool:
         """Whether several of the top-level files, folders and zips each hold a solution."""
-        for name in () if self.named else self.wanted.classes:
-            parts = [path.parts for path in self.definers(name) + self.zips]
-            while len({it[0] for it in parts}) == 1 and all(len(it) > 1 for it in parts):
-                parts = [it[1:] for it in parts]
-            owners = {it[0] for it in parts}
-            # One student's solution may have a few old copies beside it.
-            main = [it for it in owners if re.fullmatch(rf"(?i)src|{name}([^.]*\.\w+)?", it)]
-            if len(owners) - len(main) > (2 if main else 1):
-                return True
-        return False
+        if self.named:
+            return False
+        names = [it for it in self.wanted.classes if self.definers(it)]
+        return any(map(self._has_several, names)) if names else len(self.zips) > _MOST_ZIPS
+
+    def _has_several(self, cls: str) -> bool:
+        """A solution may have a few old copies beside it, and `src` any number of zips."""
+        parts = [path.parts for path in self.definers(cls) + self.zips]
+        while len({it[0] for it in parts}) == 1 and all(len(it) > 1 for it in parts):
+            parts = [it[1:] for it in parts]
+        loose = {it[0] for it in parts if not it[-1].lower().endswith(".zip")}
+        if main := {it for it in loose if re.fullmatch(rf"(?i)src|{cls}([^.]*\.\w+)?", it)}:
+            return len(loose - main) > 2
+        return len(loose) > 1 or len({it[0] for it in parts} - loose) > 2
 
     def require_readable(self, path: Path) -> None:
-        if path in self.too_large:
-            raise self.too_large[path]
+        if path in self.unreadable:
+            raise self.unreadable[path]
 
     def missing(self, what: str) -> Unusable:
         """Says that `what` is not there, and what is."""
-        if self.too_large:
-            return next(iter(self.too_large.values()))
-        if len(self.zips) > 1:
+        if self.unreadable:
+            return next(iter(self.unreadable.values()))
+        if len(self.zips) > _MOST_ZIPS:
             return Unusable(f"Cannot tell which zip is meant: {_some(self.zips)}.")
         holds = f"It holds {_some(self.paths)}." if self.paths else "It is empty."
         return Unusable(f"Found no {what}. {holds}")
 
-    def encoding_notes(self, paths: Iterable[Path]) -> list[str]:
+    def notes_on(self, paths: Sequence[Path]) -> list[str]:
+        """What is odd about how these files were saved."""
         return [
+            f"{path.as_posix()} was read as one file of its code cells, and lines count from there."
+            for path in paths
+            if path.suffix.lower() == notebooks.SUFFIX
+        ] + [
             f"{path.as_posix()} is saved as {self.encodings[path]}, which "
             f"{self.wanted.kind_of(path).reader} itself would refuse. "
             "It was graded all the same; save it as plain UTF-8."

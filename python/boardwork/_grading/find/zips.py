@@ -1,38 +1,45 @@
-"""Unpacks a zip, within limits."""
+"""Unpacks a zip, within limits, and under names that every system accepts."""
 
 import os
 import re
 import shutil
 import stat
+import struct
 import zipfile
-from pathlib import Path, PurePosixPath
+import zlib
+from pathlib import Path
 
 from boardwork._grading.find.decoding import is_utf8
-from boardwork._grading.find.files import SUBMISSION, Limits, is_clutter
+from boardwork._grading.find.files import CLASS, ENVIRONMENT_MARKS, SUBMISSION, Limits, is_clutter
 from boardwork._grading.model.errors import TooMuch, Unusable, is_the_machines_fault
 from boardwork._grading.model.settings import MB
+from boardwork._grading.model.text import FileNames
+
+Parts = tuple[str, ...]
+
+_UNICODE_PATH = 0x7075
+_DEPTH = 20
+_ABSOLUTE = re.compile(r"/|[A-Za-z]:/")
 
 
-def unpack(archive: Path, into: Path, limits: Limits = SUBMISSION) -> Path:
-    """Unpacks a zip, unless it is too large or reaches outside its folder."""
-    if archive.stat().st_size > limits.packed:
-        raise TooMuch(f"The zip is larger than the limit of {limits.packed // MB} MB.")
+def unpack(archive: Path, into: Path, limits: Limits = SUBMISSION) -> dict[Path, str]:
+    """Unpacks a zip, unless it is too large or reaches outside its folder. Returns the name that
+    the zip has for each file and folder."""
+    size = archive.stat().st_size
+    if size > (CLASS if zipfile.is_zipfile(archive) else limits).packed:
+        raise _too_large(limits)
     try:
         with zipfile.ZipFile(archive) as zipped:
-            entries = zipped.infolist()
-            if len(entries) > limits.entries:
-                raise TooMuch(f"The zip has more than the limit of {limits.entries:,} entries.")
-            # zipfile never reads more of an entry than it declares.
-            if sum(entry.file_size for entry in entries) > limits.unpacked:
-                raise TooMuch(
-                    f"The zip unpacks to more than the limit of {limits.unpacked // MB} MB."
-                )
-            paths = [_inner_path(zipped, entry, limits) for entry in entries]
+            entries = _wanted(zipped, limits)
+            _require_within(limits, list(entries.values()))
             into.mkdir(parents=True)
-            for entry, path in zip(entries, paths, strict=True):
-                if path and not any(map(is_clutter, path.parts)):
-                    (into / path).parent.mkdir(parents=True, exist_ok=True)
-                    with zipped.open(entry) as source, (into / path).open("wb") as target:
+            places = _places(sorted(entries), into)
+            for parts, entry in entries.items():
+                places[parts].parent.mkdir(parents=True, exist_ok=True)
+                if parts[-1].endswith("/"):
+                    places[parts].mkdir(exist_ok=True)
+                else:
+                    with zipped.open(entry) as source, places[parts].open("wb") as target:
                         shutil.copyfileobj(source, target)
     except Unusable:
         raise
@@ -43,24 +50,74 @@ def unpack(archive: Path, into: Path, limits: Limits = SUBMISSION) -> Path:
         if "encrypted" in str(error):
             reason = "it needs a password"
         raise Unusable(f"The zip cannot be unpacked: {reason}.") from None
-    return into
+    return {place: parts[-1].removesuffix("/") for parts, place in places.items() if parts}
 
 
-def _inner_path(
-    zipped: zipfile.ZipFile, entry: zipfile.ZipInfo, limits: Limits
-) -> PurePosixPath | None:
-    """Where to unpack an entry, if it is a file."""
-    name = entry.filename.replace("\\", "/")  # As some Windows tools write it.
-    if not entry.flag_bits & 0x800:  # macOS writes UTF-8 and does not say so.
-        name = name.encode("cp437").decode() if is_utf8(name.encode("cp437")) else name
-    reached = name
-    is_link = stat.S_ISLNK(entry.external_attr >> 16)
-    if is_link and not limits.any_link:
-        with zipped.open(entry) as link:
-            target = link.read(4096).decode(errors="replace").replace("\\", "/")
-        reached = target if re.match(r"/|\w:", target) else f"{PurePosixPath(name).parent}/{target}"
-    escapes = os.path.normpath(reached).replace("\\", "/").split("/")[0] == ".."
-    if escapes or ".." in name.split("/") or any(re.match(r"/|\w:", it) for it in (name, reached)):
-        what = "link" if is_link else "path"
-        raise Unusable(f"The zip has a {what} that leaves its folder: {entry.filename[:200]}")
-    return None if is_link or name.endswith("/") else PurePosixPath(name)
+def _too_large(limits: Limits) -> TooMuch:
+    return TooMuch(f"The zip is larger than the limit of {limits.packed // MB} MB.")
+
+
+def _require_within(limits: Limits, entries: list[zipfile.ZipInfo]) -> None:
+    if len(entries) > limits.entries:
+        raise TooMuch(f"The zip has more than the limit of {limits.entries:,} entries.")
+    if sum(entry.compress_size for entry in entries) > limits.packed:
+        raise _too_large(limits)
+    # zipfile never reads more of an entry than it declares.
+    if sum(entry.file_size for entry in entries) > limits.unpacked:
+        raise TooMuch(f"The zip unpacks to more than the limit of {limits.unpacked // MB} MB.")
+
+
+def _wanted(zipped: zipfile.ZipFile, limits: Limits) -> dict[Parts, zipfile.ZipInfo]:
+    """The entries that are no links and no clutter. The name of a folder ends with a slash."""
+    named = [(_name(entry), entry) for entry in zipped.infolist()]
+    marks = "|".join(map(re.escape, ENVIRONMENT_MARKS))
+    environments = tuple(
+        {it[1] for name, _ in named if (it := re.match(rf"(.+/)({marks})(/|$)", name))}
+    )
+    wanted = {}
+    for name, entry in named:
+        if _ABSOLUTE.match(name) or ".." in name.split("/"):
+            raise Unusable(f"The zip has a path that leaves its folder: {name[:200]}")
+        parts = [it for it in re.findall(r"[^/]+/?", name) if it != "./"]
+        if name.startswith(environments) or any(is_clutter(it.rstrip("/")) for it in parts):
+            continue
+        if stat.S_ISLNK(entry.external_attr >> 16):
+            if not limits.any_link and _leads_out(zipped, entry, name):
+                raise Unusable(f"The zip has a link that leaves its folder: {name[:200]}")
+        elif parts:
+            if len(parts) > _DEPTH:  # No system takes a path of any length.
+                parts[_DEPTH - 2 : -1] = ["".join(parts[_DEPTH - 2 : -1])]
+            wanted[tuple(parts)] = entry
+    return wanted
+
+
+def _name(entry: zipfile.ZipInfo) -> str:
+    """Only some versions of Python read the field that holds a name in Unicode, so this does."""
+    name = entry.orig_filename
+    if not entry.flag_bits & 0x800:
+        raw, extra = name.encode("cp437"), entry.extra
+        while len(extra) >= 4:
+            kind, size = struct.unpack_from("<HH", extra)
+            field, extra = extra[4 : 4 + size], extra[4 + size :]
+            if kind == _UNICODE_PATH and field[:5] == struct.pack("<BL", 1, zlib.crc32(raw)):
+                raw = field[5:] or raw
+        name = raw.decode() if is_utf8(raw) else name  # macOS writes UTF-8 and does not say so.
+    return name.replace("\\", "/")  # As some Windows tools write it.
+
+
+def _leads_out(zipped: zipfile.ZipFile, entry: zipfile.ZipInfo, name: str) -> bool:
+    with zipped.open(entry) as link:
+        target = link.read(4096).decode(errors="replace").replace("\\", "/")
+    reached = os.path.normpath(f"{name}/../{target}").replace("\\", "/")
+    return bool(_ABSOLUTE.match(target)) or reached.split("/")[0] == ".."
+
+
+def _places(entries: list[Parts], into: Path) -> dict[Parts, Path]:
+    """Where each entry goes, and each folder above one."""
+    places: dict[Parts, Path] = {(): into}
+    taken: dict[Parts, FileNames] = {}
+    for parts in (entry[:depth] for entry in entries for depth in range(1, len(entry) + 1)):
+        if parts not in places:
+            names = taken.setdefault(parts[:-1], FileNames())
+            places[parts] = places[parts[:-1]] / names.add(parts[-1].removesuffix("/"))
+    return places

@@ -124,15 +124,6 @@ class Writer(Protocol):
 
 
 @dataclass(frozen=True)
-class Tool:
-    """A program that a language needs and that boardwork does not bring."""
-
-    probe: str
-    """A shell command that succeeds if it is there."""
-    debian_package: str
-
-
-@dataclass(frozen=True)
 class Solution:
     """The files that were examined, and what the exam learnt of them."""
 
@@ -151,7 +142,8 @@ class Testing:
     own: Callable[[Solution, Path, Settings], Suite]
     extra: Callable[[Solution, Mapping[str, bytes], Path, Settings], Suite] | None = None
     """Takes the instructor's test file, and then those that it needs."""
-    tools: tuple[Tool, ...] = ()
+    packages: tuple[str, ...] = ()
+    """As for a `Language`."""
 
 
 @dataclass(frozen=True)
@@ -166,4 +158,5 @@ class Language:
     lines: Callable[[Submission, Program, list[Case], Checks], list[list[SourceLine]]]
     """For each case, the lines to look at, the likeliest first."""
     testing: Testing
-    tools: tuple[Tool, ...] = ()
+    packages: tuple[str, ...] = ()
+    """What it needs from Debian or Ubuntu. Each is a pattern, of which the newest will do."""

@@ -7,12 +7,27 @@ from boardwork._grading.model.rubric import Edition
 
 
 @dataclass(frozen=True)
+class Person:
+    """Who handed in a submission, and how, as far as the download tells."""
+
+    name: str
+    id: str | None = None
+    """The platform's."""
+    email: str | None = None
+    is_late: bool | None = None
+
+
+@dataclass(frozen=True)
 class Entry:
     """A student's report, or why there is none. The reason is never the student's fault."""
 
-    student: str
+    person: Person
     report: Report | None = None
     reason: str = "grading was interrupted"
+
+    @property
+    def student(self) -> str:
+        return self.person.name
 
 
 @dataclass(frozen=True)
@@ -22,7 +37,18 @@ class Results:
     edition: Edition
     entries: list[Entry]
     is_class: bool
+    platform: str | None = None
+    """Whose download the class is, if anybody's."""
     is_verbose: bool = False
+    column: str = ""
+    """The title of the assignment in a gradebook."""
+
+    @property
+    def layout(self) -> str:
+        """How the class was read, in a sentence."""
+        if self.platform:
+            return f"Read as a download from {self.platform}."
+        return "Read as one folder, zip or file for each student."
 
     @property
     def single(self) -> Report | None:

@@ -66,6 +66,9 @@ def most_broken(results: Results) -> list[tuple[Rule, int]]:
 def conclusions(results: Results) -> Iterator[Line]:
     entries, edition = results.entries, results.edition
     reports = [entry.report for entry in entries if entry.report]
+    yield "dim", results.layout
+    if late := [printable(it.student) for it in entries if it.person.is_late]:
+        yield "", f"Late, at no cost here: {', '.join(late)}."
     if reports:
         passed = f"{sum(it.passed for it in reports)} of {len(reports)}"
         mean = sum(it.score for it in reports) / len(reports)

@@ -1,12 +1,13 @@
 """A file of feedback for each student."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 from boardwork._grading.model.report import Report
-from boardwork._grading.model.results import Entry
+from boardwork._grading.model.results import Entry, Person
+from boardwork._grading.model.text import FileNames
 from boardwork._grading.render import html, text
 
 
@@ -23,14 +24,24 @@ def _text(report: Report, student: str) -> str:
 TEXT, PAGE = Form(".txt", _text), Form(".html", html.page)
 
 
-def write(entries: list[Entry], folder: Path, form: Form) -> None:
-    """One file for each student who was graded, under a name that every system accepts."""
-    taken: set[str] = set()
-    for entry in entries:
-        stem = re.sub(r"[^\w .()-]", "_", entry.student)[:60].strip(". ") or "student"
-        while stem.casefold() in taken or re.fullmatch(r"(?i)con|prn|aux|nul|(com|lpt)\d", stem):
-            stem += "_"
-        taken.add(stem.casefold())
+class Folder:
+    """Each student's file has its name from the start, whoever is finished first."""
+
+    def __init__(self, folder: Path, form: Form, people: Iterable[Person]) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        names, self._form = FileNames(), form
+        self._files = {it: folder / names.add(_stem(it.name) + form.suffix) for it in people}
+        self.errors: list[OSError] = []
+        """A file that cannot be written is not to cost the grades."""
+
+    def write(self, entry: Entry) -> None:
         if entry.report:
-            contents = form.render(entry.report, entry.student)
-            (folder / f"{stem}{form.suffix}").write_text(contents, encoding="utf-8")
+            contents = self._form.render(entry.report, entry.student)
+            try:
+                self._files[entry.person].write_text(contents, "utf-8", "backslashreplace")
+            except OSError as error:
+                self.errors.append(error)
+
+
+def _stem(student: str) -> str:
+    return re.sub(r"[^\w .()-]", "_", student)[:60].strip(". ") or "student"

@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict
 
 from boardwork._grading.model.report import Report
-from boardwork._grading.model.results import Results
+from boardwork._grading.model.results import Person, Results
 
 
 def _fields(report: Report) -> dict[str, object]:
@@ -14,16 +14,21 @@ def _fields(report: Report) -> dict[str, object]:
     return fields
 
 
+def _about(person: Person) -> dict[str, object]:
+    return {"student": person.name, "id": person.id, "email": person.email, "late": person.is_late}
+
+
 def render(results: Results) -> bytes:
-    graded = [(entry.student, _fields(entry.report)) for entry in results.entries if entry.report]
+    graded = [(entry.person, _fields(entry.report)) for entry in results.entries if entry.report]
     if results.is_class:
         missed = [
-            {"student": it.student, "reason": it.reason} for it in results.entries if not it.report
+            _about(it.person) | {"reason": it.reason} for it in results.entries if not it.report
         ]
         document: dict[str, object] = {
-            "submissions": [{"student": student} | report for student, report in graded],
+            "submissions": [_about(person) | report for person, report in graded],
             "complete": not missed,
             "not_graded": missed,
+            "platform": results.platform,
         }
     else:
         document = {"submissions": [report for _, report in graded]}

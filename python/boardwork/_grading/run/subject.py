@@ -21,6 +21,7 @@ from boardwork._grading.run.protocol import (
     count_calls,
 )
 from boardwork._grading.run.replies import Members, Outline, Raised, Reply, Seen
+from boardwork._grading.run.waiting import as_finished
 from boardwork._grading.run.worker import Launch, Place, Worker, require_disk
 
 Purpose = Literal["required", "optional", "confirm"]
@@ -115,10 +116,13 @@ class Subject:
         else:
             with ThreadPoolExecutor(len(batches)) as pool:
                 try:
-                    done = list(pool.map(on, range(len(batches)), batches))
+                    futures = [pool.submit(on, *each) for each in enumerate(batches)]
+                    for future in as_finished(futures):
+                        future.result()
                 except KeyboardInterrupt:
                     self._settings.cancelled.set()
                     raise
+            done = [future.result() for future in futures]
         if purpose == "optional":
             self._time_left -= sum(batch.seconds for batch in done)
         return [self._counted(requests, it) for requests, it in zip(batches, done, strict=True)]

@@ -41,7 +41,7 @@ def check(submission: Submission, edition: Edition, scratch: Path, settings: Set
     file_name, wanted = edition.named(rules.FILE), edition.named(rules.CLASS)
     file = _find(submission, file_name, wanted)
     submission.require_readable(file)
-    findings = Findings(edition, notes=submission.encoding_notes(submission.code()))
+    findings = Findings(edition, notes=submission.notes_on(submission.code()))
     findings.sources = submission.texts(dict.fromkeys([file, *submission.code(PYTHON.sources)]))
     findings.shown |= {IMPORT, rules.FILE_NAME}
     with PYTHON.load(submission, [file], scratch, settings) as program:

@@ -38,7 +38,7 @@ def check(submission: Submission, edition: Edition, scratch: Path, settings: Set
         raise submission.missing("chess pieces in the submission")
     if len(sources) == 1:  # Of several, one that is too large costs only its own piece.
         submission.require_readable(sources[0])
-    findings = Findings(edition, notes=submission.encoding_notes(sources))
+    findings = Findings(edition, notes=submission.notes_on(sources))
     if not settings.runs_tests:
         findings.notes.append(_on_tests(submission))
     findings.sources = submission.texts(sources)

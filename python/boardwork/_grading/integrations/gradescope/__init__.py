@@ -1,6 +1,7 @@
 """Writes the zip that an instructor uploads to Gradescope. `__main__` is what runs there."""
 
 import json
+import shlex
 import zipfile
 from pathlib import Path
 from typing import Any
@@ -45,15 +46,16 @@ def write_zip(wheel: Path, output: Path, choices: dict[str, Any], visibility: st
         raise UsageError("the zip would overwrite the wheel; give it another name")
 
     here = Path(__file__).parent
-    tools = [it for each in languages for it in each.tools]
+    packages = [it for each in languages for it in each.packages]
     if settings.runs_tests and settings.junit is None:
-        tools += [it for each in languages for it in each.testing.tools]
-    needs = [f"need '{it.probe}' {it.debian_package}" for it in tools]
+        packages += [it for each in languages for it in each.testing.packages]
     carried, paths = _carried(settings)
     choices |= paths
     contents: dict[str, str | bytes] = {
-        "setup.sh": (here / "setup.sh").read_text().replace("# @NEEDS@", "\n".join(needs)),
-        "run_autograder": (here / "run_autograder").read_text(),
+        "setup.sh": (here / "setup.sh")
+        .read_text("utf-8")
+        .replace("@PACKAGES@", shlex.join(packages)),
+        "run_autograder": (here / "run_autograder").read_text("utf-8"),
         "settings.json": json.dumps({"visibility": visibility, "settings": choices}, indent=2),
         wheel.name: wheel.read_bytes(),
         **carried,

@@ -4,13 +4,16 @@ set -euo pipefail
 umask 022
 cd "$(dirname "$0")"
 
-packages=()
-# A command, and the package to install if it fails.
-need() { eval "$1" >/dev/null 2>&1 || packages+=("$2"); }
-need 'python3 -c "import ensurepip"' python3-venv
-# @NEEDS@
-if [ ${#packages[@]} -gt 0 ]; then
+patterns=(@PACKAGES@)
+python3 -c "import ensurepip" 2>/dev/null || patterns+=(python3-venv)
+if [ ${#patterns[@]} -gt 0 ]; then
     apt-get update
+    packages=()
+    # The newest of each, since the image's default JDK refuses modern Java.
+    for pattern in "${patterns[@]}"; do
+        newest=$(apt-cache search --names-only "^$pattern\$" | cut -d' ' -f1 | sort -V | tail -n 1)
+        packages+=("${newest:?this image offers no $pattern}")
+    done
     DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "${packages[@]}"
 fi
 

@@ -15,8 +15,8 @@ _PLATFORMS = [
     *(f"{name}_x86_64" for name in ("manylinux1", "manylinux2010", "manylinux2014", "linux")),
 ]
 _HOW_TO_BUILD = (
-    "Take the manylinux x86_64 wheel of a release, or build one on any system, in a clone of "
-    "boardwork:\n  rustup target add x86_64-unknown-linux-gnu\n  pip install 'maturin[zig]'\n"
+    "Build one on any system, in a clone of boardwork"
+    ":\n  rustup target add x86_64-unknown-linux-gnu\n  pip install 'maturin[zig]'\n"
     "  maturin build --release --zig --compatibility manylinux2014 "
     "--target x86_64-unknown-linux-gnu --out dist"
 )

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from boardwork._grading.find.submission import Submission
-from boardwork._grading.languages.java import jdk
+from boardwork._grading.languages.java import jdk, tidying
 from boardwork._grading.languages.language import Program, loading_fault
 from boardwork._grading.model.errors import NotGraded
 from boardwork._grading.model.report import Fault
@@ -16,11 +16,6 @@ from boardwork._grading.run.subject import Subject
 from boardwork._grading.run.worker import Launch, Place
 
 OVERHEAD_MB = 256
-# Calls of Thread.sleep and of a TimeUnit's sleep, and a static import of the first.
-_PAUSE = re.compile(
-    r"\b(?:java\.lang\.)?Thread *\.(?: *currentThread *\( *\) *\.)? *sleep\b"
-    r"|\b(?:java\.util\.concurrent\.)?(?:TimeUnit *\. *)?(?:[A-Z]*SECONDS|MINUTES) *\. *sleep\b"
-)
 _TRACES = ("-XX:-OmitStackTraceInFastThrow", "-XX:MaxJavaStackTraceDepth=12")
 
 
@@ -30,7 +25,7 @@ def load(
 ) -> Iterator[Program]:
     """A program with as many of the classes as compile, and the errors in the others."""
     base = scratch / "run"
-    copies = write_sources(base, "sources", {path: submission.sources[path] for path in sources})
+    copies = write_sources(base, {path: submission.sources[path] for path in sources})
     errors = jdk.compile_what_compiles(base, [*copies, "Worker.java"], settings)
     if ours := [it for it in errors if it.source >= len(copies)]:
         raise NotGraded(f"the Java compiler failed on boardwork's own code: {ours[0].message}")
@@ -49,13 +44,14 @@ def load(
         yield Program(subject, outline.classes if outline else {}, faults)
 
 
-def write_sources(base: Path, folder: str, texts: dict[Path, str]) -> list[str]:
-    """A number for each file keeps spaces and accents in folder names away from the compiler."""
-    copies = [f"{folder}/{number}/{path.name}" for number, path in enumerate(texts)]
-    for copy, text in zip(copies, texts.values(), strict=True):
+def write_sources(base: Path, texts: dict[Path, str], tests: int = 0) -> list[str]:
+    """The first few may be tests. A number for each file keeps spaces and accents in folder names
+    away from the compiler."""
+    tidy, copies = tidying.tidier(texts.values()), []
+    for number, (path, text) in enumerate(texts.items()):
+        copies.append(copy := f"{'tests' if number < tests else 'sources'}/{number}/{path.name}")
         (base / copy).parent.mkdir(parents=True)
-        text = _PAUSE.sub("boardwork.Pause.sleep", text)
-        (base / copy).write_text(text, encoding="utf-8", errors="replace")
+        (base / copy).write_text(tidy(text), encoding="utf-8", errors="replace")
     return copies
 
 
@@ -80,7 +76,8 @@ def _faults(
         location = submission.locate(str(sources[error.source]), error.line)
         # A file that only misses a class which was left out has no fault of its own.
         if location and set(gone).isdisjoint(re.findall(r"\w+", error.message)):
-            message = f"{location.place} does not compile: {printable(error.message[:300])}"
+            cause = printable(error.message[:300])
+            message = f"{location.place} does not compile with Java {error.java}: {cause}"
             if others:
                 names = listed(printable(sources[it.source].name) for it in [error, *others])
                 message = (

@@ -44,6 +44,8 @@ class CompileError:
     """The class that it could not find, if that is the error."""
     member: str
     """The name of the method, if only that was left out."""
+    java: str
+    """The compiler's version."""
 
 
 def _javac() -> str:
@@ -107,10 +109,10 @@ def _run(command: list[str], folder: Path, settings: Settings) -> tuple[bool, li
 
 
 def _error(line: str) -> CompileError:
-    _, round_, source, number, member, message, *details = line.split("\t")
+    _, version, round_, source, number, member, message, *details = line.split("\t")
     fields = (detail.partition(":") for detail in details)
     symbol = next((value.strip() for name, _, value in fields if name == "symbol"), None)
     kind, _, name = (symbol or "").partition(" ")
     message = f"{message} ({symbol})" if symbol else message
     missing = name if kind == "class" else None
-    return CompileError(int(round_), int(source), int(number), message, missing, member)
+    return CompileError(int(round_), int(source), int(number), message, missing, member, version)

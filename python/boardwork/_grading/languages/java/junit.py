@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from boardwork._grading.languages.language import Tool
 from boardwork._grading.model.errors import UsageError
 
 _DEBIAN = Path("/usr/share/java")
@@ -63,10 +62,7 @@ FRAMEWORKS = (
         ),
     ),
 )
-TOOLS = tuple(
-    Tool(f"test -e {_DEBIAN.as_posix()}/{it.debian[0]}.jar", f"junit{it.number}")
-    for it in FRAMEWORKS
-)
+PACKAGES = tuple(f"junit{it.number}" for it in FRAMEWORKS)
 
 
 def entries(classpath: str) -> list[Path]:

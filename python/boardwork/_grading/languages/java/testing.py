@@ -48,7 +48,7 @@ def own(solution: Solution, scratch: Path, settings: Settings) -> Suite:
     launch = Launch(scratch / "empty", Path(), command, build.OVERHEAD_MB)
     if not tests:
         return Suite(launch, [])
-    copies = build.write_sources(base, "tests", tests) + build.write_sources(base, "sources", code)
+    copies = build.write_sources(base, tests | code, len(tests))
     ours = [f"{it}.java" for it in ("Tester", "Seeded", "Chance", *adapters)]
     errors = jdk.compile_what_compiles(base, [*copies, *ours], settings, libraries)
     if unfit := [it for it in errors if it.source >= len(copies)]:
@@ -91,6 +91,5 @@ def _sentence(error: jdk.CompileError, submission: Submission, path: Path) -> st
     location = submission.locate(str(path), error.line)
     what = f"{path.stem}.{error.member}" if error.member else "A part of the tests"
     place = location.place if location else path.name
-    return printable(
-        f"{what} does not compile, so it catches nothing ({place}: {error.message[:200]})."
-    )
+    cause = f"{place}, with Java {error.java}: {error.message[:200]}"
+    return printable(f"{what} does not compile, so it catches nothing ({cause}).")

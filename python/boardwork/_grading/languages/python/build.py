@@ -147,7 +147,8 @@ def _place(location: Location | None) -> str:
 
 def _explain(error: Raised, place: str) -> str:
     if error.type in ("SyntaxError", "IndentationError", "TabError"):
-        return f"There is a syntax error in {place} ({error})."
+        version = "{}.{}".format(*sys.version_info)
+        return f"There is a syntax error in {place}, as Python {version} reads it ({error})."
     if error.type == "InputCalled":
         return f"On import, the code at {place} calls input(). {_GUARD}"
     if error.type == "ReferenceImported":

@@ -14,8 +14,8 @@ import javax.tools.*;
  * import or member with the error is, where that can be told. The arguments are javac's options.
  *
  * <p>For each thing that it leaves out it prints one line, with tabs between the fields: "error",
- * the round, the file's place in the list, the line of the first error, the name if it is a method,
- * and the message. It exits with 0 unless something other than the sources is wrong.
+ * Java's version, the round, the file's place in the list, the line of the first error, the name if
+ * it is a method, and the message. It exits with 0 unless something other than the sources is wrong.
  */
 public final class Compiler {
   private static final JavaCompiler JAVAC = ToolProvider.getSystemJavaCompiler();
@@ -37,7 +37,7 @@ public final class Compiler {
           remaining.remove(file);
         }
         for (Diagnostic<?> each : left.keySet()) {
-          out.println(String.join("\t", "error", "" + round, "" + all.indexOf(file),
+          out.println(String.join("\t", "error", "" + Runtime.version().feature(), "" + round, "" + all.indexOf(file),
               "" + each.getLineNumber(), left.get(each),
               each.getMessage(Locale.ROOT).replaceAll("\\s*\n\\s*", "\t")));
         }

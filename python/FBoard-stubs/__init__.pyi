@@ -1,0 +1,3 @@
+from boardwork import FBoard
+
+__all__ = ["FBoard"]

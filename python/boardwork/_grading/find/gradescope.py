@@ -1,0 +1,50 @@
+"""Reads who handed in what from the file that a Gradescope export carries."""
+
+import base64
+import contextlib
+from pathlib import Path
+from typing import Any
+
+from boardwork._grading.model.errors import UsageError
+from boardwork._grading.model.results import Person
+
+METADATA = "submission_metadata.yml"
+
+
+def submitters(metadata: Path) -> dict[str, list[Person]]:
+    """By folder. The file is Ruby's YAML, so it is read as nodes, and nothing in it is built."""
+    import yaml
+
+    with (
+        contextlib.suppress(yaml.YAMLError, ValueError, TypeError, AttributeError),
+        metadata.open("rb") as file,
+    ):
+        document: Any = yaml.compose(file, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+        return {
+            str(folder.value): list(map(_person, people.value))
+            for folder, entry in document.value
+            if (people := _field(entry, ":submitters"))
+        }
+    raise UsageError(
+        f"cannot read the students' names from {metadata}; remove it to use the folders' names"
+    )
+
+
+def _field(node: Any, key: str) -> Any:
+    return next((value for name, value in node.value if name.value == key), None)
+
+
+def _person(node: Any) -> Person:
+    name, number, email = (_text(_field(node, key)) for key in (":name", ":sid", ":email"))
+    return Person(name or email or "(no name)", number, email)
+
+
+def _text(node: Any) -> str | None:
+    if node is None or node.tag.endswith("null"):
+        return None
+    is_binary = node.tag.endswith("binary")  # How Ruby writes some names with accents.
+    return (
+        base64.b64decode(node.value).decode(errors="replace")
+        if is_binary
+        else str(node.value) or None
+    )

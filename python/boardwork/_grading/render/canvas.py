@@ -1,0 +1,27 @@
+"""A class's scores as a file that Canvas's gradebook imports."""
+
+import csv
+import io
+
+from boardwork._grading.model.results import Entry, Results
+from boardwork._grading.render import text
+from boardwork._grading.render.csv import cell
+
+
+def _is_ready(entry: Entry) -> bool:
+    """Canvas finds a row by its id, and would take an empty or unfinished score for the grade."""
+    return bool(entry.person.id and entry.report and not text.untried(entry.report))
+
+
+def left_out(results: Results) -> list[str]:
+    return [entry.student for entry in results.entries if not _is_ready(entry)]
+
+
+def render(results: Results) -> bytes:
+    output = io.StringIO()
+    writer = csv.writer(output)
+    writer.writerow(["Student", "ID", "Section", results.column])
+    for entry in results.entries:
+        if entry.report and _is_ready(entry):
+            writer.writerow([cell(entry.student), entry.person.id, "", entry.report.score])
+    return output.getvalue().encode(errors="replace")

@@ -1,0 +1,46 @@
+"""A report in the Test Anything Protocol, as Bottlenose reads it."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from boardwork._grading.model.errors import UsageError
+from boardwork._grading.model.report import Report
+from boardwork._grading.model.results import Results
+from boardwork._grading.render import text
+
+
+class _Test(NamedTuple):
+    is_ok: bool
+    name: str
+    weight: float
+    message: str
+
+
+def _tests(report: Report) -> Iterator[_Test]:
+    """A test earns all of its weight or none, so a rule that earns a part is two."""
+    for it in report.rules:
+        name, message = f"{it.rule}: {it.description}", text.rule_text(report, it)
+        if 0 < it.score < it.max_score:
+            yield _Test(True, f"{name} (the part earned)", it.score, "")
+            yield _Test(False, f"{name} (the rest)", round(it.max_score - it.score, 6), message)
+        else:
+            yield _Test(it.score == it.max_score, name, it.max_score, message)
+
+
+def render(results: Results) -> bytes:
+    import yaml  # Every command imports this module, and only this format needs it.
+
+    if results.single is None:
+        raise UsageError("TAP is for one submission")
+    report = results.single
+    tests = list(_tests(report))
+    lines = ["TAP version 13", f"1..{len(tests)}"]
+    lines += [f"# {it}" for it in [text.summary(report), *text.headline(report)]]
+    for number, it in enumerate(tests, 1):
+        # In double quotes a message is one line. An empty line would be an error.
+        message = yaml.safe_dump(it.message, default_style='"', width=math.inf).strip()
+        lines.append(f"{'ok' if it.is_ok else 'not ok'} {number} {it.name.replace('#', '_')}")
+        weight = f"{it.weight:f}".rstrip("0").rstrip(".")
+        lines += ["  ---", f"  weight: {weight}", f"  message: {message}", "  ..."]
+    return "".join(f"{line}\n" for line in lines).encode()

@@ -1,0 +1,216 @@
+"""A class as the platforms hand it over, and the files that go back to them."""
+
+import csv
+import io
+import json
+import os
+import subprocess
+import sys
+import zipfile
+
+import pytest
+import tap.parser
+from solutions import boards, write
+from support import command, wait_for
+
+from boardwork._grading.assignments import wanted
+from boardwork._grading.find import roster
+from boardwork._grading.model.settings import Settings
+
+NEW, OLD = "class FBoard: new = 1", "class FBoard: old = 1"
+UUID = "1b9d6bcd-bbfd-4b2d-9b5d-ab8dfbbd4bed"
+
+
+def zipped(path, files):
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+    return path
+
+
+def read(tmp_path, files):
+    """The platform, and each student's name, id, lateness, files and number of notes."""
+    found = roster.read(zipped(tmp_path / "all.zip", files), tmp_path, wanted(Settings()))
+    rows = []
+    for number, it in enumerate(found.students):
+        folder = it.submission(write(tmp_path / str(number), {}))
+        texts = {file.name: file.read_text("utf-8") for file in folder.rglob("*.py")}
+        rows.append((it.person.name, it.person.id, it.person.is_late, texts, len(it.notes)))
+    return found.platform, rows
+
+
+ONE = {"FBoard.py": NEW}
+DOWNLOADS = {
+    "canvas": (
+        {
+            "doejane_4567_9001_FBoard.py": OLD,
+            "doejane_4567_10002_FBoard-1.py": NEW,
+            f"roeann_LATE_4568_9003_FBoard-{UUID}.py": NEW,
+            "roeann_LATE_4568_9004_2026_notes.py": "",
+            "team_1_4569_9005_FBoard.py": NEW,
+            "team_2_4570_link.html": "",
+        },
+        "Canvas",
+        [
+            ("doejane", "4567", False, ONE, 1),
+            ("roeann", "4568", True, ONE | {"2026_notes.py": ""}, 0),
+            ("team_1", "4569", False, ONE, 0),
+            ("team_2", "4570", False, {}, 0),
+        ],
+    ),
+    "anonymous": (
+        {
+            "anon_aB3x9_11_FBoard.py": NEW,
+            "anon_aB3x9_12_helper.py": "",
+            "LATE_anon_Ab3x9_13_FBoard-2.py": NEW,
+        },
+        "Canvas (anonymous)",
+        [
+            ("anon_Ab3x9", "Ab3x9", True, ONE, 0),
+            ("anon_aB3x9", "aB3x9", False, ONE | {"helper.py": ""}, 0),
+        ],
+    ),
+    "moodle": (
+        {
+            "hw/Zoë Roe_71_assignsubmission_file_/FBoard.py": NEW,
+            "hw/Zoë Roe_71_assignsubmission_onlinetext/onlinetext.html": "",
+            "hw/Bo Li_72_assignsubmission_file_FBoard.py": NEW,
+            "hw/Bo Li_73_assignsubmission_file/FBoard.py": NEW,
+        },
+        "Moodle",
+        [
+            ("Bo Li_72", "72", None, ONE, 0),
+            ("Bo Li_73", "73", None, ONE, 0),
+            ("Zoë Roe", "71", None, ONE, 0),
+        ],
+    ),
+    "blackboard": (
+        {
+            "HW_10_j_doe_attempt_2026-10-02-09-00-00_old.py": OLD,
+            "HW_10_j_doe_attempt_2026-10-02-21-00-00_FBoard.py": NEW,
+            "HW_10_j_doe_attempt_2026-10-02-21-00-00.txt": "",
+            "HW_10_123456_attempt_2026-10-01-09-00-00.txt": "",
+        },
+        "Blackboard",
+        [("123456", "123456", None, {}, 0), ("j_doe", "j_doe", None, ONE, 1)],
+    ),
+    "brightspace": (
+        {
+            "81-500 - Ann Roe - Sep 30, 2026 1115 PM/FBoard.py": OLD,
+            "81-500 - Ann Roe - Oct 2, 2026 1205 AM/FBoard.py": OLD,
+            "81-500 - Ann Roe - Oct 2, 2026 915 AM/FBoard.py": NEW,
+            "index.html": "",
+        },
+        "Brightspace",
+        [("Ann Roe", "81", None, ONE, 1)],
+    ),
+    **{
+        f"by hand: {ann}": (
+            {f"{ann}.py": NEW, f"{bo}.py": NEW},
+            None,
+            [(ann, None, None, ONE, 0), (bo, None, None, ONE, 0)],
+        )
+        for ann, bo in [
+            ("hw_10_ann", "hw_10_bo"),
+            ("hw_10_2026_ann", "hw_10_2026_bo"),
+            ("hw_10_1_ann", "hw_10_2_bo"),
+            ("Ann", "ann"),
+        ]
+    },
+    "gradescope": (
+        {
+            "submission_1/FBoard.py": NEW,
+            "submission_metadata.yml": "submission_1:\n  :submitters:\n"
+            "  - {':name': Ann, ':sid': '007'}\n  - {':name': Bo, ':sid': null}",
+        },
+        "Gradescope",
+        [("Ann", "007", None, ONE, 0), ("Bo", None, None, ONE, 0)],
+    ),
+}
+
+
+@pytest.mark.parametrize("download", DOWNLOADS)
+def test_one_row_for_each_student_with_the_latest_attempt(tmp_path, download):
+    files, platform, rows = DOWNLOADS[download]
+    assert read(tmp_path, files) == (platform, rows)
+
+
+@pytest.fixture
+def canvas(tmp_path):
+    files = {
+        "doejane_4567_9001_FBoard.py": boards.faulty("negative target wraps"),
+        "roezoë_LATE_4568_9002_FBoard-1.py": boards.CLASSIC,
+        "added_by_hand.py": boards.CLASSIC,
+    }
+    return zipped(tmp_path / "submissions.zip", files)
+
+
+def test_the_file_for_canvas_has_the_ids_and_nobody_without_one(tmp_path, canvas):
+    options = ["--format", "canvas", "--column", "Lab 3, part 1", "--output", tmp_path / "out.csv"]
+    result = command("grade", "--class", canvas, *options)
+    assert list(csv.reader(io.StringIO((tmp_path / "out.csv").read_text("utf-8")))) == [
+        ["Student", "ID", "Section", "Lab 3, part 1"],
+        ["doejane", "4567", "", "93"],
+        ["roezoë", "4568", "", "100"],
+    ]
+    assert result.stdout == ""
+    assert "from Canvas" in result.stderr
+    assert "added_by_hand" in result.stderr
+
+
+def test_new_columns_and_fields(canvas):
+    output = command("grade", "--class", canvas, "--format", "csv").stdout
+    header, *_, last = csv.reader(io.StringIO(output))
+    assert (header[-4:], last[-3:]) == (["faults", "id", "email", "late"], ["4568", "", "true"])
+    document = json.loads(command("grade", "--class", canvas, "--format", "json").stdout)
+    assert document["platform"] == "Canvas"
+    assert (
+        document["submissions"][1].items() >= {"id": "4567", "email": None, "late": False}.items()
+    )
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        (["--format", "canvas"], "--column"),
+        (["--format", "canvas", "--column", "A"], "only a Canvas download"),
+        (["--output", "nowhere/out.txt"], "nowhere"),
+        (["--output", "ann.py"], "could overwrite"),
+    ],
+)
+def test_a_mistake_shows_before_anybody_is_graded(tmp_path, options, words):
+    write(tmp_path, {"ann.py": f"open({str(tmp_path / 'ran')!r}, 'w')"})
+    result = command("grade", "--class", ".", *options, cwd=tmp_path)
+    assert (result.returncode, words in result.stderr) == (2, True)
+    assert [it.name for it in tmp_path.iterdir()] == ["ann.py"]
+
+
+def test_tap_as_an_independent_parser_reads_it(tmp_path):
+    files = {
+        "it/FBoard.py": boards.faulty("negative target wraps")
+        + "\nraise Exception('# é\\n\\n...')",
+        "a#b.py": "def test_a(): pass\ndef test_b(): assert 0",
+    }
+    options = ["--format", "tap", "--extra-tests", "a#b.py=5"]
+    output = command("grade", "it", *options, cwd=write(tmp_path, files)).stdout
+    lines = list(tap.parser.Parser().parse_text(output))
+    tests = [it for it in lines if it.category == "test"]
+    assert [it.category for it in lines[:2]] == ["version", "plan"]
+    assert {it.category for it in lines[2:]} == {"diagnostic", "test"}
+    assert lines[1].expected_tests == len(tests)
+    assert sum(it.yaml_block["weight"] for it in tests) == 105
+    assert sum(it.yaml_block["weight"] for it in tests if it.ok) == 92.5
+    assert "# é" in tests[0].yaml_block["message"]
+    assert "\n\n" not in output
+
+
+def test_feedback_survives_a_kill(tmp_path):
+    marker = tmp_path / "started"
+    waits = f"open({str(marker)!r}, 'w')\nwhile True: pass"
+    folder = write(tmp_path / "class", {"a.py": boards.CLASSIC, "b.py": waits})
+    options = ["--jobs", "1", "--call-limit", "1000", "--feedback", tmp_path / "out"]
+    arguments = [sys.executable, "-m", "boardwork", "grade", "--class", folder, *options]
+    with subprocess.Popen(arguments, env=os.environ | {"TMPDIR": str(tmp_path)}) as grader:
+        wait_for(marker.exists, grader)
+        grader.kill()
+    assert "PASSED" in (tmp_path / "out/a.txt").read_text("utf-8")
