@@ -1,6 +1,7 @@
 """The grader, run as a user runs it: one command, from its start to its end."""
 
 import contextlib
+import csv
 import json
 import runpy
 import shutil
@@ -18,6 +19,7 @@ from typing import Any
 from unittest import mock
 
 import psutil
+import released
 from solutions import boards, edit, games, pieces, slips, suites, write
 from support import lines_within
 from table import heading, row
@@ -38,6 +40,10 @@ class Run:
     def reports(self) -> Any:
         return json.loads(self.output)["submissions"]
 
+    @property
+    def scores(self) -> list[str]:
+        return [it["score"] for it in csv.DictReader(self.output.decode().splitlines())]
+
 
 def timed(command: list[Any], *, watch: bool = False) -> Run:
     """With `watch`, it also samples the memory of each process five times a second."""
@@ -55,8 +61,8 @@ def timed(command: list[Any], *, watch: bool = False) -> Run:
         return Run(seconds, output.read(), parent / 1e6, largest / 1e6)
 
 
-def grade(*arguments: object, watch: bool = False) -> Run:
-    command = [sys.executable, "-m", "boardwork", "grade", "--format", "json", *arguments]
+def grade(*arguments: object, watch: bool = False, python: object = sys.executable) -> Run:
+    command = [python, "-m", "boardwork", "grade", "--format", "json", *arguments]
     return timed(command, watch=watch)
 
 
@@ -179,10 +185,18 @@ def exhaustive() -> None:
     heading("Grading one FBoard with --exhaustive")
     with folder_of({"FBoard.py": boards.CLASSIC}) as folder:
         run = grade(folder, "--exhaustive", "--jobs", "2", watch=True)
+        old = grade(folder, "--exhaustive", "--jobs", "2", watch=True, python=released.python())
     assert run.reports[0]["passed"]
     calls = run.reports[0]["calls"]
     row("two cores", f"{run.seconds:.1f} s for {calls:,} calls", "120 s", run.seconds <= 120)
     row("largest process", f"{run.largest_mb:.0f} MB", "300 MB", run.largest_mb <= 300)
+    against_the_release(run, old)
+
+
+def against_the_release(run: Run, old: Run) -> None:
+    ratio = old.seconds / run.seconds
+    measured = f"{run.seconds:.1f} s, {released.COMMIT} {old.seconds:.1f} s: {ratio:.2f}x"
+    row("against the first release", measured, "1.5x", ratio >= 1.5)
 
 
 def mixed_class(size: int) -> dict[str, str]:
@@ -197,12 +211,15 @@ def mixed_class(size: int) -> dict[str, str]:
 def whole_class() -> None:
     heading("Grading a class")
     with folder_of(mixed_class(30)) as small, folder_of(mixed_class(300)) as large:
-        one, two = (grade("--class", small, "--jobs", jobs, watch=True) for jobs in "12")
-        many = grade("--class", large, "--jobs", "2", watch=True)
-    assert [it["score"] for it in one.reports] * 10 == [it["score"] for it in many.reports]
+        table = ["--format", "csv", "--class"]  # It needs no lines.
+        one, two = (grade(*table, small, "--jobs", jobs, watch=True) for jobs in "12")
+        many = grade(*table, large, "--jobs", "2", watch=True)
+        old = grade(*table, large, "--jobs", "2", watch=True, python=released.python())
+    assert one.scores * 10 == many.scores
     ratio = one.seconds / two.seconds
     measured = f"{one.seconds:.1f} s with one job, {two.seconds:.1f} s with two: {ratio:.2f}x"
     row("30 submissions", measured, "1.8x", ratio >= 1.8)
     ratio = many.seconds / two.seconds
     row("300 submissions", f"{many.seconds:.0f} s: {ratio:.1f}x as long as 30", "11x", ratio <= 11)
     row("memory of the grader", f"{two.parent_mb:.0f} MB for 30, {many.parent_mb:.0f} MB for 300")
+    against_the_release(many, old)

@@ -158,13 +158,14 @@ def test_what_the_clock_cuts_off_is_untried_in_every_format(tmp_path, files, ear
     assert [it for it, status in statuses(report).items() if status != "untried"] == earned
     assert (report.passed, report.faults) == (False, ())
     assert report.score == sum(it.max_score for it in report.rules if it.rule in earned)
-    results = Results(EDITIONS[report.edition], [Entry(Person("ann"), report)], is_class=False)
+    results = Results(EDITIONS[report.edition], [Entry(Person("ann", "7"), report)], is_class=False)
     outputs = {name: it.render(results) for name, it in FORMATS.items()}
     outputs["class"] = FORMATS["text"].render(Results(results.edition, results.entries, True))
     outputs = {
         n: it.decode("utf-8-sig") if isinstance(it, bytes) else text.plain(it)
         for n, it in outputs.items()
     }
+    assert "ann" not in outputs.pop("canvas")
     assert [name for name, output in outputs.items() if "--clock-limit" not in output] == []
     assert outputs["text"].splitlines()[-1].startswith("INCOMPLETE")
     assert next(csv.DictReader(io.StringIO(outputs["csv"])))["status"] == "incomplete"

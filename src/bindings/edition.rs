@@ -3,6 +3,7 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use pyo3::IntoPyObjectExt;
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
@@ -34,8 +35,11 @@ impl FromPyObject<'_, '_> for Rules {
             return Edition::named(&name.to_string_lossy()).map(Self).map_err(value_error);
         }
         let found = own().iter().find(|(_, rules)| value.is(rules)).map(|it| Self(it.0));
-        let expected = "a string or an edition of FBoard from load_rules";
-        found.ok_or_else(|| wrong_type(&value, "rules", expected))
+        found.ok_or_else(|| {
+            let error = wrong_type(&value, "rules", "a string");
+            let other_way = "An edition of FBoard from load_rules will do too";
+            PyTypeError::new_err(format!("{}. {other_way}", error.value(value.py())))
+        })
     }
 }
 

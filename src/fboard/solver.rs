@@ -203,8 +203,9 @@ mod tests {
     /// This uses none of the solver's encoding, and only the moves that `FBoard` itself makes.
     #[test]
     fn every_value_follows_from_its_successors() {
-        let own = [&[(1, -1), (1, 1)][..], &[(-1, 1), (1, 1)]].map(|steps| {
-            Design { o_steps: steps.to_vec(), ..Design::of(&CORNER) }.build("own").unwrap()
+        let own = [vec![(1, -1), (1, 1)], vec![(-1, 1), (1, 1)]].map(|o_steps| {
+            let (x_start, o_start) = ((7, 3), vec![(0, 0), (0, 2), (0, 4), (2, 0)]);
+            Design { x_start, o_start, o_steps, goal: vec![(0, 2), (0, 3)] }.build("own").unwrap()
         });
         for position in Edition::ALL.into_iter().chain(own).flat_map(placements) {
             for side in Side::BOTH {

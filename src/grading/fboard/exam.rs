@@ -1,11 +1,13 @@
 //! What is run, in which order, and what comes of it.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashSet;
 
 use super::blame::{Charges, Fault, Start, is_unrelated, other_edition};
 use super::model::{Action, Rule, Script};
 use super::scripts::tour::{self, TourProgress};
-use super::scripts::{Family, Obstacles, Toured, brief, core, plan};
+use super::scripts::{Family, Toured, brief, core, plan, usual_core};
 use super::search::{Account, Coverage, Evidence, Mode, Runner};
 use crate::fboard::{Edition, Position, Side};
 use crate::grading::{Caveats, Subject};
@@ -39,7 +41,7 @@ pub struct Outcome {
 /// The rules that an edition gives a way to try. In one where x is never trapped, o never wins.
 pub fn triable(edition: &'static Edition) -> Vec<Rule> {
     let start = Position::start(edition);
-    let ideal = Evidence::ideal(start, &core(start, &Obstacles::default()));
+    let ideal = Evidence::ideal(start, &usual_core(edition));
     Rule::ALL.into_iter().filter(|&rule| ideal.shows(rule, &Charges::default(), &ideal)).collect()
 }
 
@@ -47,13 +49,13 @@ pub fn triable(edition: &'static Edition) -> Vec<Rule> {
 pub fn examine(subject: &mut impl Subject, edition: &'static Edition, exhaustive: bool) -> Outcome {
     let start = Position::start(edition);
     let mut runner = Runner::new(Account::new(subject, start));
-    let scripts = core(start, &runner.account.known.obstacles);
+    let scripts = usual_core(edition);
     let ideal = Evidence::ideal(start, &scripts);
     runner.run_core(scripts.iter().map(|it| brief(start, it)).collect(), Mode::Core);
     let mut other_edition = None;
     if !runner.account.charges.is_empty() {
         runner.coverage.clear();
-        other_edition = runner.watch_core(scripts);
+        other_edition = runner.watch_core(scripts.to_vec());
     }
     let is_core_cut = runner.out_of_time;
     if runner.can_search_wider(&ideal) {
@@ -98,7 +100,7 @@ impl<S: Subject> Runner<'_, S> {
         // If the start is wrong, its own first moves are the likeliest to show that.
         let openings = real.position(edition).into_iter().flat_map(Position::all_moves);
         scripts.extend(openings.map(|mv| vec![Action::New.into(), Action::Move(mv.into()).into()]));
-        let mut done: HashSet<_> = scripts.iter().cloned().collect();
+        let mut done: FxHashSet<_> = scripts.iter().cloned().collect();
         self.run_core(scripts, Mode::Watched);
         let other = other_edition(&mut self.account.replayer, edition, real);
         if self.account.charges.any(|it| it.rule == Rule::Start)
@@ -142,7 +144,7 @@ impl<S: Subject> Runner<'_, S> {
         self.run(plan.iter().map(|(family, script)| (Some(*family), script.clone())), Mode::Wider);
         if exhaustive {
             self.tour = Some(TourProgress::new(edition));
-            self.run(tour::games(edition).map(|script| (None, script)), Mode::Wider);
+            tour::with_games(edition, |games| self.run(games.map(|it| (None, it)), Mode::Wider));
         }
     }
 }

@@ -1,11 +1,10 @@
 //! The mistakes that a student's tests of an `FBoard` should notice.
 
-use std::collections::HashMap;
-
+use rustc_hash::FxHashMap;
 use strum::{EnumIter, IntoEnumIterator, IntoStaticStr};
 
 use super::model::{Action, BOARDS, Board, Expected, Method, Rule, Step, wrapped};
-use super::scripts::{Obstacles, core};
+use super::scripts::usual_core;
 use crate::fboard::{Attempt, Edition, Position, Refusal, Side, State};
 use crate::grading::seeds::{Seeds, Verdict, coordinates};
 use crate::grading::{Answer, Operation};
@@ -148,7 +147,7 @@ impl Fault {
 pub struct BoardSeeds {
     faults: Vec<Fault>,
     games: Vec<Game>,
-    numbers: HashMap<Game, usize>,
+    numbers: FxHashMap<Game, usize>,
 }
 
 impl BoardSeeds {
@@ -156,9 +155,9 @@ impl BoardSeeds {
     pub fn new(edition: &'static Edition) -> Self {
         let new = Game { board: Board::new(Position::start(edition)), was_x_refused: false };
         let mut calls = Vec::new();
-        for script in core(new.board.position, &Obstacles::default()) {
+        for script in usual_core(edition).iter() {
             let mut games = [new; BOARDS];
-            for call in script {
+            for &call in script {
                 let game = &mut games[call.slot()];
                 let step = game.board.step(call);
                 calls.push((std::mem::replace(game, game.after(step)), step));
@@ -167,7 +166,7 @@ impl BoardSeeds {
         let shows =
             |fault: &Fault| calls.iter().any(|&(game, step)| fault.answer(game, step).is_some());
         let faults = Fault::iter().filter(shows).collect();
-        Self { faults, games: vec![new], numbers: HashMap::from([(new, 0)]) }
+        Self { faults, games: vec![new], numbers: FxHashMap::from_iter([(new, 0)]) }
     }
 
     fn number(&mut self, game: Game) -> usize {

@@ -1,6 +1,6 @@
 //! Wrong answers, gathered into one fault for each cause.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::questions::Reply;
 use super::{Call, Method, Rule};
@@ -84,7 +84,7 @@ pub struct Fault {
     /// The example.
     pub example: Example,
     /// The wrong replies, by the piece's place and the square asked about.
-    replies: HashMap<(Placed, Option<Coordinates>), Reply>,
+    replies: FxHashMap<(Placed, Option<Coordinates>), Reply>,
 }
 
 /// A rule, a method and a symptom.
@@ -106,7 +106,7 @@ impl Faults {
         let (rule, method, symptom) = charge;
         let known = self.0.iter().position(|it| (it.rules[0], it.method, it.symptom) == charge);
         let place = known.unwrap_or_else(|| {
-            let (rules, kinds, replies) = (vec![rule], Vec::new(), HashMap::new());
+            let (rules, kinds, replies) = (vec![rule], Vec::new(), FxHashMap::default());
             self.0.push(Fault {
                 rules,
                 method,

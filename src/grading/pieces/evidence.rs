@@ -1,6 +1,6 @@
 //! Which rules the answers have shown to be kept.
 
-use std::collections::{HashMap, HashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Method, Rule};
 use crate::chess::Kind;
@@ -18,11 +18,11 @@ struct Tally {
 #[derive(Default)]
 pub struct Evidence {
     /// For a piece's `canMove` or `canKill`: the questions with the answer false, and with true.
-    tallies: HashMap<(Kind, Method), [Tally; 2]>,
+    tallies: FxHashMap<(Kind, Method), [Tally; 2]>,
     /// The pieces whose getters have answered.
-    pub read: HashSet<Kind>,
+    pub read: FxHashSet<Kind>,
     /// The rules with wrong answers that may be another fault's doing, and so are not charged.
-    pub doubted: HashSet<Rule>,
+    pub doubted: FxHashSet<Rule>,
 }
 
 impl Evidence {

@@ -1,7 +1,6 @@
 //! Asks every piece everything, and charges each wrong answer to one rule.
 
-use std::collections::{HashMap, HashSet};
-
+use rustc_hash::{FxHashMap, FxHashSet};
 use strum::IntoEnumIterator;
 
 use super::blame::{Example, Expected, Fault, Faults, Symptom};
@@ -44,10 +43,10 @@ pub fn examine(subject: &mut impl Subject, edition: Edition, kinds: &[Kind]) -> 
         faults: Faults::default(),
         evidence: Evidence::default(),
         outcome: Outcome::default(),
-        built: HashSet::new(),
+        built: FxHashSet::default(),
         entangled: Vec::new(),
-        shaky: HashSet::new(),
-        leaps: HashSet::new(),
+        shaky: FxHashSet::default(),
+        leaps: FxHashSet::default(),
     };
     for scope in [Scope::Core, Scope::Wider] {
         exam.scope = scope;
@@ -84,14 +83,14 @@ struct Exam<'a, S> {
     evidence: Evidence,
     outcome: Outcome,
     /// The pieces whose constructor returns.
-    built: HashSet<Piece>,
+    built: FxHashSet<Piece>,
     /// The kinds whose pieces share their data, so that making a victim changes the attacker.
     entangled: Vec<Kind>,
     /// The kinds with a fault that other methods may inherit unseen: a getter with a wrong value, or a
     /// `canMove` that cost a process and so is asked no more.
-    shaky: HashSet<Kind>,
+    shaky: FxHashSet<Kind>,
     /// The pawns that move two squares ahead.
-    leaps: HashSet<Piece>,
+    leaps: FxHashSet<Piece>,
 }
 
 impl<S: Subject> Exam<'_, S> {
@@ -312,7 +311,7 @@ impl<S: Subject> Exam<'_, S> {
 
     /// Judges all the replies of one piece.
     fn judge(&mut self, replies: &[Reply]) {
-        let mut moves: HashMap<Coordinates, Answer> = HashMap::new();
+        let mut moves: FxHashMap<Coordinates, Answer> = FxHashMap::default();
         for reply in replies {
             let Reply { piece, question, answer } = *reply;
             let (kind, expected, said) = (piece.kind, self.expected(reply), reply.meaning());
@@ -397,7 +396,8 @@ impl<S: Subject> Exam<'_, S> {
             let is_far = |to: Square| pawn.placed.square.row().abs_diff(to.row()) == 2;
             Square::all().any(|to| is_far(to) && pawn.can_move(to, other))
         };
-        let leapers: HashSet<_> = self.in_scope(Kind::Pawn).into_iter().filter(may_leap).collect();
+        let leapers: FxHashSet<_> =
+            self.in_scope(Kind::Pawn).into_iter().filter(may_leap).collect();
         let mut forbidden = pieces(Kind::Pawn).filter(|pawn| !pawn.may_exist(self.edition));
         let knows_this_edition = has_king && forbidden.all(|pawn| !self.built.contains(&pawn));
         other != self.edition

@@ -1,6 +1,6 @@
 //! Puts questions to a submission, and carries on when a call takes the process down.
 
-use std::collections::HashSet;
+use rustc_hash::FxHashSet;
 
 use super::questions::{Question, Reply};
 use super::{Call, Method};
@@ -29,7 +29,7 @@ pub struct Questioner<'a, S> {
     /// The sorts of call that have cost a process. They are not made again.
     lost: Vec<Sort>,
     /// The ways of giving no answer that a new process has repeated.
-    failures: HashSet<Answer>,
+    failures: FxHashSet<Answer>,
     /// The scripts that a new process has run, each with its last answer.
     confirmed: Vec<(Vec<Call>, Option<Answer>)>,
     pub caveats: Caveats,
@@ -41,7 +41,7 @@ impl<'a, S: Subject> Questioner<'a, S> {
             subject,
             edition,
             lost: Vec::new(),
-            failures: HashSet::new(),
+            failures: FxHashSet::default(),
             confirmed: Vec::new(),
             caveats: Caveats::default(),
         }

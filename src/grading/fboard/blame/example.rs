@@ -8,6 +8,9 @@ use crate::grading::fboard::model::{
 use crate::grading::shrink::shrink;
 use crate::grading::{Purpose, Subject};
 
+/// How many calls may go into shortening one script. Only one of hundreds of calls needs them all.
+const SHRINKING_CALLS: usize = 150_000;
+
 /// A script that ends in a mistake.
 #[derive(Clone, Debug)]
 pub struct Example {
@@ -57,7 +60,7 @@ impl Example {
     }
 
     pub fn is_confirmed(&self, replayer: &mut Replayer<impl Subject>) -> bool {
-        replayer.answer(&self.script, Purpose::Confirm) == Some(self.mistake.answer)
+        replayer.confirm(&self.script) == Some(self.mistake.answer)
     }
 
     /// The shortest example that can be found of the same mistake.
@@ -72,6 +75,7 @@ impl Example {
         if mistake.answer.is_fatal() {
             return best;
         }
+        let mut calls_left = SHRINKING_CALLS;
         shrink(follow(start, &self.script).collect(), |steps| {
             let script = coherent(start, &steps);
             let last = follow(start, &script).last()?;
@@ -80,6 +84,7 @@ impl Example {
             {
                 return None;
             }
+            calls_left = calls_left.checked_sub(script.len())?;
             // Most tries fail, and without snapshots that is quick to see.
             replayer.answer(&script, Purpose::Required).filter(|&it| it == mistake.answer)?;
             let transcript = replayer.watch(&script, Purpose::Required);

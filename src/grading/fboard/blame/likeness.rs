@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{Replayer, Start};
 use crate::fboard::{Edition, Position};
 use crate::grading::fboard::model::{Expected, Rule, Script, Step, follow};
-use crate::grading::fboard::scripts::{Obstacles, core};
+use crate::grading::fboard::scripts::usual_core;
 use crate::grading::{Answer, Purpose, Subject};
 
 /// How many calls on which two editions differ are tried under each rule.
@@ -43,8 +43,8 @@ pub fn is_unrelated(one: Position, other: Position) -> bool {
 fn probes(start: Position, edition: &'static Edition) -> BTreeMap<Rule, Vec<(Script, Step)>> {
     let same_start = Position::unchecked(edition, start.x(), start.o());
     let mut probes: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for script in core(start, &Obstacles::default()) {
-        let steps = follow(start, &script).zip(follow(same_start, &script)).enumerate();
+    for script in usual_core(start.edition()).iter() {
+        let steps = follow(start, script).zip(follow(same_start, script)).enumerate();
         let mut differing = steps.filter(|(_, (a, b))| a.expected.answer() != b.expected.answer());
         if let Some((index, (step, ours))) = differing.next() {
             let alike = probes.entry(step.rule().min(ours.rule())).or_default();

@@ -75,7 +75,7 @@ impl Reading {
     /// the class takes turns, or if the start is symmetrical.
     pub fn learn(replayer: &mut Replayer<impl Subject>, start: Position) -> Self {
         let new_board: Script = vec![Action::New.into()];
-        let Some(new) = replayer.watch(&new_board, Purpose::Confirm).pop().map(|it| it.after)
+        let Some(new) = replayer.watch(&new_board, Purpose::Required).pop().map(|it| it.after)
         else {
             return Self::default();
         };

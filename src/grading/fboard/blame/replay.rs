@@ -1,7 +1,9 @@
 //! Runs calls again, with a snapshot of the board after each.
 
+use rustc_hash::FxHashMap;
+
 use crate::fboard::Attempt;
-use crate::grading::fboard::model::{Action, BOARDS, Call, requests};
+use crate::grading::fboard::model::{Action, BOARDS, Call, Script, requests};
 use crate::grading::{Answer, LOAD, Operation, Purpose, Request, Subject};
 
 /// The answers that make one snapshot: eight rows, and the other data.
@@ -62,9 +64,25 @@ pub struct Replayer<'a, S> {
     pub distrusts: bool,
     /// Whether the limit by the clock has cut a script short, so that its result means nothing.
     pub was_cut: bool,
+    /// What a new process has answered to the last call of each script.
+    confirmed: FxHashMap<Script, Option<Answer>>,
 }
 
-impl<S: Subject> Replayer<'_, S> {
+impl<'a, S: Subject> Replayer<'a, S> {
+    pub fn new(subject: &'a mut S) -> Self {
+        Self { subject, distrusts: false, was_cut: false, confirmed: FxHashMap::default() }
+    }
+
+    /// The answer to the last call in a new process. Starting one is slow, so it is asked once.
+    pub fn confirm(&mut self, script: &[Call]) -> Option<Answer> {
+        if let Some(&answer) = self.confirmed.get(script) {
+            return answer;
+        }
+        let answer = self.answer(script, Purpose::Confirm);
+        self.confirmed.insert(script.to_vec(), answer);
+        answer
+    }
+
     /// The request that undoes what earlier scripts have done.
     pub fn load(&self) -> Request {
         if self.distrusts { Operation::Reload.on(0, [0; 4]) } else { LOAD }

@@ -1,6 +1,6 @@
 //! The core, with its right answers.
 
-use super::{Obstacles, brief, core};
+use super::{brief, usual_core};
 use crate::fboard::{Edition, Position};
 use crate::grading::check::Check;
 use crate::grading::fboard::model::{Expected, Step, follow, requests};
@@ -21,5 +21,5 @@ pub fn checks(edition: &'static Edition) -> Vec<Check> {
                 .map(|(index, step)| (index, step.rule().name().into(), step.call.method().name())),
         }
     };
-    core(start, &Obstacles::default()).iter().map(check).collect()
+    usual_core(edition).iter().map(check).collect()
 }

@@ -3,12 +3,14 @@
 //! Each script goes by a short route to one thing that no earlier script has tried, and tries only
 //! that. So one fault seldom hides another.
 
-use std::collections::HashSet;
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
 
 use super::Obstacles;
 use super::game::Game;
 use super::landmarks::{Landmarks, pattern};
-use crate::fboard::{Attempt, Move, Position, Side, State};
+use crate::fboard::{Attempt, Cache, Edition, Move, Position, Side, State};
 use crate::grading::fboard::model::{Action, Board, Call, Expected, Rule, Script, Sort, follow};
 use crate::square::{Coordinates, Square, SquareSet};
 
@@ -37,7 +39,7 @@ struct Writer<'a> {
     start: Position,
     obstacles: &'a Obstacles,
     landmarks: &'a Landmarks,
-    met: HashSet<Topic>,
+    met: FxHashSet<Topic>,
     scripts: Vec<Script>,
 }
 
@@ -45,7 +47,7 @@ struct Writer<'a> {
 pub fn core(start: Position, obstacles: &Obstacles) -> Vec<Script> {
     let landmarks = &Landmarks::new(start, obstacles);
     let scripts = vec![Game::new(start).ask().script.clone()];
-    let mut writer = Writer { start, obstacles, landmarks, met: HashSet::new(), scripts };
+    let mut writer = Writer { start, obstacles, landmarks, met: FxHashSet::default(), scripts };
     for (number, board) in landmarks.boards().enumerate() {
         if board.position.state() == State::Unfinished {
             writer.moves(number, board);
@@ -54,6 +56,12 @@ pub fn core(start: Position, obstacles: &Obstacles) -> Vec<Script> {
     }
     writer.scripts.sort_by_key(Vec::len);
     writer.scripts
+}
+
+/// The core for a class with the right start and no obstacles, made on first use.
+pub fn usual_core(edition: &'static Edition) -> Arc<Vec<Script>> {
+    static CORES: Cache<Vec<Script>> = Cache::new();
+    CORES.get_or_make(edition, || core(Position::start(edition), &Obstacles::default()))
 }
 
 /// A script of the core, less each look at the state between two legal moves. Those are only there

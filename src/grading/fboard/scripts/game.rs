@@ -43,6 +43,15 @@ impl Game {
         moves.into_iter().fold(self, Self::play)
     }
 
+    /// Makes moves that are only the way to somewhere, and so asks nothing.
+    pub fn pass(&mut self, route: impl IntoIterator<Item = Move>) -> &mut Self {
+        for mv in route {
+            self.position = self.position.after(mv);
+            self.script.push(Action::Move(mv.into()).into());
+        }
+        self
+    }
+
     pub fn ask(&mut self) -> &mut Self {
         self.script.push(Action::State.into());
         self
@@ -67,15 +76,19 @@ impl Game {
         self.refuse(targets.into_iter().map(attempt))
     }
 
-    /// Tries the illegal moves within two squares of a piece, and those that would wrap round.
+    /// Tries the illegal moves within two squares of a piece. For x, it offers its square to
+    /// `move_o` too.
+    pub fn refuse_around(&mut self, piece: Square) -> &mut Self {
+        self.refuse_from(piece, area(-2..=2).map(|step| piece.offset(step)));
+        if piece == self.position.x() { self.refuse_o_from(piece.coordinates()) } else { self }
+    }
+
+    /// Tries those, and the ones that would wrap round.
     pub fn refuse_nearby(&mut self, piece: Square) -> &mut Self {
         let here = piece.coordinates();
-        self.refuse_from(piece, area(-2..=2).map(|step| piece.offset(step)));
+        self.refuse_around(piece);
         self.refuse_from(piece, steps_from(here).into_iter().flat_map(aliases));
-        // For x, these also offer its square to `move_o`.
-        let mut sources = aliases(here).to_vec();
-        sources.push(here);
-        self.refuse(sources.into_iter().flat_map(|from| {
+        self.refuse(aliases(here).into_iter().flat_map(|from| {
             [from, here].into_iter().flat_map(steps_from).map(move |to| Attempt::O(from, to))
         }))
     }

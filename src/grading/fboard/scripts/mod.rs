@@ -10,7 +10,7 @@ mod routes;
 pub mod tour;
 mod walk;
 
-pub use self::core::{brief, core};
+pub use self::core::{brief, core, usual_core};
 pub use checks::checks;
 pub use obstacles::Obstacles;
 pub use plan::{Family, plan};

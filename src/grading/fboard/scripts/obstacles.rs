@@ -1,6 +1,6 @@
 //! The legal moves that a class cannot be trusted with, so that scripts can go round them.
 
-use std::collections::HashSet;
+use rustc_hash::FxHashSet;
 
 use super::landmarks::pattern;
 use crate::fboard::{Move, Side};
@@ -38,9 +38,9 @@ fn features(board: Board, mv: Move) -> [Feature; 5] {
 /// scripts now alternate. If it has, and has also gone that way, they avoid just that one move.
 #[derive(Default)]
 pub struct Obstacles {
-    worked: HashSet<Feature>,
-    failed: HashSet<[Feature; 5]>,
-    avoided: HashSet<Feature>,
+    worked: FxHashSet<Feature>,
+    failed: FxHashSet<[Feature; 5]>,
+    avoided: FxHashSet<Feature>,
 }
 
 impl Obstacles {

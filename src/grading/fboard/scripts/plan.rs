@@ -1,9 +1,9 @@
 //! The wider search of the default run: the same scripts every time, for as long as time allows.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use fastrand::Rng;
+use rustc_hash::FxHashSet;
 
 use super::game::Game;
 use super::landmarks::pattern;
@@ -136,13 +136,13 @@ impl Planner {
 
     fn reach(&mut self, position: Position) -> Game {
         let mut game = Game::new(self.start);
-        game.play_all(self.routes.route(position, &mut self.rng));
+        game.pass(self.routes.route(position, &mut self.rng)).ask();
         game
     }
 
     /// Each step from each square, and then all of the board.
     fn steps(&mut self, visits: &[(Position, Square)]) -> Vec<Game> {
-        let (mut seen, mut games) = (HashSet::new(), Vec::new());
+        let (mut seen, mut games) = (FxHashSet::default(), Vec::new());
         for &(position, piece) in visits {
             for mv in moves_of(position, piece).filter(|&mv| seen.insert(mv)) {
                 games.push(self.reach(position).play(mv).audit().clone());
@@ -153,7 +153,7 @@ impl Planner {
 
     /// Each o step with x on each square, and each step into, out of and past each neighbourhood of x.
     fn closing_in(&mut self, visits: &[(Position, Square)]) -> Vec<Game> {
-        let (mut seen, mut games) = (HashSet::new(), Vec::new());
+        let (mut seen, mut games) = (FxHashSet::default(), Vec::new());
         for &(position, piece) in visits {
             let x = position.x();
             let (near, around) = (position.edition().x_reach(x), pattern(x, position.o()));
@@ -181,7 +181,7 @@ impl Planner {
         for &(position, piece) in visits {
             let mut moves = moves_of(position, piece);
             let mut game = self.reach(position);
-            game.refuse_nearby(piece).ask().play_all(moves.next()).refuse_after_the_end();
+            game.refuse_around(piece).ask().play_all(moves.next()).refuse_after_the_end();
             scripts.push(game.script);
             for mv in moves {
                 scripts.push(self.reach(position).play(mv).refuse_after_the_end().script.clone());
@@ -209,7 +209,7 @@ impl Planner {
     }
 
     fn unasked<'a>(&mut self, games: impl Iterator<Item = &'a Game>) -> Vec<Script> {
-        let mut seen = HashSet::new();
+        let mut seen = FxHashSet::default();
         let endings =
             games.map(|game| game.position).filter(|end| end.state() != State::Unfinished);
         let script = |ending: Position| {

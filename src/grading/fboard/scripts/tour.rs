@@ -1,5 +1,8 @@
 //! The exhaustive run: games that between them make every legal move from every reachable position.
 
+use std::sync::mpsc::sync_channel;
+use std::thread;
+
 use fastrand::Rng;
 
 use super::game::Game;
@@ -75,28 +78,51 @@ impl TourProgress {
     }
 }
 
+/// Gives the games to `play`. Another thread writes them, so that no worker has to wait for that.
+pub fn with_games(edition: &'static Edition, play: impl FnOnce(&mut dyn Iterator<Item = Script>)) {
+    let (sender, receiver) = sync_channel(16);
+    let write = move || {
+        let mut games = games(edition);
+        let mut some = || games.by_ref().take(1000).collect::<Vec<_>>();
+        std::iter::from_fn(|| Some(some()).filter(|it| !it.is_empty()))
+            .try_for_each(|it| sender.send(it))
+    };
+    thread::scope(|scope| match thread::Builder::new().spawn_scoped(scope, write) {
+        Ok(_) => play(&mut receiver.into_iter().flatten()),
+        Err(_) => play(&mut games(edition)),
+    });
+}
+
 /// Each game takes a shortest route to the nearest position that has an untried move, and then
 /// goes on for as long as it finds more of them within one step.
-pub fn games(edition: &'static Edition) -> impl Iterator<Item = Script> {
+fn games(edition: &'static Edition) -> impl Iterator<Item = Script> {
     let routes = Routes::of(edition);
     let (mut tried, mut rng) = (MoveSet::new(), Rng::with_seed(1));
-    let mut place = 0;
+    let (mut place, mut route) = (0, Vec::new());
     std::iter::from_fn(move || {
+        let last = place;
         while tried.missing(routes.nth(place)?).next().is_none() {
             place += 1;
         }
+        if place != last {
+            route = routes.route(routes.nth(place)?, &mut rng);
+        }
         let mut game = Game::new(Position::start(edition));
-        game.play_all(routes.route(routes.nth(place)?, &mut rng));
+        game.pass(route.iter().copied());
         loop {
             let here = game.position;
             let goes_on = |mv: &Move| here.after(*mv).state() == State::Unfinished;
             let leads_on = |mv: &Move| tried.missing(here.after(*mv)).next().is_some();
-            let mv = (tried.missing(here).find(goes_on))
-                .or_else(|| tried.missing(here).next())
-                .or_else(|| here.all_moves().find(leads_on));
-            let Some(mv) = mv else { return Some(game.script) };
-            tried.insert(here, mv);
-            game.play(mv);
+            if let Some(mv) =
+                tried.missing(here).find(goes_on).or_else(|| tried.missing(here).next())
+            {
+                tried.insert(here, mv);
+                game.play(mv);
+            } else if let Some(mv) = here.all_moves().find(leads_on) {
+                game.pass([mv]);
+            } else {
+                return Some(game.script);
+            }
         }
     })
 }

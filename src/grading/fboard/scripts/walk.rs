@@ -7,6 +7,9 @@ use crate::fboard::{Move, Position, Side, State};
 use crate::grading::fboard::model::{BOARDS, Call, Script};
 use crate::square::Square;
 
+/// How many illegal moves a game tries at a time. Other families try all of them.
+const REFUSALS: usize = 8;
+
 /// Where a walk heads.
 #[derive(Clone, Copy)]
 enum Aim {
@@ -43,7 +46,9 @@ impl Walker {
         for _ in 0..length {
             let Some(mv) = self.choose(game.position, aim) else { break };
             if self.rng.u8(..8) == 0 {
-                game.refuse_nearby(mv.from);
+                let nearby: Vec<_> =
+                    Game::new(game.position).refuse_nearby(mv.from).attempts().collect();
+                game.refuse(self.rng.choose_multiple(nearby, REFUSALS));
             }
             game.play(mv);
         }

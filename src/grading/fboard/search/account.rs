@@ -1,6 +1,6 @@
 //! Takes in what each script showed, and follows up the mistakes that are new.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::{Evidence, Known, Samples};
 use crate::fboard::{Position, Side};
@@ -45,13 +45,13 @@ pub struct Account<'a, S> {
     pub unsteady: RuleSet,
     /// It is learned at the first wrong answer, so that no snapshot can fail a correct class.
     pub reading: Option<Reading>,
-    followed_up: HashMap<Kind, usize>,
+    followed_up: FxHashMap<Kind, usize>,
 }
 
 impl<'a, S: Subject> Account<'a, S> {
     pub fn new(subject: &'a mut S, start: Position) -> Self {
         Self {
-            replayer: Replayer { subject, distrusts: false, was_cut: false },
+            replayer: Replayer::new(subject),
             start,
             charges: Charges::default(),
             evidence: Evidence::default(),
@@ -59,7 +59,7 @@ impl<'a, S: Subject> Account<'a, S> {
             samples: Samples::default(),
             unsteady: RuleSet::EMPTY,
             reading: None,
-            followed_up: HashMap::new(),
+            followed_up: FxHashMap::default(),
         }
     }
 
@@ -69,9 +69,13 @@ impl<'a, S: Subject> Account<'a, S> {
         self.followed_up.clear();
     }
 
-    /// Looks into a script that had a wrong answer when it ran unwatched.
-    pub fn replay(&mut self, script: &[Call], wrong: Answer) -> Process {
-        self.reading.get_or_insert_with(|| Reading::learn(&mut self.replayer, self.start));
+    /// Looks into a script that had a wrong answer at `index` when it ran unwatched.
+    pub fn replay(&mut self, script: &[Call], index: usize, wrong: Answer) -> Process {
+        self.reading.get_or_insert_with(|| {
+            // This leaves a new process to learn from.
+            self.replayer.confirm(&script[..=index]);
+            Reading::learn(&mut self.replayer, self.start)
+        });
         let transcript = self.replayer.watch(script, Purpose::Required);
         if self.verdict(script, &transcript).mistakes.is_empty() {
             self.replayer.distrusts |= !wrong.is_fatal();
@@ -135,7 +139,9 @@ impl<'a, S: Subject> Account<'a, S> {
             return true;
         }
         let (charge, example) = refine(&mut self.replayer, reading, &example);
-        if !self.charges.has(charge) && !example.is_confirmed(&mut self.replayer) {
+        let is_sure = self.charges.has(charge) || example.is_confirmed(&mut self.replayer);
+        // An experiment that the clock has cut short shows nothing.
+        if !is_sure || self.replayer.was_cut {
             return false;
         }
         self.charges.add(charge, example);

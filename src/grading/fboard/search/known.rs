@@ -1,6 +1,6 @@
 //! What a class is known to get wrong, and so what is still worth asking.
 
-use std::collections::{HashMap, HashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::fboard::Position;
 use crate::grading::Answer;
@@ -25,10 +25,10 @@ fn lives(step: Step) -> usize {
 pub struct Known {
     pub obstacles: Obstacles,
     /// The wrong answers that leave the board right, so that a script can go on past them.
-    harmless: HashSet<(Topic, Answer)>,
+    harmless: FxHashSet<(Topic, Answer)>,
     /// The sorts of illegal move that the wider search leaves out.
-    accepted: HashSet<Sort>,
-    lost: HashMap<Topic, usize>,
+    accepted: FxHashSet<Sort>,
+    lost: FxHashMap<Topic, usize>,
 }
 
 impl Known {

@@ -1,12 +1,14 @@
 //! Runs scripts in batches, and keeps going past each mistake so that one fault does not hide the
 //! next.
 
-use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
+use std::collections::{BTreeMap, VecDeque};
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::account::{Account, Process};
 use crate::grading::fboard::blame::{transcript, watched};
 use crate::grading::fboard::model::{
-    Expected, Method, Rule, RuleSet, Script, Step, follow, requests,
+    Action, Expected, Method, Rule, RuleSet, Script, Step, follow, requests,
 };
 use crate::grading::fboard::scripts::Family;
 use crate::grading::fboard::scripts::tour::TourProgress;
@@ -61,8 +63,8 @@ pub struct Runner<'a, S> {
     pub out_of_time: bool,
     /// How often a process gave an answer that a new one did not.
     restarts: usize,
-    replays: HashMap<WrongAnswer, usize>,
-    openings: HashSet<(Rule, Method, bool)>,
+    replays: FxHashMap<WrongAnswer, usize>,
+    openings: FxHashSet<(Rule, Method, bool)>,
 }
 
 impl<'a, S: Subject> Runner<'a, S> {
@@ -198,10 +200,11 @@ impl<'a, S: Subject> Runner<'a, S> {
     }
 
     fn take_answers(&mut self, script: &Script, answers: &[Answer], mode: Mode) -> Fate {
-        for (step, &answer) in follow(self.account.start, script).zip(answers) {
+        for (index, (step, &answer)) in follow(self.account.start, script).zip(answers).enumerate()
+        {
             if !step.is_right(answer) && !self.account.known.is_harmless(step, answer) {
                 if self.is_worth_a_replay(step, answer)
-                    && self.account.replay(script, answer) == Process::Worn
+                    && self.account.replay(script, index, answer) == Process::Worn
                 {
                     self.replays.clear();
                     return Fate::Worn;
@@ -223,7 +226,10 @@ impl<'a, S: Subject> Runner<'a, S> {
             if mode == Mode::Core {
                 self.account.evidence.add(step);
             }
-            if let (Some(tour), Expected::Move(mv)) = (&mut self.tour, step.expected) {
+            // A move counts only where the state is asked after it.
+            if let (Some(tour), Expected::Move(mv), Some(Action::State)) =
+                (&mut self.tour, step.expected, script.get(index + 1).map(|it| it.action))
+            {
                 tour.record(step.board.position, mv);
             }
         }

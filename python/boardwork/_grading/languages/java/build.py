@@ -77,7 +77,7 @@ def _faults(
         # A file that only misses a class which was left out has no fault of its own.
         if location and set(gone).isdisjoint(re.findall(r"\w+", error.message)):
             cause = printable(error.message[:300])
-            message = f"{location.place} does not compile with Java {error.java}: {cause}"
+            message = f"{location.place} does not compile: {cause} (with Java {error.java})"
             if others:
                 names = listed(printable(sources[it.source].name) for it in [error, *others])
                 message = (

@@ -57,7 +57,9 @@ def prepare(
     root = base / top
     submission.copy_sources(root)
     _copy_data(submission, root)
-    shutil.copytree(_WORKER, scratch / "worker", ignore=shutil.ignore_patterns("__init__*"))
+    worker = _WORKER
+    if settings.user:  # That account may have no way to our own folder.
+        worker = Path(shutil.copytree(_WORKER, scratch / "worker"))
     code = "\n".join(submission.sources[path] for path in submission.code())
     folders = dict.fromkeys(folder for entry in entries for folder in (top / entry).parents)
     modules = [(_module_name(root / entry, base, code), top / entry) for entry in entries]
@@ -74,8 +76,7 @@ def prepare(
             "file_size": FILE_LIMIT * MB,
             "tests": tests,
         }
-        worker = str(scratch / "worker" / "main.py")
-        return [python, "-B", "-X", "utf8", worker, str(exchange), json.dumps(job)]
+        return [python, "-B", "-X", "utf8", str(worker / "main.py"), str(exchange), json.dumps(job)]
 
     return Launch(base, (top / entries[0]).parent, command, _OVERHEAD_MB)
 

@@ -5,6 +5,7 @@ import os
 import sys
 import zlib
 from collections.abc import Callable, Iterable
+from types import FunctionType, MethodType
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -48,6 +49,13 @@ def read(piece: object, name: str) -> object:
     return member if isinstance(getattr(type(piece), name, None), property) else member()
 
 
+def _renamed(function: Any, names: dict[str, str]) -> Callable[..., dict[str, object]]:
+    """A function that reads other attributes. `getattr` would add half to the cost of each call."""
+    code = function.__code__
+    code = code.replace(co_names=tuple(names.get(it, it) for it in code.co_names))
+    return FunctionType(code, function.__globals__)
+
+
 class Caller:
     def __init__(self, importer: loading.Importer, entries: list[tuple[str, str]]) -> None:
         self.importer, self.entries = importer, entries
@@ -80,7 +88,10 @@ class Caller:
             cls, _, method = name.partition(".")
             if cls in protocol.PIECES and hasattr(own[cls], other) and method:
                 setattr(own[cls], method, getattr(own[cls], other))
-        self.board_methods = [names.get(f"FBoard.{it}", it) for it in BOARD_METHODS]
+        methods = {it: names.get(f"FBoard.{it}", it) for it in BOARD_METHODS}
+        self.run: Callable[..., dict[str, object]] = MethodType(
+            _renamed(Caller._run, methods), self
+        )
         self.board: Any = own["FBoard"]
         self.pieces = [
             self._constructor(own[it], names.get(f"{it}.order")) for it in protocol.PIECES
@@ -103,26 +114,31 @@ class Caller:
         outlines = {it: inspection.outline(own[it], own, is_rebound=it in rebound) for it in own}
         return {"classes": outlines, "errors": self.importer.errors}
 
-    def run(
-        self, calls: Iterable[tuple[int, ...]], answers: "memoryview[int]"
-    ) -> dict[str, object]:
-        """Writes each answer as soon as it is known, so the parent can tell which call is stuck."""
+    def _run(self, requests: Iterable[int], answers: "memoryview[int]") -> dict[str, object]:
+        """Writes each answer as soon as it is known, so the parent can tell which call is stuck.
+        The commonest operations come first."""
         objects, true, false = self.objects, protocol.TRUE, protocol.FALSE
         get_state, move_o, move_x = protocol.GET_STATE, protocol.MOVE_O, protocol.MOVE_X
-        state_name, o_name, x_name = self.board_methods
+        look, unfinished = protocol.LOOK, protocol.UNFINISHED
         result: object = None
         error, failed, index = {}, -2, -1
-        for index, (op, slot, a, b, c, d) in enumerate(calls):
+        numbers = iter(requests)
+        for index, op, slot, a, b, c, d in zip(range(len(answers)), *[numbers] * 6, strict=True):
             try:
-                if op == get_state:
-                    result = getattr(objects[slot], state_name)()
-                    if type(result) is str and result == "UNFINISHED":
-                        answers[index] = protocol.UNFINISHED
-                        continue
-                elif op == move_o:
-                    result = getattr(objects[slot], o_name)(a, b, c, d)
+                if op == move_o:
+                    result = objects[slot].move_o(a, b, c, d)
                 elif op == move_x:
-                    result = getattr(objects[slot], x_name)(a, b)
+                    result = objects[slot].move_x(a, b)
+                elif op == get_state:
+                    result = objects[slot].get_game_state()
+                    if type(result) is str and result == "UNFINISHED":
+                        answers[index] = unfinished
+                        continue
+                elif op == look:
+                    if a == 0:
+                        self.snapshot = self._look(objects[slot])
+                    answers[index] = self.snapshot[a]
+                    continue
                 elif op == protocol.CAN_MOVE:
                     result = objects[slot].canMove(a, b)
                 elif op == protocol.CAN_KILL:
@@ -133,10 +149,10 @@ class Caller:
                     answers[index] = protocol.TRUTHY
                     continue
                 else:
-                    answers[index], result = self._run_rare(op, slot, a)
+                    answers[index], result = self._run_rare(op, slot)
                     continue
                 answers[index] = (
-                    false if result is False else true if result is True else encode(result)
+                    true if result is True else false if result is False else encode(result)
                 )
             except MemoryError:
                 answers[index] = protocol.OUT_OF_MEMORY
@@ -149,13 +165,9 @@ class Caller:
         colors = [f"Color.{name}" for name, code in COLORS.items() if answers[index] == code]
         return {"value": colors[0] if colors else values.show(result), "getters": self.getters}
 
-    def _run_rare(self, op: int, slot: int, part: int) -> tuple[int, object]:
+    def _run_rare(self, op: int, slot: int) -> tuple[int, object]:
         """The answer, and the value that it stands for."""
         target = self.objects[slot]
-        if op == protocol.LOOK:
-            if part == 0:
-                self.snapshot = self._look(target)
-            return self.snapshot[part], None
         if op in (protocol.LOAD, protocol.RELOAD):
             if op == protocol.RELOAD or self.shared.changes():
                 self.reload()

@@ -18,14 +18,12 @@ _MEMORY = 2_000_000
 
 def members(board: object) -> list[object]:
     """The values of its data members, then those of its class."""
-    shared = (vars(base).items() for base in type(board).__mro__[:-1])
-    data = (
-        it
-        for items in shared
-        for name, it in items
-        if isinstance(it, (list, dict)) and not name.startswith("__")
-    )
-    return [*values.own_members(board).values(), *data]
+    data = list(values.own_members(board).values())
+    for base in type(board).__mro__[:-1]:
+        for name, it in vars(base).items():
+            if isinstance(it, (list, dict)) and not name.startswith("__"):
+                data.append(it)
+    return data
 
 
 def nearby(data: list[object]) -> Iterator[object]:
@@ -74,7 +72,7 @@ class Reader:
         """An answer for each row of its grid, and one for all its other data."""
         data = members(board)
         try:
-            key = marshal.dumps(data, 2)
+            key = marshal.dumps(data)
         except ValueError:  # It is not all plain data.
             return self._read(data)
         # Most calls leave a board as some earlier call has.

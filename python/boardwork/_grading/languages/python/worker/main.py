@@ -7,11 +7,11 @@ import sys
 
 AT_START = set(sys.modules)
 
+import array
 import json
 import mmap
 import os
 import queue
-import struct
 import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, BinaryIO
@@ -44,8 +44,8 @@ def listen(commands: BinaryIO, inbox: "queue.SimpleQueue[str]") -> None:
 
 def run(caller: calling.Caller, exchange: BinaryIO, count: int) -> dict[str, object]:
     memory = memoryview(mmap.mmap(exchange.fileno(), 0))
-    calls = struct.iter_unpack("6b", memory[8 * count : 14 * count])
-    return caller.run(calls, memory[: 8 * count].cast("Q"))
+    requests = array.array("b", bytes(memory[8 * count : 14 * count]))
+    return caller.run(requests, memory[: 8 * count].cast("Q"))
 
 
 def start_tester(

@@ -7,6 +7,7 @@ import struct
 import sys
 import time
 from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -54,7 +55,7 @@ class Prober:
 
     def _answers(self, calls: Calls) -> list[int]:
         words = memoryview(bytearray(8 * len(calls))).cast("Q")
-        self._caller.run(calls, words)
+        self._caller.run(chain.from_iterable(calls), words)
         return words.tolist()
 
     def _file(self, path: str) -> str:

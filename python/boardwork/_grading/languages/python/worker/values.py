@@ -24,15 +24,23 @@ def show(value: object) -> str:
 
 def own_members(thing: object) -> dict[str, object]:
     """What an object holds in its `__dict__` and its slots."""
-    members: dict[str, object] = {}
-    with contextlib.suppress(AttributeError):
-        members.update(object.__getattribute__(thing, "__dict__"))
-    for base in type(thing).__mro__[:-1]:
-        for name, slot in vars(base).items() if "__slots__" in vars(base) else ():
-            if isinstance(slot, MemberDescriptorType):
-                with contextlib.suppress(AttributeError):
-                    members[name] = slot.__get__(thing)
+    try:
+        members = dict(object.__getattribute__(thing, "__dict__"))
+    except AttributeError:
+        members = {}
+    for name, slot in _slots(type(thing)):
+        try:  # noqa: SIM105 (this runs after every call that is watched)
+            members[name] = slot.__get__(thing)
+        except AttributeError:
+            pass
     return members
+
+
+def _slots(cls: type) -> list[tuple[str, MemberDescriptorType]]:
+    if not hasattr(cls, "__slots__"):
+        return []
+    named = (it for base in cls.__mro__ if "__slots__" in vars(base) for it in vars(base).items())
+    return [(name, it) for name, it in named if isinstance(it, MemberDescriptorType)]
 
 
 def parts(value: object) -> list[object]:
@@ -57,6 +65,8 @@ def parts(value: object) -> list[object]:
 
 def digest(value: object, depth: int = 5) -> int:
     """A number below 2**32 that is the same in any process, and differs for different data."""
+    if type(value) is FunctionType and not (value.__closure__ or vars(value)):
+        value = value.__defaults__, value.__kwdefaults__  # The usual case, and much quicker.
     try:
         return zlib.crc32(marshal.dumps(value, 2))  # type: ignore[arg-type]
     except ValueError:  # It is not all plain data.
