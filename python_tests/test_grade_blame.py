@@ -230,3 +230,8 @@ def test_a_grid_that_is_never_updated_fails_nothing(grade_source):
     )
     assert grade_source(decoy).passed
     assert broken(grade_source(edit(decoy, ("(-1,))", "(-1, 1))")))) == ["o-moves"]
+
+
+def test_a_refusal_that_changes_a_damaged_board_is_not_taken_for_a_move(grade_source):
+    source = slips.solution("conditions", "row7", ["refusal loses the piece", "o leaves a trail"])
+    assert broken(grade_source(source)) == ["board-updates", "no-side-effects"]

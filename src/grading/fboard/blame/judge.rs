@@ -248,7 +248,9 @@ impl Judge<'_> {
         let (step, seen) = (self.step, self.seen);
         let wins = step.rule() != Rule::Moves(mv.side);
         let has_changed = seen.after != seen.before;
-        let moved = self.reading.moved(mv.side, seen) || wins && has_changed;
+        // If a piece already seems to stand on the target, a change to the grid need be no move.
+        let would_show = seen.answer == Answer::Bool(true) || !self.history.damaged.contains(mv.to);
+        let moved = would_show && (self.reading.moved(mv.side, seen) || wins && has_changed);
         if moved || seen.answer == Answer::Bool(true) {
             // A right answer is never a fault, but with no move behind it, it is no evidence either.
             return Ruling { harmless: self.misreport(true), harmful: None, is_kept: moved };
