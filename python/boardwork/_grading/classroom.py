@@ -12,9 +12,9 @@ from boardwork._grading.assignments import (
     require_extra_tests,
     wanted,
 )
+from boardwork._grading.find import gathering
 from boardwork._grading.find.files import scratch_folder
 from boardwork._grading.find.roster import Roster, Student
-from boardwork._grading.find.submission import Submission
 from boardwork._grading.grade import grade_one
 from boardwork._grading.model.errors import Cancelled, NotGraded, Unusable, UsageError
 from boardwork._grading.model.results import Entry, Results
@@ -30,7 +30,7 @@ def _common_edition(students: list[Student], settings: Settings) -> Edition | No
     votes: Counter[Edition] = Counter()
     for student in students:
         with scratch_folder() as scratch, contextlib.suppress(Unusable, OSError):
-            submission = Submission.at(student.submission(scratch), scratch, wanted(settings))
+            submission = gathering.read(student.submission(scratch), scratch, wanted(settings))
             if edition := guess_edition(submission):
                 votes[edition] += 1
         if votes.total() == _VOTES:

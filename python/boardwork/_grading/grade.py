@@ -13,8 +13,8 @@ from boardwork._grading.assignments import (
     wanted,
 )
 from boardwork._grading.edition_file.reading import named_rules
+from boardwork._grading.find import gathering
 from boardwork._grading.find.files import scratch_folder
-from boardwork._grading.find.submission import Submission
 from boardwork._grading.model.errors import (
     NotGraded,
     TooMuch,
@@ -101,8 +101,8 @@ def _findings(path: Path, settings: Settings, *, one_student: bool) -> Findings:
         if settings.user:
             scratch.chmod(0o755)
         try:
-            submission = Submission.at(path, scratch, wanted(settings))
-            if not one_student and submission.looks_like_a_class():
+            submission = gathering.read(path, scratch, wanted(settings))
+            if not one_student and gathering.looks_like_a_class(submission):
                 raise UsageError(
                     f"{path} holds several submissions. To grade a whole class, add --class; "
                     "to grade one, name its file or folder."

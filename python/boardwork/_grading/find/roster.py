@@ -7,9 +7,8 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from boardwork._grading.find import files, gradescope, platforms
+from boardwork._grading.find import files, gathering, gradescope, platforms
 from boardwork._grading.find.platforms import Upload
-from boardwork._grading.find.submission import Submission
 from boardwork._grading.find.wanted import Wanted
 from boardwork._grading.find.zips import unpack
 from boardwork._grading.model.errors import TooMuch, Unusable, UsageError
@@ -99,7 +98,7 @@ def _wraps_a_class(entry: Path, wanted: Wanted) -> bool:
         if _roster(inside).platform:
             return True
         with files.scratch_folder() as scratch:
-            return Submission.at(entry, scratch, wanted).looks_like_a_class()
+            return gathering.looks_like_a_class(gathering.read(entry, scratch, wanted))
     except (Unusable, OSError) as error:
         return isinstance(error, TooMuch)
 
@@ -130,9 +129,8 @@ def _is_a_class_itself(students: list[Student], wanted: Wanted) -> bool:
         return False
     with files.scratch_folder() as scratch:
         try:
-            return Submission.at(
-                students[0].submission(scratch), scratch, wanted
-            ).looks_like_a_class()
+            submission = gathering.read(students[0].submission(scratch), scratch, wanted)
+            return gathering.looks_like_a_class(submission)
         except Unusable:
             return False
 

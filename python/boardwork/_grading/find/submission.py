@@ -1,22 +1,19 @@
 """The files of one submission."""
 
-import re
-import shutil
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from boardwork._grading.find import files, notebooks
 from boardwork._grading.find.decoding import read_source
 from boardwork._grading.find.wanted import SourceKind, Wanted, defines
-from boardwork._grading.find.zips import unpack
 from boardwork._grading.model.errors import TooMuch, Unusable
 from boardwork._grading.model.settings import MB
-from boardwork._grading.model.text import FileNames, Location, printable
+from boardwork._grading.model.text import Location, printable
 
 _TOTAL_LIMIT = 20 * MB
 _SHOWN_LIMIT = 200_000
-_MOST_ZIPS = 10
+MOST_ZIPS = 10
 
 
 def _some(paths: list[Path]) -> str:
@@ -40,53 +37,6 @@ class Submission:
     size: int = 0
     """The bytes in the sources."""
 
-    @classmethod
-    def at(cls, path: Path, scratch: Path, wanted: Wanted) -> "Submission":
-        """Reads a file, a folder or a zip. If it holds no solution, the zips in it are opened."""
-        if path.is_file() and path.suffix.lower() == ".zip":
-            unpack(path, scratch / "outer/submission")
-            path = scratch / "outer/submission"
-        if not path.is_dir():
-            return cls._around(path, wanted)
-        found = cls.folder(path, wanted)
-        if found.has_a_solution() or not 0 < len(found.zips) <= _MOST_ZIPS:
-            return found
-        return found._with_zips_opened(scratch / "inner/submission")
-
-    @classmethod
-    def folder(cls, folder: Path, wanted: Wanted) -> "Submission":
-        found = cls(wanted, folder, [file.relative_to(folder) for file in files.walk(folder)])
-        for file in found.paths:
-            if wanted.is_source(file):
-                found._read(file)
-        if not found.has_a_solution():
-            for file in found.paths:
-                if file.suffix.lower() == notebooks.SUFFIX:
-                    found._read(file)
-        return found
-
-    def _with_zips_opened(self, into: Path) -> "Submission":
-        """Each becomes a folder beside the loose files, unless it is all that there is."""
-        if len(self.zips) == 1 and not self.sources:
-            unpack(self.root / self.zips[0], into)
-            return self.folder(into, self.wanted)
-        into.mkdir(parents=True)
-        names, unreadable = FileNames(), dict(self.unreadable)
-        for top in {path.parts[0] for path in self.paths if path not in self.zips}:
-            names.add(top)
-        for path in self.paths:
-            if path in self.zips:
-                try:
-                    unpack(self.root / path, into / names.add(path.stem))
-                except Unusable as error:
-                    unreadable[path] = error
-            elif path in self.sources or (self.root / path).stat().st_size <= files.SOURCE_LIMIT:
-                (into / path).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(self.root / path, into / path)
-        found = self.folder(into, self.wanted)
-        found.unreadable |= unreadable
-        return found
-
     def has_a_solution(self) -> bool:
         return bool(self.definers("|".join(self.wanted.classes)))
 
@@ -94,35 +44,7 @@ class Submission:
     def zips(self) -> list[Path]:
         return [path for path in self.paths if path.suffix.lower() == ".zip"]
 
-    @classmethod
-    def _around(cls, path: Path, wanted: Wanted) -> "Submission":
-        """A file, and those beside it that it mentions, and so on. The folder may be anything."""
-        if not path.is_file():
-            raise Unusable(f"{path.name} is not an ordinary file.")
-        beside = sorted(path.parent.iterdir())
-        # The name as it is stored, which the user's may differ from in case.
-        if path.name not in [it.name for it in beside]:
-            path = next((it for it in beside if it.name.lower() == path.name.lower()), path)
-        found = cls(wanted, path.parent, [Path(path.name)], named=Path(path.name))
-        waiting = [it for it in beside if it.name != path.name and not files.is_clutter(it.name)]
-        for file in found.paths:
-            if file != found.named and not wanted.is_source(file):
-                continue
-            text = found._read(file)
-            words = set(re.findall(r"\w+", text))
-            for other in [it for it in waiting if it.stem in words or it.name in text]:
-                waiting.remove(other)
-                imported = rf"(from|import)\s+{re.escape(other.name)}\b"
-                if other.is_dir() and not re.search(imported, text):
-                    continue
-                try:
-                    inside = files.walk(other) if other.is_dir() else [other]
-                except (Unusable, OSError):  # It is too large to be a part of the submission.
-                    continue
-                found.paths += [it.relative_to(found.root) for it in inside if it.is_file()]
-        return found
-
-    def _read(self, path: Path) -> str:
+    def read(self, path: Path) -> str:
         file = self.root / path
         try:
             if path.suffix.lower() == notebooks.SUFFIX:
@@ -168,30 +90,6 @@ class Submission:
         own = [path for path in self.sources if self.wanted.kind_of(path) == kind]
         return [it for it in own if self.is_test(it) or kind.test_marks.search(self.sources[it])]
 
-    def with_its_tests(self, others: Iterable[Path]) -> "Submission":
-        """A named file does not mention its tests, so they are those beside it, or in `tests`, that
-        mention it. The `others` are somebody else's, wherever they are."""
-        theirs = {path.resolve() for path in others}
-        own = [it for it in self.sources if (self.root / it).resolve() not in theirs]
-        found = replace(self, sources={it: self.sources[it] for it in own})
-        if self.named is None:
-            return found
-        kind, mention = self.wanted.kind_of(self.named), rf"\b{re.escape(self.named.stem)}\b"
-        for folder in (self.root, self.root / "tests", self.root / "test"):
-            for file in sorted(folder.glob(f"[!.]*{kind.suffix}")):
-                path = file.relative_to(self.root)
-                if path in found.sources or file.resolve() in theirs or not file.is_file():
-                    continue
-                size, text = found.size, found._read(path)
-                is_a_test = found.is_test(path) or (
-                    kind.test_marks.search(text)
-                    and not found.defines(path, "|".join(self.wanted.classes))
-                )
-                if not is_a_test or not re.search(mention, text):
-                    del found.sources[path]
-                    found.size = size
-        return found
-
     def best(self, what: str, candidates: list[Path]) -> Path:
         """The one candidate that is nearest to the top, or that is under `src`."""
 
@@ -213,23 +111,6 @@ class Submission:
         found = {name: self.definers(name) for name in classes}
         return [self.best(f"a class {name}", paths) for name, paths in found.items() if paths]
 
-    def looks_like_a_class(self) -> bool:
-        """Whether several of the top-level files, folders and zips each hold a solution."""
-        if self.named:
-            return False
-        names = [it for it in self.wanted.classes if self.definers(it)]
-        return any(map(self._has_several, names)) if names else len(self.zips) > _MOST_ZIPS
-
-    def _has_several(self, cls: str) -> bool:
-        """A solution may have a few old copies beside it, and `src` any number of zips."""
-        parts = [path.parts for path in self.definers(cls) + self.zips]
-        while len({it[0] for it in parts}) == 1 and all(len(it) > 1 for it in parts):
-            parts = [it[1:] for it in parts]
-        loose = {it[0] for it in parts if not it[-1].lower().endswith(".zip")}
-        if main := {it for it in loose if re.fullmatch(rf"(?i)src|{cls}([^.]*\.\w+)?", it)}:
-            return len(loose - main) > 2
-        return len(loose) > 1 or len({it[0] for it in parts} - loose) > 2
-
     def require_readable(self, path: Path) -> None:
         if path in self.unreadable:
             raise self.unreadable[path]
@@ -238,7 +119,7 @@ class Submission:
         """Says that `what` is not there, and what is."""
         if self.unreadable:
             return next(iter(self.unreadable.values()))
-        if len(self.zips) > _MOST_ZIPS:
+        if len(self.zips) > MOST_ZIPS:
             return Unusable(f"Cannot tell which zip is meant: {_some(self.zips)}.")
         holds = f"It holds {_some(self.paths)}." if self.paths else "It is empty."
         return Unusable(f"Found no {what}. {holds}")

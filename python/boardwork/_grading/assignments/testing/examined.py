@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from boardwork._grading.assignments.wording import LOSSES
+from boardwork._grading.find import gathering
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.languages.language import Language, Solution
 from boardwork._grading.model.settings import Settings
@@ -30,7 +31,7 @@ class Examined:
         """With the student's own tests, and none of the instructor's that lie beside them."""
         others = [*map(Path, settings.extra_tests), *settings.unscored_tests]
         getters = {f"{piece}.getColor": it for piece, it in self.subject.color_getters.items()}
-        submission = self.submission.with_its_tests(others)
+        submission = gathering.with_its_tests(self.submission, others)
         sources = [it for it in self.sources if it in submission.sources]
         return Solution(submission, sources or self.sources, getters | dict(self.subject.names))
 

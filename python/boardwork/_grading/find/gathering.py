@@ -1,0 +1,144 @@
+"""Gathers the files of one submission, however it is packed."""
+
+import re
+import shutil
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from boardwork._grading.find import files, notebooks
+from boardwork._grading.find.submission import MOST_ZIPS, Submission
+from boardwork._grading.find.wanted import Wanted
+from boardwork._grading.find.zips import unpack
+from boardwork._grading.model.errors import Unusable
+from boardwork._grading.model.text import FileNames
+
+
+def read(path: Path, scratch: Path, wanted: Wanted) -> Submission:
+    """Reads a file, a folder or a zip. If it holds no solution, the zips in it are opened."""
+    if path.is_file() and path.suffix.lower() == ".zip":
+        unpack(path, scratch / "outer/submission")
+        path = scratch / "outer/submission"
+    if not path.is_dir():
+        return _around(path, wanted)
+    found = _folder(path, wanted)
+    if found.has_a_solution() or not 0 < len(found.zips) <= MOST_ZIPS:
+        return found
+    return _with_zips_opened(found, scratch / "inner/submission")
+
+
+def _folder(folder: Path, wanted: Wanted) -> Submission:
+    found = Submission(wanted, folder, [file.relative_to(folder) for file in files.walk(folder)])
+    for file in found.paths:
+        if wanted.is_source(file):
+            found.read(file)
+    if not found.has_a_solution():
+        for file in found.paths:
+            if file.suffix.lower() == notebooks.SUFFIX:
+                found.read(file)
+    return found
+
+
+def _with_zips_opened(submission: Submission, into: Path) -> Submission:
+    """Each becomes a folder beside the loose files, unless it is all that there is."""
+    if len(submission.zips) == 1 and not submission.sources:
+        unpack(submission.root / submission.zips[0], into)
+        return _folder(into, submission.wanted)
+    into.mkdir(parents=True)
+    names, unreadable = FileNames(), dict(submission.unreadable)
+    for top in {path.parts[0] for path in submission.paths if path not in submission.zips}:
+        names.add(top)
+    for path in submission.paths:
+        if path in submission.zips:
+            try:
+                unpack(submission.root / path, into / names.add(path.stem))
+            except Unusable as error:
+                unreadable[path] = error
+        elif (
+            path in submission.sources
+            or (submission.root / path).stat().st_size <= files.SOURCE_LIMIT
+        ):
+            (into / path).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(submission.root / path, into / path)
+    found = _folder(into, submission.wanted)
+    found.unreadable |= unreadable
+    return found
+
+
+def _around(path: Path, wanted: Wanted) -> Submission:
+    """A file, and those beside it that it mentions, and so on. The folder may be anything."""
+    if not path.is_file():
+        raise Unusable(f"{path.name} is not an ordinary file.")
+    beside = sorted(path.parent.iterdir())
+    # The name as it is stored, which the user's may differ from in case.
+    if path.name not in [it.name for it in beside]:
+        path = next((it for it in beside if it.name.lower() == path.name.lower()), path)
+    found = Submission(wanted, path.parent, [Path(path.name)], named=Path(path.name))
+    waiting = [it for it in beside if it.name != path.name and not files.is_clutter(it.name)]
+    for file in found.paths:
+        if file != found.named and not wanted.is_source(file):
+            continue
+        text = found.read(file)
+        words = set(re.findall(r"\w+", text))
+        for other in [it for it in waiting if it.stem in words or it.name in text]:
+            waiting.remove(other)
+            imported = rf"(from|import)\s+{re.escape(other.name)}\b"
+            if other.is_dir() and not re.search(imported, text):
+                continue
+            try:
+                inside = files.walk(other) if other.is_dir() else [other]
+            except (Unusable, OSError):  # It is too large to be a part of the submission.
+                continue
+            found.paths += [it.relative_to(found.root) for it in inside if it.is_file()]
+    return found
+
+
+def with_its_tests(submission: Submission, others: Iterable[Path]) -> Submission:
+    """A named file does not mention its tests, so they are those beside it, or in `tests`, that
+    mention it. The `others` are somebody else's, wherever they are."""
+    theirs = {path.resolve() for path in others}
+    own = [it for it in submission.sources if (submission.root / it).resolve() not in theirs]
+    found = replace(submission, sources={it: submission.sources[it] for it in own})
+    if submission.named is None:
+        return found
+    kind, mention = (
+        submission.wanted.kind_of(submission.named),
+        rf"\b{re.escape(submission.named.stem)}\b",
+    )
+    for folder in (submission.root, submission.root / "tests", submission.root / "test"):
+        for file in sorted(folder.glob(f"[!.]*{kind.suffix}")):
+            path = file.relative_to(submission.root)
+            if path in found.sources or file.resolve() in theirs or not file.is_file():
+                continue
+            size, text = found.size, found.read(path)
+            is_a_test = found.is_test(path) or (
+                kind.test_marks.search(text)
+                and not found.defines(path, "|".join(submission.wanted.classes))
+            )
+            if not is_a_test or not re.search(mention, text):
+                del found.sources[path]
+                found.size = size
+    return found
+
+
+def looks_like_a_class(submission: Submission) -> bool:
+    """Whether several of the top-level files, folders and zips each hold a solution."""
+    if submission.named:
+        return False
+    names = [it for it in submission.wanted.classes if submission.definers(it)]
+    return (
+        any(_has_several(submission, it) for it in names)
+        if names
+        else len(submission.zips) > MOST_ZIPS
+    )
+
+
+def _has_several(submission: Submission, cls: str) -> bool:
+    """A solution may have a few old copies beside it, and `src` any number of zips."""
+    parts = [path.parts for path in submission.definers(cls) + submission.zips]
+    while len({it[0] for it in parts}) == 1 and all(len(it) > 1 for it in parts):
+        parts = [it[1:] for it in parts]
+    loose = {it[0] for it in parts if not it[-1].lower().endswith(".zip")}
+    if main := {it for it in loose if re.fullmatch(rf"(?i)src|{cls}([^.]*\.\w+)?", it)}:
+        return len(loose - main) > 2
+    return len(loose) > 1 or len({it[0] for it in parts} - loose) > 2
