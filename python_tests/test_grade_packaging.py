@@ -48,6 +48,13 @@ FOLDERS = {
             | {"env/pyvenv.cfg": "", link(".venv/bin/python"): "/usr/bin/python"}
         )
     },
+    "work kept in an environment": {
+        "it.zip": packed(
+            pieces.under("env", BOARD)
+            | ENVIRONMENT
+            | {"env/pyvenv.cfg": "", link("env/bin/python"): "/bin/py"}
+        )
+    },
     "a notebook beside the file": BOARD | {"old.ipynb": notebook("class FBoard: pass")},
     "odd names": {
         "it.zip": packed(

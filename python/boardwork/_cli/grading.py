@@ -70,23 +70,11 @@ def _grade(options: Namespace) -> int:
     is_a_table = options.is_class and options.format == "text"
     if (is_a_table or not FORMATS[options.format].has_lines) and not options.feedback:
         settings = replace(settings, line_hints=False)
-    with scratch_folder() as scratch:
-        students = _roster(options, scratch, settings) if options.is_class else None
-        people = (
-            [it.person for it in students.students]
-            if students
-            else [Person(options.path.resolve().name)]
-        )
-        form = FORMATS[options.format].feedback_form
-        folder = feedback.Folder(options.feedback, form, people) if options.feedback else None
-        deliver = folder.write if folder else lambda _: None
-        if students:
-            with terminal.progress_bar(f"Grading {len(people)} submissions") as progress:
-                results = grade_class(students, settings, progress, deliver)
-        else:
-            results = _grade_single(options, settings, people[0])
-            deliver(results.entries[0])
-        _show(replace(results, is_verbose=options.verbose, column=options.column or ""), options)
+    folder = options.feedback and feedback.Folder(
+        options.feedback, FORMATS[options.format].feedback_form
+    )
+    results = (_grade_class if options.is_class else _grade_single)(options, settings, folder)
+    _show(replace(results, is_verbose=options.verbose, column=options.column or ""), options)
 
     if settings.cancelled.is_set():
         sys.stdout.flush()
@@ -122,23 +110,34 @@ def _require_sense(options: Namespace) -> None:
             file.unlink()
 
 
-def _roster(options: Namespace, scratch: Path, settings: Settings) -> roster.Roster:
+def _grade_class(options: Namespace, settings: Settings, folder: feedback.Folder | None) -> Results:
     ours = [it for it in (options.feedback, options.output) if it]
-    found = roster.read(options.path, scratch, wanted(settings), ours)
-    if options.format == "canvas" and found.platform != platforms.CANVAS:
-        raise UsageError(
-            "--format canvas needs the students' ids, and only a Canvas download that is not "
-            "anonymous has them. Use --format csv."
-        )
-    return found
+    with scratch_folder() as scratch:
+        found = roster.read(options.path, scratch, wanted(settings), ours)
+        if options.format == "canvas" and found.platform != platforms.CANVAS:
+            raise UsageError(
+                "--format canvas needs the students' ids, and only a Canvas download that is not "
+                "anonymous has them. Use --format csv."
+            )
+        if folder:
+            folder.expect(it.person for it in found.students)
+        with terminal.progress_bar(f"Grading {len(found.students)} submissions") as progress:
+            return grade_class(
+                found, settings, progress, folder.write if folder else lambda _: None
+            )
 
 
-def _grade_single(options: Namespace, settings: Settings, person: Person) -> Results:
+def _grade_single(
+    options: Namespace, settings: Settings, folder: feedback.Folder | None
+) -> Results:
     with terminal.progress_bar("Playing every move", wanted=settings.exhaustive) as progress:
         settings = replace(settings, progress=progress)
         report = grade_one(options.path, settings, one_student=FORMATS[options.format].one_student)
-    edition = chosen_edition(settings, EDITIONS.get(report.edition))
-    return Results(edition, [Entry(person, report)], is_class=False)
+    entry = Entry(Person(options.path.resolve().name), report)
+    if folder:
+        folder.expect([entry.person])
+        folder.write(entry)
+    return Results(chosen_edition(settings, EDITIONS.get(report.edition)), [entry], is_class=False)
 
 
 def _show(results: Results, options: Namespace) -> None:

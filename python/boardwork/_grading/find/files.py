@@ -14,6 +14,18 @@ SOURCE_LIMIT = 1 * MB
 _CLUTTER = {"__MACOSX", "__pycache__", "node_modules", "site-packages", "Icon\r"}
 ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 """A folder that holds one of these is a Python environment, whatever its name."""
+ENVIRONMENT_PARTS = (
+    "bin",
+    "scripts",
+    "lib",
+    "lib64",
+    "library",
+    "dlls",
+    "include",
+    "share",
+    "conda-meta",
+)
+"""Only these folders in one are clutter, since some students keep their own files there too."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +55,11 @@ def is_clutter(name: str) -> bool:
     return name.startswith(".") or name in _CLUTTER or name.lower() in ("thumbs.db", "desktop.ini")
 
 
+def _is_part_of_an_environment(folder: Path) -> bool:
+    marks = (folder.with_name(it) for it in ENVIRONMENT_MARKS)
+    return folder.name.lower() in ENVIRONMENT_PARTS and any(it.exists() for it in marks)
+
+
 def walk(folder: Path) -> list[Path]:
     """The ordinary files under `folder`, shallowest first. No link is followed out of it."""
     files, waiting, seen = [], deque([folder]), 0
@@ -54,9 +71,7 @@ def walk(folder: Path) -> list[Path]:
             if seen > SUBMISSION.entries:
                 raise TooMuch(f"The folder holds more than {SUBMISSION.entries:,} files.")
             if path.is_dir():
-                if not path.is_symlink() and not any(
-                    (path / it).exists() for it in ENVIRONMENT_MARKS
-                ):
+                if not path.is_symlink() and not _is_part_of_an_environment(path):
                     waiting.append(path)
             elif path.is_file() and (
                 not path.is_symlink() or path.resolve().is_relative_to(folder.resolve())

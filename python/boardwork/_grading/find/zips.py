@@ -10,7 +10,14 @@ import zlib
 from pathlib import Path
 
 from boardwork._grading.find.decoding import is_utf8
-from boardwork._grading.find.files import CLASS, ENVIRONMENT_MARKS, SUBMISSION, Limits, is_clutter
+from boardwork._grading.find.files import (
+    CLASS,
+    ENVIRONMENT_MARKS,
+    ENVIRONMENT_PARTS,
+    SUBMISSION,
+    Limits,
+    is_clutter,
+)
 from boardwork._grading.model.errors import TooMuch, Unusable, is_the_machines_fault
 from boardwork._grading.model.settings import MB
 from boardwork._grading.model.text import FileNames
@@ -70,16 +77,15 @@ def _require_within(limits: Limits, entries: list[zipfile.ZipInfo]) -> None:
 def _wanted(zipped: zipfile.ZipFile, limits: Limits) -> dict[Parts, zipfile.ZipInfo]:
     """The entries that are no links and no clutter. The name of a folder ends with a slash."""
     named = [(_name(entry), entry) for entry in zipped.infolist()]
-    marks = "|".join(map(re.escape, ENVIRONMENT_MARKS))
-    environments = tuple(
-        {it[1] for name, _ in named if (it := re.match(rf"(.+/)({marks})(/|$)", name))}
-    )
+    environments = _environments([name for name, _ in named])
     wanted = {}
     for name, entry in named:
         if _ABSOLUTE.match(name) or ".." in name.split("/"):
             raise Unusable(f"The zip has a path that leaves its folder: {name[:200]}")
         parts = [it for it in re.findall(r"[^/]+/?", name) if it != "./"]
-        if name.startswith(environments) or any(is_clutter(it.rstrip("/")) for it in parts):
+        if f"{name}/".lower().startswith(environments) or any(
+            is_clutter(it.rstrip("/")) for it in parts
+        ):
             continue
         if stat.S_ISLNK(entry.external_attr >> 16):
             if not limits.any_link and _leads_out(zipped, entry, name):
@@ -89,6 +95,13 @@ def _wanted(zipped: zipfile.ZipFile, limits: Limits) -> dict[Parts, zipfile.ZipI
                 parts[_DEPTH - 2 : -1] = ["".join(parts[_DEPTH - 2 : -1])]
             wanted[tuple(parts)] = entry
     return wanted
+
+
+def _environments(names: list[str]) -> tuple[str, ...]:
+    """The folders that belong to a Python environment, in lower case."""
+    marks = "|".join(map(re.escape, ENVIRONMENT_MARKS))
+    homes = {it[1] for name in names if (it := re.match(rf"(|.*/)({marks})(/|$)", name.lower()))}
+    return tuple(f"{home}{part}/" for home in homes for part in ENVIRONMENT_PARTS)
 
 
 def _name(entry: zipfile.ZipInfo) -> str:

@@ -25,14 +25,17 @@ TEXT, PAGE = Form(".txt", _text), Form(".html", html.page)
 
 
 class Folder:
-    """Each student's file has its name from the start, whoever is finished first."""
-
-    def __init__(self, folder: Path, form: Form, people: Iterable[Person]) -> None:
+    def __init__(self, folder: Path, form: Form) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        names, self._form = FileNames(), form
-        self._files = {it: folder / names.add(_stem(it.name) + form.suffix) for it in people}
+        self._folder, self._form = folder, form
+        self._files: dict[Person, Path] = {}
         self.errors: list[OSError] = []
         """A file that cannot be written is not to cost the grades."""
+
+    def expect(self, people: Iterable[Person]) -> None:
+        """Names the files, so that no name depends on who is finished first."""
+        names, suffix = FileNames(), self._form.suffix
+        self._files = {it: self._folder / names.add(_stem(it.name) + suffix) for it in people}
 
     def write(self, entry: Entry) -> None:
         if entry.report:
