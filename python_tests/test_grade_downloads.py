@@ -6,11 +6,10 @@ import json
 import os
 import subprocess
 import sys
-import zipfile
 
 import pytest
 import tap.parser
-from solutions import boards, write
+from solutions import boards, packed, write
 from support import command, wait_for
 
 from boardwork._grading.assignments import wanted
@@ -22,9 +21,7 @@ UUID = "1b9d6bcd-bbfd-4b2d-9b5d-ab8dfbbd4bed"
 
 
 def zipped(path, files):
-    with zipfile.ZipFile(path, "w") as archive:
-        for name, text in files.items():
-            archive.writestr(name, text)
+    path.write_bytes(packed(files))
     return path
 
 
@@ -55,7 +52,24 @@ DOWNLOADS = {
             ("doejane", "4567", False, ONE, 1),
             ("roeann", "4568", True, ONE | {"2026_notes.py": ""}, 0),
             ("team_1", "4569", False, ONE, 0),
-            ("team_2", "4570", False, {}, 0),
+            ("team_2", "4570", False, {}, 1),
+        ],
+    ),
+    "canvas, again under another name": (
+        {
+            "ann_11_101_FBoard.py": OLD,
+            "ann_11_102_FBoard (1).py": NEW,
+            "bo_12_103_v1.zip": packed({"FBoard.py": OLD}),
+            "bo_LATE_12_104_FBoard.py": NEW,
+            "cy_13_105_FBoard.py": NEW,
+            "cy_13_106_FBoard-1.zip": packed({"report.txt": ""}),
+            "cy_13_107_FBoard_old.py": OLD,
+        },
+        "Canvas",
+        [
+            ("ann", "11", False, {"FBoard (1).py": NEW}, 1),
+            ("bo", "12", True, ONE, 1),
+            ("cy", "13", False, ONE | {"FBoard_old.py": OLD}, 0),
         ],
     ),
     "anonymous": (
@@ -92,7 +106,7 @@ DOWNLOADS = {
             "HW_10_123456_attempt_2026-10-01-09-00-00.txt": "",
         },
         "Blackboard",
-        [("123456", "123456", None, {}, 0), ("j_doe", "j_doe", None, ONE, 1)],
+        [("123456", "123456", None, {}, 1), ("j_doe", "j_doe", None, ONE, 1)],
     ),
     "brightspace": (
         {
@@ -114,6 +128,8 @@ DOWNLOADS = {
             ("hw_10_ann", "hw_10_bo"),
             ("hw_10_2026_ann", "hw_10_2026_bo"),
             ("hw_10_1_ann", "hw_10_2_bo"),
+            ("hw_10_1_ann", "hw_11_2_bo"),
+            ("lab_3_10045_FBoard", "lab_3_10046_FBoard"),
             ("Ann", "ann"),
         ]
     },

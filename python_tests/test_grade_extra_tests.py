@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import zipfile
 
 import pytest
@@ -29,7 +30,8 @@ def test_later(): assert False
 """
 BESIDE = {
     "FBoard.py": boards.CLASSIC,
-    "moves.py": "OUT = 1, 4",
+    "moves.py": "OUT = eval(open(__file__[:-8] + 'data/out.txt').read())",
+    "data/out.txt": "1, 4",
     "conftest.py": "import pytest, boardwork\n@pytest.fixture\n"
     "def board(): return boardwork.FBoard()",
 }
@@ -44,7 +46,7 @@ def mine(tmp_path):
 @pytest.mark.parametrize(
     "files",
     [
-        {"FBoard.py": FAULTY, "conftest.py": "raise SystemExit"},
+        {"FBoard.py": f"import moves\n{FAULTY}", "moves.py": "", "conftest.py": "raise SystemExit"},
         {"src/game.py": edit(FAULTY, ("class FBoard", "class Fboard"), ("move_x", "moveX"))},
     ],
 )
@@ -56,9 +58,8 @@ def test_a_file_is_a_rule_that_earns_in_proportion(tmp_path, mine, files):
         110,
     )
     (fault,) = [it for it in report.faults if it.rule == "test_mine"]
-    assert fault.message.startswith(
-        "test_mine.py::test_back fails with AssertionError: assert False"
-    )
+    assert fault.message.startswith("test_mine.py::test_back fails with AssertionError: assert")
+    assert not re.search(r"0x|\\n", fault.message)
     assert fault.location == "test_mine.py, line 9: assert board.move_x(0, 3)"
 
 
@@ -115,7 +116,7 @@ def test_the_zip_for_gradescope_carries_the_tests(tmp_path, mine):
         settings = json.loads(archive.read("settings.json"))["settings"]
         carried = {it for it in archive.namelist() if it.startswith("tests/")}
     assert (settings["tests"], settings["extra_tests"]) == (True, {"tests/0/test_mine.py": 8})
-    assert carried == {"tests/0/test_mine.py", "tests/0/moves.py", "tests/0/conftest.py"}
+    assert carried == {f"tests/0/{it}" for it in ("test_mine.py", *BESIDE) if it != "FBoard.py"}
 
 
 def run_pytest(tmp_path, *arguments):

@@ -9,7 +9,7 @@ import shutil
 import zipfile
 
 import pytest
-from solutions import boards, edit, pieces, suites, write
+from solutions import boards, edit, packed, pieces, suites, write
 from support import broken, command, grade
 
 from boardwork._grading.languages.java import junit
@@ -158,6 +158,47 @@ def test_the_tests_of_a_named_file_are_found_and_never_get_our_classes(tmp_path)
     assert "Tests: 1 ran, 1 passed" in result.stdout
 
 
+STRAIGHT = "assert not FBoard().move_x(0, 4)"
+
+
+@pytest.mark.parametrize(
+    ("name", "body"),
+    [
+        ("FBoardTester.py", STRAIGHT),
+        ("tests.py", f"def main(): {STRAIGHT}\nif __name__ == '__main__': main()"),
+        ("FBoard.test.py", f"def test(): {STRAIGHT}"),
+        ("test_it.py", "from copy import *\nassert not copy(deepcopy([FBoard()])[0]).move_x(0, 4)"),
+        ("test.zip", STRAIGHT),
+    ],
+)
+def test_tests_in_other_shapes_count_too(tmp_path, name, body):
+    test = f"from FBoard import FBoard\n{body}"
+    files = BOARD | {name: packed({"test_it.py": test}) if name == "test.zip" else test}
+    report = grade(tmp_path, files, tests=True)
+    assert (report.tests.passed, report.tests.caught) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    "language", ["python", pytest.param("java", marks=[pytest.mark.java, with_junit])]
+)
+def test_a_bug_in_a_constructor_does_not_cost_the_suite(tmp_path, language):
+    files = suites.python_pieces() | {
+        "pieces.py": edit(
+            pieces.CLASSIC,
+            ("        self._row, self", "        assert row < 7\n        self._row, self"),
+        )
+    }
+    if language == "java":
+        files = suites.java_pieces(4) | pieces.java(
+            ("this.row = row;", "this.row = row + 0 / (row - 7);"),
+            ("canMove(int r,", 'canMove(@SuppressWarnings("unused") int r,'),
+        )
+    report = grade(tmp_path, files, tests=True)
+    assert report.tests.missed == ()
+    assert noted(report, "has found a bug")
+    assert not noted(report, "catches nothing")
+
+
 RANDOM = """import random
 from pieces import *
 def test():
@@ -183,6 +224,7 @@ public class MixedTest {
   @Test public void hangs() { while (true) {} }
   @Test public void exits() { System.exit(0); }
   @Test public void unknownMethod() { assertTrue(rook.canFly()); }
+  @Test private void hidden() { fail(); }
   @Test public void noSemicolon() { assertTrue(rook.canMove(3, 0)) }
   @Test(timeout = 1) public void good() throws Exception { assertFalse(rook.canMove(1, 1)); }
   @Test public void ownColour() { assertFalse(rook.canKill(new Rook(0, 1, Color.WHITE))); }
@@ -197,14 +239,14 @@ def test_in_java_too_each_bad_test_costs_only_itself(tmp_path, version):
     test = JAVA_MIX
     if version == 5:
         imports = ("junit.Assert", "junit.jupiter.api.Assertions"), ("t.Test", "t.jupiter.api.Test")
-        test = edit(test, *imports, ("(timeout = 1)", ""))
+        test = edit(test, *imports, ("(timeout = 1)", ""), ("private void", "void"))
     code = pieces.java(pieces.FAULTS["kills its own colour"][2], ("getColumn", "getCol"))
     report = grade(tmp_path / "it", code | {"MixedTest.java": test}, tests=True, call_limit=2)
     assert caught(report, tmp_path, PIECES) == [
         "a rook can move diagonally.",
         "a rook can kill a piece of its own colour.",
     ]
-    for name in ("alwaysFails", "hangs", "exits", "unknownMethod", "noSemicolon"):
+    for name in ("alwaysFails", "hangs", "exits", "unknownMethod", "hidden", "noSemicolon"):
         assert noted(report, f"MixedTest.{name}", "catches nothing"), name
     assert noted(report, "MixedTest.assertsNothing still passes")
     assert noted(report, "MixedTest.ownColour has found a bug")

@@ -1,6 +1,5 @@
 """One student's work, however it is packed."""
 
-import io
 import json
 import re
 import struct
@@ -8,20 +7,13 @@ import zipfile
 import zlib
 
 import pytest
-from solutions import boards, edit, pieces, suites, write
+from solutions import boards, edit, packed, pieces, suites, write
 from support import broken, core_only, grade
 
 import boardwork
 from boardwork._grading.model.text import FileNames
 
 BOARD = {"FBoard.py": boards.CLASSIC}
-
-
-def packed(files):
-    with zipfile.ZipFile(contents := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, text in files.items():
-            archive.writestr(name, text)
-    return contents.getvalue()
 
 
 def link(name):
@@ -39,6 +31,7 @@ ENVIRONMENT = {f"{folder}/{n}.py": "" for folder in (".git", "env/lib") for n in
 FOLDERS = {
     "old zips beside src": pieces.under("src", BOARD) | {f"v{n}.zip": OLD for n in range(4)},
     "src.zip and test.zip": {"src.zip": packed(BOARD), "test.zip": packed({"test_it.py": ""})},
+    "those in one zip": {"all.zip": packed({"src.zip": packed(BOARD), "test.zip": packed({})})},
     "a zip beside a script": {"work.zip": packed(BOARD), "play.py": "import FBoard"},
     "a broken zip beside a good one": {"work.zip": packed(BOARD), "notes.zip": "no zip"},
     "a whole project": {
@@ -72,7 +65,13 @@ def test_packaging_costs_nothing(tmp_path, name):
 
 
 def test_a_notebook_costs_only_the_files_name(tmp_path):
-    cells = ["!pip install x", f"%%writefile FBoard.py\n{boards.CLASSIC}", "FBoard?", "FBoard()"]
+    cells = [
+        "!pip install x",
+        f"%%writefile FBoard.py\n{boards.CLASSIC}",
+        "fb = FBoard()\nfb.move_x?",
+        "a scrap",
+        "fb",
+    ]
     assert broken(grade(tmp_path, {"work.ipynb": notebook(*cells)})) == ["file-name"]
 
 

@@ -2,7 +2,7 @@ import subprocess
 import zipfile
 
 import pytest
-from solutions import edit, pieces, write
+from solutions import edit, packed, pieces, write
 from solutions.pieces import CLASSIC, FAULTS, JAVA, java, under
 from support import blocked, broken, command, fails, grade
 
@@ -13,9 +13,7 @@ LIMITS = {"loops": {"call_limit": 1}}
 
 
 def zipped(path, files):
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
+    path.write_bytes(packed(files))
     return path
 
 

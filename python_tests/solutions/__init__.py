@@ -1,5 +1,7 @@
 """Solutions of our own to grade: correct ones in several styles, and edits that break them."""
 
+import io
+import zipfile
 from pathlib import Path
 
 HERE = Path(__file__).parent
@@ -20,3 +22,11 @@ def write(folder, files):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
     return folder
+
+
+def packed(files):
+    """The bytes of a zip."""
+    with zipfile.ZipFile(contents := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+    return contents.getvalue()

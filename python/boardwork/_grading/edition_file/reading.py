@@ -72,8 +72,6 @@ def parse(name: str, folder: str, text: str) -> Rules:
     settings = _settings(tables["grading"], tables["extra_tests"], Path(folder))
     known = [*base.rule_names, TESTS, *(Path(it).stem for it in settings["extra_tests"])]
     points = {rule: _points(it) for rule, it in tables["points"].entries(known)}
-    if TESTS not in points:
-        known.remove(TESTS)
     hidden = {rule: it.one_of(VISIBILITIES) for rule, it in tables["hidden"].entries(known)}
     contents = Contents(base.name, _names(tables["names"]), points, hidden, settings)
     rules = Rules(name, folder, text, contents)

@@ -1,6 +1,7 @@
 """Reads a test file of the instructor's, with the files beside it that it needs."""
 
 import ast
+import contextlib
 import re
 from pathlib import Path
 
@@ -19,18 +20,24 @@ def read(test: Path, wanted: Wanted) -> dict[str, bytes]:
         raise UsageError(f"there is no test file {test}")
     if test.suffix != ".py":
         raise UsageError(f"{test} is no Python file; extra tests are for pytest or unittest")
-    beside = [it for it in sorted(test.parent.iterdir()) if it.is_file() and it != test]
+    beside = [
+        it for it in sorted(test.parent.iterdir()) if it != test and not files.is_clutter(it.name)
+    ]
     found, waiting = {}, [test, *(it for it in beside if it.name == "conftest.py")]
     for path in waiting:
-        if path.suffix != ".py":
-            if path.stat().st_size <= files.SOURCE_LIMIT:
-                found[path.name] = path.read_bytes()
-            continue
-        text = _text(path)
-        if path == test or not _is_a_solution(path, text, wanted):
-            _require_syntax(path, text)
-            found[path.name] = text.encode(errors="replace")
-            waiting += [it for it in beside if it not in waiting and _is_needed(it, text)]
+        name = path.relative_to(test.parent).as_posix()
+        if path.is_dir():
+            with contextlib.suppress(Unusable):  # It is too large to be meant.
+                waiting += files.walk(path)
+        elif path.suffix == ".py":
+            text = _text(path)
+            if path == test or not _is_a_solution(path, text, wanted):
+                found[name] = text.encode(errors="replace")
+                waiting += [it for it in beside if it not in waiting and _is_needed(it, text)]
+                if path.parent == test.parent:
+                    _require_syntax(path, text)
+        elif path.is_file() and path.stat().st_size <= files.SOURCE_LIMIT:
+            found[name] = path.read_bytes()
     return found
 
 
@@ -46,9 +53,11 @@ def _is_a_solution(path: Path, text: str, wanted: Wanted) -> bool:
 
 
 def _is_needed(path: Path, text: str) -> bool:
-    if path.suffix == ".py":
-        return bool(re.search(rf"(?m)^\s*(from|import)\s+{re.escape(path.stem)}\b", text))
-    return bool(re.search(rf"""["'/]{re.escape(path.name)}["']""", text))
+    is_imported = re.search(rf"(?m)^\s*(from|import)\s+{re.escape(path.stem)}\b", text)
+    is_quoted = re.search(rf"""["'/]{re.escape(path.name)}["'/]""", text)
+    return bool(
+        (is_imported and path.suffix in (".py", "")) or (is_quoted and path.suffix != ".py")
+    )
 
 
 def _require_syntax(path: Path, text: str) -> None:

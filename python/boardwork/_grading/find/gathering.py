@@ -13,18 +13,27 @@ from boardwork._grading.find.zips import unpack
 from boardwork._grading.model.errors import Unusable
 from boardwork._grading.model.text import FileNames
 
+_ZIP_DEPTH = 2
+
 
 def read(path: Path, scratch: Path, wanted: Wanted) -> Submission:
-    """Reads a file, a folder or a zip. If it holds no solution, the zips in it are opened."""
+    """Reads a file, a folder or a zip. The zips in it are opened if it holds no solution, and
+    otherwise only one such as `test.zip`."""
     if path.is_file() and path.suffix.lower() == ".zip":
         unpack(path, scratch / "outer/submission")
         path = scratch / "outer/submission"
     if not path.is_dir():
         return _around(path, wanted)
     found = _folder(path, wanted)
-    if found.has_a_solution() or not 0 < len(found.zips) <= MOST_ZIPS:
-        return found
-    return _with_zips_opened(found, scratch / "inner/submission")
+    for depth in range(_ZIP_DEPTH):
+        has_a_solution = found.has_a_solution()
+        zips = [
+            it for it in found.zips if not has_a_solution or re.match(r"(?i).*\btests?$", it.stem)
+        ]
+        if not 0 < len(zips) <= MOST_ZIPS:
+            break
+        found = _with_zips_opened(found, zips, scratch / f"inner{depth}/submission")
+    return found
 
 
 def _folder(folder: Path, wanted: Wanted) -> Submission:
@@ -39,17 +48,17 @@ def _folder(folder: Path, wanted: Wanted) -> Submission:
     return found
 
 
-def _with_zips_opened(submission: Submission, into: Path) -> Submission:
+def _with_zips_opened(submission: Submission, zips: list[Path], into: Path) -> Submission:
     """Each becomes a folder beside the loose files, unless it is all that there is."""
-    if len(submission.zips) == 1 and not submission.sources:
-        unpack(submission.root / submission.zips[0], into)
+    if len(zips) == 1 and not submission.sources:
+        unpack(submission.root / zips[0], into)
         return _folder(into, submission.wanted)
     into.mkdir(parents=True)
     names, unreadable = FileNames(), dict(submission.unreadable)
-    for top in {path.parts[0] for path in submission.paths if path not in submission.zips}:
+    for top in {path.parts[0] for path in submission.paths if path not in zips}:
         names.add(top)
     for path in submission.paths:
-        if path in submission.zips:
+        if path in zips:
             try:
                 unpack(submission.root / path, into / names.add(path.stem))
             except Unusable as error:

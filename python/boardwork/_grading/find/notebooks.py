@@ -29,7 +29,7 @@ def read(path: Path) -> str:
 def _python(cell: str) -> str:
     """Commands for the notebook become comments. So does a scrap that is no Python, unless it has
     a class, whose syntax error is then the student's to hear of."""
-    cell = re.sub(r"(?m)^(?=[%!])", "# ", cell.replace("\r\n", "\n"))
+    cell = re.sub(r"(?m)^(?=[%!?]|[\w.]+\?+$)", "# ", cell.replace("\r\n", "\n"))
     try:
         ast.parse(cell)
     except (SyntaxError, ValueError, RecursionError, MemoryError):

@@ -69,8 +69,13 @@ def _canvas(names: Sequence[str]) -> dict[str, Upload]:
     uploads = {name: _canvas_upload(name[: it.start()], it) for name, it in chosen.items()}
     # Names that only look like Canvas's, such as `hw_10_2026_ann.py`, repeat what it never does.
     files = Counter(it["file"] for it in chosen.values() if it["file"])
+    originals = Counter((uploads[name].owner, it["name"]) for name, it in chosen.items())
     users = Counter(user for user, _ in {(it.id, it.student) for it in uploads.values()})
-    return {} if max([*files.values(), *users.values()], default=0) > 1 else uploads
+    return (
+        {}
+        if max([*files.values(), *originals.values(), *users.values()], default=0) > 1
+        else uploads
+    )
 
 
 def _moodle(names: Sequence[str]) -> dict[str, Upload]:

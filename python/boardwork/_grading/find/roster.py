@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from boardwork._grading.find import files, gathering, gradescope, platforms
+from boardwork._grading.find import files, gathering, gradescope, platforms, versions
 from boardwork._grading.find.platforms import Upload
 from boardwork._grading.find.wanted import Wanted
 from boardwork._grading.find.zips import unpack
@@ -124,9 +124,10 @@ def _roster(download: _Download) -> Roster:
 
 
 def _is_a_class_itself(students: list[Student], wanted: Wanted) -> bool:
-    """`hw_10_1_ann.py` and `hw_10_2_bo.py` read as one student, who has two solutions."""
+    """`hw_10_1_ann.py` and `hw_10_2_bo.py` read as a class whose only name is `hw`, and in which
+    that has two solutions."""
     if len(students) > 1:
-        return False
+        return len({it.person.name for it in students}) == 1
     with files.scratch_folder() as scratch:
         try:
             submission = gathering.read(students[0].submission(scratch), scratch, wanted)
@@ -147,30 +148,40 @@ def _alone(download: _Download, name: str) -> Student:
 
 
 def _latest(download: _Download, uploads: dict[str, Upload]) -> Student:
-    """One student's last attempt that has files, and of those the last of each name."""
+    """One student's last attempt that has files, less the files that later ones replace."""
     work = {name: it for name, it in uploads.items() if it.name is not None}
     last = max((it.attempt for it in work.values()), default="")
-    in_order = sorted(
-        (name for name in work if work[name].attempt == last), key=lambda it: work[it].version
-    )
-    newest = {work[name].name or "": name for name in in_order}
-    graded = [uploads[name] for name in newest.values()] or list(uploads.values())
+    handed_in = [name for name in work if work[name].attempt == last]
+    entries = [(download.entries[it], work[it].name or "", work[it].version) for it in handed_in]
+    replaced = versions.replaced(entries, download.wanted)
+    current = [it for it in handed_in if download.entries[it] not in replaced]
+    graded = [uploads[name] for name in current or uploads]
     is_late = None if graded[0].is_late is None else any(it.is_late for it in graded)
     person = Person(graded[0].student, graded[0].id, is_late=is_late)
-    notes = []
-    if earlier := sorted(
-        {it.attempt or name for name, it in work.items() if name not in newest.values()}
-    ):
-        notes.append(f"The latest attempt was graded. Earlier, and not graded: {listed(earlier)}.")
-    if work and (later := sorted({it.attempt for it in uploads.values() if it.attempt > last})):
-        notes.append(f"The attempt of {listed(later)} has no files, so the one before was graded.")
-    where = download.where(next(iter(newest.values()), next(iter(uploads))))
     student = Student(
-        person, f"{person.name}_{person.id}", where, notes=tuple(map(printable, notes))
+        person,
+        f"{person.name}_{person.id}",
+        download.where((current or list(uploads))[0]),
+        notes=tuple(map(printable, _notes(uploads, current, last))),
     )
-    if "" in newest:
-        return replace(student, folder=download.entries[newest[""]])
-    return replace(student, loose=tuple((download.entries[it], own) for own, it in newest.items()))
+    if folder := next((it for it in current if not work[it].name), None):
+        return replace(student, folder=download.entries[folder])
+    return replace(
+        student, loose=tuple((download.entries[it], work[it].name or "") for it in current)
+    )
+
+
+def _notes(uploads: dict[str, Upload], graded: list[str], attempt: str) -> Iterator[str]:
+    others = {name: it for name, it in uploads.items() if name not in graded}
+    if not graded:
+        yield "No file was handed in. Typed text, a link or a comment has to be read by hand."
+        return
+    if earlier := sorted(
+        {it.attempt or name for name, it in others.items() if it.name is not None}
+    ):
+        yield f"The latest attempt was graded. Earlier, and not graded: {listed(earlier)}."
+    if later := sorted({it.attempt for it in others.values() if it.attempt > attempt}):
+        yield f"The attempt of {listed(later)} has no files, so the one before was graded."
 
 
 def _exported(download: _Download, handed_in: list[str]) -> Iterator[Student]:

@@ -84,6 +84,7 @@ class Session:
         except (UsageError, Unusable) as error:
             raise pytest.UsageError(printable(str(error))) from None
         self.summary = [*text.headline(report), text.summary(report)]
+        tests = [it for it in tests if it in session.items]
         if failed := sum(it.status == "failed" for it in tests):
             self.summary[-1] = (
                 f"FAILED: {failed} of the {len(tests)} tests that were named. "

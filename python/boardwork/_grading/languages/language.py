@@ -131,6 +131,7 @@ class Solution:
     sources: list[Path]
     names: Mapping[str, str]
     """For each of the assignment's names, the submission's."""
+    gives_wrong_answers: bool
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,7 @@ class Suite:
 
     launch: Launch
     units: Sequence[str]
-    uncompiled: Sequence[str] = ()
+    left_out: Sequence[str] = ()
     """A sentence for each test that had to be left out."""
 
 

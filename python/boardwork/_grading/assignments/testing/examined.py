@@ -1,5 +1,6 @@
 """What tests need to know of a solution."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -33,7 +34,8 @@ class Examined:
         getters = {f"{piece}.getColor": it for piece, it in self.subject.color_getters.items()}
         submission = gathering.with_its_tests(self.submission, others)
         sources = [it for it in self.sources if it in submission.sources]
-        return Solution(submission, sources or self.sources, getters | dict(self.subject.names))
+        names = getters | dict(self.subject.names)
+        return Solution(submission, sources or self.sources, names, self.gives_wrong_answers)
 
     def tester(self, solution: Solution, suite: Suite, scratch: Path, settings: Settings) -> Tester:
         skipped = [place for place, _ in self.subject.skipped]
@@ -44,4 +46,8 @@ def mishap(outcome: Outcome) -> str:
     """What a test did instead of passing."""
     if outcome.loss:
         return "never finishes" if outcome.loss == "stuck" else LOSSES[outcome.loss]
-    return f"fails with {outcome.error}" if outcome.error else "fails"
+    if outcome.error is None:
+        return "fails"
+    # An object's address would differ from run to run.
+    error = re.sub(r" at 0x[0-9a-fA-F]+|(?<=\w)@[0-9a-f]{5,8}\b", "", str(outcome.error))
+    return "fails with " + "; ".join(re.split(r"(?:\\n[ +]*)+", error)[:2])

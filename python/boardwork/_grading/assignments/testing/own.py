@@ -105,9 +105,9 @@ def check(examined: Examined, scratch: Path, settings: Settings, findings: Findi
     ran = len(tally.passed) + len(tally.found_a_bug) + len(tally.broken)
     result = SuiteResult(ran, len(tally.passed), len(seeded), len(seeded) - len(missed), missed)
     findings.tests = result
-    findings.notes += _some(list(suite.uncompiled), "do not compile")
+    findings.notes += _some(list(suite.left_out), "cannot be run")
     findings.notes += _notes(tally, solution.submission)
-    if not ran and not suite.uncompiled:
+    if not ran and not suite.left_out:
         findings.notes.append(_none_found(solution.submission, examined))
     if TESTS in settings.points:
         _score(result, findings)

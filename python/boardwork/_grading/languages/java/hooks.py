@@ -12,7 +12,7 @@ _RETURNS = {
     "canMove": "boolean|Boolean",
     "canKill": "boolean|Boolean",
 }
-_REST = r"\s*\(([^(){};]*)\)\s*(?:throws[^{};]*)?\{"
+_REST = r"\s*\(((?:[^(){};]|\([^()]*\))*)\)\s*(?:throws[^{};]*)?\{"
 """From the name of a method or constructor to the start of its body."""
 _UNSEEDED = r"\b(new\s+(?:java\.util\.)?Random *\() *(?:System\.\w+\(\) *)?\)"
 # Chance and the clock would make one run differ from the next.
@@ -39,6 +39,24 @@ def added(text: str, names: Mapping[str, str]) -> str:
     return text
 
 
+def with_pieces_made_by_us(test: str, names: Mapping[str, str]) -> str:
+    """Turns `new Rook(a, b, c)` into a call that can make up for a fault in the constructor."""
+    usual = (name for it, name in names.items() if it.isidentifier() and f"{it}.order" not in names)
+    code, edits = masked(test), []
+    for match in re.finditer(
+        rf"\bnew +((?:\w+\.)*(?:{'|'.join(map(re.escape, usual))})) *\(", code
+    ):
+        end = _end_of_block(code, match.end(), "()")
+        arguments = code[match.end() : end]
+        while (flat := re.sub(r"\([^()]*\)", "", arguments)) != arguments:
+            arguments = flat
+        if end and arguments.count(",") == 2 and not code[end + 1 :].lstrip().startswith("{"):
+            edits += [(*match.span(), "boardwork.Seeded.make("), (end, end, f", {match[1]}::new")]
+    for start, stop, new in sorted(edits, reverse=True):
+        test = test[:start] + new + test[stop:]
+    return test
+
+
 def _in_methods(code: str, names: Mapping[str, str]) -> Iterator[tuple[int, str]]:
     for wanted, returns in _RETURNS.items():
         own = {wanted, *(name for it, name in names.items() if it.endswith(f".{wanted}"))}
@@ -63,14 +81,14 @@ def _in_constructors(code: str, names: Mapping[str, str]) -> Iterator[tuple[int,
 
 def _parameters(declaration: str) -> list[str]:
     """Their names, each as one argument whatever its type."""
-    names = re.findall(r"([\w$]+)[\s\[\]]*(?:,|$)", re.sub(r"<.*>", " ", declaration))
+    names = re.findall(r"([\w$]+)[\s\[\]]*(?:,|$)", re.sub(r"\([^()]*\)|<.*>", " ", declaration))
     return [f"(Object) {name}" for name in names]
 
 
-def _end_of_block(code: str, start: int) -> int | None:
+def _end_of_block(code: str, start: int, brackets: str = "{}") -> int | None:
     depth = 1
-    for brace in re.compile(r"[{}]").finditer(code, start):
-        depth += 1 if brace[0] == "{" else -1
+    for brace in re.compile(f"[{brackets}]").finditer(code, start):
+        depth += 1 if brace[0] == brackets[0] else -1
         if depth == 0:
             return brace.start()
     return None

@@ -10,6 +10,7 @@ from boardwork._grading.find.wanted import SourceKind
 _JUNIT = re.compile(
     r"@(org\.junit[\w.]*\.)?((Parameterized|Repeated)?Test|TestFactory)\b|\bextends\s+TestCase\b"
 )
+_ASSERTS = re.compile(r"\bassert[A-Z]\w*\(")
 _COMMENT_OR_TEXT = re.compile(
     r"""(?s)//[^\n]*|/\*.*?\*/|"{3}.*?"{3}|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
 )
@@ -21,7 +22,9 @@ def masked(text: str) -> str:
 
 
 def _seems_a_test(path: Path, text: str) -> bool:
-    return bool(_JUNIT.search(text)) or ("junit" in text and "Test" in path.name)
+    return bool(_JUNIT.search(text)) or (
+        "junit" in text and ("Test" in path.name or bool(_ASSERTS.search(text)))
+    )
 
 
 KIND = SourceKind(

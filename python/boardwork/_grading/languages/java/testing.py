@@ -14,13 +14,17 @@ from boardwork._grading.model.text import printable
 from boardwork._grading.run.testing import Suite
 from boardwork._grading.run.worker import Launch, Place
 
+_TEST_METHOD = re.compile(
+    r"(?P<mark>@Test\b(?:\s*\([^()]*\))?)\s+(?P<modifiers>(?:[a-z]+\s+){0,3})void\s+(?P<name>\w+)"
+)
 ADVICE = "A test is a method with JUnit's @Test."
 
 
 def own(solution: Solution, scratch: Path, settings: Settings) -> Suite:
     submission, base = solution.submission, scratch / "run"
     paths = _test_files(solution)
-    tests = {it: hooks.steadied(submission.sources[it]) for it in paths}
+    prepared = {it: _prepared(it, solution) for it in paths}
+    tests = {path: text for path, (text, _) in prepared.items()}
     code = {
         it: hooks.steadied(submission.sources[it]) for it in solution.sources if it not in tests
     }
@@ -63,7 +67,23 @@ def own(solution: Solution, scratch: Path, settings: Settings) -> Suite:
     uncompiled = [
         _sentence(it, submission, paths[it.source]) for it in errors if it.source < len(paths)
     ]
-    return Suite(launch, [it.rpartition(".")[2] for it in units], uncompiled)
+    refused = [sentence for _, sentences in prepared.values() for sentence in sentences]
+    return Suite(launch, [it.rpartition(".")[2] for it in units], uncompiled + refused)
+
+
+def _prepared(path: Path, solution: Solution) -> tuple[str, list[str]]:
+    """A test file's text, and a sentence for each test that had to be taken out of it. For one
+    that is not public, JUnit 4 would refuse the whole class."""
+    text, sentences = hooks.steadied(solution.submission.sources[path]), []
+    code = sources.masked(text)
+    for it in () if "org.junit.jupiter" in code else _TEST_METHOD.finditer(code):
+        if "public" not in it["modifiers"] or "static" in it["modifiers"]:
+            text = text[: it.start()] + re.sub(r".", " ", it["mark"]) + text[it.end("mark") :]
+            why = "JUnit 4 runs only methods that are public and not static"
+            sentences.append(printable(f"{path.stem}.{it['name']} catches nothing, because {why}."))
+    if solution.gives_wrong_answers:
+        text = hooks.with_pieces_made_by_us(text, solution.names)
+    return text, sentences
 
 
 def _test_files(solution: Solution) -> list[Path]:

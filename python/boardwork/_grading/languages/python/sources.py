@@ -7,7 +7,7 @@ from pathlib import Path
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.find.wanted import SourceKind
 
-_TEST_NAME = re.compile(r"(?i)(test.*|.*[_ -]test(s|er)?|conftest)\.py")
+_TEST_NAME = re.compile(r"(?i)(test.*|.*([_ .-]t|(?-i:T))est(s|er)?|conftest)\.py")
 _TEST = re.compile(r"(?m)^def test|^class .*\bTestCase\b|^class Test")
 
 

@@ -29,8 +29,8 @@ def extra(
     name = next(iter(files))
     job = _job([Path(FOLDER, name)], is_own=False)
     launch = build.prepare(solution.submission, solution.sources, scratch, settings, job)
-    (launch.files / FOLDER).mkdir()
     for each, contents in files.items():
+        (launch.files / FOLDER / each).parent.mkdir(parents=True, exist_ok=True)
         (launch.files / FOLDER / each).write_bytes(contents)
     return Suite(launch, [name])
 

@@ -66,6 +66,34 @@ public final class Seeded {
     DEPTH.get()[0]--;
   }
 
+  /** A piece's constructor. */
+  public interface Maker<C, T, E extends Exception> {
+    T make(int row, int column, C color) throws E;
+  }
+
+  /** With the answers put right, just those pieces are made that the assignment allows. */
+  public static <C, T, E extends Exception> T make(int row, int column, C color, Maker<C, T, E> maker) throws E {
+    if (!current.mode.equals("right")) return maker.make(row, column, color);
+    try {
+      T piece = maker.make(row, column, color);
+      if (current.allows(piece, row, column, color)) return piece;
+    } catch (Exception refusal) {
+      // Its answers will be those for the square that it was given.
+      T piece = maker.make(3, 3, color);
+      if (!current.allows(piece, row, column, color)) throw refusal;
+      made(piece, row, column, color);
+      return piece;
+    }
+    throw new IllegalArgumentException("no such piece can be made");
+  }
+
+  private synchronized boolean allows(Object piece, int row, int column, Object color) {
+    Piece kind = kind(piece);
+    if (kind == null || kind.colorNumber(color) < 0) return true;
+    int number = classNames.indexOf(piece.getClass().getSimpleName());
+    return verdict(GET_ROW + " " + number + " " + row + " " + column + " " + kind.colorNumber(color)).right != 0;
+  }
+
   public static void made(Object piece, Object... arguments) {
     DEPTH.get()[0]++;
     try {

@@ -114,9 +114,17 @@ class Importer:
                 failed |= not self._run(node, code, names)
         self.on_import(module)
 
-    def statements(self, path: str) -> list[ast.stmt]:
-        """Those at the top level of a file, if it has been imported."""
-        return [node for node, _ in self._programs.get(path, [])]
+    def has_an_assert(self, path: str) -> bool:
+        statements = (node for node, _ in self._programs.get(path, []))
+        return any(isinstance(it, ast.Assert) for node in statements for it in ast.walk(node))
+
+    def run_as_main(self, path: str) -> None:
+        """Runs what an imported file keeps for when it is the program."""
+        for module in [it for it in self.modules.values() if it.__file__ == path]:
+            vars(module)["__name__"] = "__main__"
+            for node, code in self._programs[path]:
+                if isinstance(node, ast.If) and "__main__" in ast.unparse(node.test):
+                    self._run(node, code, vars(module))
 
     def _run(self, node: ast.stmt, code: CodeType, names: dict[str, object]) -> bool:
         place = relative(code.co_filename, self.root), node.lineno

@@ -1,6 +1,7 @@
 """Changes an answer of the student's classes where the parent says that a seeded fault applies."""
 
 import contextlib
+import copy
 import enum
 import functools
 import inspect
@@ -28,6 +29,7 @@ _GETTERS = {
     "getColumn": protocol.GET_COLUMN,
     "getColor": protocol.GET_COLOR,
 }
+_COPY, _DEEPCOPY = copy.copy, copy.deepcopy
 _LOST = -1
 """The number of a game that is not known, because a test has set the board up by hand."""
 
@@ -73,6 +75,11 @@ class _Notes:
     def get(self, thing: object, default: Any = None) -> Any:
         return self._notes.get(id(thing), (None, default))[1]
 
+    def copy(self, original: int, thing: object) -> None:
+        """`original` is an object's id."""
+        if original in self._notes:
+            self.put(thing, self._notes[original][1])
+
     def put(self, thing: object, note: object) -> None:
         key = id(thing)
         try:
@@ -101,6 +108,24 @@ class Seeder:
                 hooks = self._board_hooks() if name == "FBoard" else self._piece_hooks(name, cls)
                 for method, hook in hooks.items():
                     self._wrap(cls, names.get(f"{name}.{method}", method), hook)
+
+    def copiers(self) -> dict[str, object]:
+        """Stand-ins for the functions of `copy`, with which a copy goes on with the same game."""
+
+        def shallow(thing: object) -> object:
+            self._notes.copy(id(thing), made := _COPY(thing))
+            return made
+
+        def deep(thing: object, memo: dict[int, object] | None = None) -> object:
+            if memo is not None:
+                return _DEEPCOPY(thing, memo)
+            copies: dict[int, object] = {}
+            made = _DEEPCOPY(thing, copies)
+            for original, each in copies.items():
+                self._notes.copy(original, each)
+            return made
+
+        return {"copy": shallow, "deepcopy": deep}
 
     def _wrap(self, cls: type, name: str, hook: Hook) -> None:
         """The calls that the student's methods make of each other are left alone."""
@@ -182,11 +207,23 @@ class Seeder:
     def _make_piece(
         self, name: str, piece: object, arguments: Sequence[object], call: Call
     ) -> None:
-        call()
         order = self._caller.names.get(f"{name}.order", "012")
-        if len(arguments) == len(order):
-            given = [arguments[order.index(it)] for it in "012"]
-            self._notes.put(piece, (given, self._getters(piece)))
+        if len(arguments) != len(order):
+            call()
+            return
+        given = [arguments[order.index(it)] for it in "012"]
+        numbers = self._numbers(given)
+        if self._mode != "right" or not all(type(it) is int for it in numbers):
+            call()
+        elif not self._verdict(protocol.GET_ROW, protocol.PIECES.index(name), *numbers).right:
+            call()
+            raise ValueError("no such piece can be made")
+        else:
+            try:
+                call()
+            except Exception:  # Its answers will be those for the square that it was given.
+                type(piece).__init__(piece, *([3, 3, given[2]][int(it)] for it in order))
+        self._notes.put(piece, (given, self._getters(piece)))
 
     def _getters(self, piece: object) -> list[object]:
         name, values = protocol.PIECES[self._kinds.get(type(piece), 0)], []

@@ -1,6 +1,6 @@
 """Runs one file of tests with pytest. `run/testing.py` describes the exchange."""
 
-import ast
+import copy
 import gc
 import os
 import pdb  # noqa: F401 (pytest would import it later, when a student's `code.py` is in the way)
@@ -63,10 +63,16 @@ class Tester:
         caller.load()
         if mode != "plain":
             importer.on_import = seeder.wrap_classes
+            vars(copy).update(seeder.copiers())
             for module in caller.modules:
                 seeder.wrap_classes(module)
         stand_ins = _stand_in(caller)
         file = os.path.join(importer.root, self._units[int(unit)])
+        sys.path.insert(0, os.path.dirname(file))
+        if not self._is_own:  # The student may have a `helpers.py` too.
+            for name in os.listdir(sys.path[0]):
+                if name.removesuffix(".py") in importer.modules:
+                    del sys.modules[name.removesuffix(".py")]
         recorder = _Recorder(file, set(skip), importer, self._send, self._restart_chance)
         self._main([*self._options(file, importer.root, fault), file], [recorder])
         for name, module in list(sys.modules.items()):
@@ -83,6 +89,8 @@ class Tester:
         top = root if self._is_own else os.path.dirname(file)
         options = [*_OPTIONS, "-c", os.devnull, f"--rootdir={top}", f"--confcutdir={top}"]
         options.append("--assert=plain" if self._is_own else "--assert=rewrite")
+        if os.path.basename(file).count(".") > 1:  # No `import` could name it.
+            options.append("--import-mode=importlib")
         return options if int(fault) < 0 else [*options, "-x"]
 
 
@@ -120,6 +128,7 @@ class _Recorder:
         self._file, self._skip, self._importer = file, skip, importer
         self._send, self._restart_chance = send, restart_chance
         self._known_errors, importer.errors = importer.errors, []
+        self._is_a_script = False
         self._end: dict[str, object] = {}
 
     def _name(self, node: str) -> str:
@@ -129,6 +138,7 @@ class _Recorder:
         self._send({"begin": name, "key": _key(name)})
 
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        self._is_a_script = not items and self._importer.has_an_assert(self._file)
         items[:] = [it for it in items if _key(self._name(it.nodeid)) not in self._skip]
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
@@ -136,12 +146,13 @@ class _Recorder:
             self._end["end"] = report.outcome
 
     def pytest_collection_finish(self) -> None:
-        """The file's own statements count as one test, if they assert something or go wrong."""
+        """The file's own statements count as one test, if they are all it has or go wrong."""
+        if self._is_a_script:
+            self._importer.run_as_main(self._file)
         errors = [it for it in self._importer.errors if it not in self._known_errors]
-        scripted = (it for it in self._importer.statements(self._file) if _is_a_check(it))
         if errors:
             self._end = {"end": "failed", "error": errors[0]}
-        if self._end or any(scripted):
+        if self._end or self._is_a_script:
             self._begin(self._name(""))
             self._send({"end": "passed"} | self._end)
 
@@ -163,8 +174,3 @@ class _Recorder:
 
     def pytest_runtest_logfinish(self) -> None:
         self._send(self._end)
-
-
-def _is_a_check(statement: ast.stmt) -> bool:
-    is_run = not isinstance(statement, (ast.FunctionDef, ast.ClassDef, ast.If))
-    return is_run and any(isinstance(it, ast.Assert) for it in ast.walk(statement))
