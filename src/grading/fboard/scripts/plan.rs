@@ -31,7 +31,7 @@ pub enum Family {
     Boards,
     /// Long random games.
     LongGames,
-    /// Each position in which x is trapped.
+    /// Each trap, with the o pieces that it does not need on each square.
     Traps,
     /// Play after a win, with no look at the state before it.
     Unasked,
@@ -96,13 +96,17 @@ impl Planner {
     fn plan(mut self) -> [(Family, Vec<Script>); 8] {
         let (mut squares, mut neighbourhoods, mut pairs) =
             (Firsts::new(), Firsts::new(), Firsts::new());
-        let mut traps = Vec::new();
+        let (mut traps, mut bystanders) = (Vec::new(), [SquareSet::EMPTY; 64]);
         for position in self.routes.positions() {
             match position.state() {
                 State::Unfinished => {}
                 State::XWon => continue,
                 State::OWon => {
-                    traps.push(position);
+                    let seen = &mut bystanders[position.x().index()];
+                    if !(position.o() - *seen).is_empty() {
+                        traps.push(position);
+                    }
+                    *seen = *seen | position.o();
                     continue;
                 }
             }

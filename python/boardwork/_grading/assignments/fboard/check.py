@@ -28,7 +28,7 @@ _FAMILIES: "dict[_Family, str]" = {
     "edges": "every target and source, past every edge",
     "boards": "several live boards",
     "long_games": "long games",
-    "traps": "every position where x is trapped",
+    "traps": "every trap, with another o on every square",
     "unasked": "moves straight after a win",
 }
 

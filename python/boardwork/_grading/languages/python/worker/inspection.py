@@ -89,9 +89,11 @@ class SharedData:
         }
 
     def _is_watched(self, value: object) -> bool:
-        """A library's objects change by themselves, and a large table takes too long to go over."""
+        """A library's objects change by themselves, a large table takes too long to go over, and
+        most functions hold no data."""
         if isinstance(value, FunctionType):
-            return value.__module__ in self._names
+            can_hold = value.__defaults__ or value.__kwdefaults__ or value.__closure__
+            return bool(can_hold or vars(value)) and value.__module__ in self._names
         if isinstance(value, (dict, *values.CONTAINERS)):
             return len(value) <= 200
         return isinstance(value, values.PLAIN) or type(value).__module__ in self._names

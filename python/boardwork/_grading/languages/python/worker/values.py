@@ -65,8 +65,6 @@ def parts(value: object) -> list[object]:
 
 def digest(value: object, depth: int = 5) -> int:
     """A number below 2**32 that is the same in any process, and differs for different data."""
-    if type(value) is FunctionType and not (value.__closure__ or vars(value)):
-        value = value.__defaults__, value.__kwdefaults__  # The usual case, and much quicker.
     try:
         return zlib.crc32(marshal.dumps(value, 2))  # type: ignore[arg-type]
     except ValueError:  # It is not all plain data.
