@@ -40,7 +40,8 @@ fn features(board: Board, mv: Move) -> [Feature; 5] {
 pub struct Obstacles {
     worked: FxHashSet<Feature>,
     failed: FxHashSet<[Feature; 5]>,
-    avoided: FxHashSet<Feature>,
+    /// By their place among a move's features. Most of the sets are empty, and so quick to ask.
+    avoided: [FxHashSet<Feature>; 5],
 }
 
 impl Obstacles {
@@ -54,21 +55,26 @@ impl Obstacles {
 
     /// Decides anew what to avoid, and returns whether that changed.
     pub fn update(&mut self) -> bool {
-        let cause = |all: &[Feature; 5]| all.iter().copied().find(|it| !self.worked.contains(it));
-        let avoided = self.failed.iter().filter_map(cause).collect();
+        let mut avoided: [FxHashSet<Feature>; 5] = Default::default();
+        for all in &self.failed {
+            if let Some(place) = all.iter().position(|it| !self.worked.contains(it)) {
+                avoided[place].insert(all[place]);
+            }
+        }
         std::mem::replace(&mut self.avoided, avoided) != self.avoided
     }
 
     pub fn is_empty(&self) -> bool {
-        self.avoided.is_empty()
+        self.avoided.iter().all(FxHashSet::is_empty)
     }
 
     pub fn allows(&self, board: Board, mv: Move) -> bool {
-        self.is_empty() || !features(board, mv).iter().any(|it| self.avoided.contains(it))
+        self.is_empty()
+            || !features(board, mv).iter().zip(&self.avoided).any(|(it, set)| set.contains(it))
     }
 
     /// Whether `side` may move at all. If not, its refusals prove nothing.
     pub fn allows_turn(&self, board: Board, side: Side) -> bool {
-        !self.avoided.contains(&Feature::Turn(side, board.last_side()))
+        !self.avoided[0].contains(&Feature::Turn(side, board.last_side()))
     }
 }

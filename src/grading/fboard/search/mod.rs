@@ -3,6 +3,7 @@
 mod account;
 mod evidence;
 mod known;
+mod prefixes;
 mod runner;
 
 pub use account::Account;

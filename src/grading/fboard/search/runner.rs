@@ -6,7 +6,8 @@ use std::collections::{BTreeMap, VecDeque};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::account::{Account, Process};
-use crate::grading::fboard::blame::{transcript, watched};
+use super::prefixes::Prefixes;
+use crate::grading::fboard::blame::watched;
 use crate::grading::fboard::model::{
     Action, Expected, Method, Rule, RuleSet, Script, Step, follow, requests,
 };
@@ -19,6 +20,9 @@ const REPLAYS: usize = 3;
 
 /// How often the wider search starts again in a new process before it gives up.
 const RESTARTS: usize = 100;
+
+/// About how many requests go into a batch that is watched. Each batch learns from those before it.
+const WATCHED_BATCH: usize = 2000;
 
 /// How to run scripts.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,6 +47,15 @@ pub struct Coverage {
 /// A script, and the family that it counts towards.
 pub type Job = (Option<Family>, Script);
 
+/// A job in a batch.
+struct Packed {
+    job: Job,
+    /// The place of its first answer.
+    offset: usize,
+    /// How many of its calls go without a snapshot.
+    known: usize,
+}
+
 /// What has become of a script.
 enum Fate {
     Done,
@@ -65,18 +78,29 @@ pub struct Runner<'a, S> {
     restarts: usize,
     replays: FxHashMap<WrongAnswer, usize>,
     openings: FxHashSet<(Rule, Method, bool)>,
+    prefixes: Prefixes,
 }
 
 impl<'a, S: Subject> Runner<'a, S> {
     pub fn new(account: Account<'a, S>) -> Self {
-        let (coverage, replays, openings) = Default::default();
-        Self { account, coverage, tour: None, out_of_time: false, restarts: 0, replays, openings }
+        let (coverage, replays, openings, prefixes) = Default::default();
+        Self {
+            account,
+            coverage,
+            tour: None,
+            out_of_time: false,
+            restarts: 0,
+            replays,
+            openings,
+            prefixes,
+        }
     }
 
     /// Runs every one of the scripts that time allows.
     pub fn run(&mut self, mut jobs: impl Iterator<Item = Job>, mode: Mode) {
         let mut again = VecDeque::new();
-        let mut size = BATCH;
+        let most = if mode == Mode::Watched { WATCHED_BATCH } else { BATCH };
+        let mut size = most;
         while !self.is_over(mode) {
             let mut waiting = std::iter::from_fn(|| again.pop_front()).chain(&mut jobs).fuse();
             let packed =
@@ -93,7 +117,7 @@ impl<'a, S: Subject> Runner<'a, S> {
                 again.extend(self.mark(batch, &answers.next().unwrap_or_default(), mode));
             }
             // A class that wears a process out quickly gets small batches.
-            size = if self.restarts > restarts { 1 } else { BATCH.min(size * 8) };
+            size = if self.restarts > restarts { 1 } else { most.min(size * 8) };
             if let Some(TourProgress { toured, .. }) = self.tour {
                 self.account.replayer.subject.progress(toured.moves, toured.all_moves);
             }
@@ -115,13 +139,13 @@ impl<'a, S: Subject> Runner<'a, S> {
         }
     }
 
-    /// Fills one batch. Each job comes with the place of its first answer.
+    /// Fills one batch.
     fn pack(
         &mut self,
         jobs: impl Iterator<Item = Job>,
         mode: Mode,
         size: usize,
-    ) -> (Vec<(Job, usize)>, Vec<Request>) {
+    ) -> (Vec<Packed>, Vec<Request>) {
         let (mut batch, mut all) = (Vec::new(), Vec::new());
         for (family, mut script) in jobs {
             if mode == Mode::Wider || self.account.known.has_losses() {
@@ -136,11 +160,13 @@ impl<'a, S: Subject> Runner<'a, S> {
                 all.push(self.account.replayer.load());
             }
             let offset = all.len();
-            match mode {
-                Mode::Watched => all.extend(watched(&script)),
-                Mode::Core | Mode::Wider => all.extend(requests(&script)),
-            }
-            batch.push(((family, script), offset));
+            let known = match mode {
+                Mode::Watched => self.prefixes.known(&script),
+                Mode::Core | Mode::Wider => script.len(),
+            };
+            all.extend(requests(&script[..known]));
+            all.extend(watched(&script[known..]));
+            batch.push(Packed { job: (family, script), offset, known });
             if all.len() >= size {
                 break;
             }
@@ -158,17 +184,17 @@ impl<'a, S: Subject> Runner<'a, S> {
     }
 
     /// Takes in one batch, and returns what has to run again.
-    fn mark(&mut self, batch: Vec<(Job, usize)>, answers: &[Answer], mode: Mode) -> Vec<Job> {
+    fn mark(&mut self, batch: Vec<Packed>, answers: &[Answer], mode: Mode) -> Vec<Job> {
         let is_lost = answers.last().is_some_and(|last| last.is_fatal());
         let (mut again, mut is_worn) = (Vec::new(), false);
-        for ((family, script), offset) in batch {
+        for Packed { job: (family, script), offset, known } in batch {
             let own = answers.get(offset..).unwrap_or_default();
             if is_worn || own.is_empty() && is_lost || self.is_over(mode) && mode != Mode::Wider {
                 again.push((family, script));
                 continue;
             }
             let fate = match mode {
-                Mode::Watched => self.take_watched(&script, own),
+                Mode::Watched => self.take_watched(&script, known, own),
                 Mode::Core | Mode::Wider => self.take_answers(&script, own, mode),
             };
             match fate {
@@ -187,14 +213,18 @@ impl<'a, S: Subject> Runner<'a, S> {
         again
     }
 
-    fn take_watched(&mut self, script: &Script, answers: &[Answer]) -> Fate {
-        let transcript = transcript(script, answers);
+    fn take_watched(&mut self, script: &Script, known: usize, answers: &[Answer]) -> Fate {
+        let transcript = (self.prefixes.transcript(script, known, answers))
+            .unwrap_or_else(|| self.account.replayer.watch(script, Purpose::Required));
         let is_lost = transcript.last().is_some_and(|last| last.answer.is_fatal());
         if transcript.len() < script.len() && !is_lost {
             return Fate::OutOfTime;
         }
         match self.account.take(script, &transcript) {
-            Process::Sound => Fate::Done,
+            Process::Sound => {
+                self.prefixes.learn(script, &transcript);
+                Fate::Done
+            }
             Process::Worn => Fate::Worn,
         }
     }
