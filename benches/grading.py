@@ -150,9 +150,10 @@ def one_set_of_pieces() -> None:
 
 
 def own_tests() -> None:
-    heading("What --tests adds, for a suite that catches every fault")
+    heading("What --tests adds")
     cases = {
         "FBoard, unittest": (2, {"FBoard.py": boards.CLASSIC, "test_it.py": suites.BOARD["row7"]}),
+        "pieces, pytest, a few squares": (2, {"pieces.py": pieces.CLASSIC} | suites.TYPICAL),
         "pieces, pytest": (2, {"pieces.py": pieces.CLASSIC} | suites.python_pieces()),
         "pieces, JUnit 4": (3, pieces.JAVA | suites.java_pieces(4)),
         "pieces, JUnit 5": (3, pieces.JAVA | suites.java_pieces(5)),
@@ -163,8 +164,8 @@ def own_tests() -> None:
             continue
         with folder_of(files) as folder:
             without, run = median_grade(folder).seconds, median_grade(folder, "--tests")
-        added, count = run.seconds - without, run.reports[0]["tests"]["ran"]
-        measured = f"{count} tests: {run.seconds:.2f} s, without {without:.2f} s: {added:+.2f} s"
+        added, tests = run.seconds - without, run.reports[0]["tests"]
+        measured = f"{tests['ran']} tests catch {tests['caught']}: {without:.2f} s, {added:+.2f} s"
         row(name, measured, f"+{target} s", added <= target)
 
 

@@ -106,14 +106,15 @@ def test_good(): assert FBoard().move_x(0, 4) is False
 
 def test_useless_tests_catch_nothing_are_named_and_spoil_no_other(tmp_path):
     others = {"test_b.py": "def test(:", "test_c.py": "while True: pass", "test_d.py": "import no"}
-    files = BOARD | {"test_a.py": USELESS} | others
+    others["more/test_e.py"] = "def test(): pass"
+    files = BOARD | {"test_a.py": USELESS} | others | {"more/conftest.py": "("}
     report = grade(tmp_path / "it", files, tests=True, call_limit=0.5)
     assert caught(report, tmp_path, BOARD) == [
         "x can move along a row or a column.",
         "a refused move returns None instead of False.",
     ]
     for name in ["always_fails", "hangs", "exits", "waits_for_input", "only_once", *others]:
-        assert noted(report, name, "catches nothing"), name
+        assert noted(report, name.removeprefix("more/"), "catches nothing"), name
     assert noted(report, "test_asserts_nothing still passes")
     assert not noted(report, "test_good")
 

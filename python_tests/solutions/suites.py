@@ -193,3 +193,34 @@ def java_pieces(junit, double_step=False):
     package = "package chess;" if double_step else ""
     template = package + {4: _JUNIT4, 5: _JUNIT5}[junit]
     return {f"test/{name}Test.java": text for name, text in _filled(template, double_step)}
+
+
+_TYPICAL = """
+from pieces import *
+
+piece = NAME(3, 3, Color.WHITE)
+
+def test_getters():
+    assert (piece.getRow(), piece.getColumn(), piece.getColor()) == (3, 3, Color.WHITE)
+
+def test_moves():
+    assert piece.canMove(*MOVE)
+    assert not piece.canMove(*MISS)
+
+def test_kills():
+    assert piece.canKill(Rook(*KILL, Color.BLACK))
+    assert not piece.canKill(Rook(*KILL, Color.WHITE))
+"""
+TYPICAL = {
+    f"test_{name.lower()}.py": edit(
+        _TYPICAL, ("NAME", name), ("MOVE", str(move)), ("MISS", str(miss)), ("KILL", str(kill))
+    )
+    for name, move, miss, kill in [
+        ("Bishop", (5, 5), (3, 5), (2, 4)),
+        ("Knight", (5, 4), (4, 4), (4, 5)),
+        ("Rook", (3, 7), (4, 4), (0, 3)),
+        ("Queen", (6, 6), (5, 4), (3, 0)),
+        ("Pawn", (4, 3), (2, 3), (4, 4)),
+    ]
+}
+"""A few squares for each piece in Python, as most students try."""

@@ -89,6 +89,11 @@ class _Notes:
         self._notes[key] = holder, note
 
 
+class _Thread(threading.local):
+    is_inside = False
+    """Whether one of the student's methods is under way."""
+
+
 class Seeder:
     """Wraps the methods that the assignment names, for one run. `run/testing.py` has the modes."""
 
@@ -96,7 +101,7 @@ class Seeder:
         self.faults_met: set[int] = set()
         self._oracle, self._caller, self._mode, self._fault = oracle, caller, mode, fault
         self._notes = _Notes()
-        self._thread = threading.local()
+        self._thread = _Thread()
         self._kinds: dict[type, int] = {}
 
     def wrap_classes(self, module: ModuleType) -> None:
@@ -133,14 +138,15 @@ class Seeder:
         method = member.fget if isinstance(member, property) else member
         if not inspect.isfunction(method):
             return
+        signature = inspect.signature(method)
 
         @functools.wraps(method)
         def wrapper(thing: object, /, *arguments: object, **keywords: object) -> object:
+            if self._thread.is_inside:
+                return method(thing, *arguments, **keywords)
             call = functools.partial(method, thing, *arguments, **keywords)
-            if getattr(self._thread, "is_inside", False):
-                return call()
             if keywords:
-                arguments = inspect.signature(method).bind(thing, *arguments, **keywords).args[1:]
+                arguments = signature.bind(thing, *arguments, **keywords).args[1:]
             self._thread.is_inside = True
             try:
                 return hook(thing, arguments, call)

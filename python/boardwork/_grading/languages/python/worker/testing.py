@@ -74,7 +74,9 @@ class Tester:
                 if name.removesuffix(".py") in importer.modules:
                     del sys.modules[name.removesuffix(".py")]
         recorder = _Recorder(file, set(skip), importer, self._send, self._restart_chance)
-        self._main([*self._options(file, importer.root, fault), file], [recorder])
+        status = self._main([*self._options(file, importer.root, fault), file], [recorder])
+        if status in (pytest.ExitCode.USAGE_ERROR, pytest.ExitCode.INTERNAL_ERROR):
+            recorder.fail_to_run()
         for name, module in list(sys.modules.items()):
             if name in stand_ins or str(getattr(module, "__dict__", {}).get("__file__")).startswith(
                 importer.root
@@ -136,6 +138,11 @@ class _Recorder:
 
     def _begin(self, name: str) -> None:
         self._send({"begin": name, "key": _key(name)})
+
+    def fail_to_run(self) -> None:
+        """As when a `conftest.py` has a syntax error."""
+        self._begin(self._name(""))
+        self._send({"end": "failed", "error": {"type": "an error in setting pytest up"}})
 
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
         self._is_a_script = not items and self._importer.has_an_assert(self._file)
