@@ -111,7 +111,7 @@ class Examined(NamedTuple):
 
     @property
     def in_behaviour(self) -> list[boardwork.Fault]:
-        return [fault for fault in self.report.faults if fault.rule in _core._board_rules()]
+        return [fault for fault in self.report.faults if fault.rule in _core._board_rules("row7")]
 
     @property
     def lines(self) -> list[int]:
