@@ -94,7 +94,7 @@ def _examine(
         messages.word(it, subject.confirmed[it.script.requests], outcome, submission, cls, edition)
         for it in outcome.faults
     ]
-    # A win that no game of the edition has is still a wrong answer.
+    # Under a rule that is left out, a false win or a crash is still a wrong answer.
     faults = [
         replace(it, rule=rules.RETURN_VALUES) if it.rule in edition.left_out else it
         for it in faults
