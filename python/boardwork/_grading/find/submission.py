@@ -161,6 +161,4 @@ class Submission:
         if not matches:
             return None
         path = max(matches, key=lambda it: len(it.parts))
-        lines = self.sources[path].split("\n")
-        text = lines[line - 1].strip()[:200] if 0 < line <= len(lines) else ""
-        return Location(printable(path.as_posix()), line, printable(text))
+        return Location.within(path.as_posix(), self.sources[path], line)

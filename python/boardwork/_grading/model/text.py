@@ -54,6 +54,12 @@ class Location:
     line: int
     code: str
 
+    @classmethod
+    def within(cls, file: str, source: str, line: int) -> "Location":
+        lines = source.split("\n")
+        code = lines[line - 1].strip()[:200] if 0 < line <= len(lines) else ""
+        return cls(printable(file), line, printable(code))
+
     @property
     def place(self) -> str:
         return f"{self.file}, line {self.line}" if self.code else self.file

@@ -48,9 +48,7 @@ def _locate(error: Raised, files: Mapping[str, bytes], submission: Submission) -
     path = Path(error.file)
     if path.parent.name != extra.FOLDER or path.name not in files:
         return submission.locate(error.file, error.line)
-    lines = files[path.name].decode().split("\n")
-    code = lines[error.line - 1].strip()[:200] if 0 < error.line <= len(lines) else ""
-    return Location(printable(path.name), error.line, printable(code))
+    return Location.within(path.name, files[path.name].decode(), error.line)
 
 
 def _fault(file: Path, outcome: Outcome, location: Location | None) -> Fault | None:
