@@ -27,6 +27,37 @@ def test_a_mix_fails_exactly_the_rules_that_it_breaks(
 
 
 @pytest.mark.parametrize(
+    ("style", "edition", "names", "unreachable"),
+    [
+        (
+            "conditions",
+            "row7",
+            ["shared board", "source never checked", "refusal loses the piece"],
+            [],
+        ),
+        ("checks", "row7", ["False for a move", "refusal loses the piece"], []),
+        ("checks", "corner", ["x leaves a trail", "o plays on", "o leaps"], []),
+        ("helpers", "row7", ["x cannot go back", "takes turns"], []),
+        ("conditions", "corner", ["x leaves a trail"], []),
+        # The trail of the o pieces shuts the goal. No other slip may earn the points for it.
+        ("checks", "row7", ["o leaves a trail"], ["x-wins"]),
+        ("checks", "row7", ["o leaves a trail", "an o is missing"], ["x-wins"]),
+        (
+            "conditions",
+            "row7",
+            ["o leaves a trail", "shared board", "refusal loses the piece"],
+            ["x-wins"],
+        ),
+    ],
+    ids=str,
+)
+def test_slips_that_get_in_each_others_way(grade_source, style, edition, names, unreachable):
+    report = grade_source(slips.solution(style, edition, names), rules=edition)
+    assert set(broken(report)) == {slips.RULES[name] for name in names}
+    assert list(blocked(report)) == unreachable
+
+
+@pytest.mark.parametrize(
     ("changes", "rule", "words"),
     [
         ([("True  # o: moved", "False")], "return-values", "move_o did move the piece"),

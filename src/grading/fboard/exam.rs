@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 
 use super::blame::{Charges, Fault, Start, is_unrelated, other_edition};
-use super::model::{Action, Rule, Script};
+use super::model::{Rule, Script};
 use super::scripts::tour::{self, TourProgress};
 use super::scripts::{Family, Toured, brief, core, plan, usual_core};
 use super::search::{Account, Coverage, Evidence, Mode, Runner};
@@ -67,8 +67,13 @@ pub fn examine(subject: &mut impl Subject, edition: &'static Edition, exhaustive
         account.replayer.distrusts && !account.charges.any(|it| it.rule == Rule::Independent);
     let reading = account.reading.take().unwrap_or_default();
     let has_right_start = reading.start.grid == Some(start.into());
+    // A wrong start earns no points that the right one would lose: with an o missing, x can reach
+    // a goal that the trails of the others would shut.
+    let within_reach = (account.start != start)
+        .then(|| Evidence::ideal(start, &core(start, &account.known.obstacles)));
     let is_shown = |&rule: &Rule| {
-        let shows = account.evidence.shows(rule, &account.charges, &ideal)
+        let shows = |evidence: &Evidence| evidence.shows(rule, &account.charges, &ideal);
+        let shows = shows(&account.evidence) && within_reach.iter().all(shows)
             || rule == Rule::Start && has_right_start;
         shows && !was_cut && !account.unsteady.contains(rule)
     };
@@ -93,13 +98,10 @@ impl<S: Subject> Runner<'_, S> {
 
     /// Runs the core of a faulty class with snapshots, from the start that it really has and round
     /// the moves that it cannot make. Returns the edition that it implements instead, if any.
-    fn watch_core(&mut self, mut scripts: Vec<Script>) -> Option<&'static Edition> {
+    fn watch_core(&mut self, scripts: Vec<Script>) -> Option<&'static Edition> {
         let (right, edition) = (self.account.start, self.account.start.edition());
         self.account.begin_again(right);
         let real = self.account.reading.as_ref().map(|it| it.start).unwrap_or_default();
-        // If the start is wrong, its own first moves are the likeliest to show that.
-        let openings = real.position(edition).into_iter().flat_map(Position::all_moves);
-        scripts.extend(openings.map(|mv| vec![Action::New.into(), Action::Move(mv.into()).into()]));
         let mut done: FxHashSet<_> = scripts.iter().cloned().collect();
         self.run_core(scripts, Mode::Watched);
         let other = other_edition(&mut self.account.replayer, edition, real);

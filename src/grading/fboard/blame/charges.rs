@@ -62,6 +62,10 @@ impl Charge {
     pub fn new(rule: Rule, method: Method, symptom: Symptom) -> Self {
         Self { rule, method, symptom, unless: RuleSet::EMPTY }
     }
+
+    pub fn unless(self, other: Rule) -> Self {
+        Self { unless: self.unless.with(other), ..self }
+    }
 }
 
 /// A fault, and a short script that shows it.

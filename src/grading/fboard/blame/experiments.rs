@@ -79,15 +79,18 @@ impl<S: Subject> Experiments<'_, '_, S> {
         Some(Example { start: self.start, script: script.to_vec(), mistake })
     }
 
+    /// The state before the last move, if that was wrong already.
+    ///
     /// ```text
     /// fb.move_x(6, 1)    True, and the class takes that for a win
     /// fb.move_x(7, 0)    False, and the state in its place is "X_WON"
     /// ```
     fn wrong_state(&mut self, script: &[Call]) -> Option<Example> {
-        if !matches!(self.mistake.charge.symptom, Symptom::Refused | Symptom::Accepted) {
+        if !self.mistake.derails || self.mistake.charge.symptom.is_failure() {
             return None;
         }
-        let script = [&script[..script.len() - 1], &[Action::State.into()]].concat();
+        let last_move = script.iter().rposition(|call| matches!(call.action, Action::Move(_)))?;
+        let script = [&script[..last_move], &[Action::State.into()]].concat();
         let mistake = self.last_mistakes(&script).pop()?;
         let is_wrong =
             mistake.answer.is_value() && (mistake.derails || mistake.charge.rule == Rule::Start);

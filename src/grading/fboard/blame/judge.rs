@@ -33,6 +33,8 @@ pub struct Verdict {
     pub kept: Vec<Step>,
     /// The legal move that the script did not get past.
     pub obstacle: Option<(Board, Move)>,
+    /// The first call that damaged the grid, what it would be charged with, and the squares.
+    pub suspect: Option<(usize, Charge, SquareSet)>,
 }
 
 /// What is known of one of a script's boards.
@@ -96,6 +98,9 @@ pub fn judge(reading: &Reading, start: Position, script: &[Call], transcript: &[
             verdict.kept.push(step);
         }
         history.update(reading, index, step, seen);
+        if let Some((_, charge)) = history.first_culprit(history.damaged) {
+            verdict.suspect.get_or_insert((index, charge, history.damaged));
+        }
     }
     verdict
 }
@@ -110,8 +115,8 @@ impl History {
             }
             (Expected::Move(mv), _) if seen.after == seen.before => {
                 // Two wrong writes can cancel out.
-                let unless = RuleSet::EMPTY.with(Rule::BoardUpdates);
-                Charge { unless, ..Charge::new(Rule::Moves(mv.side), method, Symptom::NotMade) }
+                Charge::new(Rule::Moves(mv.side), method, Symptom::NotMade)
+                    .unless(Rule::BoardUpdates)
             }
             (Expected::Move(_), _) => Charge::new(Rule::BoardUpdates, method, Symptom::Damage),
             _ => Charge::new(Rule::NoSideEffects, method, Symptom::Damage),
@@ -156,7 +161,11 @@ impl History {
             (Symptom::EarlyWin | Symptom::MissedWin, _) => x,
             _ => SquareSet::EMPTY,
         };
-        (telling & self.damaged).iter().find_map(|square| self.culprits[square.index()])
+        self.first_culprit(telling)
+    }
+
+    fn first_culprit(&self, squares: SquareSet) -> Option<(usize, Charge)> {
+        (squares & self.damaged).iter().find_map(|square| self.culprits[square.index()])
     }
 }
 
@@ -275,6 +284,11 @@ impl Judge<'_> {
             (Answer::Bool(true), _) | (_, None) => reading.moved(side, seen),
             (_, Some(has_arrived)) => has_arrived && (may_mean_yes || !is_onto_own),
         };
+        let accepted = |unless| Ruling::harmful(self.acceptance().unless(unless));
+        if moved && is_onto_own && seen.answer != Answer::Bool(true) {
+            // On the grid, that looks just like a refusal which loses the piece.
+            return accepted(Rule::NoSideEffects);
+        }
         if moved {
             return Ruling::harmful(self.acceptance());
         }
@@ -283,11 +297,7 @@ impl Judge<'_> {
             .is_some_and(|from| (grid.of(side) - self.history.damaged).contains(from))
             && !is_onto_own;
         if seen.answer == Answer::Bool(true) && !would_show {
-            let accepted = self.acceptance();
-            return Ruling::harmful(Charge {
-                unless: accepted.unless.with(Rule::ReturnValues),
-                ..accepted
-            });
+            return accepted(Rule::ReturnValues);
         }
         Ruling { harmless: self.misreport(false), harmful: None, is_kept: true }
     }

@@ -84,6 +84,11 @@ impl From<Action> for Call {
 /// Calls in order. Each board's first is [`Action::New`].
 pub type Script = Vec<Call>;
 
+/// Whether all of the calls are on the first board.
+pub fn is_on_one_board(script: &[Call]) -> bool {
+    script.iter().all(|call| call.board == 0)
+}
+
 /// The calls as a worker receives them.
 pub fn requests(script: &[Call]) -> impl Iterator<Item = Request> {
     script.iter().map(|call| call.request())

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::landmarks::pattern;
-use crate::fboard::{Move, Side};
+use crate::fboard::{Move, Side, State};
 use crate::grading::fboard::model::Board;
 use crate::square::{Coordinates, Square, SquareSet};
 
@@ -15,33 +15,50 @@ enum Feature {
     /// The side that moves, and which side has left the target.
     Trail(Side, [bool; 2]),
     Direction(Side, Coordinates),
+    /// The side that moves, and if x then needs a square that was left to go on, by which side.
+    WaysOut(Side, Option<[bool; 2]>),
     Exactly(Move),
     /// The side that moves, and the square of x and the pattern of o round it afterwards.
     Arrangement(Side, Square, usize),
 }
 
+const FEATURES: usize = 6;
+
+/// How many of them are broad: a large share of all moves may have one.
+const BROAD: usize = 4;
+
 /// A move's features, the broadest first.
-fn features(board: Board, mv: Move) -> [Feature; 5] {
-    let after = board.position.after(mv);
+fn features(board: Board, mv: Move) -> [Feature; FEATURES] {
+    let after = board.after(mv);
+    let (x, o) = (after.position.x(), after.position.o());
+    let ways_out = after.position.targets(Side::X, x);
+    let are_all_left = (ways_out - after.left[0] - after.left[1]).is_empty();
+    let is_hemmed_in = are_all_left && after.position.state() != State::XWon;
     [
         Feature::Turn(mv.side, board.last_side()),
         Feature::Trail(mv.side, board.trail(SquareSet::EMPTY.with(mv.to))),
         Feature::Direction(mv.side, mv.from.step_to(mv.to)),
+        Feature::WaysOut(mv.side, is_hemmed_in.then(|| after.trail(ways_out))),
         Feature::Exactly(mv),
-        Feature::Arrangement(mv.side, after.x(), pattern(after.x(), after.o())),
+        Feature::Arrangement(mv.side, x, pattern(x, o)),
     ]
 }
 
-/// Each legal move that failed is put down to the broadest of its features that never worked.
+fn has_any(features: &[Feature], sets: &[FxHashSet<Feature>]) -> bool {
+    features.iter().zip(sets).any(|(feature, set)| set.contains(feature))
+}
+
+/// Each legal move that failed is put down to a feature that never worked. What is avoided is never
+/// tried again, so a broad feature is avoided only if it is the one broad suspect of some failure.
 ///
 /// Say `move_x(1, 4)` works, but `move_x(2, 5)` after it fails. If x has never moved twice in a row,
 /// scripts now alternate. If it has, and has also gone that way, they avoid just that one move.
 #[derive(Default)]
 pub struct Obstacles {
     worked: FxHashSet<Feature>,
-    failed: FxHashSet<[Feature; 5]>,
+    failed: FxHashSet<[Feature; FEATURES]>,
     /// By their place among a move's features. Most of the sets are empty, and so quick to ask.
-    avoided: [FxHashSet<Feature>; 5],
+    avoided: [FxHashSet<Feature>; FEATURES],
 }
 
 impl Obstacles {
@@ -55,9 +72,16 @@ impl Obstacles {
 
     /// Decides anew what to avoid, and returns whether that changed.
     pub fn update(&mut self) -> bool {
-        let mut avoided: [FxHashSet<Feature>; 5] = Default::default();
+        let mut avoided: [FxHashSet<Feature>; FEATURES] = Default::default();
         for all in &self.failed {
-            if let Some(place) = all.iter().position(|it| !self.worked.contains(it)) {
+            let mut suspects = (0..BROAD).filter(|&place| !self.worked.contains(&all[place]));
+            if let (Some(place), None) = (suspects.next(), suspects.next()) {
+                avoided[place].insert(all[place]);
+            }
+        }
+        for all in &self.failed {
+            let narrow = (BROAD..FEATURES).find(|&place| !self.worked.contains(&all[place]));
+            if let Some(place) = narrow.filter(|_| !has_any(&all[..BROAD], &avoided)) {
                 avoided[place].insert(all[place]);
             }
         }
@@ -69,8 +93,7 @@ impl Obstacles {
     }
 
     pub fn allows(&self, board: Board, mv: Move) -> bool {
-        self.is_empty()
-            || !features(board, mv).iter().zip(&self.avoided).any(|(it, set)| set.contains(it))
+        self.is_empty() || !has_any(&features(board, mv), &self.avoided)
     }
 
     /// Whether `side` may move at all. If not, its refusals prove nothing.

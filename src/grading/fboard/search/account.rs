@@ -1,13 +1,16 @@
 //! Takes in what each script showed, and follows up the mistakes that are new.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Evidence, Known, Samples};
 use crate::fboard::{Position, Side};
 use crate::grading::fboard::blame::{
     Charge, Charges, Example, Mistake, Reading, Replayer, Seen, Verdict, judge, refine,
 };
-use crate::grading::fboard::model::{Call, Expected, RuleSet, follow};
+use crate::grading::fboard::model::{
+    Call, Expected, Rule, RuleSet, Script, follow, is_on_one_board,
+};
+use crate::grading::fboard::scripts::probes;
 use crate::grading::{Answer, Purpose, Subject};
 
 /// How many mistakes of one kind get experiments.
@@ -45,7 +48,10 @@ pub struct Account<'a, S> {
     pub unsteady: RuleSet,
     /// It is learned at the first wrong answer, so that no snapshot can fail a correct class.
     pub reading: Option<Reading>,
+    /// The scripts that should run next, since a snapshot has shown damage.
+    pub probes: Vec<Script>,
     followed_up: FxHashMap<Kind, usize>,
+    probed: FxHashSet<Script>,
 }
 
 impl<'a, S: Subject> Account<'a, S> {
@@ -59,7 +65,9 @@ impl<'a, S: Subject> Account<'a, S> {
             samples: Samples::default(),
             unsteady: RuleSet::EMPTY,
             reading: None,
+            probes: Vec::new(),
             followed_up: FxHashMap::default(),
+            probed: FxHashSet::default(),
         }
     }
 
@@ -67,6 +75,7 @@ impl<'a, S: Subject> Account<'a, S> {
     pub fn begin_again(&mut self, start: Position) {
         (self.start, self.evidence, self.known) = (start, Evidence::default(), Known::default());
         self.followed_up.clear();
+        self.probed.clear();
     }
 
     /// Looks into a script that had a wrong answer at `index` when it ran unwatched.
@@ -92,7 +101,17 @@ impl<'a, S: Subject> Account<'a, S> {
             return self.start_afresh(script);
         }
         self.credit(script, &verdict);
+        self.plan_probes(script, &verdict);
         Process::Sound
+    }
+
+    /// Damage that only a snapshot shows is no fault, unless some call shows it too.
+    fn plan_probes(&mut self, script: &[Call], verdict: &Verdict) {
+        let Some((index, charge, squares)) = verdict.suspect else { return };
+        let setup = &script[..=index];
+        if is_on_one_board(setup) && !self.charges.has(charge) && self.probed.insert(setup.into()) {
+            self.probes.extend(probes(self.start, setup, squares));
+        }
     }
 
     fn start_afresh(&mut self, script: &[Call]) -> Process {
@@ -113,6 +132,10 @@ impl<'a, S: Subject> Account<'a, S> {
     }
 
     fn credit(&mut self, script: &[Call], verdict: &Verdict) {
+        // What boards that share their data get right together is luck.
+        if !is_on_one_board(script) && self.charges.any(|it| it.rule == Rule::Independent) {
+            return;
+        }
         self.known.learn(verdict);
         verdict.kept.iter().for_each(|&step| self.evidence.add(step));
         let last = verdict.mistakes.last().filter(|last| last.derails);
@@ -158,7 +181,7 @@ impl<'a, S: Subject> Account<'a, S> {
             last_side: board.last_side(),
             has_x_moved: board.position.x() != self.start.x(),
             follows_refusal: earlier.any(|step| matches!(step.expected, Expected::Refusal(_))),
-            has_other_boards: script.iter().any(|call| call.board > 0),
+            has_other_boards: !is_on_one_board(script),
         }
     }
 }

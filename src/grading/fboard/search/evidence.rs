@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use crate::fboard::{Position, Side, State};
 use crate::grading::fboard::blame::Charges;
-use crate::grading::fboard::model::{Call, Expected, Method, Rule, RuleSet, Script, Step, follow};
+use crate::grading::fboard::model::{
+    Call, Expected, Method, Rule, RuleSet, Script, Step, follow, is_on_one_board,
+};
 use crate::square::SquareSet;
 
 /// A method that moves to this many squares knows more than a few moves by heart. So does one that
@@ -98,7 +100,7 @@ pub struct Samples(BTreeMap<(Method, Rule, bool), Script>);
 
 impl Samples {
     pub fn offer(&mut self, script: &[Call], last: Step) {
-        if script.iter().all(|call| call.board == 0) {
+        if is_on_one_board(script) {
             let sort = (last.call.method(), last.rule(), last.builds());
             self.0.entry(sort).or_insert_with(|| script.to_vec());
         }

@@ -116,6 +116,7 @@ impl<'a, S: Subject> Runner<'a, S> {
             for batch in batches {
                 again.extend(self.mark(batch, &answers.next().unwrap_or_default(), mode));
             }
+            again.extend(self.account.probes.drain(..).map(|script| (None, script)));
             // A class that wears a process out quickly gets small batches.
             size = if self.restarts > restarts { 1 } else { most.min(size * 8) };
             if let Some(TourProgress { toured, .. }) = self.tour {

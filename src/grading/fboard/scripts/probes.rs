@@ -1,0 +1,31 @@
+//! Scripts that show from outside what stands on some squares.
+
+use crate::fboard::{Attempt, Position};
+use crate::grading::fboard::model::{Action, Call, Script, Step, follow};
+use crate::square::SquareSet;
+
+/// `setup` and one more call: each step onto or off one of the squares that is legal, or illegal
+/// for a single reason.
+///
+/// ```text
+/// fb.move_o(7, 2, 6, 1)    False, since x stands there, but the grid loses the o
+/// fb.move_x(7, 2)          True, which shows that
+/// ```
+pub fn probes(start: Position, setup: &[Call], squares: SquareSet) -> Vec<Script> {
+    let Some(board) = follow(start, setup).last().map(Step::board_after) else {
+        return Vec::new();
+    };
+    let mut attempts = Vec::new();
+    for square in squares.iter() {
+        for neighbour in start.edition().x_reach(square).iter() {
+            let (here, there) = (square.coordinates(), neighbour.coordinates());
+            attempts.extend([Attempt::O(here, there), Attempt::O(there, here)]);
+            attempts.extend([Attempt::X(here), Attempt::X(there)]);
+        }
+    }
+    attempts.sort_unstable();
+    attempts.dedup();
+    let calls = attempts.into_iter().map(|attempt| Call::from(Action::Move(attempt)));
+    let telling = calls.filter(|&call| board.step(call).other_reasons().is_empty());
+    telling.map(|call| [setup, &[call]].concat()).collect()
+}
