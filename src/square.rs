@@ -108,6 +108,11 @@ impl SquareSet {
         Self(self.0 & !(1 << square.index()))
     }
 
+    /// Those of the squares that come before `square`, row by row.
+    pub const fn before(self, square: Square) -> Self {
+        Self(self.0 & ((1 << square.index()) - 1))
+    }
+
     /// Whether `square` is in the set.
     pub const fn contains(self, square: Square) -> bool {
         self.0 >> square.index() & 1 == 1

@@ -7,33 +7,65 @@ use fastrand::Rng;
 
 use super::game::Game;
 use super::routes::Routes;
-use crate::fboard::{Edition, Move, Position, State, index};
+use crate::fboard::{DIAGONALS, Edition, Move, Position, Side, State, index};
 use crate::grading::fboard::model::Script;
+use crate::square::Square;
 
-/// A set of pairs of a position and one of its legal moves.
-struct MoveSet(Vec<u32>);
+/// The legal moves, out of each reachable position, that have not been made yet.
+struct Untried(Vec<u32>);
 
-impl MoveSet {
-    fn new() -> Self {
-        Self(vec![0; index::SLOTS])
+impl Untried {
+    fn new(routes: &Routes) -> Self {
+        let mut all = vec![0; index::SLOTS];
+        for position in routes.positions() {
+            all[index::of(position)] = position.all_moves().map(|mv| bit(position, mv)).sum();
+        }
+        Self(all)
     }
 
-    /// One of 20 bits: four directions for each of five pieces.
-    fn bit(position: Position, mv: Move) -> u32 {
-        let piece = position.o().iter().position(|o| o == mv.from).unwrap_or(4);
-        let (rows, columns) = mv.from.step_to(mv.to);
-        1 << (piece * 4 + usize::from(rows > 0) * 2 + usize::from(columns > 0))
+    fn count(&self) -> usize {
+        self.0.iter().map(|bits| bits.count_ones() as usize).sum()
     }
 
-    fn insert(&mut self, position: Position, mv: Move) -> bool {
-        let (bits, bit) = (&mut self.0[index::of(position)], Self::bit(position, mv));
-        std::mem::replace(bits, *bits | bit) & bit == 0
+    /// Returns whether the move was untried.
+    fn remove(&mut self, position: Position, mv: Move) -> bool {
+        let (bits, bit) = (&mut self.0[index::of(position)], bit(position, mv));
+        std::mem::replace(bits, *bits & !bit) & bit != 0
     }
 
-    fn missing(&self, position: Position) -> impl Iterator<Item = Move> + use<> {
-        let bits = self.0[index::of(position)];
-        position.all_moves().filter(move |&mv| bits & Self::bit(position, mv) == 0)
+    fn has_any(&self, position: Position) -> bool {
+        self.0[index::of(position)] != 0
     }
+
+    /// One of a position's moves: if it can, one after which the game goes on.
+    fn choose(&self, position: Position) -> Option<Move> {
+        let (mut bits, mut chosen) = (self.0[index::of(position)], None);
+        while bits != 0 {
+            let mv = move_for(position, bits.trailing_zeros() as usize)?;
+            if position.after(mv).state() == State::Unfinished {
+                return Some(mv);
+            }
+            chosen.get_or_insert(mv);
+            bits &= bits - 1;
+        }
+        chosen
+    }
+}
+
+/// One of 20 bits: the four [`DIAGONALS`] for x, and then for each o.
+fn bit(position: Position, mv: Move) -> u32 {
+    let piece = if mv.side == Side::X { 0 } else { 1 + position.o().before(mv.from).len() };
+    let (rows, columns) = mv.from.step_to(mv.to);
+    1 << (piece * 4 + usize::from(rows > 0) * 2 + usize::from(columns > 0))
+}
+
+/// The move whose [`bit`] is at this place.
+fn move_for(position: Position, place: usize) -> Option<Move> {
+    let (side, from) = match place / 4 {
+        0 => (Side::X, position.x()),
+        piece => (Side::O, position.o().iter().nth(piece - 1)?),
+    };
+    Some(Move { side, from, to: Square::new(from.offset(DIAGONALS[place % 4]))? })
 }
 
 /// How much of the game the exhaustive run saw the class get right.
@@ -51,7 +83,7 @@ pub struct Toured {
 
 /// Counts the moves that were answered rightly. It trusts nothing that [`games`] says.
 pub struct TourProgress {
-    moves: MoveSet,
+    untried: Untried,
     reached: Vec<bool>,
     pub toured: Toured,
 }
@@ -59,16 +91,17 @@ pub struct TourProgress {
 impl TourProgress {
     pub fn new(edition: &'static Edition) -> Self {
         let routes = Routes::of(edition);
+        let untried = Untried::new(&routes);
         let toured = Toured {
             all_positions: routes.positions().len(),
-            all_moves: routes.positions().map(|position| position.all_moves().count()).sum(),
+            all_moves: untried.count(),
             ..Toured::default()
         };
-        Self { moves: MoveSet::new(), reached: vec![false; index::SLOTS], toured }
+        Self { untried, reached: vec![false; index::SLOTS], toured }
     }
 
     pub fn record(&mut self, position: Position, mv: Move) {
-        if self.moves.insert(position, mv) {
+        if self.untried.remove(position, mv) {
             self.toured.moves += 1;
             for end in [position, position.after(mv)] {
                 let known = std::mem::replace(&mut self.reached[index::of(end)], true);
@@ -97,11 +130,11 @@ pub fn with_games(edition: &'static Edition, play: impl FnOnce(&mut dyn Iterator
 /// goes on for as long as it finds more of them within one step.
 fn games(edition: &'static Edition) -> impl Iterator<Item = Script> {
     let routes = Routes::of(edition);
-    let (mut tried, mut rng) = (MoveSet::new(), Rng::with_seed(1));
+    let (mut untried, mut rng) = (Untried::new(&routes), Rng::with_seed(1));
     let (mut place, mut route) = (0, Vec::new());
     std::iter::from_fn(move || {
         let last = place;
-        while tried.missing(routes.nth(place)?).next().is_none() {
+        while !untried.has_any(routes.nth(place)?) {
             place += 1;
         }
         if place != last {
@@ -111,12 +144,9 @@ fn games(edition: &'static Edition) -> impl Iterator<Item = Script> {
         game.pass(route.iter().copied());
         loop {
             let here = game.position;
-            let goes_on = |mv: &Move| here.after(*mv).state() == State::Unfinished;
-            let leads_on = |mv: &Move| tried.missing(here.after(*mv)).next().is_some();
-            if let Some(mv) =
-                tried.missing(here).find(goes_on).or_else(|| tried.missing(here).next())
-            {
-                tried.insert(here, mv);
+            let leads_on = |&mv: &Move| untried.has_any(here.after(mv));
+            if let Some(mv) = untried.choose(here) {
+                untried.remove(here, mv);
                 game.play(mv);
             } else if let Some(mv) = here.all_moves().find(leads_on) {
                 game.pass([mv]);

@@ -44,8 +44,10 @@ def listen(commands: BinaryIO, inbox: "queue.SimpleQueue[str]") -> None:
 
 def run(caller: calling.Caller, exchange: BinaryIO, count: int) -> dict[str, object]:
     memory = memoryview(mmap.mmap(exchange.fileno(), 0))
-    requests = array.array("b", bytes(memory[8 * count : 14 * count]))
-    return caller.run(requests, memory[: 8 * count].cast("Q"))
+    requests = bytes(memory[8 * count : 14 * count])
+    # Bytes are quicker to go through than an array, but cannot be negative.
+    numbers = requests if requests.isascii() else array.array("b", requests)
+    return caller.run(numbers, memory[: 8 * count].cast("Q"))
 
 
 def start_tester(
