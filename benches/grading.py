@@ -66,8 +66,12 @@ def grade(*arguments: object, watch: bool = False, python: object = sys.executab
     return timed(command, watch=watch)
 
 
+def median(runs: list[Run]) -> Run:
+    return sorted(runs, key=lambda it: it.seconds)[len(runs) // 2]
+
+
 def median_grade(folder: Path, *options: str) -> Run:
-    run = sorted((grade(folder, *options) for _ in range(5)), key=lambda it: it.seconds)[2]
+    run = median([grade(folder, *options) for _ in range(5)])
     assert run.reports[0]["passed"]
     assert run.reports[0]["complete"]
     return run
@@ -185,13 +189,21 @@ def own_editions() -> None:
 def exhaustive() -> None:
     heading("Grading one FBoard with --exhaustive")
     with folder_of({"FBoard.py": boards.CLASSIC}) as folder:
-        run = grade(folder, "--exhaustive", "--jobs", "2", watch=True)
-        old = grade(folder, "--exhaustive", "--jobs", "2", watch=True, python=released.python())
+        run, old = beside_the_release(folder, "--exhaustive", "--jobs", "2", rounds=5)
     assert run.reports[0]["passed"]
     calls = run.reports[0]["calls"]
     row("two cores", f"{run.seconds:.1f} s for {calls:,} calls", "120 s", run.seconds <= 120)
     row("largest process", f"{run.largest_mb:.0f} MB", "300 MB", run.largest_mb <= 300)
     against_the_release(run, old)
+
+
+def beside_the_release(*arguments: object, rounds: int) -> tuple[Run, Run]:
+    """The median runs of this version and of the first. They take turns, since speeds drift."""
+    new, old = [], []
+    for _ in range(rounds):
+        new.append(grade(*arguments, watch=True))
+        old.append(grade(*arguments, watch=True, python=released.python()))
+    return median(new), median(old)
 
 
 def against_the_release(run: Run, old: Run) -> None:
@@ -214,8 +226,7 @@ def whole_class() -> None:
     with folder_of(mixed_class(30)) as small, folder_of(mixed_class(300)) as large:
         table = ["--format", "csv", "--class"]  # It needs no lines.
         one, two = (grade(*table, small, "--jobs", jobs, watch=True) for jobs in "12")
-        many = grade(*table, large, "--jobs", "2", watch=True)
-        old = grade(*table, large, "--jobs", "2", watch=True, python=released.python())
+        many, old = beside_the_release(*table, large, "--jobs", "2", rounds=1)
     assert one.scores * 10 == many.scores
     ratio = one.seconds / two.seconds
     measured = f"{one.seconds:.1f} s with one job, {two.seconds:.1f} s with two: {ratio:.2f}x"

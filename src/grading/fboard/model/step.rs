@@ -82,7 +82,9 @@ pub fn follow(start: Position, script: &[Call]) -> impl Iterator<Item = Step> {
             *board = Board::new(start);
         }
         let step = board.step(call);
-        *board = step.board_after();
+        if let Expected::Move(mv) = step.expected {
+            *board = board.after(mv);
+        }
         step
     })
 }

@@ -101,12 +101,10 @@ impl TourProgress {
     }
 
     pub fn record(&mut self, position: Position, mv: Move) {
-        if self.untried.remove(position, mv) {
-            self.toured.moves += 1;
-            for end in [position, position.after(mv)] {
-                let known = std::mem::replace(&mut self.reached[index::of(end)], true);
-                self.toured.positions += usize::from(!known);
-            }
+        self.toured.moves += usize::from(self.untried.remove(position, mv));
+        for end in [position, position.after(mv)] {
+            let known = std::mem::replace(&mut self.reached[index::of(end)], true);
+            self.toured.positions += usize::from(!known);
         }
     }
 }
@@ -141,6 +139,7 @@ fn games(edition: &'static Edition) -> impl Iterator<Item = Script> {
             route = routes.route(routes.nth(place)?, &mut rng);
         }
         let mut game = Game::new(Position::start(edition));
+        game.script.reserve(3 * route.len());
         game.pass(route.iter().copied());
         loop {
             let here = game.position;

@@ -24,6 +24,9 @@ const RESTARTS: usize = 100;
 /// About how many requests go into a batch that is watched. Each batch learns from those before it.
 const WATCHED_BATCH: usize = 2000;
 
+/// The same for the exhaustive run, where the workers wait for each other after every batch.
+const TOUR_BATCH: usize = 4 * BATCH;
+
 /// How to run scripts.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
@@ -98,11 +101,12 @@ impl<'a, S: Subject> Runner<'a, S> {
 
     /// Runs every one of the scripts that time allows.
     pub fn run(&mut self, mut jobs: impl Iterator<Item = Job>, mode: Mode) {
-        let mut again = VecDeque::new();
-        let most = if mode == Mode::Watched { WATCHED_BATCH } else { BATCH };
+        let (mut again, mut next) = (VecDeque::new(), VecDeque::new());
+        let most = self.batch_size(mode);
         let mut size = most;
         while !self.is_over(mode) {
-            let mut waiting = std::iter::from_fn(|| again.pop_front()).chain(&mut jobs).fuse();
+            let taken = std::iter::from_fn(|| again.pop_front().or_else(|| next.pop_front()));
+            let mut waiting = taken.chain(&mut jobs).fuse();
             let packed =
                 (0..self.batches_at_once(mode)).map(|_| self.pack(&mut waiting, mode, size));
             let (batches, requests): (Vec<_>, Vec<_>) =
@@ -112,6 +116,9 @@ impl<'a, S: Subject> Runner<'a, S> {
             }
             let purpose = if mode == Mode::Wider { Purpose::Optional } else { Purpose::Required };
             let mut answers = self.account.replayer.subject.run(&requests, purpose).into_iter();
+            // A thread that writes jobs should fill up while the workers wait, not beside them.
+            let count: usize = batches.iter().map(Vec::len).sum();
+            next.extend(jobs.by_ref().take(count.saturating_sub(next.len())));
             let restarts = self.restarts;
             for batch in batches {
                 again.extend(self.mark(batch, &answers.next().unwrap_or_default(), mode));
@@ -129,6 +136,14 @@ impl<'a, S: Subject> Runner<'a, S> {
         self.out_of_time |=
             self.account.replayer.was_cut || mode == Mode::Wider && self.restarts > RESTARTS;
         self.out_of_time || mode == Mode::Core && !self.account.charges.is_empty()
+    }
+
+    fn batch_size(&self, mode: Mode) -> usize {
+        match mode {
+            Mode::Watched => WATCHED_BATCH,
+            Mode::Wider if self.tour.is_some() => TOUR_BATCH,
+            Mode::Core | Mode::Wider => BATCH,
+        }
     }
 
     /// The default run sends two at a time on any machine, so that its report is the same.
