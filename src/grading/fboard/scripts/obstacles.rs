@@ -22,30 +22,36 @@ enum Feature {
     Arrangement(Side, Square, usize),
 }
 
-const FEATURES: usize = 6;
+/// How to tell each feature of a move, the broadest first.
+const TELLERS: [fn(Board, Move) -> Feature; 6] = [
+    |board, mv| Feature::Turn(mv.side, board.last_side()),
+    |board, mv| Feature::Trail(mv.side, board.trail(SquareSet::EMPTY.with(mv.to))),
+    |_, mv| Feature::Direction(mv.side, mv.from.step_to(mv.to)),
+    ways_out,
+    |_, mv| Feature::Exactly(mv),
+    arrangement,
+];
+
+const FEATURES: usize = TELLERS.len();
 
 /// How many of them are broad: a large share of all moves may have one.
 const BROAD: usize = 4;
 
-/// A move's features, the broadest first.
-fn features(board: Board, mv: Move) -> [Feature; FEATURES] {
+fn ways_out(board: Board, mv: Move) -> Feature {
     let after = board.after(mv);
-    let (x, o) = (after.position.x(), after.position.o());
-    let ways_out = after.position.targets(Side::X, x);
+    let ways_out = after.position.targets(Side::X, after.position.x());
     let are_all_left = (ways_out - after.left[0] - after.left[1]).is_empty();
     let is_hemmed_in = are_all_left && after.position.state() != State::XWon;
-    [
-        Feature::Turn(mv.side, board.last_side()),
-        Feature::Trail(mv.side, board.trail(SquareSet::EMPTY.with(mv.to))),
-        Feature::Direction(mv.side, mv.from.step_to(mv.to)),
-        Feature::WaysOut(mv.side, is_hemmed_in.then(|| after.trail(ways_out))),
-        Feature::Exactly(mv),
-        Feature::Arrangement(mv.side, x, pattern(x, o)),
-    ]
+    Feature::WaysOut(mv.side, is_hemmed_in.then(|| after.trail(ways_out)))
 }
 
-fn has_any(features: &[Feature], sets: &[FxHashSet<Feature>]) -> bool {
-    features.iter().zip(sets).any(|(feature, set)| set.contains(feature))
+fn arrangement(board: Board, mv: Move) -> Feature {
+    let after = board.position.after(mv);
+    Feature::Arrangement(mv.side, after.x(), pattern(after.x(), after.o()))
+}
+
+fn features(board: Board, mv: Move) -> [Feature; FEATURES] {
+    TELLERS.map(|tell| tell(board, mv))
 }
 
 /// Each legal move that failed is put down to a feature that never worked. What is avoided is never
@@ -81,7 +87,8 @@ impl Obstacles {
         }
         for all in &self.failed {
             let narrow = (BROAD..FEATURES).find(|&place| !self.worked.contains(&all[place]));
-            if let Some(place) = narrow.filter(|_| !has_any(&all[..BROAD], &avoided)) {
+            let is_avoided = (0..BROAD).any(|place| avoided[place].contains(&all[place]));
+            if let Some(place) = narrow.filter(|_| !is_avoided) {
                 avoided[place].insert(all[place]);
             }
         }
@@ -93,7 +100,8 @@ impl Obstacles {
     }
 
     pub fn allows(&self, board: Board, mv: Move) -> bool {
-        self.is_empty() || !has_any(&features(board, mv), &self.avoided)
+        let mut in_use = TELLERS.iter().zip(&self.avoided).filter(|(_, set)| !set.is_empty());
+        !in_use.any(|(tell, set)| set.contains(&tell(board, mv)))
     }
 
     /// Whether `side` may move at all. If not, its refusals prove nothing.
