@@ -38,6 +38,7 @@ def test_a_mix_fails_exactly_the_rules_that_it_breaks(
         ("checks", "row7", ["False for a move", "refusal loses the piece"], []),
         ("checks", "corner", ["x leaves a trail", "o plays on", "o leaps"], []),
         ("helpers", "row7", ["x cannot go back", "takes turns"], []),
+        ("helpers", "row7", ["x starts elsewhere", "takes turns"], []),
         ("conditions", "corner", ["x leaves a trail"], []),
         # The trail of the o pieces shuts the goal. No other slip may earn the points for it.
         ("checks", "row7", ["o leaves a trail"], ["x-wins"]),

@@ -24,9 +24,17 @@ enum Topic {
     Reliance(Side, Coordinates, Side),
     /// An o move that leaves x no way out or just this one, with x on this square.
     Trap(Square, usize),
-    /// A place to look for new sorts of illegal move: a side, how near its piece is to each edge,
-    /// its neighbours, and whether it has just moved.
-    Place(Side, Coordinates, [usize; 2], bool),
+    /// A place to look for new sorts of illegal move: round a piece of this side.
+    Place {
+        side: Side,
+        /// How near the piece is to each edge.
+        edges: Coordinates,
+        /// By side: the pattern of its pieces round this one.
+        neighbours: [usize; 2],
+        has_moved: bool,
+        /// By side: whether its moves can be tried now.
+        turns: [bool; 2],
+    },
     /// A sort of illegal move, and whether it is onto an x that has never moved.
     Refusal(Sort, bool),
     /// A side's move in a game that has been won so.
@@ -158,20 +166,25 @@ impl Writer<'_> {
     fn refusals(&mut self, number: usize, board: Board) {
         let position = board.position;
         let (x, o) = (SquareSet::EMPTY.with(position.x()), position.o());
+        let turns = Side::BOTH.map(|side| self.obstacles.allows_turn(board, side));
         for piece in (x | o).iter() {
             let side = if x.contains(piece) { Side::X } else { Side::O };
             let nearness = |it: i8| if (2..6).contains(&it) { 2 } else { it };
-            let edges = (nearness(piece.row()), nearness(piece.column()));
-            let has_moved = board.last_move.is_some_and(|last| last.to == piece);
-            let place = Topic::Place(side, edges, [x, o].map(|set| pattern(piece, set)), has_moved);
-            if !self.obstacles.allows_turn(board, side) || !self.met.insert(place) {
+            let place = Topic::Place {
+                side,
+                edges: (nearness(piece.row()), nearness(piece.column())),
+                neighbours: [x, o].map(|set| pattern(piece, set)),
+                has_moved: board.last_move.is_some_and(|last| last.to == piece),
+                turns,
+            };
+            if !self.met.insert(place) {
                 continue;
             }
             for attempt in self.illegal_moves(board, piece) {
                 let step = board.step(Action::Move(attempt).into());
                 let is_onto_start =
                     step.rule() == Rule::Occupied && board.left[Side::X as usize].is_empty();
-                if self.obstacles.allows_turn(board, attempt.side())
+                if turns[attempt.side() as usize]
                     && step
                         .sort()
                         .is_some_and(|sort| self.met.insert(Topic::Refusal(sort, is_onto_start)))
