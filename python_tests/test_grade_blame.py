@@ -43,6 +43,13 @@ def test_a_mix_fails_exactly_the_rules_that_it_breaks(
         # The trail of the o pieces shuts the goal. No other slip may earn the points for it.
         ("checks", "row7", ["o leaves a trail"], ["x-wins"]),
         ("checks", "row7", ["o leaves a trail", "an o is missing"], ["x-wins"]),
+        ("checks", "row7", ["o leaves a trail", "False for a move"], ["x-wins"]),
+        (
+            "checks",
+            "row7",
+            ["o leaves a trail", "takes turns", "x lands on o"],
+            ["x-wins", "game-over"],
+        ),
         (
             "conditions",
             "row7",

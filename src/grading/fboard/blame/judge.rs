@@ -35,6 +35,8 @@ pub struct Verdict {
     pub obstacle: Option<(Board, Move)>,
     /// The first call that damaged the grid, what it would be charged with, and the squares.
     pub suspect: Option<(usize, Charge, SquareSet)>,
+    /// The first move onto a damaged square, after how many of the kept calls.
+    pub trespass: Option<(usize, Board, Move)>,
 }
 
 /// What is known of one of a script's boards.
@@ -82,6 +84,9 @@ pub fn judge(reading: &Reading, start: Position, script: &[Call], transcript: &[
         };
         verdict.mistakes.extend(ruling.harmless.map(|charge| mistake((index, charge), false)));
         if let Expected::Move(mv) = step.expected {
+            if history.damaged.contains(mv.to) {
+                verdict.trespass.get_or_insert((verdict.kept.len(), step.board, mv));
+            }
             history.last_move = Some((step.board, mv));
             history.crash =
                 ruling.harmless.filter(|it| it.symptom.is_failure()).map(|it| (index, it));
@@ -230,14 +235,14 @@ impl Judge<'_> {
         }
     }
 
-    /// Whether an illegal move was made in full.
+    /// Whether an illegal move was made as fully as the class makes any.
     fn is_carried_out(&self) -> bool {
         let (Method::Move(side), Some([from, to])) = (self.step.call.method(), self.step.ends())
         else {
             return false;
         };
-        let grid = self.reading.grid(&self.seen.after);
-        let has_left = grid.is_some_and(|grid| (grid.occupied() & wrapped(from)).is_empty());
+        let has_left =
+            self.reading.has_left(from, self.seen) || self.reading.leaves_trail[side as usize];
         // No list takes an index past its end for one of its squares.
         let is_indexable = from.0 < 8 && from.1 < 8;
         has_left && is_indexable && self.reading.arrived(side, to, self.seen) == Some(true)

@@ -42,6 +42,8 @@ pub struct Reading {
     pub new_state: Option<Answer>,
     /// By side: what its method answers when it makes its first move.
     pub says_yes: [Option<Answer>; 2],
+    /// By side: whether that move leaves a marker behind.
+    pub leaves_trail: [bool; 2],
     pub start: Start,
 }
 
@@ -105,11 +107,15 @@ impl Reading {
             new_state: replayer.answer(&asking, Purpose::Required),
             ..Self::default()
         };
-        reading.says_yes = Side::BOTH.map(|side| {
+        let firsts = Side::BOTH.map(|side| {
             let is_made = |(mv, seen): &&(Move, Seen)| {
                 mv.side == side && reading.arrived(side, mv.to.coordinates(), seen) == Some(true)
             };
-            tried.iter().find(is_made).map(|(_, seen)| seen.answer)
+            tried.iter().find(is_made)
+        });
+        reading.says_yes = firsts.map(|first| first.map(|(_, seen)| seen.answer));
+        reading.leaves_trail = firsts.map(|first| {
+            first.is_some_and(|(mv, seen)| !reading.has_left(mv.from.coordinates(), seen))
         });
         reading.start.grid = reading.grid(&new);
         reading.start.x_moves_from = reading.find_x(replayer, &new_board, start);
@@ -135,6 +141,11 @@ impl Reading {
         let grid = self.grid(&seen.after).filter(|_| self.shows(side))?;
         let is_there = !((grid.of(side) | grid.unknown) & wrapped(to)).is_empty();
         Some(is_there && seen.after.cells != seen.before.cells)
+    }
+
+    /// Whether the grid shows a square empty after a call.
+    pub fn has_left(&self, from: Coordinates, seen: &Seen) -> bool {
+        self.grid(&seen.after).is_some_and(|grid| (grid.occupied() & wrapped(from)).is_empty())
     }
 
     /// Whether a call moved a piece, whatever it answered. Without a grid, the answer has to do.

@@ -8,7 +8,7 @@ use crate::grading::fboard::blame::{
     Charge, Charges, Example, Mistake, Reading, Replayer, Seen, Verdict, judge, refine,
 };
 use crate::grading::fboard::model::{
-    Call, Expected, Rule, RuleSet, Script, follow, is_on_one_board,
+    Call, Expected, Method, Rule, RuleSet, Script, follow, is_on_one_board,
 };
 use crate::grading::fboard::scripts::probes;
 use crate::grading::{Answer, Purpose, Subject};
@@ -100,8 +100,8 @@ impl<'a, S: Subject> Account<'a, S> {
             self.replayer.distrusts |= !transcript.iter().any(|seen| seen.answer.is_fatal());
             return self.start_afresh(script);
         }
-        self.credit(script, &verdict);
         self.plan_probes(script, &verdict);
+        self.credit(script, verdict);
         Process::Sound
     }
 
@@ -122,7 +122,7 @@ impl<'a, S: Subject> Account<'a, S> {
                 self.unsteady = self.unsteady.with(mistake.charge.rule);
             }
         }
-        self.credit(script, &verdict);
+        self.credit(script, verdict);
         Process::Worn
     }
 
@@ -131,12 +131,23 @@ impl<'a, S: Subject> Account<'a, S> {
         self.reading.as_ref().map(verdict).unwrap_or_default()
     }
 
-    fn credit(&mut self, script: &[Call], verdict: &Verdict) {
-        // What boards that share their data get right together is luck.
+    /// What only a fault makes possible earns nothing, or fixing that would lower the score: what
+    /// boards that share their data do together, and a way through a trail for a piece that lands
+    /// on others.
+    fn credit(&mut self, script: &[Call], mut verdict: Verdict) {
         if !is_on_one_board(script) && self.charges.any(|it| it.rule == Rule::Independent) {
             return;
         }
-        self.known.learn(verdict);
+        if let Some((kept, board, mv)) = verdict.trespass {
+            if self
+                .charges
+                .any(|it| it.rule == Rule::Occupied && it.method == Method::Move(mv.side))
+            {
+                verdict.kept.truncate(kept);
+                verdict.obstacle = Some((board, mv));
+            }
+        }
+        self.known.learn(&verdict);
         verdict.kept.iter().for_each(|&step| self.evidence.add(step));
         let last = verdict.mistakes.last().filter(|last| last.derails);
         let length = last.map_or(script.len(), |it| it.index + usize::from(!it.answer.is_fatal()));
