@@ -33,27 +33,21 @@ def graded(report: Report, hidden: Mapping[str, str], visibility: str = "visible
     def when(rule: str) -> int:
         return max(map(VISIBILITIES.index, (visibility, hidden.get(rule, visibility))))
 
-    def by(moment: int) -> Report:
-        return _without(report, {it.rule for it in report.rules if when(it.rule) > moment})
-
-    outputs = [
-        text.rule_text(by(when(it.rule)), _result(by(when(it.rule)), it.rule))
-        for it in report.rules
+    views = [
+        _without(report, {it.rule for it in report.rules if when(it.rule) > moment})
+        for moment in range(len(VISIBILITIES))
     ]
-    soonest, last = (
-        by(VISIBILITIES.index(visibility)),
-        max(report.rules, key=lambda it: when(it.rule)),
-    )
+    outputs = [_rule_text(views[when(it.rule)], it.rule) for it in report.rules]
+    soonest = views[VISIBILITIES.index(visibility)]
+    last = max(report.rules, key=lambda it: when(it.rule))
     score: float | None = report.score
     output = "\n".join([text.summary(report), *text.headline(report)])
     if count := len(report.rules) - len(soonest.rules):
         # Gradescope adds up the tests' own scores. Ours, or a note, could give a hidden one away.
         outputs[report.rules.index(last)] += f"\n{output}\n"
         earned = f"{soonest.score:g} of {soonest.max_score:g} points on the rules that are shown."
-        score, output = (
-            None,
-            "\n".join([f"{earned} Hidden for now: {count}.", *text.headline(soonest)]),
-        )
+        output = "\n".join([f"{earned} Hidden for now: {count}.", *text.headline(soonest)])
+        score = None
     tests: list[dict[str, object]] = [
         {
             "name": f"{result.rule}: {result.description}",
@@ -71,8 +65,8 @@ def graded(report: Report, hidden: Mapping[str, str], visibility: str = "visible
     return document(score, output, visibility, tests)
 
 
-def _result(report: Report, rule: str) -> RuleResult:
-    return next(it for it in report.rules if it.rule == rule)
+def _rule_text(report: Report, rule: str) -> str:
+    return text.rule_text(report, next(it for it in report.rules if it.rule == rule))
 
 
 def _without(report: Report, hidden: set[str]) -> Report:
