@@ -255,6 +255,20 @@ def test_in_java_too_each_bad_test_costs_only_itself(tmp_path, version):
 
 
 @pytest.mark.java
+@with_junit
+@pytest.mark.parametrize(
+    ("ending", "status"),
+    [("if (row >= 0) { return; } else { throw new Error(); }", "untried"), ("oops;", "failed")],
+)
+def test_code_that_cannot_take_a_fault_is_not_held_against_the_tests(tmp_path, ending, status):
+    rook = edit(pieces.JAVA["Rook.java"], ("color); }", f"color); {ending} }}"))
+    files = pieces.JAVA | suites.java_pieces(4) | {"Rook.java": rook}
+    report = grade(tmp_path, files, points={"tests": 20})
+    assert report.rules[-1].status == status
+    assert bool(noted(report, "no fault could be seeded in Rook.java")) == (status == "untried")
+
+
+@pytest.mark.java
 def test_a_missing_junit_is_no_fault_of_the_students(tmp_path):
     write(tmp_path / "it", pieces.JAVA | suites.java_pieces(5))
     result = command("grade", tmp_path / "it", "--tests", "--junit", tmp_path)

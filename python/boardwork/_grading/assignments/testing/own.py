@@ -95,7 +95,7 @@ def check(examined: Examined, scratch: Path, settings: Settings, findings: Findi
         bases = [
             base
             for unit in range(len(suite.units))
-            for base in tally.add(tester, unit, may_have_bugs=examined.gives_wrong_answers)
+            for base in tally.add(tester, unit, may_have_bugs=solution.gives_wrong_answers)
         ]
         missed = tuple(
             sentence

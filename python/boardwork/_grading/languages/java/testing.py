@@ -8,7 +8,7 @@ from pathlib import Path
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.languages.java import build, hooks, jdk, junit, sources
 from boardwork._grading.languages.language import Solution
-from boardwork._grading.model.errors import UsageError
+from boardwork._grading.model.errors import Untried, UsageError
 from boardwork._grading.model.settings import Settings
 from boardwork._grading.model.text import printable
 from boardwork._grading.run.testing import Suite
@@ -33,26 +33,39 @@ def own(solution: Solution, scratch: Path, settings: Settings) -> Suite:
     frameworks = [it for it in junit.FRAMEWORKS if it.usage.search(text)]
     libraries = _libraries(submission, frameworks, scratch, settings)
     adapters = [f"JUnit{it.number}" for it in frameworks]
-    units: list[str] = []
+    (scratch / "empty").mkdir()
+    texts = tests | code
+    errors = _compile(base, texts, len(tests), adapters, libraries, settings) if tests else []
+    if failing := [list(texts)[it.source] for it in errors if it.source >= len(tests)]:
+        _require_own_errors(failing, solution, scratch / "plain", settings)
+    declared = set(re.findall(r"\bclass\s+(\w+)", text)) if frameworks else set()
+    units = [
+        it for it in build.class_names(base / "classes") if re.split(r"[.$]", it)[-1] in declared
+    ]
 
     def command(_copy: Path, _exchange: Path, _skip: list[Place]) -> list[str]:
-        java = [*jdk.java(int(settings.memory_limit)), "-ea"]
         path = os.pathsep.join([str(base / "worker"), *libraries])
-        return [
-            *java,
-            "-cp",
-            path,
-            "boardwork.Tester",
-            str(base / "classes"),
-            ",".join(adapters),
-            *units,
-        ]
+        java = [*jdk.java(int(settings.memory_limit)), "-ea", "-cp", path]
+        return [*java, "boardwork.Tester", str(base / "classes"), ",".join(adapters), *units]
 
-    (scratch / "empty").mkdir()
     launch = Launch(scratch / "empty", Path(), command, build.OVERHEAD_MB)
-    if not tests:
-        return Suite(launch, [])
-    copies = build.write_sources(base, tests | code, len(tests))
+    uncompiled = [
+        _sentence(it, submission, paths[it.source]) for it in errors if it.source < len(paths)
+    ]
+    refused = [sentence for _, sentences in prepared.values() for sentence in sentences]
+    return Suite(launch, [it.rpartition(".")[2] for it in units], uncompiled + refused)
+
+
+def _compile(
+    base: Path,
+    texts: dict[Path, str],
+    tests: int,
+    adapters: list[str],
+    libraries: list[str],
+    settings: Settings,
+) -> list[jdk.CompileError]:
+    """The errors in the student's files, of which the first few are tests."""
+    copies = build.write_sources(base, texts, tests)
     ours = [f"{it}.java" for it in ("Tester", "Seeded", "Chance", *adapters)]
     errors = jdk.compile_what_compiles(base, [*copies, *ours], settings, libraries)
     if unfit := [it for it in errors if it.source >= len(copies)]:
@@ -60,15 +73,21 @@ def own(solution: Solution, scratch: Path, settings: Settings) -> Suite:
     # The student's classes are loaded anew for each run, so they must be apart from ours.
     (base / "worker").mkdir()
     (base / "classes/boardwork").rename(base / "worker/boardwork")
-    declared = set(re.findall(r"\bclass\s+(\w+)", text)) if frameworks else set()
-    units += [
-        it for it in build.class_names(base / "classes") if re.split(r"[.$]", it)[-1] in declared
-    ]
-    uncompiled = [
-        _sentence(it, submission, paths[it.source]) for it in errors if it.source < len(paths)
-    ]
-    refused = [sentence for _, sentences in prepared.values() for sentence in sentences]
-    return Suite(launch, [it.rpartition(".")[2] for it in units], uncompiled + refused)
+    return errors
+
+
+def _require_own_errors(
+    failing: list[Path], solution: Solution, folder: Path, settings: Settings
+) -> None:
+    """The tests must not pay for a file that compiles until we rewrite it."""
+    texts = {it: solution.submission.sources[it] for it in solution.sources}
+    errors = jdk.compile_what_compiles(folder, build.write_sources(folder, texts), settings)
+    failed_anyway = {solution.sources[it.source] for it in errors}
+    if spoilt := [it for it in failing if it not in failed_anyway]:
+        raise Untried(
+            "The tests were not run, because no fault could be seeded in "
+            f"{printable(spoilt[0].name)}. To finish the grade, judge them by hand."
+        )
 
 
 def _prepared(path: Path, solution: Solution) -> tuple[str, list[str]]:
