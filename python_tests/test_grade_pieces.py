@@ -137,6 +137,21 @@ def test_a_stub_in_a_test_file_is_no_second_solution(tmp_path):
     assert grade(tmp_path, {"pieces.py": CLASSIC, "test_pieces.py": "class Pawn: pass"}).passed
 
 
+@pytest.mark.parametrize("name", ["Rook", "Rock"])
+def test_a_getter_that_is_wrong_on_one_row_costs_only_its_own_piece(tmp_path, name):
+    source = edit(CLASSIC, ("getColor", "get_color"), ("class Rook", f"class {name}"))
+    source += f"""
+def get_color(self):
+    return ({{*Color}} - {{self._color}}).pop() if self.getRow() == 4 else self._color
+{name}.get_color = get_color
+"""
+    report = grade(tmp_path, {"pieces.py": source})
+    assert set(broken(report)) - {"interface"} == {"rook-class"}
+    fault = report.faults[-1]
+    assert "get_color returns Color." in fault.message
+    assert ".get_color()" in fault.reproduce
+
+
 def test_a_wrong_getter_is_not_charged_again_to_can_kill(tmp_path):
     report = grade(tmp_path, {"p.py": edit(CLASSIC, ("return self._column", "return self._row"))})
     assert {rule.partition("-")[2] for rule in broken(report)} == {"class"}

@@ -44,6 +44,7 @@ pub fn examine(subject: &mut impl Subject, edition: Edition, kinds: &[Kind]) -> 
         evidence: Evidence::default(),
         outcome: Outcome::default(),
         built: FxHashSet::default(),
+        read: FxHashSet::default(),
         entangled: Vec::new(),
         shaky: FxHashSet::default(),
         leaps: FxHashSet::default(),
@@ -52,7 +53,7 @@ pub fn examine(subject: &mut impl Subject, edition: Edition, kinds: &[Kind]) -> 
         exam.scope = scope;
         for &kind in kinds {
             exam.construct(kind);
-            exam.read_getters(kind);
+            exam.check_getters(kind);
         }
         for &kind in kinds {
             exam.question(kind);
@@ -84,6 +85,8 @@ struct Exam<'a, S> {
     outcome: Outcome,
     /// The pieces whose constructor returns.
     built: FxHashSet<Piece>,
+    /// The pieces whose getters have been asked.
+    read: FxHashSet<Piece>,
     /// The kinds whose pieces share their data, so that making a victim changes the attacker.
     entangled: Vec<Kind>,
     /// The kinds with a fault that other methods may inherit unseen: a getter with a wrong value, or a
@@ -152,7 +155,9 @@ impl<S: Subject> Exam<'_, S> {
         let answers = self.questioner.run(kind, &calls, self.purpose());
         for ((piece, call), answer) in wanted.into_iter().zip(calls).zip(answers) {
             let Some(answer) = answer else { continue };
-            self.built.extend(piece.filter(|_| answer.is_value()));
+            if let (Some(piece), true) = (piece, answer.is_value()) {
+                self.built.insert(piece);
+            }
             let may_exist = piece.is_some_and(|piece| piece.may_exist(self.edition));
             let expected = if may_exist { Expected::Piece } else { Expected::Refusal };
             // The assignment leaves open whether a pawn may stand on an outer row.
@@ -180,10 +185,21 @@ impl<S: Subject> Exam<'_, S> {
         pieces(kind).filter(|&piece| self.usable(piece) && self.scope.has(piece)).collect()
     }
 
-    fn read_getters(&mut self, kind: Kind) {
+    fn check_getters(&mut self, kind: Kind) {
         let usable = self.in_scope(kind);
+        self.read_getters(kind, &usable);
+        if let ([first, .., second], Scope::Core, true) =
+            (&usable[..], self.scope, self.is_sound(kind))
+        {
+            self.check_independence(*first, *second);
+        }
+    }
+
+    /// Asks those of the pieces that are of this kind, and have not been asked.
+    fn read_getters(&mut self, kind: Kind, pieces: &[Piece]) {
+        let new = pieces.iter().filter(|&&piece| piece.kind == kind && self.read.insert(piece));
         let questions: Vec<_> =
-            usable.iter().flat_map(|&piece| Question::GETTERS.map(|get| (piece, get))).collect();
+            new.flat_map(|&piece| Question::GETTERS.map(|get| (piece, get))).collect();
         for reply in &self.questioner.ask(kind, &questions, true, self.purpose()) {
             self.evidence.read.insert(kind);
             if reply.answer != self.expected(reply) {
@@ -192,11 +208,6 @@ impl<S: Subject> Exam<'_, S> {
                     self.shaky.insert(kind);
                 }
             }
-        }
-        if let ([first, .., second], Scope::Core, true) =
-            (&usable[..], self.scope, self.is_sound(kind))
-        {
-            self.check_independence(*first, *second);
         }
     }
 
@@ -256,6 +267,15 @@ impl<S: Subject> Exam<'_, S> {
         let of = |piece| self.questions(piece, &sound).into_iter().map(move |it| (piece, it));
         let questions: Vec<_> = self.in_scope(kind).into_iter().flat_map(of).collect();
         let mut replies = self.questioner.ask(kind, &questions, false, self.purpose());
+        // A wrong answer may be the victim's doing, whose getters the core has not yet asked.
+        let wrong = replies.iter().filter(|reply| reply.answer != self.expected(reply));
+        let victims: Vec<_> = wrong.filter_map(|reply| reply.question.victim()).collect();
+        for &other in &sound {
+            self.read_getters(other, &victims);
+        }
+        if sound.iter().any(|&other| !self.is_sound(other)) {
+            return self.question(kind);
+        }
         if self.find_side_effects(kind, &replies) {
             replies.retain(|reply| reply.answer.is_fatal());
             replies.extend(self.questioner.ask(kind, &questions, true, self.purpose()));

@@ -57,6 +57,14 @@ impl Question {
         }
     }
 
+    /// The other piece that it needs.
+    pub fn victim(self) -> Option<Piece> {
+        match self {
+            Self::CanKill(victim) | Self::VictimGet(victim, _) => Some(victim),
+            Self::Get(_) | Self::CanMove(_) => None,
+        }
+    }
+
     /// The rule that it tests.
     pub fn rule(self, piece: Piece) -> Rule {
         match self {
@@ -193,12 +201,8 @@ pub fn checks(kind: Kind, edition: Edition) -> Vec<Check> {
 
 /// A square off the board is refused for that reason alone only if it is one of the piece's steps.
 fn has_one_reason(piece: Piece, question: Question, edition: Edition) -> bool {
-    const MIDDLE: Square = Square::new((3, 3)).unwrap();
-    let Some(to) = question.target().filter(|&to| Square::new(to).is_none()) else { return true };
-    let (row, column) = piece.placed.square.coordinates();
-    let moved = Square::new(MIDDLE.offset((to.0.saturating_sub(row), to.1.saturating_sub(column))));
-    let twin = Piece { placed: Placed { square: MIDDLE, ..piece.placed }, ..piece };
-    moved.is_some_and(|to| twin.can_move(to, edition))
+    let outside = question.target().filter(|&to| Square::new(to).is_none());
+    outside.is_none_or(|to| piece.has_step_to(to, edition))
 }
 
 /// Whether a square is within two of a piece, or on one of its lines.

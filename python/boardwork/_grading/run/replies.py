@@ -146,7 +146,8 @@ class Seen:
     @classmethod
     def read(cls, reply: Reply) -> "Seen":
         error = Raised.read(reply["error"]) if "error" in reply else None
-        getters = {name: _text(it) for name, it in _items(reply, "getters") if isinstance(it, str)}
+        named = ((piece, _text(str(it))) for piece, it in _items(reply, "getters"))
+        getters = {piece: it for piece, it in named if piece.isidentifier() and it.isidentifier()}
         return cls(_text(_get(reply, "value", "")), error, getters)
 
 

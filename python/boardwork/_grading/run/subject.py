@@ -64,6 +64,7 @@ class Subject:
         self.names: Mapping[str, str] = {}
         """For each of the assignment's names that has been bound, the submission's."""
         self.color_getters: dict[str, str] = {}
+        """By piece: the one that a worker found first."""
         self.confirmed: dict[bytes, Result] = {}
         """By its requests: what each script did that ran in a new process."""
         self._live: dict[int, Worker] = {}
@@ -99,7 +100,14 @@ class Subject:
         """From now on, workers use these of the submission's names for the assignment's."""
         self.names = dict(names)
         for worker in self._live.values():
-            worker.bind(self.names)
+            worker.bind(self.all_names)
+
+    @property
+    def all_names(self) -> dict[str, str]:
+        """Those that were bound, and the getters that workers have found."""
+        found = self.color_getters.items()
+        getters = {f"{piece}.getColor": it for piece, it in found if it != "getColor"}
+        return getters | dict(self.names)
 
     def run(self, batches: list[bytes], purpose: Purpose) -> list[bytes]:
         """The answers to each batch, as `src/grading/subject.rs` describes."""
@@ -196,7 +204,7 @@ class Subject:
             whole.seconds += seconds
             requests = requests[len(answers) // ANSWER.size * REQUEST_SIZE :]
             if isinstance(reply, dict) and not requests:
-                self.color_getters |= Seen.read(reply).color_getters
+                self.color_getters = Seen.read(reply).color_getters | self.color_getters
                 whole.reply = reply
                 break
             self._drop(number)
@@ -241,7 +249,7 @@ class Subject:
                 raise Unusable(
                     "The code loaded once, but exited or never finished when loaded again."
                 )
-            self._live[number].bind(self.names)
+            self._live[number].bind(self.all_names)
         return self._live[number]
 
     def _start(self, number: int) -> Worker:

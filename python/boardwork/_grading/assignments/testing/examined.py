@@ -31,10 +31,9 @@ class Examined:
     def solution(self, settings: Settings) -> Solution:
         """With the student's own tests, and none of the instructor's that lie beside them."""
         others = [*map(Path, settings.extra_tests), *settings.unscored_tests]
-        getters = {f"{piece}.getColor": it for piece, it in self.subject.color_getters.items()}
         submission = gathering.with_its_tests(self.submission, others)
         sources = [it for it in self.sources if it in submission.sources]
-        names = getters | dict(self.subject.names)
+        names = self.subject.all_names
         return Solution(submission, sources or self.sources, names, self.gives_wrong_answers)
 
     def tester(self, solution: Solution, suite: Suite, scratch: Path, settings: Settings) -> Tester:

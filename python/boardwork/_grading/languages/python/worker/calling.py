@@ -61,7 +61,8 @@ class Caller:
         self.importer, self.entries = importer, entries
         self.names: dict[str, str] = {}
         self.objects: list[Any] = [None] * 4
-        self.given_colors: list[object] = [None] * 2
+        self.given = [(0, 0)] * 2
+        """By slot: the numbers of a piece's kind and colour."""
         self.getters: dict[str, str] = {}
         self.reader = grids.Reader()
         self.snapshot: list[int] = []
@@ -144,7 +145,7 @@ class Caller:
                 elif op == protocol.CAN_KILL:
                     result = objects[slot].canKill(objects[1])
                 elif op == protocol.NEW_PIECE:
-                    objects[slot], self.given_colors[slot] = None, self.colors[d]
+                    objects[slot], self.given[slot] = None, (a, d)
                     objects[slot] = result = self.pieces[a](b, c, self.colors[d])
                     answers[index] = protocol.TRUTHY
                     continue
@@ -177,7 +178,8 @@ class Caller:
             self.objects[slot] = self.board()
             return protocol.TRUTHY, self.objects[slot]
         if op == protocol.GET_COLOR:
-            value = self._color_of(target, self.given_colors[slot])
+            kind, color = self.given[slot]
+            value = self._color_of(target, protocol.PIECES[kind], self.colors[color])
             codes = [
                 code for it, code in zip(self.colors, COLORS.values(), strict=True) if it == value
             ]
@@ -191,9 +193,8 @@ class Caller:
         except Exception:  # Data that we cannot read is no fault of the student's.
             return [protocol.NOTHING] * 9
 
-    def _color_of(self, piece: Any, given: object) -> object:
+    def _color_of(self, piece: Any, cls: str, given: object) -> object:
         """The assignment does not name this getter, so take one that returns what was given."""
-        cls = type(piece).__name__
         if cls not in self.getters:
             self.getters[cls] = "getColor"
             likely = [it for it in dir(piece) if "colo" in it.lower() or it.startswith("get")]
