@@ -137,6 +137,15 @@ def test_a_stub_in_a_test_file_is_no_second_solution(tmp_path):
     assert grade(tmp_path, {"pieces.py": CLASSIC, "test_pieces.py": "class Pawn: pass"}).passed
 
 
+@needs_java
+@pytest.mark.parametrize("old", ["Rook.java", "old/v1/Rook.java"])
+def test_an_exception_is_placed_in_the_copy_that_was_compiled(tmp_path, old):
+    files = under("src", java(("rows == 0 || columns == 0", "rows == 0 || 1 / columns < 0")))
+    (fault,) = grade(tmp_path, files | {old: JAVA["Rook.java"]}).faults
+    assert fault.location.startswith("src/Rook.java, line 3")
+    assert [it.file for it in fault.lines] == ["src/Rook.java", "src/AbstractPiece.java"]
+
+
 @pytest.mark.parametrize("name", ["Rook", "Rock"])
 def test_a_getter_that_is_wrong_on_one_row_costs_only_its_own_piece(tmp_path, name):
     source = edit(CLASSIC, ("getColor", "get_color"), ("class Rook", f"class {name}"))

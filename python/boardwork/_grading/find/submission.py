@@ -90,14 +90,14 @@ class Submission:
         own = [path for path in self.sources if self.wanted.kind_of(path) == kind]
         return [it for it in own if self.is_test(it) or kind.test_marks.search(self.sources[it])]
 
+    def rank(self, path: Path) -> tuple[bool, int]:
+        """Of several copies of a file, the lowest is meant: one near the top, or under `src`."""
+        return path != self.named, len(path.parts) - ("src" in path.parts) * 2
+
     def best(self, what: str, candidates: list[Path]) -> Path:
-        """The one candidate that is nearest to the top, or that is under `src`."""
-
-        def rank(path: Path) -> tuple[bool, int]:
-            return path != self.named, len(path.parts) - ("src" in path.parts) * 2
-
-        top = min(map(rank, candidates))
-        winners = [path for path in candidates if rank(path) == top]
+        """The one candidate of the lowest rank."""
+        top = min(map(self.rank, candidates))
+        winners = [path for path in candidates if self.rank(path) == top]
         if len(winners) > 1:
             raise TooMuch(f"Cannot tell which file is meant: {_some(winners)} each hold {what}.")
         return winners[0]
@@ -153,12 +153,13 @@ class Submission:
             (into / path).parent.mkdir(parents=True, exist_ok=True)
             (into / path).write_text(self.sources[path], encoding="utf-8", errors="replace")
 
-    def locate(self, file: str, line: int) -> Location | None:
-        """A line of a source file, which a worker named by its copy's path or by its name."""
+    def line(self, path: Path, number: int) -> Location:
+        return Location.within(path.as_posix(), self.sources[path], number)
+
+    def locate(self, file: str, number: int) -> Location | None:
+        """A line of a source file, which a worker named by its name or by its copy's path."""
+        if namesakes := [it for it in self.sources if it.name == file]:
+            return self.line(min(namesakes, key=self.rank), number)
         parts = Path(file).parts
         matches = [it for it in self.sources if it.parts == parts[-len(it.parts) :]]
-        matches = matches or [it for it in self.sources if it.name == file]
-        if not matches:
-            return None
-        path = max(matches, key=lambda it: len(it.parts))
-        return Location.within(path.as_posix(), self.sources[path], line)
+        return self.line(max(matches, key=lambda it: len(it.parts)), number) if matches else None

@@ -73,9 +73,9 @@ def _faults(
             submission.sources[sources[it.source]] for it in errors if it.round < error.round
         )
         gone = re.findall(r"\b(?:class|interface|enum|record)\s+(\w+)", "\n".join(earlier))
-        location = submission.locate(str(sources[error.source]), error.line)
+        location = submission.line(sources[error.source], error.line)
         # A file that only misses a class which was left out has no fault of its own.
-        if location and set(gone).isdisjoint(re.findall(r"\w+", error.message)):
+        if set(gone).isdisjoint(re.findall(r"\w+", error.message)):
             cause = printable(error.message[:300])
             message = f"{location.place} does not compile: {cause} (with Java {error.java})"
             if others:

@@ -36,12 +36,12 @@ def _lines(submission: Submission, program: Program, case: Case) -> list[SourceL
 def _declaration(submission: Submission, owner: str, name: str) -> Location | None:
     """Where a class declares a method or a constructor with a body."""
     candidates = submission.definers(re.escape(owner))
-    for path in sorted(candidates, key=lambda it: len(it.parts) - 2 * ("src" in it.parts)):
+    for path in sorted(candidates, key=submission.rank):
         code = masked(submission.sources[path])
         start = re.search(rf"\b(class|interface|record)\s+{re.escape(owner)}\b", code)
         pattern = re.compile(
             rf"(?<![\w.]){re.escape(name)}\s*\([^(){{}};]*\)\s*(throws[^{{}};]*)?{{"
         )
         if start and (match := pattern.search(code, start.end())):
-            return submission.locate(str(path), code.count("\n", 0, match.start()) + 1)
+            return submission.line(path, code.count("\n", 0, match.start()) + 1)
     return None

@@ -22,7 +22,7 @@ ADVICE = "A test is a method with JUnit's @Test."
 
 def own(solution: Solution, scratch: Path, settings: Settings) -> Suite:
     submission, base = solution.submission, scratch / "run"
-    paths = _test_files(solution)
+    paths = _test_files(submission)
     prepared = {it: _prepared(it, solution) for it in paths}
     tests = {path: text for path, (text, _) in prepared.items()}
     code = {
@@ -105,11 +105,11 @@ def _prepared(path: Path, solution: Solution) -> tuple[str, list[str]]:
     return text, sentences
 
 
-def _test_files(solution: Solution) -> list[Path]:
-    """Of old copies of a test class, the one that is nearest to the top."""
+def _test_files(submission: Submission) -> list[Path]:
+    """Old copies of a test class are left out."""
     by_class: dict[tuple[str, ...], Path] = {}
-    for path in sorted(solution.submission.test_files(sources.KIND), key=lambda it: len(it.parts)):
-        package = re.findall(r"(?m)^\s*package\s+([\w.]+)", solution.submission.sources[path])
+    for path in sorted(submission.test_files(sources.KIND), key=submission.rank):
+        package = re.findall(r"(?m)^\s*package\s+([\w.]+)", submission.sources[path])
         by_class.setdefault((*package[:1], path.name), path)
     return sorted(it for it in by_class.values() if it.name != "module-info.java")
 
@@ -127,8 +127,7 @@ def _libraries(
 
 
 def _sentence(error: jdk.CompileError, submission: Submission, path: Path) -> str:
-    location = submission.locate(str(path), error.line)
     what = f"{path.stem}.{error.member}" if error.member else "A part of the tests"
-    place = location.place if location else path.name
+    place = submission.line(path, error.line).place
     cause = f"{place}, with Java {error.java}: {error.message[:200]}"
     return printable(f"{what} does not compile, so it catches nothing ({cause}).")
