@@ -212,6 +212,23 @@ def test_the_file_holds_settings_and_a_flag_wins(tmp_path):
     assert report.faults[0].lines == ()
 
 
+def test_a_test_file_that_is_named_again_has_the_points_of_the_flag(tmp_path):
+    text = 'based_on = "row7"\npoints.more = 5\nextra_tests."more.py" = 10'
+    rules = saved(write(tmp_path, {"more.py": "def test(): pass"}), text)
+    again = {tmp_path / "more.py": 20}
+    report = grade(tmp_path / "it", {"FBoard.py": boards.CLASSIC}, rules=rules, extra_tests=again)
+    assert (report.score, report.max_score) == (120, 120)
+
+
+def test_a_hidden_rule_hides_no_remark_that_has_its_name_as_a_word(tmp_path):
+    text = 'based_on = "row7"\npoints.tests = 5\nhidden.tests = "hidden"\nextra_tests."more.py" = 2'
+    more = "def test_one(): pass\ndef test_two(): assert 0"
+    rules = saved(write(tmp_path, {"more.py": more}), text)
+    folder = write(tmp_path / "it", {"FBoard.py": boards.CLASSIC})
+    results = command("grade", folder, "--rules", rules, "--format", "gradescope").stdout
+    assert "1 of 2 tests pass" in json.loads(results)["tests"][-1]["output"]
+
+
 def test_hidden_rules_give_nothing_away_on_gradescope(tmp_path):
     rules = saved(tmp_path, FOX + '\n[hidden]\no-wins = "after_due_date"')
     visible = []

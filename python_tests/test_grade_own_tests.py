@@ -265,6 +265,7 @@ def test_code_that_cannot_take_a_fault_is_not_held_against_the_tests(tmp_path, e
     files = pieces.JAVA | suites.java_pieces(4) | {"Rook.java": rook}
     report = grade(tmp_path, files, points={"tests": 20})
     assert report.rules[-1].status == status
+    assert bool(report.tests.missed) == (status == "failed")
     assert bool(noted(report, "no fault could be seeded in Rook.java")) == (status == "untried")
 
 

@@ -45,7 +45,7 @@ def game_named(name: str) -> str | Rules:
     edition = chosen_edition(Settings(named_rules(name)))
     if assignment_of(edition) is not FBOARD:
         raise UsageError(f"{edition.name} is an edition of the chess pieces, and not of FBoard")
-    return edition.own or edition.name
+    return edition.choice
 
 
 def chosen(options: Namespace) -> Turn:

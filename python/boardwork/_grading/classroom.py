@@ -50,7 +50,7 @@ def grade_class(
     guess = None if settings.rules else _common_edition(students, settings)
     edition, jobs = chosen_edition(settings, guess), settings.workers
     require_extra_tests(settings)
-    settings = replace(settings, rules=edition.own or edition.name, workers=1, progress=None)
+    settings = replace(settings, rules=edition.choice, workers=1, progress=None)
 
     def finish(student: Student) -> Entry:
         deliver(entry := _grade(student, settings))

@@ -58,9 +58,12 @@ def record(
     if outcome.caveats.was_cut:
         findings.untried |= dict.fromkeys(rules, cut_short(settings))
     elif outcome.caveats.out_of_time:
+        limits = f"the time limit of {settings.seconds:g} s"
+        if outcome.caveats.is_worn:
+            limits += ", or the one on new processes,"
         findings.notes.append(
-            f"The core checks all ran, but the time limit of {settings.seconds:g} s left out some "
-            "of the wider search. That costs no points; --time-limit raises it."
+            f"The core checks all ran, but {limits} left out some of the wider search. That costs "
+            "no points; --time-limit gives it more time."
         )
     if outcome.caveats.is_worn:
         findings.notes.append(_RESTARTED)

@@ -23,7 +23,7 @@ def files(edition: Edition) -> dict[str, str]:
         trim_blocks=True,
         keep_trailing_newline=True,
     )
-    game = _core._game(rules.game(edition))
+    game = _core._game(edition.choice)
     facts = {key: edition.named(usual) for key, usual in rules.KEYS.items()} | {
         "edition": edition,
         "x_start": game["x_start"],
@@ -35,20 +35,20 @@ def files(edition: Edition) -> dict[str, str]:
     }
     return {
         "assignment.md": environment.get_template("assignment.md").render(facts),
-        "board.svg": FBoard(rules.game(edition)).to_svg(),
+        "board.svg": FBoard(edition.choice).to_svg(),
         edition.named(rules.FILE): environment.get_template("starter.txt").render(facts),
     }
 
 
 def _example(edition: Edition) -> Iterator[tuple[str, object]]:
     """Some calls, each with what the reference answers."""
-    board = FBoard(rules.game(edition))
+    board = FBoard(edition.choice)
 
     def call(method: str, *arguments: int) -> tuple[str, object]:
         text = f"game.{edition.named(method)}({', '.join(map(str, arguments))})"
         return text, getattr(board, method)(*arguments)
 
-    row, column = _core._game(rules.game(edition))["x_start"]
+    row, column = _core._game(edition.choice)["x_start"]
     yield call("move_x", row, column ^ 1)
     yield call("move_x", *board.legal_x_moves()[-1])
     for move in board.legal_o_moves()[:1]:
@@ -58,7 +58,7 @@ def _example(edition: Edition) -> Iterator[tuple[str, object]]:
 
 def advice(edition: Edition) -> Iterator[str]:
     """What only the instructor is to know."""
-    board = FBoard(rules.game(edition))
+    board = FBoard(edition.choice)
     for side in "xo":
         it = analyze(board, side)
         ending = f"{it.winner} wins in {it.plies} {'ply' if it.plies == 1 else 'plies'}"
@@ -68,7 +68,7 @@ def advice(edition: Edition) -> Iterator[str]:
 
 
 def _triviality(board: FBoard, edition: Edition) -> str | None:
-    game, outcome = _core._game(rules.game(edition)), analyze(board)
+    game, outcome = _core._game(edition.choice), analyze(board)
     row, column = game["x_start"]
     steps = (
         max(abs(r - row), abs(c - column))

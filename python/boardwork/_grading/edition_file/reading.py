@@ -15,7 +15,7 @@ from boardwork._grading.assignments.fboard.rules import KEYS, METHODS
 from boardwork._grading.edition_file.tables import Value
 from boardwork._grading.find.decoding import read_text
 from boardwork._grading.model.errors import Unusable, UsageError
-from boardwork._grading.model.rubric import TESTS
+from boardwork._grading.model.rubric import TESTS, rule_of
 from boardwork._grading.model.rules import VISIBILITIES, Contents, Rules
 from boardwork._grading.model.settings import Settings, with_the_files
 from boardwork._grading.model.text import printable
@@ -70,7 +70,7 @@ def parse(name: str, folder: str, text: str) -> Rules:
         raise stray.error(f"is for FBoard only, and {base.name} is an edition of the chess pieces")
     tables = {key: top.get(key, Value(key, {})) for key in _TOP}
     settings = _settings(tables["grading"], tables["extra_tests"], Path(folder))
-    known = [*base.rule_names, TESTS, *(Path(it).stem for it in settings["extra_tests"])]
+    known = [*base.rule_names, TESTS, *map(rule_of, settings["extra_tests"])]
     points = {rule: _points(it) for rule, it in tables["points"].entries(known)}
     hidden = {rule: it.one_of(VISIBILITIES) for rule, it in tables["hidden"].entries(known)}
     contents = Contents(base.name, _names(tables["names"]), points, hidden, settings)

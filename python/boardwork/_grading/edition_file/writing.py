@@ -7,7 +7,7 @@ from pathlib import Path
 from boardwork import _core
 from boardwork._grading.assignments import EDITIONS, assignment_of
 from boardwork._grading.assignments.fboard import FBOARD, rules
-from boardwork._grading.model.rubric import TESTS, Edition
+from boardwork._grading.model.rubric import TESTS, TESTS_RULE, Edition, rule_of
 from boardwork._grading.model.settings import Settings
 
 _GAME = {
@@ -37,18 +37,18 @@ def lines(edition: Edition, settings: Settings) -> Iterator[str]:
     yield _line("based_on", edition.based_on, ", ".join(EDITIONS))
     if assignment_of(edition) is FBOARD:
         yield "\n[game]  # Squares and steps are [row, column]. Both run from 0 to 7."
-        game = _core._game(rules.game(edition))
+        game = _core._game(edition.choice)
         yield from (_line(key, value, _GAME[key]) for key, value in game.items())
         yield "\n[names]  # What students must call the file, the class and its methods."
         yield from (_line(key, edition.named(usual)) for key, usual in rules.KEYS.items())
     yield "\n[points]  # A rule that is worth 0 only adds a note."
-    extra = {Path(file).stem: file for file in settings.extra_tests}
+    extra = {rule_of(file): file for file in settings.extra_tests}
     for rule in edition.rules:
         if rule.name not in extra:
             yield _line(rule.name, rule.points, rule.description)
     yield from (f"# {remark}" for remark in edition.remarks)
     if TESTS not in edition.rule_names:
-        yield "# " + _line(TESTS, 20, "The student's own tests catch the seeded faults")
+        yield "# " + _line(TESTS, 20, TESTS_RULE.description)
     yield "\n[grading]  # A flag wins over each of these. Remove a # to change one."
     yield from _grading(settings)
     yield "\n[extra_tests]  # Your own test files, from this file's folder, with their points."

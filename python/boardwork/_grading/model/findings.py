@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from boardwork._grading.model.report import Fault, Report, RuleResult, SuiteResult
+from boardwork._grading.model.report import Fault, Report, RuleResult, SuiteResult, sharing
 from boardwork._grading.model.rubric import Edition, Rule
 from boardwork._grading.model.text import printable
 
@@ -98,7 +98,7 @@ class Findings:
             score = round(points * self.shares[name], 2) if name in self.shares else 0
             return RuleResult(name, description, "failed", score, points, notes=notes)
         if name in self.shared:
-            notes = (f"It has the same fault as {self.shared[name]}",)
+            notes = (sharing(self.shared[name]),)
             return RuleResult(name, description, "failed", 0, points, notes=notes)
         if name in self.shown and name not in self.untried:
             return RuleResult(name, description, "passed", points, points, notes=remark)

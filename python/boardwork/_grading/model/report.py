@@ -53,6 +53,11 @@ class RuleResult:
     """What else there is to say about this rule, such as why it is untried."""
 
 
+def sharing(rule: str) -> str:
+    """The note of a rule whose fault is reported under this one."""
+    return f"It has the same fault as {rule}"
+
+
 @dataclass(frozen=True)
 class SuiteResult:
     """How the student's own tests did."""
@@ -83,7 +88,7 @@ class Report:
     calls: int
     """How many calls the submission received."""
     complete: bool
-    """False if the time limit left some checks out."""
+    """False if a limit left some checks out."""
     other_edition: str | None = None
     """The edition that the submission plainly implements instead."""
     tests: SuiteResult | None = None

@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from boardwork._grading.model.errors import UsageError
 from boardwork._grading.model.rules import Rules, contents_of
+from boardwork._grading.model.text import printable
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,12 @@ IMPORT = "import"
 """The rule that every edition has. A submission that cannot be run breaks it."""
 TESTS = "tests"
 """The rule for the student's own tests, which an edition has only if it is given points."""
+TESTS_RULE = Rule(TESTS, 0, "The student's own tests catch the seeded faults", (IMPORT,))
+
+
+def rule_of(test_file: str | Path) -> str:
+    """The name of the rule for one of the instructor's test files."""
+    return printable(Path(test_file).stem)
 
 
 @dataclass(frozen=True)
@@ -41,6 +49,11 @@ class Edition:
     def based_on(self) -> str:
         """The name of a built-in edition."""
         return contents_of(self.own).based_on if self.own else self.name
+
+    @property
+    def choice(self) -> str | Rules:
+        """What selects it, as the argument `rules`."""
+        return self.own or self.name
 
     @property
     def hidden(self) -> Mapping[str, str]:

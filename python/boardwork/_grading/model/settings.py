@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from boardwork._grading.model.errors import UsageError
-from boardwork._grading.model.rubric import TESTS
+from boardwork._grading.model.rubric import TESTS, rule_of
 from boardwork._grading.model.rules import Rules, contents_of
 
 MB = 1 << 20
@@ -43,11 +43,11 @@ def with_the_files(choices: Mapping[str, Any]) -> dict[str, Any]:
         return given
     contents = contents_of(given["rules"])
     named = given.get("extra_tests", {})
-    replaced = {Path(file).stem for file in named}
-    tests = {
-        it: n for it, n in contents.settings["extra_tests"].items() if Path(it).stem not in replaced
-    }
-    points = {**contents.points, **given.get("points", {})}
+    replaced = set(map(rule_of, named))
+    files = contents.settings["extra_tests"]
+    tests = {file: it for file, it in files.items() if rule_of(file) not in replaced}
+    points = {rule: it for rule, it in contents.points.items() if rule not in replaced}
+    points |= given.get("points", {})
     return {**contents.settings, **given, "points": points, "extra_tests": tests | named}
 
 

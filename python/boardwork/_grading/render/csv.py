@@ -46,5 +46,5 @@ def _grade(report: Report) -> list[object]:
     remarks = list(dict.fromkeys(note for it in untried for note in it.notes))
     remarks += [fault.message for fault in report.faults]
     if not report.complete and not untried:
-        remarks.append("The time limit left some checks out.")
+        remarks.append("A limit left some checks out.")
     return [status, *scores, cell(" | ".join(remarks)[:_CELL_LIMIT])]

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from boardwork._grading.model.errors import UsageError
-from boardwork._grading.model.report import Report, RuleResult
+from boardwork._grading.model.report import Report, RuleResult, sharing
 from boardwork._grading.model.results import Results
 from boardwork._grading.model.rubric import TESTS
 from boardwork._grading.model.rules import VISIBILITIES
@@ -75,7 +75,7 @@ def _without(report: Report, hidden: set[str]) -> Report:
         return report
 
     def shown(result: RuleResult) -> RuleResult:
-        if result.blocked_by in hidden or hidden & {*" ".join(result.notes).split()}:
+        if result.blocked_by in hidden or any(sharing(it) in result.notes for it in hidden):
             return replace(result, blocked_by=None, notes=("The cause is shown later.",))
         return result
 

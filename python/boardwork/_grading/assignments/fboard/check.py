@@ -48,7 +48,7 @@ def check(submission: Submission, edition: Edition, scratch: Path, settings: Set
         findings.faults += program.faults
         if name := form.bind(program, findings):
             is_faulty = _examine(program, submission, name, settings, findings)
-            seeds = _core._board_seeds(rules.game(edition))
+            seeds = _core._board_seeds(edition.choice)
             examined = testing.Examined(
                 submission, [file], PYTHON, program.subject, seeds, is_faulty
             )
@@ -87,7 +87,7 @@ def _examine(
 ) -> bool:
     """Returns whether any answer was wrong."""
     subject, cls = program.subject, program.classes[name]
-    edition, game = findings.edition, rules.game(findings.edition)
+    edition, game = findings.edition, findings.edition.choice
     outcome = _core._examine_board(subject, game, settings.exhaustive)
     findings.calls = subject.calls
     faults = [

@@ -99,8 +99,3 @@ def own_edition(rules: Rules) -> Edition:
         if it.name not in left_out
     )
     return replace(edition, rules=tuple(kept))
-
-
-def game(edition: Edition) -> str | Rules:
-    """An edition as the core takes it."""
-    return edition.own or edition.name

@@ -1,7 +1,6 @@
 """Words the faults of `src/grading/fboard/seeds.rs`."""
 
 from boardwork import _core
-from boardwork._grading.assignments.fboard import rules
 from boardwork._grading.model.rubric import Edition
 
 _WHEN = {
@@ -36,4 +35,4 @@ _WHEN = {
 
 
 def mistakes(edition: Edition) -> list[str]:
-    return [_WHEN[name] for name in _core._board_seeds(rules.game(edition)).names]
+    return [_WHEN[name] for name in _core._board_seeds(edition.choice).names]

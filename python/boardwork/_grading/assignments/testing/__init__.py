@@ -8,8 +8,8 @@ from boardwork._grading.assignments.testing import extra, own
 from boardwork._grading.assignments.testing.examined import Examined
 from boardwork._grading.model.errors import Untried, UsageError
 from boardwork._grading.model.findings import ExtraResult, Findings
-from boardwork._grading.model.report import Fault
-from boardwork._grading.model.rubric import IMPORT, TESTS, Edition, Rule
+from boardwork._grading.model.report import Fault, SuiteResult
+from boardwork._grading.model.rubric import IMPORT, TESTS, TESTS_RULE, Edition, Rule, rule_of
 from boardwork._grading.model.settings import Settings
 from boardwork._grading.model.text import printable
 
@@ -20,9 +20,9 @@ def with_rules(edition: Edition, seeded: tuple[str, ...], settings: Settings) ->
     """The edition, with the rules for the tests that the settings ask for."""
     rules = list(edition.rules)
     if TESTS in settings.points:
-        rules.append(Rule(TESTS, 0, "The student's own tests catch the seeded faults", (IMPORT,)))
+        rules.append(TESTS_RULE)
     for file, points in settings.extra_tests.items():
-        name = extra.rule_of(Path(file))
+        name = rule_of(file)
         if name in [it.name for it in rules] or (name == TESTS and settings.runs_tests):
             raise UsageError(f"there is a rule {name} already, so give {file} another name")
         rules.append(
@@ -41,6 +41,7 @@ def check(examined: Examined, scratch: Path, settings: Settings, findings: Findi
         if settings.runs_tests:
             own.check(examined, folder(), settings, findings)
     except Untried as reason:
+        findings.tests = SuiteResult(ran=0, passed=0, seeded=0, caught=0, missed=())
         if TESTS in settings.points:
             findings.untried[TESTS] = str(reason)
         else:
@@ -49,10 +50,10 @@ def check(examined: Examined, scratch: Path, settings: Settings, findings: Findi
         try:
             extra.score(file, extra.run(file, examined, folder(), settings), findings)
         except Untried as reason:
-            findings.untried[extra.rule_of(file)] = printable(str(reason))
+            findings.untried[rule_of(file)] = printable(str(reason))
     for file in settings.unscored_tests:
         try:
             findings.unscored[file] = extra.run(file, examined, folder(), settings)
         except Untried as reason:
-            fault = Fault(extra.rule_of(file), printable(str(reason)))
+            fault = Fault(rule_of(file), printable(str(reason)))
             findings.unscored[file] = [ExtraResult(file.name, "failed", fault)]

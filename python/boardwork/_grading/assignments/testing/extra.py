@@ -9,16 +9,13 @@ from boardwork._grading.find.submission import Submission
 from boardwork._grading.model.errors import Untried, UsageError
 from boardwork._grading.model.findings import ExtraResult, Findings
 from boardwork._grading.model.report import Fault
+from boardwork._grading.model.rubric import rule_of
 from boardwork._grading.model.settings import Settings
-from boardwork._grading.model.text import Location, printable, written
+from boardwork._grading.model.text import Location, written
 from boardwork._grading.run.replies import Raised
 from boardwork._grading.run.testing import Outcome
 
 _MOST_FAULTS = 100
-
-
-def rule_of(file: Path) -> str:
-    return printable(file.stem)
 
 
 def run(file: Path, examined: Examined, scratch: Path, settings: Settings) -> list[ExtraResult]:
