@@ -161,7 +161,7 @@ def _codes() -> dict[str, int]: ...
 class _Check:
     requests: bytes
     answers: list[int]
-    refusal: tuple[int, str, str] | None
+    refusal: tuple[int, str] | None
 
 @type_check_only
 class _Caveats:

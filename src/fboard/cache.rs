@@ -1,4 +1,4 @@
-//! Keeps what has been worked out for the editions that were used last.
+//! Keeps what has been worked out for the last few editions.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 

@@ -4,7 +4,7 @@ use super::{Edition, Position};
 use crate::square::{Square, SquareSet};
 
 /// The ways to place four o on the 32 playable squares.
-pub const FORMATIONS: usize = 35_960;
+const FORMATIONS: usize = 35_960;
 
 /// The length of a table that [`of`] indexes. It includes the slots of an x on top of an o.
 pub const SLOTS: usize = FORMATIONS * 32;

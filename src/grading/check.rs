@@ -9,8 +9,8 @@ pub struct Check {
     pub requests: Vec<Request>,
     /// The right answers.
     pub answers: Vec<Answer>,
-    /// If it is about a call that should get false, for just one reason: which call, the rule, and the method.
-    pub refusal: Option<(usize, String, &'static str)>,
+    /// If it is about a call that should get false, for just one reason: which call, and the rule.
+    pub refusal: Option<(usize, String)>,
 }
 
 /// What a constructor answers.

@@ -37,6 +37,20 @@ pub trait Subject {
     fn ask(&mut self, batch: Vec<Request>, purpose: Purpose) -> Vec<Answer> {
         self.run(&[batch], purpose).concat()
     }
+
+    /// The answers to calls that follow `load`, and whether time ran out before the last.
+    fn ask_after(
+        &mut self,
+        load: Request,
+        calls: impl Iterator<Item = Request>,
+        purpose: Purpose,
+    ) -> (Vec<Answer>, bool) {
+        let batch: Vec<_> = std::iter::once(load).chain(calls).collect();
+        let length = batch.len();
+        let answers = self.ask(batch, purpose);
+        let is_cut = answers.len() < length && !answers.last().is_some_and(|it| it.is_fatal());
+        (answers.into_iter().skip(1).collect(), is_cut)
+    }
 }
 
 /// What kept an exam from going as planned.

@@ -8,12 +8,15 @@ from boardwork._cli import position, terminal
 from boardwork._cli.game import Turn, verdict
 from boardwork._cli.terminal import Span
 
+_LONGEST_DRAW = 60
+"""In plies."""
+
 
 def _best_line(turn: Turn) -> Iterator[str]:
-    """Perfect play to the end or, in a draw, until a position comes round again."""
+    """Perfect play to the end or, in a draw, until a position comes round again or it gets long."""
     seen: set[Analysis] = set()
     while not turn.is_over and turn.analysis not in seen:
-        if len(seen) == 60 and turn.analysis.winner is None:
+        if len(seen) == _LONGEST_DRAW and turn.analysis.winner is None:
             break
         seen.add(turn.analysis)
         move = turn.analysis.best_move

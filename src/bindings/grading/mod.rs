@@ -33,7 +33,7 @@ impl From<grading::Caveats> for Caveats {
 pub struct Check {
     requests: Vec<u8>,
     answers: Vec<u64>,
-    refusal: Option<(usize, String, &'static str)>,
+    refusal: Option<(usize, String)>,
 }
 
 impl From<grading::check::Check> for Check {

@@ -120,7 +120,9 @@ impl Faults {
         });
         let fault = &mut self.0[place];
         fault.count += 1;
-        fault.replies.extend(reply.map(|it| ((it.piece.placed, it.question.target()), it)));
+        if let Some(reply) = reply {
+            fault.replies.insert((reply.piece.placed, reply.question.target()), reply);
+        }
         if !fault.kinds.contains(&kind) {
             fault.kinds.push(kind);
         }

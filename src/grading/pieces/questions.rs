@@ -57,6 +57,16 @@ impl Question {
         }
     }
 
+    /// The assignment leaves the answer to such a question open.
+    pub fn is_about_own_square(self, piece: Piece) -> bool {
+        self.target() == Some(piece.placed.square.coordinates())
+    }
+
+    /// The assignment lets such a question raise an exception.
+    pub fn is_off_the_board(self) -> bool {
+        self.target().is_some_and(|to| Square::new(to).is_none())
+    }
+
     /// The other piece that it needs.
     pub fn victim(self) -> Option<Piece> {
         match self {
@@ -68,7 +78,7 @@ impl Question {
     /// The rule that it tests.
     pub fn rule(self, piece: Piece) -> Rule {
         match self {
-            Self::CanMove(to) if Square::new(to).is_none() => Rule::OffBoard,
+            _ if self.is_off_the_board() => Rule::OffBoard,
             Self::CanMove(_) => Rule::Moves(piece.kind),
             Self::CanKill(victim) if victim.placed.color == piece.placed.color => Rule::OwnColor,
             Self::CanKill(_) => Rule::Kills(piece.kind),
@@ -112,13 +122,13 @@ impl Reply {
     }
 
     pub fn is_about_own_square(self) -> bool {
-        self.question.target() == Some(self.piece.placed.square.coordinates())
+        self.question.is_about_own_square(self.piece)
     }
 
     /// Whether the assignment leaves room for this answer, even if it is not ours.
     pub fn is_free(self) -> bool {
         match (self.question, self.meaning()) {
-            (Question::CanMove(to), Answer::Raised(_)) => Square::new(to).is_none(),
+            (Question::CanMove(_), Answer::Raised(_)) => self.question.is_off_the_board(),
             (_, Answer::Bool(_) | Answer::Raised(_)) => self.is_about_own_square(),
             _ => false,
         }
@@ -187,7 +197,7 @@ pub fn checks(kind: Kind, edition: Edition) -> Vec<Check> {
         let questions = Scope::Core.targets(piece).map(Question::CanMove).chain(kills);
         for question in questions.chain(Question::GETTERS) {
             let (script, right) = (question.script(piece), question.answer(piece, edition));
-            let refusal = (script.len() - 1, question.rule(piece).name(), question.method().into());
+            let refusal = (script.len() - 1, question.rule(piece).name());
             checks.push(Check {
                 answers: script[1..].iter().map(|_| MADE).chain([right]).collect(),
                 requests: script.into_iter().map(Call::request).collect(),
@@ -201,8 +211,8 @@ pub fn checks(kind: Kind, edition: Edition) -> Vec<Check> {
 
 /// A square off the board is refused for that reason alone only if it is one of the piece's steps.
 fn has_one_reason(piece: Piece, question: Question, edition: Edition) -> bool {
-    let outside = question.target().filter(|&to| Square::new(to).is_none());
-    outside.is_none_or(|to| piece.has_step_to(to, edition))
+    !question.is_off_the_board()
+        || question.target().is_some_and(|to| piece.has_step_to(to, edition))
 }
 
 /// Whether a square is within two of a piece, or on one of its lines.

@@ -48,14 +48,10 @@ impl<'a, S: Subject> Questioner<'a, S> {
     }
 
     fn send(&mut self, calls: impl Iterator<Item = Call>, purpose: Purpose) -> Vec<Answer> {
-        let batch: Vec<_> = std::iter::once(LOAD).chain(calls.map(Call::request)).collect();
-        let length = batch.len();
-        let answers = self.subject.ask(batch, purpose);
-        if answers.len() < length && !answers.last().is_some_and(|last| last.is_fatal()) {
-            self.caveats.out_of_time = true;
-            self.caveats.was_cut |= purpose != Purpose::Optional;
-        }
-        answers.into_iter().skip(1).collect()
+        let (answers, is_cut) = self.subject.ask_after(LOAD, calls.map(Call::request), purpose);
+        self.caveats.out_of_time |= is_cut;
+        self.caveats.was_cut |= is_cut && purpose != Purpose::Optional;
+        answers
     }
 
     /// The answer to the last call, in a new process.

@@ -2,6 +2,8 @@
 
 use strum::{EnumIter, IntoEnumIterator, IntoStaticStr};
 
+use super::Call;
+use super::questions::Question;
 use crate::chess::{Color, Edition, Kind, Piece, Placed};
 use crate::grading::seeds::{Seeds, Verdict, coordinates};
 use crate::grading::{Answer, Operation};
@@ -42,16 +44,6 @@ enum Fault {
     WrongColor,
 }
 
-/// A call on a piece.
-#[derive(Clone, Copy)]
-enum Question {
-    Row,
-    Column,
-    Color,
-    Move(Coordinates),
-    Kill(Placed),
-}
-
 impl Fault {
     fn is_in(self, edition: Edition) -> bool {
         match self {
@@ -67,15 +59,19 @@ impl Fault {
     fn answer(self, piece: Piece, question: Question, edition: Edition) -> Option<Answer> {
         let Placed { square, color } = piece.placed;
         match (self, question) {
-            (Self::RowAndColumnSwapped, Question::Row) => Some(Answer::Number(square.column())),
-            (Self::RowAndColumnSwapped, Question::Column) => Some(Answer::Number(square.row())),
-            (Self::WrongColor, Question::Color) => Some(Answer::Color(color.other())),
-            (_, Question::Move(to)) => match Square::new(to) {
+            (Self::RowAndColumnSwapped, Question::Get(Call::Row(_))) => {
+                Some(Answer::Number(square.column()))
+            }
+            (Self::RowAndColumnSwapped, Question::Get(Call::Column(_))) => {
+                Some(Answer::Number(square.row()))
+            }
+            (Self::WrongColor, Question::Get(Call::Color(_))) => Some(Answer::Color(color.other())),
+            (_, Question::CanMove(to)) => match Square::new(to) {
                 Some(to) => self.moves(piece, to),
                 None => self.leaves_the_board(to).then(|| piece.has_step_to(to, edition)),
             }
             .map(Answer::Bool),
-            (_, Question::Kill(victim)) => self.kills(piece, victim).map(Answer::Bool),
+            (_, Question::CanKill(victim)) => self.kills(piece, victim.placed).map(Answer::Bool),
             _ => None,
         }
     }
@@ -163,38 +159,27 @@ impl PieceSeeds {
         let kind = Kind::iter().find(|&it| it as i32 == kind)?;
         let piece = Piece { kind, placed: placed(rest.get(..3)?)? };
         let question = match (operation, &rest[3..]) {
-            (Operation::GetRow, []) => Question::Row,
-            (Operation::GetColumn, []) => Question::Column,
-            (Operation::GetColor, []) => Question::Color,
-            (Operation::CanMove, &[row, column]) => Question::Move(coordinates(row, column)),
-            (Operation::CanKill, victim) => Question::Kill(placed(victim)?),
+            (Operation::GetRow, []) => Question::Get(Call::Row(0)),
+            (Operation::GetColumn, []) => Question::Get(Call::Column(0)),
+            (Operation::GetColor, []) => Question::Get(Call::Color(0)),
+            (Operation::CanMove, &[row, column]) => Question::CanMove(coordinates(row, column)),
+            (Operation::CanKill, victim) => {
+                Question::CanKill(Piece { kind, placed: placed(victim)? })
+            }
             _ => return None,
         };
-        let right = self.right(piece, question).filter(|_| piece.may_exist(self.edition))?;
+        if question.is_about_own_square(piece) || !piece.may_exist(self.edition) {
+            return None;
+        }
+        let right = question.answer(piece, self.edition);
         let answers = self.faults.iter().map(|fault| fault.answer(piece, question, self.edition));
         let numbered = answers.enumerate().filter_map(|(number, answer)| Some((number, answer?)));
         Some(Verdict {
             right: Some(right),
-            may_raise: matches!(question, Question::Move(to) if Square::new(to).is_none()),
+            may_raise: question.is_off_the_board(),
             next: 0,
             wrong: numbered.filter(|&(_, answer)| answer != right).collect(),
             question: (operation, arguments),
-        })
-    }
-
-    /// The assignment leaves open what a piece says of its own square.
-    fn right(&self, piece: Piece, question: Question) -> Option<Answer> {
-        let Placed { square, color } = piece.placed;
-        Some(match question {
-            Question::Row => Answer::Number(square.row()),
-            Question::Column => Answer::Number(square.column()),
-            Question::Color => Answer::Color(color),
-            Question::Move(to) if to == square.coordinates() => return None,
-            Question::Move(to) => {
-                Answer::Bool(Square::new(to).is_some_and(|to| piece.can_move(to, self.edition)))
-            }
-            Question::Kill(victim) if victim.square == square => return None,
-            Question::Kill(victim) => Answer::Bool(piece.can_kill(victim)),
         })
     }
 }

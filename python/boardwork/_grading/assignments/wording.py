@@ -5,18 +5,14 @@ from typing import TYPE_CHECKING
 
 from boardwork._grading.model.findings import Findings
 from boardwork._grading.model.settings import Settings
+from boardwork._grading.run.process import MISHAPS
 from boardwork._grading.run.replies import Raised
 
 if TYPE_CHECKING:
     from boardwork._core import _Outcome
 
 # The symptoms of a call that took its process down.
-LOSSES = {
-    "stuck": "never returns",
-    "died": "ends the program",
-    "out_of_memory": "uses up all memory",
-    "out_of_disk": "fills the disk",
-}
+LOSSES = MISHAPS | {"stuck": "never returns"}
 _UNSTEADY = (
     "Some rules are untried: the same calls went wrong once, and right in a new process. To finish "
     "the grade, make the answers independent of chance and time, and grade again."

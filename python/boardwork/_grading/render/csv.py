@@ -41,10 +41,9 @@ def render(results: Results) -> bytes:
 
 def _grade(report: Report) -> list[object]:
     untried = text.untried(report)
-    status = "incomplete" if untried else "passed" if report.passed else "failed"
     scores = [report.score, report.max_score, *(it.score for it in report.rules)]
     remarks = list(dict.fromkeys(note for it in untried for note in it.notes))
     remarks += [fault.message for fault in report.faults]
     if not report.complete and not untried:
         remarks.append("A limit left some checks out.")
-    return [status, *scores, cell(" | ".join(remarks)[:_CELL_LIMIT])]
+    return [text.status(report), *scores, cell(" | ".join(remarks)[:_CELL_LIMIT])]

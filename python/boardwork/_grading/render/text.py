@@ -72,8 +72,7 @@ def _joined(blocks: Iterable[list[Line]], *, is_spaced: bool) -> list[Line]:
 
 
 def code_at(report: Report, file: str, line: int) -> str:
-    lines = sources_of(report).get(file, "").split("\n")
-    return printable(lines[line - 1].strip()[:200]) if line <= len(lines) else ""
+    return Location.within(file, sources_of(report).get(file, ""), line).code
 
 
 def _packed(script: list[str]) -> list[str]:
@@ -98,15 +97,19 @@ def _script(fault: Fault, layout: _Layout) -> list[Line]:
     return [("cyan", f"    {line}") for line in script]
 
 
-def _facts(fault: Fault, layout: _Layout) -> list[Line]:
+def facts(fault: Fault) -> dict[str, str]:
     count = fault.affected_calls
-    facts = {
+    values = {
         "expected": fault.expected,
         "actual": fault.actual if fault.expected else None,
         "at": None if fault.lines else fault.location,
         "affects": f"{count:,} of the calls tried" if count else None,
     }
-    known = {name: value for name, value in facts.items() if value}
+    return {name: value for name, value in values.items() if value}
+
+
+def _facts(fault: Fault, layout: _Layout) -> list[Line]:
+    known = facts(fault)
     if not layout.is_spaced:
         return _wrapped("", "; ".join(map(": ".join, known.items())), "    ", "    ")
     rows = (_wrapped("", value, f"    {name + ':':10}", " " * 14) for name, value in known.items())
@@ -181,14 +184,19 @@ def _tests(tests: SuiteResult | None, most: int | None = None) -> list[Line]:
     return lines
 
 
+def status(report: Report) -> str:
+    return "incomplete" if untried(report) else "passed" if report.passed else "failed"
+
+
 def summary(report: Report) -> str:
     count = len(report.faults)
     faults = {0: "", 1: ", 1 fault"}.get(count, f", {count} faults")
     points = f"{report.score:g} of {report.max_score:g} points{faults}"
     if owed := len(untried(report)):
-        return f"INCOMPLETE: {points}, {owed} {'rule' if owed == 1 else 'rules'} not tried"
-    partial = "" if report.complete else ", with some checks left out"
-    return f"{'PASSED' if report.passed else 'FAILED'}: {points}{partial}"
+        points += f", {owed} {'rule' if owed == 1 else 'rules'} not tried"
+    elif not report.complete:
+        points += ", with some checks left out"
+    return f"{status(report).upper()}: {points}"
 
 
 def _row(status: str, name: str, results: list[RuleResult], text: str) -> Line:

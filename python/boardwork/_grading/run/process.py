@@ -20,6 +20,13 @@ from boardwork._grading.model.settings import FILE_LIMIT, MB, Settings
 from boardwork._grading.run.meter import Meter, folder_size
 
 Loss = Literal["stuck", "died", "out_of_memory", "out_of_disk", "late"]
+MISHAPS = {
+    "stuck": "never finishes",
+    "died": "ends the program",
+    "out_of_memory": "uses up all memory",
+    "out_of_disk": "fills the disk",
+}
+"""What code does that costs its process, in words."""
 # How far a process has come, and how many seconds of its own it may stay there.
 Patience = Callable[[], tuple[object, float]]
 

@@ -156,11 +156,12 @@ class Members:
     """A board's data members."""
 
     names: tuple[str, ...]
-    has_grid: bool
+    shapes: list[object]
+    """For each list of lists among them, the lengths of its rows."""
 
     @classmethod
     def read(cls, reply: Reply) -> "Members":
-        return cls(_texts(reply, "names"), [8] * 8 in _list(reply, "grids"))
+        return cls(_texts(reply, "names"), _list(reply, "grids"))
 
 
 class Event(NamedTuple):

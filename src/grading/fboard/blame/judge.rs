@@ -82,7 +82,9 @@ pub fn judge(reading: &Reading, start: Position, script: &[Call], transcript: &[
             let grids = reading.grid(&seen.before).zip(reading.grid(&seen.after)).map(Into::into);
             Mistake { index, step, answer, charge, blamed, grids, derails }
         };
-        verdict.mistakes.extend(ruling.harmless.map(|charge| mistake((index, charge), false)));
+        if let Some(charge) = ruling.harmless {
+            verdict.mistakes.push(mistake((index, charge), false));
+        }
         if let Expected::Move(mv) = step.expected {
             if history.damaged.contains(mv.to) {
                 verdict.trespass.get_or_insert((verdict.kept.len(), step.board, mv));

@@ -90,11 +90,9 @@ impl<'a, S: Subject> Replayer<'a, S> {
 
     fn run(&mut self, batch: impl Iterator<Item = Request>, purpose: Purpose) -> Vec<Answer> {
         let load = if purpose == Purpose::Confirm { LOAD } else { self.load() };
-        let batch: Vec<_> = std::iter::once(load).chain(batch).collect();
-        let length = batch.len();
-        let answers = self.subject.ask(batch, purpose);
-        self.was_cut |= answers.len() < length && !answers.last().is_some_and(|it| it.is_fatal());
-        answers.into_iter().skip(1).collect()
+        let (answers, is_cut) = self.subject.ask_after(load, batch, purpose);
+        self.was_cut |= is_cut;
+        answers
     }
 
     /// The answer to the last call, if the script gets that far.

@@ -114,7 +114,14 @@ pub struct Sort {
     details: Option<(Coordinates, [Option<Side>; 2], [bool; 2])>,
 }
 
+/// What a call is about: a method, a rule, and whether later calls depend on it.
+pub type Matter = (Method, Rule, bool);
+
 impl Step {
+    pub fn matter(self) -> Matter {
+        (self.call.method(), self.rule(), self.builds())
+    }
+
     /// Whether later calls depend on this one.
     pub fn builds(self) -> bool {
         matches!(self.expected, Expected::Board | Expected::Move(_))

@@ -17,8 +17,7 @@ pub fn checks(edition: &'static Edition) -> Vec<Check> {
         Check {
             requests: requests(&script).collect(),
             answers: follow(start, &script).map(|step| step.expected.answer()).collect(),
-            refusal: probe
-                .map(|(index, step)| (index, step.rule().name().into(), step.call.method().name())),
+            refusal: probe.map(|(index, step)| (index, step.rule().name().into())),
         }
     };
     usual_core(edition).iter().map(check).collect()

@@ -66,7 +66,7 @@ impl Game {
     }
 
     /// Tries to move the piece on `from` to each of `targets` that it may not move to.
-    pub fn refuse_from(
+    fn refuse_from(
         &mut self,
         from: Square,
         targets: impl IntoIterator<Item = Coordinates>,

@@ -80,7 +80,7 @@ impl Landmarks {
         }
     }
 
-    /// The boards, nearest first.
+    /// The boards, nearest first, and then those on the way to a win that was missing.
     pub fn boards(&self) -> impl Iterator<Item = Board> {
         self.boards.iter().map(|&(board, _)| board)
     }

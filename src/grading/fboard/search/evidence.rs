@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::fboard::{Position, Side, State};
 use crate::grading::fboard::blame::Charges;
 use crate::grading::fboard::model::{
-    Call, Expected, Method, Rule, RuleSet, Script, Step, follow, is_on_one_board,
+    Call, Expected, Matter, Method, Rule, RuleSet, Script, Step, follow, is_on_one_board,
 };
 use crate::square::SquareSet;
 
@@ -96,13 +96,12 @@ impl Evidence {
 /// For each sort of call, the first script that ends in one. A board's data members are looked at
 /// after each, since any branch of a method may add one.
 #[derive(Default)]
-pub struct Samples(BTreeMap<(Method, Rule, bool), Script>);
+pub struct Samples(BTreeMap<Matter, Script>);
 
 impl Samples {
     pub fn offer(&mut self, script: &[Call], last: Step) {
         if is_on_one_board(script) {
-            let sort = (last.call.method(), last.rule(), last.builds());
-            self.0.entry(sort).or_insert_with(|| script.to_vec());
+            self.0.entry(last.matter()).or_insert_with(|| script.to_vec());
         }
     }
 

@@ -5,17 +5,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::fboard::Position;
 use crate::grading::Answer;
 use crate::grading::fboard::blame::Verdict;
-use crate::grading::fboard::model::{Expected, Method, Rule, Script, Sort, Step, follow};
+use crate::grading::fboard::model::{Expected, Matter, Script, Sort, Step, follow};
 use crate::grading::fboard::scripts::Obstacles;
 
-/// A rule, a method, and whether the call is a legal move.
-type Topic = (Rule, Method, bool);
-
-fn topic(step: Step) -> Topic {
-    (step.rule(), step.call.method(), step.builds())
-}
-
-/// How often calls on one topic may cost a process. Later calls need the legal moves, so those get
+/// How often calls on one matter may cost a process. Later calls need the legal moves, so those get
 /// more chances.
 fn lives(step: Step) -> usize {
     if step.builds() { 20 } else { 2 }
@@ -25,10 +18,10 @@ fn lives(step: Step) -> usize {
 pub struct Known {
     pub obstacles: Obstacles,
     /// The wrong answers that leave the board right, so that a script can go on past them.
-    harmless: FxHashSet<(Topic, Answer)>,
+    harmless: FxHashSet<(Matter, Answer)>,
     /// The sorts of illegal move that the wider search leaves out.
     accepted: FxHashSet<Sort>,
-    lost: FxHashMap<Topic, usize>,
+    lost: FxHashMap<Matter, usize>,
 }
 
 impl Known {
@@ -50,20 +43,22 @@ impl Known {
         for mistake in
             verdict.mistakes.iter().filter(|it| derailed.is_none_or(|last| it.index < last.index))
         {
-            self.harmless.insert((topic(mistake.step), mistake.answer));
+            self.harmless.insert((mistake.step.matter(), mistake.answer));
         }
         if let Some(last) = derailed.filter(|last| last.answer.is_fatal()) {
-            *self.lost.entry(topic(last.step)).or_default() += 1;
+            *self.lost.entry(last.step.matter()).or_default() += 1;
             self.obstacles.update();
         }
     }
 
     pub fn is_harmless(&self, step: Step, answer: Answer) -> bool {
-        self.harmless.contains(&(topic(step), answer))
+        self.harmless.contains(&(step.matter(), answer))
     }
 
     pub fn leave_out(&mut self, step: Step) {
-        self.accepted.extend(step.sort());
+        if let Some(sort) = step.sort() {
+            self.accepted.insert(sort);
+        }
     }
 
     /// Whether calls have cost processes. Each costs a wait, so that even the core avoids them.
@@ -78,7 +73,7 @@ impl Known {
             return script;
         }
         let is_spent = |step: Step| {
-            self.has_losses() && self.lost.get(&topic(step)) >= Some(&lives(step))
+            self.has_losses() && self.lost.get(&step.matter()) >= Some(&lives(step))
                 || match step.expected {
                     Expected::Move(mv) => !self.obstacles.allows(step.board, mv),
                     _ => step.sort().is_some_and(|sort| self.accepted.contains(&sort)),

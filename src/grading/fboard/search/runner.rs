@@ -48,7 +48,7 @@ pub struct Coverage {
 }
 
 /// A script, and the family that it counts towards.
-pub type Job = (Option<Family>, Script);
+type Job = (Option<Family>, Script);
 
 /// A job in a batch.
 struct Packed {
@@ -69,7 +69,15 @@ enum Fate {
     OutOfTime,
 }
 
-type WrongAnswer = (Rule, RuleSet, Method, Answer, [bool; 2]);
+/// Wrong answers that are alike in all this probably have one cause.
+#[derive(PartialEq, Eq, Hash)]
+struct WrongAnswer {
+    rule: Rule,
+    other_reasons: RuleSet,
+    method: Method,
+    answer: Answer,
+    trail: [bool; 2],
+}
 
 pub struct Runner<'a, S> {
     pub account: Account<'a, S>,
@@ -290,7 +298,13 @@ impl<'a, S: Subject> Runner<'a, S> {
 
     /// A call that cost a process always is, so that it counts as lost.
     fn is_worth_a_replay(&mut self, step: Step, answer: Answer) -> bool {
-        let kind = (step.rule(), step.other_reasons(), step.call.method(), answer, step.trail());
+        let kind = WrongAnswer {
+            rule: step.rule(),
+            other_reasons: step.other_reasons(),
+            method: step.call.method(),
+            answer,
+            trail: step.trail(),
+        };
         let count = self.replays.entry(kind).or_default();
         *count += 1;
         *count <= REPLAYS || answer.is_fatal()

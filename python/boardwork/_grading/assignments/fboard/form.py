@@ -73,7 +73,7 @@ def check_members(
             "Start each name with an underscore."
         )
         faults.append(Fault(rules.PRIVATE_DATA, message, "\n".join(lines)))
-    if not looks[0][1].has_grid:
+    if [8] * 8 not in looks[0][1].shapes:
         message = "No data member of a new board is a list of 8 lists of 8."
         faults.append(Fault(rules.LIST_OF_LISTS, message))
     return faults

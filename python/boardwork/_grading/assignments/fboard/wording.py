@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from boardwork._grading.model.drawing import Square
+from boardwork._grading.model.text import listed
 
 
 def squares(some: Sequence[Square], conjunction: str) -> str:
-    *most, last = map(str, some)
-    return f"{', '.join(most)} {conjunction} {last}" if most else last
+    return listed(map(str, some), conjunction)
 
 
 def goal(some: Sequence[Square]) -> str:

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from boardwork._grading.assignments.wording import LOSSES
 from boardwork._grading.find import gathering
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.languages.language import Language, Solution
 from boardwork._grading.model.settings import Settings
+from boardwork._grading.run.process import MISHAPS
 from boardwork._grading.run.subject import Subject
 from boardwork._grading.run.testing import Outcome, Suite, Tester
 
@@ -44,7 +44,7 @@ class Examined:
 def mishap(outcome: Outcome) -> str:
     """What a test did instead of passing."""
     if outcome.loss:
-        return "never finishes" if outcome.loss == "stuck" else LOSSES[outcome.loss]
+        return MISHAPS[outcome.loss]
     if outcome.error is None:
         return "fails"
     # An object's address would differ from run to run.

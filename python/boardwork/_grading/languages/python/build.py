@@ -15,17 +15,13 @@ from boardwork._grading.model.report import Fault
 from boardwork._grading.model.rubric import IMPORT
 from boardwork._grading.model.settings import FILE_LIMIT, MB, Settings
 from boardwork._grading.model.text import Location, listed, printable
+from boardwork._grading.run.process import MISHAPS
 from boardwork._grading.run.replies import Outline, Raised
 from boardwork._grading.run.subject import Subject
 from boardwork._grading.run.worker import Launch, Place
 
 _WORKER = Path(__file__).with_name("worker")
 _OVERHEAD_MB = 32
-_LOSSES = {
-    "stuck": "never finishes",
-    "out_of_memory": "uses up all memory",
-    "out_of_disk": "fills the disk",
-}
 _GUARD = "Put code that is not part of a class under `if __name__ == '__main__':`."
 
 
@@ -119,8 +115,7 @@ def _import_faults(
     faults: dict[str, Fault] = {}
     for (file, line), loss in subject.skipped:
         location = submission.locate(file, line)
-        what = _LOSSES.get(loss, "ends the program")
-        message = f"On import, the code at {_place(location)} {what}. {_GUARD}"
+        message = f"On import, the code at {_place(location)} {MISHAPS[loss]}. {_GUARD}"
         faults.setdefault(file, loading_fault(message, location))
     firsts = {error.file: error for error in reversed(outline.errors if outline else ())}
     by_cause: dict[object, list[Raised]] = {}

@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING
 
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.languages.language import Case, Checks, Program
-from boardwork._grading.languages.python.observations import Observations, Place
+from boardwork._grading.languages.python.observations import Observations
 from boardwork._grading.model.report import SourceLine
 from boardwork._grading.run import replies
 from boardwork._grading.run.protocol import REQUEST_SIZE
 from boardwork._grading.run.replies import Reply, Trace
 from boardwork._grading.run.subject import Subject
+from boardwork._grading.run.worker import Place
 
 if TYPE_CHECKING:
     from boardwork._core import _Check
@@ -25,7 +26,6 @@ SECONDS = 0.7
 _RESERVE = 0.15
 """The share of that which the search for cures leaves unused, so that its reply is not too late."""
 _PEERS = 12
-_WORDS = ["UNFINISHED", "X_WON", "O_WON"]
 
 
 class _Experiments:
@@ -99,7 +99,6 @@ def _cure(
         "scripts": [{"calls": case.requests.hex(), "right": case.right} for case in cases],
         "checks": [(check.requests.hex(), check.answers) for check in checks],
         "lines": list(lines),
-        "words": _WORDS,
         "seconds": experiments.seconds - _RESERVE * SECONDS,
     }
     return experiments.run("cure", job)

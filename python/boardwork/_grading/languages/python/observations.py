@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 
 from boardwork._grading.languages.language import Case
 from boardwork._grading.run.replies import Event, Trace
+from boardwork._grading.run.worker import Place
 
-Place = tuple[str, int]
 Remark = tuple[Place, str]
 
 _CURED = "A small change to this line puts the answer right."

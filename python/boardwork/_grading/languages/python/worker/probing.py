@@ -126,7 +126,7 @@ class Prober:
                 (passing if self._passes([check]) else failing).append(check)
             # Most changes that break anything break one of a few checks.
             guards = [*passing[::20], _joined(passing)]
-            for file, line, unit in self._changes(job["lines"], job["words"], end):
+            for file, line, unit in self._changes(job["lines"], end):
                 restart()
                 with contextlib.suppress(Exception, tracing.Endless), unit.replaced(unit.node):
                     is_cured = [self._answers(calls)[-1] == right for calls, right in scripts]
@@ -139,9 +139,7 @@ class Prober:
     def _passes(self, checks: list[Check]) -> bool:
         return all(self._answers(calls) == right for calls, right in checks)
 
-    def _changes(
-        self, lines: list[Any], words: list[str], end: float
-    ) -> Iterator[tuple[str, int, editing.Unit]]:
+    def _changes(self, lines: list[Any], end: float) -> Iterator[tuple[str, int, editing.Unit]]:
         """Each time, the unit's tree has one change in that line. The constants come last."""
         trees: list[ast.AST] = [unit.node for unit in self._units]
         constants = [
@@ -156,7 +154,9 @@ class Prober:
                 if self._file(unit.path) != file or not unit.node.lineno <= line <= last:
                     continue
                 if number not in vocabularies:
-                    vocabularies[number] = curing.Vocabulary.of(unit.node, trees, words)
+                    vocabularies[number] = curing.Vocabulary.of(
+                        unit.node, trees, list(calling.STATES)
+                    )
                 for _ in curing.changes(unit.node, line, vocabularies[number]):
                     if time.process_time() > end:
                         return
