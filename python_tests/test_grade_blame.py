@@ -104,6 +104,12 @@ def test_slips_that_get_in_each_others_way(grade_source, style, edition, names, 
         ),
         ([("= 0, 3", "= 0, 5")], "start", "x moves as if it stood on (0, 5)"),
         ([(NEW_BOARD, '[[""] * 8] * 8')], "start", "x on (0, 3), (1, 3),"),
+        ([("self._x_row, self._x_col = row, col", "pass")], "board-updates", "by move_x"),
+        (
+            [('[r1][c1] = ""', '[r1][c1] == ""'), ('[r2][c2] = "o"', '[r2][c2] == "o"')],
+            "o-moves",
+            "without making the move",
+        ),
     ],
 )
 def test_a_slip_is_one_fault_that_says_what_happened(grade_source, tmp_path, changes, rule, words):
@@ -111,6 +117,12 @@ def test_a_slip_is_one_fault_that_says_what_happened(grade_source, tmp_path, cha
     assert broken(report) == [rule]
     assert words in report.faults[0].message
     assert bad_scripts(report, tmp_path / "FBoard.py") == []
+
+
+def test_with_only_the_marker_of_x_misplaced_the_rest_is_graded_from_the_start(grade_source):
+    report = grade_source(edit(CLASSIC, ("[0][3]", "[0][4]")))
+    assert report.score == 95
+    assert "A new board has x on (0, 4)" in report.faults[0].message
 
 
 def test_any_two_words_are_told_apart(grade_source):

@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use super::blame::{Charges, Fault, Start, is_unrelated, other_edition};
+use super::blame::{Charges, Fault, Grid, is_unrelated, other_edition};
 use super::model::{Rule, Script};
 use super::scripts::tour::{self, TourProgress};
 use super::scripts::{Family, Toured, brief, core, plan, usual_core};
 use super::search::{Account, Coverage, Evidence, Mode, Runner};
 use crate::fboard::{Edition, Position, Side};
 use crate::grading::{Caveats, Subject};
+use crate::square::Square;
 
 /// How often the core is written anew, to go round the obstacles that the last one met.
 const DETOURS: usize = 4;
@@ -26,8 +27,10 @@ pub struct Outcome {
     pub unsteady: Vec<Rule>,
     /// The edition that the class plainly implements instead.
     pub other_edition: Option<&'static Edition>,
-    /// What a new board is like. It is only looked at if something is wrong.
-    pub start: Start,
+    /// A new board's grid. It is only looked at if something is wrong.
+    pub start: Option<Grid>,
+    /// The square that x moves from on a new board, if that is not where it should start.
+    pub x_moves_from: Option<Square>,
     /// Short scripts after which to look at a board's data members, the shortest first.
     pub samples: Vec<Script>,
     /// The families of scripts that were begun.
@@ -82,7 +85,8 @@ pub fn examine(subject: &mut impl Subject, edition: &'static Edition, exhaustive
         unsteady: Rule::ALL.into_iter().filter(|&rule| account.unsteady.contains(rule)).collect(),
         faults: account.charges.faults(&mut account.replayer, &reading),
         other_edition,
-        start: reading.start,
+        start: reading.start.grid,
+        x_moves_from: reading.start.x_moves_from.filter(|&from| from != start.x()),
         samples: account.samples.scripts(),
         coverage,
         toured: tour.map(|tour| tour.toured),

@@ -13,7 +13,7 @@ mod seeds;
 #[cfg(test)]
 mod tests;
 
-pub use blame::{Fault, Grid, Start, Symptom};
+pub use blame::{Fault, Grid, Symptom};
 pub use exam::{Outcome, examine, triable};
 pub use model::{Action, Call, Expected, Method, Rule};
 pub use scripts::{Family, Toured, checks};

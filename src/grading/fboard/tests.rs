@@ -282,7 +282,7 @@ fn a_class_that_takes_turns_is_graded_in_turns() {
 
 #[test]
 fn a_wrong_start_is_read_from_a_grid_that_is_turned_round() {
-    let grid = with(&[Slip::StartsElsewhere]).start.grid.unwrap();
+    let grid = with(&[Slip::StartsElsewhere]).start.unwrap();
     assert_eq!((grid.x, grid.o), (SquareSet::of(&[(0, 5)]), Position::start(Edition::DEFAULT).o()));
 }
 

@@ -149,11 +149,14 @@ impl<S: Subject> Experiments<'_, '_, S> {
         let last_move = earlier.iter().rposition(|call| call.method() == Method::Move(Side::X));
         let setup = earlier.get(..=last_move.unwrap_or(0))?;
         let position = follow(self.start, setup).last()?.board_after().position;
-        self.reading.find_x(self.replayer, setup, position)?;
-        Some(if last_move.is_some() {
-            Charge::new(Rule::BoardUpdates, Method::Move(Side::X), Symptom::Damage)
-        } else {
-            Charge::new(Rule::Start, Method::New, Symptom::Damage)
+        let is_lost = last_move.is_some() && self.reading.loses_x
+            || self.reading.has_lost_x(self.replayer, setup, position);
+        is_lost.then(|| {
+            if last_move.is_some() {
+                Charge::new(Rule::BoardUpdates, Method::Move(Side::X), Symptom::Damage)
+            } else {
+                Charge::new(Rule::Start, Method::New, Symptom::Damage)
+            }
         })
     }
 }

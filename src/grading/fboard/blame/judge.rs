@@ -299,10 +299,12 @@ impl Judge<'_> {
         if moved {
             return Ruling::harmful(self.acceptance());
         }
-        // To move nothing, or a piece onto its like, may leave a grid just as it was.
+        // To move nothing, or a piece onto its like, may leave a grid just as it was. And a move
+        // onto a damaged square may be legal on that grid.
         let would_show = Square::new(from)
             .is_some_and(|from| (grid.of(side) - self.history.damaged).contains(from))
-            && !is_onto_own;
+            && !is_onto_own
+            && (self.history.damaged & wrapped(to)).is_empty();
         if seen.answer == Answer::Bool(true) && !would_show {
             return accepted(Rule::ReturnValues);
         }

@@ -12,7 +12,7 @@ use crate::square::{Coordinates, Square, SquareSet};
 pub struct Start {
     /// Its grid, if that can be read.
     pub grid: Option<Grid>,
-    /// The square that x moves from, if that is not where it should start.
+    /// The square that x moves from, if its first moves tell.
     pub x_moves_from: Option<Square>,
 }
 
@@ -44,6 +44,8 @@ pub struct Reading {
     pub says_yes: [Option<Answer>; 2],
     /// By side: whether that move leaves a marker behind.
     pub leaves_trail: [bool; 2],
+    /// Whether x moves from the wrong square after that move.
+    pub loses_x: bool,
     pub start: Start,
 }
 
@@ -117,6 +119,10 @@ impl Reading {
         reading.leaves_trail = firsts.map(|first| {
             first.is_some_and(|(mv, seen)| !reading.has_left(mv.from.coordinates(), seen))
         });
+        if let Some(&(mv, _)) = firsts[Side::X as usize] {
+            let setup = [Action::New.into(), Action::Move(mv.into()).into()];
+            reading.loses_x = reading.has_lost_x(replayer, &setup, start.after(mv));
+        }
         reading.start.grid = reading.grid(&new);
         reading.start.x_moves_from = reading.find_x(replayer, &new_board, start);
         reading
@@ -157,11 +163,21 @@ impl Reading {
         }
     }
 
-    /// The square that x moves from after `setup`, if that is not its square in `position`.
+    /// Whether after `setup`, x moves from another square than it has in `position`.
+    pub fn has_lost_x(
+        &self,
+        replayer: &mut Replayer<impl Subject>,
+        setup: &[Call],
+        position: Position,
+    ) -> bool {
+        self.find_x(replayer, setup, position).is_some_and(|from| from != position.x())
+    }
+
+    /// The square that x moves from after `setup`, if its moves tell.
     ///
     /// Most classes keep the place of x beside the grid, where no snapshot can judge it. If after
     /// `move_x(1, 4)` the only move that x makes is to (1, 2), it still moves from (0, 3).
-    pub fn find_x(
+    fn find_x(
         &self,
         replayer: &mut Replayer<impl Subject>,
         setup: &[Call],
@@ -173,10 +189,10 @@ impl Reading {
         let is_made = |(_, seen): &(Square, &Seen)| self.moved(Side::X, seen);
         let made: SquareSet = Square::all().zip(&seen).filter(is_made).map(|it| it.0).collect();
         let (made, reach) = (made - grid.occupied(), |from| position.edition().x_reach(from));
+        let fits = |&from: &Square| !made.is_empty() && reach(from) - grid.occupied() == made;
         if (made - reach(position.x())).is_empty() {
-            return None;
+            return Some(position.x()).filter(fits);
         }
-        let mut squares = grid.x.iter().chain(Square::all());
-        squares.find(|&from| reach(from) - grid.occupied() == made)
+        grid.x.iter().chain(Square::all()).find(fits)
     }
 }
