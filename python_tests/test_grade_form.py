@@ -29,6 +29,20 @@ def test_a_slip_in_a_name_costs_only_the_import(grade_source, tmp_path, change, 
     assert bad_scripts(report, tmp_path / "FBoard.py") == []
 
 
+@pytest.mark.parametrize("name", ["_init_", "__int__", "__init", "init", "__innit__"])
+def test_a_mistyped_constructor_costs_only_the_import(grade_source, name):
+    report = grade_source(edit(CLASSIC, ("__init__", name)))
+    assert (broken(report), report.score) == (["import"], 97)
+    assert f"with {name} in its place" in report.faults[0].message
+
+
+def test_a_method_that_is_called_is_no_mistyped_constructor(grade_source):
+    new = (
+        "def __new__(cls):\n        it = object.__new__(cls)\n        it._init()\n        return it"
+    )
+    assert grade_source(edit(CLASSIC, ("def __init__", f"{new}\n\n    def _init"))).passed
+
+
 def test_the_behaviour_behind_a_name_is_graded(grade_source):
     source = edit(
         boards.faulty("o lands on o"), ("class FBoard", "class Board"), ("move_o", "move_0")
@@ -46,6 +60,7 @@ def test_a_missing_class_is_named_before_the_code_that_stopped_the_import(grade_
     [
         ("getColumn", ["getCol", "setColumn"], "getCol"),
         ("getColumn", ["setColumn"], None),
+        ("get_game_state", ["reset_game_state", "update_game_state"], None),
         ("getColumn", ["get_column", "getColumns"], "get_column"),
         ("Rook", ["Rock", "RookTest"], "Rock"),
         ("Rook", ["Rock", "Rool"], None),
@@ -86,6 +101,20 @@ del JAVA_STRINGS["Color.java"]
             python(("(self, row, column, color)", "(self, column, row, color)")),
             "(column, row, colour)",
         ),
+        (
+            python(("(self, row, column, color)", "(self, row, color, column)")),
+            "(row, colour, column)",
+        ),
+        (
+            python(
+                (
+                    "(self, row, column, color):",
+                    "(self, c, x, y):\n        row, column, color = x, y, c",
+                )
+            ),
+            "(colour, row, column)",
+        ),
+        (python(("__init__", "_init_")), "ChessPiece has no __init__"),
         (python(("canMove", "can_move")), "with can_move in its place"),
         (python(("class Rook", "class Rock")), "with Rock in its place"),
         pytest.param(java(*LOWER), "with black and white", marks=needs_java),

@@ -161,6 +161,13 @@ def get_color(self):
     assert ".get_color()" in fault.reproduce
 
 
+@needs_java
+def test_a_can_kill_that_never_got_to_say_yes_is_not_said_to_keep_its_points(tmp_path):
+    report = grade(tmp_path, java(("* columns == 2", "* columns == 3")))
+    assert blocked(report) == {"knight-kills": "knight-moves"}
+    assert not any("only once" in note for note in report.notes)
+
+
 def test_a_wrong_getter_is_not_charged_again_to_can_kill(tmp_path):
     report = grade(tmp_path, {"p.py": edit(CLASSIC, ("return self._column", "return self._row"))})
     assert {rule.partition("-")[2] for rule in broken(report)} == {"class"}

@@ -4,7 +4,10 @@ import re
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 
+from boardwork._grading.languages.language import Form, Program
 from boardwork._grading.run.replies import Class
+
+CONSTRUCTOR = "__init__"
 
 
 def _plain(name: str) -> str:
@@ -13,7 +16,9 @@ def _plain(name: str) -> str:
 
 def _likeness(wanted: str, name: str) -> float:
     """From 0 to 1. What changes a value is never like what only reads it."""
-    if re.match(r"_*(?i:set|test|abstract)", name) or re.search(r"(?i)tests?$", name):
+    if re.match(r"_*(?i:(re)?set|update|change|test|abstract)", name) or re.search(
+        r"(?i)tests?$", name
+    ):
         return 0
     return SequenceMatcher(None, _plain(wanted), _plain(name)).ratio()
 
@@ -51,6 +56,24 @@ def methods_meant(cls: Class, arities: dict[str, int], taken: str = "") -> dict[
             for name, arity in missing.items()
         }
     )
+
+
+def constructors_meant(program: Program, form: Form, code: str) -> dict[str, str]:
+    """For each class that has no constructor, the method that was meant to be it, such as `_init_`.
+    One that the `code` calls is what it says."""
+    found = {}
+    for name, cls in program.classes.items():
+        written = {it.name.replace(f"_{name}__", "__"): it.name for it in cls.methods}
+        unused = [it for it in written if not re.search(rf"\.\s*{re.escape(it)}\b", code)]
+        near = [it for it in unused if _likeness(CONSTRUCTOR, it) >= 0.75]
+        if form.lacks_constructor(cls) and len(near) == 1:
+            found[name] = written[near[0]]
+    # A subclass only inherits the slip.
+    return {
+        name: method
+        for name, method in found.items()
+        if not any(base != name and base in found for base in program.classes[name].bases)
+    }
 
 
 def hint(wanted: str, names: Iterable[str]) -> str:

@@ -43,6 +43,12 @@ def assumed(slip: str, assumption: str) -> str:
     return f"{slip} The rest was graded {assumption}."
 
 
+def no_constructor(cls: str, method: str) -> str:
+    written = method.replace(f"_{cls}__", "__")
+    slip = f"{cls} has no __init__, with two underscores on each side."
+    return assumed(slip, f"with {written} in its place")
+
+
 def record(
     outcome: "_Outcome", rules: Sequence[str], settings: Settings, findings: Findings
 ) -> None:

@@ -67,6 +67,9 @@ class Submission:
         code = [path for path in self.sources if not self.is_test(path)]
         return [path for path in code if kind in (None, self.wanted.kind_of(path))]
 
+    def all_code(self) -> str:
+        return "\n".join(self.sources[path] for path in self.code())
+
     def is_test(self, path: Path) -> bool:
         """Whether a source file is one of the student's own tests. The only solution never is."""
         if path == self.named or not self._seems_a_test(path):

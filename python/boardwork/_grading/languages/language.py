@@ -88,6 +88,9 @@ class Form(Protocol):
 
     def is_interface(self, cls: Class) -> bool: ...
 
+    def lacks_constructor(self, cls: Class) -> bool:
+        """Whether a class has none, as when its name is mistyped."""
+
     def undeclared(self, interface: Class, methods: Sequence[str]) -> list[str]:
         """Those of the methods that cannot be called through an interface."""
 

@@ -5,7 +5,8 @@ then outlines the classes. Each of those is a line of JSON. After that it obeys 
 
 - `bind NAME=OTHER ...`: where the assignment says NAME, use the submission's OTHER. No reply.
   NAME is a class or `Class.method`, as the built-in editions have it. For tests, `Class:method` is
-  as the edition that was set has it, and `module:` is bound to its file.
+  as the edition that was set has it, and `module:` is bound to its file. `Class.__init__` is for
+  any of the submission's classes.
 - `run N`: the exchange file holds N zero words and then N requests. The worker overwrites one word
   with each answer, and replies with a description of the last call. So when it hangs or dies, the
   first zero names the call.

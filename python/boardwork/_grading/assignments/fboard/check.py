@@ -46,7 +46,7 @@ def check(submission: Submission, edition: Edition, scratch: Path, settings: Set
     findings.shown |= {IMPORT, rules.FILE_NAME}
     with PYTHON.load(submission, [file], scratch, settings) as program:
         findings.faults += program.faults
-        if name := form.bind(program, findings):
+        if name := form.bind(program, submission.all_code(), findings):
             is_faulty = _examine(program, submission, name, settings, findings)
             seeds = _core._board_seeds(edition.choice)
             examined = testing.Examined(

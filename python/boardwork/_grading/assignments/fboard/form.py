@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 
 from boardwork._grading.assignments import names
 from boardwork._grading.assignments.fboard import rules, script
-from boardwork._grading.assignments.wording import assumed
+from boardwork._grading.assignments.wording import assumed, no_constructor
 from boardwork._grading.languages.language import Program
+from boardwork._grading.languages.python import PYTHON
 from boardwork._grading.model.findings import Findings
 from boardwork._grading.model.report import Fault
 from boardwork._grading.model.rubric import IMPORT
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from boardwork._core import _BoardScript
 
 
-def bind(program: Program, findings: Findings) -> str | None:
+def bind(program: Program, code: str, findings: Findings) -> str | None:
     """The class that was meant. Each slip in a name is charged, and the workers see past it. Where
     an edition has names of its own, the usual ones are slips for them."""
     named, classes = findings.edition.named, program.classes
@@ -43,6 +44,10 @@ def bind(program: Program, findings: Findings) -> str | None:
             use = f"{new}.{method}({', '.join('0' * arities[method])})"
             slips.append((f"{name} has no method {method}.", f"with {own} in its place", use))
     findings.faults += [Fault(IMPORT, assumed(slip, how), use) for slip, how, use in slips]
+    for owner, method in names.constructors_meant(program, PYTHON.form, code).items():
+        if owner in cls.bases:
+            bound[f"{owner}.{names.CONSTRUCTOR}"] = method
+            findings.faults.append(Fault(IMPORT, no_constructor(owner, method)))
     program.subject.bind(bound)
     return name
 

@@ -123,12 +123,14 @@ def _add_notes(outcome: "_PiecesOutcome", left_out: list[str], findings: Finding
     for piece in left_out if outcome.has_working_piece else ():
         findings.shown.update(rules.of(piece, part) for part in rules.PARTS)
         findings.notes.append(f"There is no {piece}. This edition needs none, so its rules pass.")
-    for piece in outcome.inheritors:
+    # Where canMove accepts too little, nothing has shown that canKill is right.
+    inheritors = [it for it in outcome.inheritors if rules.of(it, "kills") in findings.shown]
+    for piece in inheritors:
         remark = "Inherits canMove's fault; not charged again"
         findings.remarks[rules.of(piece, "kills")] = remark
-    if outcome.inheritors:
+    if inheritors:
         findings.notes.append(
-            f"In {listed(outcome.inheritors)}, canKill is wrong just where canMove is. "
+            f"In {listed(inheritors)}, canKill is wrong just where canMove is. "
             "It inherits that fault, which is charged only once."
         )
     for method in outcome.own_square:

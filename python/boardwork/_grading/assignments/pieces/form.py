@@ -8,7 +8,7 @@ from functools import partial
 from boardwork import _core
 from boardwork._grading.assignments import names
 from boardwork._grading.assignments.pieces import colors, rules, script
-from boardwork._grading.assignments.wording import assumed
+from boardwork._grading.assignments.wording import assumed, no_constructor
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.languages.language import Language, Program, Signature
 from boardwork._grading.model.findings import Findings
@@ -19,6 +19,7 @@ from boardwork._grading.run.replies import Method
 _ARITIES = {method.name: len(method.parameters) for method in rules.METHODS}
 _ABOUT_COLOR = r"(?i)colou?r|side|team|player"
 _USUAL_ORDER = "012"
+_COLOR_EARLIER = ("201", "021")
 
 
 class FormCheck:
@@ -48,6 +49,7 @@ class FormCheck:
         self._check_classes()
         self._check_methods()
         self._check_interface()
+        self._check_constructors_names()
         usable = self._check_constructors()
         self._program.subject.bind(self._names)
         return usable
@@ -152,10 +154,17 @@ class FormCheck:
         elif absent := form.undeclared(common, offered):
             self._charge(f"The interface ChessPiece does not declare {listed(absent)}.")
 
+    def _check_constructors_names(self) -> None:
+        code, form = self._submission.all_code(), self._language.form
+        for owner, method in names.constructors_meant(self._program, form, code).items():
+            if any(owner in cls.bases for cls in self.pieces.values()):
+                self._names[f"{owner}.{names.CONSTRUCTOR}"] = method
+                self._charge(no_constructor(owner, method))
+
     def _check_constructors(self) -> list[str]:
         constructors = (it for cls in self.pieces.values() for it in cls.constructors)
         taken = {name for constructor in constructors for name in constructor.types}
-        code = "\n".join(self._submission.sources[path] for path in self._submission.code())
+        code = self._submission.all_code()
         found = colors.find(self._program.classes, self._names.get("Color"), taken, code)
         if found.problem and (found.type or not self._is_unloaded("Color")):
             self._charge(found.problem)
@@ -176,13 +185,26 @@ class FormCheck:
     def _order(self, piece: str, color: str) -> str | None:
         """The order of the constructor's parameters. Their names may mislead, so only a piece that
         does not work with the usual order is taken to have another."""
-        orders = [_declared_order(it, color) for it in self.pieces[piece].constructors]
+        constructors = self.pieces[piece].constructors
+        orders = [_declared_order(it, color) for it in constructors]
         order = min(filter(None, orders), default=None)
-        if order in (None, _USUAL_ORDER) or not _core._keeps_its_square(
-            self._program.subject, piece
-        ):
+        if order is None:
+            return None
+        others = _COLOR_EARLIER if all(map(_says_nothing, constructors)) else ()
+        candidates = list(dict.fromkeys([_USUAL_ORDER, order, *others]))
+        if len(candidates) == 1:
             return order
-        return _USUAL_ORDER
+        return next((it for it in candidates if self._works_with(piece, it)), order)
+
+    def _works_with(self, piece: str, order: str) -> bool:
+        self._program.subject.bind(self._names | {f"{piece}.order": order})
+        return _core._keeps_its_square(self._program.subject, piece)
+
+
+def _says_nothing(constructor: Method) -> bool:
+    """Whether neither types nor names tell where the colour goes, as in `(a, b, c)`."""
+    is_named = any(re.search(_ABOUT_COLOR, it) for it in constructor.names)
+    return len(constructor.names) == 3 and not (constructor.is_typed or is_named)
 
 
 def _declared_order(constructor: Method, color: str) -> str | None:

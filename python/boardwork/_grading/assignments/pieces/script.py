@@ -10,10 +10,11 @@ if TYPE_CHECKING:
 
 
 def first_use(piece: str, method: Signature | None, writer: Writer) -> str:
-    """A line that needs a class, or one of its methods, to exist with the right types."""
+    """Code that needs a class, or one of its methods, to exist with the right types."""
     made = writer.construct(piece, f"1, 2, {writer.literal(Color.WHITE)}")
     if method is None:
-        return writer.must_return(f"{made}.getRow()", 1)
+        square = {"getRow": 1, "getColumn": 2}
+        return "\n".join(writer.must_return(f"{made}.{it}()", square[it]) for it in square)
     arguments = {"canMove": "2, 2", "canKill": writer.cast("ChessPiece", made)}.get(method.name, "")
     return writer.must_have_type(f"{made}.{method.name}({arguments})", method.returns)
 

@@ -12,6 +12,10 @@ def is_interface(cls: Class) -> bool:
     return cls.kind == "interface"
 
 
+def lacks_constructor(cls: Class) -> bool:
+    return False
+
+
 def undeclared(interface: Class, methods: Sequence[str]) -> list[str]:
     return [name for name in methods if not interface.named(name)]
 

@@ -56,7 +56,7 @@ def prepare(
     worker = _WORKER
     if settings.user:  # That account may have no way to our own folder.
         worker = Path(shutil.copytree(_WORKER, scratch / "worker"))
-    code = "\n".join(submission.sources[path] for path in submission.code())
+    code = submission.all_code()
     folders = dict.fromkeys(folder for entry in entries for folder in (top / entry).parents)
     modules = [(_module_name(root / entry, base, code), top / entry) for entry in entries]
     # Another account gets the bare interpreter: it may have no way into our environment.

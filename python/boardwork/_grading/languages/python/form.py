@@ -10,6 +10,10 @@ def is_interface(cls: Class) -> bool:
     return True
 
 
+def lacks_constructor(cls: Class) -> bool:
+    return not cls.file
+
+
 def undeclared(interface: Class, methods: Sequence[str]) -> list[str]:
     return []
 

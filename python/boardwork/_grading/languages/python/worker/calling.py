@@ -85,10 +85,12 @@ class Caller:
         """Finds each of the assignment's names, or what the parent says stands for it."""
         self.names = names
         own = {it: self.classes.get(names.get(it, it)) for it in CLASSES}
+        pieces = {it: own[it] for it in protocol.PIECES}
         for name, other in names.items():
             cls, _, method = name.partition(".")
-            if cls in protocol.PIECES and hasattr(own[cls], other) and method:
-                setattr(own[cls], method, getattr(own[cls], other))
+            owner = self.classes.get(cls) if method == "__init__" else pieces.get(cls)
+            if method and owner is not None and hasattr(owner, other):
+                setattr(owner, method, getattr(owner, other))
         methods = {it: names.get(f"FBoard.{it}", it) for it in BOARD_METHODS}
         self.run: Callable[..., dict[str, object]] = MethodType(
             _renamed(Caller._run, methods), self

@@ -37,6 +37,8 @@ def outline(cls: type, own: dict[str, Any], *, is_rebound: bool) -> dict[str, ob
     methods = {
         name: it for name, it in public.items() if callable(it) or isinstance(it, classmethod)
     }
+    if "__init__" not in members:  # It may be one of these, mistyped.
+        methods |= {name: it for name, it in members.items() if isinstance(it, FunctionType)}
     code = getattr(members.get("__init__"), "__code__", None)
     constants = [name for name in public if name not in methods and not name.startswith("_")]
     kind = "protocol" if getattr(cls, "_is_protocol", False) else "class"
