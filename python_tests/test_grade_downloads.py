@@ -64,12 +64,18 @@ DOWNLOADS = {
             "cy_13_105_FBoard.py": NEW,
             "cy_13_106_FBoard-1.zip": packed({"report.txt": ""}),
             "cy_13_107_FBoard_old.py": OLD,
+            "di_14_108_hw10.py": OLD,
+            "di_14_109_hw10_fixed.py": NEW,
+            "ed_15_110_hw.zip": packed({"src/FBoard.py": OLD, "src/helper.py": ""}),
+            "ed_15_111_FBoard.py": NEW,
         },
         "Canvas",
         [
             ("ann", "11", False, {"FBoard (1).py": NEW}, 1),
             ("bo", "12", True, ONE, 1),
             ("cy", "13", False, ONE | {"FBoard_old.py": OLD}, 0),
+            ("di", "14", False, {"hw10_fixed.py": NEW}, 1),
+            ("ed", "15", False, ONE | {"helper.py": ""}, 1),
         ],
     ),
     "anonymous": (
@@ -113,10 +119,11 @@ DOWNLOADS = {
             "81-500 - Ann Roe - Sep 30, 2026 1115 PM/FBoard.py": OLD,
             "81-500 - Ann Roe - Oct 2, 2026 1205 AM/FBoard.py": OLD,
             "81-500 - Ann Roe - Oct 2, 2026 915 AM/FBoard.py": NEW,
+            "81-500 - Ann Roe - Oct 2, 2026 1015 AM/notes.pdf": "",
             "index.html": "",
         },
         "Brightspace",
-        [("Ann Roe", "81", None, ONE, 1)],
+        [("Ann Roe", "81", None, ONE, 2)],
     ),
     **{
         f"by hand: {ann}": (
@@ -157,6 +164,7 @@ def canvas(tmp_path):
         "doejane_4567_9001_FBoard.py": boards.faulty("negative target wraps"),
         "roezoë_LATE_4568_9002_FBoard-1.py": boards.CLASSIC,
         "added_by_hand.py": boards.CLASSIC,
+        "al_4569_text.html": "",
     }
     return zipped(tmp_path / "submissions.zip", files)
 
@@ -171,7 +179,7 @@ def test_the_file_for_canvas_has_the_ids_and_nobody_without_one(tmp_path, canvas
     ]
     assert result.stdout == ""
     assert "from Canvas" in result.stderr
-    assert "added_by_hand" in result.stderr
+    assert "added_by_hand, al." in result.stderr
 
 
 def test_new_columns_and_fields(canvas):
@@ -181,7 +189,7 @@ def test_new_columns_and_fields(canvas):
     document = json.loads(command("grade", "--class", canvas, "--format", "json").stdout)
     assert document["platform"] == "Canvas"
     assert (
-        document["submissions"][1].items() >= {"id": "4567", "email": None, "late": False}.items()
+        document["submissions"][2].items() >= {"id": "4567", "email": None, "late": False}.items()
     )
 
 

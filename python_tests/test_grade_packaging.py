@@ -30,6 +30,7 @@ OLD = packed({"FBoard.py": "class FBoard: pass"})
 ENVIRONMENT = {f"{folder}/{n}.py": "" for folder in (".git", "env/lib") for n in range(5001)}
 FOLDERS = {
     "old zips beside src": pieces.under("src", BOARD) | {f"v{n}.zip": OLD for n in range(4)},
+    "a backup": pieces.under("hw", BOARD) | {"backup/FBoard.py": "class FBoard: pass"},
     "src.zip and test.zip": {"src.zip": packed(BOARD), "test.zip": packed({"test_it.py": ""})},
     "those in one zip": {"all.zip": packed({"src.zip": packed(BOARD), "test.zip": packed({})})},
     "a zip beside a script": {"work.zip": packed(BOARD), "play.py": "import FBoard"},
@@ -62,6 +63,17 @@ FOLDERS = {
 @pytest.mark.parametrize("name", FOLDERS)
 def test_packaging_costs_nothing(tmp_path, name):
     assert grade(tmp_path, FOLDERS[name]).score == 100
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("a backup", "hw/FBoard.py was graded, and not backup/FBoard.py."),
+        ("a broken zip beside a good one", "notes.zip was passed over."),
+    ],
+)
+def test_what_was_not_graded_is_named(tmp_path, name, words):
+    assert words in grade(tmp_path, FOLDERS[name]).notes[0]
 
 
 def test_a_notebook_costs_only_the_files_name(tmp_path):

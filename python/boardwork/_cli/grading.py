@@ -158,7 +158,9 @@ def _show(results: Results, options: Namespace) -> None:
     elif options.output and results.single:
         remarks = [text.summary(results.single)]
     if options.format == "canvas" and (names := canvas.left_out(results)):
-        remarks.append(f"Left out, for want of an id or a finished grade: {', '.join(names)}.")
+        remarks.append(
+            f"Left out, for want of an id, a file or a finished grade: {', '.join(names)}."
+        )
     for remark in remarks:
         print(printable(remark), file=sys.stderr)
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from boardwork._grading.find import files, notebooks
-from boardwork._grading.find.submission import MOST_ZIPS, Submission
+from boardwork._grading.find.submission import MOST_ZIPS, Submission, is_old_copy
 from boardwork._grading.find.wanted import Wanted
 from boardwork._grading.find.zips import unpack
 from boardwork._grading.model.errors import Unusable
@@ -144,7 +144,8 @@ def looks_like_a_class(submission: Submission) -> bool:
 
 def _has_several(submission: Submission, cls: str) -> bool:
     """A solution may have a few old copies beside it, and `src` any number of zips."""
-    parts = [path.parts for path in submission.definers(cls) + submission.zips]
+    paths = submission.definers(cls) + submission.zips
+    parts = [path.parts for path in paths if not is_old_copy(path)]
     while len({it[0] for it in parts}) == 1 and all(len(it) > 1 for it in parts):
         parts = [it[1:] for it in parts]
     loose = {it[0] for it in parts if not it[-1].lower().endswith(".zip")}

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from boardwork._grading.find import files, gathering, gradescope, platforms, versions
+from boardwork._grading.find import files, gathering, gradescope, notebooks, platforms, versions
 from boardwork._grading.find.platforms import Upload
 from boardwork._grading.find.wanted import Wanted
 from boardwork._grading.find.zips import unpack
@@ -28,6 +28,8 @@ class Student:
     """The folder or zip that was handed in."""
     loose: tuple[tuple[Path, str], ...] = ()
     """Or the files that were, each with the name that the student gave it."""
+    amended: Path | None = None
+    """A zip that came before those, and of which they replace some files."""
     notes: tuple[str, ...] = ()
 
     def submission(self, scratch: Path) -> Path:
@@ -35,9 +37,15 @@ class Student:
         if self.folder:
             return self.folder
         own, names = scratch / "submission", FileNames()
-        own.mkdir()
+        if self.amended:
+            unpack(self.amended, own)
+        own.mkdir(exist_ok=True)
+        earlier = [it for it in own.rglob("*") if it.is_file()]
+        for entry in own.iterdir():
+            names.add(entry.name)
         for file, name in sorted(self.loose, key=lambda it: it[1]):
-            shutil.copyfile(file, own / names.add(name))
+            for place in [it for it in earlier if it.name == name] or [own / names.add(name)]:
+                shutil.copyfile(file, place)
         return own
 
 
@@ -116,21 +124,24 @@ def _roster(download: _Download) -> Roster:
         by_owner: dict[str, dict[str, Upload]] = {}
         for name, upload in uploads.items():
             by_owner.setdefault(upload.owner, {})[name] = upload
-        if uploads and len(uploads) >= len(others):
+        if not uploads or len(uploads) < len(others):
+            continue
+        if platform != platforms.CANVAS or not _is_a_class_itself(download, uploads):
             students = [_latest(download, its) for its in by_owner.values()]
-            if platform != platforms.CANVAS or not _is_a_class_itself(students, download.wanted):
-                return Roster(students + [_alone(download, it) for it in others], platform)
+            return Roster(students + [_alone(download, it) for it in others], platform)
     return Roster([_alone(download, it) for it in handed_in], None)
 
 
-def _is_a_class_itself(students: list[Student], wanted: Wanted) -> bool:
+def _is_a_class_itself(download: _Download, uploads: dict[str, Upload]) -> bool:
     """`hw_10_1_ann.py` and `hw_10_2_bo.py` read as a class whose only name is `hw`, and in which
     that has two solutions."""
-    if len(students) > 1:
-        return len({it.person.name for it in students}) == 1
+    if len({it.owner for it in uploads.values()}) > 1:
+        return len({it.student for it in uploads.values()}) == 1
+    by_name = {it.name: download.entries[name] for name, it in uploads.items() if it.name}
+    whole = Student(Person(""), "", "", loose=tuple((by_name[it], it) for it in by_name))
     with files.scratch_folder() as scratch:
         try:
-            submission = gathering.read(students[0].submission(scratch), scratch, wanted)
+            submission = gathering.read(whole.submission(scratch), scratch, download.wanted)
             return gathering.looks_like_a_class(submission)
         except Unusable:
             return False
@@ -148,26 +159,42 @@ def _alone(download: _Download, name: str) -> Student:
 
 
 def _latest(download: _Download, uploads: dict[str, Upload]) -> Student:
-    """One student's last attempt that has files, less the files that later ones replace."""
+    """One student's last attempt that has code, less the files that later ones replace."""
+    entries = download.entries
     work = {name: it for name, it in uploads.items() if it.name is not None}
-    last = max((it.attempt for it in work.values()), default="")
-    handed_in = [name for name in work if work[name].attempt == last]
-    entries = [(download.entries[it], work[it].name or "", work[it].version) for it in handed_in]
-    replaced = versions.replaced(entries, download.wanted)
-    current = [it for it in handed_in if download.entries[it] not in replaced]
-    graded = [uploads[name] for name in current or uploads]
-    is_late = None if graded[0].is_late is None else any(it.is_late for it in graded)
-    person = Person(graded[0].student, graded[0].id, is_late=is_late)
+    code = [it for name, it in work.items() if _may_be_code(entries[name], download.wanted)]
+    last = max((it.attempt for it in code or work.values()), default="")
+    handed_in = {name: it for name, it in work.items() if it.attempt == last}
+    numbered = [(entries[name], it.name or "", it.version) for name, it in handed_in.items()]
+    current = versions.current(numbered, download.wanted)
+    graded = {name: it for name, it in handed_in.items() if entries[name] in current.files}
+    shown, first = next(iter((graded or uploads).items()))
+    lateness = [it.is_late for it in (graded or uploads).values()]
+    is_late = None if None in lateness else any(lateness)
+    person = Person(first.student, first.id, is_late=is_late, has_files=bool(graded))
+    notes = list(_notes(uploads, list(graded), last))
+    notes += [
+        f"Files that were handed in after {it.name} take the place of their namesakes in it."
+        for name, it in graded.items()
+        if entries[name] == current.amended
+    ]
     student = Student(
         person,
         f"{person.name}_{person.id}",
-        download.where((current or list(uploads))[0]),
-        notes=tuple(map(printable, _notes(uploads, current, last))),
+        download.where(shown),
+        notes=tuple(map(printable, notes)),
     )
-    if folder := next((it for it in current if not work[it].name), None):
-        return replace(student, folder=download.entries[folder])
-    return replace(
-        student, loose=tuple((download.entries[it], work[it].name or "") for it in current)
+    if folder := next((name for name, it in graded.items() if not it.name), None):
+        return replace(student, folder=entries[folder])
+    loose = [(entries[name], it.name or "") for name, it in graded.items()]
+    others = tuple(it for it in loose if it[0] != current.amended)
+    return replace(student, loose=others, amended=current.amended)
+
+
+def _may_be_code(entry: Path, wanted: Wanted) -> bool:
+    paths = entry.rglob("*") if entry.is_dir() else [entry]
+    return any(
+        wanted.is_source(it) or it.suffix.lower() in (".zip", notebooks.SUFFIX) for it in paths
     )
 
 
@@ -176,12 +203,13 @@ def _notes(uploads: dict[str, Upload], graded: list[str], attempt: str) -> Itera
     if not graded:
         yield "No file was handed in. Typed text, a link or a comment has to be read by hand."
         return
+    work = {name: it for name, it in others.items() if it.name is not None}
     if earlier := sorted(
-        {it.attempt or name for name, it in others.items() if it.name is not None}
+        {it.attempt or name for name, it in work.items() if it.attempt <= attempt}
     ):
         yield f"The latest attempt was graded. Earlier, and not graded: {listed(earlier)}."
     if later := sorted({it.attempt for it in others.values() if it.attempt > attempt}):
-        yield f"The attempt of {listed(later)} has no files, so the one before was graded."
+        yield f"The attempt of {listed(later)} has no code, so the one before was graded."
 
 
 def _exported(download: _Download, handed_in: list[str]) -> Iterator[Student]:

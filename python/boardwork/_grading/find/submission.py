@@ -1,5 +1,6 @@
 """The files of one submission."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,6 +15,12 @@ from boardwork._grading.model.text import Location, printable
 _TOTAL_LIMIT = 20 * MB
 _SHOWN_LIMIT = 200_000
 MOST_ZIPS = 10
+_OLD = r"(?i)(?<![a-z])(old|backups?|copy)(?![a-z])"
+
+
+def is_old_copy(path: Path) -> bool:
+    """Whether the name of a folder above a file says that it is not the work itself."""
+    return any(re.search(_OLD, folder) for folder in path.parent.parts)
 
 
 def _some(paths: list[Path]) -> str:
@@ -93,9 +100,9 @@ class Submission:
         own = [path for path in self.sources if self.wanted.kind_of(path) == kind]
         return [it for it in own if self.is_test(it) or kind.test_marks.search(self.sources[it])]
 
-    def rank(self, path: Path) -> tuple[bool, int]:
+    def rank(self, path: Path) -> tuple[bool, bool, int]:
         """Of several copies of a file, the lowest is meant: one near the top, or under `src`."""
-        return path != self.named, len(path.parts) - ("src" in path.parts) * 2
+        return path != self.named, is_old_copy(path), len(path.parts) - ("src" in path.parts) * 2
 
     def best(self, what: str, candidates: list[Path]) -> Path:
         """The one candidate of the lowest rank."""
@@ -128,18 +135,25 @@ class Submission:
         return Unusable(f"Found no {what}. {holds}")
 
     def notes_on(self, paths: Sequence[Path]) -> list[str]:
-        """What is odd about how these files were saved."""
-        return [
+        """What is odd about how these files were saved, and the zips that could not be opened."""
+        notes = [
+            f"{path.as_posix()} was passed over. {error}"
+            for path, error in self.unreadable.items()
+            if path.suffix.lower() == ".zip"
+        ]
+        notes += [
             f"{path.as_posix()} was read as one file of its code cells, and lines count from there."
             for path in paths
             if path.suffix.lower() == notebooks.SUFFIX
-        ] + [
+        ]
+        notes += [
             f"{path.as_posix()} is saved as {self.encodings[path]}, which "
             f"{self.wanted.kind_of(path).reader} itself would refuse. "
             "It was graded all the same; save it as plain UTF-8."
             for path in paths
             if path in self.encodings
         ][:10]
+        return notes
 
     def texts(self, paths: Iterable[Path]) -> dict[str, str]:
         """The sources to show in a report, by the name that locations give them."""

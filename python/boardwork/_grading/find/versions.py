@@ -1,5 +1,6 @@
-"""Tells which of a student's uploads a later one replaces."""
+"""Tells which of a student's uploads a later one replaces, in whole or in part."""
 
+import contextlib
 import re
 import shutil
 from dataclasses import dataclass
@@ -18,43 +19,61 @@ class _Version:
     number: int
     classes: frozenset[str]
     """Those of the assignment that it holds."""
+    sources: frozenset[str]
+    """The names of its source files."""
+
+    @property
+    def is_zip(self) -> bool:
+        return self.name.suffix.lower() == ".zip"
 
     @property
     def stem(self) -> str:
         """Less what a browser adds, as in `FBoard (1).py`."""
         return re.sub(r" ?\(\d+\)$", "", self.name.stem).casefold()
 
+    def amends(self, other: "_Version") -> bool:
+        """Whether it is a new copy of one of several sources in an earlier zip."""
+        return self.number > other.number and other.is_zip and {self.name.name} < other.sources
+
     def replaces(self, other: "_Version") -> bool:
         """`FBoard_old.py` does not replace `FBoard.py`, whenever it came. Nor does a zip with only
         a report replace one with the code."""
-        if self.number <= other.number or not self.classes >= other.classes:
+        if self.number <= other.number or not self.classes >= other.classes or self.amends(other):
             return False
         if not other.classes:
             return self.name == other.name
-        return self.stem == other.stem or ".zip" in (
-            self.name.suffix.lower(),
-            other.name.suffix.lower(),
-        )
+        is_named_right = other.stem in map(str.casefold, other.classes)
+        return self.stem == other.stem or self.is_zip or other.is_zip or not is_named_right
 
 
-def replaced(uploads: list[tuple[Path, str, int]], wanted: Wanted) -> set[Path]:
+@dataclass(frozen=True)
+class Current:
+    """What is left of a student's uploads."""
+
+    files: list[Path]
+    amended: Path | None = None
+    """A zip among them, of which the others replace some files."""
+
+
+def current(uploads: list[tuple[Path, str, int]], wanted: Wanted) -> Current:
     """Each upload is a file, the student's name for it, and a number that grows with time."""
     if len({number for _, _, number in uploads}) < 2:
-        return set()
-    versions = [
-        _Version(it, Path(name), number, _classes(it, name, wanted)) for it, name, number in uploads
-    ]
-    return {it.file for it in versions if any(later.replaces(it) for later in versions)}
+        return Current([file for file, _, _ in uploads])
+    versions = [_version(file, name, number, wanted) for file, name, number in uploads]
+    kept = [it for it in versions if not any(later.replaces(it) for later in versions)]
+    amended = (it.file for it in kept if any(later.amends(it) for later in kept))
+    return Current([it.file for it in kept], next(amended, None))
 
 
-def _classes(file: Path, name: str, wanted: Wanted) -> frozenset[str]:
+def _version(file: Path, name: str, number: int, wanted: Wanted) -> _Version:
     """A source file that is named for a class counts as holding it, however broken it is."""
-    named = {it for it in wanted.classes if Path(name).stem == it and wanted.is_source(Path(name))}
-    with files.scratch_folder() as scratch:
+    path, sources = Path(name), set()
+    classes = {it for it in wanted.classes if path.stem == it and wanted.is_source(path)}
+    # Grading will say what is wrong with a file that cannot be read.
+    with files.scratch_folder() as scratch, contextlib.suppress(Unusable, OSError):
         (scratch / "alone").mkdir()
-        try:
-            shutil.copyfile(file, scratch / "alone" / FileNames().add(name))
-            submission = gathering.read(scratch / "alone", scratch, wanted)
-        except (Unusable, OSError):  # Grading will say what is wrong with it.
-            return frozenset(named)
-        return frozenset(named).union(filter(submission.definers, wanted.classes))
+        shutil.copyfile(file, scratch / "alone" / FileNames().add(name))
+        submission = gathering.read(scratch / "alone", scratch, wanted)
+        classes.update(filter(submission.definers, wanted.classes))
+        sources = {it.name for it in submission.sources}
+    return _Version(file, path, number, frozenset(classes), frozenset(sources))

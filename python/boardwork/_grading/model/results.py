@@ -15,6 +15,8 @@ class Person:
     """The platform's."""
     email: str | None = None
     is_late: bool | None = None
+    has_files: bool = True
+    """Otherwise there is only typed text, a link or a comment, which has to be read by hand."""
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,8 @@ from boardwork._grading.render.csv import cell
 
 def _is_ready(entry: Entry) -> bool:
     """Canvas finds a row by its id, and would take an empty or unfinished score for the grade."""
-    return bool(entry.person.id and entry.report and not text.untried(entry.report))
+    person, report = entry.person, entry.report
+    return bool(person.id and person.has_files and report and not text.untried(report))
 
 
 def left_out(results: Results) -> list[str]:

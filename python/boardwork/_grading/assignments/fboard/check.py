@@ -15,7 +15,7 @@ from boardwork._grading.model.findings import Findings
 from boardwork._grading.model.report import Fault
 from boardwork._grading.model.rubric import IMPORT, Edition
 from boardwork._grading.model.settings import Settings
-from boardwork._grading.model.text import printable
+from boardwork._grading.model.text import listed, printable
 
 if TYPE_CHECKING:
     from boardwork._core import _BoardOutcome, _Family
@@ -42,6 +42,8 @@ def check(submission: Submission, edition: Edition, scratch: Path, settings: Set
     file = _find(submission, file_name, wanted)
     submission.require_readable(file)
     findings = Findings(edition, notes=submission.notes_on(submission.code()))
+    if others := [it.as_posix() for it in submission.definers(wanted) if it != file]:
+        findings.notes.append(f"{file.as_posix()} was graded, and not {listed(others[:5], 'or')}.")
     findings.sources = submission.texts(dict.fromkeys([file, *submission.code(PYTHON.sources)]))
     findings.shown |= {IMPORT, rules.FILE_NAME}
     with PYTHON.load(submission, [file], scratch, settings) as program:
