@@ -54,6 +54,12 @@ impl Square {
     pub const fn step_to(self, other: Self) -> Coordinates {
         (other.row() - self.row(), other.column() - self.column())
     }
+
+    /// The larger of those two numbers, without its sign.
+    pub fn distance(self, other: Self) -> i8 {
+        let (rows, columns) = self.step_to(other);
+        rows.abs().max(columns.abs())
+    }
 }
 
 impl fmt::Display for Square {

@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyString;
 
 use super::arguments::{value_error, wrong_type};
-use crate::fboard::{Design, Edition};
+use crate::fboard::{Design, Edition, Position};
 use crate::square::Coordinates;
 
 /// Each edition of somebody's own, with the `Rules` that stand for it in Python.
@@ -78,6 +78,12 @@ pub fn define_game(rules: Py<PyAny>, name: &str, game: Game) -> PyResult<()> {
 pub fn game(rules: Rules) -> Game {
     let Design { x_start, o_start, o_steps, goal } = Design::of(rules.0);
     Game { x_start, o_start, o_steps, goal }
+}
+
+/// How many moves x needs if nothing is in its way.
+#[pyfunction(name = "_steps_to_goal")]
+pub fn steps_to_goal(rules: Rules) -> i8 {
+    rules.0.steps_to_goal(Position::start(rules.0).x())
 }
 
 /// The names of the built-in editions, the default first.

@@ -23,7 +23,7 @@ mod _core {
     #[pymodule_export]
     use super::board::{FBoard, refusal, restore_board};
     #[pymodule_export]
-    use super::edition::{board_editions, define_game, game};
+    use super::edition::{board_editions, define_game, game, steps_to_goal};
     #[pymodule_export]
     use super::grading::fboard::{
         checks as board_checks, examine as examine_board, rules as board_rules,

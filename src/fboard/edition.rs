@@ -79,6 +79,12 @@ impl Edition {
         (rows + columns) % 2 == 0
     }
 
+    /// How many moves x needs from `square` to its goal, on an empty board.
+    pub fn steps_to_goal(&self, square: Square) -> i8 {
+        let goal = self.goal.iter().filter(|&it| self.is_playable(it));
+        goal.map(|it| square.distance(it)).min().unwrap_or(0)
+    }
+
     /// Whether a piece of `side` may step that many rows and columns, edges and other pieces aside.
     pub fn has_step(&self, side: Side, step: Coordinates) -> bool {
         const MIDDLE: Square = Square::new((3, 3)).unwrap();

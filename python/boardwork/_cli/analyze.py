@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from boardwork import Analysis
 from boardwork._cli import position, terminal
+from boardwork._cli.command import Command
 from boardwork._cli.game import Turn, verdict
 from boardwork._cli.terminal import Span
 
@@ -62,4 +63,4 @@ def _run(options: Namespace) -> int:
     return 0
 
 
-COMMAND = ("analyze", "show who wins an FBoard position, and how", _declare, _run)
+COMMAND = Command("analyze", "show who wins an FBoard position, and how", _declare, _run)

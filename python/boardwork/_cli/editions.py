@@ -6,6 +6,7 @@ from pathlib import Path
 
 from boardwork._cli import options as shared
 from boardwork._cli import position, terminal
+from boardwork._cli.command import Command
 from boardwork._grading.assignments import DEFAULT_EDITION, chosen_edition
 from boardwork._grading.edition_file import handout, writing
 from boardwork._grading.model.errors import UsageError
@@ -70,6 +71,6 @@ def _handout(options: Namespace) -> int:
 
 
 COMMANDS = [
-    ("rules", "list the rules that are graded, and their points", _declare_rules, _rules),
-    ("handout", "write the FBoard assignment for students", _declare_handout, _handout),
+    Command("rules", "list the rules that are graded, and their points", _declare_rules, _rules),
+    Command("handout", "write the FBoard assignment for students", _declare_handout, _handout),
 ]

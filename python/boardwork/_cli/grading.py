@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from boardwork._cli import terminal
+from boardwork._cli.command import Command
 from boardwork._cli.options import SETTINGS, chosen
 from boardwork._grading.assignments import DEFAULT_EDITION, EDITIONS, chosen_edition, wanted
 from boardwork._grading.classroom import grade_class
@@ -206,6 +207,8 @@ def _gradescope(options: Namespace) -> int:
 
 
 COMMANDS = [
-    ("grade", "grade a submission, or a whole class", _declare_grade, _grade),
-    ("gradescope", "write an autograder zip for Gradescope", _declare_gradescope, _gradescope),
+    Command("grade", "grade a submission, or a whole class", _declare_grade, _grade),
+    Command(
+        "gradescope", "write an autograder zip for Gradescope", _declare_gradescope, _gradescope
+    ),
 ]

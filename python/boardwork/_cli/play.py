@@ -8,6 +8,7 @@ from argparse import ArgumentParser, Namespace
 
 from boardwork import _core
 from boardwork._cli import position, terminal
+from boardwork._cli.command import Command
 from boardwork._cli.game import LEVELS, Move, Turn, choose, verdict
 from boardwork._grading.assignments.fboard import wording
 from boardwork._grading.assignments.fboard.messages import REFUSALS
@@ -181,4 +182,4 @@ def _run(options: Namespace) -> int:
     return 0
 
 
-COMMAND = ("play", "play FBoard in the terminal", _declare, _run)
+COMMAND = Command("play", "play FBoard in the terminal", _declare, _run)

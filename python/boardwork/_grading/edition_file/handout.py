@@ -68,17 +68,11 @@ def advice(edition: Edition) -> Iterator[str]:
 
 
 def _triviality(board: FBoard, edition: Edition) -> str | None:
-    game, outcome = _core._game(edition.choice), analyze(board)
-    row, column = game["x_start"]
-    steps = (
-        max(abs(r - row), abs(c - column))
-        for r, c in game["goal"]
-        if (r + c + row + column) % 2 == 0
-    )
+    outcome = analyze(board)
     if outcome.plies is not None and outcome.plies <= _QUICK:
         return f"it is over within {_QUICK} plies"
     if rules.O_WINS in edition.left_out:
         return "x can never be trapped"
-    if outcome.winner == "x" and outcome.plies == 2 * min(steps) - 1:
+    if outcome.winner == "x" and outcome.plies == 2 * _core._steps_to_goal(edition.choice) - 1:
         return "the o pieces cannot even delay x"
     return None

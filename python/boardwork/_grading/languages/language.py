@@ -91,6 +91,9 @@ class Form(Protocol):
     def lacks_constructor(self, cls: Class) -> bool:
         """Whether a class has none, as when its name is mistyped."""
 
+    def plain_type(self, name: str) -> str:
+        """The assignment's name for a type that will do in its place."""
+
     def undeclared(self, interface: Class, methods: Sequence[str]) -> list[str]:
         """Those of the methods that cannot be called through an interface."""
 

@@ -27,11 +27,6 @@ pub struct Walker {
     pub rng: Rng,
 }
 
-fn distance(from: Square, to: Square) -> i8 {
-    let (rows, columns) = from.step_to(to);
-    rows.abs().max(columns.abs())
-}
-
 impl Walker {
     /// A game of up to `length` moves with the aim that `number` selects.
     pub fn game(&mut self, number: usize, length: usize) -> Script {
@@ -78,17 +73,17 @@ impl Walker {
 
     fn choose(&mut self, position: Position, aim: Aim) -> Option<Move> {
         let edition = position.edition();
-        let goal = edition.goal.iter().filter(|&square| edition.is_playable(square));
-        let to_goal = |from| goal.clone().map(|to| distance(from, to)).min().unwrap_or(0);
         let cost = |mv: Move| match (aim, mv.side, position.after(mv).state()) {
             (Aim::Escape, _, State::XWon) | (Aim::Trap(_), _, State::OWon) => -9,
             (.., State::XWon | State::OWon) => 9,
             (Aim::Wander, ..) | (Aim::Escape, Side::O, _) => 0,
-            (Aim::Escape, Side::X, _) => to_goal(mv.to) - to_goal(mv.from),
-            (Aim::Trap(home), Side::X, _) => 3 * (distance(mv.to, home) - distance(mv.from, home)),
+            (Aim::Escape, Side::X, _) => {
+                edition.steps_to_goal(mv.to) - edition.steps_to_goal(mv.from)
+            }
+            (Aim::Trap(home), Side::X, _) => 3 * (mv.to.distance(home) - mv.from.distance(home)),
             (Aim::Trap(home), Side::O, _) => {
                 let posts = edition.x_reach(home);
-                let gap = |from| (posts - position.o()).iter().map(|to| distance(from, to)).min();
+                let gap = |from| (posts - position.o()).iter().map(|to| to.distance(from)).min();
                 let closer = gap(mv.to).zip(gap(mv.from)).map_or(0, |(new, old)| new - old);
                 if posts.contains(mv.from) { 6 } else { 3 * closer }
             }

@@ -10,7 +10,7 @@ from boardwork._grading.assignments import names
 from boardwork._grading.assignments.pieces import colors, rules, script
 from boardwork._grading.assignments.wording import assumed, no_constructor
 from boardwork._grading.find.submission import Submission
-from boardwork._grading.languages.language import Language, Program, Signature
+from boardwork._grading.languages.language import Form, Language, Program, Signature
 from boardwork._grading.model.findings import Findings
 from boardwork._grading.model.report import Fault
 from boardwork._grading.model.text import listed
@@ -186,7 +186,7 @@ class FormCheck:
         """The order of the constructor's parameters. Their names may mislead, so only a piece that
         does not work with the usual order is taken to have another."""
         constructors = self.pieces[piece].constructors
-        orders = [_declared_order(it, color) for it in constructors]
+        orders = [_declared_order(it, color, self._language.form) for it in constructors]
         order = min(filter(None, orders), default=None)
         if order is None:
             return None
@@ -207,11 +207,11 @@ def _says_nothing(constructor: Method) -> bool:
     return len(constructor.names) == 3 and not (constructor.is_typed or is_named)
 
 
-def _declared_order(constructor: Method, color: str) -> str | None:
+def _declared_order(constructor: Method, color: str, form: Form) -> str | None:
     """A digit for each parameter: 0 for the row, 1 the column and 2 the colour."""
     parameters = list(constructor.names)
     if constructor.is_typed:
-        kinds = ["int" if it == "Integer" else it for it in constructor.types]
+        kinds = list(map(form.plain_type, constructor.types))
         if sorted(kinds) != sorted(["int", "int", color]):
             return None
         place = kinds.index(color)

@@ -16,6 +16,10 @@ def lacks_constructor(cls: Class) -> bool:
     return False
 
 
+def plain_type(name: str) -> str:
+    return _BOXES.get(name, name)
+
+
 def undeclared(interface: Class, methods: Sequence[str]) -> list[str]:
     return [name for name in methods if not interface.named(name)]
 
@@ -33,7 +37,7 @@ def wrong_signature(declared: Sequence[Method], wanted: Signature) -> str | None
 
 
 def _unboxed(signature: Signature) -> Signature:
-    returns, *parameters = (_BOXES.get(it, it) for it in (signature.returns, *signature.parameters))
+    returns, *parameters = map(plain_type, (signature.returns, *signature.parameters))
     return Signature(returns, signature.name, tuple(parameters))
 
 

@@ -14,6 +14,10 @@ def lacks_constructor(cls: Class) -> bool:
     return not cls.file
 
 
+def plain_type(name: str) -> str:
+    return name
+
+
 def undeclared(interface: Class, methods: Sequence[str]) -> list[str]:
     return []
 
