@@ -11,7 +11,7 @@ from solutions import boards, edit, packed, pieces, suites, write
 from support import broken, core_only, grade
 
 import boardwork
-from boardwork._grading.model.text import FileNames
+from boardwork._grading.model.file_names import FileNames
 
 BOARD = {"FBoard.py": boards.CLASSIC}
 

@@ -1,7 +1,7 @@
 //! Grades the chess pieces. Their whole behaviour fits in a table, so all of it is asked.
 //!
-//! `questions` says what to ask, `search` asks it, and `blame` gathers the wrong answers into
-//! faults. `exam` puts them in order. `seeds` has the faults that a student's own tests should notice.
+//! `questions` says what to ask, `search` asks it, `exam` orders and judges that, and `blame` gathers
+//! the wrong answers into faults. `seeds` has the faults that a student's own tests should notice.
 
 mod blame;
 mod call;

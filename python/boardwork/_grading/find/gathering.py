@@ -11,7 +11,7 @@ from boardwork._grading.find.submission import MOST_ZIPS, Submission, is_old_cop
 from boardwork._grading.find.wanted import Wanted
 from boardwork._grading.find.zips import unpack
 from boardwork._grading.model.errors import Unusable
-from boardwork._grading.model.text import FileNames
+from boardwork._grading.model.file_names import FileNames
 
 _ZIP_DEPTH = 2
 

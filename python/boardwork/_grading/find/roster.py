@@ -12,8 +12,9 @@ from boardwork._grading.find.platforms import Upload
 from boardwork._grading.find.wanted import Wanted
 from boardwork._grading.find.zips import unpack
 from boardwork._grading.model.errors import TooMuch, Unusable, UsageError
+from boardwork._grading.model.file_names import FileNames
 from boardwork._grading.model.results import Person
-from boardwork._grading.model.text import FileNames, listed, printable
+from boardwork._grading.model.text import listed, printable
 
 _NOT_A_STUDENT = re.compile(r"(?i)(readme|license)(\.\w+)?|index\.html|.*\.(csv|xlsx|ya?ml|json)")
 

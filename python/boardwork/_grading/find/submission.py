@@ -9,8 +9,9 @@ from boardwork._grading.find import files, notebooks
 from boardwork._grading.find.decoding import read_source
 from boardwork._grading.find.wanted import SourceKind, Wanted, defines
 from boardwork._grading.model.errors import TooMuch, Unusable
+from boardwork._grading.model.location import Location
 from boardwork._grading.model.settings import MB
-from boardwork._grading.model.text import Location, printable
+from boardwork._grading.model.text import printable
 
 _TOTAL_LIMIT = 20 * MB
 _SHOWN_LIMIT = 200_000

@@ -9,7 +9,7 @@ from pathlib import Path
 from boardwork._grading.find import files, gathering
 from boardwork._grading.find.wanted import Wanted
 from boardwork._grading.model.errors import Unusable
-from boardwork._grading.model.text import FileNames
+from boardwork._grading.model.file_names import FileNames
 
 
 @dataclass(frozen=True)

@@ -19,8 +19,8 @@ from boardwork._grading.find.files import (
     is_clutter,
 )
 from boardwork._grading.model.errors import TooMuch, Unusable, is_the_machines_fault
+from boardwork._grading.model.file_names import FileNames
 from boardwork._grading.model.settings import MB
-from boardwork._grading.model.text import FileNames
 
 Parts = tuple[str, ...]
 

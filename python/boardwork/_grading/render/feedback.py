@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from boardwork._grading.model.file_names import FileNames
 from boardwork._grading.model.report import Report
 from boardwork._grading.model.results import Entry, Person
-from boardwork._grading.model.text import FileNames
 from boardwork._grading.render import html, text
 
 

@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from boardwork._grading.model.location import Location
 from boardwork._grading.model.report import (
     Fault,
     Report,
@@ -14,7 +15,7 @@ from boardwork._grading.model.report import (
     sources_of,
 )
 from boardwork._grading.model.rubric import TESTS
-from boardwork._grading.model.text import Location, listed, printable
+from boardwork._grading.model.text import listed, printable
 
 Line = tuple[str, str]
 

@@ -7,9 +7,10 @@ from boardwork._grading.assignments.fboard import drawing, rules, script
 from boardwork._grading.assignments.wording import mishap
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.languages.python import writer
+from boardwork._grading.model.location import written
 from boardwork._grading.model.report import Fault
 from boardwork._grading.model.rubric import Edition
-from boardwork._grading.model.text import listed, written
+from boardwork._grading.model.text import listed
 from boardwork._grading.run.replies import Class, Raised
 from boardwork._grading.run.subject import Result
 

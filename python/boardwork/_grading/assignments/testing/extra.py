@@ -8,10 +8,10 @@ from boardwork._grading.find import extra
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.model.errors import Untried, UsageError
 from boardwork._grading.model.findings import ExtraResult, Findings
+from boardwork._grading.model.location import Location, written
 from boardwork._grading.model.report import Fault
 from boardwork._grading.model.rubric import rule_of
 from boardwork._grading.model.settings import Settings
-from boardwork._grading.model.text import Location, written
 from boardwork._grading.run.replies import Raised
 from boardwork._grading.run.testing import Outcome
 

@@ -5,8 +5,8 @@ import re
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.languages.java.sources import masked
 from boardwork._grading.languages.language import Case, Checks, Program
+from boardwork._grading.model.location import Location
 from boardwork._grading.model.report import SourceLine
-from boardwork._grading.model.text import Location
 
 
 def find(

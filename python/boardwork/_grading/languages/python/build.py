@@ -11,10 +11,11 @@ from pathlib import Path
 from boardwork._grading.find import files
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.languages.language import Program, loading_fault
+from boardwork._grading.model.location import Location
 from boardwork._grading.model.report import Fault
 from boardwork._grading.model.rubric import IMPORT
 from boardwork._grading.model.settings import FILE_LIMIT, MB, Settings
-from boardwork._grading.model.text import Location, listed, printable
+from boardwork._grading.model.text import listed, printable
 from boardwork._grading.run.process import MISHAPS
 from boardwork._grading.run.replies import Outline, Raised
 from boardwork._grading.run.subject import Subject

@@ -1,6 +1,9 @@
-//! Asks every piece everything, and charges each wrong answer to one rule.
+//! Asks every piece everything, in an order that keeps one fault from spreading.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+mod judging;
+mod side_effects;
+
+use rustc_hash::FxHashSet;
 use strum::IntoEnumIterator;
 
 use super::blame::{Example, Expected, Fault, Faults, Symptom};
@@ -9,9 +12,8 @@ use super::questions::{Question, Reply, Scope, pieces};
 use super::search::Questioner;
 use super::{Call, Method, Rule};
 use crate::chess::{Color, Edition, Kind, Piece, Placed};
-use crate::grading::shrink::shrink;
 use crate::grading::{Answer, Caveats, Purpose, Subject};
-use crate::square::{Coordinates, Square};
+use crate::square::Square;
 
 /// All that the calls showed.
 #[derive(Clone, Debug, Default)]
@@ -141,10 +143,6 @@ impl<S: Subject> Exam<'_, S> {
         reply.question.answer(reply.piece, self.edition)
     }
 
-    fn last_answer(&mut self, kind: Kind, script: &[Call]) -> Option<Answer> {
-        self.questioner.run(kind, script, Purpose::Required).pop().flatten()
-    }
-
     fn construct(&mut self, kind: Kind) {
         let outside = [Color::White, Color::Black].into_iter().flat_map(|color| {
             self.scope.impossible_squares().map(move |at| (None, Call::Make(0, kind, at, color)))
@@ -211,23 +209,6 @@ impl<S: Subject> Exam<'_, S> {
         }
     }
 
-    fn check_independence(&mut self, first: Piece, second: Piece) {
-        for getter in Question::GETTERS {
-            let script: Vec<_> = [Call::make(0, first), Call::make(1, second)]
-                .into_iter()
-                .chain(getter.calls())
-                .collect();
-            let right = getter.answer(first, self.edition);
-            if self.last_answer(first.kind, &script).is_some_and(|answer| answer != right) {
-                let charge = (Rule::NoSideEffects, Method::Constructor, Symptom::Wrong);
-                let example =
-                    || Example { script, expected: Expected::Answer(right), squares: None };
-                self.entangled.push(first.kind);
-                return self.faults.add(charge, first.kind, None, example);
-            }
-        }
-    }
-
     /// Every question for one piece. The getters and `canMove` come again at the end, to show
     /// whether asking changed anything.
     fn questions(&self, piece: Piece, sound: &[Kind]) -> Vec<Question> {
@@ -285,130 +266,6 @@ impl<S: Subject> Exam<'_, S> {
         }
     }
 
-    /// Whether any wrong answer is right when a new object gives it.
-    fn find_side_effects(&mut self, kind: Kind, replies: &[Reply]) -> bool {
-        let is_wrong =
-            |(_, reply): &(usize, &Reply)| reply.answer != self.expected(reply) && !reply.is_free();
-        let wrong: Vec<_> = replies.iter().enumerate().filter(is_wrong).collect();
-        let questions: Vec<_> =
-            wrong.iter().map(|(_, reply)| (reply.piece, reply.question)).collect();
-        let mut fresh =
-            self.questioner.ask(kind, &questions, true, Purpose::Required).into_iter().peekable();
-        let mut changed = wrong.into_iter().filter(|(_, reply)| {
-            let again =
-                fresh.next_if(|it| (it.piece, it.question) == (reply.piece, reply.question));
-            again.is_some_and(|again| {
-                again.answer == again.question.answer(again.piece, self.edition)
-            })
-        });
-        let Some((index, reply)) = changed.next() else { return false };
-        let count = 1 + changed.count();
-        let script = self.find_culprits(&replies[..=index]);
-        let culprit =
-            script[1..script.len() - 1].iter().find(|call| !matches!(call, Call::Make(..)));
-        let charge = (Rule::NoSideEffects, culprit.unwrap_or(&script[0]).method(), Symptom::Wrong);
-        let example =
-            Example { script, expected: Expected::Answer(self.expected(reply)), squares: None };
-        for _ in 0..count {
-            self.faults.add(charge, kind, None, || example.clone());
-        }
-        true
-    }
-
-    /// A script with as few of the earlier questions as still spoil the last reply.
-    fn find_culprits(&mut self, replies: &[Reply]) -> Vec<Call> {
-        let last = replies[replies.len() - 1];
-        let script = |questions: &[Question]| -> Vec<Call> {
-            let calls = questions.iter().flat_map(|question| question.calls());
-            std::iter::once(Call::make(0, last.piece)).chain(calls).collect()
-        };
-        let own = replies.iter().filter(|it| it.piece == last.piece).map(|it| it.question);
-        script(&shrink(own.collect(), |fewer| {
-            let answer = self.last_answer(last.piece.kind, &script(&fewer))?;
-            (answer != self.expected(&last)).then_some(fewer)
-        }))
-    }
-
-    /// Judges all the replies of one piece.
-    fn judge(&mut self, replies: &[Reply]) {
-        let mut moves: FxHashMap<Coordinates, Answer> = FxHashMap::default();
-        for reply in replies {
-            let Reply { piece, question, answer } = *reply;
-            let (kind, expected, said) = (piece.kind, self.expected(reply), reply.meaning());
-            let rule = question.rule(piece);
-            if let (Rule::Moves(_) | Rule::Kills(_), Answer::Bool(right)) = (rule, expected) {
-                self.evidence.add(kind, question.method(), right, said == expected);
-            }
-            if answer == expected {
-                continue;
-            }
-            if matches!(question, Question::CanMove(to) if moves.insert(to, said).is_some()) {
-                continue;
-            }
-            if said != answer && (rule == Rule::Moves(kind) || !reply.is_about_own_square()) {
-                self.charge(Rule::ReturnValues, reply, &[]);
-            }
-            // `canKill` usually asks `canMove`, and one slip there must not count twice.
-            let is_inherited = question.method() == Method::CanKill
-                && (rule == Rule::Kills(kind) && kind != Kind::Pawn || !said.is_value())
-                && question.target().and_then(|to| moves.get(&to)) == Some(&said);
-            if said == expected {
-                // Only its type was wrong.
-            } else if reply.is_free() {
-                if reply.is_about_own_square() {
-                    note(&mut self.outcome.own_square, question.method());
-                }
-            } else if self.shaky.contains(&kind)
-                && (question.method() == Method::CanKill || self.faults.has(Rule::Class(kind)))
-            {
-                self.evidence.doubted.insert(rule);
-            } else if is_inherited {
-                note(&mut self.outcome.inheritors, kind);
-            } else {
-                self.charge(rule, reply, replies);
-                if rule == Rule::Moves(kind) && answer.is_fatal() {
-                    self.shaky.insert(kind);
-                }
-            }
-        }
-        self.leaps.extend(replies.iter().filter(|it| is_leap(it)).map(|it| it.piece));
-    }
-
-    /// Counts a wrong answer. `context` holds the same piece's other replies, for a diagram.
-    fn charge(&mut self, rule: Rule, reply: &Reply, context: &[Reply]) {
-        let (edition, expected) = (self.edition, self.expected(reply));
-        let fits_another = rule == Rule::Moves(Kind::Pawn)
-            && Edition::iter()
-                .any(|other| reply.question.answer(reply.piece, other) == reply.meaning());
-        let symptom = if fits_another { Symptom::OtherEdition } else { reply.answer.into() };
-        let alike = |other: &&Reply| match (reply.question, other.question) {
-            (Question::CanMove(_), Question::CanMove(to)) => {
-                rule == Rule::OffBoard || Square::new(to).is_some()
-            }
-            (Question::CanKill(victim), Question::CanKill(other)) => {
-                victim.placed.color == other.placed.color
-            }
-            _ => false,
-        };
-        let squares = |answer: &dyn Fn(&Reply) -> Answer| {
-            let yes = context.iter().filter(alike).filter(|it| answer(it) == Answer::Bool(true));
-            yes.filter_map(|it| it.question.target()).collect()
-        };
-        let example = || Example {
-            script: reply.question.script(reply.piece),
-            expected: Expected::Answer(expected),
-            squares: (reply.answer.is_value() && !context.is_empty()).then(|| {
-                [squares(&|it| it.question.answer(it.piece, edition)), squares(&|it| it.meaning())]
-            }),
-        };
-        self.faults.add(
-            (rule, reply.question.method(), symptom),
-            reply.piece.kind,
-            Some(*reply),
-            example,
-        );
-    }
-
     /// Whether the pawns of the core leap as in another edition. No double step could be a mere
     /// omission, so then something else has to agree.
     fn plays(&self, other: Edition, has_king: bool) -> bool {
@@ -424,19 +281,5 @@ impl<S: Subject> Exam<'_, S> {
             && self.evidence.works(Kind::Pawn, Method::CanMove)
             && leapers == self.leaps
             && (!leapers.is_empty() || !knows_this_edition)
-    }
-}
-
-fn is_leap(reply: &Reply) -> bool {
-    let here = reply.piece.placed.square;
-    let leaps = [(2, 0), (-2, 0)].map(|step| Question::CanMove(here.offset(step)));
-    reply.piece.kind == Kind::Pawn
-        && reply.meaning() == Answer::Bool(true)
-        && leaps.contains(&reply.question)
-}
-
-fn note<T: PartialEq>(list: &mut Vec<T>, item: T) {
-    if !list.contains(&item) {
-        list.push(item);
     }
 }

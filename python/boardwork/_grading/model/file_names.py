@@ -1,0 +1,33 @@
+"""Names for somebody else's files, which every system accepts."""
+
+import re
+import unicodedata
+
+
+class FileNames:
+    """Gives out the names in one folder. Each is as near to the one asked for as every system
+    allows, and differs from the others in more than letter case."""
+
+    _LONGEST = 100
+    """In bytes."""
+
+    def __init__(self) -> None:
+        self._taken: dict[str, int] = {}
+        """Each name, with the last number that a name like it was given."""
+
+    def add(self, wanted: str) -> str:
+        safe = re.sub(r'[\x00-\x1f\x7f\ud800-\udfff<>:"/\\|?*]', "_", wanted).rstrip(". ") or "_"
+        safe = re.sub(r"(?i)^(con|prn|aux|nul|com\d|lpt\d)(?= *(\.|$))", r"\1_", safe)
+        suffix = "".join(re.findall(r"\.\w{1,8}$", safe))
+        stem = safe.removesuffix(suffix).encode()[: self._LONGEST].decode(errors="ignore")
+        name = (stem + suffix).rstrip(". ") or "_"
+        alike = _folded(name)
+        while _folded(name) in self._taken:
+            self._taken[alike] += 1
+            name = f"{stem}~{self._taken[alike]}{suffix}"
+        self._taken[_folded(name)] = 1
+        return name
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()

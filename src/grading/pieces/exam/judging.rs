@@ -1,0 +1,107 @@
+//! Charges each wrong answer to one rule, unless it only follows from another.
+
+use rustc_hash::FxHashMap;
+use strum::IntoEnumIterator;
+
+use super::Exam;
+use crate::chess::{Edition, Kind};
+use crate::grading::pieces::questions::{Question, Reply};
+use crate::grading::pieces::{Example, Expected, Method, Rule, Symptom};
+use crate::grading::{Answer, Subject};
+use crate::square::{Coordinates, Square};
+
+impl<S: Subject> Exam<'_, S> {
+    /// Judges all the replies of one piece.
+    pub(super) fn judge(&mut self, replies: &[Reply]) {
+        let mut moves: FxHashMap<Coordinates, Answer> = FxHashMap::default();
+        for reply in replies {
+            let Reply { piece, question, answer } = *reply;
+            let (kind, expected, said) = (piece.kind, self.expected(reply), reply.meaning());
+            let rule = question.rule(piece);
+            if let (Rule::Moves(_) | Rule::Kills(_), Answer::Bool(right)) = (rule, expected) {
+                self.evidence.add(kind, question.method(), right, said == expected);
+            }
+            if answer == expected {
+                continue;
+            }
+            if matches!(question, Question::CanMove(to) if moves.insert(to, said).is_some()) {
+                continue;
+            }
+            if said != answer && (rule == Rule::Moves(kind) || !reply.is_about_own_square()) {
+                self.charge(Rule::ReturnValues, reply, &[]);
+            }
+            // `canKill` usually asks `canMove`, and one slip there must not count twice.
+            let is_inherited = question.method() == Method::CanKill
+                && (rule == Rule::Kills(kind) && kind != Kind::Pawn || !said.is_value())
+                && question.target().and_then(|to| moves.get(&to)) == Some(&said);
+            if said == expected {
+                // Only its type was wrong.
+            } else if reply.is_free() {
+                if reply.is_about_own_square() {
+                    note(&mut self.outcome.own_square, question.method());
+                }
+            } else if self.shaky.contains(&kind)
+                && (question.method() == Method::CanKill || self.faults.has(Rule::Class(kind)))
+            {
+                self.evidence.doubted.insert(rule);
+            } else if is_inherited {
+                note(&mut self.outcome.inheritors, kind);
+            } else {
+                self.charge(rule, reply, replies);
+                if rule == Rule::Moves(kind) && answer.is_fatal() {
+                    self.shaky.insert(kind);
+                }
+            }
+        }
+        self.leaps.extend(replies.iter().filter(|it| is_leap(it)).map(|it| it.piece));
+    }
+
+    /// Counts a wrong answer. `context` holds the same piece's other replies, for a diagram.
+    pub(super) fn charge(&mut self, rule: Rule, reply: &Reply, context: &[Reply]) {
+        let (edition, expected) = (self.edition, self.expected(reply));
+        let fits_another = rule == Rule::Moves(Kind::Pawn)
+            && Edition::iter()
+                .any(|other| reply.question.answer(reply.piece, other) == reply.meaning());
+        let symptom = if fits_another { Symptom::OtherEdition } else { reply.answer.into() };
+        let alike = |other: &&Reply| match (reply.question, other.question) {
+            (Question::CanMove(_), Question::CanMove(to)) => {
+                rule == Rule::OffBoard || Square::new(to).is_some()
+            }
+            (Question::CanKill(victim), Question::CanKill(other)) => {
+                victim.placed.color == other.placed.color
+            }
+            _ => false,
+        };
+        let squares = |answer: &dyn Fn(&Reply) -> Answer| {
+            let yes = context.iter().filter(alike).filter(|it| answer(it) == Answer::Bool(true));
+            yes.filter_map(|it| it.question.target()).collect()
+        };
+        let example = || Example {
+            script: reply.question.script(reply.piece),
+            expected: Expected::Answer(expected),
+            squares: (reply.answer.is_value() && !context.is_empty()).then(|| {
+                [squares(&|it| it.question.answer(it.piece, edition)), squares(&|it| it.meaning())]
+            }),
+        };
+        self.faults.add(
+            (rule, reply.question.method(), symptom),
+            reply.piece.kind,
+            Some(*reply),
+            example,
+        );
+    }
+}
+
+fn is_leap(reply: &Reply) -> bool {
+    let here = reply.piece.placed.square;
+    let leaps = [(2, 0), (-2, 0)].map(|step| Question::CanMove(here.offset(step)));
+    reply.piece.kind == Kind::Pawn
+        && reply.meaning() == Answer::Bool(true)
+        && leaps.contains(&reply.question)
+}
+
+fn note<T: PartialEq>(list: &mut Vec<T>, item: T) {
+    if !list.contains(&item) {
+        list.push(item);
+    }
+}

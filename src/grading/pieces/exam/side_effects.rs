@@ -1,0 +1,75 @@
+//! Finds the answers that are wrong only because of an earlier call.
+
+use super::Exam;
+use crate::chess::{Kind, Piece};
+use crate::grading::pieces::questions::{Question, Reply};
+use crate::grading::pieces::{Call, Example, Expected, Method, Rule, Symptom};
+use crate::grading::shrink::shrink;
+use crate::grading::{Answer, Purpose, Subject};
+
+impl<S: Subject> Exam<'_, S> {
+    fn last_answer(&mut self, kind: Kind, script: &[Call]) -> Option<Answer> {
+        self.questioner.run(kind, script, Purpose::Required).pop().flatten()
+    }
+
+    pub(super) fn check_independence(&mut self, first: Piece, second: Piece) {
+        for getter in Question::GETTERS {
+            let script: Vec<_> = [Call::make(0, first), Call::make(1, second)]
+                .into_iter()
+                .chain(getter.calls())
+                .collect();
+            let right = getter.answer(first, self.edition);
+            if self.last_answer(first.kind, &script).is_some_and(|answer| answer != right) {
+                let charge = (Rule::NoSideEffects, Method::Constructor, Symptom::Wrong);
+                let example =
+                    || Example { script, expected: Expected::Answer(right), squares: None };
+                self.entangled.push(first.kind);
+                return self.faults.add(charge, first.kind, None, example);
+            }
+        }
+    }
+
+    /// Whether any wrong answer is right when a new object gives it.
+    pub(super) fn find_side_effects(&mut self, kind: Kind, replies: &[Reply]) -> bool {
+        let is_wrong =
+            |(_, reply): &(usize, &Reply)| reply.answer != self.expected(reply) && !reply.is_free();
+        let wrong: Vec<_> = replies.iter().enumerate().filter(is_wrong).collect();
+        let questions: Vec<_> =
+            wrong.iter().map(|(_, reply)| (reply.piece, reply.question)).collect();
+        let mut fresh =
+            self.questioner.ask(kind, &questions, true, Purpose::Required).into_iter().peekable();
+        let mut changed = wrong.into_iter().filter(|(_, reply)| {
+            let again =
+                fresh.next_if(|it| (it.piece, it.question) == (reply.piece, reply.question));
+            again.is_some_and(|again| {
+                again.answer == again.question.answer(again.piece, self.edition)
+            })
+        });
+        let Some((index, reply)) = changed.next() else { return false };
+        let count = 1 + changed.count();
+        let script = self.find_culprits(&replies[..=index]);
+        let culprit =
+            script[1..script.len() - 1].iter().find(|call| !matches!(call, Call::Make(..)));
+        let charge = (Rule::NoSideEffects, culprit.unwrap_or(&script[0]).method(), Symptom::Wrong);
+        let example =
+            Example { script, expected: Expected::Answer(self.expected(reply)), squares: None };
+        for _ in 0..count {
+            self.faults.add(charge, kind, None, || example.clone());
+        }
+        true
+    }
+
+    /// A script with as few of the earlier questions as still spoil the last reply.
+    fn find_culprits(&mut self, replies: &[Reply]) -> Vec<Call> {
+        let last = replies[replies.len() - 1];
+        let script = |questions: &[Question]| -> Vec<Call> {
+            let calls = questions.iter().flat_map(|question| question.calls());
+            std::iter::once(Call::make(0, last.piece)).chain(calls).collect()
+        };
+        let own = replies.iter().filter(|it| it.piece == last.piece).map(|it| it.question);
+        script(&shrink(own.collect(), |fewer| {
+            let answer = self.last_answer(last.piece.kind, &script(&fewer))?;
+            (answer != self.expected(&last)).then_some(fewer)
+        }))
+    }
+}
