@@ -15,8 +15,9 @@ GAMES = 30
 Case = tuple[int, str | None]
 
 
-def grade(case: Case) -> tuple[set[str], set[str]]:
-    """The rules that failed, and the others that did not pass."""
+def grade(case: Case) -> tuple[set[str], set[str], set[str]]:
+    """The rules that should fail, those that did, and the others that did not pass. If the game
+    leaves out a slip's own rule, its wrong answers come under return-values."""
     seed, slip = case
     game, style = games.game(seed), list(slips.STYLES)[seed % 3]
     files = {"it/FBoard.py": slips.solution(style, game, [slip]), "game.toml": games.toml(game)}
@@ -25,7 +26,8 @@ def grade(case: Case) -> tuple[set[str], set[str]]:
         results = boardwork.grade(folder / "it", rules=folder / "game.toml").rules
     failed = {it.rule for it in results if it.status == "failed"}
     others = {it.rule for it in results if it.status != "passed"} - failed
-    return failed, others
+    own = {it.rule for it in results if it.rule == slips.RULES.get(slip)}
+    return own or {"return-values"}, failed, others
 
 
 def differs(case: Case) -> bool:
@@ -54,14 +56,14 @@ def measure(pool: Executor, seed: int) -> bool:
     seeds, names = range(seed * GAMES, (seed + 1) * GAMES), list(slips.RULES)
     cases: list[Case] = [(it, slip) for it in seeds for slip in [None, *names[it % 3 :: 3]]]
     correct = exact = unseen = blocking = 0
-    for case, (failed, others) in zip(cases, pool.map(grade, cases), strict=True):
+    for case, (due, failed, others) in zip(cases, pool.map(grade, cases), strict=True):
         if case[1] is None:
             correct += not failed and not others
             continue
-        exact += failed == {slips.RULES[case[1]]}
+        exact += failed == due
         unseen += not failed and not differs(case)
         blocking += bool(others)
-        if failed != {slips.RULES[case[1]]} or others:
+        if failed != due or others:
             print(f"  {case}: failed {sorted(failed)}, blocked {sorted(others)}")
     count = len(cases) - GAMES
     row("correct files with full marks", f"{correct} of {GAMES}", "all", correct == GAMES)
