@@ -66,6 +66,7 @@ DOWNLOADS = {
             "cy_13_107_FBoard_old.py": OLD,
             "di_14_108_hw10.py": OLD,
             "di_14_109_hw10_fixed.py": NEW,
+            "ed_15_100_helper.py": "old",
             "ed_15_110_hw.zip": packed({"src/FBoard.py": OLD, "src/helper.py": ""}),
             "ed_15_111_FBoard.py": NEW,
         },
@@ -75,7 +76,7 @@ DOWNLOADS = {
             ("bo", "12", True, ONE, 1),
             ("cy", "13", False, ONE | {"FBoard_old.py": OLD}, 0),
             ("di", "14", False, {"hw10_fixed.py": NEW}, 1),
-            ("ed", "15", False, ONE | {"helper.py": ""}, 1),
+            ("ed", "15", False, ONE | {"helper.py": ""}, 2),
         ],
     ),
     "anonymous": (

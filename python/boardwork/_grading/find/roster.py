@@ -160,36 +160,44 @@ def _alone(download: _Download, name: str) -> Student:
 
 
 def _latest(download: _Download, uploads: dict[str, Upload]) -> Student:
-    """One student's last attempt that has code, less the files that later ones replace."""
-    entries = download.entries
-    work = {name: it for name, it in uploads.items() if it.name is not None}
-    code = [it for name, it in work.items() if _may_be_code(entries[name], download.wanted)]
-    last = max((it.attempt for it in code or work.values()), default="")
-    handed_in = {name: it for name, it in work.items() if it.attempt == last}
-    numbered = [(entries[name], it.name or "", it.version) for name, it in handed_in.items()]
+    """One student's last attempt, less the files that later ones replace."""
+    entries, attempt = download.entries, _last_attempt(download, uploads)
+    numbered = [(entries[name], it.name or "", it.version) for name, it in attempt.items()]
     current = versions.current(numbered, download.wanted)
-    graded = {name: it for name, it in handed_in.items() if entries[name] in current.files}
-    shown, first = next(iter((graded or uploads).items()))
-    lateness = [it.is_late for it in (graded or uploads).values()]
-    is_late = None if None in lateness else any(lateness)
-    person = Person(first.student, first.id, is_late=is_late, has_files=bool(graded))
-    notes = list(_notes(uploads, list(graded), last))
-    notes += [
-        f"Files that were handed in after {it.name} take the place of their namesakes in it."
-        for name, it in graded.items()
-        if entries[name] == current.amended
-    ]
-    student = Student(
+    graded = {name: it for name, it in attempt.items() if entries[name] in current.files}
+    notes = list(_notes(uploads, graded))
+    folder, loose = None, []
+    for name, it in graded.items():
+        if entries[name] == current.amended:
+            notes.append(f"Files that came after {it.name} took the place of those in it.")
+        elif it.name:
+            loose.append((entries[name], it.name))
+        else:
+            folder = folder or entries[name]
+    person = _person(list((graded or uploads).values()), has_files=bool(graded))
+    return Student(
         person,
         f"{person.name}_{person.id}",
-        download.where(shown),
-        notes=tuple(map(printable, notes)),
+        download.where(next(iter(graded or uploads))),
+        folder,
+        tuple(loose),
+        current.amended,
+        tuple(map(printable, notes)),
     )
-    if folder := next((name for name, it in graded.items() if not it.name), None):
-        return replace(student, folder=entries[folder])
-    loose = [(entries[name], it.name or "") for name, it in graded.items()]
-    others = tuple(it for it in loose if it[0] != current.amended)
-    return replace(student, loose=others, amended=current.amended)
+
+
+def _last_attempt(download: _Download, uploads: dict[str, Upload]) -> dict[str, Upload]:
+    """The files of the last that has code, or else of the last that has any."""
+    work = {name: it for name, it in uploads.items() if it.name is not None}
+    code = [work[it] for it in work if _may_be_code(download.entries[it], download.wanted)]
+    last = max((it.attempt for it in code or work.values()), default="")
+    return {name: it for name, it in work.items() if it.attempt == last}
+
+
+def _person(uploads: list[Upload], *, has_files: bool) -> Person:
+    first = uploads[0]
+    is_late = None if first.is_late is None else any(it.is_late for it in uploads)
+    return Person(first.student, first.id, is_late=is_late, has_files=has_files)
 
 
 def _may_be_code(entry: Path, wanted: Wanted) -> bool:
@@ -199,16 +207,15 @@ def _may_be_code(entry: Path, wanted: Wanted) -> bool:
     )
 
 
-def _notes(uploads: dict[str, Upload], graded: list[str], attempt: str) -> Iterator[str]:
-    others = {name: it for name, it in uploads.items() if name not in graded}
+def _notes(uploads: dict[str, Upload], graded: dict[str, Upload]) -> Iterator[str]:
     if not graded:
         yield "No file was handed in. Typed text, a link or a comment has to be read by hand."
         return
+    attempt = next(iter(graded.values())).attempt
+    others = {name: it for name, it in uploads.items() if name not in graded}
     work = {name: it for name, it in others.items() if it.name is not None}
-    if earlier := sorted(
-        {it.attempt or name for name, it in work.items() if it.attempt <= attempt}
-    ):
-        yield f"The latest attempt was graded. Earlier, and not graded: {listed(earlier)}."
+    if earlier := {it.attempt or name for name, it in work.items() if it.attempt <= attempt}:
+        yield f"The latest attempt was graded. Earlier, and not graded: {listed(sorted(earlier))}."
     if later := sorted({it.attempt for it in others.values() if it.attempt > attempt}):
         yield f"The attempt of {listed(later)} has no code, so the one before was graded."
 

@@ -41,7 +41,7 @@ class _Version:
         if self.number <= other.number or not self.classes >= other.classes or self.amends(other):
             return False
         if not other.classes:
-            return self.name == other.name
+            return self.name == other.name or other.name.name in self.sources
         is_named_right = other.stem in map(str.casefold, other.classes)
         return self.stem == other.stem or self.is_zip or other.is_zip or not is_named_right
 
