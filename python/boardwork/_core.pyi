@@ -38,6 +38,7 @@ __all__ = [
     "_refusal",
     "_restore_board",
     "_restore_piece",
+    "_steps_to_goal",
     "analyze",
 ]
 __version__: str
