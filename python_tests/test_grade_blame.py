@@ -1,9 +1,9 @@
 """One slip costs one rule, whichever way the class keeps its board."""
 
 import pytest
-from solutions import boards, edit, slips
+from solutions import boards, edit, games, slips, write
 from solutions.boards import CLASSIC, in_move_o, in_move_x
-from support import bad_scripts, blocked, broken
+from support import bad_scripts, blocked, broken, grade, statuses
 
 NEW_BOARD = '[["" for _ in range(8)] for _ in range(8)]'
 
@@ -43,7 +43,8 @@ def test_a_mix_fails_exactly_the_rules_that_it_breaks(
         # The trail of the o pieces shuts the goal. No other slip may earn the points for it.
         ("checks", "row7", ["o leaves a trail"], ["x-wins"]),
         ("checks", "row7", ["o leaves a trail", "an o is missing"], ["x-wins"]),
-        ("checks", "row7", ["o leaves a trail", "False for a move"], ["x-wins"]),
+        # With both, an o that lands on another would leave no trace.
+        ("checks", "row7", ["o leaves a trail", "False for a move"], ["occupied", "x-wins"]),
         (
             "checks",
             "row7",
@@ -63,6 +64,26 @@ def test_slips_that_get_in_each_others_way(grade_source, style, edition, names, 
     report = grade_source(slips.solution(style, edition, names), rules=edition)
     assert set(broken(report)) == {slips.RULES[name] for name in names}
     assert list(blocked(report)) == unreachable
+
+
+@pytest.mark.parametrize(
+    ("style", "answer", "other"),
+    [
+        ("checks", "False for a move", "o leaves a trail"),
+        ("conditions", "None for a move", "refusal loses the piece"),
+    ],
+)
+def test_a_fault_that_other_slips_hide_earns_no_points(grade_source, style, answer, other):
+    names = ["o lands on o", answer, other]
+    report = grade_source(slips.solution(style, "corner", names), rules="corner")
+    assert statuses(report)["occupied"] != "passed"
+
+
+def test_turns_are_blamed_even_where_no_move_fits_in_between(tmp_path):
+    game = games.game(60786)
+    files = {"it/FBoard.py": slips.solution("checks", game, ["takes turns"])}
+    write(tmp_path, files | {"game.toml": games.toml(game)})
+    assert set(broken(grade(tmp_path / "it", {}, rules=tmp_path / "game.toml"))) == {"no-turns"}
 
 
 @pytest.mark.parametrize(

@@ -127,7 +127,11 @@ impl<S: Subject> Experiments<'_, '_, S> {
         }
         let position = step.board.position;
         let between = position.moves(mv.side.other());
-        let between = between.filter(|&other| position.after(other).check(mv.into()).is_ok());
+        let mut between =
+            between.filter(|&other| position.after(other).check(mv.into()).is_ok()).peekable();
+        if between.peek().is_none() {
+            return Some(charge.unless(Rule::NoTurns));
+        }
         let is_cured = between.take(3).any(|other| {
             let mut longer = script.to_vec();
             longer.insert(script.len() - 1, Action::Move(other.into()).into());

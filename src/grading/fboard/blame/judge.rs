@@ -308,7 +308,9 @@ impl Judge<'_> {
         if seen.answer == Answer::Bool(true) && !would_show {
             return accepted(Rule::ReturnValues);
         }
-        Ruling { harmless: self.misreport(false), harmful: None, is_kept: true }
+        // A class that leaves a trail, and gives this answer for a move too, may have made one.
+        let may_have_moved = may_mean_yes && is_onto_own && reading.leaves_trail[side as usize];
+        Ruling { harmless: self.misreport(false), harmful: None, is_kept: !may_have_moved }
     }
 
     /// The charge for an illegal move that was made. Any other reason to refuse it may be the real

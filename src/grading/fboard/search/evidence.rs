@@ -21,6 +21,8 @@ pub struct Evidence {
     /// By side: the squares that it has moved to.
     targets: [SquareSet; 2],
     has_state: bool,
+    /// Whether an o has been refused the square of another.
+    keeps_o_apart: bool,
 }
 
 impl Evidence {
@@ -52,6 +54,8 @@ impl Evidence {
             (Expected::Refusal(_), Method::Move(side)) if step.other_reasons().is_empty() => {
                 keep(side, step.rule());
                 keep(side, Rule::NoSideEffects);
+                self.keeps_o_apart |= step.rule() == Rule::Occupied
+                    && (step.squares() - step.board.position.o()).is_empty();
             }
             (Expected::State(State::XWon), _) => keep(Side::X, step.rule()),
             (Expected::State(State::OWon), _) => keep(Side::O, step.rule()),
@@ -85,7 +89,8 @@ impl Evidence {
             Rule::Start => all(works, can_work),
             Rule::Moves(side) | Rule::Wins(side) => kept[side as usize],
             Rule::OwnPiece | Rule::OffBoardSource => kept[Side::O as usize],
-            Rule::Occupied | Rule::OffBoardTarget | Rule::NoSideEffects => all(kept, can_keep),
+            Rule::Occupied => all(kept, can_keep) && (self.keeps_o_apart || !ideal.keeps_o_apart),
+            Rule::OffBoardTarget | Rule::NoSideEffects => all(kept, can_keep),
             Rule::BoardUpdates | Rule::GameOver => all(works, can_work) && any(kept),
             Rule::NoTurns | Rule::Independent => any(kept),
             Rule::ReturnValues => any(works) && self.has_state,
