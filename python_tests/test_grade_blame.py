@@ -79,6 +79,11 @@ def test_a_fault_that_other_slips_hide_earns_no_points(grade_source, style, answ
     assert statuses(report)["occupied"] != "passed"
 
 
+def test_an_o_that_cannot_reach_another_is_no_reason_to_block_occupied(grade_source):
+    report = grade_source(edit(CLASSIC, ("if self._is_trapped():", "if self._is_trapped:")))
+    assert list(blocked(report)) == ["x-wins", "game-over"]
+
+
 def test_turns_are_blamed_even_where_no_move_fits_in_between(tmp_path):
     game = games.game(60786)
     files = {"it/FBoard.py": slips.solution("checks", game, ["takes turns"])}
@@ -175,6 +180,18 @@ def test_play_after_a_win_is_found_behind_a_crash(grade_source):
 def test_the_other_rules_are_graded_from_a_wrong_start(grade_source):
     report = grade_source(boards.faulty("x starts elsewhere", "x wins too soon"))
     assert (broken(report), report.score) == (["start", "x-wins"], 88)
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        [("[0][3]", "[7][1]"), ("= 0, 3", "= 7, 1")],
+        [("[0][3]", "[0][0]"), ("= 0, 3", "= 0, 0"), ("[7][col]", "[1][col + 1]")],
+    ],
+    ids=["on the goal", "trapped"],
+)
+def test_a_start_at_which_the_game_is_over_is_only_a_wrong_start(grade_source, changes):
+    assert broken(grade_source(edit(CLASSIC, *changes))) == ["start"]
 
 
 TRAIL = """

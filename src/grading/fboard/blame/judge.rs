@@ -31,6 +31,8 @@ pub struct Verdict {
     pub mistakes: Vec<Mistake>,
     /// The calls that did the right thing, and not by luck.
     pub kept: Vec<Step>,
+    /// The other calls that were judged.
+    pub doubted: Vec<Step>,
     /// The legal move that the script did not get past.
     pub obstacle: Option<(Board, Move)>,
     /// The first call that damaged the grid, what it would be charged with, and the squares.
@@ -93,6 +95,11 @@ pub fn judge(reading: &Reading, start: Position, script: &[Call], transcript: &[
             history.crash =
                 ruling.harmless.filter(|it| it.symptom.is_failure()).map(|it| (index, it));
         }
+        if ruling.is_kept && !history.may_be_luck(step) {
+            verdict.kept.push(step);
+        } else {
+            verdict.doubted.push(step);
+        }
         if let Some(charge) = ruling.harmful {
             let is_illegal = matches!(step.expected, Expected::Refusal(_));
             verdict.obstacle = history.last_move.filter(|_| !is_illegal);
@@ -100,9 +107,6 @@ pub fn judge(reading: &Reading, start: Position, script: &[Call], transcript: &[
                 .mistakes
                 .push(mistake(history.culprit(step, charge).unwrap_or((index, charge)), true));
             break;
-        }
-        if ruling.is_kept && !history.may_be_luck(step) {
-            verdict.kept.push(step);
         }
         history.update(reading, index, step, seen);
         if let Some((_, charge)) = history.first_culprit(history.damaged) {

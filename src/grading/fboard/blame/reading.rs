@@ -2,7 +2,7 @@
 
 use super::legend::{Grid, Legend, Opening};
 use super::replay::{Replayer, Seen, Snapshot};
-use crate::fboard::{Attempt, Edition, Move, Position, Side};
+use crate::fboard::{Attempt, Edition, Move, Position, Side, State};
 use crate::grading::fboard::model::{Action, Call, Script, wrapped};
 use crate::grading::{Answer, Purpose, Subject};
 use crate::square::{Coordinates, Square, SquareSet};
@@ -28,8 +28,9 @@ impl Start {
         let right = Position::start(edition);
         let grid = self.grid.unwrap_or(right.into());
         let x = self.x_moves_from.or(grid.x.iter().next()).unwrap_or(right.x());
-        let is_playable = grid.x.len() <= 1 && grid.o.len() <= 8;
-        is_playable.then(|| Position::unchecked(edition, x, grid.o.without(x)))
+        let has_few_pieces = grid.x.len() <= 1 && grid.o.len() <= 8;
+        let position = has_few_pieces.then(|| Position::unchecked(edition, x, grid.o.without(x)));
+        position.filter(|it| it.state() == State::Unfinished)
     }
 }
 

@@ -149,6 +149,7 @@ impl<'a, S: Subject> Account<'a, S> {
         }
         self.known.learn(&verdict);
         verdict.kept.iter().for_each(|&step| self.evidence.add(step));
+        verdict.doubted.iter().for_each(|&step| self.evidence.doubt(step));
         let last = verdict.mistakes.last().filter(|last| last.derails);
         let length = last.map_or(script.len(), |it| it.index + usize::from(!it.answer.is_fatal()));
         self.offer_samples(&script[..length]);

@@ -23,6 +23,9 @@ pub struct Evidence {
     has_state: bool,
     /// Whether an o has been refused the square of another.
     keeps_o_apart: bool,
+    /// Whether one has tried, and was not seen to be refused. On a grid, an o that lands on another
+    /// can look just like some other fault.
+    may_stack_o: bool,
 }
 
 impl Evidence {
@@ -54,14 +57,18 @@ impl Evidence {
             (Expected::Refusal(_), Method::Move(side)) if step.other_reasons().is_empty() => {
                 keep(side, step.rule());
                 keep(side, Rule::NoSideEffects);
-                self.keeps_o_apart |= step.rule() == Rule::Occupied
-                    && (step.squares() - step.board.position.o()).is_empty();
+                self.keeps_o_apart |= is_o_onto_o(step);
             }
             (Expected::State(State::XWon), _) => keep(Side::X, step.rule()),
             (Expected::State(State::OWon), _) => keep(Side::O, step.rule()),
             (Expected::State(State::Unfinished), _) => self.has_state = true,
             _ => {}
         }
+    }
+
+    /// Counts a call that was not seen to do the right thing.
+    pub fn doubt(&mut self, step: Step) {
+        self.may_stack_o |= is_o_onto_o(step);
     }
 
     /// Whether a side's method tells legal moves from illegal ones at all. Its refusals prove
@@ -89,13 +96,17 @@ impl Evidence {
             Rule::Start => all(works, can_work),
             Rule::Moves(side) | Rule::Wins(side) => kept[side as usize],
             Rule::OwnPiece | Rule::OffBoardSource => kept[Side::O as usize],
-            Rule::Occupied => all(kept, can_keep) && (self.keeps_o_apart || !ideal.keeps_o_apart),
+            Rule::Occupied => all(kept, can_keep) && (self.keeps_o_apart || !self.may_stack_o),
             Rule::OffBoardTarget | Rule::NoSideEffects => all(kept, can_keep),
             Rule::BoardUpdates | Rule::GameOver => all(works, can_work) && any(kept),
             Rule::NoTurns | Rule::Independent => any(kept),
             Rule::ReturnValues => any(works) && self.has_state,
         }
     }
+}
+
+fn is_o_onto_o(step: Step) -> bool {
+    step.rule() == Rule::Occupied && (step.squares() - step.board.position.o()).is_empty()
 }
 
 /// For each sort of call, the first script that ends in one. A board's data members are looked at
