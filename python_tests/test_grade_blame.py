@@ -86,9 +86,9 @@ def test_an_o_that_cannot_reach_another_is_no_reason_to_block_occupied(grade_sou
 
 def test_turns_are_blamed_even_where_no_move_fits_in_between(tmp_path):
     game = games.game(60786)
-    files = {"it/FBoard.py": slips.solution("checks", game, ["takes turns"])}
-    write(tmp_path, files | {"game.toml": games.toml(game)})
-    assert set(broken(grade(tmp_path / "it", {}, rules=tmp_path / "game.toml"))) == {"no-turns"}
+    rules = write(tmp_path, {"game.toml": games.toml(game)}) / "game.toml"
+    files = {"FBoard.py": slips.solution("checks", game, ["takes turns"])}
+    assert set(broken(grade(tmp_path / "it", files, rules=rules))) == {"no-turns"}
 
 
 @pytest.mark.parametrize(

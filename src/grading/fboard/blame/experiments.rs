@@ -1,7 +1,7 @@
 //! Looks for the causes of a mistake that no snapshot shows, by changing the calls before it.
 
 use super::{Charge, Example, Mistake, Reading, Replayer, Symptom, judge};
-use crate::fboard::{Position, Side};
+use crate::fboard::{Move, Position, Side};
 use crate::grading::fboard::model::{Action, Call, Expected, Method, Rule, Script, Step, follow};
 use crate::grading::{Purpose, Subject};
 
@@ -126,13 +126,12 @@ impl<S: Subject> Experiments<'_, '_, S> {
             return None;
         }
         let position = step.board.position;
-        let between = position.moves(mv.side.other());
-        let mut between =
-            between.filter(|&other| position.after(other).check(mv.into()).is_ok()).peekable();
-        if between.peek().is_none() {
+        let fits = |&other: &Move| position.after(other).check(mv.into()).is_ok();
+        let between: Vec<_> = position.moves(mv.side.other()).filter(fits).take(3).collect();
+        if between.is_empty() {
             return Some(charge.unless(Rule::NoTurns));
         }
-        let is_cured = between.take(3).any(|other| {
+        let is_cured = between.into_iter().any(|other| {
             let mut longer = script.to_vec();
             longer.insert(script.len() - 1, Action::Move(other.into()).into());
             let transcript = self.replayer.watch(&longer, Purpose::Required);

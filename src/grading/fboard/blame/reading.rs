@@ -28,9 +28,10 @@ impl Start {
         let right = Position::start(edition);
         let grid = self.grid.unwrap_or(right.into());
         let x = self.x_moves_from.or(grid.x.iter().next()).unwrap_or(right.x());
-        let has_few_pieces = grid.x.len() <= 1 && grid.o.len() <= 8;
-        let position = has_few_pieces.then(|| Position::unchecked(edition, x, grid.o.without(x)));
-        position.filter(|it| it.state() == State::Unfinished)
+        let position = Position::unchecked(edition, x, grid.o.without(x));
+        let is_playable =
+            grid.x.len() <= 1 && grid.o.len() <= 8 && position.state() == State::Unfinished;
+        is_playable.then_some(position)
     }
 }
 
