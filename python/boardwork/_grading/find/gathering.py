@@ -7,9 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from boardwork._grading.find import files, notebooks
+from boardwork._grading.find.archives import unpack
 from boardwork._grading.find.submission import MOST_ZIPS, Submission, is_old_copy
 from boardwork._grading.find.wanted import Wanted
-from boardwork._grading.find.zips import unpack
 from boardwork._grading.model.errors import Unusable
 from boardwork._grading.model.file_names import FileNames
 

@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from boardwork._grading.find import files, gathering, gradescope, notebooks, platforms, versions
+from boardwork._grading.find.archives import unpack
 from boardwork._grading.find.platforms import Upload
 from boardwork._grading.find.wanted import Wanted
-from boardwork._grading.find.zips import unpack
 from boardwork._grading.model.errors import TooMuch, Unusable, UsageError
 from boardwork._grading.model.file_names import FileNames
 from boardwork._grading.model.results import Person
