@@ -128,7 +128,7 @@ impl Reply {
     /// Whether the assignment leaves room for this answer, even if it is not ours.
     pub fn is_free(self) -> bool {
         match (self.question, self.meaning()) {
-            (Question::CanMove(_), Answer::Raised(_)) => self.question.is_off_the_board(),
+            (Question::CanMove(_), Answer::Raised(_)) if self.question.is_off_the_board() => true,
             (_, Answer::Bool(_) | Answer::Raised(_)) => self.is_about_own_square(),
             _ => false,
         }
