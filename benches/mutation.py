@@ -4,6 +4,7 @@ import sys
 from argparse import ArgumentParser
 from concurrent.futures import ProcessPoolExecutor
 
+import correct
 import editions
 import mixes
 import mutants
@@ -12,12 +13,13 @@ PARTS = {
     "mutants": lambda pool, _: mutants.measure(pool),
     "mixes": mixes.measure,
     "editions": editions.measure,
+    "correct": correct.measure,
 }
 
 if __name__ == "__main__":
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=list(PARTS))
-    parser.add_argument("--seed", type=int, default=1, help="for the mixes and the editions")
+    parser.add_argument("--seed", type=int, default=1, help="for all but the mutants")
     options = parser.parse_args()
     with ProcessPoolExecutor() as pool:
         met = [PARTS[it](pool, options.seed) for it in ([options.only] if options.only else PARTS)]

@@ -24,29 +24,6 @@ def limits_for(words):
     return {"call_limit": 0.5} if "never" in words else {}
 
 
-ACCENTED = f"# Zoë \u2013 façade\n{CLASSIC}"
-
-
-@pytest.mark.parametrize(
-    ("data", "note"),
-    [
-        (ACCENTED.encode("utf-8-sig"), None),
-        (ACCENTED.replace("\n", "\r\n").encode(), None),
-        (ACCENTED.replace("\n", "\r").encode(), None),
-        (f"# coding: cp1252\n{ACCENTED}".encode("cp1252"), None),
-        (ACCENTED.encode("cp1252"), "Windows-1252"),
-        (ACCENTED.encode("utf-16"), "UTF-16"),
-        (ACCENTED.encode("utf-16-be"), "UTF-16"),
-        (ACCENTED.replace("    ", "\xa0" * 4).encode(), "no-break spaces"),
-    ],
-    ids=["BOM", "CRLF", "CR", "declared", "cp1252", "UTF-16", "UTF-16 without BOM", "NBSP"],
-)
-def test_any_encoding_grades_as_the_clean_file(grade_source, data, note):
-    report = grade_source(data)
-    assert report.passed
-    assert [note in it for it in report.notes if "saved as" in it] == ([True] if note else [])
-
-
 @pytest.mark.parametrize("name", ["fboard.py", "FBoard (1).py", "FBoard.py.txt", "game.py"])
 def test_a_wrong_name_costs_only_its_own_rule(grade_source, name):
     report = grade_source(CLASSIC, name, {"test_FBoard.py": "raise SystemExit"})

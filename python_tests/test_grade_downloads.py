@@ -79,6 +79,52 @@ DOWNLOADS = {
             ("ed", "15", False, ONE | {"helper.py": ""}, 2),
         ],
     ),
+    "canvas, a group that is graded individually, and a copy made by hand": (
+        {
+            "ann_11_101_FBoard.py": NEW,
+            "bo_12_101_FBoard.py": NEW,
+            "cy_13_102_FBoard.py": NEW,
+            "cy_13_102_notes copy.py": "",
+        },
+        "Canvas",
+        [
+            ("ann", "11", False, ONE, 0),
+            ("bo", "12", False, ONE, 0),
+            ("cy", "13", False, ONE | {"notes copy.py": ""}, 0),
+        ],
+    ),
+    "moodle's default group": (
+        {
+            "Default group_assignsubmission_file_FBoard.py": NEW,
+            "Default group_assignsubmission_file_test.py": "",
+            "Team 1_7_assignsubmission_file_FBoard.py": NEW,
+        },
+        "Moodle",
+        [("Default group", None, None, ONE | {"test.py": ""}, 0), ("Team 1", "7", None, ONE, 0)],
+    ),
+    "blackboard in French, with one odd title": (
+        {
+            "TP_3_ann_Tentative_2026-10-02-09-00-00_FBoard.py": NEW,
+            "TP_3_b_li_Tentative_2026-10-02-09-00-00_FBoard.py": NEW,
+            "Retard_cy_Tentative_2026-10-09-09-00-00_FBoard.py": NEW,
+        },
+        "Blackboard",
+        [(it, it, None, ONE, 0) for it in ("ann", "b_li", "cy")],
+    ),
+    **{
+        f"brightspace: {later}": (
+            {f"81-5 - Ann - {earlier}/FBoard.py": OLD, f"81-5 - Ann - {later}/FBoard.py": NEW},
+            "Brightspace",
+            [("Ann", "81", None, ONE, 1)],
+        )
+        for earlier, later in [
+            ("30 September 2025 310 PM", "1 October 2025 905 AM"),
+            ("9 Sep, 2025 0905", "9 Sep, 2025 1510"),
+            ("2025-09-30 1510", "2025-10-01 0905"),
+            ("30_09_2025 1510", "13_10_2025 0905"),
+            ("30 juin 2025 15h10", "1 juillet 2025 9h05"),
+        ]
+    },
     "anonymous": (
         {
             "anon_aB3x9_11_FBoard.py": NEW,
@@ -159,6 +205,18 @@ def test_one_row_for_each_student_with_the_latest_attempt(tmp_path, download):
     assert read(tmp_path, files) == (platform, rows)
 
 
+def test_attempts_whose_dates_are_ambiguous_are_not_guessed(tmp_path):
+    files = {f"81-5 - Ann - {day} 1510/FBoard.py": NEW for day in ("3_4_2025", "4_3_2025")}
+    output = command("grade", "--class", write(tmp_path, files)).stdout
+    assert "incomplete: Cannot tell which attempt is the latest" in output
+
+
+def test_gradescopes_metadata_has_a_limit(tmp_path):
+    write(tmp_path, {"submission_1/FBoard.py": NEW, "submission_metadata.yml": "[" * (21 << 20)})
+    result = command("grade", "--class", tmp_path)
+    assert (result.returncode, "limit of 20 MB" in result.stderr) == (2, True)
+
+
 @pytest.fixture
 def canvas(tmp_path):
     files = {
@@ -166,6 +224,7 @@ def canvas(tmp_path):
         "roezoë_LATE_4568_9002_FBoard-1.py": boards.CLASSIC,
         "added_by_hand.py": boards.CLASSIC,
         "al_4569_text.html": "",
+        "wu_4570_9003_work.7z": "7z",
     }
     return zipped(tmp_path / "submissions.zip", files)
 
@@ -180,13 +239,14 @@ def test_the_file_for_canvas_has_the_ids_and_nobody_without_one(tmp_path, canvas
     ]
     assert result.stdout == ""
     assert "from Canvas" in result.stderr
-    assert "added_by_hand, al." in result.stderr
+    assert "added_by_hand, al, wu." in result.stderr
 
 
 def test_new_columns_and_fields(canvas):
     output = command("grade", "--class", canvas, "--format", "csv").stdout
-    header, *_, last = csv.reader(io.StringIO(output))
+    header, *_, last, unread = csv.reader(io.StringIO(output))
     assert (header[-4:], last[-3:]) == (["faults", "id", "email", "late"], ["4568", "", "true"])
+    assert unread[:2] == ["wu", "incomplete"]
     document = json.loads(command("grade", "--class", canvas, "--format", "json").stdout)
     assert document["platform"] == "Canvas"
     assert (

@@ -76,17 +76,6 @@ def test_what_was_not_graded_is_named(tmp_path, name, words):
     assert words in grade(tmp_path, FOLDERS[name]).notes[0]
 
 
-def test_a_notebook_costs_only_the_files_name(tmp_path):
-    cells = [
-        "!pip install x",
-        f"%%writefile FBoard.py\n{boards.CLASSIC}",
-        "fb = FBoard()\nfb.move_x?",
-        "a scrap",
-        "fb",
-    ]
-    assert broken(grade(tmp_path, {"work.ipynb": notebook(*cells)})) == ["file-name"]
-
-
 def test_the_unicode_path_field_gives_the_name(tmp_path):
     entry = zipfile.ZipInfo("____/FBOARD.PY")
     field = struct.pack("<BL", 1, zlib.crc32(entry.filename.encode())) + "作业/FBoard.py".encode()

@@ -198,7 +198,9 @@ def test_a_king_is_checked_if_there_is_one(tmp_path):
             marks=needs_java,
         ),
         pytest.param(
-            under("src", JAVA | {"Rook.java": "\nimport javafx.util.Pair;\n" + JAVA["Rook.java"]}),
+            under(
+                "src", JAVA | {"Rook.java": "\nimport javafx.util.Pair;\nclass Rook { Pair p; }"}
+            ),
             "import",
             "src/Rook.java, line 2 does not compile: package javafx.util",
             marks=needs_java,
@@ -277,7 +279,7 @@ def test_a_dangerous_zip_is_refused(tmp_path, files, words):
 @pytest.mark.parametrize(("size", "words"), [(100, "not a zip"), (21 << 20, "20 MB")])
 def test_a_file_that_is_no_usable_zip_is_refused(tmp_path, size, words):
     report = boardwork.grade(write(tmp_path, {"work.zip": bytes(size)}) / "work.zip")
-    assert words in report.faults[0].message
+    assert words in [*report.notes, *(fault.message for fault in report.faults)][0]
 
 
 @pytest.mark.parametrize("rules", ["single-step", "row7"])

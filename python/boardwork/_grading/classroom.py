@@ -15,8 +15,8 @@ from boardwork._grading.assignments import (
 from boardwork._grading.find import gathering
 from boardwork._grading.find.files import scratch_folder
 from boardwork._grading.find.roster import Roster, Student
-from boardwork._grading.grade import grade_one
-from boardwork._grading.model.errors import Cancelled, NotGraded, Unusable, UsageError
+from boardwork._grading.grade import grade_one, leave_untried
+from boardwork._grading.model.errors import Cancelled, NotGraded, Unreadable, Unusable, UsageError
 from boardwork._grading.model.results import Entry, Results
 from boardwork._grading.model.rubric import Edition
 from boardwork._grading.model.settings import Settings
@@ -75,6 +75,8 @@ def _grade(student: Student, settings: Settings) -> Entry:
     try:
         with scratch_folder() as scratch:
             report = grade_one(student.submission(scratch), settings, one_student=True)
+    except Unreadable as error:
+        report = leave_untried(error, chosen_edition(settings)).report(student.shown_path)
     except NotGraded as error:
         return Entry(student.person, reason=error.cause)
     except Cancelled:

@@ -15,9 +15,11 @@ from boardwork._grading.assignments import (
 from boardwork._grading.edition_file.reading import named_rules
 from boardwork._grading.find import gathering
 from boardwork._grading.find.files import scratch_folder
+from boardwork._grading.find.submission import Submission
 from boardwork._grading.model.errors import (
     NotGraded,
     TooMuch,
+    Unreadable,
     Unusable,
     UsageError,
     is_the_machines_fault,
@@ -109,7 +111,9 @@ def _findings(path: Path, settings: Settings, *, one_student: bool) -> Findings:
                 )
             guess = guess_edition(submission)
             edition = chosen_edition(settings, guess)
-            return assignment_of(edition).check(submission, edition, scratch, settings)
+            return _check(submission, edition, scratch, settings)
+        except Unreadable as error:
+            return leave_untried(error, chosen_edition(settings, guess))
         except Unusable as error:
             reason = str(error)
             if isinstance(error, TooMuch) and not one_student:
@@ -121,6 +125,23 @@ def _findings(path: Path, settings: Settings, *, one_student: bool) -> Findings:
                 raise
             reason = f"Cannot read {error.filename}: {error.strerror}."
             return _unusable(reason, chosen_edition(settings, guess))
+
+
+def _check(submission: Submission, edition: Edition, scratch: Path, settings: Settings) -> Findings:
+    """Finding no solution costs points only if all that could hold one has been read."""
+    unread = None if submission.has_a_solution() else submission.find_unread()
+    try:
+        findings = assignment_of(edition).check(submission, edition, scratch, settings)
+    except Unusable as error:
+        raise unread or error from None
+    if unread and not findings.calls:
+        raise unread
+    return findings
+
+
+def leave_untried(error: Unreadable, edition: Edition) -> Findings:
+    note = printable(f"{error} To finish the grade, {error.remedy}, or judge it by hand.")
+    return Findings(edition, untried=dict.fromkeys(edition.rule_names, note), complete=False)
 
 
 def _unusable(reason: str, edition: Edition) -> Findings:

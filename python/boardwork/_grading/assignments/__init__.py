@@ -66,11 +66,20 @@ def assignment_of(edition: Edition) -> Assignment:
     return next(it for it in ASSIGNMENTS if EDITIONS[edition.based_on] in it.editions)
 
 
+def _is_defined(submission: Submission, paths: list[Path], assignment: Assignment) -> bool:
+    return any(submission.defines(path, *assignment.classes) for path in paths)
+
+
 def guess_edition(submission: Submission) -> Edition | None:
     """The default edition of the assignment that the files are for. A named file tells first."""
     for paths in ([submission.named] if submission.named else [], submission.code()):
         for assignment in ASSIGNMENTS:
-            if any(submission.defines(path, "|".join(assignment.classes)) for path in paths):
+            # A helper may have the name of another assignment's class, but not its methods.
+            names = {name for path in paths for name in submission.parse(path).identifiers}
+            if _is_defined(submission, paths, assignment) and names & {*assignment.methods}:
+                return assignment.editions[0]
+        for assignment in ASSIGNMENTS:
+            if _is_defined(submission, paths, assignment):
                 return assignment.editions[0]
         for assignment in ASSIGNMENTS:
             if any(assignment.resembles(submission, path) for path in paths):

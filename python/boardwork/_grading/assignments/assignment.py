@@ -19,6 +19,7 @@ class Assignment:
     languages: tuple[Language, ...]
     classes: tuple[str, ...]
     """A file that defines one of these is a solution."""
+    methods: tuple[str, ...]
     resembles: Callable[[Submission, Path], bool]
     """Whether a file that defines none of them still seems meant for this assignment."""
     check: Callable[[Submission, Edition, Path, Settings], Findings]

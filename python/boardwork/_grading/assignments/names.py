@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 
+from boardwork._grading.find.wanted import Declarations
 from boardwork._grading.languages.language import Form, Program
 from boardwork._grading.run.replies import Class
 
@@ -58,13 +59,18 @@ def methods_meant(cls: Class, arities: dict[str, int], taken: str = "") -> dict[
     )
 
 
-def constructors_meant(program: Program, form: Form, code: str) -> dict[str, str]:
+def has_any(cls: Class, arities: dict[str, int]) -> bool:
+    """Whether a class has one of these methods, under its own name or a misspelt one."""
+    return any(map(cls.named, arities)) or bool(methods_meant(cls, arities))
+
+
+def constructors_meant(program: Program, form: Form, code: list[Declarations]) -> dict[str, str]:
     """For each class that has no constructor, the method that was meant to be it, such as `_init_`.
     One that the `code` calls is what it says."""
     found = {}
     for name, cls in program.classes.items():
         written = {it.name.replace(f"_{name}__", "__"): it.name for it in cls.methods}
-        unused = [it for it in written if not re.search(rf"\.\s*{re.escape(it)}\b", code)]
+        unused = [it for it in written if not any(it in file.members for file in code)]
         near = [it for it in unused if _likeness(CONSTRUCTOR, it) >= 0.75]
         if form.lacks_constructor(cls) and len(near) == 1:
             found[name] = written[near[0]]

@@ -13,7 +13,7 @@ from boardwork._grading.assignments import EDITIONS, assignment_of, chosen_editi
 from boardwork._grading.assignments.fboard import FBOARD
 from boardwork._grading.assignments.fboard.rules import KEYS, METHODS
 from boardwork._grading.edition_file.tables import Value
-from boardwork._grading.find.decoding import read_text
+from boardwork._grading.find.decoding import NO_BREAK_SPACE, read_text
 from boardwork._grading.model.errors import Unusable, UsageError
 from boardwork._grading.model.rubric import TESTS, rule_of
 from boardwork._grading.model.rules import VISIBILITIES, Contents, Rules
@@ -44,7 +44,8 @@ def load_rules(path: str | os.PathLike[str]) -> Rules:
     try:
         if not file.is_file():
             raise UsageError("there is no such file")
-        return parse(printable(file.name), str(file.parent), read_text(file))
+        text = read_text(file).replace(NO_BREAK_SPACE, " ")
+        return parse(printable(file.name), str(file.parent), text)
     except (UsageError, Unusable, OSError) as error:
         raise UsageError(printable(f"{os.fspath(path)}: {error}")) from None
 

@@ -1,15 +1,19 @@
-"""Unpacks a zip, within limits, and under names that every system accepts."""
+"""Unpacks a zip or a tar archive, within limits, and under names that every system accepts."""
 
+import contextlib
+import functools
 import os
 import re
 import shutil
 import stat
 import struct
+import tarfile
 import zipfile
 import zlib
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import IO, Any, NamedTuple
 
-from boardwork._grading.find.decoding import is_utf8
 from boardwork._grading.find.files import (
     CLASS,
     ENVIRONMENT_MARKS,
@@ -18,7 +22,7 @@ from boardwork._grading.find.files import (
     Limits,
     is_clutter,
 )
-from boardwork._grading.model.errors import TooMuch, Unusable, is_the_machines_fault
+from boardwork._grading.model.errors import TooMuch, Unreadable, Unusable, is_the_machines_fault
 from boardwork._grading.model.file_names import FileNames
 from boardwork._grading.model.settings import MB
 
@@ -27,17 +31,44 @@ Parts = tuple[str, ...]
 _UNICODE_PATH = 0x7075
 _DEPTH = 20
 _ABSOLUTE = re.compile(r"/|[A-Za-z]:/")
+_SUFFIXES = (
+    *(".zip", ".tar", ".gz", ".tgz", ".bz2", ".tbz", ".tbz2", ".xz", ".txz"),
+    *(".7z", ".rar", ".zipx", ".zst", ".tzst", ".lz", ".lzma", ".z"),
+)
+
+
+class _Entry(NamedTuple):
+    """A file, folder or link in an archive of either kind."""
+
+    name: str
+    """The name of a folder ends with a slash."""
+    size: int
+    packed_size: float
+    open: Callable[[], IO[bytes] | None]
+    read_link: Callable[[], str] | None
+    """Returns where a link leads, from the link's own folder."""
+
+
+def is_archive(path: Path) -> bool:
+    """Whether a file's name is that of an archive, even of a kind that we cannot open."""
+    return path.suffix.lower() in _SUFFIXES
+
+
+def stem(archive: Path) -> str:
+    """`hw` for both `hw.zip` and `hw.tar.gz`."""
+    return re.sub(r"(?i)\.tar$", "", archive.stem)
 
 
 def unpack(archive: Path, into: Path, limits: Limits = SUBMISSION) -> dict[Path, str]:
-    """Unpacks a zip, unless it is too large or reaches outside its folder. Returns the name that
-    the zip has for each file and folder."""
-    size = archive.stat().st_size
-    if size > (CLASS if zipfile.is_zipfile(archive) else limits).packed:
+    """Unpacks an archive, unless it is too large or reaches outside its folder. Returns the name
+    that the archive has for each file and folder."""
+    is_tar = _is_tar(archive)
+    # Clutter counts towards no limit, so an archive that we can open may be larger.
+    if archive.stat().st_size > (CLASS if is_tar or zipfile.is_zipfile(archive) else limits).packed:
         raise _too_large(limits)
     try:
-        with zipfile.ZipFile(archive) as zipped:
-            entries = _wanted(zipped, limits)
+        with _list_tar(archive, limits) if is_tar else _list_zip(archive) as listing:
+            entries = _select(listing, limits)
             _require_within(limits, list(entries.values()))
             into.mkdir(parents=True)
             places = _places(sorted(entries), into)
@@ -45,52 +76,138 @@ def unpack(archive: Path, into: Path, limits: Limits = SUBMISSION) -> dict[Path,
                 places[parts].parent.mkdir(parents=True, exist_ok=True)
                 if parts[-1].endswith("/"):
                     places[parts].mkdir(exist_ok=True)
-                else:
-                    with zipped.open(entry) as source, places[parts].open("wb") as target:
+                elif source := entry.open():
+                    with source, places[parts].open("wb") as target:
                         shutil.copyfileobj(source, target)
     except Unusable:
         raise
     except Exception as error:  # Each compression method has exceptions of its own.
         if is_the_machines_fault(error):
             raise
+        shutil.rmtree(into, ignore_errors=True)  # Half of a solution must not be graded.
         reason = error.strerror if isinstance(error, OSError) and error.strerror else error
         if "encrypted" in str(error):
             reason = "it needs a password"
-        raise Unusable(f"The zip cannot be unpacked: {reason}.") from None
+        elif "not a zip" in str(error):
+            reason = "it is not a zip or a tar archive"
+        raise Unreadable(
+            f"{archive.name} cannot be unpacked: {reason}.",
+            "unpack it and hand in its files, or a plain zip of them",
+        ) from None
     return {place: parts[-1].removesuffix("/") for parts, place in places.items() if parts}
 
 
+@contextlib.contextmanager
+def _list_zip(archive: Path) -> Iterator[list[_Entry]]:
+    def read_link(info: zipfile.ZipInfo) -> str:
+        with zipped.open(info) as link:
+            return link.read(4096).decode(errors="replace")
+
+    with zipfile.ZipFile(archive) as zipped:
+        yield [
+            _Entry(
+                _read_zip_name(info),
+                info.file_size,
+                info.compress_size,
+                functools.partial(zipped.open, info),
+                functools.partial(read_link, info)
+                if stat.S_ISLNK(info.external_attr >> 16)
+                else None,
+            )
+            for info in zipped.infolist()
+        ]
+
+
+class _TarHeader(tarfile.TarInfo):
+    @classmethod
+    def frombuf(cls, *arguments: Any) -> Any:
+        """tarfile would read a long name into memory, whatever size its header claims."""
+        header = super().frombuf(*arguments)
+        if header.size > MB and not header.isreg():
+            raise TooMuch("The archive has a name that is longer than the limit of 1 MB.")
+        return header
+
+
+def _is_tar(archive: Path) -> bool:
+    """An empty archive does not count, since any file that starts with zeros reads as one."""
+    try:
+        with tarfile.open(archive, tarinfo=_TarHeader) as tar:
+            return tar.next() is not None
+    except (tarfile.TarError, EOFError, zlib.error):
+        return False
+
+
+@contextlib.contextmanager
+def _list_tar(archive: Path, limits: Limits) -> Iterator[list[_Entry]]:
+    def read_link(info: tarfile.TarInfo) -> str:
+        """A hard link gives its target from the top of the archive."""
+        is_from_top = info.islnk() and not _ABSOLUTE.match(info.linkname)
+        depth = os.path.normpath(info.name).count(os.sep) if is_from_top else 0
+        return "../" * depth + info.linkname
+
+    with tarfile.open(archive, tarinfo=_TarHeader, encoding="utf-8", errors="replace") as tar:
+        # Listing decompresses everything, clutter too, so stop at the largest limit that we have.
+        total = 0
+        for count, info in enumerate(tar, 1):
+            total += info.size
+            if count > CLASS.entries:
+                raise _too_many(limits)
+            if total > CLASS.unpacked:
+                raise _unpacks_too_large(limits)
+        ratio = min(archive.stat().st_size / max(total, 1), 1)
+        yield [
+            _Entry(
+                info.name.replace("\\", "/") + ("/" if info.isdir() else ""),
+                info.size,
+                info.size * ratio,
+                functools.partial(tar.extractfile, info),
+                functools.partial(read_link, info) if info.issym() or info.islnk() else None,
+            )
+            for info in tar
+        ]
+
+
 def _too_large(limits: Limits) -> TooMuch:
-    return TooMuch(f"The zip is larger than the limit of {limits.packed // MB} MB.")
+    return TooMuch(f"The archive is larger than the limit of {limits.packed // MB} MB.")
 
 
-def _require_within(limits: Limits, entries: list[zipfile.ZipInfo]) -> None:
+def _too_many(limits: Limits) -> TooMuch:
+    return TooMuch(f"The archive has more than the limit of {limits.entries:,} entries.")
+
+
+def _unpacks_too_large(limits: Limits) -> TooMuch:
+    return TooMuch(f"The archive unpacks to more than the limit of {limits.unpacked // MB} MB.")
+
+
+def _require_within(limits: Limits, entries: list[_Entry]) -> None:
     if len(entries) > limits.entries:
-        raise TooMuch(f"The zip has more than the limit of {limits.entries:,} entries.")
-    if sum(entry.compress_size for entry in entries) > limits.packed:
+        raise _too_many(limits)
+    if sum(entry.packed_size for entry in entries) > limits.packed:
         raise _too_large(limits)
-    # zipfile never reads more of an entry than it declares.
-    if sum(entry.file_size for entry in entries) > limits.unpacked:
-        raise TooMuch(f"The zip unpacks to more than the limit of {limits.unpacked // MB} MB.")
+    # Neither library reads more of an entry than it declares.
+    if sum(entry.size for entry in entries) > limits.unpacked:
+        raise _unpacks_too_large(limits)
 
 
-def _wanted(zipped: zipfile.ZipFile, limits: Limits) -> dict[Parts, zipfile.ZipInfo]:
-    """The entries that are no links and no clutter. The name of a folder ends with a slash."""
-    named = [(_name(entry), entry) for entry in zipped.infolist()]
-    environments = _environments([name for name, _ in named])
+def _select(entries: list[_Entry], limits: Limits) -> dict[Parts, _Entry]:
+    """The entries that are no links and no clutter, by the parts of their paths."""
+    environments = _environments([entry.name for entry in entries])
     wanted = {}
-    for name, entry in named:
-        if _ABSOLUTE.match(name) or ".." in name.split("/"):
-            raise Unusable(f"The zip has a path that leaves its folder: {name[:200]}")
+    for entry in entries:
+        name = entry.name
         parts = [it for it in re.findall(r"[^/]+/?", name) if it != "./"]
+        if not parts:  # The top folder itself, as `./` or Dropbox's `/`.
+            continue
+        if _ABSOLUTE.match(name) or ".." in name.split("/"):
+            raise Unusable(f"The archive has a path that leaves its folder: {name[:200]}")
         if f"{name}/".lower().startswith(environments) or any(
             is_clutter(it.rstrip("/")) for it in parts
         ):
             continue
-        if stat.S_ISLNK(entry.external_attr >> 16):
-            if not limits.any_link and _leads_out(zipped, entry, name):
-                raise Unusable(f"The zip has a link that leaves its folder: {name[:200]}")
-        elif parts:
+        if entry.read_link:
+            if not limits.any_link and _leads_out(name, entry.read_link()):
+                raise Unusable(f"The archive has a link that leaves its folder: {name[:200]}")
+        else:
             if len(parts) > _DEPTH:  # No system takes a path of any length.
                 parts[_DEPTH - 2 : -1] = ["".join(parts[_DEPTH - 2 : -1])]
             wanted[tuple(parts)] = entry
@@ -104,7 +221,7 @@ def _environments(names: list[str]) -> tuple[str, ...]:
     return tuple(f"{home}{part}/" for home in homes for part in ENVIRONMENT_PARTS)
 
 
-def _name(entry: zipfile.ZipInfo) -> str:
+def _read_zip_name(entry: zipfile.ZipInfo) -> str:
     """Only some versions of Python read the field that holds a name in Unicode, so this does."""
     name = entry.orig_filename
     if not entry.flag_bits & 0x800:
@@ -114,13 +231,13 @@ def _name(entry: zipfile.ZipInfo) -> str:
             field, extra = extra[4 : 4 + size], extra[4 + size :]
             if kind == _UNICODE_PATH and field[:5] == struct.pack("<BL", 1, zlib.crc32(raw)):
                 raw = field[5:] or raw
-        name = raw.decode() if is_utf8(raw) else name  # macOS writes UTF-8 and does not say so.
+        with contextlib.suppress(UnicodeDecodeError):  # macOS writes UTF-8 and does not say so.
+            name = raw.decode()
     return name.replace("\\", "/")  # As some Windows tools write it.
 
 
-def _leads_out(zipped: zipfile.ZipFile, entry: zipfile.ZipInfo, name: str) -> bool:
-    with zipped.open(entry) as link:
-        target = link.read(4096).decode(errors="replace").replace("\\", "/")
+def _leads_out(name: str, target: str) -> bool:
+    target = target.replace("\\", "/")
     reached = os.path.normpath(f"{name}/../{target}").replace("\\", "/")
     return bool(_ABSOLUTE.match(target)) or reached.split("/")[0] == ".."
 

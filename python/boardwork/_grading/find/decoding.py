@@ -1,9 +1,9 @@
-"""Reads a source file, however it was saved."""
+"""Reads a text file, however it was saved."""
 
-import codecs
+import contextlib
 import io
-import re
-import tokenize
+import math
+from collections.abc import Callable
 from pathlib import Path
 
 from boardwork._grading.find.files import SOURCE_LIMIT
@@ -11,54 +11,38 @@ from boardwork._grading.find.wanted import SourceKind
 from boardwork._grading.model.errors import Unusable
 from boardwork._grading.model.settings import MB
 
+NO_BREAK_SPACE = "\xa0"
+"""Text that was copied from a web page is often indented with these."""
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
 
-def is_utf8(data: bytes) -> bool:
-    return data.decode(errors="ignore").encode() == data
 
-
-def _bytes(path: Path) -> bytes:
+def read_text(path: Path, decode: Callable[[bytes], str] = bytes.decode) -> str:
+    """A file's text, with Unix line ends. `decode` is how the file's own language reads it."""
     with path.open("rb") as file:
         data = file.read(SOURCE_LIMIT + 1)
     if len(data) > SOURCE_LIMIT:
         raise Unusable(f"{path.name} is larger than the limit of {SOURCE_LIMIT // MB} MB.")
-    return data
+    text = _decode(data, decode).lstrip("\ufeff").replace("\r\r\n", "\n")
+    return io.StringIO(text, newline=None).read()
 
 
-def read_text(path: Path) -> str:
-    """A small file of an instructor's, such as a test or an edition."""
-    return _tidied(_decode(_bytes(path))[0])[0]
+def read_source(path: Path, kind: SourceKind) -> str:
+    """A source file's text. No-break spaces become spaces if it does not parse with them."""
+    text = read_text(path, kind.decode)
+    if NO_BREAK_SPACE in text and kind.parse(text).error:
+        return text.replace(NO_BREAK_SPACE, " ")
+    return text
 
 
-def read_source(path: Path, kind: SourceKind) -> tuple[str, str | None]:
-    """A source file's text, and its form if that is one that its language would refuse."""
-    data = _bytes(path)
-    text, odd = _decode(data)
-    if not kind.accepts_bom and data.startswith(codecs.BOM_UTF8):
-        odd = "UTF-8 with a byte-order mark"
-    text, flaw = _tidied(text)
-    return text, odd or flaw
+def _decode(data: bytes, decode: Callable[[bytes], str]) -> str:
+    """Guesses only for a file that its language cannot read, since a guess can be wrong: valid
+    UTF-8 with `'€'` in it may be taken for Windows-1252. No language reads NUL bytes."""
+    if b"\0" not in data:
+        with contextlib.suppress(SyntaxError, ValueError, LookupError):
+            return decode(data)
+    from charset_normalizer import from_bytes
 
-
-def _tidied(text: str) -> tuple[str, str | None]:
-    text = re.sub(r"\r\r?\n|\r", "\n", text.lstrip("\ufeff"))
-    # Code that was copied from a web page has these, before any string or comment starts.
-    if re.search(r"(?m)^[^#'\"/*\n]*\xa0", text):
-        return text.replace("\xa0", " "), "text with no-break spaces"
-    return text, None
-
-
-def _decode(data: bytes) -> tuple[str, str | None]:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return data.decode("utf-32", "replace"), "UTF-32"
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace"), "UTF-16"
-    for encoding, high_bytes in (("utf-16-le", data[1::2]), ("utf-16-be", data[::2])):
-        if high_bytes.count(0) > len(data) // 4:
-            return data.decode(encoding, "replace"), "UTF-16"
-    try:
-        declared, _ = tokenize.detect_encoding(io.BytesIO(data).readline)
-        return data.decode(declared), None
-    except (SyntaxError, ValueError, LookupError):
-        if is_utf8(data):
-            return data.decode(), "UTF-8 but declares another encoding"
-        return data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace"), "Windows-1252"
+    guesses = from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    return str(guesses.best())

@@ -6,33 +6,34 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from boardwork._grading.find import files, notebooks
-from boardwork._grading.find.archives import unpack
-from boardwork._grading.find.submission import MOST_ZIPS, Submission, is_old_copy
-from boardwork._grading.find.wanted import Wanted
+from boardwork._grading.find import archives, files
+from boardwork._grading.find.submission import MOST_ARCHIVES, Submission, is_old_copy
+from boardwork._grading.find.wanted import NOTEBOOK, Wanted
 from boardwork._grading.model.errors import Unusable
 from boardwork._grading.model.file_names import FileNames
 
-_ZIP_DEPTH = 2
+_ARCHIVE_DEPTH = 2
 
 
 def read(path: Path, scratch: Path, wanted: Wanted) -> Submission:
-    """Reads a file, a folder or a zip. The zips in it are opened if it holds no solution, and
-    otherwise only one such as `test.zip`."""
-    if path.is_file() and path.suffix.lower() == ".zip":
-        unpack(path, scratch / "outer/submission")
+    """Reads a file, a folder or an archive. The archives in it are opened if it holds no
+    solution, and otherwise only one such as `test.zip`."""
+    if path.is_file() and archives.is_archive(path):
+        archives.unpack(path, scratch / "outer/submission")
         path = scratch / "outer/submission"
     if not path.is_dir():
         return _around(path, wanted)
     found = _folder(path, wanted)
-    for depth in range(_ZIP_DEPTH):
+    for depth in range(_ARCHIVE_DEPTH):
         has_a_solution = found.has_a_solution()
-        zips = [
-            it for it in found.zips if not has_a_solution or re.match(r"(?i).*\btests?$", it.stem)
+        inner = [
+            archive
+            for archive in found.archives
+            if not has_a_solution or re.match(r"(?i).*\btests?$", archives.stem(archive))
         ]
-        if not 0 < len(zips) <= MOST_ZIPS:
+        if not 0 < len(inner) <= MOST_ARCHIVES:
             break
-        found = _with_zips_opened(found, zips, scratch / f"inner{depth}/submission")
+        found = _open_archives(found, inner, scratch / f"inner{depth}/submission")
     return found
 
 
@@ -43,24 +44,24 @@ def _folder(folder: Path, wanted: Wanted) -> Submission:
             found.read(file)
     if not found.has_a_solution():
         for file in found.paths:
-            if file.suffix.lower() == notebooks.SUFFIX:
+            if file.suffix.lower() == NOTEBOOK:
                 found.read(file)
     return found
 
 
-def _with_zips_opened(submission: Submission, zips: list[Path], into: Path) -> Submission:
+def _open_archives(submission: Submission, inner: list[Path], into: Path) -> Submission:
     """Each becomes a folder beside the loose files, unless it is all that there is."""
-    if len(zips) == 1 and not submission.sources:
-        unpack(submission.root / zips[0], into)
+    if len(inner) == 1 and not submission.sources:
+        archives.unpack(submission.root / inner[0], into)
         return _folder(into, submission.wanted)
     into.mkdir(parents=True)
     names, unreadable = FileNames(), dict(submission.unreadable)
-    for top in {path.parts[0] for path in submission.paths if path not in zips}:
+    for top in {path.parts[0] for path in submission.paths if path not in inner}:
         names.add(top)
     for path in submission.paths:
-        if path in zips:
+        if path in inner:
             try:
-                unpack(submission.root / path, into / names.add(path.stem))
+                archives.unpack(submission.root / path, into / names.add(archives.stem(path)))
             except Unusable as error:
                 unreadable[path] = error
         elif (
@@ -87,19 +88,23 @@ def _around(path: Path, wanted: Wanted) -> Submission:
     for file in found.paths:
         if file != found.named and not wanted.is_source(file):
             continue
-        text = found.read(file)
-        words = set(re.findall(r"\w+", text))
-        for other in [it for it in waiting if it.stem in words or it.name in text]:
+        found.read(file)
+        for other in [it for it in waiting if _refers_to(found, file, it)]:
             waiting.remove(other)
-            imported = rf"(from|import)\s+{re.escape(other.name)}\b"
-            if other.is_dir() and not re.search(imported, text):
-                continue
             try:
                 inside = files.walk(other) if other.is_dir() else [other]
             except (Unusable, OSError):  # It is too large to be a part of the submission.
                 continue
             found.paths += [it.relative_to(found.root) for it in inside if it.is_file()]
     return found
+
+
+def _refers_to(submission: Submission, source: Path, other: Path) -> bool:
+    """Whether a source imports another file or folder, uses its class, or names it in a string."""
+    declared = submission.parse(source)
+    if submission.wanted.is_source(other):
+        return other.stem in {*declared.identifiers, *declared.strings} or declared.opens(other)
+    return declared.needs(other)
 
 
 def with_its_tests(submission: Submission, others: Iterable[Path]) -> Submission:
@@ -110,45 +115,42 @@ def with_its_tests(submission: Submission, others: Iterable[Path]) -> Submission
     found = replace(submission, sources={it: submission.sources[it] for it in own})
     if submission.named is None:
         return found
-    kind, mention = (
-        submission.wanted.kind_of(submission.named),
-        rf"\b{re.escape(submission.named.stem)}\b",
-    )
+    kind = submission.wanted.kind_of(submission.named)
     for folder in (submission.root, submission.root / "tests", submission.root / "test"):
         for file in sorted(folder.glob(f"[!.]*{kind.suffix}")):
             path = file.relative_to(submission.root)
             if path in found.sources or file.resolve() in theirs or not file.is_file():
                 continue
-            size, text = found.size, found.read(path)
-            is_a_test = found.is_test(path) or (
-                kind.test_marks.search(text)
-                and not found.defines(path, "|".join(submission.wanted.classes))
+            size = found.size
+            found.read(path)
+            is_a_test = path in found.find_tests() or (
+                found.parse(path).has_tests and not found.defines(path, *found.wanted.classes)
             )
-            if not is_a_test or not re.search(mention, text):
+            if not is_a_test or not _refers_to(found, path, submission.named):
                 del found.sources[path]
                 found.size = size
     return found
 
 
 def looks_like_a_class(submission: Submission) -> bool:
-    """Whether several of the top-level files, folders and zips each hold a solution."""
+    """Whether several of the top-level files, folders and archives each hold a solution."""
     if submission.named:
         return False
     names = [it for it in submission.wanted.classes if submission.definers(it)]
     return (
         any(_has_several(submission, it) for it in names)
         if names
-        else len(submission.zips) > MOST_ZIPS
+        else len(submission.archives) > MOST_ARCHIVES
     )
 
 
 def _has_several(submission: Submission, cls: str) -> bool:
-    """A solution may have a few old copies beside it, and `src` any number of zips."""
-    paths = submission.definers(cls) + submission.zips
+    """A solution may have a few old copies beside it, and `src` any number of archives."""
+    paths = submission.definers(cls) + submission.archives
     parts = [path.parts for path in paths if not is_old_copy(path)]
     while len({it[0] for it in parts}) == 1 and all(len(it) > 1 for it in parts):
         parts = [it[1:] for it in parts]
-    loose = {it[0] for it in parts if not it[-1].lower().endswith(".zip")}
+    loose = {it[0] for it in parts if not archives.is_archive(Path(it[-1]))}
     if main := {it for it in loose if re.fullmatch(rf"(?i)src|{cls}([^.]*\.\w+)?", it)}:
         return len(loose - main) > 2
     return len(loose) > 1 or len({it[0] for it in parts} - loose) > 2

@@ -7,14 +7,22 @@ from typing import Any
 
 from boardwork._grading.model.errors import UsageError
 from boardwork._grading.model.results import Person
+from boardwork._grading.model.settings import MB
 
 METADATA = "submission_metadata.yml"
+_LIMIT = 20 * MB
+"""Parsing the file takes about 48 times its size in memory."""
 
 
 def submitters(metadata: Path) -> dict[str, list[Person]]:
     """By folder. The file is Ruby's YAML, so it is read as nodes, and nothing in it is built."""
     import yaml
 
+    if metadata.stat().st_size > _LIMIT:
+        raise UsageError(
+            f"{METADATA} is larger than the limit of {_LIMIT // MB} MB; remove it to use the "
+            "folders' names"
+        )
     with (
         contextlib.suppress(yaml.YAMLError, ValueError, TypeError, AttributeError),
         metadata.open("rb") as file,

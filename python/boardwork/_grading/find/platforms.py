@@ -14,7 +14,7 @@ class Upload:
     owner: str
     """What is the same for all of one student's uploads, and for nobody else's."""
     student: str
-    id: str
+    id: str | None
     name: str | None
     """What the student called the file. It is empty for a folder, and None if it is no work."""
     attempt: str = ""
@@ -22,6 +22,8 @@ class Upload:
     version: int = 0
     """Of several files with one name, the highest is the latest."""
     is_late: bool | None = None
+    is_dated: bool = True
+    """False if the date in `attempt` could not be read, so that it does not sort."""
 
 
 Reader = Callable[[Sequence[str]], dict[str, Upload]]
@@ -32,7 +34,21 @@ CANVAS, ANONYMOUS = "Canvas", "Canvas (anonymous)"
 _UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 _AGAIN = re.compile(rf"-(?:{_UUID}|\d+)(?=(?:\.\w+)?$)")
 _CANVAS_END = r"(?:(?P<file>[0-9]{1,18})_(?P<name>.+)|(?:text|link)\.html)"
-_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+_MONTHS = (
+    ("jan", "ene"),
+    ("feb", "fév", "fev"),
+    ("mar", "mär", "maa", "mrt"),
+    ("apr", "avr", "abr"),
+    ("may", "mai", "mei"),
+    ("jun", "juin"),
+    ("jul", "juil"),
+    ("aug", "aoû", "ago"),
+    ("sep", "set"),
+    ("oct", "okt", "out"),
+    ("nov",),
+    ("dec", "déc", "dez", "dic"),
+)
+"""How each month's name starts in English, French, Spanish, Portuguese, German and Dutch."""
 
 
 def _canvas_upload(student: str, match: re.Match[str]) -> Upload:
@@ -67,52 +83,85 @@ def _canvas(names: Sequence[str]) -> dict[str, Upload]:
 
     chosen = {name: min(found, key=oddness) for name, found in readings.items() if found}
     uploads = {name: _canvas_upload(name[: it.start()], it) for name, it in chosen.items()}
-    # Names that only look like Canvas's, such as `hw_10_2026_ann.py`, repeat what it never does.
-    files = Counter(it["file"] for it in chosen.values() if it["file"])
-    originals = Counter((uploads[name].owner, it["name"]) for name, it in chosen.items())
-    users = Counter(user for user, _ in {(it.id, it.student) for it in uploads.values()})
-    return (
-        {}
-        if max([*files.values(), *originals.values(), *users.values()], default=0) > 1
-        else uploads
-    )
+    # Canvas never has two names for one file id or one user id, nor two uploads of one name. Names
+    # that only look like its own do, such as `hw_10_2026_ann.py` and `hw_10_2026_bo.py`.
+    seen: dict[object, object] = {}
+    clashes = 0
+    for name, match in chosen.items():
+        upload = uploads[name]
+        facts: list[tuple[object, object]] = [
+            (("user", upload.id), upload.student),
+            ((upload.owner, match["name"]), name),
+        ]
+        facts += [(("file", match["file"]), match["name"])]
+        clashes += any(seen.get(key, value) != value for key, value in facts)
+        seen.update(facts)
+    return uploads if 2 * clashes < len(uploads) else {}
 
 
 def _moodle(names: Sequence[str]) -> dict[str, Upload]:
-    pattern = re.compile(r"(.+?)_([0-9]+)_assignsubmission_([a-z]+)_?(.*)")
+    """The default group has no id."""
+    pattern = re.compile(r"(.+?)(?:_([0-9]*))?_assignsubmission_([a-z]+)_?(.*)")
     return {
-        name: Upload(it[2], it[1], it[2], it[4] if it[3] == "file" else None)
+        name: Upload(it[2] or it[1], it[1], it[2] or None, it[4] if it[3] == "file" else None)
         for name in names
         if (it := pattern.fullmatch(name))
     }
 
 
 def _blackboard(names: Sequence[str]) -> dict[str, Upload]:
-    """The title of the assignment is what all the names begin with. The rest is the user."""
-    pattern = re.compile(r"(.+?_.+?)_attempt_(\d{4}(?:-\d\d){5})(?:\.txt|_(.+))")
+    """In `HW_10_j_doe_attempt_…`, the title is the longest start that most students share, and the
+    user follows it. The word `attempt` may be in any language."""
+    pattern = re.compile(r"(.+?_.+?)_[^\W\d_][^_]*_(\d{4}(?:-\d\d){5})(?:\.txt|_(.+))")
     matches = {name: match for name in names if (match := pattern.fullmatch(name))}
-    words = zip(*(it[1].split("_")[:-1] for it in matches.values()), strict=False)
-    alike = [len(set(it)) == 1 for it in words]
-    title = [*alike, False].index(False)
-    users = {name: it[1].split("_", title)[-1] for name, it in matches.items()}
+    owners = {match[1] for match in matches.values()}
+    starts = Counter(it[: end + 1] for it in owners for end, char in enumerate(it) if char == "_")
+    title = max((it for it in starts if 2 * starts[it] > len(owners)), key=len, default=None)
+    users = {
+        it: it.removeprefix(title) if title and it.startswith(title) else it.rpartition("_")[2]
+        for it in owners
+    }
     return {
-        name: Upload(it[1], users[name], users[name], it[3], it[2]) for name, it in matches.items()
+        name: Upload(it[1], users[it[1]], users[it[1]], it[3], it[2])
+        for name, it in matches.items()
     }
 
 
 def _brightspace(names: Sequence[str]) -> dict[str, Upload]:
     pattern = re.compile(
-        rf"(?P<id>\d+)-\d+ - (?P<student>.+?) ?- (?P<month>{'|'.join(_MONTHS)})\w* (?P<day>\d\d?), "
-        r"(?P<year>\d{4}) (?P<hour>\d\d?)[:_]?(?P<minute>\d\d)\s(?P<half>[AP])M(?: - (?P<name>.+))?"
+        r"(?P<id>\d+)-\d+ - (?P<student>.+?) ?- (?P<date>(?:(?! - ).)*?\d{4}(?:(?! - ).)*?),?\s"
+        r"(?P<hour>\d\d?)\s?[:_.h]?\s?(?P<minute>\d\d)\s?(?i:(?P<half>[ap])\.?\s?m\.?)?"
+        r"(?: - (?P<name>.+))?"
     )
     uploads = {}
     for name in names:
         if it := pattern.fullmatch(name):
-            hour = int(it["hour"]) % 12 + (12 if it["half"] == "P" else 0)
-            day = f"{it['year']}-{_MONTHS.index(it['month']) + 1:02}-{int(it['day']):02}"
-            when = f"{day} {hour:02}:{it['minute']}"
-            uploads[name] = Upload(it["id"], it["student"], it["id"], it["name"] or "", when)
+            hour = int(it["hour"])
+            if it["half"]:
+                hour = hour % 12 + (12 if it["half"] in "Pp" else 0)
+            day = _read_date(it["date"])
+            when = f"{day or it['date']} {hour:02}:{it['minute']}"
+            uploads[name] = Upload(
+                it["id"], it["student"], it["id"], it["name"] or "", when, is_dated=bool(day)
+            )
     return uploads
+
+
+def _read_date(text: str) -> str | None:
+    """A date in any order as `2026-10-02`. None if the month is unknown, or may be the day."""
+    numbers = [int(number) for number in re.findall(r"\d{1,4}", text)]
+    words = re.findall(r"[^\W\d_]+", text.lower())
+    named = [n for word in words for n, it in enumerate(_MONTHS, 1) if word.startswith(it)]
+    year, rest = max(numbers), [number for number in numbers if number != max(numbers)]
+    if named and len(rest) == 1:
+        month, day = named[-1], rest[0]
+    elif len(rest) == 2 and numbers[0] == year:
+        month, day = rest
+    elif len(rest) == 2 and (max(rest) > 12 or rest[0] == rest[1]):
+        month, day = sorted(rest)
+    else:
+        return None
+    return f"{year}-{month:02}-{day:02}"
 
 
 READERS: dict[str, Reader] = {

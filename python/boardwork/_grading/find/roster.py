@@ -7,11 +7,10 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from boardwork._grading.find import files, gathering, gradescope, notebooks, platforms, versions
-from boardwork._grading.find.archives import unpack
+from boardwork._grading.find import archives, files, gathering, gradescope, platforms, versions
 from boardwork._grading.find.platforms import Upload
-from boardwork._grading.find.wanted import Wanted
-from boardwork._grading.model.errors import TooMuch, Unusable, UsageError
+from boardwork._grading.find.wanted import NOTEBOOK, Wanted
+from boardwork._grading.model.errors import TooMuch, Unreadable, Unusable, UsageError
 from boardwork._grading.model.file_names import FileNames
 from boardwork._grading.model.results import Person
 from boardwork._grading.model.text import listed, printable
@@ -32,14 +31,19 @@ class Student:
     amended: Path | None = None
     """A zip that came before those, and of which they replace some files."""
     notes: tuple[str, ...] = ()
+    undated: tuple[str, ...] = ()
+    """Several attempts, if their dates do not tell which is the latest."""
 
     def submission(self, scratch: Path) -> Path:
         """A path that holds this student's work and nobody else's."""
+        if self.undated:
+            cause = f"Cannot tell which attempt is the latest: {listed(self.undated, 'or')}."
+            raise Unreadable(cause, "keep only the latest")
         if self.folder:
             return self.folder
         own, names = scratch / "submission", FileNames()
         if self.amended:
-            unpack(self.amended, own)
+            archives.unpack(self.amended, own)
         own.mkdir(exist_ok=True)
         earlier = [it for it in own.rglob("*") if it.is_file()]
         for entry in own.iterdir():
@@ -74,10 +78,10 @@ def read(path: Path, scratch: Path, wanted: Wanted, ours: Collection[Path] = ())
     folder, names = path, {}
     try:
         if not path.is_dir():
-            names = unpack(path, folder := scratch / "class", files.CLASS)
+            names = archives.unpack(path, folder := scratch / "class", files.CLASS)
     except Unusable as error:
         raise UsageError(
-            f"--class takes a folder or a zip, and {path} is unusable. {error}"
+            f"--class takes a folder or an archive, and {path} is unusable. {error}"
         ) from None
     ignored, shown = {it.resolve() for it in ours}, path
     while True:
@@ -136,8 +140,10 @@ def _roster(download: _Download) -> Roster:
 def _is_a_class_itself(download: _Download, uploads: dict[str, Upload]) -> bool:
     """`hw_10_1_ann.py` and `hw_10_2_bo.py` read as a class whose only name is `hw`, and in which
     that has two solutions."""
-    if len({it.owner for it in uploads.values()}) > 1:
-        return len({it.student for it in uploads.values()}) == 1
+    owners = {upload.owner: upload.student for upload in uploads.values()}
+    if len(owners) > 1:
+        namesakes = max(Counter(owners.values()).values())
+        return namesakes == len(owners) or namesakes > max(2, len(owners) / 2)
     by_name = {it.name: download.entries[name] for name, it in uploads.items() if it.name}
     whole = Student(Person(""), "", "", loose=tuple((by_name[it], it) for it in by_name))
     with files.scratch_folder() as scratch:
@@ -152,9 +158,9 @@ def _alone(download: _Download, name: str) -> Student:
     entry, where = download.entries[name], download.where(name)
     if entry.is_dir():
         return Student(Person(name), name, where, entry)
+    if archives.is_archive(entry):
+        return Student(Person(archives.stem(Path(name))), name, where, entry)
     person = Person(name.removesuffix(entry.suffix))
-    if entry.suffix.lower() == ".zip":
-        return Student(person, name, where, entry)
     # The file is named for its student, which is no fault of theirs.
     return Student(person, name, where, loose=((entry, download.wanted.prescribed_name(entry)),))
 
@@ -166,6 +172,9 @@ def _latest(download: _Download, uploads: dict[str, Upload]) -> Student:
     current = versions.current(numbered, download.wanted)
     graded = {name: it for name, it in attempt.items() if entries[name] in current.files}
     notes = list(_notes(uploads, graded))
+    attempts = sorted({it.attempt for it in uploads.values()})
+    is_clear = len(attempts) == 1 or all(it.is_dated for it in uploads.values())
+    undated = () if is_clear else tuple(attempts)
     folder, loose = None, []
     for name, it in graded.items():
         if entries[name] == current.amended:
@@ -177,12 +186,13 @@ def _latest(download: _Download, uploads: dict[str, Upload]) -> Student:
     person = _person(list((graded or uploads).values()), has_files=bool(graded))
     return Student(
         person,
-        f"{person.name}_{person.id}",
+        f"{person.name}_{person.id}" if person.id else person.name,
         download.where(next(iter(graded or uploads))),
         folder,
         tuple(loose),
         current.amended,
-        tuple(map(printable, notes)),
+        () if undated else tuple(map(printable, notes)),
+        undated,
     )
 
 
@@ -203,7 +213,8 @@ def _person(uploads: list[Upload], *, has_files: bool) -> Person:
 def _may_be_code(entry: Path, wanted: Wanted) -> bool:
     paths = entry.rglob("*") if entry.is_dir() else [entry]
     return any(
-        wanted.is_source(it) or it.suffix.lower() in (".zip", notebooks.SUFFIX) for it in paths
+        wanted.is_source(it) or archives.is_archive(it) or it.suffix.lower() == NOTEBOOK
+        for it in paths
     )
 
 

@@ -1,21 +1,31 @@
 """The files of one submission."""
 
 import re
+import shutil
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from boardwork._grading.find import files, notebooks
+from boardwork._grading.find import archives, files
 from boardwork._grading.find.decoding import read_source
-from boardwork._grading.find.wanted import SourceKind, Wanted, defines
-from boardwork._grading.model.errors import TooMuch, Unusable
+from boardwork._grading.find.wanted import NOTEBOOK, Declarations, SourceKind, Wanted
+from boardwork._grading.model.errors import TooMuch, Unreadable, Unusable
 from boardwork._grading.model.location import Location
 from boardwork._grading.model.settings import MB
 from boardwork._grading.model.text import printable
 
 _TOTAL_LIMIT = 20 * MB
+_DATA_LIMIT = 20 * MB
+_DATA_FILES = 100
 _SHOWN_LIMIT = 200_000
-MOST_ZIPS = 10
+MOST_ARCHIVES = 10
+_OTHER_LANGUAGES = (
+    *(".c", ".cc", ".cpp", ".cxx", ".h", ".hpp", ".cs", ".fs", ".vb", ".go", ".rs", ".swift"),
+    *(".js", ".mjs", ".jsx", ".ts", ".tsx", ".dart", ".rb", ".php", ".pl", ".lua", ".m", ".r"),
+    *(".kt", ".scala", ".groovy", ".clj", ".hs", ".ml", ".rkt", ".scm", ".lisp", ".jl", ".pas"),
+    *(".class", ".jar", ".pyc"),
+)
+"""The suffixes of code that we do not grade."""
 _OLD = r"(?i)(?<![a-z])(old|backups?|copy)(?![a-z])"
 
 
@@ -24,9 +34,24 @@ def is_old_copy(path: Path) -> bool:
     return any(re.search(_OLD, folder) for folder in path.parent.parts)
 
 
+def _find_test_folder(path: Path) -> Path | None:
+    """The innermost folder named `test` or `tests` above a file, unless a `src` lies between."""
+    for folder in path.parents:
+        if folder.name.lower() in ("test", "tests"):
+            return folder
+        if folder.name.lower() == "src":
+            break
+    return None
+
+
 def _some(paths: list[Path]) -> str:
     names = ", ".join(path.as_posix() for path in paths[:6])
     return f"{names}, ..." if len(paths) > 6 else names
+
+
+def refuse_language(paths: list[Path]) -> Unreadable:
+    cause = f"This assignment cannot be graded in the language of {_some(paths)}."
+    return Unreadable(cause, "hand in source code in the assignment's language")
 
 
 @dataclass
@@ -39,26 +64,27 @@ class Submission:
     named: Path | None = None
     """The file that the user named, if they named no folder."""
     sources: dict[Path, str] = field(default_factory=dict)
-    encodings: dict[Path, str] = field(default_factory=dict)
-    """The sources that were saved in a form that their language refuses."""
     unreadable: dict[Path, Unusable] = field(default_factory=dict)
     size: int = 0
     """The bytes in the sources."""
+    _parsed: dict[Path, Declarations] = field(default_factory=dict)
 
     def has_a_solution(self) -> bool:
-        return bool(self.definers("|".join(self.wanted.classes)))
+        return bool(self.definers(*self.wanted.classes))
 
     @property
-    def zips(self) -> list[Path]:
-        return [path for path in self.paths if path.suffix.lower() == ".zip"]
+    def archives(self) -> list[Path]:
+        return list(filter(archives.is_archive, self.paths))
 
     def read(self, path: Path) -> str:
-        file = self.root / path
+        file, kind = self.root / path, self.wanted.kind_of(path)
         try:
-            if path.suffix.lower() == notebooks.SUFFIX:
-                text, encoding = notebooks.read(file), None
+            if path.suffix.lower() == NOTEBOOK and kind.read_notebook:
+                text = kind.read_notebook(file)
+            elif path.suffix.lower() in _OTHER_LANGUAGES:
+                raise refuse_language([path])
             else:
-                text, encoding = read_source(file, self.wanted.kind_of(path))
+                text = read_source(file, kind)
         except Unusable as error:
             self.sources[path], self.unreadable[path] = "", error
             return ""
@@ -66,40 +92,49 @@ class Submission:
         if self.size > _TOTAL_LIMIT:
             raise TooMuch(f"The source files exceed the limit of {_TOTAL_LIMIT // MB} MB.")
         self.sources[path] = text
-        if encoding:
-            self.encodings[path] = encoding
         return text
+
+    def parse(self, path: Path) -> Declarations:
+        if path not in self._parsed:
+            self._parsed[path] = self.wanted.kind_of(path).parse(self.sources[path])
+        return self._parsed[path]
 
     def code(self, kind: SourceKind | None = None) -> list[Path]:
         """The sources that are not the student's own tests, in one language or in any."""
-        code = [path for path in self.sources if not self.is_test(path)]
+        tests = self.find_tests()
+        code = [path for path in self.sources if path not in tests]
         return [path for path in code if kind in (None, self.wanted.kind_of(path))]
 
-    def all_code(self) -> str:
-        return "\n".join(self.sources[path] for path in self.code())
+    def parse_code(self) -> list[Declarations]:
+        return list(map(self.parse, self.code()))
 
-    def is_test(self, path: Path) -> bool:
-        """Whether a source file is one of the student's own tests. The only solution never is."""
-        if path == self.named or not self._seems_a_test(path):
-            return False
-        wanted = "|".join(self.wanted.classes)
-        return not defines(self.sources[path], wanted, indent="") or any(
-            self.defines(it, wanted) and not self._seems_a_test(it) for it in self.sources
-        )
+    def find_tests(self) -> set[Path]:
+        """The sources that belong to the student's tests. The only solution never does, and nor do
+        its helpers if the whole solution is in a folder named `test`."""
+        by_content = {
+            path
+            for path in self.sources
+            if self.wanted.kind_of(path).is_test_file(path, self.parse(path))
+        }
+        folders = {path: _find_test_folder(path) for path in self.sources}
+        wanted = self.wanted.classes
+        definers = [path for path in self.sources if self.parse(path).classes.intersection(wanted)]
+        unmarked = [path for path in definers if path not in by_content]
+        solution = [path for path in unmarked if not folders[path]] or unmarked or definers
+        in_use = {None, *(folders[path] for path in solution)}
+        by_folder = {path for path, folder in folders.items() if folder not in in_use}
+        return (by_content | by_folder) - {*solution, self.named}
 
-    def _seems_a_test(self, path: Path) -> bool:
-        if self.wanted.kind_of(path).seems_a_test(path, self.sources[path]):
-            return True
-        folders = "/".join(["", *path.parts[:-1], ""]).lower().rpartition("/src/")[2]
-        return bool({"test", "tests"} & {*folders.split("/")})
-
-    def defines(self, path: Path, name: str) -> bool:
-        return defines(self.sources[path], name)
+    def defines(self, path: Path, *names: str) -> bool:
+        """Whether a file defines any of these classes, at any depth."""
+        declared = self.parse(path)
+        return not (declared.classes | declared.nested_classes).isdisjoint(names)
 
     def test_files(self, kind: SourceKind) -> list[Path]:
         """The sources in one language that are the student's tests, or have some in them."""
+        tests = self.find_tests()
         own = [path for path in self.sources if self.wanted.kind_of(path) == kind]
-        return [it for it in own if self.is_test(it) or kind.test_marks.search(self.sources[it])]
+        return [path for path in own if path in tests or self.parse(path).has_tests]
 
     def rank(self, path: Path) -> tuple[bool, bool, int]:
         """Of several copies of a file, the lowest is meant: one near the top, or under `src`."""
@@ -110,12 +145,16 @@ class Submission:
         top = min(map(self.rank, candidates))
         winners = [path for path in candidates if self.rank(path) == top]
         if len(winners) > 1:
-            raise TooMuch(f"Cannot tell which file is meant: {_some(winners)} each hold {what}.")
+            cause = f"Cannot tell which file is meant: {_some(winners)} each hold {what}."
+            raise Unreadable(cause, "keep only the one that is meant")
         return winners[0]
 
-    def definers(self, name: str) -> list[Path]:
-        """The files, tests aside, that seem to define a class."""
-        return [path for path in self.code() if self.defines(path, name)]
+    def definers(self, *names: str) -> list[Path]:
+        """The files, tests aside, that define any of these classes. A nested class counts only if
+        no file has one at its top level."""
+        code = self.code()
+        top_level = [path for path in code if self.parse(path).classes.intersection(names)]
+        return top_level or [path for path in code if self.defines(path, *names)]
 
     def homes(self, classes: Iterable[str]) -> list[Path]:
         """For each of the classes that is there, the one file that is meant to define it."""
@@ -130,31 +169,48 @@ class Submission:
         """Says that `what` is not there, and what is."""
         if self.unreadable:
             return next(iter(self.unreadable.values()))
-        if len(self.zips) > MOST_ZIPS:
-            return Unusable(f"Cannot tell which zip is meant: {_some(self.zips)}.")
+        if len(self.archives) > MOST_ARCHIVES:
+            cause = f"Cannot tell which archive is meant: {_some(self.archives)}."
+            return Unreadable(cause, "keep only the one that is meant")
         holds = f"It holds {_some(self.paths)}." if self.paths else "It is empty."
         return Unusable(f"Found no {what}. {holds}")
 
+    def find_unread(self) -> Unreadable | None:
+        """Why a solution may be there although none was found: it could be in an archive that we
+        cannot open, or in another language."""
+        for error in self.unreadable.values():
+            if isinstance(error, Unreadable):
+                return error
+        if foreign := [path for path in self.paths if path.suffix.lower() in _OTHER_LANGUAGES]:
+            return refuse_language(foreign)
+        return None
+
     def notes_on(self, paths: Sequence[Path]) -> list[str]:
-        """What is odd about how these files were saved, and the zips that could not be opened."""
+        """Notes on how these files were saved, and on each archive that could not be opened."""
         notes = [
             f"{path.as_posix()} was passed over. {error}"
             for path, error in self.unreadable.items()
-            if path.suffix.lower() == ".zip"
+            if archives.is_archive(path)
         ]
         notes += [
             f"{path.as_posix()} was read as one file of its code cells, and lines count from there."
             for path in paths
-            if path.suffix.lower() == notebooks.SUFFIX
+            if path.suffix.lower() == NOTEBOOK
         ]
         notes += [
-            f"{path.as_posix()} is saved as {self.encodings[path]}, which "
-            f"{self.wanted.kind_of(path).reader} itself would refuse. "
-            "It was graded all the same; save it as plain UTF-8."
-            for path in paths
-            if path in self.encodings
+            f"{self.wanted.kind_of(path).reader} itself would refuse {path.as_posix()} as it is "
+            "saved. It was graded all the same; save it as plain UTF-8, without a byte-order mark "
+            "or no-break spaces."
+            for path in filter(self._is_saved_wrongly, paths)
         ][:10]
         return notes
+
+    def _is_saved_wrongly(self, path: Path) -> bool:
+        """Whether a source file parses as we read it, but not as its language reads it."""
+        if path in self.unreadable or path.suffix.lower() == NOTEBOOK:
+            return False
+        accepts = self.wanted.kind_of(path).accepts
+        return not self.parse(path).error and not accepts((self.root / path).read_bytes())
 
     def texts(self, paths: Iterable[Path]) -> dict[str, str]:
         """The sources to show in a report, by the name that locations give them."""
@@ -170,6 +226,19 @@ class Submission:
         for path in self.sources:
             (into / path).parent.mkdir(parents=True, exist_ok=True)
             (into / path).write_text(self.sources[path], encoding="utf-8", errors="replace")
+
+    def copy_data(self, into: Path) -> None:
+        """Copies small data files under `into`, first those that the code names in a string."""
+        parsed = list(map(self.parse, self.sources))
+        data = [it for it in self.paths if it not in self.sources and not archives.is_archive(it)]
+        data.sort(key=lambda path: not any(declared.opens(path) for declared in parsed))
+        sizes = {path: (self.root / path).stat().st_size for path in data}
+        room = _DATA_LIMIT
+        for path in [path for path in data if sizes[path] <= files.SOURCE_LIMIT][:_DATA_FILES]:
+            if sizes[path] <= room:
+                room -= sizes[path]
+                (into / path).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(self.root / path, into / path)
 
     def line(self, path: Path, number: int) -> Location:
         return Location.within(path.as_posix(), self.sources[path], number)

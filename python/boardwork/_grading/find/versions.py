@@ -6,7 +6,7 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from boardwork._grading.find import files, gathering
+from boardwork._grading.find import archives, files, gathering
 from boardwork._grading.find.wanted import Wanted
 from boardwork._grading.model.errors import Unusable
 from boardwork._grading.model.file_names import FileNames
@@ -23,8 +23,8 @@ class _Version:
     """The names of its source files."""
 
     @property
-    def is_zip(self) -> bool:
-        return self.name.suffix.lower() == ".zip"
+    def is_archive(self) -> bool:
+        return archives.is_archive(self.name)
 
     @property
     def stem(self) -> str:
@@ -33,7 +33,7 @@ class _Version:
 
     def amends(self, other: "_Version") -> bool:
         """Whether it is a new copy of one of several sources in an earlier zip."""
-        return self.number > other.number and other.is_zip and {self.name.name} < other.sources
+        return self.number > other.number and other.is_archive and {self.name.name} < other.sources
 
     def replaces(self, other: "_Version") -> bool:
         """`FBoard_old.py` does not replace `FBoard.py`, whenever it came. Nor does a zip with only
@@ -43,7 +43,7 @@ class _Version:
         if not other.classes:
             return self.name == other.name or other.name.name in self.sources
         is_named_right = other.stem in map(str.casefold, other.classes)
-        return self.stem == other.stem or self.is_zip or other.is_zip or not is_named_right
+        return self.stem == other.stem or self.is_archive or other.is_archive or not is_named_right
 
 
 @dataclass(frozen=True)

@@ -1,53 +1,85 @@
-"""What to look for. The assignments and the languages fill these in."""
+"""What to look for in a submission. The assignments and the languages fill in these values."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
+NOTEBOOK = ".ipynb"
 
-def defines(text: str, name: str, indent: str = "[ \t]*") -> bool:
-    """Whether a source seems to define a class of this name, which may be a pattern."""
-    modifiers = r"(?:(?:public|final|abstract|static|sealed)\s+){0,4}"
-    pattern = rf"(?m)^{indent}{modifiers}(?:class|interface|enum|record)\s+(?:{name})\b"
-    return bool(re.search(pattern, text))
+
+@dataclass(frozen=True)
+class Declarations:
+    """What a parser found in one source file. Comments and docstrings add nothing to it."""
+
+    error: str | None
+    """The first syntax error, if any. The other fields then hold what could still be read."""
+    classes: frozenset[str]
+    """The classes, interfaces and enums that no other class or function encloses."""
+    nested_classes: frozenset[str]
+    imports: frozenset[str]
+    """Dotted names: `from a import b` gives `a` and `a.b`. A relative import starts with a dot."""
+    identifiers: frozenset[str]
+    members: frozenset[str]
+    """The names that follow a dot, such as `reset` in `self.reset()`."""
+    strings: tuple[str, ...]
+    has_tests: bool
+
+    def opens(self, path: Path) -> bool:
+        """Whether a string names a file or folder, as "data/moves.csv" names `data`."""
+        return path.name in self._path_parts
+
+    @cached_property
+    def _path_parts(self) -> set[str]:
+        return {part for text in self.strings for part in text.replace("\\", "/").split("/")}
+
+    def needs(self, path: Path) -> bool:
+        """Whether the file imports or opens another file or folder that lies beside it."""
+        if path.suffix in (".py", ""):
+            modules = {name.lstrip(".").partition(".")[0] for name in self.imports}
+            return path.stem in modules or (not path.suffix and self.opens(path))
+        return self.opens(path)
 
 
 @dataclass(frozen=True)
 class SourceKind:
-    """The source files of one language."""
+    """How to read the source files of one language."""
 
     suffix: str
     reader: str
-    """The program that reads them, as students know it."""
-    accepts_bom: bool
-    seems_a_test: Callable[[Path, str], bool]
-    """Whether a file, by its name or its text, seems to hold tests."""
-    test_marks: re.Pattern[str]
-    """What shows that a file has tests in it, even if it is also a part of the solution."""
+    """The program that reads such a file, as students know it: "Python" or "javac"."""
+    decode: Callable[[bytes], str]
+    """Decodes a file as that program does, or raises."""
+    accepts: Callable[[bytes], bool]
+    """Whether that program can parse a file exactly as it was saved."""
+    parse: Callable[[str], Declarations]
+    is_test_file: Callable[[Path, Declarations], bool]
+    """Whether a file's name and contents say that it holds tests and not a solution."""
+    read_notebook: Callable[[Path], str] | None = None
+    """Returns the code of a Jupyter notebook as one source file."""
 
 
 @dataclass(frozen=True)
 class Wanted:
-    """The marks of a solution to any of the assignments."""
+    """The class names, file names and languages by which a solution is recognised."""
 
     classes: tuple[str, ...]
     file_names: tuple[str, ...]
-    """The names that an assignment prescribes."""
+    """The file names that an assignment prescribes."""
     kinds: tuple[SourceKind, ...]
 
     def kind_of(self, path: Path) -> SourceKind:
-        """By the suffix. A file with any other is taken to be of the first kind."""
+        """The language of a file, by its suffix. An unknown suffix gives the first language."""
         return next((it for it in self.kinds if it.suffix == path.suffix.lower()), self.kinds[0])
 
     def is_source(self, path: Path) -> bool:
-        """Editors also save a prescribed file as text, such as `FBoard.py.txt`."""
+        """Whether a file is source code. That includes `FBoard.py.txt`, as Notepad saves it."""
         name, suffix = path.name.lower(), path.suffix.lower()
         if suffix == ".txt":
             return any(Path(it).stem.lower() in name for it in self.file_names)
         return any(kind.suffix == suffix for kind in self.kinds)
 
     def prescribed_name(self, path: Path) -> str:
-        """The name that an assignment gives to a file of this sort, or else its own."""
+        """The name that an assignment prescribes for a file with this suffix, or else its own."""
         fitting = (it for it in self.file_names if Path(it).suffix == path.suffix.lower())
         return next(fitting, path.name)

@@ -25,7 +25,16 @@ class Unusable(Exception):
 
 
 class TooMuch(Unusable):
-    """There is too much for one submission, or several things that could be it."""
+    """There is too much for one submission."""
+
+
+class Unreadable(Unusable):
+    """The grader cannot tell what was handed in, which may be correct. Every rule stays untried."""
+
+    def __init__(self, cause: str, remedy: str) -> None:
+        super().__init__(cause)
+        self.remedy = remedy
+        """What to do, such as "unpack it"."""
 
 
 class Untried(Exception):

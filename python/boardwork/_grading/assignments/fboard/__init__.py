@@ -8,6 +8,7 @@ FBOARD = Assignment(
     editions=rules.EDITIONS,
     languages=(PYTHON,),
     classes=(rules.CLASS,),
+    methods=tuple(rules.METHODS),
     resembles=check.resembles,
     check=check.check,
     mistakes=seeds.mistakes,

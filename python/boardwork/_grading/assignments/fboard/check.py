@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from boardwork import _core
 from boardwork._grading.assignments import lines, names, testing, wording
 from boardwork._grading.assignments.fboard import cases, form, messages, rules
-from boardwork._grading.find.submission import Submission
+from boardwork._grading.find.submission import Submission, refuse_language
 from boardwork._grading.languages.language import Program
 from boardwork._grading.languages.python import PYTHON
 from boardwork._grading.model.findings import Findings
@@ -48,7 +48,7 @@ def check(submission: Submission, edition: Edition, scratch: Path, settings: Set
     findings.shown |= {IMPORT, rules.FILE_NAME}
     with PYTHON.load(submission, [file], scratch, settings) as program:
         findings.faults += program.faults
-        if name := form.bind(program, submission.all_code(), findings):
+        if name := form.bind(program, submission.parse_code(), findings):
             is_faulty = _examine(program, submission, name, settings, findings)
             seeds = _core._board_seeds(edition.choice)
             examined = testing.Examined(
@@ -73,14 +73,16 @@ def _find(submission: Submission, file_name: str, cls: str) -> Path:
     for candidates in (
         [path for path in code if path == submission.named],
         [path for path in code if path.name == file_name],
-        [path for path in code if submission.defines(path, cls)],
-        [path for path in code if submission.defines(path, rules.CLASS)],
+        [path for path in submission.definers(cls) if path in code],
+        [path for path in submission.definers(rules.CLASS) if path in code],
         [path for path in code if cls.lower() in path.name.lower()],
         [path for path in code if resembles(submission, path)],
         code if len(code) == 1 else [],
     ):
         if candidates:
             return submission.best(f"a class {cls}", candidates)
+    if foreign := submission.definers(cls):
+        raise refuse_language(foreign)
     raise submission.missing(f"{file_name} in the submission")
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from boardwork._grading.assignments import names
 from boardwork._grading.assignments.fboard import rules, script
 from boardwork._grading.assignments.wording import assumed, no_constructor
+from boardwork._grading.find.wanted import Declarations
 from boardwork._grading.languages.language import Program
 from boardwork._grading.languages.python import PYTHON
 from boardwork._grading.model.findings import Findings
@@ -17,12 +18,14 @@ if TYPE_CHECKING:
     from boardwork._core import _BoardScript
 
 
-def bind(program: Program, code: str, findings: Findings) -> str | None:
+def bind(program: Program, code: list[Declarations], findings: Findings) -> str | None:
     """The class that was meant. Each slip in a name is charged, and the workers see past it. Where
     an edition has names of its own, the usual ones are slips for them."""
     named, classes = findings.edition.named, program.classes
     wanted = named(rules.CLASS)
-    name = next((it for it in (wanted, rules.CLASS) if it in classes), names.meant(wanted, classes))
+    arities = {named(usual): arity for usual, arity in rules.METHODS.items()}
+    boards = [it for it, cls in classes.items() if names.has_any(cls, arities | rules.METHODS)]
+    name = next((it for it in (wanted, rules.CLASS) if it in classes), names.meant(wanted, boards))
     if name is None:
         return None
     cls, new = classes[name], f"{wanted}()"
@@ -32,7 +35,6 @@ def bind(program: Program, code: str, findings: Findings) -> str | None:
     elif cls.is_rebound:
         slip = f"Below the class, the name {name} is given to a board, so {new} no longer works."
         slips.append((slip, "with the class", new))
-    arities = {named(usual): arity for usual, arity in rules.METHODS.items()}
     meant = {named(it): it for it in rules.METHODS if cls.named(it) and it not in arities}
     meant |= names.methods_meant(cls, arities)
     bound = {rules.CLASS: name, wanted: name, "module:": named(rules.FILE).removesuffix(".py")}

@@ -8,6 +8,7 @@ PIECES = Assignment(
     editions=rules.EDITIONS,
     languages=LANGUAGES,
     classes=rules.NAMES,
+    methods=tuple(method.name for method in rules.METHODS),
     resembles=check.resembles,
     check=check.check,
     mistakes=seeds.mistakes,

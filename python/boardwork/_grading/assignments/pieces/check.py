@@ -1,6 +1,5 @@
 """Finds the chess pieces, has the core examine them, and gathers what that shows."""
 
-import re
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -22,13 +21,11 @@ from boardwork._grading.model.text import listed
 if TYPE_CHECKING:
     from boardwork._core import _PiecesOutcome
 
-_WORDS = re.compile(rf"\b(ChessPiece|{'|'.join(rules.NAMES)})\b")
-
 
 def resembles(submission: Submission, path: Path) -> bool:
     """Only this assignment is set in any language but the first."""
     is_usual = submission.wanted.kind_of(path) == LANGUAGES[0].sources
-    return not is_usual or bool(_WORDS.search(submission.sources[path]))
+    return not is_usual or bool(submission.parse(path).identifiers & {"ChessPiece", *rules.NAMES})
 
 
 def check(submission: Submission, edition: Edition, scratch: Path, settings: Settings) -> Findings:
@@ -66,7 +63,7 @@ def _language(submission: Submission) -> Language:
 
 
 def _on_tests(submission: Submission) -> str:
-    tests = sum(map(submission.is_test, submission.sources))
+    tests = len(submission.find_tests())
     count = {0: "No tests were", 1: "1 test file was"}.get(tests, f"{tests} test files were")
     return f"{count} handed in. The assignment asks for tests; --tests grades them."
 
@@ -135,6 +132,6 @@ def _add_notes(outcome: "_PiecesOutcome", left_out: list[str], findings: Finding
         )
     for method in outcome.own_square:
         findings.notes.append(
-            f"{method} does not answer false for the piece's own square. "
+            f"{method} answers true, or throws, for the piece's own square. "
             "The assignment leaves that open, so it costs nothing."
         )

@@ -1,6 +1,5 @@
 """Finds what a submission uses for the two colours."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -26,44 +25,46 @@ class Colors:
         return dict(zip(_WANTED, self.values, strict=False))
 
 
-def find(classes: Mapping[str, Class], name: str | None, taken: set[str], code: str) -> Colors:
+def find(
+    classes: Mapping[str, Class], name: str | None, taken: set[str], strings: list[str]
+) -> Colors:
     """`name` is the class that was meant as `Color`, and `taken` the constructors' types."""
-    fitting = [it for it, cls in classes.items() if _constants(cls)]
+    fitting = [it for it, cls in classes.items() if find_constants(cls)]
     if "String" in taken and taken.isdisjoint(fitting):
-        return _strings(code, required=False)
+        return _strings(strings, required=False)
     if name is None and len(fitting) == 1:
         slip = assumed("There is no enum Color.", f"with {fitting[0]} in its place")
         return Colors(fitting[0], _values(fitting[0], classes[fitting[0]]), slip)
     if name is None:
-        return _strings(code, required=True)
+        return _strings(strings, required=True)
     cls = classes[name]
     problem = None
     if sorted(cls.constants) != list(_WANTED):
         has = listed(cls.constants or ["nothing"])
         problem = f"Color must have exactly BLACK and WHITE, but has {has}."
-    if not _constants(cls):
+    if not find_constants(cls):
         return Colors(problem=problem)
-    if _constants(cls) != _WANTED:
-        problem = assumed(str(problem), f"with {listed(_constants(cls))}")
+    if find_constants(cls) != _WANTED:
+        problem = assumed(str(problem), f"with {listed(find_constants(cls))}")
     if cls.kind != "enum":
         problem = "Color is not an enum."
     return Colors(name, _values(name, cls), problem)
 
 
-def _constants(cls: Class) -> tuple[str, ...]:
+def find_constants(cls: Class) -> tuple[str, ...]:
     """Its black and its white, in any letter case."""
     by_upper = {it.upper(): it for it in sorted(cls.constants, reverse=True)}
     return tuple(by_upper[it] for it in _WANTED) if by_upper.keys() >= {*_WANTED} else ()
 
 
 def _values(name: str, cls: Class) -> tuple[str, ...]:
-    return tuple(f"{name}.{constant}" for constant in _constants(cls))
+    return tuple(f"{name}.{constant}" for constant in find_constants(cls))
 
 
-def _strings(code: str, *, required: bool) -> Colors:
+def _strings(strings: list[str], *, required: bool) -> Colors:
     """Spelt as the code spells them. If it mentions only one, the other follows from that."""
-    found = Counter(re.findall(r"""(?i)["'](black|white)["']""", code))
-    found = found or Counter(re.findall(r"""(?i)["']([bw])["']""", code))
+    found = Counter(text for text in strings if text.upper() in _WANTED)
+    found = found or Counter(text for text in strings if text.upper() in ("B", "W"))
     if required and not found:
         return Colors(problem="There is no enum Color.")
     sample = found.most_common(1)[0][0] if found else "WHITE"

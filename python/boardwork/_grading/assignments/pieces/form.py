@@ -34,7 +34,9 @@ class FormCheck:
         ]
         self._names = {name: name for name in rules.CLASSES if name in program.classes}
         """For each of the assignment's names, the submission's."""
-        self._names |= names.all_meant(dict.fromkeys(missing, spare))
+        self._names |= names.all_meant(
+            {name: [it for it in spare if self._has_shape_of(name, it)] for name in missing}
+        )
         self._spare = [name for name in spare if name not in self._names.values()]
         self.pieces = {
             it: program.classes[self._names[it]] for it in rules.NAMES if it in self._names
@@ -57,6 +59,19 @@ class FormCheck:
     def unusable_rules(self) -> set[str]:
         parts = {method.name: part for method, part in rules.METHODS.items()}
         return {rules.of(piece, parts[method]) for piece, method in self.unusable}
+
+    def _has_shape_of(self, wanted: str, name: str) -> bool:
+        """Whether a class could be the `wanted` one, misspelt. An enum `Kind` is no `King`."""
+        classes = self._program.classes
+        cls = classes[name]
+        is_a_base = any(name in classes[piece].bases for piece in rules.NAMES if piece in classes)
+        if wanted == "Color":
+            return bool(colors.find_constants(cls))
+        if wanted == "ChessPiece":
+            return is_a_base or names.has_any(cls, _ARITIES)
+        if is_a_base and wanted in rules.OPTIONAL[self._findings.edition.based_on]:
+            return False
+        return cls.kind == "class" and names.has_any(cls, {"canMove": 2, "canKill": 1})
 
     def _is_unloaded(self, name: str) -> bool:
         """Whether a class is in the sources, but a fault kept it from loading."""
@@ -155,7 +170,7 @@ class FormCheck:
             self._charge(f"The interface ChessPiece does not declare {listed(absent)}.")
 
     def _check_constructors_names(self) -> None:
-        code, form = self._submission.all_code(), self._language.form
+        code, form = self._submission.parse_code(), self._language.form
         for owner, method in names.constructors_meant(self._program, form, code).items():
             if any(owner in cls.bases for cls in self.pieces.values()):
                 self._names[f"{owner}.{names.CONSTRUCTOR}"] = method
@@ -164,8 +179,8 @@ class FormCheck:
     def _check_constructors(self) -> list[str]:
         constructors = (it for cls in self.pieces.values() for it in cls.constructors)
         taken = {name for constructor in constructors for name in constructor.types}
-        code = self._submission.all_code()
-        found = colors.find(self._program.classes, self._names.get("Color"), taken, code)
+        strings = [text for file in self._submission.parse_code() for text in file.strings]
+        found = colors.find(self._program.classes, self._names.get("Color"), taken, strings)
         if found.problem and (found.type or not self._is_unloaded("Color")):
             self._charge(found.problem)
         if not found.type:

@@ -1,12 +1,13 @@
 """Compiles a Java submission in a scratch folder, and starts a worker on it."""
 
 import re
-from collections.abc import Iterator
+import shutil
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from boardwork._grading.find.submission import Submission
-from boardwork._grading.languages.java import jdk, tidying
+from boardwork._grading.languages.java import jdk, syntax, tidying
 from boardwork._grading.languages.language import Program, loading_fault
 from boardwork._grading.model.errors import NotGraded
 from boardwork._grading.model.report import Fault
@@ -25,9 +26,9 @@ def load(
 ) -> Iterator[Program]:
     """A program with as many of the classes as compile, and the errors in the others."""
     base = scratch / "run"
-    copies = write_sources(base, {path: submission.sources[path] for path in sources})
-    errors = jdk.compile_what_compiles(base, [*copies, "Worker.java"], settings)
-    if ours := [it for it in errors if it.source >= len(copies)]:
+    texts = {path: submission.sources[path] for path in sources}
+    errors, bad_imports = compile_sources(base, texts, ["Worker.java"], settings)
+    if ours := [it for it in errors if it.source >= len(sources)]:
         raise NotGraded(f"the Java compiler failed on boardwork's own code: {ours[0].message}")
     names = class_names(base / "classes")
 
@@ -40,25 +41,75 @@ def load(
         Launch(scratch / "empty", Path(), command, OVERHEAD_MB), scratch, settings
     ) as subject:
         outline = subject.load()
-        faults = list(_faults(submission, sources, errors))[:10]
+        slips = (_describe_bad_import(submission, sources[it.source], it) for it in bad_imports)
+        faults = [*_faults(submission, sources, errors), *slips][:10]
         yield Program(subject, outline.classes if outline else {}, faults)
 
 
-def write_sources(base: Path, texts: dict[Path, str], tests: int = 0) -> list[str]:
-    """The first few may be tests. A number for each file keeps spaces and accents in folder names
-    away from the compiler."""
-    tidy, copies = tidying.tidier(texts.values()), []
-    for number, (path, text) in enumerate(texts.items()):
-        copies.append(copy := f"{'tests' if number < tests else 'sources'}/{number}/{path.name}")
-        (base / copy).parent.mkdir(parents=True)
-        (base / copy).write_text(tidy(text), encoding="utf-8", errors="replace")
-    return copies
+def compile_sources(
+    base: Path,
+    texts: dict[Path, str],
+    ours: list[str],
+    settings: Settings,
+    libraries: Sequence[str] = (),
+    tests: int = 0,
+) -> tuple[list[jdk.CompileError], list[jdk.CompileError]]:
+    """Compiles the student's `texts` and some files of `ours` into `base`/classes. The first
+    `tests` of the texts are test files.
+
+    Returns the errors, and apart from those the unused imports that had to be removed.
+    """
+    paths, texts = list(texts), tidying.tidy(texts)
+    # Numbered folders keep the spaces and accents in folder names away from the compiler.
+    copies = [f"{'tests' if n < tests else 'sources'}/{n}/{it.name}" for n, it in enumerate(paths)]
+    bad_imports: list[jdk.CompileError] = []
+    while True:
+        base.mkdir()
+        for copy, text in zip(copies, texts.values(), strict=True):
+            (base / copy).parent.mkdir(parents=True)
+            (base / copy).write_text(text, encoding="utf-8", errors="replace")
+        errors = jdk.compile_what_compiles(base, [*copies, *ours], settings, libraries)
+        repaired = {
+            error: shorter
+            for error in errors
+            if tests <= error.source < len(paths)
+            if (shorter := _remove_unused_imports(texts[paths[error.source]], error.line))
+        }
+        if not repaired:
+            failing = {error.source for error in errors}
+            return errors, [it for it in bad_imports if it.source not in failing]
+        texts |= {paths[error.source]: text for error, text in repaired.items()}
+        # An import that fails in a later round only names a class that was left out.
+        bad_imports += [error for error in repaired if error.round == 0]
+        shutil.rmtree(base)
+
+
+def _remove_unused_imports(text: str, error_line: int) -> str | None:
+    """The text without its unused imports, if one of them is on the line of an error. Only the
+    compiler can tell whether `import a.*` is used, so that goes only if it has the error."""
+    file = syntax.parse(text)
+    unused = [it for it in file.imports if not file.is_used(it)]
+    if not any(error_line in it.lines for it in unused):
+        return None
+    removed = [it for it in unused if it.simple_name != "*" or error_line in it.lines]
+    return file.rewrite(syntax.replace(it.span, " ") for it in removed)
 
 
 def class_names(folder: Path) -> list[str]:
+    """The student's named classes. Nested ones come last, so that none hides a top-level class."""
     compiled = sorted(it.relative_to(folder) for it in folder.rglob("*.class"))
     names = [".".join(it.with_suffix("").parts) for it in compiled if it.parts[0] != "boardwork"]
-    return [name for name in names if name.isascii() and not re.search(r"\$\d", name)][:200]
+    named = [name for name in names if name.isascii() and not re.search(r"\$\d", name)]
+    return sorted(named, key=lambda name: "$" in name)[:200]
+
+
+def _describe_bad_import(submission: Submission, path: Path, error: jdk.CompileError) -> Fault:
+    location = submission.line(path, error.line)
+    message = (
+        f"{location.place} does not compile: {printable(error.message[:300])}. Nothing uses that "
+        "import, so delete it. The rest was graded without it."
+    )
+    return loading_fault(message, location)
 
 
 def _faults(
@@ -69,13 +120,11 @@ def _faults(
     for error in errors:
         by_cause.setdefault(error.missing or error, []).append(error)
     for error, *others in by_cause.values():
-        earlier = (
-            submission.sources[sources[it.source]] for it in errors if it.round < error.round
-        )
-        gone = re.findall(r"\b(?:class|interface|enum|record)\s+(\w+)", "\n".join(earlier))
+        earlier = [submission.parse(sources[it.source]) for it in errors if it.round < error.round]
+        gone = {name for file in earlier for name in file.classes | file.nested_classes}
         location = submission.line(sources[error.source], error.line)
         # A file that only misses a class which was left out has no fault of its own.
-        if set(gone).isdisjoint(re.findall(r"\w+", error.message)):
+        if gone.isdisjoint(re.findall(r"\w+", error.message)):
             cause = printable(error.message[:300])
             message = f"{location.place} does not compile: {cause} (with Java {error.java})"
             if others:

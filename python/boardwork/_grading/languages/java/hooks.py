@@ -1,94 +1,75 @@
 """Rewrites a source so that `Seeded.java` can change its answers. Each line keeps its number."""
 
-import re
 from collections.abc import Iterator, Mapping
 
-from boardwork._grading.languages.java.sources import masked
+from boardwork._grading.languages.java import syntax
+from boardwork._grading.languages.java.syntax import Edit, JavaFile, Method, insert, replace
 
 _RETURNS = {
-    "getRow": "int|Integer",
-    "getColumn": "int|Integer",
-    "getColor": r"(?!void\b|int\b|boolean\b|char\b|new\b)[\w.]+",
-    "canMove": "boolean|Boolean",
-    "canKill": "boolean|Boolean",
+    "getRow": ("int", "Integer"),
+    "getColumn": ("int", "Integer"),
+    "canMove": ("boolean", "Boolean"),
+    "canKill": ("boolean", "Boolean"),
 }
-_REST = r"\s*\(((?:[^(){};]|\([^()]*\))*)\)\s*(?:throws[^{};]*)?\{"
-"""From the name of a method or constructor to the start of its body."""
-_UNSEEDED = r"\b(new\s+(?:java\.util\.)?Random *\() *(?:System\.\w+\(\) *)?\)"
-# Chance and the clock would make one run differ from the next.
-_STEADY = {
-    _UNSEEDED: r"\1boardwork.Chance.SHARED.nextLong())",
-    r"(?<![\w.])Math\.random\(": "boardwork.Chance.SHARED.nextDouble(",
-    r"(?<![\w.])ThreadLocalRandom\.current\(\)\.": "boardwork.Chance.SHARED.",
-    r"(@Test *\([^()]*\btimeout *=)[^,()\n]*(?=[,)])": r"\1 0",
-}
+_NO_COLORS = (None, "void", "int", "boolean", "char")
+_CHANCE = "boardwork.Chance.SHARED"
 
 
-def steadied(text: str) -> str:
-    for pattern, replacement in _STEADY.items():
-        text = re.sub(pattern, replacement, text)
-    return text
+def make_deterministic(text: str) -> str:
+    """Gives random numbers a fixed seed, and turns JUnit 4's timeouts off."""
+    file = syntax.parse(text)
+    timeouts = [it.arguments.get("timeout") for it in file.annotations if it.simple_name == "Test"]
+    return file.rewrite([*_seed_randomness(file), *(replace(it, "0") for it in timeouts if it)])
 
 
-def added(text: str, names: Mapping[str, str]) -> str:
-    """`names` has the submission's for each of the assignment's."""
-    code = masked(text)
-    insertions = {*_in_methods(code, names), *_in_constructors(code, names)}
-    for place, insertion in sorted(insertions, reverse=True):
-        text = f"{text[:place]} {insertion} {text[place:]}"
-    return text
+def _seed_randomness(file: JavaFile) -> Iterator[Edit]:
+    for call in file.calls:
+        if call.name in ("new Random", "new java.util.Random"):
+            if all(argument.startswith("System.") for argument in call.arguments):
+                yield replace(call.parentheses, f"({_CHANCE}.nextLong())")
+        elif call.name == "Math.random":
+            yield replace(call.head, f"{_CHANCE}.nextDouble")
+        elif call.name.rpartition(".")[0] == "ThreadLocalRandom.current()":
+            yield replace(call.head, f"{_CHANCE}.{call.name.rpartition('.')[2]}")
 
 
-def with_pieces_made_by_us(test: str, names: Mapping[str, str]) -> str:
+def instrument(text: str, aliases: Mapping[str, str]) -> str:
+    """Makes each of the assignment's methods, and each constructor of a piece, call `Seeded`."""
+    file, edits = syntax.parse(text), []
+    classes = {own for usual, own in aliases.items() if usual.isidentifier()}
+    for method in file.methods:
+        start, end = method.body.start + 1, method.body.end - 1
+        arguments = "".join(f", (java.lang.Object) {name}" for name in method.parameters)
+        makes_a_piece = method.returns is None and method.name in classes
+        if _gives_an_answer(method, aliases):
+            ask = f'boardwork.Seeded.enter(this, "{method.name}"{arguments})'
+            edits.append(insert(start, f" if ({ask}) return boardwork.Seeded.answer(); try {{ "))
+            edits.append(insert(end, " } finally { boardwork.Seeded.leave(); } "))
+        elif makes_a_piece and len(method.parameters) == 3 and not method.ends_abruptly:
+            edits.append(insert(end, f" boardwork.Seeded.made(this{arguments}); "))
+    return file.rewrite(edits)
+
+
+def _gives_an_answer(method: Method, aliases: Mapping[str, str]) -> bool:
+    usual = {method.name} | {
+        key.partition(".")[2] for key, own in aliases.items() if own == method.name
+    }
+    if "static" in method.modifiers:
+        return False
+    if "getColor" in usual:
+        return method.returns not in _NO_COLORS
+    return any(method.returns in _RETURNS.get(name, ()) for name in usual)
+
+
+def intercept_constructors(test: str, aliases: Mapping[str, str]) -> str:
     """Turns `new Rook(a, b, c)` into a call that can make up for a fault in the constructor."""
-    usual = (name for it, name in names.items() if it.isidentifier() and f"{it}.order" not in names)
-    code, edits = masked(test), []
-    for match in re.finditer(
-        rf"\bnew +((?:\w+\.)*(?:{'|'.join(map(re.escape, usual))})) *\(", code
-    ):
-        end = _end_of_block(code, match.end(), "()")
-        arguments = code[match.end() : end]
-        while (flat := re.sub(r"\([^()]*\)", "", arguments)) != arguments:
-            arguments = flat
-        if end and arguments.count(",") == 2 and not code[end + 1 :].lstrip().startswith("{"):
-            edits += [(*match.span(), "boardwork.Seeded.make("), (end, end, f", {match[1]}::new")]
-    for start, stop, new in sorted(edits, reverse=True):
-        test = test[:start] + new + test[stop:]
-    return test
-
-
-def _in_methods(code: str, names: Mapping[str, str]) -> Iterator[tuple[int, str]]:
-    for wanted, returns in _RETURNS.items():
-        own = {wanted, *(name for it, name in names.items() if it.endswith(f".{wanted}"))}
-        head = rf"((?:\b[a-z]+\s+){{0,4}})\b(?:{returns})\s+({'|'.join(map(re.escape, own))})"
-        for match in re.finditer(head + _REST, code):
-            end = _end_of_block(code, match.end())
-            if end and "static" not in match[1]:
-                arguments = ", ".join(["this", f'"{match[2]}"', *_parameters(match[3])])
-                answer = "return boardwork.Seeded.answer();"
-                yield match.end(), f"if (boardwork.Seeded.enter({arguments})) {answer} try {{"
-                yield end, "} finally { boardwork.Seeded.leave(); }"
-
-
-def _in_constructors(code: str, names: Mapping[str, str]) -> Iterator[tuple[int, str]]:
-    classes = "|".join(re.escape(name) for it, name in names.items() if it.isidentifier())
-    for match in re.finditer(rf"(?:[;{{}}]|\bpublic|\bprotected)\s*\b(?:{classes}){_REST}", code):
-        end, parameters = _end_of_block(code, match.end()), _parameters(match[1])
-        is_unreachable = re.search(r"[;{}]\s*(return|throw\b[^;]*);\s*$", code[match.start() : end])
-        if end and len(parameters) == 3 and not is_unreachable:
-            yield end, f"boardwork.Seeded.made(this, {', '.join(parameters)});"
-
-
-def _parameters(declaration: str) -> list[str]:
-    """Their names, each as one argument whatever its type."""
-    names = re.findall(r"([\w$]+)[\s\[\]]*(?:,|$)", re.sub(r"\([^()]*\)|<.*>", " ", declaration))
-    return [f"(Object) {name}" for name in names]
-
-
-def _end_of_block(code: str, start: int, brackets: str = "{}") -> int | None:
-    depth = 1
-    for brace in re.compile(f"[{brackets}]").finditer(code, start):
-        depth += 1 if brace[0] == brackets[0] else -1
-        if depth == 0:
-            return brace.start()
-    return None
+    classes = {
+        own for it, own in aliases.items() if it.isidentifier() and f"{it}.order" not in aliases
+    }
+    file, edits = syntax.parse(test), []
+    for call in file.calls:
+        cls = call.name.removeprefix("new ")
+        if cls != call.name and cls.rpartition(".")[2] in classes and len(call.arguments) == 3:
+            edits.append(replace(call.head, "boardwork.Seeded.make"))
+            edits.append(insert(call.parentheses.end - 1, f", {cls}::new"))
+    return file.rewrite(edits)

@@ -4,10 +4,11 @@ import contextlib
 import os
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from boardwork._grading.languages.java import syntax
 from boardwork._grading.model.errors import UsageError
 
 _DEBIAN = Path("/usr/share/java")
@@ -16,7 +17,8 @@ _DEBIAN = Path("/usr/share/java")
 @dataclass(frozen=True)
 class Framework:
     number: int
-    usage: re.Pattern[str]
+    packages: tuple[str, ...]
+    """The packages from which a test takes it."""
     classes: tuple[str, ...]
     """A class from each of the jars that it cannot do without."""
     debian: tuple[str, ...]
@@ -28,14 +30,14 @@ class Framework:
 FRAMEWORKS = (
     Framework(
         4,
-        re.compile(r"\borg\.junit\.(?!jupiter|platform)|\bjunit\.framework\b"),
+        ("org.junit", "junit.framework"),
         ("org/junit/runner/JUnitCore", "org/hamcrest/SelfDescribing"),
         ("junit4", "hamcrest", "hamcrest-core", "hamcrest-library"),
         (("junit:junit",), ("org.hamcrest:hamcrest",), ("org.hamcrest:hamcrest-core",)),
     ),
     Framework(
         5,
-        re.compile(r"\borg\.junit\.jupiter\b"),
+        ("org.junit.jupiter", "org.junit.platform"),
         (
             "org/junit/jupiter/api/Test",
             "org/junit/jupiter/engine/JupiterTestEngine",
@@ -63,6 +65,20 @@ FRAMEWORKS = (
     ),
 )
 PACKAGES = tuple(f"junit{it.number}" for it in FRAMEWORKS)
+
+
+def used_by(texts: Iterable[str]) -> list[Framework]:
+    """The versions of JUnit that these sources name. `org.junit.jupiter.api.Test` is JUnit 5's,
+    because the longest package that fits decides."""
+    owners = {f"{package}.": it for it in FRAMEWORKS for package in it.packages}
+    used = set()
+    for file in map(syntax.parse, texts):
+        for name in file.qualified_names | file.declarations.imports:
+            is_a_package = name.count(".") == 1  # Such as the `org.junit` in any longer name.
+            fitting = [prefix for prefix in owners if f"{name}.".startswith(prefix)]
+            if fitting and not is_a_package:
+                used.add(owners[max(fitting, key=len)])
+    return [it for it in FRAMEWORKS if it in used]
 
 
 def entries(classpath: str) -> list[Path]:

@@ -1,9 +1,7 @@
 """Finds the line of the method that gave an answer, in whichever class declares it."""
 
-import re
-
 from boardwork._grading.find.submission import Submission
-from boardwork._grading.languages.java.sources import masked
+from boardwork._grading.languages.java import syntax
 from boardwork._grading.languages.language import Case, Checks, Program
 from boardwork._grading.model.location import Location
 from boardwork._grading.model.report import SourceLine
@@ -35,13 +33,8 @@ def _lines(submission: Submission, program: Program, case: Case) -> list[SourceL
 
 def _declaration(submission: Submission, owner: str, name: str) -> Location | None:
     """Where a class declares a method or a constructor with a body."""
-    candidates = submission.definers(re.escape(owner))
-    for path in sorted(candidates, key=submission.rank):
-        code = masked(submission.sources[path])
-        start = re.search(rf"\b(class|interface|record)\s+{re.escape(owner)}\b", code)
-        pattern = re.compile(
-            rf"(?<![\w.]){re.escape(name)}\s*\([^(){{}};]*\)\s*(throws[^{{}};]*)?{{"
-        )
-        if start and (match := pattern.search(code, start.end())):
-            return submission.line(path, code.count("\n", 0, match.start()) + 1)
+    for path in sorted(submission.definers(owner), key=submission.rank):
+        for method in syntax.parse(submission.sources[path]).methods:
+            if (method.owner, method.name) == (owner, name):
+                return submission.line(path, method.line)
     return None

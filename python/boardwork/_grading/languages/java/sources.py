@@ -1,34 +1,28 @@
 """Which of a submission's files are Java, and which of those to compile."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from boardwork._grading.find.submission import Submission
-from boardwork._grading.find.wanted import SourceKind
-
-_JUNIT = re.compile(
-    r"@(org\.junit[\w.]*\.)?((Parameterized|Repeated)?Test|TestFactory)\b|\bextends\s+TestCase\b"
-)
-_ASSERTS = re.compile(r"\bassert[A-Z]\w*\(")
-_COMMENT_OR_TEXT = re.compile(
-    r"""(?s)//[^\n]*|/\*.*?\*/|"{3}.*?"{3}|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
-)
+from boardwork._grading.find.wanted import Declarations, SourceKind
+from boardwork._grading.languages.java import syntax
 
 
-def masked(text: str) -> str:
-    """A source with spaces for its comments and quoted text, so that all else keeps its place."""
-    return _COMMENT_OR_TEXT.sub(lambda it: re.sub(r".", " ", it[0]), text)
-
-
-def _seems_a_test(path: Path, text: str) -> bool:
-    return bool(_JUNIT.search(text)) or (
-        "junit" in text and ("Test" in path.name or bool(_ASSERTS.search(text)))
+def _is_test_file(path: Path, declared: Declarations) -> bool:
+    """Whether a file has tests, or is a helper that uses JUnit's assertions."""
+    asserts = any(name.startswith("assert") for name in declared.members)
+    return declared.has_tests or (
+        "junit" in declared.identifiers and ("Test" in path.name or asserts)
     )
 
 
 KIND = SourceKind(
-    ".java", "javac", accepts_bom=False, seems_a_test=_seems_a_test, test_marks=_JUNIT
+    ".java",
+    "javac",
+    decode=bytes.decode,
+    accepts=syntax.accepts,
+    parse=lambda text: syntax.parse(text).declarations,
+    is_test_file=_is_test_file,
 )
 
 

@@ -1,12 +1,11 @@
 """Compiles the student's JUnit tests, with a copy of the pieces whose answers can be changed."""
 
 import os
-import re
 import shutil
 from pathlib import Path
 
 from boardwork._grading.find.submission import Submission
-from boardwork._grading.languages.java import build, hooks, jdk, junit, sources
+from boardwork._grading.languages.java import build, hooks, jdk, junit, sources, syntax
 from boardwork._grading.languages.language import Solution
 from boardwork._grading.model.errors import Untried, UsageError
 from boardwork._grading.model.settings import Settings
@@ -14,9 +13,6 @@ from boardwork._grading.model.text import printable
 from boardwork._grading.run.testing import Suite
 from boardwork._grading.run.worker import Launch, Place
 
-_TEST_METHOD = re.compile(
-    r"(?P<mark>@Test\b(?:\s*\([^()]*\))?)\s+(?P<modifiers>(?:[a-z]+\s+){0,3})void\s+(?P<name>\w+)"
-)
 ADVICE = "A test is a method with JUnit's @Test."
 
 
@@ -26,11 +22,12 @@ def own(solution: Solution, scratch: Path, settings: Settings) -> Suite:
     prepared = {it: _prepared(it, solution) for it in paths}
     tests = {path: text for path, (text, _) in prepared.items()}
     code = {
-        it: hooks.steadied(submission.sources[it]) for it in solution.sources if it not in tests
+        it: hooks.make_deterministic(submission.sources[it])
+        for it in solution.sources
+        if it not in tests
     }
-    code = {path: hooks.added(text, solution.names) for path, text in code.items()}
-    text = sources.masked("\n".join(tests.values()))
-    frameworks = [it for it in junit.FRAMEWORKS if it.usage.search(text)]
+    code = {path: hooks.instrument(text, solution.names) for path, text in code.items()}
+    frameworks = junit.used_by(tests.values())
     libraries = _libraries(submission, frameworks, scratch, settings)
     adapters = [f"JUnit{it.number}" for it in frameworks]
     (scratch / "empty").mkdir()
@@ -38,10 +35,10 @@ def own(solution: Solution, scratch: Path, settings: Settings) -> Suite:
     errors = _compile(base, texts, len(tests), adapters, libraries, settings) if tests else []
     if failing := [list(texts)[it.source] for it in errors if it.source >= len(tests)]:
         _require_own_errors(failing, solution, scratch / "plain", settings)
-    declared = set(re.findall(r"\bclass\s+(\w+)", text)) if frameworks else set()
-    units = [
-        it for it in build.class_names(base / "classes") if re.split(r"[.$]", it)[-1] in declared
-    ]
+    parsed = [syntax.parse(text).declarations for text in tests.values() if frameworks]
+    declared = {name for file in parsed for name in file.classes}
+    compiled = build.class_names(base / "classes")
+    units = [it for it in compiled if it.rpartition(".")[2].partition("$")[0] in declared]
 
     def command(_copy: Path, _exchange: Path, _skip: list[Place]) -> list[str]:
         path = os.pathsep.join([str(base / "worker"), *libraries])
@@ -65,10 +62,9 @@ def _compile(
     settings: Settings,
 ) -> list[jdk.CompileError]:
     """The errors in the student's files, of which the first few are tests."""
-    copies = build.write_sources(base, texts, tests)
     ours = [f"{it}.java" for it in ("Tester", "Seeded", "Chance", *adapters)]
-    errors = jdk.compile_what_compiles(base, [*copies, *ours], settings, libraries)
-    if unfit := [it for it in errors if it.source >= len(copies)]:
+    errors, _ = build.compile_sources(base, texts, ours, settings, libraries, tests)
+    if unfit := [it for it in errors if it.source >= len(texts)]:
         raise UsageError(f"this version of JUnit is not one that works: {unfit[0].message}")
     # The student's classes are loaded anew for each run, so they must be apart from ours.
     (base / "worker").mkdir()
@@ -81,7 +77,7 @@ def _require_own_errors(
 ) -> None:
     """The tests must not pay for a file that compiles until we rewrite it."""
     texts = {it: solution.submission.sources[it] for it in solution.sources}
-    errors = jdk.compile_what_compiles(folder, build.write_sources(folder, texts), settings)
+    errors, _ = build.compile_sources(folder, texts, [], settings)
     failed_anyway = {solution.sources[it.source] for it in errors}
     if spoilt := [it for it in failing if it not in failed_anyway]:
         raise Untried(
@@ -93,15 +89,20 @@ def _require_own_errors(
 def _prepared(path: Path, solution: Solution) -> tuple[str, list[str]]:
     """A test file's text, and a sentence for each test that had to be taken out of it. For one
     that is not public, JUnit 4 would refuse the whole class."""
-    text, sentences = hooks.steadied(solution.submission.sources[path]), []
-    code = sources.masked(text)
-    for it in () if "org.junit.jupiter" in code else _TEST_METHOD.finditer(code):
-        if "public" not in it["modifiers"] or "static" in it["modifiers"]:
-            text = text[: it.start()] + re.sub(r".", " ", it["mark"]) + text[it.end("mark") :]
+    text = hooks.make_deterministic(solution.submission.sources[path])
+    file, edits, sentences = syntax.parse(text), [], []
+    is_junit_5 = any(it.number == 5 for it in junit.used_by([text]))
+    for method in () if is_junit_5 else file.methods:
+        marks = [it.span for it in method.annotations if it.simple_name == "Test"]
+        if marks and ("public" not in method.modifiers or "static" in method.modifiers):
+            edits += [syntax.replace(mark, " ") for mark in marks]
             why = "JUnit 4 runs only methods that are public and not static"
-            sentences.append(printable(f"{path.stem}.{it['name']} catches nothing, because {why}."))
+            sentences.append(
+                printable(f"{path.stem}.{method.name} catches nothing, because {why}.")
+            )
+    text = file.rewrite(edits)
     if solution.gives_wrong_answers:
-        text = hooks.with_pieces_made_by_us(text, solution.names)
+        text = hooks.intercept_constructors(text, solution.names)
     return text, sentences
 
 
@@ -109,8 +110,7 @@ def _test_files(submission: Submission) -> list[Path]:
     """Old copies of a test class are left out."""
     by_class: dict[tuple[str, ...], Path] = {}
     for path in sorted(submission.test_files(sources.KIND), key=submission.rank):
-        package = re.findall(r"(?m)^\s*package\s+([\w.]+)", submission.sources[path])
-        by_class.setdefault((*package[:1], path.name), path)
+        by_class.setdefault((syntax.parse(submission.sources[path]).package, path.name), path)
     return sorted(it for it in by_class.values() if it.name != "module-info.java")
 
 

@@ -1,46 +1,84 @@
-"""Rewrites sources so that they compile and run anywhere. Each line keeps its number."""
+"""Rewrites Java sources so that they compile anywhere and never sleep."""
 
-import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterator, Mapping
+from pathlib import Path
 
-from boardwork._grading.languages.java.sources import masked
+from boardwork._grading.languages.java import syntax
+from boardwork._grading.languages.java.syntax import Edit, JavaFile, insert, replace
 
-# Calls of Thread.sleep and of a TimeUnit's sleep, and a static import of the first.
-_PAUSE = re.compile(
-    r"\b(?:java\.lang\.)?Thread *\.(?: *currentThread *\( *\) *\.)? *sleep\b"
-    r"|\b(?:java\.util\.concurrent\.)?(?:TimeUnit *\. *)?(?:[A-Z]*SECONDS|MINUTES) *\. *sleep\b"
-)
 # Editors add annotations from these packages, which only they have. None changes what code does.
-_EDITORS = (
-    r"(?:org\.(?:jetbrains|intellij\.lang|jspecify|checkerframework|eclipse\.jdt)|com\.sun\.istack"
-    r"|edu\.umd\.cs\.findbugs|(?:javax|jakarta|androidx)\.annotation)(?:\.\w+)*"
+_EDITOR_PACKAGES = (
+    "org.jetbrains.",
+    "org.intellij.lang.",
+    "org.jspecify.",
+    "org.checkerframework.",
+    "org.eclipse.jdt.",
+    "com.sun.istack.",
+    "edu.umd.cs.findbugs.",
+    "javax.annotation.",
+    "jakarta.annotation.",
+    "androidx.annotation.",
 )
-_IMPORT = re.compile(rf"\bimport\s+{_EDITORS}\.(\w+|\*)\s*;")
-_USUAL = ("NotNull", "NonNull", "Nonnull", "Nullable", "Contract", "Unmodifiable")
+_EDITOR_ANNOTATIONS = ("NotNull", "NonNull", "Nonnull", "Nullable", "Contract", "Unmodifiable")
+
+_PAUSE = "boardwork.Pause"
+_TIME_UNITS = ("NANOSECONDS", "MICROSECONDS", "MILLISECONDS", "SECONDS", "MINUTES")
+_SLEEPERS = ("Thread", "currentThread()")
+_SYSTEM_CLOCKS = ("currentTimeMillis", "nanoTime")
+_DATE_CLASSES = ("Instant", "LocalTime", "LocalDateTime", "ZonedDateTime", "OffsetDateTime")
 
 
-def tidier(texts: Iterable[str]) -> Callable[[str], str]:
-    """A function for each of the texts of one submission."""
-    packages = (name for it in texts for name in re.findall(r"\bpackage\s+([^;]+);", masked(it)))
-    accented = {
-        word for name in packages for word in re.findall(r"[^\s.]+", name) if not word.isascii()
+def tidy(texts: Mapping[Path, str]) -> dict[Path, str]:
+    """All the sources of one submission, rewritten. Each line keeps its number."""
+    files = {path: syntax.parse(text) for path, text in texts.items()}
+    packages = {part for file in files.values() for part in file.package.split(".")}
+    own = {name for file in files.values() for name in file.declarations.classes}
+    return {
+        path: file.rewrite(
+            [*_drop_annotations(file), *_skip_sleeps(file, own), *_drop_accents(file, packages)]
+        )
+        for path, file in files.items()
     }
 
-    def tidy(text: str) -> str:
-        # A package is a folder, and javac cannot make one with accents in every locale.
-        for word in accented:
-            plain = "_" + word.encode("punycode").decode().replace("-", "_")
-            text = re.sub(rf"(?<!\w){re.escape(word)}(?=\s*[.;])", plain, text)
-        return _PAUSE.sub("boardwork.Pause.sleep", _without_annotations(text))
 
-    return tidy
+def _drop_accents(file: JavaFile, packages: set[str]) -> Iterator[Edit]:
+    """A package is a folder, and javac cannot make one with accents in every locale."""
+    for name in file.identifiers:
+        if name.text in packages and not name.text.isascii():
+            yield replace(name, "_" + name.text.encode("punycode").decode().replace("-", "_"))
 
 
-def _without_annotations(text: str) -> str:
-    code = masked(text)
-    imports = list(_IMPORT.finditer(code))
-    names = [name for it in imports for name in (_USUAL if it[1] == "*" else [it[1]])]
-    uses = re.finditer(rf"@(?:{'|'.join([_EDITORS, *names])})\b(?:\s*\([^()]*\))?", code)
-    for it in [*imports, *uses]:
-        text = text[: it.start()] + re.sub(r".", " ", it[0]) + text[it.end() :]
-    return text
+def _drop_annotations(file: JavaFile) -> Iterator[Edit]:
+    imports = [it for it in file.imports if it.name.startswith(_EDITOR_PACKAGES)]
+    names = {it.simple_name for it in imports}
+    if "*" in names:
+        names.update(_EDITOR_ANNOTATIONS)
+    uses = [
+        it for it in file.annotations if it.name in names or it.name.startswith(_EDITOR_PACKAGES)
+    ]
+    for span in [*(it.span for it in imports), *(it.span for it in uses)]:
+        yield replace(span, " ")
+
+
+def _skip_sleeps(file: JavaFile, own_classes: set[str]) -> Iterator[Edit]:
+    """Sends each sleep, and each reading of a clock, to `Pause.java`."""
+    for imported in file.imports:
+        owner, name = ["", *imported.name.split(".")][-2:]
+        if (owner, name) == ("Thread", "sleep") or (owner == "System" and name in _SYSTEM_CLOCKS):
+            yield replace(imported.span, f"import static {_PAUSE}.{name};")
+    for call in file.calls:
+        owner, name = ["", *call.name.removeprefix("new ").split(".")][-2:]
+        inside = call.parentheses.start + 1
+        if owner in own_classes or name in own_classes:
+            continue
+        if (owner in _SLEEPERS and name == "sleep") or (
+            owner == "System" and name in _SYSTEM_CLOCKS
+        ):
+            yield replace(call.head, f"{_PAUSE}.{name}")
+        elif owner in _TIME_UNITS and name == "sleep":
+            yield replace(call.head, f"{_PAUSE}.{name}")
+            yield insert(inside, f"java.util.concurrent.TimeUnit.{owner}, ")
+        elif owner in _DATE_CLASSES and name == "now" and not call.arguments:
+            yield insert(inside, f"{_PAUSE}.clock()")
+        elif call.name in ("new Date", "new java.util.Date") and not call.arguments:
+            yield insert(inside, f"{_PAUSE}.currentTimeMillis()")

@@ -1,14 +1,12 @@
 """Runs a Python submission from a scratch copy, so that its folder stays as it was."""
 
 import json
-import re
 import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from boardwork._grading.find import files
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.languages.language import Program, loading_fault
 from boardwork._grading.model.location import Location
@@ -37,8 +35,12 @@ def load(
 
 
 def top_folder(submission: Submission) -> Path:
-    """Where a worker's copy has the submission's files."""
-    return Path(re.sub(r"\W", "_", submission.root.resolve().name) or "submission")
+    """Where a worker's copy has the submission's files. The folder keeps its own name only if the
+    code imports through that name, so a folder named `copy` cannot hide the standard module."""
+    name = submission.root.resolve().name
+    return Path(
+        name if _is_imported(submission, list(submission.sources), Path(), name) else "submission"
+    )
 
 
 def prepare(
@@ -53,20 +55,23 @@ def prepare(
     base, top = scratch / "run", top_folder(submission)
     root = base / top
     submission.copy_sources(root)
-    _copy_data(submission, root)
+    submission.copy_data(root)
     worker = _WORKER
     if settings.user:  # That account may have no way to our own folder.
         worker = Path(shutil.copytree(_WORKER, scratch / "worker"))
-    code = submission.all_code()
-    folders = dict.fromkeys(folder for entry in entries for folder in (top / entry).parents)
-    modules = [(_module_name(root / entry, base, code), top / entry) for entry in entries]
+    modules = [(_name_module(submission, entry, base), top / entry) for entry in entries]
+    # Plain Python would search the file's own folder, or the one that holds its top package.
+    first = [path.parents[depth] for name, path in modules for depth in (0, name.count("."))]
+    # An editor adds the folders above those. They come after the standard library.
+    later = [folder for _, path in modules for folder in path.parents]
     # Another account gets the bare interpreter: it may have no way into our environment.
     python = str(Path(sys.executable).resolve()) if settings.user else sys.executable
 
     def command(copy: Path, exchange: Path, skip: list[Place]) -> list[str]:
         job = {
             "root": str(copy),
-            "path": [str(copy / folder) for folder in folders],
+            "path": [str(copy / folder) for folder in dict.fromkeys(first)],
+            "later_path": [str(copy / it) for it in dict.fromkeys(later) if it not in first],
             "entries": [(name, str(copy / path)) for name, path in modules],
             "skip": skip,
             "memory": int(settings.memory_limit * MB),
@@ -78,35 +83,45 @@ def prepare(
     return Launch(base, (top / entries[0]).parent, command, _OVERHEAD_MB)
 
 
-def _copy_data(submission: Submission, root: Path) -> None:
-    """Copies the small files that the code mentions, and so may open."""
-    others = [path for path in submission.paths if path not in submission.sources]
-    code = "\n".join(submission.sources.values())
-    for path in [path for path in others if path.name in code][:20]:
-        if (submission.root / path).stat().st_size <= files.SOURCE_LIMIT:
-            (root / path).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(submission.root / path, root / path)
+def _is_imported(submission: Submission, sources: list[Path], folder: Path, package: str) -> bool:
+    """Whether `sources` import a folder of the submission as this package. `import copy` does not
+    mean a folder named `copy`, but `import copy.rook` does if the folder holds `rook.py`."""
+    inside = [path.relative_to(folder) for path in submission.sources if folder in path.parents]
+    modules = {Path(path.parts[0]).stem for path in inside}
+    if package in modules:  # As with `FBoard/FBoard.py`.
+        return False
+    names = {f"{package}.{module}" for module in modules}
+    if "__init__" in modules and package not in sys.stdlib_module_names:
+        names.add(package)
+    imports = (name for path in sources for name in submission.parse(path).imports)
+    return any(f"{name}.".startswith(f"{wanted}.") for name in imports for wanted in names)
 
 
-def _module_name(file: Path, base: Path, code: str) -> str:
-    """The name that the submission's own imports use for a file.
+def _name_module(submission: Submission, entry: Path, base: Path) -> str:
+    """The name by which the submission's own imports know a file, such as `chess.rook`.
 
-    Under any other it would be loaded twice, and there would be two of each class.
+    Under any other name the file would be loaded twice, and there would be two of each class.
+    Each package in the name gets an `__init__.py` in `base`, so that no installed one hides it.
     """
-    *folders, stem = file.relative_to(base).with_suffix("").parts
-    is_relative = re.search(r"(?m)^[ \t]*from\s+\.", code)
-    for start in range(len(folders)):
-        package = ".".join(folders[start:])
-        is_top = (base.joinpath(*folders[: start + 1]) / "__init__.py").exists()
-        if not all(map(str.isidentifier, [*folders[start:], stem])):
-            continue
-        in_use = re.search(rf"(?m)^[ \t]*(from|import)\s+{re.escape(package)}\b", code)
-        shadowed = (file.parent / f"{folders[start]}.py").exists()
-        if (in_use and not shadowed) or (is_relative and (is_top or start == len(folders) - 1)):
-            for depth in range(start, len(folders)):
-                (base.joinpath(*folders[: depth + 1]) / "__init__.py").touch()
-            return f"{package}.{stem}"
-    return stem if stem.isidentifier() and not stem.startswith("__") else "submission"
+    *folders, stem = (top_folder(submission) / entry).with_suffix("").parts
+    if not stem.isidentifier() or stem.startswith("__"):
+        return "solution"
+    if entry.suffix != ".py":  # `import` cannot find a notebook or a text file.
+        return stem
+    starts = [start for start in range(len(folders)) if "." not in "".join(folders[start:])]
+    absolute = [
+        start
+        for start in starts
+        if _is_imported(
+            submission, submission.code(), Path(*folders[1 : start + 1]), folders[start]
+        )
+    ]
+    imports = (name for declared in submission.parse_code() for name in declared.imports)
+    if not (usable := absolute or (starts if any(it.startswith(".") for it in imports) else [])):
+        return stem
+    for depth in range(usable[0], len(folders)):
+        base.joinpath(*folders[: depth + 1], "__init__.py").touch()
+    return ".".join([*folders[usable[0] :], stem])
 
 
 def _import_faults(

@@ -2,20 +2,24 @@
 
 import re
 from collections.abc import Sequence
+from importlib.util import decode_source
 from pathlib import Path
 
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.find.wanted import SourceKind
+from boardwork._grading.languages.python import notebooks, syntax
 
 _TEST_NAME = re.compile(r"(?i)(test.*|.*([_ .-]t|(?-i:T))est(s|er)?|conftest)\.py")
-_TEST = re.compile(r"(?m)^def test|^class .*\bTestCase\b|^class Test")
 
-
-def _seems_a_test(path: Path, _text: str) -> bool:
-    return bool(_TEST_NAME.fullmatch(path.name))
-
-
-KIND = SourceKind(".py", "Python", accepts_bom=True, seems_a_test=_seems_a_test, test_marks=_TEST)
+KIND = SourceKind(
+    ".py",
+    "Python",
+    decode=decode_source,
+    accepts=syntax.accepts,
+    parse=syntax.parse,
+    is_test_file=lambda path, _declared: bool(_TEST_NAME.fullmatch(path.name)),
+    read_notebook=notebooks.read,
+)
 
 
 def select(submission: Submission, classes: Sequence[str]) -> list[Path]:

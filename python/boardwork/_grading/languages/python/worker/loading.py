@@ -10,7 +10,13 @@ import sys
 from collections.abc import Callable, Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import module_from_spec, spec_from_file_location
-from types import CodeType, ModuleType
+from types import CodeType, FrameType, ModuleType
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from boardwork._grading.languages.python.worker import notebook
+else:
+    import notebook
 
 BINDINGS = (ast.ClassDef, ast.FunctionDef, ast.Import, ast.ImportFrom, ast.Assign, ast.AnnAssign)
 
@@ -28,6 +34,14 @@ class ReferenceImported(ImportError):
 def relative(file: str, root: str) -> str:
     """Each worker has its own copy of the files, so they are named from the top of that."""
     return file.removeprefix(root + os.sep)
+
+
+def _is_notebook(path: str) -> bool:
+    return path.lower().endswith(".ipynb")
+
+
+def _is_string(node: ast.stmt) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
 
 def describe(error: BaseException, root: str) -> dict[str, object]:
@@ -62,7 +76,7 @@ class Importer:
         self.errors: list[dict[str, object]] = []
         self.modules: dict[str, ModuleType] = {}
         self._programs: dict[str, list[tuple[ast.stmt, CodeType]]] = {}
-        sys.meta_path.insert(0, self)
+        sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
         builtins.input = self._input
 
     def load(self, entries: Sequence[tuple[str, str]]) -> list[ModuleType]:
@@ -104,6 +118,8 @@ class Importer:
             sys.modules.pop(module.__name__, None)
             raise
         self.modules[module.__name__] = module
+        if _is_notebook(path):
+            notebook.add_names(module)
         classes = (node.lineno for node, _ in program if isinstance(node, ast.ClassDef))
         last_class, failed = max(classes, default=0), False
         for node, code in program:
@@ -111,7 +127,11 @@ class Importer:
                 failed = True
             # What follows a failure below the classes is more of the same demonstration.
             elif not failed or isinstance(node, BINDINGS) or node.lineno < last_class:
-                failed |= not self._run(node, code, names)
+                try:
+                    failed |= not self._run(node, code, names)
+                except BaseException:
+                    del self.modules[module.__name__]
+                    raise
         self.on_import(module)
 
     def has_an_assert(self, path: str) -> bool:
@@ -131,24 +151,45 @@ class Importer:
         if self.announce:
             self.announce(place)
         try:
-            exec(code, names)
+            if coroutine := eval(code, names):  # A notebook may have a top-level `await`.
+                importlib.import_module("asyncio").run(coroutine)
         except BaseException as error:
+            if isinstance(error, Exception) and self._may_be_caught():
+                raise
             self._note(error)
             if isinstance(error, MemoryError):
                 self.skip.add(place)
             return False
         return True
 
+    def _may_be_caught(self) -> bool:
+        """Whether the student's code started this import inside a `try` or a `with`. An error then
+        has to reach that code, as it would in plain Python."""
+        frame: FrameType | None = sys._getframe()
+        while frame:
+            for statement, _ in self._programs.get(frame.f_code.co_filename, []):
+                for node in ast.walk(statement):
+                    if isinstance(node, (ast.Try, ast.With)):
+                        last = node.body[-1].end_lineno or 0
+                        if node.lineno <= frame.f_lineno <= last:
+                            return True
+            frame = frame.f_back
+        return False
+
     def _compile(self, path: str) -> list[tuple[ast.stmt, CodeType]]:
         if path not in self._programs:
             with open(path, encoding="utf-8") as file:
                 source = file.read()
-            # As a whole first, for the errors that no single statement shows.
-            flags = compile(source, path, "exec").co_flags & __future__.annotations.compiler_flag
-            self._programs[path] = [
-                (node, compile(ast.Module([node], []), path, "exec", flags))
-                for node in ast.parse(source, path).body
-            ]
+            flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT if _is_notebook(path) else 0
+            if not _is_notebook(path):  # Some errors show only in the file as a whole.
+                compile(source, path, "exec")
+            program = []
+            for number, node in enumerate(ast.parse(source, path).body):
+                if number == 0 or not _is_string(node):  # Alone, it would replace `__doc__`.
+                    code = compile(ast.Module([node], []), path, "exec", flags)
+                    flags |= code.co_flags & __future__.annotations.compiler_flag
+                    program.append((node, code))
+            self._programs[path] = program
         return self._programs[path]
 
     def _spec(self, name: str, path: str) -> ModuleSpec:

@@ -19,6 +19,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 if TYPE_CHECKING:
     from boardwork._grading.languages.python.worker import (
         calling,
+        clocks,
         inspection,
         loading,
         probing,
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     )
 else:
     import calling
+    import clocks
     import inspection
     import loading
     import probing
@@ -75,9 +77,9 @@ def main() -> None:
     for standard in (0, 1, 2):
         os.dup2(os.open(os.devnull, os.O_RDWR), standard)
     surroundings.silence()
-    surroundings.skip_pauses()
+    clocks.skip_sleeps()
     surroundings.set_limits(job["memory"], job["file_size"])
-    surroundings.make_way(job["path"], set(sys.modules) - AT_START)
+    surroundings.make_way(job["path"], job["later_path"], set(sys.modules) - AT_START)
     reply({"ready": True})
     skip = {(file, line) for file, line in job["skip"]}
     importer = loading.Importer(job["root"], skip, lambda place: reply({"at": place}))

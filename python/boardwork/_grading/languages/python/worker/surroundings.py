@@ -3,8 +3,6 @@
 import contextlib
 import os
 import sys
-import threading
-import time
 import warnings
 from collections.abc import Callable, Iterable
 from importlib.machinery import PathFinder
@@ -15,33 +13,6 @@ def silence() -> None:
     """Prints cost nothing."""
     sys.stdout = sys.stderr = open(os.devnull, "w", encoding="utf-8", errors="replace")  # noqa: SIM115
     warnings.simplefilter("ignore")
-
-
-def skip_pauses() -> None:
-    """Nor do pauses: `time.sleep` only puts the clocks forward.
-
-    A thread in the background still sleeps, or its loop would take the processor from the game.
-    """
-    sleep, main, skipped = time.sleep, threading.get_ident(), 0.0
-
-    def skip(seconds: float, /) -> None:
-        nonlocal skipped
-        if (
-            threading.get_ident() == main
-            and isinstance(seconds, (int, float))
-            and 0 <= seconds < 1e9
-        ):
-            skipped += seconds
-        else:
-            sleep(seconds)
-
-    def ahead(clock: Callable[[], float]) -> Callable[[], float]:
-        return lambda: clock() + skipped
-
-    vars(time).update(
-        {it: ahead(getattr(time, it)) for it in ("time", "monotonic", "perf_counter")}
-    )
-    vars(time).update(sleep=skip)
 
 
 def tame_chance() -> Callable[[], None]:
@@ -76,9 +47,13 @@ def set_limits(memory: int, file_size: int) -> None:
             resource.setrlimit(kind, (limit, limit))
 
 
-def make_way(path: list[str], ours: Iterable[str]) -> None:
-    """Forgets each module that we imported and that the student has one of, such as `queue`."""
+def make_way(path: list[str], later_path: list[str], ours: Iterable[str]) -> None:
+    """Puts `path` before the standard library, and `later_path` after it. Then forgets each module
+    that we imported and that the student has one of, such as `queue`."""
     here, sys.path[:1] = sys.path[0], path
+    installed = (n for n, it in enumerate(sys.path) if it.endswith("-packages") and n >= len(path))
+    end = next(installed, len(sys.path))
+    sys.path[end:end] = later_path
     for name in ours:
         spec = PathFinder.find_spec(name.partition(".")[0], [*path, here])
         if spec and spec.origin and name not in sys.builtin_module_names:

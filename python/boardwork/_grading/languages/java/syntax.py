@@ -1,0 +1,311 @@
+"""Says what a Java file declares, and where. Nothing else in the grader parses Java.
+
+tree-sitter needs no JVM, and reads a file with syntax errors too. Offsets count bytes of UTF-8.
+"""
+
+import codecs
+import functools
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+from boardwork._grading.find.wanted import Declarations
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_KEYWORDS = ("class", "interface", "enum", "record", "@interface")
+_TYPES = (
+    "class_declaration",
+    "interface_declaration",
+    "enum_declaration",
+    "record_declaration",
+    "annotation_type_declaration",
+)
+_TEST_ANNOTATIONS = ("Test", "ParameterizedTest", "RepeatedTest", "TestFactory")
+
+
+class Span(NamedTuple):
+    """A piece of the source."""
+
+    start: int
+    end: int
+    text: str
+
+
+class Edit(NamedTuple):
+    """New text for a range of the source. If `start` equals `end`, it is an insertion."""
+
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Import:
+    name: str
+    """Such as `java.util.List` or `java.util.*`."""
+    span: Span
+    lines: range
+
+    @property
+    def simple_name(self) -> str:
+        return self.name.rpartition(".")[2]
+
+
+@dataclass(frozen=True)
+class Annotation:
+    name: str
+    """As it is written, with or without its package."""
+    span: Span
+    arguments: dict[str, Span]
+
+    @property
+    def simple_name(self) -> str:
+        return self.name.rpartition(".")[2]
+
+
+@dataclass(frozen=True)
+class Method:
+    """A method or a constructor that has a body."""
+
+    name: str
+    owner: str
+    """The class that declares it."""
+    line: int
+    """The line of its name."""
+    returns: str | None
+    """None for a constructor."""
+    modifiers: frozenset[str]
+    annotations: tuple[Annotation, ...]
+    parameters: tuple[str, ...]
+    body: Span
+    """With its braces."""
+    ends_abruptly: bool
+    """Whether its last statement is a `return` or a `throw`, so that none may follow."""
+
+
+@dataclass(frozen=True)
+class Call:
+    """A call of a method, or a `new` without a class body."""
+
+    name: str
+    """Such as `Math.random`, `Thread.currentThread().sleep` or `new Rook`."""
+    head: Span
+    """All that comes before the opening parenthesis."""
+    parentheses: Span
+    arguments: tuple[str, ...]
+
+
+class JavaFile:
+    def __init__(self, text: str) -> None:
+        self._data = text.encode(errors="replace")
+        self._root = _parse_tree(self._data)
+        self._nodes: dict[str, list[Node]] = defaultdict(list)
+        waiting = [self._root]
+        while waiting:
+            node = waiting.pop()
+            self._nodes[node.type].append(node)
+            waiting += reversed(node.children)
+
+    def _find(self, *types: str) -> "list[Node]":
+        return [node for name in types for node in self._nodes.get(name, ())]
+
+    @functools.cached_property
+    def declarations(self) -> Declarations:
+        names = [node for it in self._find(*_KEYWORDS) if (node := _find_declared_name(it))]
+        bases = [_join_tokens(node.children[-1]) for node in self._find("superclass")]
+        members = [node.child_by_field_name("field") for node in self._find("field_access")]
+        members += [node.child_by_field_name("name") for node in self._find("method_invocation")]
+        return Declarations(
+            error="a syntax error" if self._root.has_error else None,
+            classes=frozenset(_read(name) for name in names if not _is_nested(name)),
+            nested_classes=frozenset(_read(name) for name in names if _is_nested(name)),
+            imports=frozenset(it.name for it in self.imports),
+            identifiers=frozenset(span.text for span in self.identifiers),
+            members=frozenset(map(_read, members)),
+            strings=tuple(
+                _read(node)[1:-1] for node in self._find("string_literal", "character_literal")
+            ),
+            has_tests=any(it.simple_name in _TEST_ANNOTATIONS for it in self.annotations)
+            or any(base.rpartition(".")[2] == "TestCase" for base in bases),
+        )
+
+    @property
+    def package(self) -> str:
+        return "".join(map(_read_dotted_name, self._find("package_declaration")[:1]))
+
+    @property
+    def imports(self) -> list[Import]:
+        return [
+            Import(
+                _read_dotted_name(node),
+                _span(node),
+                range(node.start_point[0] + 1, node.end_point[0] + 2),
+            )
+            for node in self._find("import_declaration")
+        ]
+
+    @property
+    def identifiers(self) -> list[Span]:
+        return list(map(_span, self._find("identifier", "type_identifier")))
+
+    @property
+    def qualified_names(self) -> set[str]:
+        """Each name with a dot in it, such as `org.junit.Test`, and each start of one."""
+        nodes = self._find("scoped_identifier", "scoped_type_identifier", "field_access")
+        return set(map(_join_tokens, nodes))
+
+    @property
+    def annotations(self) -> list[Annotation]:
+        return list(map(_read_annotation, self._find("annotation", "marker_annotation")))
+
+    @property
+    def methods(self) -> list[Method]:
+        nodes = self._find("method_declaration", "constructor_declaration")
+        return [_read_method(it, body) for it in nodes if (body := it.child_by_field_name("body"))]
+
+    @property
+    def calls(self) -> list[Call]:
+        calls = []
+        for node in self._find("method_invocation", "object_creation_expression"):
+            *head, parentheses = node.children
+            if parentheses.type == "argument_list":
+                name = "".join("new " if it.type == "new" else _join_tokens(it) for it in head)
+                arguments = (_join_tokens(it) for it in _list_parts(parentheses))
+                before = Span(node.start_byte, parentheses.start_byte, name)
+                calls.append(Call(name, before, _span(parentheses), tuple(arguments)))
+        return calls
+
+    def is_used(self, imported: Import) -> bool:
+        """Whether the code has the name that an import brings in. For `a.*` it never has."""
+        imports = [it.span for it in self.imports]
+        return any(
+            not any(start <= name.start < end for start, end, _ in imports)
+            for name in self.identifiers
+            if name.text == imported.simple_name
+        )
+
+    def rewrite(self, edits: Iterable[Edit]) -> str:
+        """The edited text, in which each line keeps its number. An edit within another is lost."""
+        parts, done = [], 0
+        for start, end, text in sorted(set(edits)):
+            if start >= done:
+                line_ends = b"\n" * self._data.count(b"\n", start, end)
+                parts += [self._data[done:start], text.encode(), line_ends]
+                done = end
+        return b"".join([*parts, self._data[done:]]).decode()
+
+
+@functools.lru_cache(maxsize=64)
+def parse(text: str) -> JavaFile:
+    return JavaFile(text)
+
+
+def accepts(data: bytes) -> bool:
+    """Whether javac can parse a file as it was saved. Bytes that are not UTF-8 count as accepted,
+    since javac before version 18 reads them in the system's own encoding."""
+    if data.startswith(codecs.BOM_UTF8):
+        return False
+    return not _parse_tree(data.decode(errors="replace").replace("\ufffd", "_").encode()).has_error
+
+
+def replace(span: Span, text: str) -> Edit:
+    return Edit(span.start, span.end, text)
+
+
+def insert(offset: int, text: str) -> Edit:
+    return Edit(offset, offset, text)
+
+
+def _parse_tree(data: bytes) -> "Node":
+    import tree_sitter
+    import tree_sitter_java
+
+    return (
+        tree_sitter.Parser(tree_sitter.Language(tree_sitter_java.language())).parse(data).root_node
+    )
+
+
+def _read(node: "Node | None") -> str:
+    return (node.text or b"").decode(errors="replace") if node else ""
+
+
+def _span(node: "Node") -> Span:
+    return Span(node.start_byte, node.end_byte, _read(node))
+
+
+def _list_parts(node: "Node") -> "list[Node]":
+    """A node's children, without punctuation and comments."""
+    return [child for child in node.named_children if not child.is_extra]
+
+
+def _join_tokens(node: "Node") -> str:
+    """A node's text without spaces and comments. Only the last few tokens of a long one count."""
+    tokens: list[str] = []
+    waiting = [node]
+    while waiting and len(tokens) < 40:
+        node = waiting.pop()
+        if node.child_count:
+            waiting += node.children
+        elif not node.is_extra:
+            tokens.append(_read(node))
+    return "".join(reversed(tokens))
+
+
+def _read_dotted_name(declaration: "Node") -> str:
+    """The name in an `import` or a `package` declaration."""
+    parts = (it for it in _list_parts(declaration) if "annotation" not in it.type)
+    return ".".join(map(_join_tokens, parts))
+
+
+def _find_declared_name(keyword: "Node") -> "Node | None":
+    """The name after a keyword such as `class`. A syntax error may leave no more than these two."""
+    name = keyword.next_sibling
+    while name and name.type.endswith("comment"):
+        name = name.next_sibling
+    return name if name and name.type in ("identifier", "type_identifier") else None
+
+
+def _is_nested(name: "Node") -> bool:
+    """Whether the declaration with this name is inside a class."""
+    return bool(name.parent and _find_owner(name.parent))
+
+
+def _find_owner(node: "Node") -> str:
+    """The name of the innermost class round a node, or an empty string."""
+    outer = node.parent
+    while outer and outer.type not in _TYPES:
+        outer = outer.parent
+    return _read(outer.child_by_field_name("name")) if outer else ""
+
+
+def _read_annotation(node: "Node") -> Annotation:
+    name, *rest = _list_parts(node)
+    pairs = [_list_parts(it) for arguments in rest for it in _list_parts(arguments)]
+    values = {_read(pair[0]): _span(pair[1]) for pair in pairs if len(pair) == 2}
+    return Annotation(_join_tokens(name), _span(node), values)
+
+
+def _read_method(node: "Node", body: "Node") -> Method:
+    name, returns = node.child_by_field_name("name") or node, node.child_by_field_name("type")
+    modifiers = [
+        it for child in node.children if child.type == "modifiers" for it in child.children
+    ]
+    declared = _list_parts(node.child_by_field_name("parameters") or node)
+    # The name of `int... rest` is one level deeper than that of `int row`.
+    holders = [_list_parts(it)[-1] if it.type == "spread_parameter" else it for it in declared]
+    return Method(
+        name=_read(name),
+        owner=_find_owner(node),
+        line=name.start_point[0] + 1,
+        returns=_join_tokens(returns) if returns else None,
+        modifiers=frozenset(it.type for it in modifiers),
+        annotations=tuple(_read_annotation(it) for it in modifiers if "annotation" in it.type),
+        parameters=tuple(filter(None, (_read(it.child_by_field_name("name")) for it in holders))),
+        body=_span(body),
+        ends_abruptly=any(
+            it.type in ("return_statement", "throw_statement") for it in _list_parts(body)[-1:]
+        ),
+    )

@@ -1,0 +1,56 @@
+"""Reads the code cells of a Jupyter notebook as one Python file.
+
+IPython turns its own syntax into calls, such as `get_ipython().system('ls')` for `!ls`. The worker
+has a stand-in for `get_ipython`.
+"""
+
+import json
+from pathlib import Path
+
+from boardwork._grading.find.files import SOURCE_LIMIT, SUBMISSION
+from boardwork._grading.languages.python import syntax
+from boardwork._grading.model.errors import Unreadable, Unusable
+from boardwork._grading.model.settings import MB
+
+_RUN_THEIR_CELL = ("%%time", "%%capture", "%%prun")
+_WRITE_THEIR_CELL = ("%%writefile", "%%file")
+
+
+def read(path: Path) -> str:
+    """The code cells in order. Pictures may make the file itself much larger than its code."""
+    if path.stat().st_size > SUBMISSION.packed:
+        raise Unusable(f"{path.name} is larger than the limit of {SUBMISSION.packed // MB} MB.")
+    try:
+        cells = json.loads(path.read_bytes())["cells"]
+        texts = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
+    except (ValueError, LookupError, TypeError, RecursionError):
+        raise Unreadable(
+            f"{path.name} cannot be read as a notebook.", "save its code in a .py file"
+        ) from None
+    if sum(len(text.encode(errors="replace")) for text in texts) > SOURCE_LIMIT:
+        raise Unusable(f"The code in {path.name} exceeds the limit of {SOURCE_LIMIT // MB} MB.")
+    codes = [_translate(text.replace("\r\n", "\n")).rstrip("\n") for text in texts]
+    parsed = [syntax.parse(code) for code in codes]
+    working = {name for cell in parsed if not cell.error for name in cell.classes}
+    # IPython runs nothing of a cell with a syntax error. Keep such a cell only if it has a class
+    # that no other cell defines, so that the student hears of the error.
+    kept = (
+        code if not cell.error or cell.classes - working else "# " + code.replace("\n", "\n# ")
+        for code, cell in zip(codes, parsed, strict=True)
+    )
+    return "\n\n".join(kept) + "\n"
+
+
+def _translate(cell: str) -> str:
+    """A cell as plain Python. The code under a magic such as `%%time` stays code."""
+    from IPython.core.inputtransformer2 import TransformerManager
+
+    first_line, _, body = cell.lstrip().partition("\n")
+    magic = first_line.partition(" ")[0]
+    writes_a_module = magic in _WRITE_THEIR_CELL and first_line.rstrip(" '\"").endswith(".py")
+    if body and (magic in _RUN_THEIR_CELL or writes_a_module):
+        return _translate(first_line) + _translate(body)
+    try:
+        return str(TransformerManager().transform_cell(cell))  # type: ignore[no-untyped-call]
+    except Exception:  # As in IPython, any error here means that the cell is not valid.
+        return cell

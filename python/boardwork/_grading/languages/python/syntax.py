@@ -1,0 +1,125 @@
+"""Says what a Python file declares. Nothing else in the grader's own process parses Python."""
+
+import ast
+import functools
+import threading
+import warnings
+from collections.abc import Iterator
+
+from boardwork._grading.find.wanted import Declarations
+
+_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+# A class is graded in threads, and neither `catch_warnings` nor Python 3.11's `ast` is thread-safe.
+_LOCK = threading.Lock()
+
+
+def _parse_tree(source: str | bytes) -> ast.Module | str:
+    """The syntax tree, or else the syntax error in words."""
+    try:
+        with _LOCK, warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return ast.parse(source)
+    except SyntaxError as error:
+        return f"line {error.lineno}: {error.msg}"
+    except (ValueError, RecursionError, MemoryError) as error:
+        return str(error) or type(error).__name__
+
+
+def accepts(data: bytes) -> bool:
+    """Whether `import` can parse a file exactly as it was saved."""
+    return isinstance(_parse_tree(data), ast.Module)
+
+
+@functools.lru_cache(maxsize=64)
+def parse(text: str) -> Declarations:
+    tree = _parse_tree(text)
+    if isinstance(tree, str):
+        return _parse_broken(text, error=tree)
+    nodes, top_level = list(ast.walk(tree)), list(_walk_module_scope(tree))
+    classes = [node for node in top_level if isinstance(node, ast.ClassDef)]
+    docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
+    members = frozenset(node.attr for node in nodes if isinstance(node, ast.Attribute))
+    return Declarations(
+        error=None,
+        classes=frozenset(node.name for node in classes),
+        nested_classes=frozenset(
+            node.name for node in nodes if isinstance(node, ast.ClassDef) and node not in classes
+        ),
+        imports=frozenset(name for node in nodes for name in _list_imports(node)),
+        identifiers=members | {name for node in nodes for name in _list_identifiers(node)},
+        members=members,
+        strings=tuple(
+            node.value
+            for node in nodes
+            if isinstance(node, ast.Constant)
+            and isinstance(node.value, str)
+            and node not in docstrings
+        ),
+        has_tests=any(map(_is_test, top_level)),
+    )
+
+
+def _walk_module_scope(tree: ast.Module) -> Iterator[ast.AST]:
+    """The nodes outside every class and function. Those under an `if` or a `try` are included."""
+    waiting: list[ast.AST] = [tree]
+    for node in waiting:
+        yield node
+        if not isinstance(node, (ast.ClassDef, *_FUNCTIONS)):
+            waiting += ast.iter_child_nodes(node)
+
+
+def _list_imports(node: ast.AST) -> list[str]:
+    if isinstance(node, ast.Import):
+        return [alias.name for alias in node.names]
+    if isinstance(node, ast.ImportFrom):
+        module = "." * node.level + (node.module or "")
+        return [module, *(f"{module}.{alias.name}" for alias in node.names)]
+    return []
+
+
+def _list_identifiers(node: ast.AST) -> list[str]:
+    if isinstance(node, ast.Name):
+        return [node.id]
+    if isinstance(node, (ast.ClassDef, *_FUNCTIONS)):
+        return [node.name]
+    return [part for name in _list_imports(node) for part in name.split(".")]
+
+
+def _is_test(node: ast.AST) -> bool:
+    """Whether pytest would collect a definition."""
+    if isinstance(node, ast.ClassDef):
+        bases = [getattr(base, "id", None) or getattr(base, "attr", None) for base in node.bases]
+        return node.name.startswith("Test") or "TestCase" in bases
+    return isinstance(node, _FUNCTIONS) and node.name.startswith("test")
+
+
+def _parse_broken(text: str, error: str) -> Declarations:
+    """Reads the tokens of a file with a syntax error. tree-sitter goes on past an error, which
+    `ast` and `tokenize` do not."""
+    import tree_sitter
+    import tree_sitter_python
+
+    parser = tree_sitter.Parser(tree_sitter.Language(tree_sitter_python.language()))
+    waiting = [parser.parse(text.encode(errors="replace")).root_node]
+    after: dict[str, set[str]] = {"class": set(), "def": set(), ".": set()}
+    identifiers, previous = set(), ""
+    while waiting:
+        node = waiting.pop()
+        if node.child_count and node.type != "string":
+            waiting += reversed(node.children)
+            continue
+        token = (node.text or b"").decode(errors="replace")
+        if node.type == "identifier":
+            identifiers.add(token)
+            after.get(previous, set()).add(token)
+        previous = token
+    return Declarations(
+        error=error,
+        classes=frozenset(after["class"]),
+        nested_classes=frozenset(),
+        imports=frozenset(),
+        identifiers=frozenset(identifiers),
+        members=frozenset(after["."]),
+        strings=(),
+        has_tests="TestCase" in identifiers or any(it.startswith("test") for it in after["def"]),
+    )
