@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 from support import grade
 
-from boardwork._grading.languages.java import junit
+from boardwork._grading.suites import junit
 
 settings.register_profile(
     "seeded",

@@ -13,7 +13,7 @@ import plain
 from solutions import write
 
 import boardwork
-from boardwork._grading.languages.python import lines as python_lines
+from boardwork._grading.hints import python as python_lines
 from boardwork._grading.run.subject import Subject
 
 ROOT = Path(__file__).parent.parent

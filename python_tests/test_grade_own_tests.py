@@ -12,8 +12,8 @@ import pytest
 from solutions import boards, edit, packed, pieces, suites, write
 from support import broken, command, grade
 
-from boardwork._grading.languages.java import junit
-from boardwork._grading.model.errors import UsageError
+from boardwork._errors import UsageError
+from boardwork._grading.suites import junit
 
 BOARD = {"FBoard.py": boards.CLASSIC}
 PIECES = {"pieces.py": pieces.CLASSIC}

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 
 from boardwork import __version__
 from boardwork._cli import analyze, editions, grading, play
-from boardwork._grading.model.errors import UsageError
-from boardwork._grading.model.text import printable
+from boardwork._errors import UsageError
+from boardwork._text import printable
 
 INTERRUPTED = 130
 

@@ -7,10 +7,10 @@ from pathlib import Path
 from boardwork._cli import options as shared
 from boardwork._cli import position, terminal
 from boardwork._cli.command import Command
+from boardwork._errors import UsageError
 from boardwork._grading.assignments import DEFAULT_EDITION, chosen_edition
 from boardwork._grading.edition_file import handout, writing
-from boardwork._grading.model.errors import UsageError
-from boardwork._grading.model.text import printable
+from boardwork._text import printable
 
 
 def _declare_edition(parser: ArgumentParser) -> None:

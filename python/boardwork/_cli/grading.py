@@ -8,18 +8,18 @@ from pathlib import Path
 from boardwork._cli import terminal
 from boardwork._cli.command import Command
 from boardwork._cli.options import SETTINGS, chosen
+from boardwork._errors import UsageError
 from boardwork._grading.assignments import DEFAULT_EDITION, EDITIONS, chosen_edition, wanted
 from boardwork._grading.classroom import grade_class
 from boardwork._grading.find import platforms, roster
 from boardwork._grading.find.files import scratch_folder
 from boardwork._grading.grade import grade_one, require
 from boardwork._grading.integrations import gradescope
-from boardwork._grading.model.errors import UsageError
 from boardwork._grading.model.results import Entry, Person, Results
 from boardwork._grading.model.rules import VISIBILITIES
 from boardwork._grading.model.settings import Settings, cores
-from boardwork._grading.model.text import printable
 from boardwork._grading.render import FORMATS, canvas, class_text, feedback, text
+from boardwork._text import printable
 
 _DEFAULT = f"default: {DEFAULT_EDITION.name}"
 

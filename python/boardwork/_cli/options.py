@@ -3,9 +3,9 @@
 from argparse import Namespace
 from typing import Any
 
+from boardwork._errors import UsageError
 from boardwork._grading.assignments import ASSIGNMENTS, EDITIONS
 from boardwork._grading.edition_file.reading import named_rules
-from boardwork._grading.model.errors import UsageError
 from boardwork._grading.model.settings import (
     CALL_LIMIT,
     CLOCK_FACTOR,

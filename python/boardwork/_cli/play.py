@@ -12,7 +12,7 @@ from boardwork._cli.command import Command
 from boardwork._cli.game import LEVELS, Move, Turn, choose, verdict
 from boardwork._grading.assignments.fboard import wording
 from boardwork._grading.assignments.fboard.messages import REFUSALS
-from boardwork._grading.model.text import printable
+from boardwork._text import printable
 
 _COMMANDS = "You can also type hint, undo or quit."
 

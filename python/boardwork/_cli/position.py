@@ -7,10 +7,10 @@ from boardwork import FBoard, _core
 from boardwork._cli import terminal
 from boardwork._cli.game import Move, Turn
 from boardwork._cli.terminal import Span
+from boardwork._errors import UsageError
 from boardwork._grading.assignments import assignment_of, chosen_edition
 from boardwork._grading.assignments.fboard import FBOARD
 from boardwork._grading.edition_file.reading import named_rules
-from boardwork._grading.model.errors import UsageError
 from boardwork._grading.model.rules import Rules
 from boardwork._grading.model.settings import Settings
 

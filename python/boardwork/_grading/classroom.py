@@ -6,6 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 
+from boardwork._errors import Cancelled, NotGraded, Unreadable, Unusable, UsageError
 from boardwork._grading.assignments import (
     chosen_edition,
     guess_edition,
@@ -16,9 +17,8 @@ from boardwork._grading.find import gathering
 from boardwork._grading.find.files import scratch_folder
 from boardwork._grading.find.roster import Roster, Student
 from boardwork._grading.grade import grade_one, leave_untried
-from boardwork._grading.model.errors import Cancelled, NotGraded, Unreadable, Unusable, UsageError
+from boardwork._grading.model.edition import Edition
 from boardwork._grading.model.results import Entry, Results
-from boardwork._grading.model.rubric import Edition
 from boardwork._grading.model.settings import Settings
 from boardwork._grading.run.waiting import as_finished
 

@@ -5,6 +5,14 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from boardwork._errors import (
+    NotGraded,
+    TooMuch,
+    Unreadable,
+    Unusable,
+    UsageError,
+    is_the_machines_fault,
+)
 from boardwork._grading.assignments import (
     assignment_of,
     chosen_edition,
@@ -16,20 +24,12 @@ from boardwork._grading.edition_file.reading import named_rules
 from boardwork._grading.find import gathering
 from boardwork._grading.find.files import scratch_folder
 from boardwork._grading.find.submission import Submission
-from boardwork._grading.model.errors import (
-    NotGraded,
-    TooMuch,
-    Unreadable,
-    Unusable,
-    UsageError,
-    is_the_machines_fault,
-)
+from boardwork._grading.model.edition import IMPORT, Edition
 from boardwork._grading.model.findings import Findings
 from boardwork._grading.model.report import Fault, Report
-from boardwork._grading.model.rubric import IMPORT, Edition
 from boardwork._grading.model.rules import Rules
 from boardwork._grading.model.settings import Settings, with_the_files
-from boardwork._grading.model.text import printable
+from boardwork._text import printable
 
 
 def grade(

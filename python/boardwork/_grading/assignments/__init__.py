@@ -3,18 +3,18 @@
 from dataclasses import replace
 from pathlib import Path
 
-from boardwork._grading.assignments import testing
+from boardwork._errors import UsageError
 from boardwork._grading.assignments.assignment import Assignment
 from boardwork._grading.assignments.fboard import FBOARD
 from boardwork._grading.assignments.pieces import PIECES
-from boardwork._grading.find import extra
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.find.wanted import Wanted
 from boardwork._grading.languages import LANGUAGES
-from boardwork._grading.model.errors import UsageError
-from boardwork._grading.model.rubric import Edition
+from boardwork._grading.model.edition import Edition
 from boardwork._grading.model.rules import Rules, contents_of
 from boardwork._grading.model.settings import Settings
+from boardwork._grading.suites import extra_files as extra
+from boardwork._grading.suites import grading as testing
 
 # A submission that shows no sign of any is taken to be for the first.
 ASSIGNMENTS = (FBOARD, PIECES)

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.languages.language import Language
+from boardwork._grading.model.edition import Edition
 from boardwork._grading.model.findings import Findings
-from boardwork._grading.model.rubric import Edition
 from boardwork._grading.model.rules import Rules
 from boardwork._grading.model.settings import Settings
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from boardwork import _core
 from boardwork._core import FBoard, analyze
-from boardwork._grading.assignments.fboard import rules
+from boardwork._grading.assignments.fboard import rubric as rules
 from boardwork._grading.assignments.fboard.wording import goal, squares
-from boardwork._grading.model.rubric import TESTS, Edition
+from boardwork._grading.model.edition import TESTS, Edition
 
 _QUICK = 10
 """A game that perfect play ends within so many plies is trivial."""

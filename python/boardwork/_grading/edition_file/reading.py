@@ -9,16 +9,16 @@ from pathlib import Path
 from typing import Any
 
 from boardwork import _core
+from boardwork._errors import Unusable, UsageError
 from boardwork._grading.assignments import EDITIONS, assignment_of, chosen_edition
 from boardwork._grading.assignments.fboard import FBOARD
-from boardwork._grading.assignments.fboard.rules import KEYS, METHODS
+from boardwork._grading.assignments.fboard.rubric import KEYS, METHODS
 from boardwork._grading.edition_file.tables import Value
 from boardwork._grading.find.decoding import NO_BREAK_SPACE, read_text
-from boardwork._grading.model.errors import Unusable, UsageError
-from boardwork._grading.model.rubric import TESTS, rule_of
+from boardwork._grading.model.edition import TESTS, rule_of
 from boardwork._grading.model.rules import VISIBILITIES, Contents, Rules
 from boardwork._grading.model.settings import Settings, with_the_files
-from boardwork._grading.model.text import printable
+from boardwork._text import printable
 
 _FBOARD_TABLES = ("game", "names")
 _TOP = ("based_on", *_FBOARD_TABLES, "points", "grading", "extra_tests", "hidden")

@@ -6,8 +6,8 @@ import unicodedata
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from boardwork._grading.model.errors import UsageError
-from boardwork._grading.model.text import printable
+from boardwork._errors import UsageError
+from boardwork._text import printable
 
 Pair = tuple[int, int]
 

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from boardwork import _core
 from boardwork._grading.assignments import EDITIONS, assignment_of
-from boardwork._grading.assignments.fboard import FBOARD, rules
-from boardwork._grading.model.rubric import TESTS, TESTS_RULE, Edition, rule_of
+from boardwork._grading.assignments.fboard import FBOARD
+from boardwork._grading.assignments.fboard import rubric as rules
+from boardwork._grading.model.edition import TESTS, TESTS_RULE, Edition, rule_of
 from boardwork._grading.model.settings import Settings
 
 _GAME = {

@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
+from boardwork._errors import TooMuch, Unreadable, Unusable, is_the_machines_fault
 from boardwork._grading.find.files import (
     CLASS,
     ENVIRONMENT_MARKS,
@@ -22,7 +23,6 @@ from boardwork._grading.find.files import (
     Limits,
     is_clutter,
 )
-from boardwork._grading.model.errors import TooMuch, Unreadable, Unusable, is_the_machines_fault
 from boardwork._grading.model.file_names import FileNames
 from boardwork._grading.model.settings import MB
 

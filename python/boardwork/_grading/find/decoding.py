@@ -6,9 +6,9 @@ import math
 from collections.abc import Callable
 from pathlib import Path
 
+from boardwork._errors import Unusable
 from boardwork._grading.find.files import SOURCE_LIMIT
 from boardwork._grading.find.wanted import SourceKind
-from boardwork._grading.model.errors import Unusable
 from boardwork._grading.model.settings import MB
 
 NO_BREAK_SPACE = "\xa0"

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from boardwork._grading.model.errors import TooMuch
+from boardwork._errors import TooMuch
 from boardwork._grading.model.settings import MB
 
 SOURCE_LIMIT = 1 * MB

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
+from boardwork._errors import Unusable
 from boardwork._grading.find import archives, files
 from boardwork._grading.find.submission import MOST_ARCHIVES, Submission, is_old_copy
 from boardwork._grading.find.wanted import NOTEBOOK, Wanted
-from boardwork._grading.model.errors import Unusable
 from boardwork._grading.model.file_names import FileNames
 
 _ARCHIVE_DEPTH = 2

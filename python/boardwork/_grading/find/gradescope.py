@@ -5,7 +5,7 @@ import contextlib
 from pathlib import Path
 from typing import Any
 
-from boardwork._grading.model.errors import UsageError
+from boardwork._errors import UsageError
 from boardwork._grading.model.results import Person
 from boardwork._grading.model.settings import MB
 

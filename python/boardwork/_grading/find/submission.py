@@ -6,13 +6,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from boardwork._errors import TooMuch, Unreadable, Unusable
 from boardwork._grading.find import archives, files
 from boardwork._grading.find.decoding import read_source
 from boardwork._grading.find.wanted import NOTEBOOK, Declarations, SourceKind, Wanted
-from boardwork._grading.model.errors import TooMuch, Unreadable, Unusable
 from boardwork._grading.model.location import Location
 from boardwork._grading.model.settings import MB
-from boardwork._grading.model.text import printable
+from boardwork._text import printable
 
 _TOTAL_LIMIT = 20 * MB
 _DATA_LIMIT = 20 * MB

@@ -6,9 +6,9 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
+from boardwork._errors import Unusable
 from boardwork._grading.find import archives, files, gathering
 from boardwork._grading.find.wanted import Wanted
-from boardwork._grading.model.errors import Unusable
 from boardwork._grading.model.file_names import FileNames
 
 

@@ -8,15 +8,15 @@ from typing import Any
 
 import pytest
 
+from boardwork._errors import Unusable, UsageError
 from boardwork._grading.find import files
 from boardwork._grading.grade import findings_of
-from boardwork._grading.model.errors import Unusable, UsageError
+from boardwork._grading.model.edition import IMPORT
 from boardwork._grading.model.findings import ExtraResult, Findings
 from boardwork._grading.model.report import Fault, Report
-from boardwork._grading.model.rubric import IMPORT
 from boardwork._grading.model.settings import Settings
-from boardwork._grading.model.text import printable
 from boardwork._grading.render import text
+from boardwork._text import printable
 
 _RULES = "boardwork"
 """What stands for a file in the node id of a rule."""

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Literal, Protocol
 from boardwork._core import Color
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.find.wanted import SourceKind
+from boardwork._grading.model.edition import IMPORT
 from boardwork._grading.model.location import Location
 from boardwork._grading.model.report import Fault, SourceLine
-from boardwork._grading.model.rubric import IMPORT
 from boardwork._grading.model.settings import Settings
 from boardwork._grading.run.replies import Class, Method, Raised
 from boardwork._grading.run.subject import Subject
-from boardwork._grading.run.testing import Suite
+from boardwork._grading.suites.runner import Suite
 
 if TYPE_CHECKING:
     from boardwork._core import _Check

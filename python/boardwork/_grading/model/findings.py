@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from boardwork._grading.model.edition import Edition, Rule
 from boardwork._grading.model.report import Fault, Report, RuleResult, SuiteResult, sharing
-from boardwork._grading.model.rubric import Edition, Rule
-from boardwork._grading.model.text import printable
+from boardwork._text import printable
 
 _NO_EVIDENCE = "No call showed that this rule is kept. To finish the grade, judge it by hand."
 

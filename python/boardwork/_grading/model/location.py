@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from boardwork._grading.model.text import printable
+from boardwork._text import printable
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from boardwork._grading.model.edition import Edition
 from boardwork._grading.model.report import Report
-from boardwork._grading.model.rubric import Edition
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from boardwork._grading.model.errors import UsageError
-from boardwork._grading.model.rubric import TESTS, rule_of
+from boardwork._errors import UsageError
+from boardwork._grading.model.edition import TESTS, rule_of
 from boardwork._grading.model.rules import Rules, contents_of
 
 MB = 1 << 20

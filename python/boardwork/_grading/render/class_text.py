@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from boardwork._grading.model.edition import Rule
 from boardwork._grading.model.report import Report
 from boardwork._grading.model.results import Results
-from boardwork._grading.model.rubric import Rule
-from boardwork._grading.model.text import printable
 from boardwork._grading.render.text import Line, untried
+from boardwork._text import printable
 
 
 def _broken(report: Report) -> list[str]:

@@ -6,8 +6,8 @@ import re
 
 from boardwork._grading.model.report import Report
 from boardwork._grading.model.results import Results
-from boardwork._grading.model.text import printable
 from boardwork._grading.render import text
+from boardwork._text import printable
 
 _CELL_LIMIT = 10_000
 

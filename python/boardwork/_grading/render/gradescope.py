@@ -4,10 +4,10 @@ import json
 from collections.abc import Mapping
 from dataclasses import replace
 
-from boardwork._grading.model.errors import UsageError
+from boardwork._errors import UsageError
+from boardwork._grading.model.edition import TESTS
 from boardwork._grading.model.report import Report, RuleResult, sharing
 from boardwork._grading.model.results import Results
-from boardwork._grading.model.rubric import TESTS
 from boardwork._grading.model.rules import VISIBILITIES
 from boardwork._grading.render import text
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from boardwork._grading.model.errors import UsageError
+from boardwork._errors import UsageError
 from boardwork._grading.model.report import Report
 from boardwork._grading.model.results import Results
 from boardwork._grading.render import text

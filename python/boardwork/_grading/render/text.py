@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from boardwork._grading.model.edition import TESTS
 from boardwork._grading.model.location import Location
 from boardwork._grading.model.report import (
     Fault,
@@ -14,8 +15,7 @@ from boardwork._grading.model.report import (
     drawing_of,
     sources_of,
 )
-from boardwork._grading.model.rubric import TESTS
-from boardwork._grading.model.text import listed, printable
+from boardwork._text import listed, printable
 
 Line = tuple[str, str]
 

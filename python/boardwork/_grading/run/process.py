@@ -15,7 +15,7 @@ from typing import Any, Literal
 
 import psutil
 
-from boardwork._grading.model.errors import Cancelled
+from boardwork._errors import Cancelled
 from boardwork._grading.model.settings import FILE_LIMIT, MB, Settings
 from boardwork._grading.run.meter import Meter, folder_size
 

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, TypeVar
 
-from boardwork._grading.model.text import printable
+from boardwork._text import printable
 
 T = TypeVar("T")
 Reply = dict[str, Any]

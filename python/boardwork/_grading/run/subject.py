@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from boardwork._grading.model.errors import NotGraded, Unusable
+from boardwork._errors import NotGraded, Unusable
 from boardwork._grading.model.settings import FILE_LIMIT, Settings
 from boardwork._grading.run.process import Loss
 from boardwork._grading.run.protocol import (

@@ -24,7 +24,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from boardwork._grading.model.errors import NotGraded
+from boardwork._errors import NotGraded
 from boardwork._grading.model.settings import MB, Settings
 from boardwork._grading.run import replies
 from boardwork._grading.run.process import Loss, Patience, Process, hand_over

@@ -1,7 +1,8 @@
 """The FBoard assignment."""
 
 from boardwork._grading.assignments.assignment import Assignment
-from boardwork._grading.assignments.fboard import check, rules, seeds
+from boardwork._grading.assignments.fboard import check, seeds
+from boardwork._grading.assignments.fboard import rubric as rules
 from boardwork._grading.languages.python import PYTHON
 
 FBOARD = Assignment(

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from boardwork._grading.assignments.fboard import rules
-from boardwork._grading.assignments.lines import FAILURES
+from boardwork._grading.assignments.fboard import rubric as rules
+from boardwork._grading.hints.search import FAILURES
 from boardwork._grading.languages.language import Case, Sort
 from boardwork._grading.run.subject import Result
 

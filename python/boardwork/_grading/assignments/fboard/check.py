@@ -6,16 +6,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from boardwork import _core
-from boardwork._grading.assignments import lines, names, testing, wording
-from boardwork._grading.assignments.fboard import cases, form, messages, rules
+from boardwork._grading.assignments import names, wording
+from boardwork._grading.assignments.fboard import cases, form, messages
+from boardwork._grading.assignments.fboard import rubric as rules
 from boardwork._grading.find.submission import Submission, refuse_language
+from boardwork._grading.hints import search as lines
 from boardwork._grading.languages.language import Program
 from boardwork._grading.languages.python import PYTHON
+from boardwork._grading.model.edition import IMPORT, Edition
 from boardwork._grading.model.findings import Findings
 from boardwork._grading.model.report import Fault
-from boardwork._grading.model.rubric import IMPORT, Edition
 from boardwork._grading.model.settings import Settings
-from boardwork._grading.model.text import listed, printable
+from boardwork._grading.suites import grading as testing
+from boardwork._text import listed, printable
 
 if TYPE_CHECKING:
     from boardwork._core import _BoardOutcome, _Family

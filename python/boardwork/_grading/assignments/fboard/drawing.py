@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from boardwork._grading.assignments.fboard import rules
+from boardwork._grading.assignments.fboard import rubric as rules
 from boardwork._grading.model.drawing import Board, Drawing
 
 if TYPE_CHECKING:

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from boardwork._grading.assignments import names
-from boardwork._grading.assignments.fboard import rules, script
+from boardwork._grading.assignments.fboard import rubric as rules
+from boardwork._grading.assignments.fboard import script
 from boardwork._grading.assignments.wording import assumed, no_constructor
 from boardwork._grading.find.wanted import Declarations
 from boardwork._grading.languages.language import Program
 from boardwork._grading.languages.python import PYTHON
+from boardwork._grading.model.edition import IMPORT
 from boardwork._grading.model.findings import Findings
 from boardwork._grading.model.report import Fault
-from boardwork._grading.model.rubric import IMPORT
 from boardwork._grading.run.subject import Subject
 
 if TYPE_CHECKING:

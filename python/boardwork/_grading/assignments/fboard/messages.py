@@ -3,16 +3,17 @@
 from typing import TYPE_CHECKING
 
 from boardwork._grading.assignments import names
-from boardwork._grading.assignments.fboard import drawing, rules, script
+from boardwork._grading.assignments.fboard import drawing, script
+from boardwork._grading.assignments.fboard import rubric as rules
 from boardwork._grading.assignments.wording import mishap
 from boardwork._grading.find.submission import Submission
-from boardwork._grading.languages.python import writer
+from boardwork._grading.languages.python import script as writer
+from boardwork._grading.model.edition import Edition
 from boardwork._grading.model.location import written
 from boardwork._grading.model.report import Fault
-from boardwork._grading.model.rubric import Edition
-from boardwork._grading.model.text import listed
 from boardwork._grading.run.replies import Class, Raised
 from boardwork._grading.run.subject import Result
+from boardwork._text import listed
 
 if TYPE_CHECKING:
     from boardwork._core import _BoardFault, _BoardOutcome, _Grid, _Refusal

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from boardwork._grading.assignments.fboard import rules
-from boardwork._grading.languages.python import writer
-from boardwork._grading.model.rubric import Edition
+from boardwork._grading.assignments.fboard import rubric as rules
+from boardwork._grading.languages.python import script as writer
+from boardwork._grading.model.edition import Edition
 
 if TYPE_CHECKING:
     from boardwork._core import _BoardCall, _BoardFault

@@ -1,7 +1,7 @@
 """Words the faults of `src/grading/fboard/seeds.rs`."""
 
 from boardwork import _core
-from boardwork._grading.model.rubric import Edition
+from boardwork._grading.model.edition import Edition
 
 _WHEN = {
     "starts_won": "a new board says that the game is already won",

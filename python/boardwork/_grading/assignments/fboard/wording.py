@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from boardwork._grading.model.drawing import Square
-from boardwork._grading.model.text import listed
+from boardwork._text import listed
 
 
 def squares(some: Sequence[Square], conjunction: str) -> str:

@@ -1,7 +1,8 @@
 """The chess-piece assignment."""
 
 from boardwork._grading.assignments.assignment import Assignment
-from boardwork._grading.assignments.pieces import check, rules, seeds
+from boardwork._grading.assignments.pieces import check, seeds
+from boardwork._grading.assignments.pieces import rubric as rules
 from boardwork._grading.languages import LANGUAGES
 
 PIECES = Assignment(

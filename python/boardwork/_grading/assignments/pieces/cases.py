@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING
 
 from boardwork import _core
-from boardwork._grading.assignments import lines
-from boardwork._grading.assignments.pieces import rules
+from boardwork._grading.assignments.pieces import rubric as rules
+from boardwork._grading.hints import search as lines
 from boardwork._grading.languages.language import Case, Sort
 from boardwork._grading.run.subject import Result
 

@@ -6,17 +6,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from boardwork import _core
-from boardwork._grading.assignments import lines, testing, wording
-from boardwork._grading.assignments.pieces import cases, messages, rules
+from boardwork._grading.assignments import wording
+from boardwork._grading.assignments.pieces import cases, messages
+from boardwork._grading.assignments.pieces import rubric as rules
 from boardwork._grading.assignments.pieces.form import FormCheck
 from boardwork._grading.find.submission import Submission
+from boardwork._grading.hints import search as lines
 from boardwork._grading.languages import LANGUAGES
 from boardwork._grading.languages.language import Language, Program
+from boardwork._grading.model.edition import IMPORT, Edition
 from boardwork._grading.model.findings import Findings
 from boardwork._grading.model.report import Fault
-from boardwork._grading.model.rubric import IMPORT, Edition
 from boardwork._grading.model.settings import Settings
-from boardwork._grading.model.text import listed
+from boardwork._grading.suites import grading as testing
+from boardwork._text import listed
 
 if TYPE_CHECKING:
     from boardwork._core import _PiecesOutcome

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from boardwork._grading.assignments.wording import assumed
-from boardwork._grading.model.text import listed
 from boardwork._grading.run.replies import Class
+from boardwork._text import listed
 
 _WANTED = ("BLACK", "WHITE")
 

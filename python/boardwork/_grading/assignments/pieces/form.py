@@ -7,14 +7,15 @@ from functools import partial
 
 from boardwork import _core
 from boardwork._grading.assignments import names
-from boardwork._grading.assignments.pieces import colors, rules, script
+from boardwork._grading.assignments.pieces import colors, script
+from boardwork._grading.assignments.pieces import rubric as rules
 from boardwork._grading.assignments.wording import assumed, no_constructor
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.languages.language import Form, Language, Program, Signature
 from boardwork._grading.model.findings import Findings
 from boardwork._grading.model.report import Fault
-from boardwork._grading.model.text import listed
 from boardwork._grading.run.replies import Method
+from boardwork._text import listed
 
 _ARITIES = {method.name: len(method.parameters) for method in rules.METHODS}
 _ABOUT_COLOR = r"(?i)colou?r|side|team|player"

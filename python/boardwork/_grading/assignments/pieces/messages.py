@@ -2,14 +2,15 @@
 
 from typing import TYPE_CHECKING
 
-from boardwork._grading.assignments.pieces import drawing, rules, script
+from boardwork._grading.assignments.pieces import drawing, script
+from boardwork._grading.assignments.pieces import rubric as rules
 from boardwork._grading.assignments.wording import LOSSES, mishap
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.languages.language import Writer
 from boardwork._grading.model.location import written
 from boardwork._grading.model.report import Fault
-from boardwork._grading.model.text import listed
 from boardwork._grading.run.subject import Result
+from boardwork._text import listed
 
 if TYPE_CHECKING:
     from boardwork._core import _PieceFault

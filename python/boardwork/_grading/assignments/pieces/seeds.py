@@ -1,8 +1,8 @@
 """Words the faults of `src/grading/pieces/seeds.rs`."""
 
 from boardwork import _core
-from boardwork._grading.assignments.pieces import rules
-from boardwork._grading.model.rubric import Edition
+from boardwork._grading.assignments.pieces import rubric as rules
+from boardwork._grading.model.edition import Edition
 
 _WHEN = {
     "bishop_moves_straight": "a bishop can move along a row or a column",

@@ -6,12 +6,12 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
+from boardwork._errors import UsageError
 from boardwork._grading.assignments import DEFAULT_EDITION, assignment_of, chosen_edition, wanted
-from boardwork._grading.find import extra
-from boardwork._grading.languages.java import junit
-from boardwork._grading.model.errors import UsageError
 from boardwork._grading.model.rules import Rules, text_of
 from boardwork._grading.model.settings import Settings
+from boardwork._grading.suites import extra_files as extra
+from boardwork._grading.suites import junit
 
 # What fits a run of 10 minutes and 768 MB, with the grader's own process beside the student's.
 TIME_LIMIT = 300

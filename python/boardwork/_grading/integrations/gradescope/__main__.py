@@ -8,10 +8,10 @@ from pathlib import Path
 
 import psutil
 
+from boardwork._errors import NotGraded
 from boardwork._grading.assignments import chosen_edition
 from boardwork._grading.edition_file.reading import named_rules
 from boardwork._grading.grade import grade_one
-from boardwork._grading.model.errors import NotGraded
 from boardwork._grading.model.settings import Settings
 from boardwork._grading.render import gradescope
 

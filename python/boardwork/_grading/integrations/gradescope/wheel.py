@@ -7,7 +7,7 @@ from pathlib import Path
 from packaging.tags import Tag, cpython_tags
 from packaging.utils import InvalidWheelFilename, parse_wheel_filename
 
-from boardwork._grading.model.errors import UsageError
+from boardwork._errors import UsageError
 
 _GLIBC_MINOR = 35  # Ubuntu 22.04
 _PLATFORMS = [

@@ -6,15 +6,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from boardwork._errors import NotGraded
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.languages.java import jdk, syntax, tidying
 from boardwork._grading.languages.language import Program, loading_fault
-from boardwork._grading.model.errors import NotGraded
 from boardwork._grading.model.report import Fault
 from boardwork._grading.model.settings import Settings
-from boardwork._grading.model.text import listed, printable
 from boardwork._grading.run.subject import Subject
 from boardwork._grading.run.worker import Launch, Place
+from boardwork._text import listed, printable
 
 OVERHEAD_MB = 256
 _TRACES = ("-XX:-OmitStackTraceInFastThrow", "-XX:MaxJavaStackTraceDepth=12")

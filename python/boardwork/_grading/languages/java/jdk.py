@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from boardwork._grading.model.errors import NotGraded, UsageError
+from boardwork._errors import NotGraded, UsageError
 from boardwork._grading.model.settings import Settings
 from boardwork._grading.run.process import Process, hand_over
 

@@ -9,15 +9,15 @@ from pathlib import Path
 
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.languages.language import Program, loading_fault
+from boardwork._grading.model.edition import IMPORT
 from boardwork._grading.model.location import Location
 from boardwork._grading.model.report import Fault
-from boardwork._grading.model.rubric import IMPORT
 from boardwork._grading.model.settings import FILE_LIMIT, MB, Settings
-from boardwork._grading.model.text import listed, printable
 from boardwork._grading.run.process import MISHAPS
 from boardwork._grading.run.replies import Outline, Raised
 from boardwork._grading.run.subject import Subject
 from boardwork._grading.run.worker import Launch, Place
+from boardwork._text import listed, printable
 
 _WORKER = Path(__file__).with_name("worker")
 _OVERHEAD_MB = 32

@@ -7,9 +7,9 @@ has a stand-in for `get_ipython`.
 import json
 from pathlib import Path
 
+from boardwork._errors import Unreadable, Unusable
 from boardwork._grading.find.files import SOURCE_LIMIT, SUBMISSION
 from boardwork._grading.languages.python import syntax
-from boardwork._grading.model.errors import Unreadable, Unusable
 from boardwork._grading.model.settings import MB
 
 _RUN_THEIR_CELL = ("%%time", "%%capture", "%%prun")

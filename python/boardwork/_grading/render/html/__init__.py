@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from boardwork._grading.model.drawing import Board
 from boardwork._grading.model.report import Report, drawing_of, sources_of
 from boardwork._grading.model.results import Results
-from boardwork._grading.model.text import printable
 from boardwork._grading.render import class_text, text
+from boardwork._text import printable
 
 if TYPE_CHECKING:
     from jinja2 import Environment

@@ -11,7 +11,7 @@ from boardwork._grading.languages.language import Language, Solution
 from boardwork._grading.model.settings import Settings
 from boardwork._grading.run.process import MISHAPS
 from boardwork._grading.run.subject import Subject
-from boardwork._grading.run.testing import Outcome, Suite, Tester
+from boardwork._grading.suites.runner import Outcome, Suite, Tester
 
 if TYPE_CHECKING:
     from boardwork._core import _Seeds

@@ -4,14 +4,14 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from boardwork._grading.assignments.testing import extra, own
-from boardwork._grading.assignments.testing.examined import Examined
-from boardwork._grading.model.errors import Untried, UsageError
+from boardwork._errors import Untried, UsageError
+from boardwork._grading.model.edition import IMPORT, TESTS, TESTS_RULE, Edition, Rule, rule_of
 from boardwork._grading.model.findings import ExtraResult, Findings
 from boardwork._grading.model.report import Fault, SuiteResult
-from boardwork._grading.model.rubric import IMPORT, TESTS, TESTS_RULE, Edition, Rule, rule_of
 from boardwork._grading.model.settings import Settings
-from boardwork._grading.model.text import printable
+from boardwork._grading.suites import extra, own
+from boardwork._grading.suites.examined import Examined
+from boardwork._text import printable
 
 __all__ = ["Examined", "check", "with_rules"]
 

@@ -8,14 +8,14 @@ leaves open. Where the classes have bugs, the tests also run with the answers pu
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from boardwork._grading.assignments.testing.examined import Examined, mishap
 from boardwork._grading.find.submission import Submission
+from boardwork._grading.model.edition import TESTS
 from boardwork._grading.model.findings import Findings
 from boardwork._grading.model.report import Fault, SuiteResult
-from boardwork._grading.model.rubric import TESTS
 from boardwork._grading.model.settings import Settings
-from boardwork._grading.model.text import listed
-from boardwork._grading.run.testing import Mode, Outcome, Tester
+from boardwork._grading.suites.examined import Examined, mishap
+from boardwork._grading.suites.runner import Mode, Outcome, Tester
+from boardwork._text import listed
 
 _ROUNDS = 8
 """How often leaving out the tests that fail may make others fail, before a unit is given up."""

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from boardwork._errors import UsageError
 from boardwork._grading.languages.java import syntax
-from boardwork._grading.model.errors import UsageError
 
 _DEBIAN = Path("/usr/share/java")
 

@@ -15,7 +15,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
-from boardwork._grading.model.errors import Untried
+from boardwork._errors import Untried
 from boardwork._grading.model.settings import Settings
 from boardwork._grading.run import replies
 from boardwork._grading.run.process import Loss

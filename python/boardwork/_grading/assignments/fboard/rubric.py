@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 
 from boardwork import _core
-from boardwork._grading.model.rubric import IMPORT, Edition, Rule
+from boardwork._grading.model.edition import IMPORT, Edition, Rule
 from boardwork._grading.model.rules import Rules
 
 FILE = "FBoard.py"

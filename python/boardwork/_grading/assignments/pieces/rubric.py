@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Literal
 
 from boardwork import _core
 from boardwork._grading.languages.language import Signature
-from boardwork._grading.model.rubric import IMPORT, Edition, Rule
+from boardwork._grading.model.edition import IMPORT, Edition, Rule
 from boardwork._grading.model.rules import Rules, contents_of
 
 if TYPE_CHECKING:

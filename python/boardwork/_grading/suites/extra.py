@@ -3,17 +3,17 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from boardwork._grading.assignments.testing.examined import Examined, mishap
-from boardwork._grading.find import extra
+from boardwork._errors import Untried, UsageError
 from boardwork._grading.find.submission import Submission
-from boardwork._grading.model.errors import Untried, UsageError
+from boardwork._grading.model.edition import rule_of
 from boardwork._grading.model.findings import ExtraResult, Findings
 from boardwork._grading.model.location import Location, written
 from boardwork._grading.model.report import Fault
-from boardwork._grading.model.rubric import rule_of
 from boardwork._grading.model.settings import Settings
 from boardwork._grading.run.replies import Raised
-from boardwork._grading.run.testing import Outcome
+from boardwork._grading.suites import extra_files as extra
+from boardwork._grading.suites.examined import Examined, mishap
+from boardwork._grading.suites.runner import Outcome
 
 _MOST_FAULTS = 100
 

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from boardwork._errors import NotGraded, Unusable
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.languages.language import Case, Checks, Language, Program, Sort
-from boardwork._grading.model.errors import NotGraded, Unusable
 from boardwork._grading.model.report import Fault
 from boardwork._grading.model.settings import Settings
 

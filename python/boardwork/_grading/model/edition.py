@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from boardwork._grading.model.errors import UsageError
+from boardwork._errors import UsageError
 from boardwork._grading.model.rules import Rules, contents_of
-from boardwork._grading.model.text import printable
+from boardwork._text import printable
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from boardwork._grading.find.submission import Submission
+from boardwork._grading.hints.observations import Observations
 from boardwork._grading.languages.language import Case, Checks, Program
-from boardwork._grading.languages.python.observations import Observations
 from boardwork._grading.model.report import SourceLine
 from boardwork._grading.run import replies
 from boardwork._grading.run.protocol import REQUEST_SIZE

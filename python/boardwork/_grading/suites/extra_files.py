@@ -3,10 +3,10 @@
 import contextlib
 from pathlib import Path
 
+from boardwork._errors import Unusable, UsageError
 from boardwork._grading.find import files
 from boardwork._grading.find.decoding import read_source
 from boardwork._grading.find.wanted import Wanted
-from boardwork._grading.model.errors import Unusable, UsageError
 
 FOLDER = "extra-tests"
 """Where a worker has these files. The folder for a submission's never has a hyphen."""

@@ -4,14 +4,15 @@ import os
 import shutil
 from pathlib import Path
 
+from boardwork._errors import Untried, UsageError
 from boardwork._grading.find.submission import Submission
-from boardwork._grading.languages.java import build, hooks, jdk, junit, sources, syntax
+from boardwork._grading.languages.java import build, jdk, sources, syntax
 from boardwork._grading.languages.language import Solution
-from boardwork._grading.model.errors import Untried, UsageError
 from boardwork._grading.model.settings import Settings
-from boardwork._grading.model.text import printable
-from boardwork._grading.run.testing import Suite
 from boardwork._grading.run.worker import Launch, Place
+from boardwork._grading.suites import hooks, junit
+from boardwork._grading.suites.runner import Suite
+from boardwork._text import printable
 
 ADVICE = "A test is a method with JUnit's @Test."
 

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from importlib.util import find_spec
 from pathlib import Path
 
-from boardwork._grading.find.extra import FOLDER
+from boardwork._errors import UsageError
 from boardwork._grading.languages.language import Solution
 from boardwork._grading.languages.python import build, sources
-from boardwork._grading.model.errors import UsageError
 from boardwork._grading.model.settings import Settings
-from boardwork._grading.run.testing import Suite
+from boardwork._grading.suites.extra_files import FOLDER
+from boardwork._grading.suites.runner import Suite
 
 ADVICE = "A test is a function, or a TestCase's method, whose name starts with test."
 

@@ -1,0 +1,1 @@
+"""Finds the lines behind a fault."""
