@@ -27,16 +27,11 @@ def rust_violations(folder: Path, layers: list[str]) -> Iterator[str]:
 
 
 def worker_violations() -> Iterator[str]:
-    """What stands under `TYPE_CHECKING` is never imported, so it does not count."""
-    allowed = {*sys.stdlib_module_names, "pytest", *(file.stem for file in WORKER.glob("*.py"))}
+    allowed = {*sys.stdlib_module_names, "pytest"}
     for file in WORKER.glob("*.py"):
-        tree = ast.parse(file.read_text(encoding="utf-8"))
-        for node in tree.body:
-            if isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING":
-                node.body = []
-        for node in ast.walk(tree):
-            modules = [it.name for it in node.names] if isinstance(node, ast.Import) else []
-            if isinstance(node, ast.ImportFrom):
+        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
+            modules = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
+            if isinstance(node, ast.ImportFrom) and node.level != 1:
                 modules = [node.module or ""]
             for module in modules:
                 if module.partition(".")[0] not in allowed:

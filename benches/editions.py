@@ -6,10 +6,8 @@ from concurrent.futures import Executor
 from pathlib import Path
 
 from solutions import games, slips, write
-from support import lines_within, random_call
+from support import grade_without_hints, random_call
 from table import heading, row
-
-import boardwork
 
 GAMES = 30
 Case = tuple[int, str | None]
@@ -21,9 +19,9 @@ def grade(case: Case) -> tuple[set[str], set[str], set[str]]:
     seed, slip = case
     game, style = games.game(seed), list(slips.STYLES)[seed % 3]
     files = {"it/FBoard.py": slips.solution(style, game, [slip]), "game.toml": games.toml(game)}
-    with tempfile.TemporaryDirectory() as name, lines_within(0):
+    with tempfile.TemporaryDirectory() as name:
         folder = write(Path(name), files)
-        results = boardwork.grade(folder / "it", rules=folder / "game.toml").rules
+        results = grade_without_hints(folder / "it", rules=folder / "game.toml").rules
     failed = {it.rule for it in results if it.status == "failed"}
     others = {it.rule for it in results if it.status != "passed"} - failed
     own = {it.rule for it in results if it.rule == slips.RULES.get(slip)}

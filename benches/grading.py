@@ -21,7 +21,7 @@ from unittest import mock
 import psutil
 import released
 from solutions import boards, edit, games, pieces, slips, suites, write
-from support import lines_within
+from support import grade_without_hints
 from table import heading, row
 
 import boardwork
@@ -125,8 +125,7 @@ def one_board() -> None:
     measured = f"{own:.2f} us a call; the class alone {bare:.2f} s: {run.seconds / bare:.1f}x"
     row("the grader's own cost, classic", measured)
     with folder_of({"FBoard.py": boards.faulty("x leaves a trail", "o moves straight")}) as folder:
-        with lines_within(0):
-            without = min(timeit.repeat(lambda: boardwork.grade(folder), number=1, repeat=3))
+        without = min(timeit.repeat(lambda: grade_without_hints(folder), number=1, repeat=3))
         whole = min(timeit.repeat(lambda: boardwork.grade(folder), number=1, repeat=3))
     measured = f"{whole:.2f} s, without them {without:.2f} s: {whole - without:+.2f} s"
     row("lines for two faults", measured, "+1 s", whole - without <= 1)

@@ -6,10 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from solutions import slips, write
-from support import bad_scripts, lines_within
+from support import bad_scripts, grade_without_hints
 from table import heading, row
-
-import boardwork
 
 MIXES = 240
 Case = tuple[str, str, tuple[str, ...]]
@@ -27,8 +25,7 @@ class Graded:
 def grade(case: Case) -> Graded:
     with tempfile.TemporaryDirectory() as folder:
         file = write(Path(folder), {"FBoard.py": slips.solution(*case)}) / "FBoard.py"
-        with lines_within(0):  # They change no score, and would take a third of the time.
-            report = boardwork.grade(file, rules=case[1])
+        report = grade_without_hints(file, rules=case[1])
         failed = {result.rule for result in report.rules if result.status == "failed"}
         unscripted = sum(fault.reproduce is None for fault in report.faults)
         return Graded(

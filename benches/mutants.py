@@ -11,17 +11,19 @@ import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import Executor
-from contextlib import nullcontext
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import NamedTuple
+from unittest import mock
 
 import plain
 from solutions import boards, write
-from support import bad_scripts, broken, core_only, random_call
+from support import bad_scripts, broken, grade_without_hints, random_call
 from table import heading, row
 
 import boardwork
 from boardwork import _core
+from boardwork._grading.run.subject import Purpose, Subject
 
 GAMES = 1500
 SWAPS: dict[type, list[type]] = {
@@ -119,15 +121,29 @@ class Examined(NamedTuple):
         return list(dict.fromkeys(it.line for fault in self.report.faults for it in fault.lines))
 
 
+def is_caught(report: boardwork.Report) -> bool:
+    return bool(set(broken(report)) - {"list-of-lists"})
+
+
+def without_the_wider_search() -> AbstractContextManager[object]:
+    """No setting turns the wider search off, so this pretends that its time is always up."""
+    run = Subject.run
+
+    def skip(subject: Subject, batches: list[bytes], purpose: Purpose) -> list[bytes]:
+        return [b""] * len(batches) if purpose == "optional" else run(subject, batches, purpose)
+
+    return mock.patch.object(Subject, "run", skip)
+
+
 def examine(mutant: Mutant) -> Examined:
-    """If the core checks alone catch a mutant, so does the default run, which begins with them."""
     with tempfile.TemporaryDirectory() as folder:
         file = write(Path(folder), {"FBoard.py": mutant.source}) / "FBoard.py"
-        for verdict, scope in (("caught early", core_only), ("caught later", nullcontext)):
-            with scope():
-                report = boardwork.grade(file, call_limit=1)
-            if set(broken(report)) - {"list-of-lists"}:
-                return Examined("BAD SCRIPT" if bad_scripts(report, file) else verdict, report)
+        report = boardwork.grade(file, call_limit=1)
+        if is_caught(report):
+            with without_the_wider_search():
+                is_early = is_caught(grade_without_hints(file, call_limit=1))
+            verdict = "caught early" if is_early else "caught later"
+            return Examined("BAD SCRIPT" if bad_scripts(report, file) else verdict, report)
     try:
         return Examined("MISSED" if differs(mutant.source) else "same behaviour", report)
     except Exception:

@@ -5,16 +5,14 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
-from unittest import mock
 
 import plain
 from solutions import write
 
-import boardwork
-from boardwork._grading.hints import python as python_lines
-from boardwork._grading.run.subject import Subject
+from boardwork._grading.grade import grade_one, resolve_choices
+from boardwork._grading.model.settings import Settings
 
 ROOT = Path(__file__).parent.parent
 SQUARES = [(row, column) for row in range(8) for column in range(8)]
@@ -101,26 +99,18 @@ def bad_scripts(report, file):
     return [it for it in scripts if not (passes_on_the_model(it) and fails(it, file))]
 
 
-def core_only():
-    """While this is entered, the time limit has always passed."""
-    run = Subject.run
-
-    def late(subject, batches, purpose):
-        return [b""] * len(batches) if purpose == "optional" else run(subject, batches, purpose)
-
-    return mock.patch.object(Subject, "run", late)
-
-
-def lines_within(seconds):
-    """While this is entered, the search for the lines behind a fault may take so long."""
-    return mock.patch.object(python_lines, "SECONDS", seconds)
+def grade(folder, files, *, hints=False, **choices):
+    """Writes files and grades them as `boardwork.grade` does, with time for the whole search on any
+    machine. With `hints`, there is also time for the whole search for hints."""
+    settings = Settings(**resolve_choices(AMPLE | choices))
+    if hints:
+        settings = replace(settings, hint_seconds=PATIENCE)
+    return grade_one(write(folder, files), settings)
 
 
-def grade(folder, files, *, wider=False, lines=False, **settings):
-    """Writes files and grades them. Only the core runs, unless `wider`. Then there is time for all
-    of the search, however slow the machine is. So there is for the `lines`, if wanted."""
-    with nullcontext() if wider else core_only(), lines_within(PATIENCE if lines else 0):
-        return boardwork.grade(write(folder, files), **AMPLE | settings)
+def grade_without_hints(path, **choices):
+    """For measuring scores, which hints do not change. An edition file can turn them off too."""
+    return grade_one(path, Settings(**resolve_choices(choices), line_hints=False))
 
 
 def statuses(report):

@@ -1,14 +1,16 @@
 """Each fact has one definition. Where a copy cannot be avoided, this holds it to the original."""
 
+import inspect
 import re
 from importlib.resources import files
 
 import pytest
 
-from boardwork import Fault, _core
+from boardwork import Fault, _core, grade
 from boardwork._grading.assignments import fboard, pieces
 from boardwork._grading.languages.python.worker import protocol
 from boardwork._grading.model.findings import Findings
+from boardwork._grading.model.settings import OPTIONS
 
 NUMBERS = _core._operations() | _core._codes()
 
@@ -45,7 +47,12 @@ def test_the_rubrics_have_the_rules_that_the_core_tests(assignment, tested, form
         assert sorted(edition.rule_names) == sorted(tested + form)
 
 
+def test_grade_has_a_keyword_for_each_flag():
+    _path, *keywords = inspect.signature(grade).parameters
+    assert sorted(keywords) == sorted(name for name in OPTIONS if OPTIONS[name].is_a_flag)
+
+
 def test_a_fault_under_an_unknown_rule_is_never_a_pass():
-    findings = Findings(fboard.FBOARD.editions[0], faults=[Fault("x-move", "It is wrong.")])
+    findings = Findings(faults=[Fault("x-move", "It is wrong.")])
     with pytest.raises(LookupError, match="no rule 'x-move'"):
-        findings.report("FBoard.py")
+        findings.build_report(fboard.FBOARD.editions[0], "FBoard.py")

@@ -7,7 +7,7 @@ import shlex
 from unittest import mock
 
 import pytest
-from support import PATIENCE, ROOT, lines_within
+from support import ROOT
 
 from boardwork._cli import main
 
@@ -33,7 +33,7 @@ def test_python_examples(page, monkeypatch):
 def test_command_examples(block, monkeypatch, capsys):
     line, _, shown = block.partition("\n")
     monkeypatch.chdir(ROOT)
-    with lines_within(PATIENCE), mock.patch("signal.signal"):
+    with mock.patch("signal.signal"):
         main(shlex.split(line.removeprefix("$ boardwork ")))
     output = capsys.readouterr().out.replace(os.sep, "/")
     assert doctest.OutputChecker().check_output(shown, output, doctest.ELLIPSIS), output

@@ -76,7 +76,7 @@ def test_a_correct_file_has_full_marks_and_a_slip_costs_its_rule(tmp_path, seed)
 
 
 def test_reports_use_the_editions_names(tmp_path, rules):
-    report = grade(tmp_path / "it", fox("o never wins"), rules=load_rules(rules), lines=True)
+    report = grade(tmp_path / "it", fox("o never wins"), rules=load_rules(rules), hints=True)
     assert (report.edition, report.score, report.max_score) == ("fox.toml", 92, 104)
     assert fails(report.faults[0].reproduce, tmp_path / "it/FoxGame.py")
     assert report.faults[0].lines
@@ -207,7 +207,7 @@ def test_the_file_holds_settings_and_a_flag_wins(tmp_path):
     rules = saved(write(tmp_path, {"more.py": "def test(): pass"}), text)
     files = {"pieces.py": edit(pieces.CLASSIC, pieces.FAULTS["wrong geometry"][1])}
     files |= suites.python_pieces()
-    report = grade(tmp_path / "it", files, rules=rules, points={"tests": 50}, lines=True)
+    report = grade(tmp_path / "it", files, rules=rules, points={"tests": 50}, hints=True)
     assert (report.score, report.max_score, broken(report)) == (160, 167, ["bishop-moves"])
     assert report.faults[0].lines == ()
 

@@ -101,7 +101,7 @@ def test_code_below_the_class_is_one_fault(grade_source, code, words):
 )
 def test_a_method_that_does_not_return_is_one_fault(grade_source, tmp_path, code, words):
     source = "import os\n" + edit(CLASSIC, in_move_o(code))
-    report = grade_source(source, wider=True, memory_limit=100, **limits_for(words))
+    report = grade_source(source, memory_limit=100, **limits_for(words))
     assert (broken(report), report.score, report.complete) == (["off-board-source"], 94, True)
     assert words in report.faults[0].message
     assert "move_o(8, " in report.faults[0].reproduce
@@ -165,13 +165,11 @@ JSON = st.recursive(
 @given(st.binary() | JSON.map(lambda it: json.dumps(it).encode()) | st.just(b"[" * 10**5))
 def test_any_reply_from_a_worker_is_read_as_printable_text(line):
     reply = replies.parse(line) or {}
-    outline, seen = replies.Outline.read(reply), replies.Seen.read(reply)
-    texts = [seen.value, str(seen.error), *map(str, outline.errors), *outline.classes]
-    assert all(text.isprintable() for text in [*texts, *replies.Members.read(reply).names])
-    calls = [call for trace in replies.Trace.read_all(reply) for call in trace.calls]
-    events = [*replies.shared_data(reply), *(event for call in calls for event in call)]
-    assert all(f"{it.function}{it.text}{it.value}".isprintable() for it in events)
-    assert replies.place(reply) is None or isinstance(replies.place(reply)[1], int)
+    kinds = (replies.Outline, replies.BatchEnd, replies.Members, replies.Traces, replies.TestEvent)
+    outline, end, members, traces, event = (replies.read(reply, kind) for kind in kinds)
+    texts = [end.value, str(end.error), *map(str, outline.errors), *outline.classes, *members.names]
+    texts += [str(event.begin), *(each.text for each in traces.shared)]
+    assert all(isinstance(text, str) and text.isprintable() for text in texts)
 
 
 def test_a_worker_that_writes_nonsense_still_gets_a_report(grade_source):

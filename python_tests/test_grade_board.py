@@ -12,14 +12,14 @@ import boardwork
 
 @pytest.mark.parametrize("style", boards.CORRECT)
 def test_a_correct_solution_passes_in_any_style(grade_source, style):
-    report = grade_source(boards.CORRECT[style], wider=True)
+    report = grade_source(boards.CORRECT[style])
     assert (report.passed, report.score, report.max_score) == (True, 100, 100)
     assert (report.faults, report.notes, report.complete) == ((), (), True)
 
 
 @pytest.mark.parametrize("name", FAULTS)
 def test_a_fault_breaks_its_own_rule_and_its_script_shows_it(grade_source, tmp_path, name):
-    report = grade_source(boards.faulty(name), wider=name in boards.RARE)
+    report = grade_source(boards.faulty(name))
     assert set(broken(report)) == set(FAULTS[name][0].split())
     assert len({fault.message for fault in report.faults}) == len(report.faults) <= 2
     assert set(blocked(report).values()) <= set(broken(report))
@@ -72,9 +72,9 @@ def test_a_public_board_on_the_class_is_public_data(grade_source):
 
 def test_the_same_file_gets_the_same_report(grade_source):
     source = boards.faulty("x leaves a trail", "o moves backwards")
-    report = grade_source(source, wider=True)
+    report = grade_source(source)
     assert set(broken(report)) == {"board-updates", "o-moves"}
-    assert grade_source(source, wider=True) == report
+    assert grade_source(source) == report
 
 
 def test_an_exception_comes_with_its_type_and_its_line(grade_source):
@@ -147,8 +147,8 @@ def test_exhaustive_plays_every_move_and_finds_a_fault_in_a_single_position(grad
     pieces = "[self._board[r][c] for r, c in ((5, 0), (4, 5), (2, 7), (1, 4))]"
     rare = f"(row, col) == (3, 2) and {pieces} == [*'oooo']"
     source = edit(CLASSIC, ("return True  # x: moved", f"return 1 if {rare} else True"))
-    assert grade_source(source, wider=True).passed
-    report = grade_source(source, wider=True, exhaustive=True)
+    assert grade_source(source).passed
+    report = grade_source(source, exhaustive=True)
     assert broken(report) == ["return-values"]
     assert report.coverage[-1] == (
         "exhaustive: 6,849,027 of 6,849,027 legal moves, in 961,587 of 961,587 reachable positions"

@@ -154,7 +154,7 @@ def test_a_base_class_or_a_helper_is_not_taken_for_a_misspelt_piece(tmp_path):
 def test_can_move_may_throw_for_its_own_square(tmp_path):
     check = "        return (rows, columns) != (0, 0) and"
     source = edit(pieces.CLASSIC, (check, f"        assert rows or columns\n{check}"))
-    report = grade(tmp_path, {"p.py": source}, wider=True)
+    report = grade(tmp_path, {"p.py": source})
     assert report.score == 100
     assert any("canMove" in note and "own square" in note for note in report.notes)
 

@@ -12,7 +12,7 @@ import tap.parser
 from solutions import boards, packed, write
 from support import command, wait_for
 
-from boardwork._grading.assignments import wanted
+from boardwork._grading.assignments import make_wanted
 from boardwork._grading.find import roster
 from boardwork._grading.model.settings import Settings
 
@@ -27,7 +27,7 @@ def zipped(path, files):
 
 def read(tmp_path, files):
     """The platform, and each student's name, id, lateness, files and number of notes."""
-    found = roster.read(zipped(tmp_path / "all.zip", files), tmp_path, wanted(Settings()))
+    found = roster.read(zipped(tmp_path / "all.zip", files), tmp_path, make_wanted(Settings()))
     rows = []
     for number, it in enumerate(found.students):
         folder = it.submission(write(tmp_path / str(number), {}))

@@ -5,26 +5,29 @@ import errno
 import io
 import json
 import os
+import re
 import shutil
-import time
+import sys
 import zipfile
 from unittest import mock
 
 import pytest
 from solutions import boards, edit, pieces, write
 from solutions.boards import CLASSIC, in_move_o, in_move_x
-from support import blocked, broken, core_only, grade, python, statuses
+from support import PATIENCE, blocked, broken, grade, python, statuses
 
 import boardwork
+from boardwork import _core
 from boardwork._grading.assignments import EDITIONS
 from boardwork._grading.grade import grade_one
 from boardwork._grading.languages.java import jdk
 from boardwork._grading.model.results import Entry, Person, Results
 from boardwork._grading.model.settings import Settings
 from boardwork._grading.render import FORMATS, text
-from boardwork._grading.run.subject import Subject
+from boardwork._grading.run.protocol import ANSWER, decode_calls
 
 needs_java = pytest.mark.java
+CODES = _core._codes()
 IN_CAN_MOVE = "        if not (0 <= row <= 7 and 0 <= col <= 7):"
 IN_CAN_KILL = "    def canKill(self, piece):\n"
 IN_JAVA_CAN_MOVE = "if (!onBoard(r, c)) return false;"
@@ -88,7 +91,7 @@ def test_pieces_that_know_little_earn_little(tmp_path, answer, rules):
 )
 def test_a_slow_board_gets_the_grade_of_a_quick_one(grade_source, changes, rules):
     source = "import time\n" + edit(CLASSIC, in_move_x(busy(0.00002)), *changes)
-    report = grade_source(source, wider=True, time_limit=0.1)
+    report = grade_source(source, time_limit=0.1)
     assert (broken(report), report.passed, report.complete) == (rules, not rules, False)
     assert report.score == 100 - sum(it.max_score for it in report.rules if it.rule in rules)
     assert "time limit" in report.notes[0]
@@ -96,22 +99,50 @@ def test_a_slow_board_gets_the_grade_of_a_quick_one(grade_source, changes, rules
 
 def test_slow_pieces_are_all_asked_something(tmp_path):
     files = python_pieces(busy(0.00002), pieces.FAULTS["pawn moves backwards"][1])
-    report = grade(tmp_path, files, wider=True, time_limit=0.1)
+    report = grade(tmp_path, files, time_limit=0.1)
     assert (broken(report), report.score, report.complete) == (["pawn-moves"], 93, False)
 
 
-@pytest.mark.parametrize(
-    ("files", "rules"),
-    [
-        ({"FBoard.py": CLASSIC}, "row7"),
-        ({"FBoard.py": boards.CORNER}, "corner"),
-        ({"pieces.py": pieces.DOUBLE_STEP}, "double-step"),
-    ],
-)
-def test_the_core_tries_every_rule_within_its_budget(tmp_path, files, rules):
-    report = grade(tmp_path, files, rules=rules)
-    assert (report.score, report.complete) == (100, False)
-    assert report.calls <= 10_000
+def test_the_core_checks_of_the_pieces_try_every_rule_within_their_budget():
+    """A subject that answers from our own pieces, and has no time for the wider search. The tests
+    in Rust do the same for FBoard."""
+    pieces_by_slot, calls = {}, []
+
+    def answer(call):
+        operation, slot, (a, b, c, d) = call
+        if operation == "NEW_PIECE":
+            cls = getattr(boardwork, _core._piece_names()[a])
+            pieces_by_slot[slot] = cls(b, c, list(boardwork.Color)[d])
+        if operation in ("LOAD", "NEW_PIECE"):
+            return CODES["TRUTHY"]
+        piece = pieces_by_slot[slot]
+        if operation in ("GET_ROW", "GET_COLUMN"):
+            return (
+                CODES["NUMBER"] | (piece.getRow() if "ROW" in operation else piece.getColumn()) << 8
+            )
+        if operation == "GET_COLOR":
+            return CODES[piece.getColor().name]
+        is_true = (
+            piece.canMove(a, b) if operation == "CAN_MOVE" else piece.canKill(pieces_by_slot[1])
+        )
+        return CODES[str(is_true).upper()]
+
+    def answer_or_raise(call):
+        calls.append(call)
+        try:
+            return ANSWER.pack(answer(call))
+        except ValueError:
+            return ANSWER.pack(CODES["RAISED"])
+
+    def run(batches, purpose):
+        scripts = [[] if purpose == "optional" else decode_calls(batch) for batch in batches]
+        return [b"".join(map(answer_or_raise, script)) for script in scripts]
+
+    outcome = _core._examine_pieces(
+        mock.Mock(workers=1, run=run), "single-step", _core._piece_names()
+    )
+    assert (outcome["faults"], outcome["tested"]) == ([], _core._piece_rules())
+    assert len(calls) <= 10_000
 
 
 def test_a_slow_call_is_no_fault_even_beside_one_that_hangs(grade_source):
@@ -120,30 +151,23 @@ def test_a_slow_call_is_no_fault_even_beside_one_that_hangs(grade_source):
     assert broken(grade_source(source, call_limit=1)) == ["off-board-source"]
 
 
-@pytest.mark.parametrize(
-    "change", [in_move_x("while True: pass"), boards.FAULTS["o lands on o"][1]]
-)
-def test_a_clock_that_races_changes_nothing(tmp_path, change):
-    """That is how a busy machine looks from inside."""
-    write(tmp_path, {"FBoard.py": edit(CLASSIC, change)})
-    limits = {"call_limit": 0.5, "clock_limit": 10**7}
-    with core_only():
-        calm = grade_one(tmp_path, Settings(**limits))
-        raced = grade_one(tmp_path, Settings(**limits, clock=lambda: 1000 * time.monotonic()))
-    assert not calm.passed
-    assert (raced.faults, raced.rules) == (calm.faults, calm.rules)
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells why a process is not running")
+def test_time_in_which_a_worker_cannot_run_is_not_counted(grade_source):
+    """To its parent, a worker that is stopped looks like one on a very busy machine. Here it is
+    stopped for three times the call limit, so a meter that read the wall clock would give up."""
+    stop = "os.system(f'kill -STOP {os.getpid()}; sleep 1.5; kill -CONT {os.getpid()}')"
+    assert grade_source(f"import os\n{stop}\n{CLASSIC}", call_limit=0.5).faults == ()
 
 
-def cut_short(path):
-    """The report if the limit by the clock runs out as soon as the code has loaded."""
-    clock, bind = mock.Mock(return_value=0), Subject.bind
-
-    def late(subject, names):
-        clock.return_value = 10**6
-        bind(subject, names)
-
-    with mock.patch.object(Subject, "bind", late):
-        return grade_one(path, Settings(clock=clock))
+def cut_short(folder, files):
+    """The report if the clock limit runs out during the first call of a constructor."""
+    marker = folder / "called"
+    touch = f"        open({str(marker)!r}, 'w').close()\n        while True: pass\n"
+    files = {
+        name: re.sub(r"(def __init__.*\n)", lambda m: m[1] + touch, files[name]) for name in files
+    }
+    settings = Settings(call_limit=PATIENCE, clock=lambda: 10**6 * marker.exists())
+    return grade_one(write(folder / "work", files), settings)
 
 
 @pytest.mark.parametrize(
@@ -154,7 +178,7 @@ def cut_short(path):
     ],
 )
 def test_what_the_clock_cuts_off_is_untried_in_every_format(tmp_path, files, earned):
-    report = cut_short(write(tmp_path, files))
+    report = cut_short(tmp_path, files)
     assert [it for it, status in statuses(report).items() if status != "untried"] == earned
     assert (report.passed, report.faults) == (False, ())
     assert report.score == sum(it.max_score for it in report.rules if it.rule in earned)

@@ -68,14 +68,14 @@ def places(fault, source):
     ids=lambda it: it[:40] if "class" not in it else "",
 )
 def test_the_first_line_is_the_one_at_fault(grade_source, source, code, words):
-    text, why = places(grade_source(source, lines=True).faults[0], source)[0]
+    text, why = places(grade_source(source, hints=True).faults[0], source)[0]
     assert code in text
     assert words in why
 
 
 def test_a_marker_is_shown_beside_what_it_is_compared_with(grade_source):
     source = edit(CLASSIC, ('[7][col] = "o"', '[7][col] = "0"'))
-    (fault,) = grade_source(source, lines=True).faults
+    (fault,) = grade_source(source, hints=True).faults
     (_, made), (_, compared) = places(fault, source)[:2]
     assert "to '0'" in made
     assert "holds '0', and it compares that with 'o'" in compared
@@ -85,7 +85,7 @@ def test_a_missing_check_is_said_to_be_missing(grade_source):
     source = edit(
         CLASSIC, ('        if self._board[row][col] != "":\n            return False\n', "")
     )
-    (fault,) = grade_source(source, lines=True).faults
+    (fault,) = grade_source(source, hints=True).faults
     text, why = places(fault, source)[0]
     assert '[self._x_col] = ""' in text
     assert why.endswith("a check is missing.")
@@ -93,27 +93,27 @@ def test_a_missing_check_is_said_to_be_missing(grade_source):
 
 def test_a_missing_check_is_not_put_down_to_the_shape_of_a_move(tmp_path):
     files = {"p.py": edit(pieces.CLASSIC, pieces.FAULTS["moves off the board"][1])}
-    (fault,) = grade(tmp_path, files, lines=True).faults
+    (fault,) = grade(tmp_path, files, hints=True).faults
     assert fault.lines[0].why.endswith("a check is missing.")
 
 
 def test_an_index_that_was_never_read_is_not_mentioned(grade_source):
     source = edit(CLASSIC, ("if self._is_trapped():", "if self._is_trapped() and self._x_col:"))
-    (fault,) = grade_source(source, lines=True).faults
+    (fault,) = grade_source(source, hints=True).faults
     assert [it for it in fault.lines if "index" in it.why] == []
     assert "self._x_col:" in places(fault, source)[0][0]
 
 
 def test_a_loop_is_named(grade_source):
     source = edit(CLASSIC, in_move_o("while r1 > 7: pass"))
-    (fault,) = grade_source(source, lines=True, call_limit=0.5).faults
+    (fault,) = grade_source(source, hints=True, call_limit=0.5).faults
     assert places(fault, source)[0][1] == "This loop went on and on, with r1 = 8."
 
 
 def test_a_line_in_another_file_is_named_with_that_file(tmp_path):
     files = pieces.python_package("")
     files["chess/knight.py"] = edit(files["chess/knight.py"], ("== 2", "== 3"))
-    first = grade(tmp_path, files, lines=True).faults[0].lines[0]
+    first = grade(tmp_path, files, hints=True).faults[0].lines[0]
     assert (first.file, first.line) == ("chess/knight.py", 5)
     assert "== 2" not in first.why
 
@@ -130,7 +130,7 @@ def test_java_names_the_method_that_answered(tmp_path, name, file, line):
 
 def test_without_time_for_lines_the_rest_of_the_report_is_the_same(grade_source):
     source = boards.faulty("o lands on o", "x wins too soon")
-    full, hurried = grade_source(source, lines=True), grade_source(source)
+    full, hurried = grade_source(source, hints=True), grade_source(source, hint_seconds=0)
     assert all(fault.lines for fault in full.faults)
     assert replace(full, faults=tuple(replace(it, lines=()) for it in full.faults)) == hurried
     assert set(json.loads(json.dumps(asdict(full)))["faults"][0]["lines"][0]) == {
@@ -142,7 +142,7 @@ def test_without_time_for_lines_the_rest_of_the_report_is_the_same(grade_source)
 
 def test_a_correct_file_is_never_looked_into(grade_source):
     with mock.patch.object(Subject, "experiment", side_effect=AssertionError):
-        assert grade_source(CLASSIC, lines=True).passed
+        assert grade_source(CLASSIC, hints=True).passed
 
 
 def test_no_argument_of_a_call_that_reaches_outside_is_changed(grade_source, tmp_path):
@@ -152,5 +152,5 @@ def test_no_argument_of_a_call_that_reaches_outside_is_changed(grade_source, tmp
         f"r1 == 7 and r2 == 7 and open(os.path.join({str(folder)!r}, 'log'), 'w').close()"
     )
     source = "import os\n" + edit(CLASSIC, writes, ("r2 != r1 - 1", "r2 > r1"))
-    assert grade_source(source, lines=True).faults[0].lines
+    assert grade_source(source, hints=True).faults[0].lines
     assert [it.name for it in folder.iterdir()] == ["log"]

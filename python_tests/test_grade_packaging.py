@@ -8,10 +8,10 @@ import zlib
 
 import pytest
 from solutions import boards, edit, packed, pieces, suites, write
-from support import broken, core_only, grade
+from support import broken, grade
 
 import boardwork
-from boardwork._grading.model.file_names import FileNames
+from boardwork._text import FileNames
 
 BOARD = {"FBoard.py": boards.CLASSIC}
 
@@ -101,8 +101,7 @@ def test_the_name_on_disk_is_judged_and_not_the_one_typed(tmp_path):
     write(tmp_path, {"fboard.py": boards.CLASSIC})
     if not (tmp_path / "FBoard.py").exists():
         pytest.skip("needs a file system that ignores letter case")
-    with core_only():
-        assert broken(boardwork.grade(tmp_path / "FBoard.py")) == ["file-name"]
+    assert broken(boardwork.grade(tmp_path / "FBoard.py")) == ["file-name"]
 
 
 @pytest.mark.java

@@ -55,7 +55,7 @@ def zipped(path, files):
     ],
 )
 def test_a_correct_solution_passes_in_any_style(tmp_path, files):
-    report = grade(tmp_path, files, wider=True)
+    report = grade(tmp_path, files)
     assert (report.edition, report.passed, report.score) == ("single-step", True, 100)
     assert "No tests were handed in" in report.notes[0]
 
@@ -110,7 +110,7 @@ def test_a_java_fault_is_found_once_and_shown(tmp_path, name):
 
 def test_a_fault_counts_its_calls_and_draws_both_boards(tmp_path):
     source = edit(CLASSIC, FAULTS["pawn moves backwards"][1])
-    (fault,) = grade(tmp_path, {"pieces.py": source}, wider=True).faults
+    (fault,) = grade(tmp_path, {"pieces.py": source}).faults
     assert fault.affected_calls == 2 * 56
     assert fault.diagram.splitlines()[8].split() == [*"0*.......", *"0........"]
 

@@ -37,7 +37,7 @@ HOSTILE = edit(CLASSIC, in_move_o(f"assert r1 < 8, {MARKUP!r}"))
     ],
 )
 def test_a_report_with_one_fault_fits_a_terminal(tmp_path, files):
-    report = grade(tmp_path, files, lines=True)
+    report = grade(tmp_path, files, hints=True)
     lines = text.plain(text.report_lines(report, "FBoard.py")).splitlines()
     assert len(report.faults) == 1
     assert (len(lines) < 24, max(map(len, lines)) <= 80) == (True, True), "\n".join(lines)
@@ -45,7 +45,7 @@ def test_a_report_with_one_fault_fits_a_terminal(tmp_path, files):
 
 
 def test_a_script_that_is_run_together_is_the_same_script(grade_source):
-    report = grade_source(boards.faulty("misspelt win"), lines=True)
+    report = grade_source(boards.faulty("misspelt win"), hints=True)
     shown = [line.strip() for style, line in text.report_lines(report) if style == "cyan"]
     assert len(shown) < len(report.faults[0].reproduce.splitlines())
     assert "\n".join(shown).replace("; ", "\n") == report.faults[0].reproduce
@@ -132,7 +132,7 @@ def browser():
 
 @pytest.mark.browser
 def test_the_page_of_a_large_class_works_in_a_browser(grade_source, tmp_path, browser):
-    report = grade_source(edit(HOSTILE, ("if row == 7", "if row > 5")), lines=True)
+    report = grade_source(edit(HOSTILE, ("if row == 7", "if row > 5")), hints=True)
     entries = [Entry(Person(MARKUP if it == 0 else f"student {it}"), report) for it in range(300)]
     page = tmp_path / "class.html"
     page.write_bytes(html.render(Results(DEFAULT_EDITION, entries, is_class=True)))

@@ -44,8 +44,8 @@ TYPE_CHECKING = False  # Importing `typing` would take longer than all the rest.
 if TYPE_CHECKING:
     from boardwork._grading.edition_file.reading import load_rules
     from boardwork._grading.grade import grade
-    from boardwork._grading.model.report import Fault, Report, RuleResult, SourceLine, SuiteResult
-    from boardwork._grading.model.rules import Rules
+    from boardwork._grading.model.edition import Rules
+    from boardwork._grading.report import Fault, Report, RuleResult, SourceLine, SuiteResult
 else:
 
     def __getattr__(name: str) -> object:
@@ -54,8 +54,8 @@ else:
             raise AttributeError(f"module 'boardwork' has no attribute {name!r}")
         from importlib import import_module
 
-        homes = {"grade": "grade", "load_rules": "edition_file.reading", "Rules": "model.rules"}
-        return getattr(import_module(f"boardwork._grading.{homes.get(name, 'model.report')}"), name)
+        homes = {"grade": "grade", "load_rules": "edition_file.reading", "Rules": "model.edition"}
+        return getattr(import_module(f"boardwork._grading.{homes.get(name, 'report')}"), name)
 
     def __dir__() -> list[str]:
         return __all__

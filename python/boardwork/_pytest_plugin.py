@@ -21,6 +21,6 @@ def pytest_load_initial_conftests(early_config: pytest.Config, parser: pytest.Pa
 
         early_config.known_args_namespace.noconftest = True
         # Only now, so that they never clash with a project's own options.
-        for flag, details in options.SETTINGS.items():
+        for flag, details in options.FLAGS.items():
             parser.getgroup("boardwork").addoption(flag, **details)
-        early_config.pluginmanager.register(Session(options.settings))
+        early_config.pluginmanager.register(Session(options.read_settings))

@@ -141,9 +141,5 @@ FAULTS = {
 }
 
 
-# Those that the core does not find.
-RARE = ("x tires",)
-
-
 def faulty(*names):
     return edit(CLASSIC, *(change for name in names for change in FAULTS[name][1:]))

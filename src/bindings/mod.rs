@@ -25,18 +25,11 @@ mod _core {
     #[pymodule_export]
     use super::edition::{board_editions, define_game, game, steps_to_goal};
     #[pymodule_export]
-    use super::grading::fboard::{
-        checks as board_checks, examine as examine_board, rules as board_rules,
+    use super::grading::{
+        board_checks, board_rules, board_seeds, codes, examine_board, examine_pieces,
+        keeps_its_square, operations, piece_checks, piece_editions, piece_names, piece_rules,
+        piece_seeds,
     };
-    #[pymodule_export]
-    use super::grading::pieces::{
-        checks as piece_checks, editions, examine as examine_pieces, keeps_its_square, names,
-        rules as piece_rules,
-    };
-    #[pymodule_export]
-    use super::grading::seeds::{board_seeds, piece_seeds};
-    #[pymodule_export]
-    use super::grading::{codes, operations};
     #[pymodule_export]
     use super::pieces::{Bishop, ChessPiece, King, Knight, Pawn, Queen, Rook, restore_piece};
 

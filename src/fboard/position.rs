@@ -106,21 +106,21 @@ impl From<Move> for Attempt {
 
 /// Why a move is not allowed. Of several reasons, the first in this list is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::IntoStaticStr)]
-#[strum(serialize_all = "snake_case")]
+#[expect(missing_docs, reason = "each variant has its description")]
 pub enum Refusal {
-    /// The game has been won.
+    #[strum(to_string = "the game has already been won")]
     GameOver,
-    /// The square to move from is off the board.
+    #[strum(to_string = "the square to move from is off the board")]
     SourceOffBoard,
-    /// The square to move to is off the board.
+    #[strum(to_string = "the square to move to is off the board")]
     TargetOffBoard,
-    /// No o stands on the square to move from.
+    #[strum(to_string = "there is no o on the square to move from")]
     NoPiece,
-    /// The squares are not one diagonal step apart.
+    #[strum(to_string = "it is not one square diagonally")]
     NotDiagonal,
-    /// The edition gives an o no such step.
+    #[strum(to_string = "an o may not go in that direction")]
     Backwards,
-    /// A piece stands on the square to move to.
+    #[strum(to_string = "the square to move to is occupied")]
     Occupied,
 }
 

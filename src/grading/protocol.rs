@@ -53,6 +53,9 @@ impl Operation {
 /// The request for [`Operation::Load`].
 pub const LOAD: Request = Operation::Load.on(0, [0; 4]);
 
+/// What a constructor answers.
+pub const MADE: Answer = Answer::Other(true, 0);
+
 /// How a worker writes an [`Answer`]: this is the low byte of a 64-bit word, and the other bytes
 /// hold the answer's value. None is zero, which marks a call that has not answered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumIter, FromRepr, IntoStaticStr)]

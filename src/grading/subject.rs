@@ -1,8 +1,10 @@
 //! What an exam needs of a submission.
 
+use rustc_hash::FxHashMap;
 use strum::IntoStaticStr;
 
-use super::protocol::{Answer, Request};
+use super::outcome::Requests;
+use super::{Answer, LOAD, Request};
 
 /// About how many calls to send at a time.
 pub const BATCH: usize = 50_000;
@@ -22,10 +24,16 @@ pub enum Purpose {
 
 /// A submission that can be called.
 pub trait Subject {
+    /// What a call returned or raised, in words. An exam only passes this on, in a fault.
+    type CallResult: Clone + Default;
+
     /// Runs each batch in order within itself, and returns one [`Answer`] for each call made.
     ///
     /// A batch ends early after an [`Answer::Fatal`], or when time is up.
     fn run(&mut self, batches: &[Vec<Request>], purpose: Purpose) -> Vec<Vec<Answer>>;
+
+    /// What the last call did in the latest batch that was run with [`Purpose::Confirm`].
+    fn describe_last_call(&mut self) -> Self::CallResult;
 
     /// How many batches can run at once.
     fn workers(&self) -> usize;
@@ -53,13 +61,32 @@ pub trait Subject {
     }
 }
 
-/// What kept an exam from going as planned.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Caveats {
-    /// The limit by the clock cut the core short, or the following up of a mistake.
-    pub was_cut: bool,
-    /// Calls were left out for lack of time.
-    pub out_of_time: bool,
-    /// A used process gave an answer that a new one did not, with no fault behind it.
-    pub is_worn: bool,
+/// What the last call of a script did in a new process.
+#[derive(Clone)]
+pub struct Confirmation<R> {
+    /// `None` if the script did not get that far.
+    pub answer: Option<Answer>,
+    pub result: R,
+    /// Whether the clock limit ended the script.
+    pub hit_clock_limit: bool,
+}
+
+/// Runs scripts in a new process, as is done for every fault. Starting a process is slow, so each
+/// script runs only once.
+#[derive(Default)]
+pub struct Confirmations<R>(FxHashMap<Requests, Confirmation<R>>);
+
+impl<R> Confirmations<R> {
+    pub fn confirm(
+        &mut self,
+        subject: &mut impl Subject<CallResult = R>,
+        script: Requests,
+    ) -> &Confirmation<R> {
+        self.0.entry(script).or_insert_with_key(|Requests(calls)| {
+            let (answers, hit_clock_limit) =
+                subject.ask_after(LOAD, calls.iter().copied(), Purpose::Confirm);
+            let answer = answers.last().copied().filter(|_| answers.len() == calls.len());
+            Confirmation { answer, result: subject.describe_last_call(), hit_clock_limit }
+        })
+    }
 }

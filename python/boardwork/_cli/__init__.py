@@ -6,33 +6,37 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
 from boardwork import __version__
-from boardwork._cli import analyze, editions, grading, play
 from boardwork._errors import UsageError
 from boardwork._text import printable
 
 INTERRUPTED = 130
+# The module and the summary of each command. The module's `declare_NAME` adds its options, and sets
+# `run` to a function that returns the exit status.
+_COMMANDS = {
+    "grade": ("grading", "grade a submission, or a whole class"),
+    "gradescope": ("grading", "write an autograder zip for Gradescope"),
+    "rules": ("editions", "list the rules that are graded, and their points"),
+    "handout": ("editions", "write the FBoard assignment for students"),
+    "play": ("play", "play FBoard in the terminal"),
+    "analyze": ("analyze", "show who wins an FBoard position, and how"),
+}
 
 
-def _parser() -> argparse.ArgumentParser:
+def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="boardwork",
         description="Grade the FBoard and chess-piece assignments, or play FBoard.",
     )
     parser.add_argument("--version", action="version", version=f"boardwork {__version__}")
     commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
-    for name, summary, declare, run in (
-        *grading.COMMANDS,
-        *editions.COMMANDS,
-        play.COMMAND,
-        analyze.COMMAND,
-    ):
-        command = commands.add_parser(
-            name, help=summary, description=f"{summary[0].upper()}{summary[1:]}."
-        )
-        command.set_defaults(run=run)
-        declare(command)
+    for name, (module, summary) in _COMMANDS.items():
+        description = f"{summary[0].upper()}{summary[1:]}."
+        command = commands.add_parser(name, help=summary, description=description)
+        if name in arguments[:1]:  # Importing only this command keeps the grader out of `play`.
+            getattr(import_module(f"boardwork._cli.{module}"), f"declare_{name}")(command)
     return parser
 
 
@@ -44,8 +48,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for name in {"SIGTERM", "SIGHUP"} & set(dir(signal)):
         if signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:  # And not under nohup.
             signal.signal(getattr(signal, name), signal.default_int_handler)
-    options = _parser().parse_args(arguments)
+    arguments = sys.argv[1:] if arguments is None else arguments
     try:
+        options = _parser(arguments).parse_args(arguments)
         status: int = options.run(options)
         sys.stdout.flush()
     except KeyboardInterrupt:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from boardwork import Analysis
 from boardwork._cli import position, terminal
-from boardwork._cli.command import Command
 from boardwork._cli.game import Turn, verdict
 from boardwork._cli.terminal import Span
 
@@ -53,7 +52,8 @@ def _lines(turn: Turn, *, verbose: bool) -> Iterator[Span | list[Span]]:
         )
 
 
-def _declare(parser: ArgumentParser) -> None:
+def declare_analyze(parser: ArgumentParser) -> None:
+    parser.set_defaults(run=_run)
     position.declare(parser)
     parser.add_argument("--verbose", action="store_true", help="show all of the best line")
 
@@ -61,6 +61,3 @@ def _declare(parser: ArgumentParser) -> None:
 def _run(options: Namespace) -> int:
     terminal.show(_lines(position.chosen(options), verbose=options.verbose))
     return 0
-
-
-COMMAND = Command("analyze", "show who wins an FBoard position, and how", _declare, _run)

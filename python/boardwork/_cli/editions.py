@@ -6,9 +6,8 @@ from pathlib import Path
 
 from boardwork._cli import options as shared
 from boardwork._cli import position, terminal
-from boardwork._cli.command import Command
 from boardwork._errors import UsageError
-from boardwork._grading.assignments import DEFAULT_EDITION, chosen_edition
+from boardwork._grading.assignments import DEFAULT_EDITION, choose_edition
 from boardwork._grading.edition_file import handout, writing
 from boardwork._text import printable
 
@@ -21,10 +20,11 @@ def _declare_edition(parser: ArgumentParser) -> None:
         help="a built-in edition, or a .toml file of your own (default: %(default)s)",
     )
     for flag in ("--points", "--extra-tests"):
-        parser.add_argument(flag, **shared.SETTINGS[flag])
+        parser.add_argument(flag, **shared.FLAGS[flag])
 
 
-def _declare_rules(parser: ArgumentParser) -> None:
+def declare_rules(parser: ArgumentParser) -> None:
+    parser.set_defaults(run=_rules)
     _declare_edition(parser)
     parser.add_argument(
         "--format",
@@ -35,8 +35,8 @@ def _declare_rules(parser: ArgumentParser) -> None:
 
 
 def _rules(options: Namespace) -> int:
-    settings = shared.settings(options)
-    edition = chosen_edition(settings)
+    settings = shared.read_settings(options)
+    edition = choose_edition(settings)
     if options.format == "toml":
         sys.stdout.buffer.write(
             "".join(f"{it}\n" for it in writing.lines(edition, settings)).encode()
@@ -44,11 +44,12 @@ def _rules(options: Namespace) -> int:
         return 0
     lines = [("", f"{it.name:19}{it.points:>4g}  {it.description}") for it in edition.rules]
     total = f"{'total':19}{edition.total:>4g}  for the {edition.name} edition"
-    terminal.show([*lines, ("bold", total), *(("yellow", it) for it in edition.remarks)])
+    terminal.show([*lines, ("bold", total), *(("yellow", it) for it in edition.notes)])
     return 0
 
 
-def _declare_handout(parser: ArgumentParser) -> None:
+def declare_handout(parser: ArgumentParser) -> None:
+    parser.set_defaults(run=_handout)
     _declare_edition(parser)
     parser.add_argument(
         "-o", "--output", type=Path, required=True, metavar="DIR", help="where to write the files"
@@ -56,8 +57,8 @@ def _declare_handout(parser: ArgumentParser) -> None:
 
 
 def _handout(options: Namespace) -> int:
-    position.game_named(options.rules)
-    edition = chosen_edition(shared.settings(options))
+    position.find_game(options.rules)
+    edition = choose_edition(shared.read_settings(options))
     files = {options.output / name: text for name, text in handout.files(edition).items()}
     if taken := [str(it) for it in files if it.exists() or it.is_symlink()]:
         raise UsageError(f"nothing was written, because it would overwrite {', '.join(taken)}")
@@ -66,11 +67,5 @@ def _handout(options: Namespace) -> int:
         with path.open("x", encoding="utf-8") as file:
             file.write(text)
     wrote = printable(f"Wrote {', '.join(it.name for it in files)} in {options.output}.")
-    terminal.show(("", it) for it in [wrote, *edition.remarks, *handout.advice(edition)])
+    terminal.show(("", it) for it in [wrote, *edition.notes, *handout.advice(edition)])
     return 0
-
-
-COMMANDS = [
-    Command("rules", "list the rules that are graded, and their points", _declare_rules, _rules),
-    Command("handout", "write the FBoard assignment for students", _declare_handout, _handout),
-]

@@ -6,28 +6,28 @@ from dataclasses import replace
 from pathlib import Path
 
 from boardwork._cli import terminal
-from boardwork._cli.command import Command
-from boardwork._cli.options import SETTINGS, chosen
+from boardwork._cli.options import FLAGS, read_choices
 from boardwork._errors import UsageError
-from boardwork._grading.assignments import DEFAULT_EDITION, EDITIONS, chosen_edition, wanted
+from boardwork._grading.assignments import DEFAULT_EDITION, EDITIONS, choose_edition, make_wanted
 from boardwork._grading.classroom import grade_class
 from boardwork._grading.find import platforms, roster
 from boardwork._grading.find.files import scratch_folder
-from boardwork._grading.grade import grade_one, require
+from boardwork._grading.grade import grade_one, require_path
 from boardwork._grading.integrations import gradescope
+from boardwork._grading.model.edition import VISIBILITIES
 from boardwork._grading.model.results import Entry, Person, Results
-from boardwork._grading.model.rules import VISIBILITIES
-from boardwork._grading.model.settings import Settings, cores
+from boardwork._grading.model.settings import Settings, count_cpus
 from boardwork._grading.render import FORMATS, canvas, class_text, feedback, text
 from boardwork._text import printable
 
 _DEFAULT = f"default: {DEFAULT_EDITION.name}"
 
 
-def _declare_grade(parser: ArgumentParser) -> None:
+def declare_grade(parser: ArgumentParser) -> None:
+    parser.set_defaults(run=_grade)
     parser.epilog = "Exits with 0 if all passed, 1 if not, and 2 if grading could not be done."
     parser.add_argument("path", type=Path, metavar="PATH", help="a file, a folder or a zip")
-    for flag, details in SETTINGS.items():
+    for flag, details in FLAGS.items():
         parser.add_argument(flag, **details)
     parser.add_argument(
         "--format",
@@ -50,7 +50,7 @@ def _declare_grade(parser: ArgumentParser) -> None:
     group.add_argument(
         "--jobs",
         type=int,
-        default=cores(),
+        default=count_cpus(),
         metavar="N",
         help="how many processes to run at once (default: one for each core)",
     )
@@ -67,7 +67,7 @@ def _declare_grade(parser: ArgumentParser) -> None:
 
 def _grade(options: Namespace) -> int:
     _require_sense(options)
-    settings = Settings(**chosen(options), workers=options.jobs)
+    settings = Settings(**read_choices(options), workers=options.jobs)
     is_a_table = options.is_class and options.format == "text"
     if (is_a_table or not FORMATS[options.format].has_lines) and not options.feedback:
         settings = replace(settings, line_hints=False)
@@ -98,7 +98,7 @@ def _require_sense(options: Namespace) -> None:
         raise UsageError("--format canvas needs --class, and the assignment's title as --column")
     if options.format != "canvas" and options.column:
         raise UsageError("--column is only for --format canvas")
-    require(options.path)
+    require_path(options.path)
     if file := options.output:
         if (
             file.suffix.lower() in (".py", ".java", ".zip", ".toml")
@@ -114,7 +114,7 @@ def _require_sense(options: Namespace) -> None:
 def _grade_class(options: Namespace, settings: Settings, folder: feedback.Folder | None) -> Results:
     ours = [it for it in (options.feedback, options.output) if it]
     with scratch_folder() as scratch:
-        found = roster.read(options.path, scratch, wanted(settings), ours)
+        found = roster.read(options.path, scratch, make_wanted(settings), ours)
         if options.format == "canvas" and found.platform != platforms.CANVAS:
             raise UsageError(
                 "--format canvas needs the students' ids, and only a Canvas download that is not "
@@ -138,7 +138,7 @@ def _grade_single(
     if folder:
         folder.expect([entry.person])
         folder.write(entry)
-    return Results(chosen_edition(settings, EDITIONS.get(report.edition)), [entry], is_class=False)
+    return Results(choose_edition(settings, EDITIONS.get(report.edition)), [entry], is_class=False)
 
 
 def _show(results: Results, options: Namespace) -> None:
@@ -166,7 +166,8 @@ def _show(results: Results, options: Namespace) -> None:
         print(printable(remark), file=sys.stderr)
 
 
-def _declare_gradescope(parser: ArgumentParser) -> None:
+def declare_gradescope(parser: ArgumentParser) -> None:
+    parser.set_defaults(run=_gradescope)
     parser.add_argument(
         "--wheel", type=Path, required=True, help="a boardwork wheel for x86-64 Linux"
     )
@@ -190,25 +191,17 @@ def _declare_gradescope(parser: ArgumentParser) -> None:
         "--memory-limit": f"as for grade (default and most: {gradescope.MEMORY_LIMIT})",
         "--clock-limit": f"as for grade (default and most: {gradescope.CLOCK_LIMIT})",
     }
-    for flag, details in SETTINGS.items():
+    for flag, details in FLAGS.items():
         parser.add_argument(flag, **details).help = helps.get(flag, details["help"])
 
 
 def _gradescope(options: Namespace) -> int:
     settings = gradescope.write_zip(
-        options.wheel, options.output, chosen(options), options.visibility
+        options.wheel, options.output, read_choices(options), options.visibility
     )
-    edition = chosen_edition(settings)
+    edition = choose_edition(settings)
     print(
         f"Wrote {options.output} for the {edition.name} rules. "
         f"Upload it, and set the autograder's points to {edition.total:g}."
     )
     return 0
-
-
-COMMANDS = [
-    Command("grade", "grade a submission, or a whole class", _declare_grade, _grade),
-    Command(
-        "gradescope", "write an autograder zip for Gradescope", _declare_gradescope, _gradescope
-    ),
-]

@@ -8,11 +8,8 @@ from argparse import ArgumentParser, Namespace
 
 from boardwork import _core
 from boardwork._cli import position, terminal
-from boardwork._cli.command import Command
 from boardwork._cli.game import LEVELS, Move, Turn, choose, verdict
-from boardwork._grading.assignments.fboard import wording
-from boardwork._grading.assignments.fboard.messages import REFUSALS
-from boardwork._text import printable
+from boardwork._text import describe_goal, printable
 
 _COMMANDS = "You can also type hint, undo or quit."
 
@@ -42,7 +39,7 @@ def read_move(text: str, turn: Turn) -> Move:
     if len(move) != (2 if turn.side == "x" else 4):
         raise ValueError(_how(turn))
     if why := _core._refusal(turn.board, move):
-        raise ValueError(f"Not allowed: {REFUSALS[why]}.")
+        raise ValueError(f"Not allowed: {why}.")
     return move
 
 
@@ -148,7 +145,8 @@ def _say(style: str, text: str) -> None:
     terminal.show([(style, text)])
 
 
-def _declare(parser: ArgumentParser) -> None:
+def declare_play(parser: ArgumentParser) -> None:
+    parser.set_defaults(run=_run)
     position.declare(parser)
     parser.add_argument(
         "--side",
@@ -170,7 +168,7 @@ def _run(options: Namespace) -> int:
     start = position.chosen(options)
     people = "xo" if options.side == "both" else options.side
     seed = random.randrange(100_000) if options.seed is None else options.seed
-    goal = wording.goal(_core._game(start.board.get_rules())["goal"])
+    goal = describe_goal(_core._game(start.board.get_rules())["goal"])
     against = f"You play {people} against the {options.level} computer, with seed {seed}."
     _say("bold", f"x wins by reaching {goal}, and o by leaving x no move.")
     if len(people) == 1:
@@ -180,6 +178,3 @@ def _run(options: Namespace) -> int:
     _say("", _COMMANDS)
     _Match(start, people, options.level, seed).play()
     return 0
-
-
-COMMAND = Command("play", "play FBoard in the terminal", _declare, _run)

@@ -2,17 +2,18 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
 
+import boardwork
 from boardwork import FBoard, _core
 from boardwork._cli import terminal
 from boardwork._cli.game import Move, Turn
 from boardwork._cli.terminal import Span
 from boardwork._errors import UsageError
-from boardwork._grading.assignments import assignment_of, chosen_edition
-from boardwork._grading.assignments.fboard import FBOARD
-from boardwork._grading.edition_file.reading import named_rules
-from boardwork._grading.model.rules import Rules
-from boardwork._grading.model.settings import Settings
+
+if TYPE_CHECKING:
+    from boardwork import Rules
 
 _PIECES = {"x": "bold color(231) on color(160)", "o": "bold color(231) on color(25)"}
 _DARK, _LIGHT, _MARKED = "on color(180)", "on color(230)", "on color(114)"
@@ -41,15 +42,21 @@ def declare(parser: ArgumentParser) -> None:
     )
 
 
-def game_named(name: str) -> str | Rules:
-    edition = chosen_edition(Settings(named_rules(name)))
-    if assignment_of(edition) is not FBOARD:
-        raise UsageError(f"{edition.name} is an edition of the chess pieces, and not of FBoard")
-    return edition.choice
+def find_game(name: str) -> "str | Rules":
+    """The FBoard edition that `--rules` names. Only an edition file needs the grader's code."""
+    rules = boardwork.load_rules(name) if Path(name).suffix else name
+    try:
+        _core._game(rules)
+    except (ValueError, TypeError):
+        editions = ", ".join(_core._board_editions())
+        raise UsageError(
+            f"{name} is not an edition of FBoard. Give {editions}, or a .toml file based on one"
+        ) from None
+    return rules
 
 
 def chosen(options: Namespace) -> Turn:
-    rules = game_named(options.rules)
+    rules = find_game(options.rules)
     if options.position is None:
         return Turn(FBoard(rules), options.to_move)
     try:

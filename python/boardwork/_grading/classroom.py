@@ -7,11 +7,11 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 
 from boardwork._errors import Cancelled, NotGraded, Unreadable, Unusable, UsageError
+from boardwork._grading import suites
 from boardwork._grading.assignments import (
-    chosen_edition,
+    choose_edition,
     guess_edition,
-    require_extra_tests,
-    wanted,
+    make_wanted,
 )
 from boardwork._grading.find import gathering
 from boardwork._grading.find.files import scratch_folder
@@ -20,7 +20,7 @@ from boardwork._grading.grade import grade_one, leave_untried
 from boardwork._grading.model.edition import Edition
 from boardwork._grading.model.results import Entry, Results
 from boardwork._grading.model.settings import Settings
-from boardwork._grading.run.waiting import as_finished
+from boardwork._grading.run.process import as_finished
 
 _VOTES = 15
 
@@ -30,7 +30,7 @@ def _common_edition(students: list[Student], settings: Settings) -> Edition | No
     votes: Counter[Edition] = Counter()
     for student in students:
         with scratch_folder() as scratch, contextlib.suppress(Unusable, OSError):
-            submission = gathering.read(student.submission(scratch), scratch, wanted(settings))
+            submission = gathering.read(student.submission(scratch), scratch, make_wanted(settings))
             if edition := guess_edition(submission):
                 votes[edition] += 1
         if votes.total() == _VOTES:
@@ -48,8 +48,8 @@ def grade_class(
     Each entry is delivered as soon as it is there, in the thread that made it."""
     students = roster.students
     guess = None if settings.rules else _common_edition(students, settings)
-    edition, jobs = chosen_edition(settings, guess), settings.workers
-    require_extra_tests(settings)
+    edition, jobs = choose_edition(settings, guess), settings.workers
+    suites.require_extra_tests(settings, make_wanted(settings))
     settings = replace(settings, rules=edition.choice, workers=1, progress=None)
 
     def finish(student: Student) -> Entry:
@@ -76,7 +76,8 @@ def _grade(student: Student, settings: Settings) -> Entry:
         with scratch_folder() as scratch:
             report = grade_one(student.submission(scratch), settings, one_student=True)
     except Unreadable as error:
-        report = leave_untried(error, chosen_edition(settings)).report(student.shown_path)
+        edition = choose_edition(settings)
+        report = leave_untried(error, edition).build_report(edition, student.shown_path)
     except NotGraded as error:
         return Entry(student.person, reason=error.cause)
     except Cancelled:

@@ -1,9 +1,12 @@
-"""Grades one submission: finds its files, and has its assignment run and judge them."""
+"""The pipeline that grades one submission, for every assignment and language."""
 
 import os
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
+
+import msgspec
 
 from boardwork._errors import (
     NotGraded,
@@ -13,23 +16,33 @@ from boardwork._errors import (
     UsageError,
     is_the_machines_fault,
 )
+from boardwork._grading import hints, suites
 from boardwork._grading.assignments import (
-    assignment_of,
-    chosen_edition,
+    choose_edition,
+    get_assignment,
     guess_edition,
-    require_extra_tests,
-    wanted,
+    make_wanted,
 )
-from boardwork._grading.edition_file.reading import named_rules
+from boardwork._grading.assignments.assignment import Assignment, Form, describe_clock_limit
+from boardwork._grading.edition_file.reading import resolve_rules
 from boardwork._grading.find import gathering
 from boardwork._grading.find.files import scratch_folder
 from boardwork._grading.find.submission import Submission
-from boardwork._grading.model.edition import IMPORT, Edition
+from boardwork._grading.languages.language import Solution
+from boardwork._grading.model.edition import IMPORT, Edition, Rules
 from boardwork._grading.model.findings import Findings
-from boardwork._grading.model.report import Fault, Report
-from boardwork._grading.model.rules import Rules
-from boardwork._grading.model.settings import Settings, with_the_files
+from boardwork._grading.model.settings import OPTIONS, Settings, merge_edition_settings
+from boardwork._grading.report import Fault, Report
+from boardwork._grading.run.exam import Check, Outcome
 from boardwork._text import printable
+
+_FLAKY = (
+    "Some rules are untried: the same calls went wrong once, and right in a new process. To finish "
+    "the grade, make the answers independent of chance and time, and grade again."
+)
+_RESTARTED = (
+    "After many calls, a process gave an answer that a new one did not. That costs nothing."
+)
 
 
 def grade(
@@ -46,92 +59,104 @@ def grade(
     junit: str | None = None,
     extra_tests: Mapping[str, float] | Mapping[Path, float] | None = None,
 ) -> Report:
-    """Grade one submission of either assignment: a file, a folder or a zip.
+    """Grade one submission of either assignment: a file, a folder or an archive.
 
     The settings are those of `boardwork grade`; `points` maps rule names to numbers, and
     `extra_tests` maps files to numbers. Whatever is wrong with the submission is in the report. A
     ValueError means that grading could not be done: a wrong setting, no such path, a whole class,
     Java with no JDK, or a full disk.
     """
+    # The signature is spelt out only for editors and type checkers. A test holds it to `OPTIONS`.
+    choices = {name: value for name, value in locals().items() if name in OPTIONS}
     if not isinstance(path, (str, os.PathLike)):
         raise TypeError(
             "grade takes the path of a file, a folder or a zip, since it runs the code in a "
             "process of its own. Save the class in a file, and pass its name, as in "
             "grade('FBoard.py'). In a notebook, start the class's cell with %%writefile FBoard.py"
         )
-    choices = {
-        "rules": rules and named_rules(rules),
-        "points": points,
-        "exhaustive": exhaustive,
-        "time_limit": time_limit,
-        "call_limit": call_limit,
-        "memory_limit": memory_limit,
-        "clock_limit": clock_limit,
-        "tests": tests,
-        "junit": junit,
-        "extra_tests": {os.fspath(file): it for file, it in (extra_tests or {}).items()},
-    }
-    return grade_one(Path(path), Settings(**with_the_files(choices)))
+    return grade_one(Path(path), Settings(**resolve_choices(choices)))
 
 
-def require(path: Path) -> None:
+def resolve_choices(choices: Mapping[str, object]) -> dict[str, Any]:
+    """Keyword arguments for `Settings`, from a user's choices and the edition file that they
+    name."""
+    given: dict[str, Any] = dict(choices)
+    if given.get("rules"):
+        given["rules"] = resolve_rules(given["rules"])
+    if tests := given.get("extra_tests"):
+        given["extra_tests"] = {os.fspath(file): points for file, points in tests.items()}
+    return merge_edition_settings(given)
+
+
+def require_path(path: Path) -> None:
     if not path.exists():
         raise UsageError(f"there is no file or folder {path}")
 
 
 def grade_one(path: Path, settings: Settings, *, one_student: bool = False) -> Report:
-    """With `one_student`, nothing that the path holds is taken for a whole class."""
-    return findings_of(path, settings, one_student=one_student).report(str(path))
+    """Grades a path. Unless `one_student` is set, a path that looks like a class is refused."""
+    edition, findings = collect_findings(path, settings, one_student=one_student)
+    return findings.build_report(edition, str(path))
 
 
-def findings_of(path: Path, settings: Settings, *, one_student: bool = False) -> Findings:
+def collect_findings(
+    path: Path, settings: Settings, *, one_student: bool = False
+) -> tuple[Edition, Findings]:
+    """The edition that a submission was graded under, and all that was found."""
     if not one_student:
-        require(path)
+        require_path(path)
     try:
-        require_extra_tests(settings)
-        findings = _findings(path, settings.started(), one_student=one_student)
+        suites.require_extra_tests(settings, make_wanted(settings))
+        edition, findings = _find_and_grade(path, settings.start_clock(), one_student=one_student)
     except OSError as error:
         raise NotGraded(str(error)) from error
-    if not settings.line_hints:  # Those of a fault in loading come without a search.
-        findings.faults = [replace(it, lines=()) for it in findings.faults]
-    return findings
+    if not settings.line_hints:  # A fault in loading gets its line without any search.
+        findings = replace(findings, faults=[replace(fault, lines=()) for fault in findings.faults])
+    return edition, findings
 
 
-def _findings(path: Path, settings: Settings, *, one_student: bool) -> Findings:
-    guess = None
+def _find_and_grade(
+    path: Path, settings: Settings, *, one_student: bool
+) -> tuple[Edition, Findings]:
+    edition = choose_edition(settings)
     with scratch_folder() as scratch:
         if settings.user:
             scratch.chmod(0o755)
         try:
-            submission = gathering.read(path, scratch, wanted(settings))
+            submission = gathering.read(path, scratch, make_wanted(settings))
             if not one_student and gathering.looks_like_a_class(submission):
                 raise UsageError(
                     f"{path} holds several submissions. To grade a whole class, add --class; "
                     "to grade one, name its file or folder."
                 )
-            guess = guess_edition(submission)
-            edition = chosen_edition(settings, guess)
-            return _check(submission, edition, scratch, settings)
+            edition = choose_edition(settings, guess_edition(submission))
+            return edition, _grade_what_was_read(submission, edition, scratch, settings)
         except Unreadable as error:
-            return leave_untried(error, chosen_edition(settings, guess))
+            return edition, leave_untried(error, edition)
         except Unusable as error:
             reason = str(error)
             if isinstance(error, TooMuch) and not one_student:
                 reason += " If it is a whole class, add --class."
-            return _unusable(reason, chosen_edition(settings, guess))
         except OSError as error:
-            is_theirs = error.filename and Path(error.filename).is_relative_to(path)
-            if not is_theirs or is_the_machines_fault(error):
+            is_the_students = error.filename and Path(error.filename).is_relative_to(path)
+            if not is_the_students or is_the_machines_fault(error):
                 raise
             reason = f"Cannot read {error.filename}: {error.strerror}."
-            return _unusable(reason, chosen_edition(settings, guess))
+    return edition, Findings([Fault(IMPORT, printable(reason))])
 
 
-def _check(submission: Submission, edition: Edition, scratch: Path, settings: Settings) -> Findings:
-    """Finding no solution costs points only if all that could hold one has been read."""
+def leave_untried(error: Unreadable, edition: Edition) -> Findings:
+    note = printable(f"{error} To finish the grade, {error.remedy}, or judge it by hand.")
+    return Findings(untried=dict.fromkeys(edition.rule_names, note), is_cut_short=True)
+
+
+def _grade_what_was_read(
+    submission: Submission, edition: Edition, scratch: Path, settings: Settings
+) -> Findings:
+    """Finding no solution costs points only if every file that could hold one has been read."""
     unread = None if submission.has_a_solution() else submission.find_unread()
     try:
-        findings = assignment_of(edition).check(submission, edition, scratch, settings)
+        findings = _run_steps(submission, edition, scratch, settings)
     except Unusable as error:
         raise unread or error from None
     if unread and not findings.calls:
@@ -139,10 +164,76 @@ def _check(submission: Submission, edition: Edition, scratch: Path, settings: Se
     return findings
 
 
-def leave_untried(error: Unreadable, edition: Edition) -> Findings:
-    note = printable(f"{error} To finish the grade, {error.remedy}, or judge it by hand.")
-    return Findings(edition, untried=dict.fromkeys(edition.rule_names, note), complete=False)
+def _run_steps(
+    submission: Submission, edition: Edition, scratch: Path, settings: Settings
+) -> Findings:
+    """Selects the files, loads them, checks their form, examines them, and runs the suites."""
+    assignment = get_assignment(edition)
+    language, files, findings = assignment.select(submission, edition, settings)
+    with language.load(submission, files, scratch, settings) as program:
+        solution = Solution(submission, edition, language, files, program)
+        form = assignment.check_form(solution)
+        findings += form.findings
+        if form.aliases:
+            program.subject.bind(form.aliases)
+            outcome = msgspec.convert(assignment.examine(solution, form, settings), Outcome)
+            findings += _record_outcome(assignment, solution, form, outcome, settings)
+            conclusions = assignment.conclude(solution, form, outcome, settings)
+            findings += _describe_faults(assignment, solution, form, outcome, settings)
+            findings += conclusions
+            seeds = assignment.make_seeds(edition)
+            findings += suites.run(solution, seeds, bool(outcome.faults), scratch, settings)
+    return replace(findings, faults=assignment.arrange(findings, edition))
 
 
-def _unusable(reason: str, edition: Edition) -> Findings:
-    return Findings(edition, [Fault(IMPORT, printable(reason))])
+def _record_outcome(
+    assignment: Assignment, solution: Solution, form: Form, outcome: Outcome, settings: Settings
+) -> Findings:
+    """Which rules the exam has tested, and what it had to leave out."""
+    rules = [rule for rule in solution.edition.rule_names if rule in assignment.exam_rules]
+    caveats, notes = outcome.caveats, []
+    untried = {rule: _FLAKY for rule in rules if rule in outcome.flaky}
+    if caveats.hit_clock_limit:
+        untried |= dict.fromkeys(rules, describe_clock_limit(settings))
+    elif caveats.out_of_time:
+        limits = f"the time limit of {settings.search_seconds:g} s"
+        if caveats.needed_restart:
+            limits += ", or the one on new processes,"
+        notes.append(
+            f"The core checks all ran, but {limits} left out some of the wider search. That costs "
+            "no points; --time-limit gives it more time."
+        )
+    if caveats.needed_restart:
+        notes.append(_RESTARTED)
+    return Findings(
+        tested=set(rules).intersection(outcome.tested) - set(form.unusable.values()),
+        untried=untried,
+        notes=notes,
+        calls=solution.subject.calls,
+        is_cut_short=caveats.out_of_time,
+        other_edition=outcome.other_edition,
+    )
+
+
+def _describe_faults(
+    assignment: Assignment, solution: Solution, form: Form, outcome: Outcome, settings: Settings
+) -> Findings:
+    """The exam's faults in words, with hints. A method that is misdeclared is not charged again."""
+    found = [
+        fault
+        for fault in outcome.faults
+        if any((cls, fault.method) not in form.unusable for cls in fault.classes)
+    ]
+    cases = [assignment.make_case(solution, outcome, fault) for fault in found]
+
+    def list_checks() -> list[Check]:
+        return msgspec.convert(assignment.list_checks(solution.edition, outcome), list[Check])
+
+    lines = hints.find(solution, cases, list_checks, settings)
+    return Findings(
+        [
+            replace(assignment.describe(solution, outcome, fault), lines=its_lines)
+            for fault, its_lines in zip(found, lines, strict=True)
+        ],
+        shared_faults={rule: fault.rules[0] for fault in found for rule in fault.rules[1:]},
+    )

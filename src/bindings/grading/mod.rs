@@ -1,46 +1,48 @@
 //! Lets the grader's Python side run the exams. None of this is public.
 //!
-//! Results cross as read-only objects, and the variant of an enum as its name.
+//! A struct crosses as a dictionary, and the variant of an enum as its name.
 
-pub mod fboard;
-pub mod pieces;
-pub mod seeds;
 mod subject;
 
 use std::collections::HashMap;
+use std::convert::Infallible;
+use std::str::FromStr;
 
 use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyInt};
 use strum::IntoEnumIterator;
 
-use crate::grading;
+use super::arguments::value_error;
+use super::edition::Rules;
+use crate::chess::{self, Kind};
+use crate::grading::outcome::{Check, Outcome, Requests};
 use crate::grading::protocol::{Answer, Code, Operation};
+use crate::grading::seeds::{self, SeededAnswers};
+use crate::grading::{fboard, pieces};
+use subject::{CallResult, PythonSubject};
 
-#[pyclass(frozen, get_all)]
-#[derive(Clone)]
-struct Caveats {
-    was_cut: bool,
-    out_of_time: bool,
-    is_worn: bool,
-}
+impl<'py> IntoPyObject<'py> for Answer {
+    type Target = PyInt;
+    type Output = Bound<'py, PyInt>;
+    type Error = Infallible;
 
-impl From<grading::Caveats> for Caveats {
-    fn from(grading::Caveats { was_cut, out_of_time, is_worn }: grading::Caveats) -> Self {
-        Self { was_cut, out_of_time, is_worn }
+    fn into_pyobject(self, py: Python<'py>) -> Result<Self::Output, Infallible> {
+        self.word().into_pyobject(py)
     }
 }
 
-#[pyclass(frozen, get_all)]
-pub struct Check {
-    requests: Vec<u8>,
-    answers: Vec<u64>,
-    refusal: Option<(usize, String)>,
+impl<'py> IntoPyObject<'py> for Requests {
+    type Target = PyBytes;
+    type Output = Bound<'py, PyBytes>;
+    type Error = Infallible;
+
+    fn into_pyobject(self, py: Python<'py>) -> Result<Self::Output, Infallible> {
+        Ok(PyBytes::new(py, &subject::encode(&self.0)))
+    }
 }
 
-impl From<grading::check::Check> for Check {
-    fn from(check: grading::check::Check) -> Self {
-        let answers = check.answers.into_iter().map(Answer::word).collect();
-        Self { requests: subject::bytes(&check.requests), answers, refusal: check.refusal }
-    }
+fn parse<T: FromStr<Err: std::error::Error>>(name: &str) -> PyResult<T> {
+    name.parse().map_err(value_error)
 }
 
 /// The number of each operation, by name.
@@ -53,4 +55,111 @@ pub fn operations() -> HashMap<&'static str, i8> {
 #[pyfunction(name = "_codes")]
 pub fn codes() -> HashMap<&'static str, u8> {
     Code::iter().map(|code| (code.into(), code as u8)).collect()
+}
+
+/// Examines an FBoard class.
+#[pyfunction(name = "_examine_board")]
+pub fn examine_board(
+    subject: &Bound<'_, PyAny>,
+    edition: Rules,
+    exhaustive: bool,
+) -> PyResult<Outcome<CallResult>> {
+    PythonSubject::examine(subject, |subject| fboard::examine(subject, edition.0, exhaustive))
+}
+
+/// The core checks of an FBoard, with their right answers.
+#[pyfunction(name = "_board_checks")]
+pub fn board_checks(edition: Rules) -> Vec<Check> {
+    fboard::checks(edition.0)
+}
+
+/// The name of each rule that calls can test in an edition of FBoard.
+#[pyfunction(name = "_board_rules")]
+pub fn board_rules(edition: Rules) -> Vec<&'static str> {
+    fboard::triable(edition.0).into_iter().map(fboard::Rule::name).collect()
+}
+
+/// Examines the chess pieces with these class names.
+#[pyfunction(name = "_examine_pieces")]
+#[expect(clippy::needless_pass_by_value, reason = "PyO3 extracts no slices")]
+pub fn examine_pieces(
+    subject: &Bound<'_, PyAny>,
+    edition: &str,
+    names: Vec<String>,
+) -> PyResult<Outcome<CallResult>> {
+    let edition = parse(edition)?;
+    let kinds = names.iter().map(|name| parse(name)).collect::<PyResult<Vec<Kind>>>()?;
+    PythonSubject::examine(subject, |subject| pieces::examine(subject, edition, &kinds))
+}
+
+/// The core checks of the piece with this name, with their right answers.
+#[pyfunction(name = "_piece_checks")]
+pub fn piece_checks(edition: &str, name: &str) -> PyResult<Vec<Check>> {
+    Ok(pieces::checks(parse(name)?, parse(edition)?))
+}
+
+/// Whether the piece with this name gives back the row and column that it was made with.
+#[pyfunction(name = "_keeps_its_square")]
+pub fn keeps_its_square(subject: &Bound<'_, PyAny>, name: &str) -> PyResult<bool> {
+    let kind = parse(name)?;
+    PythonSubject::examine(subject, |subject| pieces::keeps_its_square(subject, kind))
+}
+
+/// An edition of the chess pieces.
+#[pyclass(frozen, get_all)]
+pub struct PieceEdition {
+    name: &'static str,
+    /// The pieces that a submission may leave out.
+    optional: Vec<&'static str>,
+    restricts_constructors: bool,
+}
+
+/// The editions of the chess pieces, the default first.
+#[pyfunction(name = "_piece_editions")]
+pub fn piece_editions() -> Vec<PieceEdition> {
+    let convert = |edition: chess::Edition| PieceEdition {
+        name: edition.into(),
+        optional: Kind::iter().filter(|&kind| !edition.requires(kind)).map(Into::into).collect(),
+        restricts_constructors: edition.restricts_constructors(),
+    };
+    chess::Edition::iter().map(convert).collect()
+}
+
+/// The names of the pieces, in the order in which requests number them.
+#[pyfunction(name = "_piece_names")]
+pub fn piece_names() -> Vec<&'static str> {
+    Kind::iter().map(Into::into).collect()
+}
+
+/// The name of each rule that calls can test in the chess pieces.
+#[pyfunction(name = "_piece_rules")]
+pub fn piece_rules() -> Vec<String> {
+    pieces::Rule::all().map(pieces::Rule::name).collect()
+}
+
+/// The seeded faults of one edition.
+#[pyclass]
+pub struct Seeds(Box<dyn seeds::Seeds + Send + Sync>);
+
+#[pymethods]
+impl Seeds {
+    #[getter]
+    fn descriptions(&self) -> Vec<&'static str> {
+        self.0.descriptions()
+    }
+
+    #[expect(clippy::needless_pass_by_value, reason = "PyO3 extracts no slices")]
+    fn look_up(&mut self, call: Vec<i32>) -> Vec<SeededAnswers> {
+        self.0.look_up(&call)
+    }
+}
+
+#[pyfunction(name = "_board_seeds")]
+pub fn board_seeds(edition: Rules) -> Seeds {
+    Seeds(Box::new(fboard::BoardSeeds::new(edition.0)))
+}
+
+#[pyfunction(name = "_piece_seeds")]
+pub fn piece_seeds(edition: &str) -> PyResult<Seeds> {
+    Ok(Seeds(Box::new(pieces::PieceSeeds::new(parse(edition)?))))
 }

@@ -1,10 +1,26 @@
 //! The exams' view of a submission that Python runs.
 
+use std::sync::Arc;
+
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
 use crate::grading::protocol::{Answer, Request};
 use crate::grading::{Purpose, Subject};
+
+/// A `boardwork._grading.run.exam.CallResult`, or nothing after an exception in Python.
+#[derive(Clone, Default)]
+pub struct CallResult(Option<Arc<Py<PyAny>>>);
+
+impl<'py> IntoPyObject<'py> for CallResult {
+    type Target = PyAny;
+    type Output = Bound<'py, PyAny>;
+    type Error = std::convert::Infallible;
+
+    fn into_pyobject(self, py: Python<'py>) -> Result<Self::Output, Self::Error> {
+        Ok(self.0.map_or_else(|| py.None(), |object| object.clone_ref(py)).into_bound(py))
+    }
+}
 
 /// A `boardwork._grading.run.subject.Subject`.
 pub struct PythonSubject {
@@ -38,14 +54,20 @@ impl PythonSubject {
 }
 
 impl Subject for PythonSubject {
+    type CallResult = CallResult;
+
     fn run(&mut self, batches: &[Vec<Request>], purpose: Purpose) -> Vec<Vec<Answer>> {
-        let batches: Vec<_> = batches.iter().map(|batch| bytes(batch)).collect();
+        let batches: Vec<_> = batches.iter().map(|batch| encode(batch)).collect();
         let purpose: &str = purpose.into();
         self.call(|subject| {
             let answers: Vec<Bound<PyBytes>> =
                 subject.call_method1("run", (batches, purpose))?.extract()?;
             Ok(answers.iter().map(|words| decode(words.as_bytes())).collect())
         })
+    }
+
+    fn describe_last_call(&mut self) -> CallResult {
+        self.call(|subject| Ok(CallResult(Some(subject.getattr("last_result")?.unbind().into()))))
     }
 
     fn workers(&self) -> usize {
@@ -62,6 +84,6 @@ fn decode(words: &[u8]) -> Vec<Answer> {
     words.map(|word| u64::from_ne_bytes(word).into()).collect()
 }
 
-pub fn bytes(requests: &[Request]) -> Vec<u8> {
+pub fn encode(requests: &[Request]) -> Vec<u8> {
     requests.as_flattened().iter().map(|byte| byte.to_ne_bytes()[0]).collect()
 }

@@ -1,45 +1,19 @@
 //! What is run, in which order, and what comes of it.
 
-use std::collections::BTreeMap;
-
 use rustc_hash::FxHashSet;
 
-use super::blame::{Charges, Fault, Grid, is_unrelated, other_edition};
-use super::model::{Rule, Script};
+use super::blame::{Charges, Start, is_unrelated, other_edition};
+use super::model::{Rule, Script, requests};
 use super::scripts::tour::{self, TourProgress};
 use super::scripts::{Family, Toured, brief, core, plan, usual_core};
-use super::search::{Account, Coverage, Evidence, Mode, Runner};
+use super::search::{Account, Evidence, Mode, Runner};
 use crate::fboard::{Edition, Position, Side};
-use crate::grading::{Caveats, Subject};
-use crate::square::Square;
+use crate::grading::Subject;
+use crate::grading::outcome::{Caveats, Coverage, Observation, Outcome};
+use crate::square::{Square, SquareSet};
 
 /// How often the core is written anew, to go round the obstacles that the last one met.
 const DETOURS: usize = 4;
-
-/// All that the calls showed.
-#[derive(Clone, Debug)]
-pub struct Outcome {
-    /// The distinct faults, in the order of their rules.
-    pub faults: Vec<Fault>,
-    /// The rules that calls have shown to be kept, if they have no fault.
-    pub shown: Vec<Rule>,
-    /// The rules under which one new process went wrong, and the next did not.
-    pub unsteady: Vec<Rule>,
-    /// The edition that the class plainly implements instead.
-    pub other_edition: Option<&'static Edition>,
-    /// A new board's grid. It is only looked at if something is wrong.
-    pub start: Option<Grid>,
-    /// The square that x moves from on a new board, if that is not where it should start.
-    pub x_moves_from: Option<Square>,
-    /// Short scripts after which to look at a board's data members, the shortest first.
-    pub samples: Vec<Script>,
-    /// The families of scripts that were begun.
-    pub coverage: BTreeMap<Family, Coverage>,
-    /// The exhaustive run, if there was one.
-    pub toured: Option<Toured>,
-    /// What kept the exam from going as planned.
-    pub caveats: Caveats,
-}
 
 /// The rules that an edition gives a way to try. In one where x is never trapped, o never wins.
 pub fn triable(edition: &'static Edition) -> Vec<Rule> {
@@ -49,7 +23,11 @@ pub fn triable(edition: &'static Edition) -> Vec<Rule> {
 }
 
 /// Grades `subject` against one edition.
-pub fn examine(subject: &mut impl Subject, edition: &'static Edition, exhaustive: bool) -> Outcome {
+pub fn examine<S: Subject>(
+    subject: &mut S,
+    edition: &'static Edition,
+    exhaustive: bool,
+) -> Outcome<S::CallResult> {
     let start = Position::start(edition);
     let mut runner = Runner::new(Account::new(subject, start));
     let scripts = usual_core(edition);
@@ -80,23 +58,60 @@ pub fn examine(subject: &mut impl Subject, edition: &'static Edition, exhaustive
             || rule == Rule::Start && has_right_start;
         shows && !was_cut && !account.unsteady.contains(rule)
     };
+    let name = |rule: Rule| rule.name().into();
+    let toured = tour.into_iter().flat_map(|tour| count_tour(tour.toured));
     Outcome {
-        shown: Rule::ALL.into_iter().filter(is_shown).collect(),
-        unsteady: Rule::ALL.into_iter().filter(|&rule| account.unsteady.contains(rule)).collect(),
+        tested: Rule::ALL.into_iter().filter(is_shown).map(name).collect(),
+        flaky: Rule::ALL
+            .into_iter()
+            .filter(|&rule| account.unsteady.contains(rule))
+            .map(name)
+            .collect(),
         faults: account.charges.faults(&mut account.replayer, &reading),
-        other_edition,
-        start: reading.start.grid,
-        x_moves_from: reading.start.x_moves_from.filter(|&from| from != start.x()),
-        samples: account.samples.scripts(),
-        coverage,
-        toured: tour.map(|tour| tour.toured),
-        caveats: Caveats { was_cut, out_of_time, is_worn },
+        other_edition: other_edition.map(|edition| edition.name),
+        caveats: Caveats { hit_clock_limit: was_cut, out_of_time, needed_restart: is_worn },
+        coverage: coverage.into_values().chain(toured).collect(),
+        samples: account
+            .samples
+            .scripts()
+            .iter()
+            .map(|script| requests(script).collect())
+            .collect(),
+        observations: observe_start(reading.start, start),
     }
+}
+
+fn count_tour(toured: Toured) -> [Coverage; 2] {
+    [
+        Coverage { name: "exhaustive_moves", done: toured.moves, planned: toured.all_moves },
+        Coverage {
+            name: "exhaustive_positions",
+            done: toured.positions,
+            planned: toured.all_positions,
+        },
+    ]
+}
+
+/// The observation `start` gives the squares of `x` and of `o` on a new board's grid. `moves_from`
+/// gives the square that `x` moves from, if that is the wrong one.
+fn observe_start(actual: Start, right: Position) -> Vec<Observation> {
+    let observe = |name, about, squares: SquareSet| Observation {
+        name,
+        about,
+        squares: squares.iter().map(Square::coordinates).collect(),
+    };
+    let grid = actual
+        .grid
+        .iter()
+        .flat_map(|grid| [observe("start", "x", grid.x), observe("start", "o", grid.o)]);
+    let wrong_square = actual.x_moves_from.filter(|&from| from != right.x());
+    grid.chain(wrong_square.map(|from| observe("moves_from", "x", SquareSet::EMPTY.with(from))))
+        .collect()
 }
 
 impl<S: Subject> Runner<'_, S> {
     fn run_core(&mut self, scripts: Vec<Script>, mode: Mode) {
-        self.coverage.entry(Family::Core).or_default().planned += scripts.len();
+        self.count(Family::Core).planned += scripts.len();
         self.run(scripts.into_iter().map(|script| (Some(Family::Core), script)), mode);
     }
 
@@ -145,7 +160,7 @@ impl<S: Subject> Runner<'_, S> {
         let edition = self.account.start.edition();
         let plan = plan(edition);
         for &(family, _) in plan.iter() {
-            self.coverage.entry(family).or_default().planned += 1;
+            self.count(family).planned += 1;
         }
         self.run(plan.iter().map(|(family, script)| (Some(*family), script.clone())), Mode::Wider);
         if exhaustive {

@@ -13,9 +13,7 @@ mod seeds;
 #[cfg(test)]
 mod tests;
 
-pub use blame::{Fault, Grid, Symptom};
-pub use exam::{Outcome, examine, triable};
-pub use model::{Action, Call, Expected, Method, Rule};
-pub use scripts::{Family, Toured, checks};
-pub use search::Coverage;
+pub use exam::{examine, triable};
+pub use model::Rule;
+pub use scripts::checks;
 pub use seeds::BoardSeeds;

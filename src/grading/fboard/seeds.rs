@@ -6,38 +6,64 @@ use strum::{EnumIter, IntoEnumIterator, IntoStaticStr};
 use super::model::{Action, BOARDS, Board, Expected, Method, Rule, Step, wrapped};
 use super::scripts::usual_core;
 use crate::fboard::{Attempt, Edition, Position, Refusal, Side, State};
-use crate::grading::seeds::{Seeds, Verdict, coordinates};
+use crate::grading::seeds::{SeededAnswers, Seeds, coordinates};
 use crate::grading::{Answer, Operation};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumIter, IntoStaticStr)]
-#[strum(serialize_all = "snake_case")]
-enum Fault {
+enum SeededFault {
+    #[strum(to_string = "a new board says that the game is already won")]
     StartsWon,
+    #[strum(to_string = "x can move along a row or a column")]
     XMovesStraight,
+    #[strum(to_string = "x can move more than one square along a diagonal")]
     XJumps,
+    #[strum(to_string = "x cannot move to a row with a lower number")]
     XMissesLowerRows,
+    #[strum(to_string = "x cannot move to a row with a higher number")]
     XMissesHigherRows,
+    #[strum(to_string = "x can move onto an o")]
     XLandsOnO,
+    #[strum(to_string = "x can step diagonally off the board")]
     XLeavesTheBoard,
+    #[strum(to_string = "an o can move along a row or a column")]
     OMovesStraight,
+    #[strum(to_string = "an o can move more than one square along a diagonal")]
     OJumps,
+    #[strum(to_string = "an o can move in a diagonal direction that only x may take")]
     OTakesAnyDiagonal,
+    #[strum(to_string = "an o cannot move to a column with a lower number")]
     OMissesLowerColumns,
+    #[strum(to_string = "an o cannot move to a column with a higher number")]
     OMissesHigherColumns,
+    #[strum(to_string = "an o can move onto another o")]
     OLandsOnO,
+    #[strum(to_string = "an o can move onto x")]
     OLandsOnX,
+    #[strum(to_string = "an o can step diagonally off the board")]
     OLeavesTheBoard,
+    #[strum(to_string = "an o can be moved from a square that is off the board")]
     OComesFromOffTheBoard,
+    #[strum(to_string = "an o can be moved from a square that has none")]
     OComesFromAnEmptySquare,
+    #[strum(to_string = "a side cannot move twice in a row")]
     TakesTurns,
+    #[strum(to_string = "no piece can move to a square that a piece has left")]
     SquareStaysTaken,
+    #[strum(to_string = "a refused move leaves x unable to make its next legal one")]
     RefusalMovesX,
+    #[strum(to_string = "a refused move returns None instead of False")]
     RefusalIsNone,
+    #[strum(to_string = "x reaches its goal and the game goes on")]
     XNeverWins,
+    #[strum(to_string = "x wins one step before its goal")]
     XWinsEarly,
+    #[strum(to_string = "x is trapped and the game goes on")]
     ONeverWins,
+    #[strum(to_string = "o wins although x still has one way out")]
     OWinsEarly,
+    #[strum(to_string = "x can still move after the game is won")]
     XMovesAfterAWin,
+    #[strum(to_string = "an o can still move after the game is won")]
     OMovesAfterAWin,
 }
 
@@ -59,7 +85,7 @@ impl Game {
     }
 }
 
-impl Fault {
+impl SeededFault {
     /// What a faulty board answers, where that is wrong.
     fn answer(self, game: Game, step: Step) -> Option<Answer> {
         match step.expected {
@@ -145,7 +171,7 @@ impl Fault {
 /// The faults of one edition. A question gives the number of a game, which is 0 for a new board,
 /// and then the arguments of a move, or the state that the student's own board reports.
 pub struct BoardSeeds {
-    faults: Vec<Fault>,
+    faults: Vec<SeededFault>,
     games: Vec<Game>,
     numbers: FxHashMap<Game, usize>,
 }
@@ -163,9 +189,10 @@ impl BoardSeeds {
                 calls.push((std::mem::replace(game, game.after(step)), step));
             }
         }
-        let shows =
-            |fault: &Fault| calls.iter().any(|&(game, step)| fault.answer(game, step).is_some());
-        let faults = Fault::iter().filter(shows).collect();
+        let shows = |fault: &SeededFault| {
+            calls.iter().any(|&(game, step)| fault.answer(game, step).is_some())
+        };
+        let faults = SeededFault::iter().filter(shows).collect();
         Self { faults, games: vec![new], numbers: FxHashMap::from_iter([(new, 0)]) }
     }
 
@@ -176,7 +203,7 @@ impl BoardSeeds {
         })
     }
 
-    fn verdict(&mut self, operation: Operation, arguments: &[i32]) -> Option<Verdict> {
+    fn find_answers(&mut self, operation: Operation, arguments: &[i32]) -> Option<SeededAnswers> {
         let (&number, rest) = arguments.split_first()?;
         let (action, own) = match (operation, rest) {
             (Operation::MoveX, &[a, b]) => (Action::Move(Attempt::X(coordinates(a, b))), None),
@@ -190,27 +217,30 @@ impl BoardSeeds {
         let known = game.map(|game| (game, game.board.step(action.into())));
         let right = known.map(|(_, step)| step.expected.answer());
         // A test may put the pieces in place by hand. A win is then known only from the board's word.
-        let answer = |fault: &Fault| {
+        let answer = |fault: &SeededFault| {
             if matches!(own, Some(Answer::State(state)) if fault.misses(state)) {
                 return Some(Answer::State(State::Unfinished));
             }
             known.and_then(|(game, step)| fault.answer(game, step))
         };
         let answers = self.faults.iter().map(answer).enumerate();
-        let wrong = answers.filter_map(|(number, answer)| Some((number, answer?))).collect();
-        let next = known.map_or(0, |(game, step)| self.number(game.after(step)));
-        let question = (operation, arguments.to_vec());
-        Some(Verdict { question, right, may_raise: false, next, wrong })
+        let by_fault = answers.filter_map(|(number, answer)| Some((number, answer?))).collect();
+        let next_game = known.map_or(0, |(game, step)| self.number(game.after(step)));
+        Some(SeededAnswers {
+            by_fault,
+            next_game,
+            ..SeededAnswers::new(operation, arguments, right)
+        })
     }
 }
 
 impl Seeds for BoardSeeds {
-    fn names(&self) -> Vec<&'static str> {
+    fn descriptions(&self) -> Vec<&'static str> {
         self.faults.iter().map(Into::into).collect()
     }
 
-    fn verdicts(&mut self, operation: Operation, arguments: &[i32]) -> Vec<Verdict> {
-        self.verdict(operation, arguments).into_iter().collect()
+    fn list_answers(&mut self, operation: Operation, arguments: &[i32]) -> Vec<SeededAnswers> {
+        self.find_answers(operation, arguments).into_iter().collect()
     }
 }
 
@@ -222,11 +252,21 @@ mod tests {
     fn a_game_is_followed_from_move_to_move() {
         let mut seeds = BoardSeeds::new(Edition::DEFAULT);
         let mut faults_of = |operation, arguments: &[i32]| {
-            let verdict = seeds.verdict(operation, arguments).unwrap();
-            (verdict.next, verdict.wrong.iter().map(|it| seeds.faults[it.0]).collect::<Vec<_>>())
+            let answers = seeds.find_answers(operation, arguments).unwrap();
+            (
+                answers.next_game,
+                answers.by_fault.keys().map(|&number| seeds.faults[number]).collect::<Vec<_>>(),
+            )
         };
-        assert_eq!(faults_of(Operation::MoveX, &[0, 1, 4]), (1, vec![Fault::XMissesHigherRows]));
-        let back = vec![Fault::XMissesLowerRows, Fault::TakesTurns, Fault::SquareStaysTaken];
+        assert_eq!(
+            faults_of(Operation::MoveX, &[0, 1, 4]),
+            (1, vec![SeededFault::XMissesHigherRows])
+        );
+        let back = vec![
+            SeededFault::XMissesLowerRows,
+            SeededFault::TakesTurns,
+            SeededFault::SquareStaysTaken,
+        ];
         assert_eq!(faults_of(Operation::MoveX, &[1, 0, 3]), (2, back));
         assert_eq!(faults_of(Operation::MoveX, &[99, 0, 3]), (0, vec![]));
     }

@@ -3,9 +3,10 @@
 use fastrand::Rng;
 
 use super::scripts::{Obstacles, core};
-use super::{Method, Outcome, Rule, Symptom, examine};
+use super::{Rule, examine};
 use crate::chess::{self, Kind};
 use crate::fboard::{Attempt, Edition, Position, Refusal, Side, State};
+use crate::grading::outcome::Outcome;
 use crate::grading::{Answer, Operation, Purpose, Request, Subject, pieces};
 use crate::square::{Square, SquareSet};
 
@@ -151,6 +152,10 @@ impl Class {
 }
 
 impl Subject for Class {
+    type CallResult = ();
+
+    fn describe_last_call(&mut self) {}
+
     fn run(&mut self, batches: &[Vec<Request>], purpose: Purpose) -> Vec<Vec<Answer>> {
         self.batches = self.batches.saturating_sub(1);
         if purpose == Purpose::Confirm {
@@ -176,31 +181,37 @@ impl Subject for Class {
     fn progress(&mut self, _: usize, _: usize) {}
 }
 
-fn examined(mut class: Class) -> Outcome {
+fn examined(mut class: Class) -> Outcome<()> {
     let edition = class.start.position.edition();
     examine(&mut class, edition, false)
 }
 
-fn with(slips: &[Slip]) -> Outcome {
+fn with(slips: &[Slip]) -> Outcome<()> {
     examined(Class::new(Edition::DEFAULT, slips))
 }
 
-const MOVE_X: Method = Method::Move(Side::X);
-const MOVE_O: Method = Method::Move(Side::O);
-
-/// Each slip, and the one fault that it is.
-const SLIPS: [(Slip, (Rule, Method, Symptom)); 7] = [
-    (Slip::StartsElsewhere, (Rule::Start, Method::New, Symptom::Damage)),
-    (Slip::LeavesTrail, (Rule::BoardUpdates, MOVE_X, Symptom::Damage)),
-    (Slip::LandsOnO, (Rule::Occupied, MOVE_O, Symptom::Accepted)),
-    (Slip::TrapTestCrashes, (Rule::Wins(Side::O), MOVE_O, Symptom::RaisedAfterMove(1))),
-    (Slip::Sulks, (Rule::NoSideEffects, MOVE_X, Symptom::Damage)),
-    (Slip::ClaimsMoves, (Rule::ReturnValues, MOVE_X, Symptom::Value)),
-    (Slip::DeniesMoves, (Rule::ReturnValues, MOVE_O, Symptom::MovedUnreported)),
+/// Each slip, and the rule, method and symptom of the one fault that it is.
+const SLIPS: [(Slip, (&str, &str, &str)); 7] = [
+    (Slip::StartsElsewhere, ("start", "FBoard", "damage")),
+    (Slip::LeavesTrail, ("board-updates", "move_x", "damage")),
+    (Slip::LandsOnO, ("occupied", "move_o", "accepted")),
+    (Slip::TrapTestCrashes, ("o-wins", "move_o", "raised_after_move")),
+    (Slip::Sulks, ("no-side-effects", "move_x", "damage")),
+    (Slip::ClaimsMoves, ("return-values", "move_x", "value")),
+    (Slip::DeniesMoves, ("return-values", "move_o", "moved_unreported")),
 ];
 
-fn faults(outcome: &Outcome) -> Vec<(Rule, Method, Symptom)> {
-    outcome.faults.iter().map(|it| (it.rule, it.method, it.symptom)).collect()
+fn faults(outcome: &Outcome<()>) -> Vec<(&str, &str, &str)> {
+    outcome.faults.iter().map(|fault| (&*fault.rules[0], fault.method, fault.symptom)).collect()
+}
+
+fn untested(outcome: &Outcome<()>) -> Vec<&'static str> {
+    let names = Rule::ALL.into_iter().map(Rule::name);
+    names.filter(|&name| outcome.tested.iter().all(|tested| tested != name)).collect()
+}
+
+fn count(outcome: &Outcome<()>, name: &str) -> usize {
+    outcome.coverage.iter().find(|coverage| coverage.name == name).unwrap().done
 }
 
 #[test]
@@ -210,7 +221,10 @@ fn a_correct_class_is_tried_on_every_move() {
     {
         let outcome = examine(&mut Class::new(edition, &[]), edition, true);
         assert_eq!(faults(&outcome), []);
-        assert_eq!(outcome.toured.map(|it| (it.positions, it.moves)), Some(figures));
+        assert_eq!(
+            (count(&outcome, "exhaustive_positions"), count(&outcome, "exhaustive_moves")),
+            figures
+        );
     }
 }
 
@@ -219,8 +233,8 @@ fn the_core_alone_shows_every_rule_within_its_budget() {
     for edition in Edition::ALL {
         let mut class = Class { is_slow: true, ..Class::new(edition, &[]) };
         let outcome = examine(&mut class, edition, false);
-        assert_eq!((&outcome.shown[..], outcome.caveats.out_of_time), (&Rule::ALL[..], true));
-        let form: usize = outcome.samples.iter().map(Vec::len).sum();
+        assert_eq!((untested(&outcome), outcome.caveats.out_of_time), (vec![], true));
+        let form: usize = outcome.samples.iter().map(|script| script.0.len()).sum();
         assert!(class.calls + form <= 10_000, "{} + {form}", class.calls);
     }
 }
@@ -253,11 +267,7 @@ fn one_slip_is_one_fault_and_costs_no_other_rule() {
     for (slip, fault) in SLIPS {
         let outcome = with(&[slip]);
         assert_eq!(faults(&outcome), [fault], "{slip:?}");
-        let lost: Vec<_> = Rule::ALL
-            .into_iter()
-            .filter(|it| !outcome.shown.contains(it) && *it != fault.0)
-            .collect();
-        assert_eq!(lost, [], "{slip:?}");
+        assert!(untested(&outcome).iter().all(|&rule| rule == fault.0), "{slip:?}");
     }
 }
 
@@ -275,20 +285,21 @@ fn no_slip_hides_another() {
 #[test]
 fn a_class_that_takes_turns_is_graded_in_turns() {
     let outcome = with(&[Slip::TakesTurns, Slip::LandsOnO]);
-    let rules: Vec<_> = outcome.faults.iter().map(|it| it.rule).collect();
-    assert_eq!(rules, [Rule::NoTurns, Rule::NoTurns, Rule::Occupied]);
-    assert!(outcome.shown.contains(&Rule::Wins(Side::O)));
+    let rules: Vec<_> = faults(&outcome).iter().map(|fault| fault.0).collect();
+    assert_eq!(rules, ["no-turns", "no-turns", "occupied"]);
+    assert!(!untested(&outcome).contains(&"o-wins"));
 }
 
 #[test]
 fn a_wrong_start_is_read_from_a_grid_that_is_turned_round() {
-    let grid = with(&[Slip::StartsElsewhere]).start.unwrap();
-    assert_eq!((grid.x, grid.o), (SquareSet::of(&[(0, 5)]), Position::start(Edition::DEFAULT).o()));
+    let start = with(&[Slip::StartsElsewhere]).observations;
+    assert_eq!(start[0].squares, [(0, 5)]);
+    assert_eq!(start[1].squares, [(7, 0), (7, 2), (7, 4), (7, 6)]);
 }
 
 #[test]
 fn scripts_are_short() {
-    let lengths = SLIPS.map(|(slip, _)| with(&[slip]).faults[0].script.len());
+    let lengths = SLIPS.map(|(slip, _)| with(&[slip]).faults[0].script.0.len());
     assert_eq!(lengths, [2, 3, 3, 6, 3, 2, 2]);
 }
 
@@ -296,8 +307,8 @@ fn scripts_are_short() {
 fn a_process_that_wears_out_costs_nothing() {
     for stamina in [300, 1000] {
         let outcome = examined(Class { stamina, ..Class::new(Edition::DEFAULT, &[]) });
-        assert_eq!((faults(&outcome), outcome.caveats.is_worn), (vec![], true));
-        assert_eq!(outcome.shown, Rule::ALL);
+        assert_eq!((faults(&outcome), outcome.caveats.needed_restart), (vec![], true));
+        assert!(untested(&outcome).is_empty());
     }
 }
 
@@ -307,8 +318,8 @@ fn the_clock_running_out_is_never_a_fault_and_never_hides_one() {
         let correct = examined(Class { batches, ..Class::new(Edition::DEFAULT, &[]) });
         assert_eq!(faults(&correct), []);
         let faulty = examined(Class { batches, ..Class::new(Edition::DEFAULT, &[Slip::LandsOnO]) });
-        assert!(faulty.faults.iter().all(|it| it.rule == Rule::Occupied));
-        assert!(!faulty.faults.is_empty() || faulty.shown.is_empty(), "after {batches} batches");
+        assert!(faulty.faults.iter().all(|it| it.rules == ["occupied"]));
+        assert!(!faulty.faults.is_empty() || faulty.tested.is_empty(), "after {batches} batches");
     }
 }
 
@@ -322,11 +333,9 @@ fn any_answers_at_all_come_to_an_end_without_a_pass() {
             ..Class::new(Edition::DEFAULT, &[])
         };
         let board = examined(class(600));
-        assert!(!board.faults.is_empty() || board.shown.len() < Rule::ALL.len());
+        assert!(!board.faults.is_empty() || board.tested.len() < Rule::ALL.len());
         let pieces =
             pieces::examine(&mut class(200), chess::Edition::DEFAULT, &[Kind::Pawn, Kind::King]);
-        assert!(
-            !pieces.faults.is_empty() || !pieces.shown.contains(&pieces::Rule::Moves(Kind::King))
-        );
+        assert!(!pieces.faults.is_empty() || !pieces.tested.contains(&"king-moves".into()));
     }
 }

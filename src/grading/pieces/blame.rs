@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 use super::questions::Reply;
 use super::{Call, Method, Rule};
 use crate::chess::{Edition, Kind, Piece, Placed};
-use crate::grading::{Answer, Fatal};
+use crate::grading::outcome::{Diagram, Fault};
+use crate::grading::{Answer, Fatal, MADE};
 use crate::square::Coordinates;
 
 /// How a call went wrong.
@@ -70,7 +71,7 @@ pub struct Example {
 
 /// One cause of wrong answers, with its first example.
 #[derive(Clone, Debug)]
-pub struct Fault {
+pub struct Cause {
     /// The rules that it breaks: one, or the same one of each piece that has it.
     pub rules: Vec<Rule>,
     /// The method to blame.
@@ -92,9 +93,9 @@ pub type Charge = (Rule, Method, Symptom);
 
 /// The faults so far.
 #[derive(Default)]
-pub struct Faults(pub Vec<Fault>);
+pub struct Causes(pub Vec<Cause>);
 
-impl Faults {
+impl Causes {
     /// Counts one wrong answer. Only the first of a fault is asked for its `example`.
     pub fn add(
         &mut self,
@@ -107,7 +108,7 @@ impl Faults {
         let known = self.0.iter().position(|it| (it.rules[0], it.method, it.symptom) == charge);
         let place = known.unwrap_or_else(|| {
             let (rules, kinds, replies) = (vec![rule], Vec::new(), FxHashMap::default());
-            self.0.push(Fault {
+            self.0.push(Cause {
                 rules,
                 method,
                 symptom,
@@ -133,8 +134,8 @@ impl Faults {
     }
 
     /// Joins the faults that have one cause, as a slip in a base class gives each piece.
-    pub fn joined(self, edition: Edition) -> Vec<Fault> {
-        let mut groups: Vec<Vec<Fault>> = self.0.into_iter().map(|fault| vec![fault]).collect();
+    pub fn joined(self, edition: Edition) -> Vec<Cause> {
+        let mut groups: Vec<Vec<Cause>> = self.0.into_iter().map(|fault| vec![fault]).collect();
         let pairs =
             |count| (0..count).flat_map(|later| (0..later).map(move |earlier| (earlier, later)));
         while let Some((earlier, later)) =
@@ -147,7 +148,7 @@ impl Faults {
     }
 }
 
-fn join(mut group: Vec<Fault>) -> Option<Fault> {
+fn join(mut group: Vec<Cause>) -> Option<Cause> {
     group.sort_by_key(|fault| fault.kinds[0]);
     group.into_iter().reduce(|mut all, other| {
         all.count += other.count;
@@ -162,9 +163,9 @@ fn join(mut group: Vec<Fault>) -> Option<Fault> {
 /// Two pieces share a cause if they crash on one line, or if they give some wrong answer alike and
 /// never differ where they should agree. A knight shares no move with any other piece, so it may
 /// join three others on the second count alone.
-fn have_one_cause(some: &[Fault], others: &[Fault], edition: Edition) -> bool {
+fn have_one_cause(some: &[Cause], others: &[Cause], edition: Edition) -> bool {
     let (first, other) = (&some[0], &others[0]);
-    let part = |fault: &Fault| std::mem::discriminant(&fault.rules[0]);
+    let part = |fault: &Cause| std::mem::discriminant(&fault.rules[0]);
     if (part(first), first.method, first.symptom) != (part(other), other.method, other.symptom) {
         return false;
     }
@@ -173,12 +174,51 @@ fn have_one_cause(some: &[Fault], others: &[Fault], edition: Edition) -> bool {
     }
     let pairs = some.iter().flat_map(|a| others.iter().flat_map(move |b| [(a, b), (b, a)]));
     let mut comparisons = pairs.flat_map(|(a, b)| a.compared_with(b, edition)).peekable();
-    let answers = |fault: &Fault| fault.replies.values().map(|it| it.meaning()).min();
+    let answers = |fault: &Cause| fault.replies.values().map(|it| it.meaning()).min();
     let may_join = some.len().max(others.len()) >= 3 && answers(first) == answers(other);
     (comparisons.peek().is_some() || may_join) && comparisons.all(|is_alike| is_alike)
 }
 
-impl Fault {
+impl Cause {
+    /// The fault to report. `result` is what the example's last call did in a new process.
+    pub fn into_fault<R>(self, result: R) -> Fault<R> {
+        let Example { script, expected, squares } = self.example;
+        let draw = |accepted: Vec<Coordinates>| {
+            let piece = script.iter().find_map(|call| match *call {
+                Call::Make(_, _, at, _) => Some((at, '@')),
+                _ => None,
+            });
+            accepted.into_iter().map(|at| (at, '*')).chain(piece).collect()
+        };
+        let is_side_effect = self.rules[0] == Rule::NoSideEffects && self.symptom == Symptom::Wrong;
+        let culprit = script.iter().position(|call| is_side_effect && call.method() == self.method);
+        Fault {
+            rules: self.rules.into_iter().map(Rule::name).collect(),
+            classes: self.kinds.iter().map(Into::into).collect(),
+            method: self.method.into(),
+            symptom: match self.symptom {
+                Symptom::Fatal(how) => how.into(),
+                other => other.into(),
+            },
+            script: script.iter().map(|call| call.request()).collect(),
+            blamed: culprit.unwrap_or(script.len() - 1),
+            expected: match expected {
+                Expected::Answer(right) => Some(right),
+                Expected::Piece => Some(MADE),
+                Expected::Refusal => None,
+            },
+            result,
+            refusal: None,
+            is_testable: true,
+            affected_calls: Some(self.count),
+            diagram: squares.map(|[expected, actual]| Diagram {
+                actual: Some(draw(actual)),
+                expected: draw(expected),
+                moved: Vec::new(),
+            }),
+        }
+    }
+
     /// For each wrong answer that `other`'s piece should not give either: whether it does.
     fn compared_with(&self, other: &Self, edition: Edition) -> impl Iterator<Item = bool> {
         self.replies.iter().filter_map(move |(key, reply)| {

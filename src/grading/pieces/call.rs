@@ -7,7 +7,6 @@ use crate::square::Coordinates;
 /// What the assignment lets us call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::IntoStaticStr)]
 #[strum(serialize_all = "camelCase")]
-#[expect(missing_docs, reason = "named as in the assignment")]
 pub enum Method {
     Constructor,
     GetRow,

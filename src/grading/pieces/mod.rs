@@ -12,9 +12,9 @@ mod rule;
 mod search;
 mod seeds;
 
-pub use blame::{Example, Expected, Fault, Symptom};
-pub use call::{Call, Method};
-pub use exam::{Outcome, examine, keeps_its_square};
+use blame::{Example, Expected, Symptom};
+use call::{Call, Method};
+pub use exam::{examine, keeps_its_square};
 pub use questions::checks;
 pub use rule::Rule;
 pub use seeds::PieceSeeds;

@@ -2,8 +2,8 @@
 
 use super::{Call, Method, Rule};
 use crate::chess::{Color, Edition, Kind, Piece, Placed};
-use crate::grading::Answer;
-use crate::grading::check::{Check, MADE};
+use crate::grading::outcome::Check;
+use crate::grading::{Answer, MADE};
 use crate::square::{Coordinates, Square};
 
 /// Something to ask of a piece.
@@ -200,7 +200,7 @@ pub fn checks(kind: Kind, edition: Edition) -> Vec<Check> {
             let refusal = (script.len() - 1, question.rule(piece).name());
             checks.push(Check {
                 answers: script[1..].iter().map(|_| MADE).chain([right]).collect(),
-                requests: script.into_iter().map(Call::request).collect(),
+                script: script.into_iter().map(Call::request).collect(),
                 refusal: (right == Answer::Bool(false) && has_one_reason(piece, question, edition))
                     .then_some(refusal),
             });

@@ -5,7 +5,9 @@ use rustc_hash::FxHashSet;
 use super::questions::{Question, Reply};
 use super::{Call, Method};
 use crate::chess::{Edition, Kind, Piece, Placed};
-use crate::grading::{Answer, BATCH, Caveats, LOAD, Purpose, Subject};
+use crate::grading::outcome::Caveats;
+use crate::grading::subject::Confirmation;
+use crate::grading::{Answer, BATCH, Confirmations, LOAD, Purpose, Subject};
 use crate::square::Square;
 
 /// A piece, its method, and whether the square that it is given is on the board.
@@ -23,15 +25,14 @@ fn begins_script(call: Call) -> bool {
     matches!(call, Call::Make(0, ..))
 }
 
-pub struct Questioner<'a, S> {
+pub struct Questioner<'a, S: Subject> {
     subject: &'a mut S,
     edition: Edition,
     /// The sorts of call that have cost a process. They are not made again.
     lost: Vec<Sort>,
     /// The ways of giving no answer that a new process has repeated.
     failures: FxHashSet<Answer>,
-    /// The scripts that a new process has run, each with its last answer.
-    confirmed: Vec<(Vec<Call>, Option<Answer>)>,
+    confirmations: Confirmations<S::CallResult>,
     pub caveats: Caveats,
 }
 
@@ -42,7 +43,7 @@ impl<'a, S: Subject> Questioner<'a, S> {
             edition,
             lost: Vec::new(),
             failures: FxHashSet::default(),
-            confirmed: Vec::new(),
+            confirmations: Confirmations::default(),
             caveats: Caveats::default(),
         }
     }
@@ -50,19 +51,17 @@ impl<'a, S: Subject> Questioner<'a, S> {
     fn send(&mut self, calls: impl Iterator<Item = Call>, purpose: Purpose) -> Vec<Answer> {
         let (answers, is_cut) = self.subject.ask_after(LOAD, calls.map(Call::request), purpose);
         self.caveats.out_of_time |= is_cut;
-        self.caveats.was_cut |= is_cut && purpose != Purpose::Optional;
+        self.caveats.hit_clock_limit |= is_cut && purpose != Purpose::Optional;
         answers
     }
 
-    /// The answer to the last call, in a new process.
-    pub fn confirm(&mut self, script: &[Call]) -> Option<Answer> {
-        if let Some((_, answer)) = self.confirmed.iter().find(|(known, _)| known == script) {
-            return *answer;
-        }
-        let answer =
-            self.send(script.iter().copied(), Purpose::Confirm).get(script.len() - 1).copied();
-        self.confirmed.push((script.to_vec(), answer));
-        answer
+    /// Runs a script in a new process.
+    pub fn confirm(&mut self, script: &[Call]) -> &Confirmation<S::CallResult> {
+        let requests = script.iter().map(|call| call.request()).collect();
+        let confirmation = self.confirmations.confirm(self.subject, requests);
+        self.caveats.out_of_time |= confirmation.hit_clock_limit;
+        self.caveats.hit_clock_limit |= confirmation.hit_clock_limit;
+        confirmation
     }
 
     /// Whether the assignment lets the last call of a script raise an exception.
@@ -86,7 +85,8 @@ impl<'a, S: Subject> Questioner<'a, S> {
         }
         let needed = if script.last() == Some(&Call::CanKill) { 2 } else { 1 };
         let short = [&script[..1], &script[script.len().saturating_sub(needed).max(1)..]].concat();
-        let is_real = [&short[..], script].iter().any(|it| self.confirm(it) == Some(failure));
+        let is_real =
+            [&short[..], script].iter().any(|it| self.confirm(it).answer == Some(failure));
         if is_real {
             self.failures.insert(failure);
         }
@@ -100,7 +100,7 @@ impl<'a, S: Subject> Questioner<'a, S> {
         };
         let (mut answers, mut start) = (vec![None; calls.len()], 0);
         let (mut size, mut retried) = (BATCH, None);
-        while start < calls.len() && !self.caveats.was_cut {
+        while start < calls.len() && !self.caveats.hit_clock_limit {
             let end = script_from(start + size);
             let places: Vec<_> =
                 (start..end).filter(|&it| !self.lost.contains(&sort(kind, calls[it]))).collect();
@@ -117,7 +117,7 @@ impl<'a, S: Subject> Questioner<'a, S> {
                     let is_first_try = retried.replace(places[first]) != Some(places[first]);
                     start = if is_first_try { places[first] } else { script_from(place + 1) };
                     size = BATCH / 20;
-                    self.caveats.is_worn |= !answer.is_fatal();
+                    self.caveats.needed_restart |= !answer.is_fatal();
                     break;
                 }
                 answers[place] = Some(answer);

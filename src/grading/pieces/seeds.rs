@@ -5,46 +5,77 @@ use strum::{EnumIter, IntoEnumIterator, IntoStaticStr};
 use super::Call;
 use super::questions::Question;
 use crate::chess::{Color, Edition, Kind, Piece, Placed};
-use crate::grading::seeds::{Seeds, Verdict, coordinates};
+use crate::grading::seeds::{SeededAnswers, Seeds, coordinates};
 use crate::grading::{Answer, Operation};
 use crate::square::{Coordinates, Square};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumIter, IntoStaticStr)]
-#[strum(serialize_all = "snake_case")]
-enum Fault {
+enum SeededFault {
+    #[strum(to_string = "a bishop can move along a row or a column")]
     BishopMovesStraight,
+    #[strum(
+        to_string = "a bishop cannot move so that its row rises as its column falls, or the reverse"
+    )]
     BishopMissesADiagonal,
+    #[strum(to_string = "a bishop can kill an opponent that it cannot reach")]
     BishopKillsAnywhere,
+    #[strum(to_string = "a bishop can kill a piece of its own colour")]
     BishopKillsItsOwn,
+    #[strum(to_string = "a knight can make too long a jump, such as three squares by one")]
     KnightMovesTooFar,
+    #[strum(to_string = "a knight cannot jump two columns and one row")]
     KnightMissesWideMoves,
+    #[strum(to_string = "a knight cannot kill at all")]
     KnightNeverKills,
+    #[strum(to_string = "a knight can kill a piece of its own colour")]
     KnightKillsItsOwn,
+    #[strum(to_string = "a rook can move diagonally")]
     RookMovesDiagonally,
+    #[strum(to_string = "a rook cannot move along its column")]
     RookMissesItsColumn,
+    #[strum(to_string = "a rook can kill a piece of its own colour")]
     RookKillsItsOwn,
+    #[strum(to_string = "a queen can move to any square")]
     QueenMovesAnywhere,
+    #[strum(to_string = "a queen cannot move diagonally")]
     QueenMissesDiagonals,
+    #[strum(to_string = "a queen cannot move along a row or a column")]
     QueenMissesStraightMoves,
+    #[strum(to_string = "a queen can kill a piece of its own colour")]
     QueenKillsItsOwn,
+    #[strum(to_string = "a black pawn moves the wrong way")]
     BlackPawnMovesUp,
+    #[strum(to_string = "a white pawn can move backwards")]
     WhitePawnMovesBack,
+    #[strum(to_string = "a pawn can move two squares when it should not")]
     PawnMovesTwo,
+    #[strum(to_string = "a pawn on its starting row cannot move two squares")]
     PawnMissesItsLeap,
+    #[strum(to_string = "a pawn can move diagonally without killing")]
     PawnMovesDiagonally,
+    #[strum(to_string = "a pawn can kill the piece straight ahead of it")]
     PawnKillsStraight,
+    #[strum(to_string = "a pawn cannot kill at all")]
     PawnNeverKills,
+    #[strum(to_string = "a pawn can kill a piece of its own colour")]
     PawnKillsItsOwn,
+    #[strum(to_string = "a king can move two squares")]
     KingMovesTwo,
+    #[strum(to_string = "a king cannot move diagonally")]
     KingMissesDiagonals,
+    #[strum(to_string = "a king can kill a piece of its own colour")]
     KingKillsItsOwn,
+    #[strum(to_string = "a piece can make its usual move to a row or column below 0")]
     MovesBelowZero,
+    #[strum(to_string = "a piece can make its usual move to a row or column above 7")]
     MovesPastSeven,
+    #[strum(to_string = "getRow and getColumn give each other's answer")]
     RowAndColumnSwapped,
+    #[strum(to_string = "a piece says that it has the other colour")]
     WrongColor,
 }
 
-impl Fault {
+impl SeededFault {
     fn is_in(self, edition: Edition) -> bool {
         match self {
             Self::KingMovesTwo | Self::KingMissesDiagonals | Self::KingKillsItsOwn => {
@@ -145,16 +176,16 @@ impl Fault {
 /// the square to move to, or the victim's square and colour.
 pub struct PieceSeeds {
     edition: Edition,
-    faults: Vec<Fault>,
+    faults: Vec<SeededFault>,
 }
 
 impl PieceSeeds {
     /// Those that the edition plainly forbids.
     pub fn new(edition: Edition) -> Self {
-        Self { edition, faults: Fault::iter().filter(|fault| fault.is_in(edition)).collect() }
+        Self { edition, faults: SeededFault::iter().filter(|fault| fault.is_in(edition)).collect() }
     }
 
-    fn verdict(&self, operation: Operation, arguments: Vec<i32>) -> Option<Verdict> {
+    fn find_answers(&self, operation: Operation, arguments: &[i32]) -> Option<SeededAnswers> {
         let (&kind, rest) = arguments.split_first()?;
         let kind = Kind::iter().find(|&it| it as i32 == kind)?;
         let piece = Piece { kind, placed: placed(rest.get(..3)?)? };
@@ -174,12 +205,10 @@ impl PieceSeeds {
         let right = question.answer(piece, self.edition);
         let answers = self.faults.iter().map(|fault| fault.answer(piece, question, self.edition));
         let numbered = answers.enumerate().filter_map(|(number, answer)| Some((number, answer?)));
-        Some(Verdict {
-            right: Some(right),
+        Some(SeededAnswers {
             may_raise: question.is_off_the_board(),
-            next: 0,
-            wrong: numbered.filter(|&(_, answer)| answer != right).collect(),
-            question: (operation, arguments),
+            by_fault: numbered.filter(|&(_, answer)| answer != right).collect(),
+            ..SeededAnswers::new(operation, arguments, Some(right))
         })
     }
 }
@@ -191,19 +220,19 @@ fn placed(numbers: &[i32]) -> Option<Placed> {
 }
 
 impl Seeds for PieceSeeds {
-    fn names(&self) -> Vec<&'static str> {
+    fn descriptions(&self) -> Vec<&'static str> {
         self.faults.iter().map(Into::into).collect()
     }
 
     /// Many tests go over the whole board, so a question about one square is answered for all.
-    fn verdicts(&mut self, operation: Operation, arguments: &[i32]) -> Vec<Verdict> {
+    fn list_answers(&mut self, operation: Operation, arguments: &[i32]) -> Vec<SeededAnswers> {
         let questions = match arguments.split_at_checked(4) {
             Some((piece, [0..8, 0..8, color @ ..])) => Square::all()
                 .map(|to| [piece, &[to.row().into(), to.column().into()], color].concat())
                 .collect(),
             _ => vec![arguments.to_vec()],
         };
-        questions.into_iter().filter_map(|it| self.verdict(operation, it)).collect()
+        questions.iter().filter_map(|question| self.find_answers(operation, question)).collect()
     }
 }
 
@@ -214,16 +243,21 @@ mod tests {
     #[test]
     fn a_rook_that_is_asked_about_a_diagonal_meets_one_fault() {
         let mut seeds = PieceSeeds::new(Edition::DEFAULT);
-        assert!(seeds.reply("9 3 0 0 1 1 1").split(';').any(|it| it == "9 3 0 0 1 1 1:1 0 0 8=2"));
-        assert_eq!(seeds.names()[8], "rook_moves_diagonally");
+        let call = [9, 3, 0, 0, 1, 1, 1];
+        let answers =
+            seeds.look_up(&call).into_iter().find(|answers| answers.call == call).unwrap();
+        assert_eq!(answers.by_mode["right"], Answer::Bool(false));
+        assert_eq!(answers.by_fault, [(8, Answer::Bool(true))].into());
+        assert_eq!(seeds.descriptions()[8], "a rook can move diagonally");
     }
 
     #[test]
     fn nothing_is_said_of_a_pieces_own_square_nor_of_nonsense() {
         let mut seeds = PieceSeeds::new(Edition::DEFAULT);
-        assert!(!seeds.reply("9 3 0 0 1 1 1").contains("9 3 0 0 1 0 0:"));
-        for nonsense in ["", "9", "9 6 0 0 1 1 1", "9 3 8 0 1 1 1", "10 3 0 0 1 1 1", "999 x"] {
-            assert_eq!(seeds.reply(nonsense), "");
-        }
+        let all = seeds.look_up(&[9, 3, 0, 0, 1, 1, 1]);
+        assert!(all.iter().all(|answers| answers.call != [9, 3, 0, 0, 1, 0, 0]));
+        let nonsense: [&[i32]; 5] =
+            [&[], &[9, 6, 0, 0, 1, 1, 1], &[9, 3, 8, 0, 1, 1, 1], &[10, 3, 0, 0, 1, 1, 1], &[999]];
+        assert!(nonsense.iter().all(|call| seeds.look_up(call).is_empty()));
     }
 }

@@ -1,88 +1,108 @@
-"""Tells what a student meant by a name that is nearly right."""
+"""Works out what a student meant by a name that is nearly right."""
 
 import re
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 
-from boardwork._grading.find.wanted import Declarations
-from boardwork._grading.languages.language import Form, Program
+from boardwork._grading.languages.language import Solution
 from boardwork._grading.run.replies import Class
 
-CONSTRUCTOR = "__init__"
 
-
-def _plain(name: str) -> str:
+def _normalize(name: str) -> str:
     return name.replace("_", "").lower()
 
 
-def _likeness(wanted: str, name: str) -> float:
-    """From 0 to 1. What changes a value is never like what only reads it."""
-    if re.match(r"_*(?i:(re)?set|update|change|test|abstract)", name) or re.search(
-        r"(?i)tests?$", name
-    ):
+def _measure_similarity(wanted: str, name: str) -> float:
+    """From 0 to 1. A setter, a test or an abstract class is never similar, so `setColumn` is not
+    taken for `getColumn`."""
+    if re.search(r"(?i)^_*((re)?set|update|change|test|abstract)|tests?$", name):
         return 0
-    return SequenceMatcher(None, _plain(wanted), _plain(name)).ratio()
+    return SequenceMatcher(None, _normalize(wanted), _normalize(name)).ratio()
 
 
-def meant(wanted: str, names: Iterable[str]) -> str | None:
-    """The one name that is plainly a slip for `wanted`: `Fboard`, `Rock` or `getCol`."""
+def find_alias(wanted: str, names: Iterable[str]) -> str | None:
+    """The one name that is plainly a misspelling of `wanted`, such as `Fboard`, `Rock` or
+    `getCol`."""
 
     def is_close(name: str) -> bool:
-        is_one_typo = len(name) == len(wanted) and _likeness(wanted, name) >= 0.75
-        is_extended = _likeness(wanted, name) >= 0.6 and _plain(name).startswith(_plain(wanted))
-        return is_one_typo or is_extended or _likeness(wanted, name) >= 0.8
+        similarity = _measure_similarity(wanted, name)
+        is_one_typo = len(name) == len(wanted) and similarity >= 0.75
+        is_extended = similarity >= 0.6 and _normalize(name).startswith(_normalize(wanted))
+        return is_one_typo or is_extended or similarity >= 0.8
 
     close = [name for name in set(names) if name.isidentifier() and is_close(name)]
-    alike = [name for name in close if _plain(name) == _plain(wanted)] or close
-    return alike[0] if len(alike) == 1 else None
+    best = [name for name in close if _normalize(name) == _normalize(wanted)] or close
+    return best[0] if len(best) == 1 else None
 
 
-def all_meant(candidates: dict[str, list[str]]) -> dict[str, str]:
-    """For each missing name, the candidate that was meant. None may stand for two."""
-    found = {wanted: meant(wanted, names) for wanted, names in candidates.items()}
-    return {
-        it: name for it, name in found.items() if name and list(found.values()).count(name) == 1
-    }
+def find_aliases(candidates: dict[str, list[str]]) -> dict[str, str]:
+    """For each missing name, its alias among its candidates. A name that fits two is not used."""
+    found = {wanted: find_alias(wanted, names) for wanted, names in candidates.items()}
+    counts = list(found.values()).count
+    return {wanted: name for wanted, name in found.items() if name and counts(name) == 1}
 
 
-def methods_meant(cls: Class, arities: dict[str, int], taken: str = "") -> dict[str, str]:
-    """For each of the methods that a class lacks, the one that was meant. No method whose name
-    matches the pattern `taken` is."""
-    others = [it for it in cls.methods if it.name not in arities]
-    others = [it for it in others if not (taken and re.search(taken, it.name))]
-    missing = {name: arity for name, arity in arities.items() if not cls.named(name)}
-    return all_meant(
+def find_method_aliases(cls: Class, arities: dict[str, int], exclude: str = "") -> dict[str, str]:
+    """An alias for each of these methods that a class lacks. The alias must take as many arguments,
+    and must not match the pattern `exclude`."""
+    spare = [
+        method
+        for method in cls.methods
+        if method.name not in arities and not (exclude and re.search(exclude, method.name))
+    ]
+    return find_aliases(
         {
-            name: [it.name for it in others if len(it.names) == arity]
-            for name, arity in missing.items()
+            name: [method.name for method in spare if len(method.names) == arity]
+            for name, arity in arities.items()
+            if not cls.find_methods(name)
         }
     )
 
 
-def has_any(cls: Class, arities: dict[str, int]) -> bool:
+def has_any_method(cls: Class, arities: dict[str, int]) -> bool:
     """Whether a class has one of these methods, under its own name or a misspelt one."""
-    return any(map(cls.named, arities)) or bool(methods_meant(cls, arities))
+    return any(map(cls.find_methods, arities)) or bool(find_method_aliases(cls, arities))
 
 
-def constructors_meant(program: Program, form: Form, code: list[Declarations]) -> dict[str, str]:
-    """For each class that has no constructor, the method that was meant to be it, such as `_init_`.
-    One that the `code` calls is what it says."""
-    found = {}
-    for name, cls in program.classes.items():
-        written = {it.name.replace(f"_{name}__", "__"): it.name for it in cls.methods}
-        unused = [it for it in written if not any(it in file.members for file in code)]
-        near = [it for it in unused if _likeness(CONSTRUCTOR, it) >= 0.75]
-        if form.lacks_constructor(cls) and len(near) == 1:
-            found[name] = written[near[0]]
-    # A subclass only inherits the slip.
+def find_constructor_aliases(solution: Solution, used: Iterable[Class]) -> dict[str, str]:
+    """For each Python class without `__init__`, the method that was meant as one, such as `_init_`.
+    Only the `used` classes and their bases count, and only a method that the code never calls."""
+    classes, found = solution.program.classes, {}
+    called = {name for declared in solution.submission.parse_code() for name in declared.members}
+    for name, cls in () if solution.language.is_typed else classes.items():
+        written = {_unmangle(name, method.name): method.name for method in cls.methods}
+        close = [
+            own
+            for spelling, own in written.items()
+            if spelling not in called and _measure_similarity("__init__", spelling) >= 0.75
+        ]
+        if not cls.file and len(close) == 1:
+            found[name] = str(close[0])
+    bases = {base for cls in used for base in cls.bases}
+    # A subclass only inherits its base's slip.
     return {
         name: method
         for name, method in found.items()
-        if not any(base != name and base in found for base in program.classes[name].bases)
+        if name in bases and not any(base != name and base in found for base in classes[name].bases)
     }
 
 
-def hint(wanted: str, names: Iterable[str]) -> str:
-    """A sentence that offers the one of `names` that is most like `wanted`, if any is."""
-    nearest = max(sorted(names), key=lambda name: _likeness(wanted, name), default="")
-    return f" The nearest name is {nearest}." if _likeness(wanted, nearest) >= 0.6 else ""
+def _unmangle(cls: str, method: str) -> str:
+    """A private method's name as the student wrote it: `__init` for `_FBoard__init`."""
+    return method.replace(f"_{cls}__", "__")
+
+
+def suggest(wanted: str, names: Iterable[str]) -> str:
+    """A sentence that offers the name which is most like `wanted`, or an empty string."""
+    nearest = max(sorted(names), key=lambda name: _measure_similarity(wanted, name), default="")
+    return f" The nearest name is {nearest}." if _measure_similarity(wanted, nearest) >= 0.6 else ""
+
+
+def describe_slip(slip: str, assumption: str) -> str:
+    """The message for a slip of form: what is wrong, and what the grader assumed instead."""
+    return f"{slip} The rest was graded {assumption}."
+
+
+def describe_constructor_slip(cls: str, method: str) -> str:
+    slip = f"{cls} has no __init__, with two underscores on each side."
+    return describe_slip(slip, f"with {_unmangle(cls, method)} in its place")

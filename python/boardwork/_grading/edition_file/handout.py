@@ -5,9 +5,9 @@ from pathlib import Path
 
 from boardwork import _core
 from boardwork._core import FBoard, analyze
-from boardwork._grading.assignments.fboard import rubric as rules
-from boardwork._grading.assignments.fboard.wording import goal, squares
+from boardwork._grading.assignments.fboard import rubric
 from boardwork._grading.model.edition import TESTS, Edition
+from boardwork._text import describe_goal, listed
 
 _QUICK = 10
 """A game that perfect play ends within so many plies is trivial."""
@@ -24,19 +24,19 @@ def files(edition: Edition) -> dict[str, str]:
         keep_trailing_newline=True,
     )
     game = _core._game(edition.choice)
-    facts = {key: edition.named(usual) for key, usual in rules.KEYS.items()} | {
+    facts = {key: edition.rename(usual) for key, usual in rubric.KEYS.items()} | {
         "edition": edition,
         "x_start": game["x_start"],
-        "o_start": squares(game["o_start"], "and"),
+        "o_start": listed(game["o_start"]),
         "o_steps": [f"(row {rows:+}, column {columns:+})" for rows, columns in game["o_steps"]],
-        "goal": goal(game["goal"]),
+        "goal": describe_goal(game["goal"]),
         "example": list(_example(edition)),
         "has_tests": TESTS in edition.rule_names,
     }
     return {
         "assignment.md": environment.get_template("assignment.md").render(facts),
         "board.svg": FBoard(edition.choice).to_svg(),
-        edition.named(rules.FILE): environment.get_template("starter.txt").render(facts),
+        edition.rename(rubric.FILE): environment.get_template("starter.txt").render(facts),
     }
 
 
@@ -45,7 +45,7 @@ def _example(edition: Edition) -> Iterator[tuple[str, object]]:
     board = FBoard(edition.choice)
 
     def call(method: str, *arguments: int) -> tuple[str, object]:
-        text = f"game.{edition.named(method)}({', '.join(map(str, arguments))})"
+        text = f"game.{edition.rename(method)}({', '.join(map(str, arguments))})"
         return text, getattr(board, method)(*arguments)
 
     row, column = _core._game(edition.choice)["x_start"]
@@ -71,7 +71,7 @@ def _triviality(board: FBoard, edition: Edition) -> str | None:
     outcome = analyze(board)
     if outcome.plies is not None and outcome.plies <= _QUICK:
         return f"it is over within {_QUICK} plies"
-    if rules.O_WINS in edition.left_out:
+    if rubric.O_WINS in edition.left_out:
         return "x can never be trapped"
     if outcome.winner == "x" and outcome.plies == 2 * _core._steps_to_goal(edition.choice) - 1:
         return "the o pieces cannot even delay x"

@@ -3,35 +3,32 @@
 import functools
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from boardwork import _core
 from boardwork._errors import Unusable, UsageError
-from boardwork._grading.assignments import EDITIONS, assignment_of, chosen_edition
+from boardwork._grading.assignments import EDITIONS, choose_edition, get_assignment
 from boardwork._grading.assignments.fboard import FBOARD
 from boardwork._grading.assignments.fboard.rubric import KEYS, METHODS
 from boardwork._grading.edition_file.tables import Value
 from boardwork._grading.find.decoding import NO_BREAK_SPACE, read_text
-from boardwork._grading.model.edition import TESTS, rule_of
-from boardwork._grading.model.rules import VISIBILITIES, Contents, Rules
-from boardwork._grading.model.settings import Settings, with_the_files
+from boardwork._grading.model.edition import (
+    TESTS,
+    VISIBILITIES,
+    EditionFile,
+    Rules,
+    name_extra_rule,
+)
+from boardwork._grading.model.settings import OPTIONS, Settings, merge_edition_settings
 from boardwork._text import printable
 
 _FBOARD_TABLES = ("game", "names")
 _TOP = ("based_on", *_FBOARD_TABLES, "points", "grading", "extra_tests", "hidden")
-_GRADING: dict[str, Callable[[Value], object]] = {
-    "exhaustive": Value.flag,
-    "time_limit": Value.number,
-    "call_limit": Value.number,
-    "memory_limit": Value.number,
-    "clock_limit": Value.number,
-    "tests": Value.flag,
-    "junit": Value.text,
-    "line_hints": Value.flag,
-}
+_GRADING = {name: option for name, option in OPTIONS.items() if option.is_a_key}
+_READERS = {bool: Value.flag, int: Value.number, float: Value.number, str: Value.text}
 
 
 def load_rules(path: str | os.PathLike[str]) -> Rules:
@@ -50,7 +47,7 @@ def load_rules(path: str | os.PathLike[str]) -> Rules:
         raise UsageError(printable(f"{os.fspath(path)}: {error}")) from None
 
 
-def named_rules(rules: str | os.PathLike[str] | Rules) -> str | Rules:
+def resolve_rules(rules: str | os.PathLike[str] | Rules) -> str | Rules:
     """What a user gave for `rules`, with a path read."""
     if isinstance(rules, str) and (rules in EDITIONS or not Path(rules).suffix):
         return rules
@@ -66,20 +63,20 @@ def parse(name: str, folder: str, text: str) -> Rules:
             f"based_on is missing; the file must start with it, as one of {', '.join(EDITIONS)}"
         )
     base = EDITIONS[top["based_on"].one_of(EDITIONS)]
-    is_a_game = assignment_of(base) is FBOARD
+    is_a_game = get_assignment(base) is FBOARD
     if not is_a_game and (stray := next((top[it] for it in _FBOARD_TABLES if it in top), None)):
         raise stray.error(f"is for FBoard only, and {base.name} is an edition of the chess pieces")
     tables = {key: top.get(key, Value(key, {})) for key in _TOP}
     settings = _settings(tables["grading"], tables["extra_tests"], Path(folder))
-    known = [*base.rule_names, TESTS, *map(rule_of, settings["extra_tests"])]
+    known = [*base.rule_names, TESTS, *map(name_extra_rule, settings["extra_tests"])]
     points = {rule: _points(it) for rule, it in tables["points"].entries(known)}
     hidden = {rule: it.one_of(VISIBILITIES) for rule, it in tables["hidden"].entries(known)}
-    contents = Contents(base.name, _names(tables["names"]), points, hidden, settings)
-    rules = Rules(name, folder, text, contents)
+    names = _names(tables["names"])
+    rules = Rules(name, EditionFile(folder, text, base.name, names, points, hidden, settings))
     if is_a_game:
         _define_game(rules, base.name, tables["game"])
     with _blaming(tables["extra_tests"]):
-        chosen_edition(Settings(**with_the_files({"rules": rules})))
+        choose_edition(Settings(**merge_edition_settings({"rules": rules})))
     return rules
 
 
@@ -114,7 +111,7 @@ def _settings(grading: Value, extra_tests: Value, folder: Path) -> dict[str, Any
     """Paths start from the file's own folder."""
     settings: dict[str, Any] = {}
     for key, value in grading.entries(_GRADING):
-        settings[key] = _GRADING[key](value)
+        settings[key] = _READERS[_GRADING[key].kind](value)
         with _blaming(value):
             Settings(**settings)
     if "junit" in settings:

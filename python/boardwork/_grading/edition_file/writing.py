@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from boardwork import _core
-from boardwork._grading.assignments import EDITIONS, assignment_of
-from boardwork._grading.assignments.fboard import FBOARD
-from boardwork._grading.assignments.fboard import rubric as rules
-from boardwork._grading.model.edition import TESTS, TESTS_RULE, Edition, rule_of
-from boardwork._grading.model.settings import Settings
+from boardwork._grading.assignments import EDITIONS, get_assignment
+from boardwork._grading.assignments.fboard import FBOARD, rubric
+from boardwork._grading.model.edition import TESTS, TESTS_RULE, Edition, name_extra_rule
+from boardwork._grading.model.settings import OPTIONS, Settings
 
 _GAME = {
     "x_start": "",
@@ -36,18 +35,18 @@ def _quoted(key: str) -> str:
 def lines(edition: Edition, settings: Settings) -> Iterator[str]:
     yield "# An edition for boardwork. Give its name to --rules. Only based_on is required."
     yield _line("based_on", edition.based_on, ", ".join(EDITIONS))
-    if assignment_of(edition) is FBOARD:
+    if get_assignment(edition) is FBOARD:
         yield "\n[game]  # Squares and steps are [row, column]. Both run from 0 to 7."
         game = _core._game(edition.choice)
         yield from (_line(key, value, _GAME[key]) for key, value in game.items())
         yield "\n[names]  # What students must call the file, the class and its methods."
-        yield from (_line(key, edition.named(usual)) for key, usual in rules.KEYS.items())
+        yield from (_line(key, edition.rename(usual)) for key, usual in rubric.KEYS.items())
     yield "\n[points]  # A rule that is worth 0 only adds a note."
-    extra = {rule_of(file): file for file in settings.extra_tests}
+    extra = {name_extra_rule(file): file for file in settings.extra_tests}
     for rule in edition.rules:
         if rule.name not in extra:
             yield _line(rule.name, rule.points, rule.description)
-    yield from (f"# {remark}" for remark in edition.remarks)
+    yield from (f"# {remark}" for remark in edition.notes)
     if TESTS not in edition.rule_names:
         yield "# " + _line(TESTS, 20, TESTS_RULE.description)
     yield "\n[grading]  # A flag wins over each of these. Remove a # to change one."
@@ -67,15 +66,8 @@ def lines(edition: Edition, settings: Settings) -> Iterator[str]:
 def _grading(settings: Settings) -> Iterator[str]:
     """A setting at its default is a comment, since Gradescope has defaults of its own."""
     defaults = Settings()
-    for key, shown, comment in [
-        ("exhaustive", settings.exhaustive, "also play every legal move of an FBoard"),
-        ("time_limit", settings.seconds, "seconds for the search beyond the core checks"),
-        ("call_limit", settings.call_limit, "seconds until a call counts as stuck"),
-        ("memory_limit", settings.memory_limit, "MB"),
-        ("clock_limit", settings.clock_seconds, "seconds by the clock; at most 540 on Gradescope"),
-        ("tests", settings.tests, "run the student's tests, even for no points"),
-        ("junit", settings.junit or "lib", "where JUnit is"),
-        ("line_hints", settings.line_hints, "point at the lines to look at"),
-    ]:
-        is_default = getattr(settings, key) == getattr(defaults, key)
-        yield ("# " if is_default else "") + _line(key, shown, comment)
+    for name, option in OPTIONS.items():
+        if option.is_a_key:
+            value = getattr(settings, name)
+            line = _line(name, option.example if value is None else value, option.help)
+            yield f"# {line}" if value == getattr(defaults, name) else line

@@ -23,8 +23,8 @@ from boardwork._grading.find.files import (
     Limits,
     is_clutter,
 )
-from boardwork._grading.model.file_names import FileNames
 from boardwork._grading.model.settings import MB
+from boardwork._text import FileNames
 
 Parts = tuple[str, ...]
 

@@ -10,7 +10,7 @@ from boardwork._errors import Unusable
 from boardwork._grading.find import archives, files
 from boardwork._grading.find.submission import MOST_ARCHIVES, Submission, is_old_copy
 from boardwork._grading.find.wanted import NOTEBOOK, Wanted
-from boardwork._grading.model.file_names import FileNames
+from boardwork._text import FileNames
 
 _ARCHIVE_DEPTH = 2
 

@@ -11,9 +11,8 @@ from boardwork._errors import TooMuch, Unreadable, Unusable, UsageError
 from boardwork._grading.find import archives, files, gathering, gradescope, platforms, versions
 from boardwork._grading.find.platforms import Upload
 from boardwork._grading.find.wanted import NOTEBOOK, Wanted
-from boardwork._grading.model.file_names import FileNames
 from boardwork._grading.model.results import Person
-from boardwork._text import listed, printable
+from boardwork._text import FileNames, listed, printable
 
 _NOT_A_STUDENT = re.compile(r"(?i)(readme|license)(\.\w+)?|index\.html|.*\.(csv|xlsx|ya?ml|json)")
 

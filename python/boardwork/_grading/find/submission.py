@@ -10,7 +10,7 @@ from boardwork._errors import TooMuch, Unreadable, Unusable
 from boardwork._grading.find import archives, files
 from boardwork._grading.find.decoding import read_source
 from boardwork._grading.find.wanted import NOTEBOOK, Declarations, SourceKind, Wanted
-from boardwork._grading.model.location import Location
+from boardwork._grading.model.report import Location
 from boardwork._grading.model.settings import MB
 from boardwork._text import printable
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from boardwork._errors import Unusable
 from boardwork._grading.find import archives, files, gathering
 from boardwork._grading.find.wanted import Wanted
-from boardwork._grading.model.file_names import FileNames
+from boardwork._text import FileNames
 
 
 @dataclass(frozen=True)

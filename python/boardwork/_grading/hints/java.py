@@ -1,32 +1,33 @@
 """Finds the line of the method that gave an answer, in whichever class declares it."""
 
 from boardwork._grading.find.submission import Submission
+from boardwork._grading.hints.case import Case, ListChecks
 from boardwork._grading.languages.java import syntax
-from boardwork._grading.languages.language import Case, Checks, Program
-from boardwork._grading.model.location import Location
-from boardwork._grading.model.report import SourceLine
+from boardwork._grading.languages.language import Solution
+from boardwork._grading.model.report import Location, SourceLine
+from boardwork._grading.model.settings import Settings
 
 
 def find(
-    submission: Submission, program: Program, cases: list[Case], _: Checks
+    solution: Solution, cases: list[Case], _: ListChecks, _settings: Settings
 ) -> list[list[SourceLine]]:
-    return [_lines(submission, program, case) for case in cases]
+    return [_lines(solution, case) for case in cases]
 
 
-def _lines(submission: Submission, program: Program, case: Case) -> list[SourceLine]:
-    lines = []
-    if case.error and (at := submission.locate(case.error.file, case.error.line)):
-        lines.append(SourceLine(at.file, at.line, f"This line threw {case.error.type}."))
-    declared = program.classes[case.cls].named(case.method)
+def _lines(solution: Solution, case: Case) -> list[SourceLine]:
+    submission, error, lines = solution.submission, case.fault.result.error, []
+    if error and (at := submission.locate(error.file, error.line)):
+        lines.append(SourceLine(at.file, at.line, f"This line threw {error.type}."))
+    declared = solution.program.classes[case.cls].find_methods(case.method)
     if declared:
-        owner, name, what = declared[0].owner, case.method, f"{case.method} begins here"
+        owner, name, what = str(declared[0].owner), case.method, f"{case.method} begins here"
     else:
         owner, name, what = case.cls, case.cls, "The constructor begins here"
     inherited = f", and {case.cls} inherits it" if owner != case.cls else ""
     did = {"damage": "changed the piece", "stuck": "never returned", "shared": "made both pieces"}
     at = _declaration(submission, owner, name)
     if at and at.line not in [it.line for it in lines if it.file == at.file]:
-        why = f"{what}{inherited}. It {did.get(case.sort, 'is what was called')}."
+        why = f"{what}{inherited}. It {did.get(case.kind, 'is what was called')}."
         lines.append(SourceLine(at.file, at.line, why))
     return lines
 

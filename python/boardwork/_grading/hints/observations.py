@@ -2,11 +2,10 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
-from boardwork._grading.languages.language import Case
-from boardwork._grading.run.replies import Event, Trace
-from boardwork._grading.run.worker import Place
+from boardwork._grading.hints.case import Case
+from boardwork._grading.run.replies import Event, Place, Trace
 
 Remark = tuple[Place, str]
 
@@ -41,7 +40,7 @@ def _deciding(call: list[Event]) -> list[Event]:
 
 class Observations:
     def __init__(
-        self, case: Case, trace: Trace, peers: list[list[Event]], shared: list[Event]
+        self, case: Case, trace: Trace, peers: list[list[Event]], shared: Sequence[Event]
     ) -> None:
         """The trace has the calls to blame, and then the first call. `peers` are the events of
         calls like the case's that went right."""
@@ -122,21 +121,21 @@ class Observations:
     def _plain_causes(self) -> Iterator[Remark]:
         """What is wrong on the face of it."""
         case = self._case
-        if case.sort == "shared":
+        if case.kind == "shared":
             for it in self._shared:
                 yield _place(it), f"What this line gives {it.text} is shared by every {case.cls}."
-        if case.sort == "answer":
+        if case.kind == "answer":
             for call in self._calls:
                 if (call[-1].kind, call[-1].function) == ("end", case.method):
                     yield _place(call[-1]), f"{case.method} ended here, with no return."
         if index := next((it for it in self._events if it.kind == "index"), None):
             why = f"This line {index.text} index {index.value}, which Python counts from the end."
             yield _place(index), why
-        if case.error and case.error.line:
-            place = case.error.file, case.error.line
+        if (error := case.fault.result.error) and error.line:
+            place = error.file, error.line
             run = self._last_at(place, "run")
-            yield place, f"This line raised {case.error.type}{self._values(run) if run else ''}."
-        if case.sort == "stuck" and (loop := _last(self._events, "loop")):
+            yield place, f"This line raised {error.type}{self._values(run) if run else ''}."
+        if case.kind == "stuck" and (loop := _last(self._events, "loop")):
             yield _place(loop), f"This loop went on and on{self._values(loop)}."
 
     def _circumstances(self) -> Iterator[Remark]:
@@ -146,10 +145,10 @@ class Observations:
             return
         if event := _last(self._calls[0], "pass"):
             yield _place(event), "This line ran, and does nothing."
-        if case.sort == "refused":
+        if case.kind == "refused":
             yield from self._refusal(self._calls[0])
             return
-        if case.sort in ("accepted", "raised"):
+        if case.kind in ("accepted", "raised"):
             yield from self._missed_check(self._calls[0])
         for call in self._calls:
             yield from ((_place(it), self._describe(it)) for it in self._telling(call))
@@ -157,7 +156,7 @@ class Observations:
     def _telling(self, call: list[Event]) -> list[Event]:
         """The writes of a call that did damage. Otherwise its result, and what led to that."""
         writes = [it for it in call if it.kind == "write"]
-        if self._case.sort in ("damage", "shared") and call is self._calls[0]:
+        if self._case.kind in ("damage", "shared") and call is self._calls[0]:
             return writes
         if call[0].function != self._case.method:
             return [*writes[-1:], *_deciding(call)]
@@ -167,12 +166,12 @@ class Observations:
         for event in reversed(_deciding(call)):
             why = self._describe(event)
             if event.kind == "test" and event.function == call[0].function:
-                why = f"This condition refused {self._case.subject}{self._values(event)}."
+                why = f"This condition refused {self._case.noun}{self._values(event)}."
             yield _place(event), why
 
     def _missed_check(self, call: list[Event]) -> Iterator[Remark]:
         """The conditions that refuse its like. If there are none, a check is missing."""
-        subject = self._case.subject
+        subject = self._case.noun
         guards = Counter(_place(it) for peer in self._peers for it in _deciding(peer)[:1])
         checking = itertools.takewhile(lambda it: it.kind != "write", call)
         own = {_place(it): it for it in checking if it.kind in _DECISIONS}
@@ -181,7 +180,7 @@ class Observations:
             values = self._values(own[place])
             yield place, f"This line refuses others like it, but let {subject} through{values}."
         through = next((it for it in call if it.kind == "write"), None) or _last(call, "return")
-        if through and self._case.sort == "accepted":
+        if through and self._case.kind == "accepted":
             missing = "" if passed else ": a check is missing"
             why = f"Nothing had refused {subject} when it got to this line{missing}."
             yield _place(through), why

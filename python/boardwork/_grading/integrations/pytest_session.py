@@ -10,7 +10,7 @@ import pytest
 
 from boardwork._errors import Unusable, UsageError
 from boardwork._grading.find import files
-from boardwork._grading.grade import findings_of
+from boardwork._grading.grade import collect_findings
 from boardwork._grading.model.edition import IMPORT
 from boardwork._grading.model.findings import ExtraResult, Findings
 from boardwork._grading.model.report import Fault, Report
@@ -76,8 +76,8 @@ class Session:
         try:
             named = tuple(dict.fromkeys(_test_files(arguments, path)))
             settings = replace(self.read_settings(config.option), unscored_tests=named)
-            findings = findings_of(path, settings)
-            report = findings.report(str(path))
+            edition, findings = collect_findings(path, settings)
+            report = findings.build_report(edition, str(path))
             rules = list(_rule_items(session, report, _anchor(path, findings)))
             tests = [it for file in named for it in _test_items(session, file, findings, report)]
             session.items = list(_selected([*rules, *tests], arguments))

@@ -1,6 +1,8 @@
 """Boards to show with a fault."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 Square = tuple[int, int]
 
@@ -8,8 +10,17 @@ Square = tuple[int, int]
 @dataclass(frozen=True)
 class Board:
     title: str
-    marks: dict[Square, str]
-    """One character for each square that is not empty. It may lie off the board."""
+    marks: tuple[tuple[Square, str], ...]
+    """Each square that is not empty, with its character. A square may lie off the board."""
+
+    @classmethod
+    def from_marks(cls, title: str, marks: Iterable[tuple[Square, str]]) -> "Board":
+        """Of two marks on one square, the later is kept."""
+        return cls(title, tuple(dict(marks).items()))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """In some stored pickles, `marks` is a dictionary."""
+        vars(self).update(state, marks=tuple(dict(state["marks"]).items()))
 
 
 @dataclass(frozen=True)
@@ -21,13 +32,13 @@ class Drawing:
 
     def span(self, axis: int) -> range:
         """The rows (0) or columns (1) to show: the board, and up to two more with marks."""
-        numbers = [square[axis] for board in self.boards for square in board.marks]
+        numbers = [square[axis] for board in self.boards for square, _ in board.marks]
         near = [it for it in numbers if -2 <= it <= 9]
         return range(min([0, *near]), max([7, *near]) + 1)
 
     def text(self, *, crop: bool = False) -> str:
         """The boards side by side, with row 7 at the top. `crop` leaves out the empty rows."""
-        used = {row for it in self.boards for row, _ in [*it.marks, *self.moved]}
+        used = {row for it in self.boards for row, _ in [*dict(it.marks), *self.moved]}
         rows = [row for row in reversed(self.span(0)) if row in used or not crop]
         sides = [self._lines(board, rows) for board in self.boards]
         width = max(len(line) for side in sides for line in side) + 3
@@ -39,8 +50,10 @@ class Drawing:
         )
 
     def _lines(self, board: Board, rows: list[int]) -> list[str]:
+        marks = dict(board.marks)
+
         def cell(row: int, column: int) -> str:
-            mark = board.marks.get((row, column), "." if 0 <= row < 8 and 0 <= column < 8 else " ")
+            mark = marks.get((row, column), "." if 0 <= row < 8 and 0 <= column < 8 else " ")
             return f"[{mark}]" if (row, column) in self.moved else f" {mark} "
 
         columns = self.span(1)

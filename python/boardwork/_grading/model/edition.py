@@ -1,12 +1,20 @@
-"""The rules that are graded, and their points."""
+"""An edition of an assignment: its rules, their points, and the file that it may come from."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from boardwork._errors import UsageError
-from boardwork._grading.model.rules import Rules, contents_of
 from boardwork._text import printable
+
+IMPORT = "import"
+"""The rule that the code must load. Every edition has it."""
+TESTS = "tests"
+"""The rule for the student's own tests. An edition has it only if the instructor gives it
+points."""
+VISIBILITIES = ("visible", "after_due_date", "after_published", "hidden")
+"""The times at which Gradescope can show a result, the soonest first."""
 
 
 @dataclass(frozen=True)
@@ -17,19 +25,57 @@ class Rule:
     points: float
     description: str
     needs: tuple[str, ...] = ()
-    """The rules whose faults can leave no way to try this one, the likeliest first."""
+    """The rules whose faults can block this rule, the likeliest first."""
 
 
-IMPORT = "import"
-"""The rule that every edition has. A submission that cannot be run breaks it."""
-TESTS = "tests"
-"""The rule for the student's own tests, which an edition has only if it is given points."""
 TESTS_RULE = Rule(TESTS, 0, "The student's own tests catch the seeded faults", (IMPORT,))
 
 
-def rule_of(test_file: str | Path) -> str:
-    """The name of the rule for one of the instructor's test files."""
+def name_extra_rule(test_file: str | Path) -> str:
+    """The name of the rule for a file of extra tests: `test_more` for `test_more.py`."""
     return printable(Path(test_file).stem)
+
+
+@dataclass(frozen=True)
+class EditionFile:
+    """What an instructor's TOML file says. Its `[game]` table is kept on the Rust side."""
+
+    folder: str
+    text: str
+    based_on: str
+    """The name of a built-in edition."""
+    names: Mapping[str, str]
+    """The file's name for each usual name, such as `{"move_x": "move_fox"}`."""
+    points: Mapping[str, float]
+    hidden: Mapping[str, str]
+    """The Gradescope visibility of each rule in the `[hidden]` table."""
+    settings: Mapping[str, Any]
+    """Keyword arguments for `Settings`."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Rules:
+    """What `load_rules` returns, and every `rules` argument accepts."""
+
+    name: str
+    """The name of the edition file."""
+    _file: EditionFile
+
+    def __repr__(self) -> str:
+        return f"load_rules({str(Path(self._file.folder, self.name))!r})"
+
+    def __reduce__(self) -> tuple[object, ...]:
+        from boardwork import _restore_rules
+
+        return _restore_rules, (self.name, self._file.folder, self._file.text)
+
+
+Rules.__module__ = "boardwork"
+
+
+def get_file(rules: Rules) -> EditionFile:
+    """`Rules` is public, so its contents are reached through this private function."""
+    return rules._file
 
 
 @dataclass(frozen=True)
@@ -37,40 +83,45 @@ class Edition:
     """One version of an assignment, and its rubric."""
 
     name: str
+    based_on: str
+    """The name of a built-in edition. For a built-in edition, that is its own name."""
+    choice: str | Rules
+    """The `rules` argument that selects this edition."""
     rules: tuple[Rule, ...]
-    seeded: tuple[str, ...] = ()
-    """If the student's tests are run: for each seeded fault, what to say when they miss it."""
-    own: Rules | None = None
-    """The file that it comes from, unless it is built in."""
+    names: Mapping[str, str] = field(default_factory=dict, hash=False)
+    hidden: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """Both as in `EditionFile`."""
     left_out: tuple[str, ...] = ()
-    """The rules of the assignment that it gives no way to try."""
+    """The assignment's rules that no call can try in this edition, and that it therefore lacks."""
+    seeded: tuple[str, ...] = ()
+    """For each seeded fault, what to say if the student's tests miss it. Empty without --tests."""
+
+    @classmethod
+    def build_in(cls, name: str, rules: tuple[Rule, ...]) -> "Edition":
+        return cls(name, name, name, rules)
+
+    def with_file(self, rules: Rules) -> "Edition":
+        """The edition that an instructor's file makes of this built-in one, with the usual
+        points."""
+        file = get_file(rules)
+        return replace(self, name=rules.name, choice=rules, names=file.names, hidden=file.hidden)
+
+    def with_points(self, points: Mapping[str, float]) -> "Edition":
+        """The same edition, with the points that the user changed."""
+        if unknown := sorted(set(points) - {*self.rule_names, *self.left_out}):
+            known = ", ".join(self.rule_names)
+            raise UsageError(f"{self.name} has no rule {unknown[0]!r}; its rules are {known}")
+        rules = (replace(rule, points=points.get(rule.name, rule.points)) for rule in self.rules)
+        return replace(self, rules=tuple(rules))
 
     @property
-    def based_on(self) -> str:
-        """The name of a built-in edition."""
-        return contents_of(self.own).based_on if self.own else self.name
-
-    @property
-    def choice(self) -> str | Rules:
-        """What selects it, as the argument `rules`."""
-        return self.own or self.name
-
-    @property
-    def hidden(self) -> Mapping[str, str]:
-        return contents_of(self.own).hidden if self.own else {}
-
-    @property
-    def remarks(self) -> list[str]:
-        """What a user should know of it."""
+    def notes(self) -> list[str]:
+        """What every report and every listing of this edition should mention."""
         if not self.left_out:
             return []
         return [
             f"Left out, because this edition gives no way to try it: {', '.join(self.left_out)}."
         ]
-
-    def named(self, usual: str) -> str:
-        """What it calls the file, the class or a method."""
-        return contents_of(self.own).names.get(usual, usual) if self.own else usual
 
     @property
     def rule_names(self) -> list[str]:
@@ -80,18 +131,15 @@ class Edition:
     def total(self) -> float:
         return sum(rule.points for rule in self.rules)
 
-    def prerequisites(self, rule: Rule) -> list[str]:
-        """The rules that `rule` needs, then those that they need, and so on."""
-        needs = {it.name: it.needs for it in self.rules}
+    def rename(self, usual: str) -> str:
+        """This edition's name for the file, the class or a method that is usually called
+        `usual`."""
+        return self.names.get(usual, usual)
+
+    def list_prerequisites(self, rule: Rule) -> list[str]:
+        """The rules that `rule` needs, then the rules that those need, and so on."""
+        needs = {other.name: other.needs for other in self.rules}
         found = list(rule.needs)
         for name in found:
-            found += [it for it in needs.get(name, ()) if it not in found]
+            found += [needed for needed in needs.get(name, ()) if needed not in found]
         return found
-
-    def with_points(self, points: Mapping[str, float]) -> "Edition":
-        """The same edition, with the points that the user changed."""
-        if unknown := sorted(set(points) - {*self.rule_names, *self.left_out}):
-            known = ", ".join(self.rule_names)
-            raise UsageError(f"{self.name} has no rule {unknown[0]!r}; its rules are {known}")
-        rules = (replace(it, points=points.get(it.name, it.points)) for it in self.rules)
-        return replace(self, rules=tuple(rules))

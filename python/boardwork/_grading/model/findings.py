@@ -1,11 +1,18 @@
-"""What the checks of one submission found, and how that becomes a score."""
+"""What each step of a grade found, and how that becomes a report."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from boardwork._grading.model.edition import Edition, Rule
-from boardwork._grading.model.report import Fault, Report, RuleResult, SuiteResult, sharing
+from boardwork._grading.model.report import (
+    Fault,
+    Report,
+    RuleResult,
+    SuiteResult,
+    note_shared_fault,
+)
 from boardwork._text import printable
 
 _NO_EVIDENCE = "No call showed that this rule is kept. To finish the grade, judge it by hand."
@@ -13,103 +20,115 @@ _NO_EVIDENCE = "No call showed that this rule is kept. To finish the grade, judg
 
 @dataclass(frozen=True)
 class ExtraResult:
-    """How one of the instructor's tests went."""
+    """The result of one of the instructor's extra tests."""
 
     name: str
     status: Literal["passed", "failed", "skipped"]
     fault: Fault | None = None
 
 
-@dataclass
+@dataclass(frozen=True)
 class Findings:
-    """What an assignment's checks found, before any points are counted.
+    """What one step of a grade found. `first + second` holds the findings of both steps."""
 
-    Only this class decides a rule's status. With a fault, it has failed. Without one, it has passed
-    only if it is among those `shown`. Otherwise it is blocked if a rule that it needs has failed,
-    and untried if none has.
-    """
-
-    edition: Edition
-    faults: list[Fault] = field(default_factory=list)
-    shown: set[str] = field(default_factory=set)
-    """The rules that the checks have shown to be kept, if they have no fault."""
-    shared: dict[str, str] = field(default_factory=dict)
-    """The rules that are broken by a fault which is reported under another, with that other."""
-    shares: dict[str, float] = field(default_factory=dict)
-    """The rules that earn a part of their points although they have faults, with that part."""
-    untried: dict[str, str] = field(default_factory=dict)
-    """The rules that no fault kept from being tried, each with what did and what to do about it."""
-    remarks: dict[str, str] = field(default_factory=dict)
-    """By rule: what to say rather than a plain "passed" or "failed"."""
-    notes: list[str] = field(default_factory=list)
-    coverage: list[str] = field(default_factory=list)
+    faults: Sequence[Fault] = ()
+    tested: Set[str] = frozenset()
+    """The rules that were tested enough to pass, if they have no fault."""
+    shared_faults: Mapping[str, str] = field(default_factory=dict)
+    """`{"rook-moves": "bishop-moves"}` means that the fault under `bishop-moves` breaks both."""
+    partial_credit: Mapping[str, float] = field(default_factory=dict)
+    """The fraction of its points that a rule for tests earns despite its faults."""
+    untried: Mapping[str, str] = field(default_factory=dict)
+    """For each rule that could not be tried for a reason other than a fault: why, and what to
+    do."""
+    rule_notes: Mapping[str, str] = field(default_factory=dict)
+    """What to say about a rule in place of a plain "passed" or "failed"."""
+    notes: Sequence[str] = ()
+    coverage: Sequence[str] = ()
     calls: int = 0
-    complete: bool = True
+    is_cut_short: bool = False
+    """Whether a limit left some checks out."""
     other_edition: str | None = None
-    sources: dict[str, str] = field(default_factory=dict)
+    sources: Mapping[str, str] = field(default_factory=dict)
     tests: SuiteResult | None = None
-    unscored: dict[Path, list[ExtraResult]] = field(default_factory=dict)
-    """The results of each test file that was run for no rule."""
+    unscored: Mapping[Path, list[ExtraResult]] = field(default_factory=dict)
+    """The results of each test file in `Settings.unscored_tests`."""
 
-    def report(self, path: str) -> Report:
-        named = {*self._failed(), *self.shown, *self.untried, *self.remarks}
-        if unknown := named - set(self.edition.rule_names):
-            raise LookupError(f"{self.edition.name} has no rule {min(unknown)!r}")
-        results = [self._result(rule) for rule in self.edition.rules]
+    def __add__(self, other: "Findings") -> "Findings":
+        names = [each.name for each in fields(self)]
+        return Findings(*(_merge(getattr(self, name), getattr(other, name)) for name in names))
+
+    @property
+    def failed(self) -> set[str]:
+        return {*self.shared_faults, *(fault.rule for fault in self.faults)}
+
+    def build_report(self, edition: Edition, path: str) -> Report:
+        named = {*self.failed, *self.tested, *self.untried, *self.rule_notes}
+        if unknown := named - set(edition.rule_names):
+            raise LookupError(f"{edition.name} has no rule {min(unknown)!r}")
+        results = [self._result(edition, rule) for rule in edition.rules]
         free = {result.rule for result in results if result.max_score == 0}
         notes = [
-            *dict.fromkeys(it.notes[0] for it in results if it.status == "untried"),
-            *(_as_note(fault) for fault in self.faults if self._is_free(fault, free)),
+            *dict.fromkeys(result.notes[0] for result in results if result.status == "untried"),
+            *(_write_as_note(fault) for fault in self.faults if self._is_free(fault, free)),
             *map(printable, self.notes),
-            *self.edition.remarks,
+            *edition.notes,
         ]
+        no_tests = SuiteResult(0, 0, len(edition.seeded), 0, edition.seeded)
         return Report(
             path=path,
-            edition=self.edition.name,
+            edition=edition.name,
             passed=all(result.status == "passed" or result.rule in free for result in results),
             score=round(sum(result.score for result in results), 6),
-            max_score=round(self.edition.total, 6),
+            max_score=round(edition.total, 6),
             faults=tuple(fault for fault in self.faults if not self._is_free(fault, free)),
             rules=tuple(results),
             notes=tuple(notes),
             coverage=tuple(self.coverage),
             calls=self.calls,
-            complete=self.complete,
+            complete=not self.is_cut_short,
             other_edition=self.other_edition,
-            tests=self.tests or self._no_tests(),
-            _sources=self.sources,
+            tests=self.tests or (no_tests if edition.seeded else None),
+            _sources=dict(self.sources),
         )
 
-    def _no_tests(self) -> SuiteResult | None:
-        seeded = self.edition.seeded
-        return SuiteResult(0, 0, len(seeded), 0, seeded) if seeded else None
-
-    def _failed(self) -> set[str]:
-        return {*self.shared, *(fault.rule for fault in self.faults)}
-
     def _is_free(self, fault: Fault, free: set[str]) -> bool:
-        return free >= {fault.rule, *(it for it in self.shared if self.shared[it] == fault.rule)}
+        """Whether a fault breaks only `free` rules, which are worth no points."""
+        sharing = (rule for rule, under in self.shared_faults.items() if under == fault.rule)
+        return free >= {fault.rule, *sharing}
 
-    def _result(self, rule: Rule) -> RuleResult:
+    def _result(self, edition: Edition, rule: Rule) -> RuleResult:
+        """The only place that decides a rule's status. A rule with a fault has failed. Otherwise
+        it has passed if it was tested, is blocked if a rule that it needs has failed, and else is
+        untried."""
         name, points, description = rule.name, rule.points, rule.description
-        remark: tuple[str, ...] = (self.remarks[name],) if name in self.remarks else ()
+        note: tuple[str, ...] = (self.rule_notes[name],) if name in self.rule_notes else ()
         if faults := [fault for fault in self.faults if fault.rule == name]:
-            notes = remark if points else tuple(map(_as_note, faults))
-            score = round(points * self.shares[name], 2) if name in self.shares else 0
+            notes = note if points else tuple(map(_write_as_note, faults))
+            score = (
+                round(points * self.partial_credit[name], 2) if name in self.partial_credit else 0
+            )
             return RuleResult(name, description, "failed", score, points, notes=notes)
-        if name in self.shared:
-            notes = (sharing(self.shared[name]),)
+        if name in self.shared_faults:
+            notes = (note_shared_fault(self.shared_faults[name]),)
             return RuleResult(name, description, "failed", 0, points, notes=notes)
-        if name in self.shown and name not in self.untried:
-            return RuleResult(name, description, "passed", points, points, notes=remark)
-        causes = [it for it in self.edition.prerequisites(rule) if it in self._failed()]
+        if name in self.tested and name not in self.untried:
+            return RuleResult(name, description, "passed", points, points, notes=note)
+        causes = [needed for needed in edition.list_prerequisites(rule) if needed in self.failed]
         if causes and name not in self.untried:
-            cause = self.shared.get(causes[0], causes[0])
+            cause = self.shared_faults.get(causes[0], causes[0])
             return RuleResult(name, description, "blocked", 0, points, cause)
         notes = (self.untried.get(name, _NO_EVIDENCE),)
         return RuleResult(name, description, "untried", 0, points, notes=notes)
 
 
-def _as_note(fault: Fault) -> str:
-    """A fault under a rule that is worth nothing is only a note."""
+def _merge(first: Any, second: Any) -> Any:
+    """Joins two collections. Of two single values, takes the one that is set."""
+    if isinstance(first, (dict, Set)):
+        return first | second
+    return [*first, *second] if isinstance(first, (list, tuple)) else first or second
+
+
+def _write_as_note(fault: Fault) -> str:
+    """A fault under a rule that is worth no points is reported as a note."""
     return printable(f"{fault.rule} (worth 0 points): {fault.message}")

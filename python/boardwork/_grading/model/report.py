@@ -1,9 +1,32 @@
 """The result of grading one submission. Every output format is a view of it."""
 
-from dataclasses import InitVar, dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from boardwork._grading.model.drawing import Drawing
+from boardwork._text import printable
+
+
+@dataclass(frozen=True)
+class Location:
+    """A line of a student's file. `code` is empty if the file has no such line."""
+
+    file: str
+    line: int
+    code: str
+
+    @classmethod
+    def within(cls, file: str, source: str, line: int) -> "Location":
+        lines = source.split("\n")
+        code = lines[line - 1].strip()[:200] if 0 < line <= len(lines) else ""
+        return cls(printable(file), line, printable(code))
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}, line {self.line}" if self.code else self.file
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.code}" if self.code else self.place
 
 
 @dataclass(frozen=True)
@@ -31,11 +54,8 @@ class Fault:
     affected_calls: int | None = None
     lines: tuple[SourceLine, ...] = ()
     """Up to three, the likeliest first."""
-    _drawing: InitVar[Drawing | None] = None
-    """What `diagram` was drawn from. It is for our own views, and so no field."""
-
-    def __post_init__(self, _drawing: Drawing | None) -> None:
-        object.__setattr__(self, "_drawing", _drawing)
+    _drawing: Drawing | None = field(default=None, repr=False)
+    """The boards that `diagram` shows as text. The page draws them as a picture."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +73,7 @@ class RuleResult:
     """What else there is to say about this rule, such as why it is untried."""
 
 
-def sharing(rule: str) -> str:
+def note_shared_fault(rule: str) -> str:
     """The note of a rule whose fault is reported under this one."""
     return f"It has the same fault as {rule}"
 
@@ -93,25 +113,16 @@ class Report:
     """The edition that the submission plainly implements instead."""
     tests: SuiteResult | None = None
     """It is there if the student's tests were asked for."""
-    _sources: InitVar[dict[str, str] | None] = None
-    """The text of each file that was graded. It is for our own views, and so no field."""
-
-    def __post_init__(self, _sources: dict[str, str] | None) -> None:
-        object.__setattr__(self, "_sources", _sources)
-
-    def _repr_html_(self) -> str:
-        from boardwork._grading.render import html
-
-        return html.fragment(self)
+    _sources: dict[str, str] | None = field(default=None, repr=False, compare=False)
+    """The text of each file that was graded, by name. The page lists these files."""
 
 
-def drawing_of(fault: Fault) -> Drawing | None:
-    drawing: Drawing | None = vars(fault).get("_drawing")
-    return drawing
+def get_drawing(fault: Fault) -> Drawing | None:
+    return fault._drawing
 
 
-def sources_of(report: Report) -> dict[str, str]:
-    return vars(report).get("_sources") or {}
+def get_sources(report: Report) -> dict[str, str]:
+    return report._sources or {}
 
 
 # A pickle names a class by its module, and only the public name is sure to stay.

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from boardwork._grading.model.file_names import FileNames
 from boardwork._grading.model.report import Report
 from boardwork._grading.model.results import Entry, Person
 from boardwork._grading.render import html, text
+from boardwork._text import FileNames
 
 
 class Form(NamedTuple):

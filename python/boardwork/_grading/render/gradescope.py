@@ -5,10 +5,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from boardwork._errors import UsageError
-from boardwork._grading.model.edition import TESTS
-from boardwork._grading.model.report import Report, RuleResult, sharing
+from boardwork._grading.model.edition import TESTS, VISIBILITIES
+from boardwork._grading.model.report import Report, RuleResult, note_shared_fault
 from boardwork._grading.model.results import Results
-from boardwork._grading.model.rules import VISIBILITIES
 from boardwork._grading.render import text
 
 _OUTPUT_LIMIT = 10_000
@@ -75,7 +74,9 @@ def _without(report: Report, hidden: set[str]) -> Report:
         return report
 
     def shown(result: RuleResult) -> RuleResult:
-        if result.blocked_by in hidden or any(sharing(it) in result.notes for it in hidden):
+        if result.blocked_by in hidden or any(
+            note_shared_fault(it) in result.notes for it in hidden
+        ):
             return replace(result, blocked_by=None, notes=("The cause is shown later.",))
         return result
 

@@ -8,7 +8,7 @@ from boardwork._grading.model.results import Person, Results
 
 
 def _fields(report: Report) -> dict[str, object]:
-    fields = asdict(report)
+    fields = asdict(report, dict_factory=lambda pairs: {k: v for k, v in pairs if k[0] != "_"})
     if report.tests is None:
         del fields["tests"]
     return fields

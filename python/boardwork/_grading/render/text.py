@@ -6,14 +6,14 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from boardwork._grading.model.edition import TESTS
-from boardwork._grading.model.location import Location
 from boardwork._grading.model.report import (
     Fault,
+    Location,
     Report,
     RuleResult,
     SuiteResult,
-    drawing_of,
-    sources_of,
+    get_drawing,
+    get_sources,
 )
 from boardwork._text import listed, printable
 
@@ -73,7 +73,7 @@ def _joined(blocks: Iterable[list[Line]], *, is_spaced: bool) -> list[Line]:
 
 
 def code_at(report: Report, file: str, line: int) -> str:
-    return Location.within(file, sources_of(report).get(file, ""), line).code
+    return Location.within(file, get_sources(report).get(file, ""), line).code
 
 
 def _packed(script: list[str]) -> list[str]:
@@ -133,7 +133,7 @@ def fault_text(report: Report, fault: Fault) -> str:
 def _fault_lines(
     report: Report, fault: Fault, label: str = "", layout: _Layout = _ROOMY
 ) -> list[Line]:
-    drawing = drawing_of(fault)
+    drawing = get_drawing(fault)
     diagram = drawing.text(crop=layout.is_cropped) if drawing and layout.has_drawing else ""
     blocks = [
         _wrapped("bold", f"{label}{fault.message}", rest="   " if label else ""),

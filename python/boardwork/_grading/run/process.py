@@ -9,9 +9,10 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 import psutil
 
@@ -19,8 +20,9 @@ from boardwork._errors import Cancelled
 from boardwork._grading.model.settings import FILE_LIMIT, MB, Settings
 from boardwork._grading.run.meter import Meter, folder_size
 
-Loss = Literal["stuck", "died", "out_of_memory", "out_of_disk", "late"]
-MISHAPS = {
+T = TypeVar("T")
+Crash = Literal["stuck", "died", "out_of_memory", "out_of_disk", "late"]
+CRASH_WORDS: dict[str, str] = {
     "stuck": "never finishes",
     "died": "ends the program",
     "out_of_memory": "uses up all memory",
@@ -28,7 +30,7 @@ MISHAPS = {
 }
 """What code does that costs its process, in words."""
 # How far a process has come, and how many seconds of its own it may stay there.
-Patience = Callable[[], tuple[object, float]]
+Timeout = Callable[[], tuple[object, float]]
 
 _POLL = 0.02
 _LINE_LIMIT = 1 << 20
@@ -86,7 +88,7 @@ class Process:
             self._child.stdin.write(f"{line}\n".encode())
             self._child.stdin.flush()
 
-    def receive(self, patience: Patience, until: float = math.inf) -> bytes | Loss:
+    def receive(self, patience: Timeout, until: float = math.inf) -> bytes | Crash:
         """The next line, or why there is none. It is late once its own time passes `until`."""
         mark: object = object()
         since, polls_since_exit = 0.0, 0
@@ -137,6 +139,14 @@ class Process:
         with contextlib.suppress(queue.Empty):  # Frees the reader, if it waits for room.
             while True:
                 self._lines.get_nowait()
+
+
+def as_finished(futures: Iterable[Future[T]]) -> Iterator[Future[T]]:
+    """Like `as_completed`, but polls, because on Windows Ctrl-C cannot interrupt a plain wait."""
+    waiting = set(futures)
+    while waiting:
+        finished, waiting = wait(waiting, timeout=0.1, return_when=FIRST_COMPLETED)
+        yield from finished
 
 
 def _account(user: str | None) -> dict[str, Any]:

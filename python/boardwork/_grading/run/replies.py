@@ -1,18 +1,31 @@
-"""Reads a worker's replies. The student's code shares that process, so none is taken on trust."""
+"""The JSON messages that a worker sends. The student's code shares the worker's process and could
+write anything, so each message is validated, and its text is made safe to show."""
 
 import json
-import re
-from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, TypeVar
+
+import msgspec
+from msgspec import Struct
 
 from boardwork._text import printable
 
-T = TypeVar("T")
 Reply = dict[str, Any]
+Place = tuple[str, int]
+"""A file, as a worker names it, and a line number."""
+_Message = TypeVar("_Message", bound=Struct)
+
+
+class Text(str):
+    """Text from a worker, cut to 300 characters and with its control codes escaped."""
+
+    __slots__ = ()
+
+
+_EMPTY = Text()
 
 
 def parse(line: bytes) -> Reply | None:
-    """One line as a JSON object, or None if it is not one."""
+    """One line as a JSON object, or None if it is anything else."""
     try:
         reply = json.loads(line)
     except (ValueError, RecursionError):
@@ -20,229 +33,132 @@ def parse(line: bytes) -> Reply | None:
     return reply if isinstance(reply, dict) else None
 
 
-def _get(reply: object, key: str, default: T) -> T:
-    """A field, if it has the type of `default`."""
-    value: Any = reply.get(key) if isinstance(reply, dict) else None
-    return value if type(value) is type(default) else default
+def read(reply: Reply, kind: type[_Message]) -> _Message:
+    """A reply as a message of this kind. An invalid reply gives the message's defaults."""
+    try:
+        return msgspec.convert(reply, kind, dec_hook=lambda _, text: Text(printable(text[:300])))
+    except (msgspec.ValidationError, TypeError, ValueError, LookupError, AttributeError):
+        return kind()
 
 
-def _text(value: str) -> str:
-    return printable(value[:300])
-
-
-def _list(reply: object, key: str) -> list[object]:
-    return _get(reply, key, [])
-
-
-def _texts(reply: object, key: str) -> tuple[str, ...]:
-    return tuple(_text(value) for value in _list(reply, key)[:500] if isinstance(value, str))
-
-
-def _items(reply: object, key: str) -> list[tuple[str, object]]:
-    values: dict[str, object] = _get(reply, key, {})
-    return [(_text(name), value) for name, value in values.items()][:500]
-
-
-@dataclass(frozen=True)
-class Raised:
+class Raised(Struct, frozen=True):
     """An exception, and the student's line that it came from."""
 
-    type: str
-    message: str
-    file: str
-    line: int
-
-    @classmethod
-    def read(cls, error: object) -> "Raised":
-        kind, message = _get(error, "type", "an exception"), _get(error, "message", "")
-        return cls(_text(kind), _text(message), _get(error, "file", ""), _get(error, "line", 0))
+    type: Text = Text("an exception")
+    message: Text = _EMPTY
+    file: str = ""
+    line: int = 0
 
     def __str__(self) -> str:
         if self.type == "InputCalled":
             return "a call of input(), which nobody is there to answer"
-        return f"{self.type}: {self.message}" if self.message else self.type
+        return f"{self.type}: {self.message}" if self.message else str(self.type)
 
 
-@dataclass(frozen=True)
-class Method:
-    """A method or a constructor. It has `types` only if its language declares them."""
+class Method(Struct):
+    """A method or a constructor."""
 
-    name: str
-    returns: str
-    names: tuple[str, ...]
-    types: tuple[str, ...]
-    is_typed: bool
-    owner: str
-    """The class that declares it, where the language tells."""
-
-    @classmethod
-    def read_all(cls, reply: object, key: str) -> tuple["Method", ...]:
-        return tuple(map(cls._read, _list(reply, key)[:500]))
-
-    @classmethod
-    def _read(cls, it: object) -> "Method":
-        name, returns = (_text(_get(it, key, "")) for key in ("name", "returns"))
-        names = _texts(it, "names")
-        types = _texts(it, "types")
-        is_typed = isinstance(it, dict) and "types" in it and len(types) == len(names)
-        return cls(name, returns, names, types, is_typed, _text(_get(it, "owner", "")))
+    name: Text
+    names: tuple[Text, ...]
+    """The names of its parameters."""
+    types: tuple[Text, ...] | None = None
+    """The types of its parameters, in a language that declares them."""
+    returns: Text = _EMPTY
+    owner: Text = _EMPTY
+    """The class that declares it. Only the Java worker says."""
 
 
-@dataclass(frozen=True)
-class Class:
-    """What one of the submission's classes offers."""
+class Class(Struct):
+    """One of the submission's classes, as a worker found it after loading the code."""
 
-    kind: str
-    """One of class, enum, interface and protocol."""
+    kind: Literal["class", "enum", "interface", "protocol"]
     methods: tuple[Method, ...]
     constructors: tuple[Method, ...]
-    constants: tuple[str, ...]
-    bases: tuple[str, ...]
-    """Those of the submission's classes that it is or extends."""
-    is_rebound: bool
-    """Whether its name has since been given to one of its objects."""
-    file: str
-    line: int
-    """Where its constructor is."""
+    constants: tuple[Text, ...]
+    bases: tuple[Text, ...]
+    """The class itself, and each of the submission's classes that it extends or implements."""
+    is_rebound: bool = False
+    """Whether its name now stands for one of its objects, as after `FBoard = FBoard()`."""
+    file: str = ""
+    line: int = 0
+    """The place of its `__init__`, in Python."""
 
-    @classmethod
-    def read(cls, it: object) -> "Class":
-        return cls(
-            _text(_get(it, "kind", "class")),
-            Method.read_all(it, "methods"),
-            Method.read_all(it, "constructors"),
-            _texts(it, "constants"),
-            _texts(it, "bases"),
-            _get(it, "rebound", False),
-            _get(it, "file", ""),
-            _get(it, "line", 0),
-        )
-
-    def named(self, name: str) -> list[Method]:
+    def find_methods(self, name: str) -> list[Method]:
         return [method for method in self.methods if method.name == name]
 
 
-@dataclass(frozen=True)
-class Outline:
-    """What loading the submission gave."""
+class Outline(Struct):
+    """The classes that loading the code gave, and the errors on the way."""
 
-    classes: dict[str, Class]
-    errors: tuple[Raised, ...]
+    classes: dict[Text, Class] = msgspec.field(default_factory=dict)
+    errors: tuple[Raised, ...] = ()
 
-    @classmethod
-    def read(cls, reply: Reply) -> "Outline":
-        classes = {name: Class.read(it) for name, it in _items(reply, "classes")}
-        return cls(classes, tuple(map(Raised.read, _list(reply, "errors")[:20])))
+    def index_classes(self) -> dict[str, Class]:
+        return {str(name): cls for name, cls in self.classes.items()}
 
 
-@dataclass(frozen=True)
-class Seen:
-    """The last call of a batch, in words."""
-
-    value: str
-    error: Raised | None
-    color_getters: dict[str, str]
-
-    @classmethod
-    def read(cls, reply: Reply) -> "Seen":
-        error = Raised.read(reply["error"]) if "error" in reply else None
-        named = ((piece, _text(str(it))) for piece, it in _items(reply, "getters"))
-        getters = {piece: it for piece, it in named if piece.isidentifier() and it.isidentifier()}
-        return cls(_text(_get(reply, "value", "")), error, getters)
+class Progress(Struct):
+    at: Place | None = None
+    """The top-level statement that the worker is about to run."""
 
 
-@dataclass(frozen=True)
-class Members:
-    """A board's data members."""
+class BatchEnd(Struct):
+    """What the last call of a batch did."""
 
-    names: tuple[str, ...]
-    shapes: list[object]
+    value: Text = _EMPTY
+    error: Raised | None = None
+    getters: dict[Text, Text] = msgspec.field(default_factory=dict)
+    """For each piece, the method that was found to return its colour."""
+
+
+class Members(Struct):
+    """The data members of a board."""
+
+    names: tuple[Text, ...] = ()
+    grids: tuple[list[int], ...] = ()
     """For each list of lists among them, the lengths of its rows."""
-
-    @classmethod
-    def read(cls, reply: Reply) -> "Members":
-        return cls(_texts(reply, "names"), _list(reply, "grids"))
 
 
 class Event(NamedTuple):
-    """One thing that a line did. `worker/tracing.py` has the kinds."""
+    """One thing that a traced line did. `worker/tracing.py` lists the kinds."""
 
     kind: str
     file: str
     line: int
-    function: str
-    text: str
-    value: str
+    function: Text
+    text: Text
+    value: Text
 
 
-def events(items: list[object]) -> list[Event]:
-    found = []
-    for item in items:
-        match item:
-            case [str(kind), str(file), int(line), str(function), str(text), str(value)]:
-                found.append(Event(kind, file, line, _text(function), _text(text), _text(value)))
-    return found
+class Trace(Struct):
+    """What the calls of one script did."""
 
-
-@dataclass(frozen=True)
-class Trace:
-    """What one script did."""
-
-    answer: int
-    calls: list[list[Event]]
-    """The events of each call that was watched."""
-    ran: list[tuple[str, int]]
+    answer: int = 0
+    """The answer to the last call."""
+    calls: tuple[list[Event], ...] = ()
+    """The events of each call that the parent asked about."""
+    ran: tuple[Place, ...] = ()
     """Each line that ran in any call."""
 
-    @classmethod
-    def read_all(cls, reply: Reply) -> list["Trace"]:
-        return list(map(cls._read, _list(reply, "traces")))
 
-    @classmethod
-    def _read(cls, it: object) -> "Trace":
-        calls = [events(call) for call in _list(it, "calls") if isinstance(call, list)]
-        ran = [where for each in _list(it, "ran") if (where := place({"at": each}))]
-        return cls(_get(it, "answer", 0), calls, ran)
+class Traces(Struct):
+    traces: tuple[Trace, ...] = ()
+    shared: tuple[Event, ...] = ()
+    """An event for each line that makes data which all objects share, and which has changed."""
 
 
-def shared_data(reply: Reply) -> list[Event]:
-    return events(_list(reply, "shared"))
+class Cures(Struct):
+    cures: tuple[tuple[str, int, int, int], ...] = ()
+    """The file and line of a cure, the index of the script it cures, and how many checks still
+    fail."""
 
 
-def cures(reply: Reply, script: int) -> dict[tuple[str, int], int]:
-    """Each line with a change that cures a script, and how many checks then still fail."""
-    found = {}
-    for item in _list(reply, "cures"):
-        match item:
-            case [str(file), int(line), int(number), int(left)] if number == script:
-                found[file, line] = left
-    return found
+class TestEvent(Struct):
+    """One message of a worker that runs tests. `suites/runner.py` describes the exchange."""
 
-
-def place(reply: Reply) -> tuple[str, int] | None:
-    """The top-level statement that a worker says it is about to run."""
-    match reply.get("at"):
-        case [str(file), int(line)]:
-            return file, line
-    return None
-
-
-def test_begun(reply: Reply) -> tuple[str, str]:
-    """A test's name, and the word by which its worker knows it."""
-    return _text(_get(reply, "begin", "")), re.sub(r"\W", "", _get(reply, "key", ""))[:40]
-
-
-def test_ended(reply: Reply) -> tuple[Literal["passed", "failed", "skipped"], Raised | None]:
-    if reply.get("end") == "passed":
-        return "passed", None
-    if reply.get("end") == "skipped":
-        return "skipped", None
-    return "failed", Raised.read(reply["error"]) if "error" in reply else None
-
-
-def question(reply: Reply) -> str:
-    return _text(_get(reply, "ask", ""))
-
-
-def faults_met(reply: Reply) -> set[int]:
-    return {it for it in _list(reply, "done") if isinstance(it, int)}
+    begin: Text | None = None
+    key: str = ""
+    end: Literal["passed", "failed", "skipped"] = "failed"
+    error: Raised | None = None
+    ask: list[int] | None = None
+    done: set[int] | None = None

@@ -1,40 +1,42 @@
-"""One worker as its parent sees it: a process, a folder of its own, and the exchange file.
+"""The parent's side of one worker: a process, a folder of its own, and an exchange file.
 
-A worker first says that it is `ready`, then which statement it is `at` while it loads the code, and
-then outlines the classes. Each of those is a line of JSON. After that it obeys these lines:
+Every message is one line of JSON. A worker sends `{"ready": true}`, then `{"at": PLACE}` before
+each top-level statement of the student's, and then an outline of the classes. After that it obeys
+commands such as `{"command": "run", "count": 3}`:
 
-- `bind NAME=OTHER ...`: where the assignment says NAME, use the submission's OTHER. No reply.
-  NAME is a class or `Class.method`, as the built-in editions have it. For tests, `Class:method` is
-  as the edition that was set has it, and `module:` is bound to its file. `Class.__init__` is for
-  any of the submission's classes.
-- `run N`: the exchange file holds N zero words and then N requests. The worker overwrites one word
-  with each answer, and replies with a description of the last call. So when it hangs or dies, the
-  first zero names the call.
-- `look`: it replies with the data members of the object in slot 0.
-- `trace JSON`, `cure JSON`: Python's experiments for the lines behind a fault.
+| Command | The worker |
+|---|---|
+| `bind` | uses the `aliases` from now on, and sends no reply |
+| `run` | makes the `count` calls in the exchange file, and describes the last one |
+| `inspect` | lists the data members of the object in slot 0 |
+| `trace`, `cure` | runs an experiment for `hints/python.py` |
+| `test` | runs tests, as `suites/runner.py` describes |
 
-A worker that runs tests obeys `bind` and `test`, which `testing.py` describes.
+The exchange file is binary. It holds a zero word for each call, and then the requests. The worker
+overwrites each word with an answer, so if it hangs or dies, the first zero shows which call did it.
 """
 
 import bisect
+import functools
+import json
 import math
 import shutil
 import tempfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+
+import msgspec
 
 from boardwork._errors import NotGraded
 from boardwork._grading.model.settings import MB, Settings
 from boardwork._grading.run import replies
-from boardwork._grading.run.process import Loss, Patience, Process, hand_over
-from boardwork._grading.run.protocol import ANSWER, REQUEST_SIZE
-from boardwork._grading.run.replies import Reply
-
-Place = tuple[str, int]
+from boardwork._grading.run.process import Crash, Process, Timeout, hand_over
+from boardwork._grading.run.protocol import ANSWER, REQUEST
+from boardwork._grading.run.replies import Place, Reply
 
 _START_LIMIT = 60
-"""The seconds of its own that an interpreter may take to start."""
+"""The seconds of own time that Python or the JVM may take to start."""
 
 
 @dataclass(frozen=True)
@@ -44,15 +46,15 @@ class Launch:
     files: Path
     """Each worker gets a copy of this folder, so that none finds what another has written."""
     folder: Path
-    """Where it starts, within that copy."""
+    """A worker's working directory, relative to its copy."""
     command: Callable[[Path, Path, list[Place]], list[str]]
-    """Takes the copy, the exchange file and the statements to leave out."""
+    """Makes a worker's command line from its copy, its exchange file and the statements to skip."""
     overhead_mb: int
-    """The memory that a worker needs beyond the limit for the student's code."""
+    """The memory that a worker needs on top of the limit for the student's code."""
 
 
 def require_disk(folder: Path) -> None:
-    """On a full disk, the student's own writes fail too."""
+    """Raises if the disk is full, since the student's code would then fail through no fault."""
     if shutil.disk_usage(folder).free < MB:
         raise NotGraded(f"no space is left on the disk that holds {tempfile.gettempdir()}")
 
@@ -63,29 +65,27 @@ class Worker:
     ) -> None:
         self._settings = settings
         self._home = Path(tempfile.mkdtemp(dir=scratch))
-        copy, exchange = self._home / "files", self._home / "exchange"
+        copy, self._exchange = self._home / "files", self._home / "exchange"
         shutil.copytree(launch.files, copy, copy_function=shutil.copyfile)
-        exchange.touch()
+        self._exchange.touch()
         hand_over(self._home, settings)
         self.process = Process(
-            launch.command(copy, exchange, skip),
+            launch.command(copy, self._exchange, skip),
             copy / launch.folder,
             settings,
             memory_mb=settings.memory_limit + launch.overhead_mb,
             home=copy,
         )
-        self._exchange = exchange
         self.place: Place | None = None
-        """The top-level statement that it last began."""
+        """The top-level statement of the student's that the worker began last."""
 
-    def greet(self) -> Reply | Loss:
-        """The outline. Until the worker is ready, none of the student's code has run."""
-        output = []
+    def wait_until_loaded(self) -> Reply | Crash:
+        """Returns the outline of the classes. A failure before `ready` is ours, not the
+        student's."""
+        output, limit = [], self._settings.call_limit
         while isinstance(line := self.process.receive(lambda: (None, _START_LIMIT)), bytes):
             if "ready" in (replies.parse(line) or {}):
-                return self.reply(
-                    lambda: (None, self._settings.call_limit * (1 if self.place else 10))
-                )
+                return self.receive(lambda: (None, limit if self.place else 10 * limit))
             output.append(line[:300].decode(errors="replace").strip())
         if line == "late":
             return line
@@ -93,25 +93,27 @@ class Worker:
             f"a process for the submission did not start. {' '.join(output[-3:])}".strip()
         )
 
-    def reply(self, patience: Patience, until: float = math.inf) -> Reply | Loss:
-        while isinstance(line := self.process.receive(patience, until), bytes):
+    def send(self, command: str, **fields: object) -> None:
+        encode = functools.partial(msgspec.to_builtins, enc_hook=str)
+        self.process.send(json.dumps({"command": command, **fields}, default=encode))
+
+    def receive(self, timeout: Timeout, until: float = math.inf) -> Reply | Crash:
+        """The next reply. Progress messages, and lines that are not JSON, are passed over."""
+        while isinstance(line := self.process.receive(timeout, until), bytes):
             reply = replies.parse(line)
             if reply is not None and "at" not in reply:
                 return reply
-            self.place = replies.place(reply or {}) or self.place
+            self.place = replies.read(reply or {}, replies.Progress).at or self.place
         return line
 
-    def bind(self, names: Mapping[str, str]) -> None:
-        self.process.send(" ".join(["bind", *map("=".join, names.items())]))
-
-    def begin(self, requests: bytes) -> None:
-        count = len(requests) // REQUEST_SIZE
+    def start_batch(self, requests: bytes) -> None:
+        count = len(requests) // REQUEST.size
         with self._exchange.open("r+b") as file:
             file.write(bytes(count * ANSWER.size) + requests)
-        self.process.send(f"run {count}")
+        self.send("run", count=count)
 
-    def answers(self, count: int) -> bytes:
-        """Those that it has given so far, of `count`."""
+    def read_answers(self, count: int) -> bytes:
+        """The answers that the worker has written so far, to a batch of `count` calls."""
         with self._exchange.open("rb") as file:
             words = file.read(count * ANSWER.size)
         done = bisect.bisect(memoryview(words).cast("Q"), False, key=lambda word: word == 0)

@@ -1,1 +1,88 @@
-"""Runs and grades test suites."""
+"""Runs test suites against a solution after its exam: the student's own, and the instructor's."""
+
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from boardwork._errors import Untried, UsageError
+from boardwork._grading.find import gathering
+from boardwork._grading.find.wanted import Wanted
+from boardwork._grading.languages.language import Solution
+from boardwork._grading.model.edition import (
+    IMPORT,
+    TESTS,
+    TESTS_RULE,
+    Edition,
+    Rule,
+    name_extra_rule,
+)
+from boardwork._grading.model.findings import ExtraResult, Findings
+from boardwork._grading.model.report import Fault, SuiteResult
+from boardwork._grading.model.settings import Settings
+from boardwork._grading.suites import extra, own
+from boardwork._text import printable
+
+if TYPE_CHECKING:
+    from boardwork._core import _Seeds
+
+
+def add_rules(edition: Edition, settings: Settings) -> Edition:
+    """The edition, with a rule for each suite that the settings give points to."""
+    rules = [*edition.rules, *([TESTS_RULE] if TESTS in settings.points else [])]
+    for file, points in settings.extra_tests.items():
+        name = name_extra_rule(file)
+        if name in [rule.name for rule in rules] or (name == TESTS and settings.runs_tests):
+            raise UsageError(f"there is a rule {name} already, so give {file} another name")
+        description = f"The tests in {printable(Path(file).name)} pass"
+        rules.append(Rule(name, points, description, (IMPORT,)))
+    return replace(edition, rules=tuple(rules))
+
+
+def _list_extra_files(settings: Settings) -> list[Path]:
+    return [*map(Path, settings.extra_tests), *settings.unscored_tests]
+
+
+def require_extra_tests(settings: Settings, wanted: Wanted) -> None:
+    """Raises for a mistake in the instructor's test files, before anybody is graded."""
+    for file in _list_extra_files(settings):
+        extra.read_files(file, wanted)
+
+
+def run(
+    solution: Solution, seeds: "_Seeds", has_faults: bool, scratch: Path, settings: Settings
+) -> Findings:
+    """Runs each suite that the settings ask for. `has_faults` says whether the exam found any."""
+
+    def make_folder() -> Path:
+        folder = Path(tempfile.mkdtemp(dir=scratch))
+        folder.chmod(scratch.stat().st_mode)
+        return folder
+
+    findings, extra_files = Findings(), _list_extra_files(settings)
+    if settings.runs_tests or extra_files:
+        submission = gathering.with_its_tests(solution.submission, extra_files)
+        files = [path for path in solution.files if path in submission.sources]
+        solution = replace(solution, submission=submission, files=files or solution.files)
+    try:
+        if settings.runs_tests:
+            findings += own.grade(solution, seeds, has_faults, make_folder(), settings)
+    except Untried as reason:
+        is_scored = TESTS in settings.points
+        findings += (
+            Findings(untried={TESTS: str(reason)}) if is_scored else Findings(notes=[str(reason)])
+        )
+        findings += Findings(tests=SuiteResult(ran=0, passed=0, seeded=0, caught=0, missed=()))
+    for file in map(Path, settings.extra_tests):
+        try:
+            findings += extra.score(file, extra.run(file, solution, make_folder(), settings))
+        except Untried as reason:
+            findings += Findings(untried={name_extra_rule(file): printable(str(reason))})
+    for file in settings.unscored_tests:
+        try:
+            results = extra.run(file, solution, make_folder(), settings)
+        except Untried as reason:
+            fault = Fault(name_extra_rule(file), printable(str(reason)))
+            results = [ExtraResult(file.name, "failed", fault)]
+        findings += Findings(unscored={file: results})
+    return findings

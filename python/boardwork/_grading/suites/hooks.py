@@ -1,9 +1,10 @@
 """Rewrites a source so that `Seeded.java` can change its answers. Each line keeps its number."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from boardwork._grading.languages.java import syntax
 from boardwork._grading.languages.java.syntax import Edit, JavaFile, Method, insert, replace
+from boardwork._grading.run.aliases import Aliases
 
 _RETURNS = {
     "getRow": ("int", "Integer"),
@@ -33,14 +34,13 @@ def _seed_randomness(file: JavaFile) -> Iterator[Edit]:
             yield replace(call.head, f"{_CHANCE}.{call.name.rpartition('.')[2]}")
 
 
-def instrument(text: str, aliases: Mapping[str, str]) -> str:
+def instrument(text: str, aliases: Aliases) -> str:
     """Makes each of the assignment's methods, and each constructor of a piece, call `Seeded`."""
     file, edits = syntax.parse(text), []
-    classes = {own for usual, own in aliases.items() if usual.isidentifier()}
     for method in file.methods:
         start, end = method.body.start + 1, method.body.end - 1
         arguments = "".join(f", (java.lang.Object) {name}" for name in method.parameters)
-        makes_a_piece = method.returns is None and method.name in classes
+        makes_a_piece = method.returns is None and method.name in aliases.classes.values()
         if _gives_an_answer(method, aliases):
             ask = f'boardwork.Seeded.enter(this, "{method.name}"{arguments})'
             edits.append(insert(start, f" if ({ask}) return boardwork.Seeded.answer(); try {{ "))
@@ -50,10 +50,9 @@ def instrument(text: str, aliases: Mapping[str, str]) -> str:
     return file.rewrite(edits)
 
 
-def _gives_an_answer(method: Method, aliases: Mapping[str, str]) -> bool:
-    usual = {method.name} | {
-        key.partition(".")[2] for key, own in aliases.items() if own == method.name
-    }
+def _gives_an_answer(method: Method, aliases: Aliases) -> bool:
+    pairs = (pair for methods in aliases.methods.values() for pair in methods.items())
+    usual = {method.name, *(name for name, own in pairs if own == method.name)}
     if "static" in method.modifiers:
         return False
     if "getColor" in usual:
@@ -61,11 +60,9 @@ def _gives_an_answer(method: Method, aliases: Mapping[str, str]) -> bool:
     return any(method.returns in _RETURNS.get(name, ()) for name in usual)
 
 
-def intercept_constructors(test: str, aliases: Mapping[str, str]) -> str:
+def intercept_constructors(test: str, aliases: Aliases) -> str:
     """Turns `new Rook(a, b, c)` into a call that can make up for a fault in the constructor."""
-    classes = {
-        own for it, own in aliases.items() if it.isidentifier() and f"{it}.order" not in aliases
-    }
+    classes = {own for usual, own in aliases.classes.items() if usual not in aliases.orders}
     file, edits = syntax.parse(test), []
     for call in file.calls:
         cls = call.name.removeprefix("new ")

@@ -6,10 +6,11 @@ from pathlib import Path
 
 from boardwork._errors import Untried, UsageError
 from boardwork._grading.find.submission import Submission
-from boardwork._grading.languages.java import build, jdk, sources, syntax
+from boardwork._grading.languages.java import JAVA, build, jdk, syntax
 from boardwork._grading.languages.language import Solution
 from boardwork._grading.model.settings import Settings
-from boardwork._grading.run.worker import Launch, Place
+from boardwork._grading.run.replies import Place
+from boardwork._grading.run.worker import Launch
 from boardwork._grading.suites import hooks, junit
 from boardwork._grading.suites.runner import Suite
 from boardwork._text import printable
@@ -17,17 +18,17 @@ from boardwork._text import printable
 ADVICE = "A test is a method with JUnit's @Test."
 
 
-def own(solution: Solution, scratch: Path, settings: Settings) -> Suite:
+def prepare_own(solution: Solution, has_faults: bool, scratch: Path, settings: Settings) -> Suite:
     submission, base = solution.submission, scratch / "run"
     paths = _test_files(submission)
-    prepared = {it: _prepared(it, solution) for it in paths}
+    prepared = {it: _prepared(it, solution, has_faults) for it in paths}
     tests = {path: text for path, (text, _) in prepared.items()}
     code = {
         it: hooks.make_deterministic(submission.sources[it])
-        for it in solution.sources
+        for it in solution.files
         if it not in tests
     }
-    code = {path: hooks.instrument(text, solution.names) for path, text in code.items()}
+    code = {path: hooks.instrument(text, solution.subject.aliases) for path, text in code.items()}
     frameworks = junit.used_by(tests.values())
     libraries = _libraries(submission, frameworks, scratch, settings)
     adapters = [f"JUnit{it.number}" for it in frameworks]
@@ -77,9 +78,9 @@ def _require_own_errors(
     failing: list[Path], solution: Solution, folder: Path, settings: Settings
 ) -> None:
     """The tests must not pay for a file that compiles until we rewrite it."""
-    texts = {it: solution.submission.sources[it] for it in solution.sources}
+    texts = {it: solution.submission.sources[it] for it in solution.files}
     errors, _ = build.compile_sources(folder, texts, [], settings)
-    failed_anyway = {solution.sources[it.source] for it in errors}
+    failed_anyway = {solution.files[it.source] for it in errors}
     if spoilt := [it for it in failing if it not in failed_anyway]:
         raise Untried(
             "The tests were not run, because no fault could be seeded in "
@@ -87,7 +88,7 @@ def _require_own_errors(
         )
 
 
-def _prepared(path: Path, solution: Solution) -> tuple[str, list[str]]:
+def _prepared(path: Path, solution: Solution, has_faults: bool) -> tuple[str, list[str]]:
     """A test file's text, and a sentence for each test that had to be taken out of it. For one
     that is not public, JUnit 4 would refuse the whole class."""
     text = hooks.make_deterministic(solution.submission.sources[path])
@@ -102,15 +103,15 @@ def _prepared(path: Path, solution: Solution) -> tuple[str, list[str]]:
                 printable(f"{path.stem}.{method.name} catches nothing, because {why}.")
             )
     text = file.rewrite(edits)
-    if solution.gives_wrong_answers:
-        text = hooks.intercept_constructors(text, solution.names)
+    if has_faults:
+        text = hooks.intercept_constructors(text, solution.subject.aliases)
     return text, sentences
 
 
 def _test_files(submission: Submission) -> list[Path]:
     """Old copies of a test class are left out."""
     by_class: dict[tuple[str, ...], Path] = {}
-    for path in sorted(submission.test_files(sources.KIND), key=submission.rank):
+    for path in sorted(submission.test_files(JAVA.sources), key=submission.rank):
         by_class.setdefault((syntax.parse(submission.sources[path]).package, path.name), path)
     return sorted(it for it in by_class.values() if it.name != "module-info.java")
 

@@ -1,4 +1,4 @@
-"""Gets tests ready for pytest, which runs those of unittest too."""
+"""Prepares Python tests for a worker. It runs them with pytest, which runs unittest's tests too."""
 
 from collections.abc import Mapping
 from importlib.util import find_spec
@@ -6,37 +6,40 @@ from pathlib import Path
 
 from boardwork._errors import UsageError
 from boardwork._grading.languages.language import Solution
-from boardwork._grading.languages.python import build, sources
+from boardwork._grading.languages.python import build
 from boardwork._grading.model.settings import Settings
-from boardwork._grading.suites.extra_files import FOLDER
 from boardwork._grading.suites.runner import Suite
 
 ADVICE = "A test is a function, or a TestCase's method, whose name starts with test."
+EXTRA_FOLDER = "extra-tests"
+"""A worker's folder for the instructor's files. No import can name it, so no student's folder
+does."""
 
 
-def own(solution: Solution, scratch: Path, settings: Settings) -> Suite:
+def prepare_own(solution: Solution, _has_faults: bool, scratch: Path, settings: Settings) -> Suite:
     submission = solution.submission
-    paths = submission.test_files(sources.KIND)
-    paths = [it for it in paths if it.name not in ("conftest.py", "__init__.py")]
-    job = _job([build.top_folder(submission) / it for it in paths], is_own=True)
-    launch = build.prepare(submission, solution.sources, scratch, settings, job)
-    return Suite(launch, [it.as_posix() for it in paths])
+    paths = submission.test_files(solution.language.sources)
+    paths = [path for path in paths if path.name not in ("conftest.py", "__init__.py")]
+    job = _make_job([build.top_folder(submission) / path for path in paths], is_own=True)
+    launch = build.prepare(submission, solution.files, scratch, settings, job)
+    return Suite(launch, [path.as_posix() for path in paths])
 
 
-def extra(
-    solution: Solution, files: Mapping[str, bytes], scratch: Path, settings: Settings
+def prepare_extra(
+    solution: Solution, contents: Mapping[str, bytes], scratch: Path, settings: Settings
 ) -> Suite:
-    name = next(iter(files))
-    job = _job([Path(FOLDER, name)], is_own=False)
-    launch = build.prepare(solution.submission, solution.sources, scratch, settings, job)
-    for each, contents in files.items():
-        (launch.files / FOLDER / each).parent.mkdir(parents=True, exist_ok=True)
-        (launch.files / FOLDER / each).write_bytes(contents)
-    return Suite(launch, [name])
+    """`contents` has the instructor's test file first, and then the files that it needs."""
+    test = next(iter(contents))
+    job = _make_job([Path(EXTRA_FOLDER, test)], is_own=False)
+    launch = build.prepare(solution.submission, solution.files, scratch, settings, job)
+    for name, data in contents.items():
+        (launch.files / EXTRA_FOLDER / name).parent.mkdir(parents=True, exist_ok=True)
+        (launch.files / EXTRA_FOLDER / name).write_bytes(data)
+    return Suite(launch, [test])
 
 
-def _job(units: list[Path], *, is_own: bool) -> dict[str, object]:
-    """It says where pytest is, since a worker under another account is outside our environment."""
+def _make_job(units: list[Path], *, is_own: bool) -> dict[str, object]:
+    """The job says where pytest is, since a worker under another account is outside our venv."""
     spec = find_spec("pytest")
     if spec is None or spec.origin is None:
         raise UsageError("running tests needs pytest. Install it with: pip install pytest")

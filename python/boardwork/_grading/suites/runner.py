@@ -1,34 +1,39 @@
-"""Runs tests in a worker, and starts a new one when a test takes it down.
+"""Runs a suite in a worker, and starts a new worker whenever a test kills the old one.
 
-The command is `test MODE FAULT UNIT KEY...`. The worker loads the code anew, and runs the tests of
-one unit, which is a file or a class, less those with these keys. FAULT is the number of the seeded
-fault, or -1. Until it is done, it sends these:
+The parent sends `{"command": "test", "unit": 0, "mode": "own", "fault": -1, "skip": [KEY, ...]}`.
+The worker loads the code anew, and runs the tests of that unit, which is a file or a class, except
+those with the keys in `skip`. `fault` is the number of the seeded fault, or -1. The worker sends:
 
-- `{"begin": NAME, "key": KEY}`, and then `{"end": STATUS}`, with an `error` if there is one.
-- `{"ask": QUESTION}`, about a call that a test makes. `src/grading/seeds.rs` describes the reply.
-- `{"done": FAULTS}`, with those that would have changed an answer.
+- `{"begin": NAME, "key": KEY}` before each test, and `{"end": STATUS, "error": ...}` after it.
+- `{"ask": CALL}` about a call that a test makes. `src/grading/seeds.rs` describes the reply.
+- `{"done": FAULTS}` at the end, with the seeded faults that would have changed some answer.
 """
 
 import math
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from boardwork._errors import Untried
 from boardwork._grading.model.settings import Settings
 from boardwork._grading.run import replies
-from boardwork._grading.run.process import Loss
-from boardwork._grading.run.replies import Raised, Reply
-from boardwork._grading.run.worker import Launch, Place, Worker, require_disk
+from boardwork._grading.run.process import CRASH_WORDS, Crash
+from boardwork._grading.run.replies import Raised, TestEvent
+from boardwork._grading.run.subject import Subject
+from boardwork._grading.run.worker import Launch, Worker, require_disk
+
+if TYPE_CHECKING:
+    from boardwork._core import _Seeds
 
 Mode = Literal["plain", "own", "right", "wrong"]
-"""What the student's classes answer. With `plain` they are left alone. With `own` they give their
-own answers, with `right` the right ones, and with `wrong` wrong ones, except where the seeded fault
-applies."""
+"""Which answers the student's classes give to tests. In `plain` the classes are left alone. In the
+other modes they give their `own` answers, the `right` ones or `wrong` ones, except where the seeded
+fault changes an answer."""
 
 _FRAMEWORK_SECONDS = 5
-"""What pytest or JUnit may take between tests, beyond the call limit."""
+"""The time that pytest or JUnit may take between two tests, on top of the call limit."""
 _BETWEEN_TESTS = "-"
 
 
@@ -38,111 +43,124 @@ class Suite:
 
     launch: Launch
     units: Sequence[str]
+    """The names of the test files or classes."""
     left_out: Sequence[str] = ()
-    """A sentence for each test that had to be left out."""
+    """A sentence for each test that cannot be run, such as one that does not compile."""
 
 
 @dataclass(frozen=True)
-class Outcome:
-    """How one test went."""
-
+class TestResult:
     name: str
     key: str
+    """What the worker calls the test in a list of tests to skip."""
     status: Literal["passed", "failed", "skipped"] = "failed"
     error: Raised | None = None
-    loss: Loss | None = None
+    crash: Crash | None = None
+
+    def describe_failure(self) -> str:
+        """Such as "never finishes" or "fails with AssertionError"."""
+        if self.crash:
+            return CRASH_WORDS[self.crash]
+        if self.error is None:
+            return "fails"
+        # An object's address would differ from run to run.
+        error = re.sub(r" at 0x[0-9a-fA-F]+|(?<=\w)@[0-9a-f]{5,8}\b", "", str(self.error))
+        return "fails with " + "; ".join(re.split(r"(?:\\n[ +]*)+", error)[:2])
 
 
-@dataclass
+@dataclass(frozen=True)
 class Run:
-    """How the tests of one unit went."""
+    """The results of one run of one unit."""
 
-    outcomes: list[Outcome] = field(default_factory=list)
-    faults_met: set[int] = field(default_factory=set)
-
-    def failures(self) -> set[str]:
-        return {it.key for it in self.outcomes if it.status == "failed"}
+    results: list[TestResult]
+    faults_reached: Collection[int] = ()
+    """The seeded faults that would have changed an answer in this run."""
 
 
-class Tester:
+class Runner:
     def __init__(
         self,
         suite: Suite,
-        names: Mapping[str, str],
-        skipped: list[Place],
+        subject: Subject,
         scratch: Path,
         settings: Settings,
-        reply: Callable[[str], str],
+        seeds: "_Seeds | None" = None,
     ) -> None:
-        """`names` and `skipped` are as the exam left them. `reply` answers a worker's question."""
-        self._suite, self._names, self._skipped = suite, names, skipped
-        self._scratch, self._settings, self._reply = scratch, settings, reply
+        """`subject` gives the aliases, and the top-level statements to skip, from the exam."""
+        self._suite, self._subject, self._seeds = suite, subject, seeds
+        self._scratch, self._settings = scratch, settings
         self._worker: Worker | None = None
 
-    def __enter__(self) -> "Tester":
+    def __enter__(self) -> "Runner":
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._drop()
+        self._close_worker()
 
     def run_all(self, unit: int, mode: Mode, skip: Collection[str] = ()) -> Run:
-        """Goes on past each test that takes its process down."""
-        lost: dict[str, Outcome] = {}
+        """Runs a unit's tests. After a test that kills the worker, it starts again without that."""
+        crashed: dict[str, TestResult] = {}
         while True:
-            run = self.run(unit, mode, [*skip, *lost])
-            last = run.outcomes[-1] if run.outcomes else None
-            if last is None or last.loss is None or last.key in (_BETWEEN_TESTS, *skip, *lost):
-                return Run([*lost.values(), *run.outcomes], run.faults_met)
-            lost[last.key] = last
+            run = self.run(unit, mode, [*skip, *crashed])
+            last = run.results[-1] if run.results else None
+            if last is None or last.crash is None or last.key in (_BETWEEN_TESTS, *skip, *crashed):
+                return Run([*crashed.values(), *run.results], run.faults_reached)
+            crashed[last.key] = last
 
-    def run(self, unit: int, mode: Mode, skip: Collection[str], fault: int | None = None) -> Run:
-        """Ends at the first test that takes its process down. Under a fault, that counts as
-        noticing it, so a test that is only slow gets twice the time."""
-        limit = self._settings.call_limit * (1 if fault is None else 2)
-        between = Outcome(self._suite.units[unit], _BETWEEN_TESTS)
-        worker, run, test = self._live_worker(), Run(), between
-        worker.process.send(f"test {mode} {-1 if fault is None else fault} {unit} {' '.join(skip)}")
+    def run(self, unit: int, mode: Mode, skip: Collection[str], fault: int = -1) -> Run:
+        """Runs a unit's tests until one kills the worker. Under a seeded fault a timeout counts as
+        catching the fault, so each test then gets twice the time."""
+        limit = self._settings.call_limit * (1 if fault < 0 else 2)
+        between = TestResult(self._suite.units[unit], _BETWEEN_TESTS)
+        worker, test = self._get_worker(), between
+        results: list[TestResult] = []
+        worker.send("test", unit=unit, mode=mode, fault=fault, skip=list(skip))
         while True:
-            message = self._next(worker, limit + (_FRAMEWORK_SECONDS if test is between else 0))
-            if not isinstance(message, dict) or ("done" in message and test is not between):
-                self._drop()
+            event = self._receive(worker, limit + (_FRAMEWORK_SECONDS if test is between else 0))
+            if isinstance(event, str) or (event.done is not None and test is not between):
+                self._close_worker()
                 require_disk(self._scratch)
-                loss = "died" if isinstance(message, dict) else message
-                return Run([*run.outcomes, replace(test, loss=loss)])
-            if "done" in message:
-                return Run(run.outcomes, replies.faults_met(message))
-            if "begin" in message:
-                test = Outcome(*replies.test_begun(message))
+                crash = event if isinstance(event, str) else "died"
+                return Run([*results, replace(test, crash=crash)])
+            if event.done is not None:
+                return Run(results, event.done)
+            if event.begin is not None:
+                test = TestResult(event.begin, event.key)
             else:
-                run.outcomes.append(Outcome(test.name, test.key, *replies.test_ended(message)))
+                results.append(replace(test, status=event.end, error=event.error))
                 test = between
 
-    def _next(self, worker: Worker, seconds: float) -> Reply | Loss:
-        """The next message that is no question."""
+    def _receive(self, worker: Worker, seconds: float) -> TestEvent | Crash:
+        """The worker's next message about a test. Its questions are answered on the way."""
         meter = worker.process.meter
         meter.read()
         until = meter.own_time + seconds
         while meter.own_time <= until:
-            message = worker.reply(lambda: (None, math.inf), until)
-            if message == "late":
+            reply = worker.receive(lambda: (None, math.inf), until)
+            if reply == "late":
                 break
-            if not isinstance(message, dict) or "ask" not in message:
-                return message
-            worker.process.send(self._reply(replies.question(message)))
+            event = replies.read(reply, TestEvent) if isinstance(reply, dict) else reply
+            if isinstance(event, str) or event.ask is None:
+                return event
+            is_valid = all(abs(number) < 1 << 31 for number in event.ask)
+            worker.send(
+                "answers", calls=self._seeds.look_up(event.ask) if self._seeds and is_valid else []
+            )
             meter.read()
         self._require_time()
         return "stuck"
 
-    def _live_worker(self) -> Worker:
+    def _get_worker(self) -> Worker:
         if self._worker is None:
-            self._worker = Worker(self._suite.launch, self._skipped, self._scratch, self._settings)
-            if not isinstance(self._worker.greet(), dict):
+            skip = list(self._subject.skipped)
+            self._worker = Worker(self._suite.launch, skip, self._scratch, self._settings)
+            if not isinstance(self._worker.wait_until_loaded(), dict):
                 self._require_time()
                 raise Untried(
                     "The tests were not run, because the code exited or never finished when it was "
                     "loaded for them. To finish the grade, judge them by hand."
                 )
-            self._worker.bind(self._names)
+            self._worker.send("bind", aliases=self._subject.aliases)
         return self._worker
 
     def _require_time(self) -> None:
@@ -152,7 +170,7 @@ class Tester:
                 "To finish the grade, run it again with a higher --clock-limit."
             )
 
-    def _drop(self) -> None:
+    def _close_worker(self) -> None:
         if self._worker:
             self._worker.close()
         self._worker = None

@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::{Example, Grid, Reading, Replayer};
-use crate::fboard::Position;
-use crate::grading::fboard::model::{Call, Expected, Method, Rule, RuleSet, Step, follow};
+use crate::grading::fboard::model::{Expected, Method, Rule, RuleSet, Step, follow, requests};
+use crate::grading::outcome::{Diagram, Fault};
 use crate::grading::{Fatal, Subject};
-use crate::square::Coordinates;
 
 /// What is wrong with a method.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::IntoStaticStr)]
@@ -68,32 +67,6 @@ impl Charge {
     }
 }
 
-/// A fault, and a short script that shows it.
-#[derive(Clone, Debug)]
-pub struct Fault {
-    /// The rule that it breaks.
-    pub rule: Rule,
-    /// The method to blame, which need not be the one that shows it.
-    pub method: Method,
-    /// What is wrong with that method.
-    pub symptom: Symptom,
-    /// The calls. A new process has repeated the last one's answer.
-    pub script: Vec<Call>,
-    /// Whether a test of that answer fails here and passes on a correct class. It does not if the
-    /// calls need the class's own wrong start, or if only the board shows the fault.
-    pub is_testable: bool,
-    /// The place of the call to blame.
-    pub blamed: usize,
-    /// The correct position, before the last call and after.
-    pub positions: [Position; 2],
-    /// The student's own grid, before the last call and after.
-    pub grids: Option<[Grid; 2]>,
-    /// The squares that the move to blame is from and to.
-    pub squares: Vec<Coordinates>,
-    /// What the last call should do.
-    pub expected: Expected,
-}
-
 /// The charges so far. Each has the example that was confirmed, and the best one.
 #[derive(Default)]
 pub struct Charges(BTreeMap<Charge, [Example; 2]>);
@@ -145,7 +118,11 @@ impl Charges {
     }
 
     /// The faults, in the order of their rules.
-    pub fn faults(&self, replayer: &mut Replayer<impl Subject>, reading: &Reading) -> Vec<Fault> {
+    pub fn faults<S: Subject>(
+        &self,
+        replayer: &mut Replayer<S>,
+        reading: &Reading,
+    ) -> Vec<Fault<S::CallResult>> {
         let mut distinct = BTreeMap::new();
         for (&charge, examples) in &self.0 {
             let Charge { rule, method, symptom, unless } = charge;
@@ -167,21 +144,40 @@ impl Charges {
             let short = best.shortened(replayer, reading);
             let is_sound = short.script == confirmed.script || short.is_confirmed(replayer);
             let example = if is_sound { short } else { confirmed.clone() };
-            let (step, blamed) = (example.mistake.step, example.blamed(charge));
-            let ends = follow(example.start, &example.script).nth(blamed).and_then(Step::ends);
-            Fault {
-                rule: charge.rule,
-                method: charge.method,
-                symptom: charge.symptom,
-                is_testable: example.holds_anywhere(),
-                blamed,
-                positions: [step.board, step.board_after()].map(|board| board.position),
-                grids: example.mistake.grids,
-                squares: ends.into_iter().flatten().collect(),
-                expected: step.expected,
-                script: example.script,
-            }
+            let result = replayer.confirm(&example.script).result.clone();
+            describe(charge, &example, result)
         };
         best.map(fault).collect()
+    }
+}
+
+fn describe<R>(charge: Charge, example: &Example, result: R) -> Fault<R> {
+    let (step, blamed) = (example.mistake.step, example.blamed(charge));
+    let ends = follow(example.start, &example.script).nth(blamed).and_then(Step::ends);
+    // Damage is visible before the last call, and a wrong move after it.
+    let is_before = charge.symptom.shows_later();
+    let right = if is_before { step.board } else { step.board_after() };
+    let actual =
+        example.mistake.grids.map(|[before, after]| if is_before { before } else { after });
+    Fault {
+        rules: vec![charge.rule.name().into()],
+        classes: vec![Method::New.name()],
+        method: charge.method.name(),
+        symptom: match charge.symptom {
+            Symptom::Fatal(how) => how.into(),
+            other => other.into(),
+        },
+        script: requests(&example.script).collect(),
+        blamed,
+        expected: Some(step.expected.answer()),
+        result,
+        refusal: if let Expected::Refusal(why) = step.expected { Some(why.into()) } else { None },
+        is_testable: example.holds_anywhere(),
+        affected_calls: None,
+        diagram: Some(Diagram {
+            actual: actual.map(Grid::list_marks),
+            expected: Grid::from(right.position).list_marks(),
+            moved: ends.into_iter().flatten().collect(),
+        }),
     }
 }

@@ -60,7 +60,7 @@ impl Example {
     }
 
     pub fn is_confirmed(&self, replayer: &mut Replayer<impl Subject>) -> bool {
-        replayer.confirm(&self.script) == Some(self.mistake.answer)
+        replayer.confirm(&self.script).answer == Some(self.mistake.answer)
     }
 
     /// The shortest example that can be found of the same mistake.

@@ -44,7 +44,7 @@ pub fn refine(
     (charge.unwrap_or(mistake.charge), example.clone())
 }
 
-struct Experiments<'a, 'b, S> {
+struct Experiments<'a, 'b, S: Subject> {
     replayer: &'a mut Replayer<'b, S>,
     reading: &'a Reading,
     start: Position,

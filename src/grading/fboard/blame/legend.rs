@@ -2,7 +2,7 @@
 
 use super::replay::Snapshot;
 use crate::fboard::{Move, Position, Side};
-use crate::square::{Square, SquareSet};
+use crate::square::{Coordinates, Square, SquareSet};
 
 type Cells = [[u8; 8]; 8];
 
@@ -27,6 +27,12 @@ pub struct Grid {
 impl Grid {
     pub(crate) fn of(self, side: Side) -> SquareSet {
         if side == Side::X { self.x } else { self.o }
+    }
+
+    /// Each occupied square, with the character to draw on it.
+    pub fn list_marks(self) -> Vec<(Coordinates, char)> {
+        let sets = [(self.o, 'o'), (self.x, 'x'), (self.unknown, '?')].into_iter();
+        sets.flat_map(|(set, mark)| set.iter().map(move |at| (at.coordinates(), mark))).collect()
     }
 
     pub(crate) fn occupied(self) -> SquareSet {

@@ -14,7 +14,7 @@ mod likeness;
 mod reading;
 mod replay;
 
-pub use charges::{Charge, Charges, Fault, Symptom};
+pub use charges::{Charge, Charges, Symptom};
 pub use example::Example;
 pub use experiments::refine;
 pub use judge::{Mistake, Verdict, judge};

@@ -1,10 +1,9 @@
 //! Runs calls again, with a snapshot of the board after each.
 
-use rustc_hash::FxHashMap;
-
 use crate::fboard::Attempt;
-use crate::grading::fboard::model::{Action, BOARDS, Call, Script, requests};
-use crate::grading::{Answer, LOAD, Operation, Purpose, Request, Subject};
+use crate::grading::fboard::model::{Action, BOARDS, Call, requests};
+use crate::grading::subject::Confirmation;
+use crate::grading::{Answer, Confirmations, LOAD, Operation, Purpose, Request, Subject};
 
 /// The answers that make one snapshot: eight rows, and the other data.
 const PARTS: usize = 9;
@@ -58,29 +57,25 @@ pub fn transcript(script: &[Call], answers: &[Answer]) -> Vec<Seen> {
 }
 
 /// Runs one script at a time, each on code that no earlier script has changed.
-pub struct Replayer<'a, S> {
+pub struct Replayer<'a, S: Subject> {
     pub subject: &'a mut S,
     /// Whether a used process has misled us, so that we reload the code even if it looks unchanged.
     pub distrusts: bool,
     /// Whether the limit by the clock has cut a script short, so that its result means nothing.
     pub was_cut: bool,
-    /// What a new process has answered to the last call of each script.
-    confirmed: FxHashMap<Script, Option<Answer>>,
+    confirmations: Confirmations<S::CallResult>,
 }
 
 impl<'a, S: Subject> Replayer<'a, S> {
     pub fn new(subject: &'a mut S) -> Self {
-        Self { subject, distrusts: false, was_cut: false, confirmed: FxHashMap::default() }
+        Self { subject, distrusts: false, was_cut: false, confirmations: Confirmations::default() }
     }
 
-    /// The answer to the last call in a new process. Starting one is slow, so it is asked once.
-    pub fn confirm(&mut self, script: &[Call]) -> Option<Answer> {
-        if let Some(&answer) = self.confirmed.get(script) {
-            return answer;
-        }
-        let answer = self.answer(script, Purpose::Confirm);
-        self.confirmed.insert(script.to_vec(), answer);
-        answer
+    /// Runs a script in a new process.
+    pub fn confirm(&mut self, script: &[Call]) -> &Confirmation<S::CallResult> {
+        let confirmation = self.confirmations.confirm(self.subject, requests(script).collect());
+        self.was_cut |= confirmation.hit_clock_limit;
+        confirmation
     }
 
     /// The request that undoes what earlier scripts have done.

@@ -31,7 +31,6 @@ impl Method {
 
 /// A [`Method`] with its arguments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[expect(missing_docs, reason = "as in `Method`")]
 pub enum Action {
     New,
     Move(Attempt),

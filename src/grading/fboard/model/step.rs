@@ -2,8 +2,7 @@
 
 use super::{Action, BOARDS, Call, Method, Rule, RuleSet};
 use crate::fboard::{Attempt, DIAGONALS, Move, Position, Refusal, Side, State};
-use crate::grading::Answer;
-use crate::grading::check::MADE;
+use crate::grading::{Answer, MADE};
 use crate::square::{Coordinates, Square, SquareSet};
 
 /// What a correct class does on a call.

@@ -2,8 +2,8 @@
 
 use super::{brief, usual_core};
 use crate::fboard::{Edition, Position};
-use crate::grading::check::Check;
 use crate::grading::fboard::model::{Expected, Step, follow, requests};
+use crate::grading::outcome::Check;
 
 /// Each script of an edition's core.
 pub fn checks(edition: &'static Edition) -> Vec<Check> {
@@ -15,7 +15,7 @@ pub fn checks(edition: &'static Edition) -> Vec<Check> {
         };
         let probe = follow(start, &script).enumerate().find(is_probe);
         Check {
-            requests: requests(&script).collect(),
+            script: requests(&script).collect(),
             answers: follow(start, &script).map(|step| step.expected.answer()).collect(),
             refusal: probe.map(|(index, step)| (index, step.rule().name().into())),
         }

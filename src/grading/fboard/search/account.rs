@@ -36,7 +36,7 @@ pub enum Process {
 }
 
 /// All that is known of a class so far.
-pub struct Account<'a, S> {
+pub struct Account<'a, S: Subject> {
     pub replayer: Replayer<'a, S>,
     /// Where its boards begin.
     pub start: Position,

@@ -10,4 +10,4 @@ pub use account::Account;
 pub use evidence::Evidence;
 use evidence::Samples;
 use known::Known;
-pub use runner::{Coverage, Mode, Runner};
+pub use runner::{Mode, Runner};

@@ -13,6 +13,7 @@ use crate::grading::fboard::model::{
 };
 use crate::grading::fboard::scripts::Family;
 use crate::grading::fboard::scripts::tour::TourProgress;
+use crate::grading::outcome::Coverage;
 use crate::grading::{Answer, BATCH, Purpose, Request, Subject};
 
 /// How many wrong answers of one kind get a replay.
@@ -36,15 +37,6 @@ pub enum Mode {
     Watched,
     /// The wider search, for the answers alone, until the time limit.
     Wider,
-}
-
-/// How much of one family of scripts was run.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Coverage {
-    /// The scripts run.
-    pub played: usize,
-    /// The scripts in the family.
-    pub planned: usize,
 }
 
 /// A script, and the family that it counts towards.
@@ -79,7 +71,7 @@ struct WrongAnswer {
     trail: [bool; 2],
 }
 
-pub struct Runner<'a, S> {
+pub struct Runner<'a, S: Subject> {
     pub account: Account<'a, S>,
     pub coverage: BTreeMap<Family, Coverage>,
     pub tour: Option<TourProgress>,
@@ -138,6 +130,11 @@ impl<'a, S: Subject> Runner<'a, S> {
                 self.account.replayer.subject.progress(toured.moves, toured.all_moves);
             }
         }
+    }
+
+    /// The counts of planned and finished scripts in a family.
+    pub fn count(&mut self, family: Family) -> &mut Coverage {
+        self.coverage.entry(family).or_insert(Coverage { name: family.into(), done: 0, planned: 0 })
     }
 
     fn is_over(&mut self, mode: Mode) -> bool {
@@ -231,7 +228,7 @@ impl<'a, S: Subject> Runner<'a, S> {
                 }
             }
             if let Some(family) = family {
-                self.coverage.entry(family).or_default().played += 1;
+                self.count(family).done += 1;
             }
         }
         again

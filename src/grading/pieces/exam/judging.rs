@@ -38,14 +38,14 @@ impl<S: Subject> Exam<'_, S> {
                 // Only its type was wrong.
             } else if reply.is_free() {
                 if reply.is_about_own_square() {
-                    note(&mut self.outcome.own_square, question.method());
+                    note(&mut self.observations, ("own_square", question.method().into()));
                 }
             } else if self.shaky.contains(&kind)
                 && (question.method() == Method::CanKill || self.faults.has(Rule::Class(kind)))
             {
                 self.evidence.doubted.insert(rule);
             } else if is_inherited {
-                note(&mut self.outcome.inheritors, kind);
+                note(&mut self.observations, ("inherits", kind.into()));
             } else {
                 self.charge(rule, reply, replies);
                 if rule == Rule::Moves(kind) && answer.is_fatal() {

@@ -6,45 +6,36 @@ mod side_effects;
 use rustc_hash::FxHashSet;
 use strum::IntoEnumIterator;
 
-use super::blame::{Example, Expected, Fault, Faults, Symptom};
+use super::blame::{Causes, Example, Expected, Symptom};
 use super::evidence::Evidence;
 use super::questions::{Question, Reply, Scope, pieces};
 use super::search::Questioner;
 use super::{Call, Method, Rule};
 use crate::chess::{Color, Edition, Kind, Piece, Placed};
-use crate::grading::{Answer, Caveats, Purpose, Subject};
+use crate::grading::outcome::{Observation, Outcome};
+use crate::grading::{Answer, Purpose, Subject};
 use crate::square::Square;
 
-/// All that the calls showed.
-#[derive(Clone, Debug, Default)]
-pub struct Outcome {
-    /// The distinct faults. A new process has repeated each.
-    pub faults: Vec<Fault>,
-    /// The rules that answers have shown to be kept, if they have no fault.
-    pub shown: Vec<Rule>,
-    /// The rules with wrong answers that a new process did not repeat.
-    pub unsteady: Vec<Rule>,
-    /// Whether any piece is more than a stub.
-    pub has_working_piece: bool,
-    /// The pieces whose `canKill` is wrong just where their `canMove` is, which is charged once.
-    pub inheritors: Vec<Kind>,
-    /// The methods whose answer about the piece's own square differs from ours, as it may.
-    pub own_square: Vec<Method>,
-    /// The edition that the submission plainly implements instead.
-    pub other_edition: Option<Edition>,
-    /// What kept the exam from going as planned.
-    pub caveats: Caveats,
-}
-
 /// Grades the pieces of these `kinds`, which the submission has.
-pub fn examine(subject: &mut impl Subject, edition: Edition, kinds: &[Kind]) -> Outcome {
+///
+/// | Observation | Is made if |
+/// |---|---|
+/// | `working_piece` | some piece is more than a stub |
+/// | `inherits`, about a piece | its `canKill` is wrong just where its `canMove` is, which is charged once |
+/// | `own_square`, about a method | it does not answer false for the piece's own square |
+pub fn examine<S: Subject>(
+    subject: &mut S,
+    edition: Edition,
+    kinds: &[Kind],
+) -> Outcome<S::CallResult> {
     let mut exam = Exam {
         questioner: Questioner::new(subject, edition),
         edition,
         scope: Scope::Core,
-        faults: Faults::default(),
+        faults: Causes::default(),
         evidence: Evidence::default(),
-        outcome: Outcome::default(),
+        observations: Vec::new(),
+        other_edition: None,
         built: FxHashSet::default(),
         read: FxHashSet::default(),
         entangled: Vec::new(),
@@ -62,7 +53,7 @@ pub fn examine(subject: &mut impl Subject, edition: Edition, kinds: &[Kind]) -> 
         }
         if scope == Scope::Core {
             let has_king = kinds.contains(&Kind::King);
-            exam.outcome.other_edition = Edition::iter().find(|&other| exam.plays(other, has_king));
+            exam.other_edition = Edition::iter().find(|&other| exam.plays(other, has_king));
         }
     }
     exam.finish()
@@ -78,13 +69,15 @@ pub fn keeps_its_square(subject: &mut impl Subject, kind: Kind) -> bool {
     subject.ask(script.collect(), Purpose::Confirm).ends_with(&right)
 }
 
-struct Exam<'a, S> {
+struct Exam<'a, S: Subject> {
     questioner: Questioner<'a, S>,
     edition: Edition,
     scope: Scope,
-    faults: Faults,
+    faults: Causes,
     evidence: Evidence,
-    outcome: Outcome,
+    /// The name and the subject of each observation so far.
+    observations: Vec<(&'static str, &'static str)>,
+    other_edition: Option<Edition>,
     /// The pieces whose constructor returns.
     built: FxHashSet<Piece>,
     /// The pieces whose getters have been asked.
@@ -99,28 +92,38 @@ struct Exam<'a, S> {
 }
 
 impl<S: Subject> Exam<'_, S> {
-    fn finish(mut self) -> Outcome {
-        if self.outcome.other_edition.is_none() {
+    fn finish(mut self) -> Outcome<S::CallResult> {
+        if self.other_edition.is_none() {
             for fault in self.faults.0.iter_mut().filter(|it| it.symptom == Symptom::OtherEdition) {
                 fault.symptom = Symptom::Wrong;
             }
         }
-        for fault in self.faults.joined(self.edition) {
-            let answer = self.questioner.confirm(&fault.example.script);
-            if answer.is_some_and(|answer| !fault.example.expected.is_met_by(answer)) {
-                self.outcome.faults.push(fault);
+        let (mut faults, mut flaky) = (Vec::new(), Vec::new());
+        for cause in self.faults.joined(self.edition) {
+            let confirmation = self.questioner.confirm(&cause.example.script);
+            if confirmation.answer.is_some_and(|answer| !cause.example.expected.is_met_by(answer)) {
+                faults.push(cause.into_fault(confirmation.result.clone()));
             } else {
-                self.outcome.unsteady.extend(fault.rules);
+                flaky.extend(cause.rules);
             }
         }
         let caveats = self.questioner.caveats;
-        let is_shown =
-            |rule: &Rule| self.evidence.shows(*rule) && !self.outcome.unsteady.contains(rule);
+        if !caveats.hit_clock_limit && self.evidence.has_working_piece() {
+            self.observations.push(("working_piece", ""));
+        }
+        let is_tested = |rule: &Rule| {
+            !caveats.hit_clock_limit && self.evidence.shows(*rule) && !flaky.contains(rule)
+        };
+        let observe = |(name, about)| Observation { name, about, squares: Vec::new() };
         Outcome {
-            shown: Rule::all().filter(|rule| !caveats.was_cut && is_shown(rule)).collect(),
-            has_working_piece: !caveats.was_cut && self.evidence.has_working_piece(),
+            faults,
+            tested: Rule::all().filter(is_tested).map(Rule::name).collect(),
+            flaky: flaky.into_iter().map(Rule::name).collect(),
+            other_edition: self.other_edition.map(Into::into),
             caveats,
-            ..self.outcome
+            coverage: Vec::new(),
+            samples: Vec::new(),
+            observations: self.observations.into_iter().map(observe).collect(),
         }
     }
 

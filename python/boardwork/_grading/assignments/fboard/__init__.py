@@ -1,18 +1,130 @@
 """The FBoard assignment."""
 
-from boardwork._grading.assignments.assignment import Assignment
-from boardwork._grading.assignments.fboard import check, seeds
-from boardwork._grading.assignments.fboard import rubric as rules
+from dataclasses import replace
+from pathlib import Path
+
+from boardwork import _core
+from boardwork._grading.assignments.assignment import (
+    Assignment,
+    Form,
+    Selection,
+    describe_other_edition,
+)
+from boardwork._grading.assignments.fboard import form, messages, rubric
+from boardwork._grading.find.submission import Submission, refuse_language
+from boardwork._grading.hints.case import Case, classify
+from boardwork._grading.languages.language import Solution
 from boardwork._grading.languages.python import PYTHON
+from boardwork._grading.model.edition import IMPORT, Edition
+from boardwork._grading.model.findings import Findings
+from boardwork._grading.model.report import Fault
+from boardwork._grading.model.settings import Settings
+from boardwork._grading.run.exam import ExamFault, Outcome
+from boardwork._text import listed, printable
+
+
+def _resembles(_submission: Submission, path: Path) -> bool:
+    return rubric.CLASS.lower() in path.name.lower()
+
+
+def _select(submission: Submission, edition: Edition, _settings: Settings) -> Selection:
+    file_name, cls = edition.rename(rubric.FILE), edition.rename(rubric.CLASS)
+    file = _find_file(submission, file_name, cls)
+    submission.require_readable(file)
+    notes = submission.notes_on(submission.code())
+    if others := [path.as_posix() for path in submission.definers(cls) if path != file]:
+        notes.append(f"{file.as_posix()} was graded, and not {listed(others[:5], 'or')}.")
+    misnamed = f"The file is named {printable(file.name)}. It must be named {file_name}."
+    findings = Findings(
+        faults=[] if file.name == file_name else [Fault(rubric.FILE_NAME, misnamed)],
+        tested={IMPORT, rubric.FILE_NAME},
+        notes=notes,
+        sources=submission.texts(dict.fromkeys([file, *submission.code(PYTHON.sources)])),
+    )
+    return Selection(PYTHON, [file], findings)
+
+
+def _find_file(submission: Submission, file_name: str, cls: str) -> Path:
+    code = submission.code(PYTHON.sources)
+    for candidates in (
+        [path for path in code if path == submission.named],
+        [path for path in code if path.name == file_name],
+        [path for path in submission.definers(cls) if path in code],
+        [path for path in submission.definers(rubric.CLASS) if path in code],
+        [path for path in code if cls.lower() in path.name.lower()],
+        [path for path in code if _resembles(submission, path)],
+        code if len(code) == 1 else [],
+    ):
+        if candidates:
+            return submission.best(f"a class {cls}", candidates)
+    if foreign := submission.definers(cls):
+        raise refuse_language(foreign)
+    raise submission.missing(f"{file_name} in the submission")
+
+
+def _examine(solution: Solution, _form: Form, settings: Settings) -> object:
+    return _core._examine_board(solution.subject, solution.edition.choice, settings.exhaustive)
+
+
+def _make_case(solution: Solution, outcome: Outcome, found: ExamFault) -> Case | None:
+    if outcome.other_edition:
+        return None
+    blamed, last = [found.blamed], len(found.calls) - 1
+    if found.blamed != last:
+        blamed.append(last)
+    elif found.method == "get_game_state":
+        # Most classes work the state out in the call before.
+        blamed.insert(0, last - 1)
+    aliases = solution.subject.aliases
+    cls = aliases.classes[rubric.CLASS]
+    return Case(
+        found,
+        "shared" if found.rules == [rubric.INDEPENDENT_BOARDS] else classify(found.symptom),
+        cls,
+        aliases.methods[rubric.CLASS].get(found.method, cls),
+        blamed,
+        "the move",
+    )
+
+
+def _conclude(solution: Solution, _form: Form, outcome: Outcome, settings: Settings) -> Findings:
+    edition, cls = solution.edition, solution.subject.aliases.classes[rubric.CLASS]
+    # An edition that changes only the names has no call that tells it from the usual one.
+    has_usual_name = cls == rubric.CLASS != edition.rename(cls)
+    is_usual = has_usual_name and _core._game(edition.choice) == _core._game(edition.based_on)
+    return (
+        Findings(other_edition=edition.based_on if is_usual else None)
+        + messages.describe_coverage(outcome)
+        + form.check_members(solution, outcome.samples, settings)
+    )
+
+
+def _arrange(findings: Findings, _edition: Edition) -> list[Fault]:
+    """The file's name comes last. For another edition, the behaviour comes first, with a notice."""
+    faults = sorted(findings.faults, key=lambda fault: fault.rule == rubric.FILE_NAME)
+    if findings.other_edition and faults:
+        faults.sort(key=lambda fault: fault.rule not in rubric.EXAM_RULES)
+        notice = describe_other_edition(findings.other_edition)
+        faults[0] = replace(faults[0], message=f"{notice} {faults[0].message}")
+    return faults
+
 
 FBOARD = Assignment(
-    editions=rules.EDITIONS,
+    editions=rubric.EDITIONS,
     languages=(PYTHON,),
-    classes=(rules.CLASS,),
-    methods=tuple(rules.METHODS),
-    resembles=check.resembles,
-    check=check.check,
-    mistakes=seeds.mistakes,
-    own_edition=rules.own_edition,
-    file_names=(rules.FILE,),
+    classes=(rubric.CLASS,),
+    methods=tuple(rubric.METHODS),
+    file_names=(rubric.FILE,),
+    resembles=_resembles,
+    apply_file=rubric.apply_file,
+    select=_select,
+    check_form=form.check_names,
+    examine=_examine,
+    exam_rules=rubric.EXAM_RULES,
+    describe=messages.describe,
+    make_case=_make_case,
+    list_checks=lambda edition, _outcome: _core._board_checks(edition.choice),
+    conclude=_conclude,
+    make_seeds=lambda edition: _core._board_seeds(edition.choice),
+    arrange=_arrange,
 )

@@ -1,34 +1,31 @@
 """Checks the names in an FBoard, and its data members."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
-
 from boardwork._grading.assignments import names
-from boardwork._grading.assignments.fboard import rubric as rules
-from boardwork._grading.assignments.fboard import script
-from boardwork._grading.assignments.wording import assumed, no_constructor
-from boardwork._grading.find.wanted import Declarations
-from boardwork._grading.languages.language import Program
-from boardwork._grading.languages.python import PYTHON
+from boardwork._grading.assignments.assignment import Form, describe_clock_limit
+from boardwork._grading.assignments.fboard import messages, rubric
+from boardwork._grading.languages.language import Solution
 from boardwork._grading.model.edition import IMPORT
 from boardwork._grading.model.findings import Findings
 from boardwork._grading.model.report import Fault
-from boardwork._grading.run.subject import Subject
+from boardwork._grading.model.settings import Settings
+from boardwork._grading.run.aliases import Aliases
+from boardwork._text import printable
 
-if TYPE_CHECKING:
-    from boardwork._core import _BoardScript
 
-
-def bind(program: Program, code: list[Declarations], findings: Findings) -> str | None:
-    """The class that was meant. Each slip in a name is charged, and the workers see past it. Where
-    an edition has names of its own, the usual ones are slips for them."""
-    named, classes = findings.edition.named, program.classes
-    wanted = named(rules.CLASS)
-    arities = {named(usual): arity for usual, arity in rules.METHODS.items()}
-    boards = [it for it, cls in classes.items() if names.has_any(cls, arities | rules.METHODS)]
-    name = next((it for it in (wanted, rules.CLASS) if it in classes), names.meant(wanted, boards))
+def check_names(solution: Solution) -> Form:
+    """Finds the board's class and methods, and charges each wrong name as a slip of form. If an
+    edition has names of its own, the usual names are slips for them."""
+    rename, classes = solution.edition.rename, solution.program.classes
+    wanted = rename(rubric.CLASS)
+    arities = {rename(usual): arity for usual, arity in rubric.METHODS.items()}
+    boards = [
+        own for own in classes if names.has_any_method(classes[own], arities | rubric.METHODS)
+    ]
+    exact = [own for own in (wanted, rubric.CLASS) if own in classes]
+    name = exact[0] if exact else names.find_alias(wanted, boards)
     if name is None:
-        return None
+        return Form(Findings([*_report_missing_class(solution, wanted), *solution.program.faults]))
+
     cls, new = classes[name], f"{wanted}()"
     slips = []
     if name != wanted:
@@ -36,52 +33,66 @@ def bind(program: Program, code: list[Declarations], findings: Findings) -> str 
     elif cls.is_rebound:
         slip = f"Below the class, the name {name} is given to a board, so {new} no longer works."
         slips.append((slip, "with the class", new))
-    meant = {named(it): it for it in rules.METHODS if cls.named(it) and it not in arities}
-    meant |= names.methods_meant(cls, arities)
-    bound = {rules.CLASS: name, wanted: name, "module:": named(rules.FILE).removesuffix(".py")}
-    for usual in rules.METHODS:
-        method = named(usual)
-        own = method if cls.named(method) else meant.get(method, method)
-        bound |= {f"{rules.CLASS}.{usual}": own, f"{wanted}:{method}": own}
+    found = {rename(m): m for m in rubric.METHODS if cls.find_methods(m) and m not in arities}
+    found |= names.find_method_aliases(cls, arities)
+    methods = {m: m if cls.find_methods(m) else found.get(m, m) for m in arities}
+    for method, own in methods.items():
         if own != method:
             use = f"{new}.{method}({', '.join('0' * arities[method])})"
             slips.append((f"{name} has no method {method}.", f"with {own} in its place", use))
-    findings.faults += [Fault(IMPORT, assumed(slip, how), use) for slip, how, use in slips]
-    for owner, method in names.constructors_meant(program, PYTHON.form, code).items():
-        if owner in cls.bases:
-            bound[f"{owner}.{names.CONSTRUCTOR}"] = method
-            findings.faults.append(Fault(IMPORT, no_constructor(owner, method)))
-    program.subject.bind(bound)
-    return name
+    constructors = names.find_constructor_aliases(solution, [cls])
+
+    faults = [
+        *solution.program.faults,
+        *(Fault(IMPORT, names.describe_slip(slip, how), use) for slip, how, use in slips),
+        *(Fault(IMPORT, names.describe_constructor_slip(*pair)) for pair in constructors.items()),
+    ]
+    aliases = Aliases(
+        classes={rubric.CLASS: name, wanted: name},
+        methods={rubric.CLASS: {usual: methods[rename(usual)] for usual in rubric.METHODS}},
+        constructors=constructors,
+        edition_methods={wanted: methods},
+        module=rename(rubric.FILE).removesuffix(".py"),
+    )
+    return Form(Findings(faults), aliases, (rubric.CLASS,))
 
 
-def check_members(
-    subject: Subject, samples: "Sequence[_BoardScript]", findings: Findings
-) -> list[Fault]:
-    """Looks at a board's data members after each of the samples. The first only makes the board."""
-    seen = [(sample, subject.members_after(sample.requests)) for sample in samples]
-    looks = [(sample, members) for sample, members in seen if members]
-    if not looks:
+def _report_missing_class(solution: Solution, wanted: str) -> list[Fault]:
+    """There is no such fault if the class is in the file, and an error kept it from loading."""
+    (file,) = solution.files
+    if solution.program.faults and solution.submission.defines(file, wanted):
         return []
-    faults = []
-    findings.shown |= {rules.PRIVATE_DATA, rules.LIST_OF_LISTS}
-    public: dict[str, _BoardScript] = {}
-    for sample, members in looks:
+    suggestion = names.suggest(wanted, solution.program.classes)
+    return [Fault(IMPORT, f"{printable(file.name)} defines no class {wanted}.{suggestion}")]
+
+
+def check_members(solution: Solution, samples: list[bytes], settings: Settings) -> Findings:
+    """Inspects a board's data members after each sample script. The first only makes the board."""
+    inspected = [(sample, solution.subject.inspect_members(sample)) for sample in samples]
+    seen = [(sample, members) for sample, members in inspected if members]
+    public: dict[str, bytes] = {}
+    for sample, members in seen:
         for name in members.names:
             if not name.startswith("_"):
-                public.setdefault(name, sample)
+                public.setdefault(str(name), sample)
+    faults = []
     if public:
-        name, sample = next(iter(public.items()))
+        first, sample = next(iter(public.items()))
         lines = [
-            *script.statements(sample.calls, findings.edition),
-            f"assert not hasattr(fb, {name!r})",
+            *messages.write_calls(sample, solution.edition),
+            f"assert not hasattr(fb, {first!r})",
         ]
         message = (
             f"These data members are public: {', '.join(list(public)[:20])}. "
             "Start each name with an underscore."
         )
-        faults.append(Fault(rules.PRIVATE_DATA, message, "\n".join(lines)))
-    if [8] * 8 not in looks[0][1].shapes:
+        faults.append(Fault(rubric.PRIVATE_DATA, message, "\n".join(lines)))
+    if seen and [8] * 8 not in seen[0][1].grids:
         message = "No data member of a new board is a list of 8 lists of 8."
-        faults.append(Fault(rules.LIST_OF_LISTS, message))
-    return faults
+        faults.append(Fault(rubric.LIST_OF_LISTS, message))
+    untried = rubric.MEMBER_RULES if settings.is_past_deadline else ()
+    return Findings(
+        faults,
+        tested=set(rubric.MEMBER_RULES if seen else ()),
+        untried=dict.fromkeys(untried, describe_clock_limit(settings)),
+    )

@@ -5,8 +5,7 @@ from dataclasses import replace
 from functools import cache
 
 from boardwork import _core
-from boardwork._grading.model.edition import IMPORT, Edition, Rule
-from boardwork._grading.model.rules import Rules
+from boardwork._grading.model.edition import IMPORT, Edition, Rule, Rules
 
 FILE = "FBoard.py"
 CLASS = "FBoard"
@@ -33,8 +32,8 @@ INDEPENDENT_BOARDS = "independent-boards"
 PRIVATE_DATA = "private-data"
 LIST_OF_LISTS = "list-of-lists"
 FILE_NAME = "file-name"
-ABOUT_MEMBERS = (PRIVATE_DATA, LIST_OF_LISTS)
-_ABOUT_FORM = (IMPORT, *ABOUT_MEMBERS, FILE_NAME)
+MEMBER_RULES = (PRIVATE_DATA, LIST_OF_LISTS)
+_ABOUT_FORM = (IMPORT, *MEMBER_RULES, FILE_NAME)
 
 # What it takes to get a piece anywhere. A game that ends too soon, or never loads, stops it too.
 _MOVING = (
@@ -82,19 +81,20 @@ _RULES = (
     Rule(LIST_OF_LISTS, 2, "The board is kept as an 8x8 list of lists", (START, IMPORT)),
     Rule(FILE_NAME, 1, "The file is named FBoard.py", (IMPORT,)),
 )
-TESTED = tuple(it.name for it in _RULES if it.name not in _ABOUT_FORM)
-"""The rules that the core judges."""
-EDITIONS = tuple(Edition(name, _RULES) for name in _core._board_editions())
+EXAM_RULES = tuple(it.name for it in _RULES if it.name not in _ABOUT_FORM)
+"""The rules that the exam judges. The others are about form."""
+EDITIONS = tuple(Edition.build_in(name, _RULES) for name in _core._board_editions())
 
 
 @cache
-def own_edition(rules: Rules) -> Edition:
+def apply_file(base: Edition, rules: Rules) -> Edition:
+    """An instructor's edition, in their names and without the rules that its game cannot show."""
     triable = _core._board_rules(rules)
-    left_out = tuple(it for it in TESTED if it not in triable)
-    edition = Edition(rules.name, (), own=rules, left_out=left_out)
+    left_out = tuple(it for it in EXAM_RULES if it not in triable)
+    edition = replace(base.with_file(rules), left_out=left_out)
     usual = re.compile("|".join(map(re.escape, KEYS.values())))
     kept = (
-        replace(it, description=usual.sub(lambda name: edition.named(name[0]), it.description))
+        replace(it, description=usual.sub(lambda name: edition.rename(name[0]), it.description))
         for it in _RULES
         if it.name not in left_out
     )

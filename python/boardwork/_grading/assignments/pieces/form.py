@@ -1,255 +1,257 @@
-"""Checks the form of the pieces. Where it is plain what a slip meant, the workers see past it."""
+"""Checks the names and declarations of the chess pieces, and finds aliases for slips of form."""
 
 import re
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
+
+from msgspec.structs import replace
 
 from boardwork import _core
 from boardwork._grading.assignments import names
-from boardwork._grading.assignments.pieces import colors, script
-from boardwork._grading.assignments.pieces import rubric as rules
-from boardwork._grading.assignments.wording import assumed, no_constructor
-from boardwork._grading.find.submission import Submission
-from boardwork._grading.languages.language import Form, Language, Program, Signature
+from boardwork._grading.assignments.assignment import Form
+from boardwork._grading.assignments.pieces import colors, rubric
+from boardwork._grading.assignments.pieces.messages import write_first_use
+from boardwork._grading.assignments.pieces.rubric import Signature
+from boardwork._grading.languages.language import Solution
+from boardwork._grading.model.edition import IMPORT
 from boardwork._grading.model.findings import Findings
 from boardwork._grading.model.report import Fault
+from boardwork._grading.run.aliases import USUAL_ORDER, Aliases
 from boardwork._grading.run.replies import Method
 from boardwork._text import listed
 
-_ARITIES = {method.name: len(method.parameters) for method in rules.METHODS}
+Order = tuple[int, ...]
+"""A number for each parameter of a constructor: 0 for the row, 1 the column and 2 the colour."""
+
+_ARITIES = {method.name: len(method.parameters) for method in rubric.METHODS}
 _ABOUT_COLOR = r"(?i)colou?r|side|team|player"
-_USUAL_ORDER = "012"
-_COLOR_EARLIER = ("201", "021")
+_COLOR_EARLIER = ((2, 0, 1), (0, 2, 1))
+_UNBOXED = {"Integer": "int", "Boolean": "boolean"}
 
 
-class FormCheck:
-    def __init__(
-        self, submission: Submission, program: Program, language: Language, findings: Findings
-    ) -> None:
-        self._submission, self._program = submission, program
-        self._language, self._findings = language, findings
-        spare = [name for name in program.classes if name not in rules.CLASSES]
-        missing = [
-            it for it in rules.CLASSES if it not in program.classes and not self._is_unloaded(it)
-        ]
-        self._names = {name: name for name in rules.CLASSES if name in program.classes}
-        """For each of the assignment's names, the submission's."""
-        self._names |= names.all_meant(
-            {name: [it for it in spare if self._has_shape_of(name, it)] for name in missing}
+def check(solution: Solution) -> Form:
+    checker, loading = _Checker(solution), solution.program.faults
+    if not checker.pieces:
+        return Form(
+            Findings(loading or [Fault(IMPORT, "The submission defines none of the pieces.")])
         )
-        self._spare = [name for name in spare if name not in self._names.values()]
-        self.pieces = {
-            it: program.classes[self._names[it]] for it in rules.NAMES if it in self._names
+    faults = [*loading, *checker.check_classes()]
+    unusable: dict[tuple[str, str], str] = {}
+    for method in rubric.METHODS:
+        slips = checker.ask_each(partial(checker.describe_misspelling, method))
+        problems = checker.ask_each(partial(checker.describe_wrong_method, method))
+        faults += [*checker.charge(slips, method, is_slip=True), *checker.charge(problems, method)]
+        unusable |= {
+            (piece, method.name): rubric.name_rule(piece, rubric.METHODS[method])
+            for piece in problems
         }
-        self.left_out: list[str] = []
-        """The pieces that are not there, and need not be."""
-        self.unusable: set[tuple[str, str]] = set()
-        """The pieces and methods that cannot be called as the assignment says."""
+    messages = [
+        *checker.check_interface(),
+        *(names.describe_constructor_slip(*pair) for pair in checker.aliases.constructors.items()),
+    ]
+    found = checker.find_colors()
+    if found.problem and (found.type or not checker.is_unloaded("Color")):
+        messages.append(found.problem)
+    faults += [Fault(rubric.INTERFACE, message) for message in messages]
 
-    def check(self) -> list[str]:
-        """Charges each fault of form, and returns the pieces that can be made."""
-        self._check_classes()
-        self._check_methods()
-        self._check_interface()
-        self._check_constructors_names()
-        usable = self._check_constructors()
-        self._program.subject.bind(self._names)
-        return usable
+    aliases, orders = checker.aliases, {}
+    if found.type:
+        aliases = replace(aliases, colors=found.aliases)
+        orders = {piece: checker.find_order(piece, found.type, aliases) for piece in checker.pieces}
+        unusual = {
+            piece: order for piece, order in orders.items() if order and order != USUAL_ORDER
+        }
+        aliases = replace(aliases, orders=unusual)
+        slips = {piece: _describe_order(order) for piece, order in unusual.items()}
+        misfits = {
+            piece: checker.describe_constructors(piece) for piece in orders if not orders[piece]
+        }
+        faults += [*checker.charge(slips, None, is_slip=True), *checker.charge(misfits, None)]
+    return Form(
+        Findings(faults, tested={IMPORT, rubric.INTERFACE}),
+        aliases,
+        tuple(piece for piece in orders if orders[piece]),
+        unusable,
+        tuple(piece for piece in checker.optional if checker.is_absent(piece)),
+    )
 
-    def unusable_rules(self) -> set[str]:
-        parts = {method.name: part for method, part in rules.METHODS.items()}
-        return {rules.of(piece, parts[method]) for piece, method in self.unusable}
+
+class _Checker:
+    """Answers questions about the classes of one solution."""
+
+    def __init__(self, solution: Solution) -> None:
+        self._solution, self._classes = solution, solution.program.classes
+        self.optional = rubric.OPTIONAL[solution.edition.based_on]
+        spare = [name for name in self._classes if name not in rubric.CLASSES]
+        found = {name: name for name in rubric.CLASSES if name in self._classes}
+        missing = [
+            name for name in rubric.CLASSES if name not in found and not self.is_unloaded(name)
+        ]
+        found |= names.find_aliases(
+            {name: [own for own in spare if self._has_shape_of(name, own)] for name in missing}
+        )
+        self._spare = [name for name in spare if name not in found.values()]
+        self.pieces = {
+            piece: self._classes[found[piece]] for piece in rubric.NAMES if piece in found
+        }
+        self.aliases = Aliases(
+            classes=found,
+            methods={
+                piece: names.find_method_aliases(cls, _ARITIES, exclude=_ABOUT_COLOR)
+                for piece, cls in self.pieces.items()
+            },
+            constructors=names.find_constructor_aliases(solution, self.pieces.values()),
+        )
 
     def _has_shape_of(self, wanted: str, name: str) -> bool:
         """Whether a class could be the `wanted` one, misspelt. An enum `Kind` is no `King`."""
-        classes = self._program.classes
-        cls = classes[name]
-        is_a_base = any(name in classes[piece].bases for piece in rules.NAMES if piece in classes)
+        classes, cls = self._classes, self._classes[name]
+        is_a_base = any(name in classes[piece].bases for piece in rubric.NAMES if piece in classes)
         if wanted == "Color":
             return bool(colors.find_constants(cls))
         if wanted == "ChessPiece":
-            return is_a_base or names.has_any(cls, _ARITIES)
-        if is_a_base and wanted in rules.OPTIONAL[self._findings.edition.based_on]:
+            return is_a_base or names.has_any_method(cls, _ARITIES)
+        if is_a_base and wanted in self.optional:
             return False
-        return cls.kind == "class" and names.has_any(cls, {"canMove": 2, "canKill": 1})
+        return cls.kind == "class" and names.has_any_method(cls, {"canMove": 2, "canKill": 1})
 
-    def _is_unloaded(self, name: str) -> bool:
-        """Whether a class is in the sources, but a fault kept it from loading."""
-        return bool(self._program.faults and self._submission.definers(name))
+    def is_unloaded(self, name: str) -> bool:
+        """Whether a class is in the sources, but an error kept it from loading."""
+        return bool(self._solution.program.faults and self._solution.submission.definers(name))
 
-    def _charge(self, message: str, rule: str = rules.INTERFACE, use: str | None = None) -> None:
-        self._findings.faults.append(Fault(rule, message, use))
+    def is_absent(self, name: str) -> bool:
+        return name not in self.aliases.classes and not self.is_unloaded(name)
 
-    def _charge_each(
-        self,
-        complaint: Callable[[str], str | None],
-        method: Signature | None,
-        *,
-        is_slip: bool = False,
-    ) -> list[str]:
-        """One fault for each complaint about a piece's method, or else its constructor, however
-        many pieces share it. Returns the pieces that have one."""
-        groups: dict[str, list[str]] = {}
-        for piece in self.pieces:
-            if text := complaint(piece):
-                groups.setdefault(text, []).append(piece)
-        for text, pieces in groups.items():
-            own = rules.of(pieces[0], rules.METHODS[method] if method else "class")
-            rule = rules.INTERFACE if is_slip or len(pieces) > 1 else own
-            use = script.first_use(pieces[0], method, self._language.writer)
-            self._charge(f"In {listed(pieces)}, {text}", rule, use)
-        return [piece for pieces in groups.values() for piece in pieces]
+    def ask_each(self, describe: Callable[[str], str | None]) -> dict[str, str]:
+        """What `describe` says about each piece, for the pieces about which it says something."""
+        return {piece: problem for piece in self.pieces if (problem := describe(piece))}
 
-    def _check_classes(self) -> None:
-        for name in rules.CLASSES:
+    def charge(
+        self, problems: Mapping[str, str], method: Signature | None, *, is_slip: bool = False
+    ) -> Iterator[Fault]:
+        """One fault for each distinct problem with a method, or with the constructor. It goes under
+        a piece's own rule only if that piece alone has it, and it is no slip of form."""
+        for problem in dict.fromkeys(problems.values()):
+            pieces = [piece for piece in problems if problems[piece] == problem]
+            own = rubric.name_rule(pieces[0], rubric.METHODS[method] if method else "class")
+            rule = rubric.INTERFACE if is_slip or len(pieces) > 1 else own
+            use = write_first_use(pieces[0], method, self._solution.language.writer)
+            yield Fault(rule, f"In {listed(pieces)}, {problem}", use)
+
+    def check_classes(self) -> Iterator[Fault]:
+        for name in rubric.CLASSES:
+            is_a_piece, own = name in rubric.NAMES, self.aliases.classes.get(name, name)
             use = (
-                script.first_use(name, None, self._language.writer) if name in rules.NAMES else None
+                write_first_use(name, None, self._solution.language.writer) if is_a_piece else None
             )
-            if name in self._names:
-                if self._names[name] != name:
-                    self._charge(
-                        assumed(f"There is no {name}.", f"with {self._names[name]} in its place"),
-                        use=use,
-                    )
-            elif name not in rules.NAMES or self._is_unloaded(name):
-                continue
-            elif name in rules.OPTIONAL[self._findings.edition.based_on]:
-                self.left_out.append(name)
-            else:
-                message = f"There is no class {name}.{names.hint(name, self._spare)}"
-                self._charge(message, rules.of(name, "class"), use)
+            if own != name:
+                message = names.describe_slip(f"There is no {name}.", f"with {own} in its place")
+                yield Fault(rubric.INTERFACE, message, use)
+            elif is_a_piece and self.is_absent(name) and name not in self.optional:
+                message = f"There is no class {name}.{names.suggest(name, self._spare)}"
+                yield Fault(rubric.name_rule(name, "class"), message, use)
 
-    def class_of(self, piece: str) -> str:
-        return self._names[piece]
+    def _describe_missing(self, method: Signature) -> str:
+        return f"there is no {'public ' * self._solution.language.is_typed}method {method.name}."
 
-    def method_of(self, piece: str, name: str) -> str:
-        return self._names.get(f"{piece}.{name}", name)
-
-    def _check_methods(self) -> None:
-        for piece, cls in self.pieces.items():
-            meant = names.methods_meant(cls, _ARITIES, taken=_ABOUT_COLOR)
-            self._names |= {f"{piece}.{wanted}": name for wanted, name in meant.items()}
-        for method in rules.METHODS:
-            self._charge_each(partial(self._slip, method), method, is_slip=True)
-            pieces = self._charge_each(partial(self._complaint, method), method)
-            self.unusable.update((piece, method.name) for piece in pieces)
-
-    def _slip(self, method: Signature, piece: str) -> str | None:
-        name = self.method_of(piece, method.name)
-        slip = self._language.form.no_method(method.name)
-        return None if name == method.name else assumed(slip, f"with {name} in its place")
-
-    def _complaint(self, method: Signature, piece: str) -> str | None:
-        cls, form = self.pieces[piece], self._language.form
-        declared = cls.named(self.method_of(piece, method.name))
-        if not declared:
-            others = {it.name for it in cls.methods if not re.search(_ABOUT_COLOR, it.name)}
-            return form.no_method(method.name) + names.hint(method.name, others - set(_ARITIES))
-        # Without a ChessPiece, which is a fault already, canKill has to take something else.
-        if "ChessPiece" in method.parameters and "ChessPiece" not in self._names:
+    def describe_misspelling(self, method: Signature, piece: str) -> str | None:
+        own = self.aliases.get_method(piece, method.name)
+        if own == method.name:
             return None
-        parameters = tuple(self._names.get(it, it) for it in method.parameters)
-        return form.wrong_signature(declared, replace(method, parameters=parameters))
+        return names.describe_slip(self._describe_missing(method), f"with {own} in its place")
 
-    def _check_interface(self) -> None:
-        name, form = self._names.get("ChessPiece"), self._language.form
+    def describe_wrong_method(self, method: Signature, piece: str) -> str | None:
+        cls, classes = self.pieces[piece], self.aliases.classes
+        declared = cls.find_methods(self.aliases.get_method(piece, method.name))
+        if not declared:
+            spare = {own.name for own in cls.methods if not re.search(_ABOUT_COLOR, own.name)}
+            return self._describe_missing(method) + names.suggest(method.name, spare - {*_ARITIES})
+        # A missing ChessPiece is a fault already, and canKill then has to take something else.
+        lacks_type = "ChessPiece" in method.parameters and "ChessPiece" not in classes
+        if lacks_type or not self._solution.language.is_typed:
+            return None
+        wanted = method._replace(parameters=tuple(classes.get(t, t) for t in method.parameters))
+        signatures = [Signature(own.returns, method.name, own.types or ()) for own in declared]
+        if wanted in map(_unbox, signatures):
+            return None
+        return f"{method.name} is declared as `{signatures[0]}`. It must be `{wanted}`."
+
+    def check_interface(self) -> Iterator[str]:
+        name, is_typed = self.aliases.classes.get("ChessPiece"), self._solution.language.is_typed
         if name is None:
-            if not self._is_unloaded("ChessPiece"):
-                self._charge(f"There is no ChessPiece.{names.hint('ChessPiece', self._spare)}")
+            if not self.is_unloaded("ChessPiece"):
+                yield f"There is no ChessPiece.{names.suggest('ChessPiece', self._spare)}"
             return
-        common, (piece, cls) = self._program.classes[name], next(iter(self.pieces.items()))
-        outsiders = [it for it, other in self.pieces.items() if name not in other.bases]
-        offered = [
-            it for it in (self.method_of(piece, wanted) for wanted in _ARITIES) if cls.named(it)
-        ]
-        if not form.is_interface(common):
-            self._charge("ChessPiece is a class. The assignment asks for an interface.")
-        elif outsiders and common.kind != "protocol":
-            self._charge(f"ChessPiece is not implemented by {listed(outsiders)}.")
-        elif absent := form.undeclared(common, offered):
-            self._charge(f"The interface ChessPiece does not declare {listed(absent)}.")
+        interface, (piece, cls) = self._classes[name], next(iter(self.pieces.items()))
+        outsiders = [other for other in self.pieces if name not in self.pieces[other].bases]
+        methods = [self.aliases.get_method(piece, usual) for usual in _ARITIES]
+        undeclared = [m for m in methods if cls.find_methods(m) and not interface.find_methods(m)]
+        if is_typed and interface.kind != "interface":
+            yield "ChessPiece is a class. The assignment asks for an interface."
+        elif outsiders and interface.kind != "protocol":
+            yield f"ChessPiece is not implemented by {listed(outsiders)}."
+        elif is_typed and undeclared:
+            yield f"The interface ChessPiece does not declare {listed(undeclared)}."
 
-    def _check_constructors_names(self) -> None:
-        code, form = self._submission.parse_code(), self._language.form
-        for owner, method in names.constructors_meant(self._program, form, code).items():
-            if any(owner in cls.bases for cls in self.pieces.values()):
-                self._names[f"{owner}.{names.CONSTRUCTOR}"] = method
-                self._charge(no_constructor(owner, method))
+    def find_colors(self) -> colors.Colors:
+        constructors = [own for cls in self.pieces.values() for own in cls.constructors]
+        types: set[str] = {name for own in constructors for name in own.types or ()}
+        strings = [text for file in self._solution.submission.parse_code() for text in file.strings]
+        return colors.find(self._classes, self.aliases.classes.get("Color"), types, strings)
 
-    def _check_constructors(self) -> list[str]:
-        constructors = (it for cls in self.pieces.values() for it in cls.constructors)
-        taken = {name for constructor in constructors for name in constructor.types}
-        strings = [text for file in self._submission.parse_code() for text in file.strings]
-        found = colors.find(self._program.classes, self._names.get("Color"), taken, strings)
-        if found.problem and (found.type or not self._is_unloaded("Color")):
-            self._charge(found.problem)
-        if not found.type:
-            return []
-        self._names |= found.names
-        self._program.subject.bind(self._names)
-        orders = {piece: self._order(piece, found.type) for piece in self.pieces}
-        self._names |= {
-            f"{it}.order": order for it, order in orders.items() if order and order != _USUAL_ORDER
-        }
-        self._charge_each(lambda piece: _wrong_order(orders[piece]), None, is_slip=True)
-        misfits = self._charge_each(
-            lambda it: None if orders[it] else _misfit(self.pieces[it].constructors), None
+    def find_order(self, piece: str, color_type: str, aliases: Aliases) -> Order | None:
+        """The order of a constructor's parameters, or None if no constructor fits. Their names may
+        mislead, so another order is assumed only if the piece does not work with the usual one."""
+        constructors, subject = self.pieces[piece].constructors, self._solution.subject
+        order = min(
+            filter(None, (_read_order(own, color_type) for own in constructors)), default=None
         )
-        return [piece for piece in self.pieces if piece not in misfits]
-
-    def _order(self, piece: str, color: str) -> str | None:
-        """The order of the constructor's parameters. Their names may mislead, so only a piece that
-        does not work with the usual order is taken to have another."""
-        constructors = self.pieces[piece].constructors
-        orders = [_declared_order(it, color, self._language.form) for it in constructors]
-        order = min(filter(None, orders), default=None)
         if order is None:
             return None
-        others = _COLOR_EARLIER if all(map(_says_nothing, constructors)) else ()
-        candidates = list(dict.fromkeys([_USUAL_ORDER, order, *others]))
-        if len(candidates) == 1:
-            return order
-        return next((it for it in candidates if self._works_with(piece, it)), order)
+        others = _COLOR_EARLIER if all(map(_hides_its_order, constructors)) else ()
+        candidates = list(dict.fromkeys([USUAL_ORDER, order, *others]))
+        for candidate in candidates if len(candidates) > 1 else ():
+            subject.bind(replace(aliases, orders={piece: candidate}))
+            if _core._keeps_its_square(subject, piece):
+                return candidate
+        return order
 
-    def _works_with(self, piece: str, order: str) -> bool:
-        self._program.subject.bind(self._names | {f"{piece}.order": order})
-        return _core._keeps_its_square(self._program.subject, piece)
+    def describe_constructors(self, piece: str) -> str:
+        constructors = self.pieces[piece].constructors
+        takes = " or ".join(f"({', '.join(own.types or ())})" for own in constructors)
+        return f"the constructor takes {takes}, not (int, int, Color)."
 
 
-def _says_nothing(constructor: Method) -> bool:
+def _unbox(signature: Signature) -> Signature:
+    returns, *parameters = (_UNBOXED.get(t, t) for t in (signature.returns, *signature.parameters))
+    return Signature(returns, signature.name, tuple(parameters))
+
+
+def _hides_its_order(constructor: Method) -> bool:
     """Whether neither types nor names tell where the colour goes, as in `(a, b, c)`."""
-    is_named = any(re.search(_ABOUT_COLOR, it) for it in constructor.names)
-    return len(constructor.names) == 3 and not (constructor.is_typed or is_named)
+    is_named = any(re.search(_ABOUT_COLOR, name) for name in constructor.names)
+    return len(constructor.names) == 3 and constructor.types is None and not is_named
 
 
-def _declared_order(constructor: Method, color: str, form: Form) -> str | None:
-    """A digit for each parameter: 0 for the row, 1 the column and 2 the colour."""
+def _read_order(constructor: Method, color_type: str) -> Order | None:
+    """The order that the types or the names of a constructor's parameters suggest."""
     parameters = list(constructor.names)
-    if constructor.is_typed:
-        kinds = list(map(form.plain_type, constructor.types))
-        if sorted(kinds) != sorted(["int", "int", color]):
+    if constructor.types is not None:
+        types = [_UNBOXED.get(name, name) for name in constructor.types]
+        if sorted(types) != sorted(["int", "int", color_type]) or len(parameters) != 3:
             return None
-        place = kinds.index(color)
+        place = types.index(color_type)
     elif len(parameters) == 3:
-        place = next((n for n, it in enumerate(parameters) if re.search(_ABOUT_COLOR, it)), 2)
+        place = next((n for n, name in enumerate(parameters) if re.search(_ABOUT_COLOR, name)), 2)
     else:
-        return _USUAL_ORDER
-    del parameters[place]
-    is_swapped = re.search(r"(?i)col|file|^c$", parameters[0]) and re.search(
-        r"(?i)row|rank|^r$", parameters[1]
-    )
-    order = "10" if is_swapped else "01"
-    return f"{order[:place]}2{order[place:]}"
+        return USUAL_ORDER
+    first, second = parameters[:place] + parameters[place + 1 :]
+    is_swapped = re.search(r"(?i)col|file|^c$", first) and re.search(r"(?i)row|rank|^r$", second)
+    square = (1, 0) if is_swapped else (0, 1)
+    return (*square[:place], 2, *square[place:])
 
 
-def _wrong_order(order: str | None) -> str | None:
-    if order is None or order == _USUAL_ORDER:
-        return None
-    takes = ", ".join(("row", "column", "colour")[int(it)] for it in order)
-    return assumed(f"the constructor takes ({takes}), not (row, column, colour).", "in that order")
-
-
-def _misfit(constructors: tuple[Method, ...]) -> str:
-    takes = " or ".join(f"({', '.join(it.types)})" for it in constructors)
-    return f"the constructor takes {takes}, not (int, int, Color)."
+def _describe_order(order: Order) -> str:
+    takes = ", ".join(("row", "column", "colour")[number] for number in order)
+    slip = f"the constructor takes ({takes}), not (row, column, colour)."
+    return names.describe_slip(slip, "in that order")

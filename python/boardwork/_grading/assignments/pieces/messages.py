@@ -1,72 +1,153 @@
-"""Words a fault in the chess pieces."""
+"""Describes a fault in the chess pieces: its message, its script and its drawing."""
 
-from typing import TYPE_CHECKING
+from dataclasses import replace
 
-from boardwork._grading.assignments.pieces import drawing, script
-from boardwork._grading.assignments.pieces import rubric as rules
-from boardwork._grading.assignments.wording import LOSSES, mishap
-from boardwork._grading.find.submission import Submission
-from boardwork._grading.languages.language import Writer
-from boardwork._grading.model.location import written
+from boardwork._core import Color
+from boardwork._grading.assignments.assignment import (
+    Form,
+    build_fault,
+    describe_failure,
+    describe_other_edition,
+    write_last_call,
+)
+from boardwork._grading.assignments.pieces import rubric
+from boardwork._grading.languages.language import Solution, Writer
+from boardwork._grading.model.drawing import Board, Drawing
+from boardwork._grading.model.findings import Findings
 from boardwork._grading.model.report import Fault
-from boardwork._grading.run.subject import Result
+from boardwork._grading.model.settings import Settings
+from boardwork._grading.run.exam import ExamFault, Outcome
+from boardwork._grading.run.process import CRASH_WORDS
 from boardwork._text import listed
 
-if TYPE_CHECKING:
-    from boardwork._core import _PieceFault
+_METHODS = {"GET_ROW": "getRow", "GET_COLUMN": "getColumn"}
 
 
-def word(
-    found: "_PieceFault", result: Result, getter: str, submission: Submission, writer: Writer
-) -> Fault:
-    """The fault in a beginner's words. `result` is what its last call did in a new process."""
-    error = result.error
-    if found.expected is None:
-        expected = "an exception" if found.must_raise else "a new piece"
+def describe(solution: Solution, outcome: Outcome, found: ExamFault) -> Fault:
+    writer, error, value = solution.language.writer, found.result.error, found.expected_value
+    getter = solution.subject.aliases.get_method(found.classes[0], "getColor")
+    must_raise = found.expected is None
+    if value is None:
+        expected = "an exception" if must_raise else "a new piece"
     else:
-        expected = writer.literal(found.expected)
-    actual = "a new piece" if found.symptom in ("off_board", "back_row") else result.text
-    location = submission.locate(error.file, error.line) if error else None
+        expected = writer.literal(value)
+    actual = "a new piece" if found.symptom in ("off_board", "back_row") else found.result.text
     method = {"getColor": getter, "constructor": "the constructor"}.get(found.method, found.method)
-    if found.method == "getColor" and error and not location:
+    is_outside = error and not solution.submission.locate(error.file, error.line)
+    if found.method == "getColor" and is_outside:
         problem = "there is no getter that returns the Color, such as getColor"
-    elif found.symptom == "raised" or found.symptom in LOSSES:
-        problem = f"{method} {mishap(found.symptom, error, writer.RAISES)}"
-        if found.method == "constructor" and not found.must_raise:
+    elif found.symptom == "raised" or found.symptom in CRASH_WORDS:
+        problem = f"{method} {describe_failure(found, writer)}"
+        if found.method == "constructor" and not must_raise:
             problem += " for a square that it should accept"
     else:
         gives = f"{writer.RAISES} {error.type}" if error else f"returns {actual}"
-        problem = _meaning(found, method) or f"{method} {gives} where it should return {expected}"
-    message = f"In {listed(found.pieces)}, {problem}."
-    exits = error is not None and error.type == "SystemExit"
-    picture = drawing.draw(found.diagram) if found.diagram else None
-    return Fault(
-        found.rules[0],
-        message,
-        script.reproduce(found, getter, writer, exits=exits),
-        expected,
-        actual,
-        written(location),
-        picture.text() if picture else None,
-        found.count,
-        _drawing=picture,
+        problem = _explain(found, method) or f"{method} {gives} where it should return {expected}"
+    message = f"In {listed(found.classes)}, {problem}."
+    if found.symptom == "other_edition" and outcome.other_edition:
+        message = describe_other_edition(outcome.other_edition)
+    script = _write_script(found, getter, writer)
+    fault = build_fault(
+        solution, found, message, reproduce=script, expected=expected, drawing=_draw(found)
     )
+    return replace(fault, actual=actual)
 
 
-def _meaning(found: "_PieceFault", method: str) -> str | None:
+def _explain(found: ExamFault, method: str) -> str | None:
     """What a wrong answer means, if there is more to say than its value."""
     if found.symptom == "off_board":
         return "the constructor accepts a square off the board"
     if found.symptom == "back_row":
         return "the constructor accepts a pawn on its own back row"
-    if found.rules[0] == rules.NO_SIDE_EFFECTS and found.method == "constructor":
+    if found.rules[0] == rubric.NO_SIDE_EFFECTS and found.method == "constructor":
         return "making a second piece changes the first: they share their data"
     if len(found.rules) > 1 and found.method in ("canMove", "canKill"):
         return f"{method} goes wrong in the same way, so look at the code that they share"
+    moves, kills = (rubric.name_rule(found.classes[0], part) for part in rubric.PARTS[1:])
     return {
-        rules.of(found.pieces[0], "moves"): "canMove is wrong about which squares it can move to",
-        rules.of(found.pieces[0], "kills"): "canKill is wrong about which opponents it can kill",
-        rules.OFF_BOARD: "canMove accepts a square off the board",
-        rules.OWN_COLOR: "canKill accepts a piece of its own colour",
-        rules.NO_SIDE_EFFECTS: f"{method} changes a piece, which shows in a later call",
+        moves: "canMove is wrong about which squares it can move to",
+        kills: "canKill is wrong about which opponents it can kill",
+        rubric.OFF_BOARD: "canMove accepts a square off the board",
+        rubric.OWN_COLOR: "canKill accepts a piece of its own colour",
+        rubric.NO_SIDE_EFFECTS: f"{method} changes a piece, which shows in a later call",
     }.get(found.rules[0])
+
+
+def _draw(found: ExamFault) -> Drawing | None:
+    if found.diagram is None:
+        return None
+    yours = Board.from_marks("your piece", found.diagram.actual or [])
+    right = Board.from_marks("should be", found.diagram.expected)
+    return Drawing((yours, right), "@ is the piece, and * a square where the answer is true")
+
+
+def _write_script(found: ExamFault, color_getter: str, writer: Writer) -> str:
+    calls = found.calls
+    # A script with a single question needs no variables.
+    is_inline = len(calls) <= (3 if calls[-1].operation == "CAN_KILL" else 2)
+    pieces: dict[int, str] = {}
+    lines: list[str] = []
+    expression, made = "", 0
+    for operation, slot, (a, b, c, d) in calls:
+        if operation == "NEW_PIECE":
+            cls, color = rubric.NAMES[a], writer.literal(list(Color)[d])
+            expression = pieces[slot] = writer.construct(cls, f"{b}, {c}, {color}")
+            if not is_inline:
+                pieces[slot] = ("piece", "other")[slot] + (str(made) if made > 1 else "")
+                lines.append(writer.assign(cls, pieces[slot], expression))
+                made += 1
+            continue
+        if operation == "CAN_MOVE":
+            expression = f"{pieces[slot]}.canMove({a}, {b})"
+        elif operation == "CAN_KILL":
+            expression = f"{pieces[slot]}.canKill({pieces[1]})"
+        else:
+            expression = f"{pieces[slot]}.{_METHODS.get(operation, color_getter)}()"
+        lines.append(writer.statement(expression))
+    return "\n".join([*lines[:-1], *write_last_call(found, expression, writer)])
+
+
+def write_first_use(piece: str, method: rubric.Signature | None, writer: Writer) -> str:
+    """A script that fails unless a class, or one of its methods, exists with the right types."""
+    made = writer.construct(piece, f"1, 2, {writer.literal(Color.WHITE)}")
+    if method is None:
+        square = {"getRow": 1, "getColumn": 2}
+        return "\n".join(writer.must_return(f"{made}.{name}()", square[name]) for name in square)
+    arguments = {"canMove": "2, 2", "canKill": writer.cast("ChessPiece", made)}.get(method.name, "")
+    return writer.must_have_type(f"{made}.{method.name}({arguments})", method.returns)
+
+
+def describe_outcome(solution: Solution, form: Form, outcome: Outcome, _: Settings) -> Findings:
+    """The notes on what costs nothing, and the points for an optional piece that is left out."""
+    left_out = form.left_out if outcome.find("working_piece") else ()
+    notes = [
+        f"There is no {piece}. This edition needs none, so its rules pass." for piece in left_out
+    ]
+    # Where canMove accepts too little, nothing has shown that canKill is right.
+    kills = {piece: rubric.name_rule(piece, "kills") for piece in outcome.find("inherits")}
+    inheritors = {piece: rule for piece, rule in kills.items() if rule in outcome.tested}
+    if inheritors:
+        notes.append(
+            f"In {listed(inheritors)}, canKill is wrong just where canMove is. "
+            "It inherits that fault, which is charged only once."
+        )
+    for method in outcome.find("own_square"):
+        notes.append(
+            f"{method} answers true, or throws, for the piece's own square. "
+            "The assignment leaves that open, so it costs nothing."
+        )
+    found = {solution.subject.aliases.get_method(piece, "getColor") for piece in form.classes}
+    if getters := sorted(found - {"getColor"}):
+        notes.append(
+            f"The colour's getter is {listed(getters)}. Any name will do; ours is getColor."
+        )
+    pieces = ", ".join(form.classes) or "no piece"
+    asked = f"{pieces}: each colour and square, asked about every square"
+    return Findings(
+        tested={rubric.name_rule(piece, part) for piece in left_out for part in rubric.PARTS},
+        rule_notes=dict.fromkeys(
+            inheritors.values(), "Inherits canMove's fault; not charged again"
+        ),
+        notes=notes,
+        coverage=[f"{asked}, until time ran out" if outcome.caveats.out_of_time else asked],
+    )

@@ -1,12 +1,9 @@
 """The names that the chess-piece assignment prescribes, and its rubric."""
 
-from dataclasses import replace
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from boardwork import _core
-from boardwork._grading.languages.language import Signature
 from boardwork._grading.model.edition import IMPORT, Edition, Rule
-from boardwork._grading.model.rules import Rules, contents_of
 
 if TYPE_CHECKING:
     from boardwork._core import _PieceEdition
@@ -15,6 +12,18 @@ NAMES = tuple(_core._piece_names())
 CLASSES = (*NAMES, "ChessPiece", "Color")
 OPTIONAL = {edition.name: edition.optional for edition in _core._piece_editions()}
 """By edition: the pieces that a submission may leave out."""
+
+
+class Signature(NamedTuple):
+    """A method as the assignment declares it in Java."""
+
+    returns: str
+    name: str
+    parameters: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return f"{self.returns} {self.name}({', '.join(self.parameters)})"
+
 
 # Each piece has a rule for each of these.
 Part = Literal["class", "moves", "kills"]
@@ -36,13 +45,13 @@ CONSTRUCTORS = "constructors"
 _LOADING = (IMPORT, INTERFACE)
 
 
-def of(piece: str, part: Part) -> str:
+def name_rule(piece: str, part: Part) -> str:
     """The name of one of a piece's own rules."""
     return f"{piece.lower()}-{part}"
 
 
 def _every(part: Part) -> tuple[str, ...]:
-    return tuple(of(piece, part) for piece in NAMES)
+    return tuple(name_rule(piece, part) for piece in NAMES)
 
 
 def _own_rules(piece: str, edition: "_PieceEdition") -> list[Rule]:
@@ -54,22 +63,27 @@ def _own_rules(piece: str, edition: "_PieceEdition") -> list[Rule]:
         basics, moves, kills = 3, 5, 4
     return [
         Rule(
-            of(piece, "class"),
+            name_rule(piece, "class"),
             basics,
             f"{piece} keeps its row, column and colour",
-            (*_LOADING, of(piece, "moves"), *_every("moves"), *_every("class")),
+            (*_LOADING, name_rule(piece, "moves"), *_every("moves"), *_every("class")),
         ),
         Rule(
-            of(piece, "moves"),
+            name_rule(piece, "moves"),
             moves,
             f"{piece}.canMove accepts the right squares",
-            (of(piece, "class"), *_LOADING),
+            (name_rule(piece, "class"), *_LOADING),
         ),
         Rule(
-            of(piece, "kills"),
+            name_rule(piece, "kills"),
             kills,
             f"{piece}.canKill accepts the right opponents",
-            (of(piece, "class"), of(piece, "moves"), NO_SIDE_EFFECTS, *_every("class")),
+            (
+                name_rule(piece, "class"),
+                name_rule(piece, "moves"),
+                NO_SIDE_EFFECTS,
+                *_every("class"),
+            ),
         ),
     ]
 
@@ -98,12 +112,7 @@ def _edition(edition: "_PieceEdition") -> Edition:
             _every("moves"),
         ),
     )
-    return Edition(edition.name, rules)
+    return Edition.build_in(edition.name, rules)
 
 
 EDITIONS = tuple(map(_edition, _core._piece_editions()))
-
-
-def own_edition(rules: Rules) -> Edition:
-    base = next(it for it in EDITIONS if it.name == contents_of(rules).based_on)
-    return replace(base, name=rules.name, own=rules)

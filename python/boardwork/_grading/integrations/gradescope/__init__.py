@@ -7,11 +7,16 @@ from pathlib import Path
 from typing import Any
 
 from boardwork._errors import UsageError
-from boardwork._grading.assignments import DEFAULT_EDITION, assignment_of, chosen_edition, wanted
-from boardwork._grading.model.rules import Rules, text_of
+from boardwork._grading.assignments import (
+    DEFAULT_EDITION,
+    choose_edition,
+    get_assignment,
+    make_wanted,
+)
+from boardwork._grading.languages.java import JAVA
+from boardwork._grading.model.edition import Rules, get_file
 from boardwork._grading.model.settings import Settings
-from boardwork._grading.suites import extra_files as extra
-from boardwork._grading.suites import junit
+from boardwork._grading.suites import extra, junit
 
 # What fits a run of 10 minutes and 768 MB, with the grader's own process beside the student's.
 TIME_LIMIT = 300
@@ -32,9 +37,9 @@ def write_zip(wheel: Path, output: Path, choices: dict[str, Any], visibility: st
     }
     choices = defaults | ({"time_limit": TIME_LIMIT} if choices.get("exhaustive") else {}) | choices
     settings = Settings(**choices)
-    languages = assignment_of(chosen_edition(settings)).languages
+    languages = get_assignment(choose_edition(settings)).languages
     for option, value, most in (
-        ("--time-limit", settings.seconds, TIME_LIMIT),
+        ("--time-limit", settings.search_seconds, TIME_LIMIT),
         ("--call-limit", settings.call_limit, CALL_LIMIT),
         ("--memory-limit", settings.memory_limit, MEMORY_LIMIT),
         ("--clock-limit", settings.clock_seconds, CLOCK_LIMIT),
@@ -47,8 +52,8 @@ def write_zip(wheel: Path, output: Path, choices: dict[str, Any], visibility: st
 
     here = Path(__file__).parent
     packages = [it for each in languages for it in each.packages]
-    if settings.runs_tests and settings.junit is None:
-        packages += [it for each in languages for it in each.testing.packages]
+    if settings.runs_tests and settings.junit is None and JAVA in languages:
+        packages += junit.PACKAGES
     carried, paths = _carried(settings)
     choices |= paths
     contents: dict[str, str | bytes] = {
@@ -78,7 +83,8 @@ def _carried(settings: Settings) -> tuple[dict[str, bytes], dict[str, object]]:
     for number, (file, points) in enumerate(settings.extra_tests.items()):
         folder = f"tests/{number}"
         files |= {
-            f"{folder}/{name}": it for name, it in extra.read(Path(file), wanted(settings)).items()
+            f"{folder}/{name}": it
+            for name, it in extra.read_files(Path(file), make_wanted(settings)).items()
         }
         tests[f"{folder}/{Path(file).name}"] = points
     for number, jar in enumerate(junit.entries(settings.junit or "")):
@@ -88,5 +94,5 @@ def _carried(settings: Settings) -> tuple[dict[str, bytes], dict[str, object]]:
     paths: dict[str, object] = {"extra_tests": tests} if tests else {}
     if isinstance(settings.rules, Rules):
         paths["rules"] = name = f"edition/{settings.rules.name}"
-        files[name] = text_of(settings.rules).encode()
+        files[name] = get_file(settings.rules).text.encode()
     return files, paths | ({"junit": "junit"} if settings.junit else {})

@@ -9,8 +9,8 @@ from pathlib import Path
 import psutil
 
 from boardwork._errors import NotGraded
-from boardwork._grading.assignments import chosen_edition
-from boardwork._grading.edition_file.reading import named_rules
+from boardwork._grading.assignments import choose_edition
+from boardwork._grading.edition_file.reading import resolve_rules
 from boardwork._grading.grade import grade_one
 from boardwork._grading.model.settings import Settings
 from boardwork._grading.render import gradescope
@@ -22,11 +22,11 @@ def main(root: Path) -> None:
     os.chdir(root / "source")  # The settings name files from there.
     options = json.loads(Path("settings.json").read_text(encoding="utf-8"))
     is_root = sys.platform != "win32" and os.geteuid() == 0
-    choices = options["settings"] | {"rules": named_rules(options["settings"]["rules"])}
+    choices = options["settings"] | {"rules": resolve_rules(options["settings"]["rules"])}
     settings = Settings(**choices, workers=1, user=USER if is_root else None)
     try:
         report = grade_one(root / "submission", settings, one_student=True)
-        result = gradescope.graded(report, chosen_edition(settings).hidden, options["visibility"])
+        result = gradescope.graded(report, choose_edition(settings).hidden, options["visibility"])
     except Exception as error:
         cause = error.cause if isinstance(error, NotGraded) else f"{type(error).__name__}: {error}"
         output = (

@@ -1,14 +1,45 @@
 """Submissions in Java."""
 
-from boardwork._grading.hints import java as lines
-from boardwork._grading.languages.java import build, form, sources
-from boardwork._grading.languages.java import script as writer
-from boardwork._grading.languages.language import Language, Testing
-from boardwork._grading.suites import java as testing
-from boardwork._grading.suites import junit
+from collections.abc import Sequence
+from pathlib import Path
 
-_JDK = "openjdk-[0-9]+-jdk-headless"
-_TESTING = Testing(testing.ADVICE, testing.own, packages=junit.PACKAGES)
+from boardwork._grading.find.submission import Submission
+from boardwork._grading.find.wanted import Declarations, SourceKind
+from boardwork._grading.languages.java import build, script, syntax
+from boardwork._grading.languages.language import Language
+
+
+def _is_test_file(path: Path, declared: Declarations) -> bool:
+    """Whether a file has tests, or is a helper that uses JUnit's assertions."""
+    asserts = any(name.startswith("assert") for name in declared.members)
+    return declared.has_tests or (
+        "junit" in declared.identifiers and ("Test" in path.name or asserts)
+    )
+
+
+_SOURCES = SourceKind(
+    ".java",
+    "javac",
+    decode=bytes.decode,
+    accepts=syntax.accepts,
+    parse=lambda text: syntax.parse(text).declarations,
+    is_test_file=_is_test_file,
+)
+
+
+def _select(submission: Submission, classes: Sequence[str]) -> list[Path]:
+    """All the Java files except tests and old copies of the classes."""
+    homes = submission.homes(classes)
+    copies = {path for name in classes for path in submission.definers(name)} - set(homes)
+    # A folder of old copies holds old copies of the helpers too.
+    stale = {path.parent for path in copies} - {path.parent for path in homes}
+    return [
+        path
+        for path in submission.code(_SOURCES)
+        if path.name != "module-info.java" and path not in copies and path.parent not in stale
+    ]
+
+
 JAVA = Language(
-    sources.KIND, sources.select, build.load, form, writer, lines.find, _TESTING, (_JDK,)
+    _SOURCES, _select, build.load, script, is_typed=True, packages=("openjdk-[0-9]+-jdk-headless",)
 )

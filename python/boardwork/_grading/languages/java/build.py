@@ -9,11 +9,12 @@ from pathlib import Path
 from boardwork._errors import NotGraded
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.languages.java import jdk, syntax, tidying
-from boardwork._grading.languages.language import Program, loading_fault
+from boardwork._grading.languages.language import Program, make_loading_fault
 from boardwork._grading.model.report import Fault
 from boardwork._grading.model.settings import Settings
+from boardwork._grading.run.replies import Place
 from boardwork._grading.run.subject import Subject
-from boardwork._grading.run.worker import Launch, Place
+from boardwork._grading.run.worker import Launch
 from boardwork._text import listed, printable
 
 OVERHEAD_MB = 256
@@ -43,7 +44,7 @@ def load(
         outline = subject.load()
         slips = (_describe_bad_import(submission, sources[it.source], it) for it in bad_imports)
         faults = [*_faults(submission, sources, errors), *slips][:10]
-        yield Program(subject, outline.classes if outline else {}, faults)
+        yield Program(subject, outline.index_classes() if outline else {}, faults)
 
 
 def compile_sources(
@@ -109,7 +110,7 @@ def _describe_bad_import(submission: Submission, path: Path, error: jdk.CompileE
         f"{location.place} does not compile: {printable(error.message[:300])}. Nothing uses that "
         "import, so delete it. The rest was graded without it."
     )
-    return loading_fault(message, location)
+    return make_loading_fault(message, location)
 
 
 def _faults(
@@ -132,4 +133,4 @@ def _faults(
                 message = (
                     f"There is no class {printable(str(error.missing))}, so {names} do not compile."
                 )
-            yield loading_fault(message, location)
+            yield make_loading_fault(message, location)

@@ -1,12 +1,14 @@
 """Finds the JDK, and compiles with it."""
 
+import json
 import os
 import re
 import shutil
 import subprocess
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
+
+import msgspec
 
 from boardwork._errors import NotGraded, UsageError
 from boardwork._grading.model.settings import Settings
@@ -15,7 +17,7 @@ from boardwork._grading.run.process import Process, hand_over
 _WORKER = Path(__file__).with_name("worker")
 # Short runs are fastest with the quick compiler and one collector thread.
 _JVM = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Duser.language=en")
-_SHARED = ("Channel.java", "Json.java", "Pause.java", "Piece.java", "Protocol.java")
+_SHARED = ("Aliases.java", "Channel.java", "Json.java", "Pause.java", "Piece.java", "Protocol.java")
 """What every worker needs."""
 _OPTIONS = (
     *("-proc:none", "-encoding", "UTF-8", "-nowarn", "-parameters", "-d", "classes"),
@@ -30,22 +32,38 @@ _INSTALL = (
 )
 
 
-@dataclass(frozen=True)
-class CompileError:
+class CompileError(msgspec.Struct, frozen=True):
     """The first error in one file, or in one member of a test class."""
 
     round: int
-    """How often files had been left out before this error showed."""
+    """How many times the compiler had been run again without failing files when this error
+    showed."""
     source: int
-    """The file's place among those given."""
+    """The file's index in the list of sources."""
     line: int
-    message: str
-    missing: str | None
-    """The class that it could not find, if that is the error."""
+    text: str
+    """All of the compiler's message."""
     member: str
-    """The name of the method, if only that was left out."""
-    java: str
+    """The name of the method that was left out, or empty if more than a method was."""
+    java: int
     """The compiler's version."""
+
+    @property
+    def _symbol(self) -> str:
+        """What the compiler could not find, such as "class Rook"."""
+        fields = (line.partition(":") for line in self.text.splitlines()[1:])
+        return next((value.strip() for name, _, value in fields if name.strip() == "symbol"), "")
+
+    @property
+    def message(self) -> str:
+        first = self.text.partition("\n")[0].strip()
+        return f"{first} ({self._symbol})" if self._symbol else first
+
+    @property
+    def missing(self) -> str | None:
+        """The class that the compiler could not find, if that is the error."""
+        kind, _, name = self._symbol.partition(" ")
+        return name if kind == "class" else None
 
 
 def _javac() -> str:
@@ -90,7 +108,7 @@ def compile_what_compiles(
     if not has_succeeded or not (folder / "classes/boardwork/Channel.class").exists():
         _check_version()
         raise NotGraded(f"the Java compiler failed: {' '.join(output)[:300]}")
-    return [_error(line) for line in output if line.startswith("error\t")]
+    return [msgspec.convert(json.loads(line), CompileError) for line in output if line[:1] == "{"]
 
 
 def _run(command: list[str], folder: Path, settings: Settings) -> tuple[bool, list[str]]:
@@ -106,13 +124,3 @@ def _run(command: list[str], folder: Path, settings: Settings) -> tuple[bool, li
         return process.has_succeeded(), output
     finally:
         process.close()
-
-
-def _error(line: str) -> CompileError:
-    _, version, round_, source, number, member, message, *details = line.split("\t")
-    fields = (detail.partition(":") for detail in details)
-    symbol = next((value.strip() for name, _, value in fields if name == "symbol"), None)
-    kind, _, name = (symbol or "").partition(" ")
-    message = f"{message} ({symbol})" if symbol else message
-    missing = name if kind == "class" else None
-    return CompileError(int(round_), int(source), int(number), message, missing, member, version)

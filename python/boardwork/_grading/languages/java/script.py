@@ -1,6 +1,6 @@
 """The `Writer` of Java. It writes no `assert`, which Java skips unless it is switched on."""
 
-from boardwork._grading.languages.language import Value
+from boardwork._grading.run.protocol import Value
 
 RAISES = "throws"
 

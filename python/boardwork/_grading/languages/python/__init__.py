@@ -1,10 +1,36 @@
 """Submissions in Python."""
 
-from boardwork._grading.hints import python as lines
-from boardwork._grading.languages.language import Language, Testing
-from boardwork._grading.languages.python import build, form, sources
-from boardwork._grading.languages.python import script as writer
-from boardwork._grading.suites import python as testing
+import re
+from collections.abc import Sequence
+from importlib.util import decode_source
+from pathlib import Path
 
-_TESTING = Testing(testing.ADVICE, testing.own, testing.extra)
-PYTHON = Language(sources.KIND, sources.select, build.load, form, writer, lines.find, _TESTING)
+from boardwork._grading.find.submission import Submission
+from boardwork._grading.find.wanted import SourceKind
+from boardwork._grading.languages.language import Language
+from boardwork._grading.languages.python import build, notebooks, script, syntax
+
+_TEST_NAME = re.compile(r"(?i)(test.*|.*([_ .-]t|(?-i:T))est(s|er)?|conftest)\.py")
+
+_SOURCES = SourceKind(
+    ".py",
+    "Python",
+    decode=decode_source,
+    accepts=syntax.accepts,
+    parse=syntax.parse,
+    is_test_file=lambda path, _declared: bool(_TEST_NAME.fullmatch(path.name)),
+    read_notebook=notebooks.read,
+)
+
+
+def _select(submission: Submission, classes: Sequence[str]) -> list[Path]:
+    """The file that the user named, or else the files that define the classes, or the only file."""
+    if submission.named:
+        return [submission.named]
+    code = submission.code(_SOURCES)
+    if homes := [path for path in submission.homes(classes) if path in code]:
+        return list(dict.fromkeys(homes))
+    return code if len(code) == 1 else []
+
+
+PYTHON = Language(_SOURCES, _select, build.load, script, is_typed=False)

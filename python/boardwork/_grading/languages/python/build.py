@@ -8,18 +8,20 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from boardwork._grading.find.submission import Submission
-from boardwork._grading.languages.language import Program, loading_fault
+from boardwork._grading.languages.language import Program, make_loading_fault
 from boardwork._grading.model.edition import IMPORT
-from boardwork._grading.model.location import Location
-from boardwork._grading.model.report import Fault
+from boardwork._grading.model.report import Fault, Location
 from boardwork._grading.model.settings import FILE_LIMIT, MB, Settings
-from boardwork._grading.run.process import MISHAPS
-from boardwork._grading.run.replies import Outline, Raised
+from boardwork._grading.run.process import CRASH_WORDS
+from boardwork._grading.run.replies import Outline, Place, Raised
 from boardwork._grading.run.subject import Subject
-from boardwork._grading.run.worker import Launch, Place
+from boardwork._grading.run.worker import Launch
 from boardwork._text import listed, printable
 
 _WORKER = Path(__file__).with_name("worker")
+_START = "import sys; sys.path[0] = sys.argv.pop(1); from worker.main import main; main()"
+"""Imports the worker package alone. With `-m`, the student's folder would come first on the
+path."""
 _OVERHEAD_MB = 32
 _GUARD = "Put code that is not part of a class under `if __name__ == '__main__':`."
 
@@ -31,7 +33,7 @@ def load(
     with Subject(prepare(submission, entries, scratch, settings), scratch, settings) as subject:
         outline = subject.load()
         faults = _import_faults(submission, subject, outline)
-        yield Program(subject, outline.classes if outline else {}, faults)
+        yield Program(subject, outline.index_classes() if outline else {}, faults)
 
 
 def top_folder(submission: Submission) -> Path:
@@ -58,7 +60,7 @@ def prepare(
     submission.copy_data(root)
     worker = _WORKER
     if settings.user:  # That account may have no way to our own folder.
-        worker = Path(shutil.copytree(_WORKER, scratch / "worker"))
+        worker = Path(shutil.copytree(_WORKER, scratch / "package/worker"))
     modules = [(_name_module(submission, entry, base), top / entry) for entry in entries]
     # Plain Python would search the file's own folder, or the one that holds its top package.
     first = [path.parents[depth] for name, path in modules for depth in (0, name.count("."))]
@@ -78,7 +80,8 @@ def prepare(
             "file_size": FILE_LIMIT * MB,
             "tests": tests,
         }
-        return [python, "-B", "-X", "utf8", str(worker / "main.py"), str(exchange), json.dumps(job)]
+        arguments = [str(worker.parent), str(exchange), json.dumps(job)]
+        return [python, "-B", "-X", "utf8", "-c", _START, *arguments]
 
     return Launch(base, (top / entries[0]).parent, command, _OVERHEAD_MB)
 
@@ -129,10 +132,10 @@ def _import_faults(
 ) -> list[Fault]:
     """What went wrong while importing: the first trouble in each file."""
     faults: dict[str, Fault] = {}
-    for (file, line), loss in subject.skipped:
+    for (file, line), loss in subject.skipped.items():
         location = submission.locate(file, line)
-        message = f"On import, the code at {_place(location)} {MISHAPS[loss]}. {_GUARD}"
-        faults.setdefault(file, loading_fault(message, location))
+        message = f"On import, the code at {_place(location)} {CRASH_WORDS[loss]}. {_GUARD}"
+        faults.setdefault(file, make_loading_fault(message, location))
     firsts = {error.file: error for error in reversed(outline.errors if outline else ())}
     by_cause: dict[object, list[Raised]] = {}
     for error in reversed(firsts.values()):
@@ -146,7 +149,7 @@ def _import_faults(
             message += (
                 f" The same goes for {listed(printable(Path(it.file).name) for it in others)}."
             )
-        fault = loading_fault(message, location, str(error))
+        fault = make_loading_fault(message, location, str(error))
         faults.setdefault(error.file, fault)
     if outline is None and not faults:
         return [Fault(IMPORT, "Python stopped before it had loaded the file.")]

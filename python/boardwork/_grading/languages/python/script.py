@@ -1,7 +1,7 @@
 """The `Writer` of Python."""
 
 from boardwork._core import Color
-from boardwork._grading.languages.language import Value
+from boardwork._grading.run.protocol import Value
 
 RAISES = "raises"
 
@@ -48,21 +48,3 @@ def must_raise(expression: str) -> list[str]:
 def must_not_exit(statement: str) -> list[str]:
     """Left alone, an exit could look like success."""
     return ["try:", f"    {statement}", "except SystemExit:", "    assert False, 'it exited'"]
-
-
-def fold(lines: list[str]) -> list[str]:
-    """Statements, with each long repetition written as a loop."""
-    folded, start = [], 0
-    while start < len(lines):
-        for size in range(1, 5):
-            block, times = lines[start : start + size], 1
-            while lines[start + times * size : start + (times + 1) * size] == block:
-                times += 1
-            if times > 3:
-                folded += [f"for _ in range({times}):", *(f"    {line}" for line in block)]
-                start += times * size
-                break
-        else:
-            folded.append(lines[start])
-            start += 1
-    return folded

@@ -4,7 +4,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from boardwork._grading.model.drawing import Board
-from boardwork._grading.model.report import Report, drawing_of, sources_of
+from boardwork._grading.model.report import Report, get_drawing, get_sources
 from boardwork._grading.model.results import Results
 from boardwork._grading.render import class_text, text
 from boardwork._text import printable
@@ -44,7 +44,7 @@ def _source_lines(source: str) -> list[str]:
 def _describe(board: Board) -> str:
     """For a screen reader."""
     squares: dict[str, list[str]] = {}
-    for square, mark in sorted(board.marks.items()):
+    for square, mark in sorted(board.marks):
         squares.setdefault(mark, []).append(str(square))
     return "; ".join(f"{mark} on {', '.join(them)}" for mark, them in squares.items()) or "empty"
 
@@ -65,10 +65,10 @@ def _environment() -> "Environment":
     environment.globals.update(
         class_text=class_text,
         describe=_describe,
-        drawing_of=drawing_of,
+        get_drawing=get_drawing,
         faults_by_line=_faults_by_line,
         source_lines=_source_lines,
-        sources_of=sources_of,
+        get_sources=get_sources,
         text=text,
     )
     return environment

@@ -37,24 +37,17 @@ final class Channel {
   }
 
   void send(Object message) {
-    replies.println(Json.of(message));
+    replies.println(Json.write(message));
   }
 
-  String receive() {
+  Map<String, Object> receive() {
     while (true) {
       try {
-        return inbox.take();
+        return Json.parse(inbox.take());
       } catch (InterruptedException byATest) {
         // The line is still to come.
       }
     }
-  }
-
-  /** The names in the command bind. */
-  static Map<String, String> names(List<String> words) {
-    Map<String, String> names = new HashMap<>();
-    for (String word : words.subList(1, words.size())) names.put(word.split("=")[0], word.split("=")[1]);
-    return names;
   }
 
   /** The student's own line that an exception came from, or null. */

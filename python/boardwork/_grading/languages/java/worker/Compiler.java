@@ -13,9 +13,8 @@ import javax.tools.*;
  * errors are left out, and the others get another round. Of a file in the folder tests, only the
  * import or member with the error is, where that can be told. The arguments are javac's options.
  *
- * <p>For each thing that it leaves out it prints one line, with tabs between the fields: "error",
- * Java's version, the round, the file's place in the list, the line of the first error, the name if
- * it is a method, and the message. It exits with 0 unless something other than the sources is wrong.
+ * <p>For each part that it leaves out, it prints one line of JSON: a CompileError of jdk.py. It
+ * exits with 0 unless something other than the sources is wrong.
  */
 public final class Compiler {
   private static final JavaCompiler JAVAC = ToolProvider.getSystemJavaCompiler();
@@ -37,12 +36,19 @@ public final class Compiler {
           remaining.remove(file);
         }
         for (Diagnostic<?> each : left.keySet()) {
-          out.println(String.join("\t", "error", "" + Runtime.version().feature(), "" + round, "" + all.indexOf(file),
-              "" + each.getLineNumber(), left.get(each),
-              each.getMessage(Locale.ROOT).replaceAll("\\s*\n\\s*", "\t")));
+          out.printf(Locale.ROOT, "{\"java\":%d,\"round\":%d,\"source\":%d,\"line\":%d,\"member\":%s,\"text\":%s}%n",
+              Runtime.version().feature(), round, all.indexOf(file), each.getLineNumber(),
+              quote(left.get(each)), quote(each.getMessage(Locale.ROOT)));
         }
       }
     }
+  }
+
+  /** A JSON string. This file is run on its own, so it cannot use Json.java. */
+  private static String quote(String text) {
+    StringBuilder quoted = new StringBuilder("\"");
+    for (char c : text.toCharArray()) quoted.append(String.format("\\u%04x", (int) c));
+    return quoted.append('"').toString();
   }
 
   /** The errors in each file that has some. */

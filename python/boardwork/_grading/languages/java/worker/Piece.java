@@ -5,28 +5,25 @@ import java.util.*;
 
 /** What one of the six classes offers. A member that it lacks is null. */
 final class Piece {
-  private static final String[] COLORS = {"BLACK", "WHITE"};
-
   Method row, column, color, canMove, canKill;
   Constructor<?> constructor;
   /** For each parameter of the constructor: 0 for the row, 1 the column, 2 the colour. */
-  final String order;
-  private final String[] colorNames = new String[2];
+  final List<Integer> order;
+  private final Aliases aliases;
   private final Object[] colors = new Object[2];
   /** The assignment does not name the colour's getter. These could be it. */
   private final List<Method> colorGetters = new ArrayList<>();
 
-  /** {@code names} says what the submission has instead of the assignment's names. */
-  Piece(String name, Class<?> type, Map<String, String> names) {
-    order = names.getOrDefault(name + ".order", "012");
-    for (int i = 0; i < 2; i++) colorNames[i] = names.getOrDefault(COLORS[i], "Color." + COLORS[i]);
+  Piece(String name, Class<?> type, Aliases aliases) {
+    this.aliases = aliases;
+    order = aliases.getOrder(name);
     for (Constructor<?> each : type.getDeclaredConstructors()) {
       if (fits(each.getParameterTypes())) constructor = each;
     }
     if (constructor != null) constructor.setAccessible(true);
     Map<String, String> wanted = new HashMap<>();
     for (String each : List.of("getRow", "getColumn", "getColor", "canMove", "canKill")) {
-      wanted.put(names.getOrDefault(name + "." + each, each), each);
+      wanted.put(aliases.getMethodName(name, each), each);
     }
     for (Method each : methods(type)) {
       each.setAccessible(true);
@@ -50,14 +47,13 @@ final class Piece {
 
   private boolean fits(Class<?>[] takes) {
     if (takes.length != 3) return false;
-    Class<?> color = takes[order.indexOf('2')];
-    boolean isString = !colorNames[0].contains(".");
-    return isInt(takes[order.indexOf('0')]) && isInt(takes[order.indexOf('1')])
-        && (isString ? color == String.class : color.isEnum());
+    Class<?> color = takes[order.indexOf(2)];
+    return isInt(takes[order.indexOf(0)]) && isInt(takes[order.indexOf(1)])
+        && (aliases.areColorsStrings() ? color == String.class : color.isEnum());
   }
 
   private Class<?> colorType() {
-    return constructor.getParameterTypes()[order.indexOf('2')];
+    return constructor.getParameterTypes()[order.indexOf(2)];
   }
 
   /** The student's methods that a test beside the class could call, in a fixed order. */
@@ -82,7 +78,7 @@ final class Piece {
   /** The colour of this number: a constant of the constructor's enum, or a string. */
   Object color(int number) {
     if (colors[number] == null) {
-      String name = colorNames[number].substring(colorNames[number].indexOf('.') + 1);
+      String name = aliases.getColorName(number);
       colors[number] = name.intern();
       for (Object each : colorType().isEnum() ? colorType().getEnumConstants() : new Object[0]) {
         if (((Enum<?>) each).name().equals(name)) colors[number] = each;
@@ -108,7 +104,7 @@ final class Piece {
   Object make(int row, int column, int color) throws ReflectiveOperationException {
     Object[] given = {row, column, color(color)};
     Object[] arguments = new Object[3];
-    for (int i = 0; i < 3; i++) arguments[i] = given[order.charAt(i) - '0'];
+    for (int i = 0; i < 3; i++) arguments[i] = given[order.get(i)];
     return constructor.newInstance(arguments);
   }
 }

@@ -7,39 +7,39 @@ import java.util.*;
 
 /**
  * Changes an answer of the student's pieces where the parent says that a seeded fault applies.
- * hooks.py puts the calls of the public methods into the sources, and run/testing.py has the modes.
+ * hooks.py puts the calls of the public methods into the sources, and suites/runner.py has the modes.
  */
 public final class Seeded {
-  /** As in src/grading/seeds.rs. With no right answer, the assignment leaves it open. */
-  private static final class Verdict {
-    int right;
+  /** The answers that the parent offers for one call: SeededAnswers in src/grading/seeds.rs. */
+  private static final class Answers {
+    Map<String, Integer> byMode = Map.of(), byFault = Map.of();
     boolean mayRaise;
-    final Map<Integer, Integer> wrong = new HashMap<>();
   }
 
-  private static final Map<String, Verdict> VERDICTS = new HashMap<>();
+  private static final Answers NO_ANSWERS = new Answers();
+  private static final Map<List<Object>, Answers> CACHE = new HashMap<>();
   /** How many of the student's methods are under way. Their calls of each other are left alone. */
   private static final ThreadLocal<int[]> DEPTH = ThreadLocal.withInitial(() -> new int[1]);
   private static final ThreadLocal<Object> ANSWER = new ThreadLocal<>();
   private static Seeded current;
 
-  final Set<Integer> faultsMet = new TreeSet<>();
+  final Set<Integer> faultsReached = new TreeSet<>();
   private final Channel parent;
-  private final Map<String, String> names;
+  private final Aliases aliases;
   private final String mode;
-  private final int fault;
+  private final String fault;
   private final List<String> classNames = new ArrayList<>();
   private final Map<Class<?>, Piece> kinds = new HashMap<>();
   /** For each piece: the row, column and colour that it was given, and what its getters said then. */
   private final Map<Object, Object[][]> made = new IdentityHashMap<>();
 
   /** Starts a run. */
-  Seeded(Channel parent, Map<String, String> names, String mode, int fault) {
+  Seeded(Channel parent, Aliases aliases, String mode, int fault) {
     this.parent = parent;
-    this.names = names;
+    this.aliases = aliases;
     this.mode = mode;
-    this.fault = fault;
-    for (String each : PIECES) classNames.add(names.getOrDefault(each, each));
+    this.fault = String.valueOf(fault);
+    for (String each : PIECES) classNames.add(aliases.getClassName(each));
     DEPTH.get()[0] = 0;
     current = this;
   }
@@ -91,7 +91,7 @@ public final class Seeded {
     Piece kind = kind(piece);
     if (kind == null || kind.colorNumber(color) < 0) return true;
     int number = classNames.indexOf(piece.getClass().getSimpleName());
-    return verdict(GET_ROW + " " + number + " " + row + " " + column + " " + kind.colorNumber(color)).right != 0;
+    return !lookUp(List.of((int) GET_ROW, number, row, column, kind.colorNumber(color))).byMode.isEmpty();
   }
 
   public static void made(Object piece, Object... arguments) {
@@ -107,7 +107,7 @@ public final class Seeded {
     Piece kind = kind(piece);
     if (kind == null) return;
     Object[] given = new Object[3];
-    for (int i = 0; i < 3; i++) given[kind.order.charAt(i) - '0'] = arguments[i];
+    for (int i = 0; i < 3; i++) given[kind.order.get(i)] = arguments[i];
     made.put(piece, new Object[][] {given, getters(piece, kind)});
   }
 
@@ -116,7 +116,7 @@ public final class Seeded {
     if (piece == null) return null;
     if (!kinds.containsKey(piece.getClass())) {
       int number = classNames.indexOf(piece.getClass().getSimpleName());
-      Piece kind = number < 0 ? null : new Piece(PIECES[number], piece.getClass(), names);
+      Piece kind = number < 0 ? null : new Piece(PIECES[number], piece.getClass(), aliases);
       kinds.put(piece.getClass(), kind == null || kind.constructor == null ? null : kind);
     }
     return kinds.get(piece.getClass());
@@ -136,13 +136,13 @@ public final class Seeded {
   }
 
   /** Its row, column and colour as it was given them, unless a test has changed them since. */
-  private String place(Object piece) {
+  private List<Object> place(Object piece) {
     Piece kind = kind(piece);
     Object[][] known = made.get(piece);
-    if (kind == null || known == null && isBeingMade(piece)) return "?";
+    if (kind == null || known == null && isBeingMade(piece)) return List.of("unknown");
     Object[] place = getters(piece, kind);
     if (known != null && (mode.equals("right") || Arrays.equals(place, known[1]))) place = known[0];
-    return place[0] + " " + place[1] + " " + kind.colorNumber(place[2]);
+    return Arrays.asList(place[0], place[1], kind.colorNumber(place[2]));
   }
 
   private static boolean isBeingMade(Object piece) {
@@ -159,16 +159,15 @@ public final class Seeded {
       if (methods[i] == null || !methods[i].getName().equals(name)) continue;
       if (methods[i].getParameterCount() != arguments.length) continue;
       int operation = GET_ROW + i, number = classNames.indexOf(piece.getClass().getSimpleName());
-      StringBuilder question = new StringBuilder(operation + " " + number + " " + place(piece));
-      for (Object each : arguments) {
-        question.append(' ').append(operation == CAN_KILL ? place(each) : each instanceof Integer ? each : "?");
-      }
-      Verdict verdict = verdict(question.toString());
-      faultsMet.addAll(verdict.wrong.keySet());
-      if (verdict.wrong.containsKey(fault)) return value(verdict.wrong.get(fault), kind, false);
-      if (mode.equals("own") || verdict.right == 0) return null;
-      if (mode.equals("right") && verdict.mayRaise) letThrow(methods[i], piece, arguments);
-      return value(verdict.right, kind, mode.equals("wrong"));
+      List<Object> call = new ArrayList<>(List.of(operation, number));
+      call.addAll(place(piece));
+      for (Object each : arguments) call.addAll(operation == CAN_KILL ? place(each) : Arrays.asList(each));
+      Answers answers = lookUp(call);
+      for (String each : answers.byFault.keySet()) faultsReached.add(Integer.valueOf(each));
+      if (answers.byFault.containsKey(fault)) return decode(answers.byFault.get(fault), kind);
+      if (!answers.byMode.containsKey(mode)) return null;
+      if (mode.equals("right") && answers.mayRaise) letThrow(methods[i], piece, arguments);
+      return decode(answers.byMode.get(mode), kind);
     }
     return null;
   }
@@ -181,29 +180,29 @@ public final class Seeded {
     }
   }
 
-  private static Object value(int word, Piece kind, boolean isContrary) {
-    int flip = isContrary ? 1 : 0;
-    if (word == FALSE || word == TRUE) return word == TRUE != isContrary;
-    if (word == BLACK || word == WHITE) return kind.color(word - BLACK ^ flip);
-    return word >> 8 ^ flip;
+  private static Object decode(int word, Piece kind) {
+    if (word == FALSE || word == TRUE) return word == TRUE;
+    if (word == BLACK || word == WHITE) return kind.color(word - BLACK);
+    return word >> 8;
   }
 
-  private Verdict verdict(String question) {
-    if (!VERDICTS.containsKey(question)) {
-      VERDICTS.put(question, new Verdict());
-      parent.send(Map.of("ask", question));
-      for (String entry : parent.receive().split(";")) {
-        if (entry.isEmpty()) continue;
-        String[] facts = entry.split(":")[1].split(" ");
-        Verdict verdict = new Verdict();
-        verdict.right = Integer.parseInt(facts[0]);
-        verdict.mayRaise = facts[1].equals("1");
-        for (int i = 3; i < facts.length; i++) {
-          verdict.wrong.put(Integer.valueOf(facts[i].split("=")[0]), Integer.valueOf(facts[i].split("=")[1]));
-        }
-        VERDICTS.put(entry.split(":")[0], verdict);
+  /** Asks the parent about a call, which is an operation and its arguments, unless it is cached. */
+  private Answers lookUp(List<Object> call) {
+    for (Object each : call) {
+      if (!(each instanceof Integer)) return NO_ANSWERS;
+    }
+    if (!CACHE.containsKey(call)) {
+      CACHE.put(call, NO_ANSWERS);
+      parent.send(Map.of("ask", call));
+      List<Map<String, Object>> entries = Json.cast(parent.receive().get("calls"));
+      for (Map<String, Object> entry : entries) {
+        Answers answers = new Answers();
+        answers.byMode = Json.cast(entry.get("by_mode"));
+        answers.byFault = Json.cast(entry.get("by_fault"));
+        answers.mayRaise = (Boolean) entry.get("may_raise");
+        CACHE.put(Json.cast(entry.get("call")), answers);
       }
     }
-    return VERDICTS.get(question);
+    return CACHE.get(call);
   }
 }

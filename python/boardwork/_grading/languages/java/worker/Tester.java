@@ -6,7 +6,7 @@ import java.net.URLClassLoader;
 import java.util.*;
 
 /**
- * Runs the student's test classes. run/testing.py describes the exchange.
+ * Runs the student's test classes. suites/runner.py describes the exchange.
  *
  * <p>The arguments are the folder of the student's classes, our classes for the versions of JUnit in
  * use, with commas between them, and then the names of the test classes.
@@ -81,13 +81,13 @@ public final class Tester {
     try {
       parent.send(Map.of("ready", true));
       parent.send(Map.of());
-      Map<String, String> names = Channel.names(Arrays.asList(parent.receive().split(" ")));
+      Aliases aliases = new Aliases(parent.receive());
       while (true) {
-        List<String> words = Arrays.asList(parent.receive().split(" "));
-        Seeded seeded = new Seeded(parent, names, words.get(1), Integer.parseInt(words.get(2)));
-        String unit = arguments[2 + Integer.parseInt(words.get(3))];
-        new Tester(parent, words.subList(4, words.size())).run(classes, unit, frameworks);
-        parent.send(Map.of("done", seeded.faultsMet));
+        Map<String, Object> job = parent.receive();
+        Seeded seeded = new Seeded(parent, aliases, (String) job.get("mode"), (Integer) job.get("fault"));
+        String unit = arguments[2 + (Integer) job.get("unit")];
+        new Tester(parent, Json.cast(job.get("skip"))).run(classes, unit, frameworks);
+        parent.send(Map.of("done", seeded.faultsReached));
       }
     } finally {
       Runtime.getRuntime().halt(1);

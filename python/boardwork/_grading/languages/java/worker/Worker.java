@@ -36,10 +36,10 @@ public final class Worker {
     }
   }
 
-  private void bind(Map<String, String> names) {
+  private void bind(Aliases aliases) {
     for (int i = 0; i < pieces.length; i++) {
-      Class<?> type = classes.get(names.getOrDefault(PIECES[i], PIECES[i]));
-      pieces[i] = type == null ? null : new Piece(PIECES[i], type, names);
+      Class<?> type = classes.get(aliases.getClassName(PIECES[i]));
+      pieces[i] = type == null ? null : new Piece(PIECES[i], type, aliases);
     }
   }
 
@@ -162,12 +162,12 @@ public final class Worker {
       parent.send(Map.of("ready", true));
       parent.send(outline);
       while (true) {
-        List<String> words = Arrays.asList(parent.receive().split(" "));
-        if (words.get(0).equals("bind")) {
-          worker.bind(Channel.names(words));
+        Map<String, Object> message = parent.receive();
+        if (message.get("command").equals("bind")) {
+          worker.bind(new Aliases(message));
         } else {
           ByteBuffer exchange = file.map(FileChannel.MapMode.READ_WRITE, 0, file.size());
-          parent.send(worker.run(exchange, Integer.parseInt(words.get(1))));
+          parent.send(worker.run(exchange, (Integer) message.get("count")));
         }
       }
     } finally {

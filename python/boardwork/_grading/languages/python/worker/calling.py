@@ -6,29 +6,28 @@ import sys
 import zlib
 from collections.abc import Callable, Iterable
 from types import FunctionType, MethodType
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple
 
-if TYPE_CHECKING:
-    from boardwork._grading.languages.python.worker import (
-        grids,
-        inspection,
-        loading,
-        protocol,
-        surroundings,
-        values,
-    )
-else:
-    import grids
-    import inspection
-    import loading
-    import protocol
-    import surroundings
-    import values
+from . import grids, inspection, loading, protocol, surroundings, values
 
-BOARD_METHODS = ("get_game_state", "move_o", "move_x")
 CLASSES = ("FBoard", *protocol.PIECES)
 STATES = {"UNFINISHED": protocol.UNFINISHED, "X_WON": protocol.X_WON, "O_WON": protocol.O_WON}
 COLORS = {"BLACK": protocol.BLACK, "WHITE": protocol.WHITE}
+
+
+class Aliases(NamedTuple):
+    """The worker's copy of `run/aliases.py`, which describes the fields."""
+
+    classes: dict[str, str]
+    methods: dict[str, dict[str, str]]
+    constructors: dict[str, str]
+    orders: dict[str, list[int]]
+    colors: list[dict[str, str]]
+    edition_methods: dict[str, dict[str, str]]
+    module: str
+
+    def get_method(self, cls: str, method: str) -> str:
+        return self.methods.get(cls, {}).get(method, method)
 
 
 def encode(value: object) -> int:
@@ -50,16 +49,29 @@ def read(piece: object, name: str) -> object:
 
 
 def _renamed(function: Any, names: dict[str, str]) -> Callable[..., dict[str, object]]:
-    """A function that reads other attributes. `getattr` would add half to the cost of each call."""
+    """A copy of a function in which `.move_x` is, say, `.move_fox`. Calling `getattr` for each
+    request instead makes an exhaustive run measurably slower."""
     code = function.__code__
     code = code.replace(co_names=tuple(names.get(it, it) for it in code.co_names))
     return FunctionType(code, function.__globals__)
 
 
+def add_methods(cls: type | None, aliases: dict[str, str]) -> None:
+    """Gives a class each usual name, such as `getColumn`, for its own method, such as `getCol`."""
+    for usual, own in aliases.items():
+        if cls is not None and hasattr(cls, own):
+            setattr(cls, usual, getattr(cls, own))
+
+
+def _reorder(cls: Any, order: list[int] | None) -> Callable[..., object]:
+    """A constructor that takes (row, column, colour), for a class that takes them in this order."""
+    return (lambda *given: cls(*(given[number] for number in order))) if order else cls
+
+
 class Caller:
     def __init__(self, importer: loading.Importer, entries: list[tuple[str, str]]) -> None:
         self.importer, self.entries = importer, entries
-        self.names: dict[str, str] = {}
+        self.aliases = Aliases({}, {}, {}, {}, [], {}, "")
         self.objects: list[Any] = [None] * 4
         self.given = [(0, 0)] * 2
         """By slot: the numbers of a piece's kind and colour."""
@@ -71,7 +83,7 @@ class Caller:
     def load(self) -> None:
         self.modules = self.importer.load(self.entries)
         self.classes = inspection.classes(self.modules)
-        self.bind(self.names)
+        self.bind(self.aliases)
 
     def reload(self) -> None:
         """Stands in for a new process. If it goes worse than at first, the parent starts one."""
@@ -81,35 +93,24 @@ class Caller:
         if len(self.importer.errors) > len(errors):
             os._exit(1)
 
-    def bind(self, names: dict[str, str]) -> None:
-        """Finds each of the assignment's names, or what the parent says stands for it."""
-        self.names = names
-        own = {it: self.classes.get(names.get(it, it)) for it in CLASSES}
-        pieces = {it: own[it] for it in protocol.PIECES}
-        for name, other in names.items():
-            cls, _, method = name.partition(".")
-            owner = self.classes.get(cls) if method == "__init__" else pieces.get(cls)
-            if method and owner is not None and hasattr(owner, other):
-                setattr(owner, method, getattr(owner, other))
-        methods = {it: names.get(f"FBoard.{it}", it) for it in BOARD_METHODS}
+    def bind(self, aliases: Aliases) -> None:
+        """Looks up the assignment's classes, methods and colours under their aliases."""
+        self.aliases = aliases
+        own = {name: self.classes.get(aliases.classes.get(name, name)) for name in CLASSES}
+        for name, method in aliases.constructors.items():
+            add_methods(self.classes.get(name), {"__init__": method})
+        for piece in protocol.PIECES:
+            add_methods(own[piece], aliases.methods.get(piece, {}))
         self.run: Callable[..., dict[str, object]] = MethodType(
-            _renamed(Caller._run, methods), self
+            _renamed(Caller._run, aliases.methods.get("FBoard", {})), self
         )
         self.board: Any = own["FBoard"]
-        self.pieces = [
-            self._constructor(own[it], names.get(f"{it}.order")) for it in protocol.PIECES
-        ]
-        self.colors = [self._color(names.get(it, f"Color.{it}")) for it in COLORS]
+        self.pieces = [_reorder(own[piece], aliases.orders.get(piece)) for piece in protocol.PIECES]
+        self.colors = [self._find_color(**alias) for alias in aliases.colors]
         self.shared = inspection.SharedData(self.modules)
 
-    def _constructor(self, cls: Any, order: str | None) -> Callable[..., object]:
-        """`order` has a digit for each parameter: 0 for the row, 1 the column, 2 the colour."""
-        return (lambda *given: cls(*(given[int(it)] for it in order))) if order else cls
-
-    def _color(self, name: str) -> object:
-        """A class's constant, or without a class a string."""
-        cls, _, constant = name.rpartition(".")
-        return getattr(self.classes.get(cls), constant, None) if cls else sys.intern(constant)
+    def _find_color(self, owner: str | None, name: str) -> object:
+        return getattr(self.classes.get(owner), name, None) if owner else sys.intern(name)
 
     def outline(self) -> dict[str, object]:
         own = {n: cls for n, cls in self.classes.items() if cls.__module__ in self.importer.modules}

@@ -3,13 +3,9 @@
 import enum
 import marshal
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from boardwork._grading.languages.python.worker import protocol, values
-else:
-    import protocol
-    import values
+from . import protocol, values
 
 EIGHT = range(8)
 _MEMORY = 2_000_000

@@ -2,13 +2,9 @@
 
 import enum
 from types import FunctionType, MemberDescriptorType, ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from boardwork._grading.languages.python.worker import grids, values
-else:
-    import grids
-    import values
+from . import grids, values
 
 
 def rebound(modules: list[ModuleType]) -> dict[str, Any]:
@@ -50,7 +46,7 @@ def outline(cls: type, own: dict[str, Any], *, is_rebound: bool) -> dict[str, ob
         "constructors": [_method("", members.get("__init__"))],
         "constants": constants,
         "bases": [name for name, base in own.items() if _extends(cls, base)],
-        "rebound": is_rebound,
+        "is_rebound": is_rebound,
         "file": code.co_filename if code else "",
         "line": code.co_firstlineno if code else 0,
     }

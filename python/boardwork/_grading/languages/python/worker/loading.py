@@ -11,12 +11,8 @@ from collections.abc import Callable, Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import module_from_spec, spec_from_file_location
 from types import CodeType, FrameType, ModuleType
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from boardwork._grading.languages.python.worker import notebook
-else:
-    import notebook
+from . import notebook
 
 BINDINGS = (ast.ClassDef, ast.FunctionDef, ast.Import, ast.ImportFrom, ast.Assign, ast.AnnAssign)
 

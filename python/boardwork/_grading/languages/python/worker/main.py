@@ -1,108 +1,95 @@
-"""Loads a Python submission, and obeys the parent. `run/worker.py` describes the exchange.
-
-This runs as a script, beside its modules.
-"""
-
-import sys
-
-AT_START = set(sys.modules)
+"""Loads a Python submission, and obeys the parent's commands. `run/worker.py` lists them."""
 
 import array
 import json
 import mmap
 import os
 import queue
+import sys
 import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, BinaryIO
 
+from . import PRELOADED, calling, clocks, inspection, loading, probing, surroundings
+
 if TYPE_CHECKING:
-    from boardwork._grading.languages.python.worker import (
-        calling,
-        clocks,
-        inspection,
-        loading,
-        probing,
-        surroundings,
-        testing,
-    )
-else:
-    import calling
-    import clocks
-    import inspection
-    import loading
-    import probing
-    import surroundings
+    from .pytest_runner import Runner
+
+Message = dict[str, Any]
 
 
-def listen(commands: BinaryIO, inbox: "queue.SimpleQueue[str]") -> None:
-    """Passes commands on. If the parent goes, so does this process, even from an endless loop."""
+def listen(commands: BinaryIO, inbox: "queue.SimpleQueue[Message]") -> None:
+    """Passes commands to the main thread. If the parent ends, this ends the worker too, even while
+    the student's code is in an endless loop."""
     for line in commands:
-        inbox.put(line.decode())
+        inbox.put(json.loads(line))
     if sys.platform != "win32":
         os.killpg(0, 9)
     os._exit(0)
 
 
-def run(caller: calling.Caller, exchange: BinaryIO, count: int) -> dict[str, object]:
+def run_batch(caller: calling.Caller, exchange: BinaryIO, count: int) -> Message:
     memory = memoryview(mmap.mmap(exchange.fileno(), 0))
     requests = bytes(memory[8 * count : 14 * count])
-    # Bytes are quicker to go through than an array, but cannot be negative.
+    # Iterating over bytes is faster than over an array, but bytes cannot be negative.
     numbers = requests if requests.isascii() else array.array("b", requests)
     return caller.run(numbers, memory[: 8 * count].cast("Q"))
 
 
-def start_tester(
-    job: dict[str, Any], reply: Callable[[dict[str, object]], None], receive: Callable[[], str]
-) -> "testing.Tester":
-    """Only this imports pytest, which takes longer than all the rest."""
-    sys.path.append(job["tests"]["site"])
-    if not TYPE_CHECKING:
-        import testing
-    return testing.Tester(job["tests"]["units"], job["tests"]["is_own"], reply, receive)
+def make_runner(
+    tests: Message, send: Callable[[Message], None], receive: Callable[[], Message]
+) -> "Runner":
+    """Only a worker for tests imports pytest, which takes longer than all the rest of its start."""
+    sys.path.append(tests["site"])
+    from .pytest_runner import Runner
+
+    return Runner(tests["units"], tests["is_own"], send, receive)
 
 
-def main() -> None:
+def serve() -> None:
     job = json.loads(sys.argv.pop())
     exchange = open(sys.argv.pop(), "r+b")  # noqa: SIM115
+    sys.argv[:] = [job["entries"][0][1]]
     commands, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "w", encoding="ascii")
-    inbox: queue.SimpleQueue[str] = queue.SimpleQueue()
+    inbox: queue.SimpleQueue[Message] = queue.SimpleQueue()
     threading.Thread(target=listen, args=(commands, inbox), daemon=True).start()
 
-    def reply(message: dict[str, object]) -> None:
+    def send(message: Message) -> None:
         replies.write(json.dumps(message) + "\n")
         replies.flush()
 
-    tester = start_tester(job, reply, inbox.get) if job["tests"] else None
+    runner = make_runner(job["tests"], send, inbox.get) if job["tests"] else None
     for standard in (0, 1, 2):
         os.dup2(os.open(os.devnull, os.O_RDWR), standard)
     surroundings.silence()
     clocks.skip_sleeps()
     surroundings.set_limits(job["memory"], job["file_size"])
-    surroundings.make_way(job["path"], job["later_path"], set(sys.modules) - AT_START)
-    reply({"ready": True})
+    surroundings.set_import_path(job["path"], job["later_path"], set(sys.modules) - PRELOADED)
+    send({"ready": True})
     skip = {(file, line) for file, line in job["skip"]}
-    importer = loading.Importer(job["root"], skip, lambda place: reply({"at": place}))
+    importer = loading.Importer(job["root"], skip, lambda place: send({"at": place}))
     caller = calling.Caller(importer, job["entries"])
-    reply(caller.outline())
+    send(caller.outline())
     while True:
-        command, _, rest = inbox.get().strip().partition(" ")
-        if command == "bind":
-            caller.bind(dict(word.split("=") for word in rest.split()))
-        elif command == "look":
-            reply(inspection.members(caller.objects[0], caller.shared.changes()))
-        elif command == "test" and tester:
-            tester.run(caller, *rest.split())
-        elif command == "run":
-            reply(run(caller, exchange, int(rest)))
-        else:
-            prober = probing.Prober(caller)
-            reply((prober.trace if command == "trace" else prober.cure)(json.loads(rest)))
+        message = inbox.get()
+        match message.pop("command"):
+            case "bind":
+                caller.bind(calling.Aliases(**message["aliases"]))
+            case "run":
+                send(run_batch(caller, exchange, message["count"]))
+            case "inspect":
+                send(inspection.members(caller.objects[0], caller.shared.changes()))
+            case "trace":
+                send(probing.Prober(caller).trace(message))
+            case "cure":
+                send(probing.Prober(caller).cure(message))
+            case "test" if runner:
+                runner.run(caller, **message)
 
 
-if __name__ == "__main__":
+def main() -> None:
     try:
-        main()
+        serve()
     except BaseException:
         sys.excepthook(*sys.exc_info())
     os._exit(1)

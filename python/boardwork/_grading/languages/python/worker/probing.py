@@ -8,24 +8,9 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from boardwork._grading.languages.python.worker import (
-        calling,
-        curing,
-        editing,
-        grids,
-        loading,
-        tracing,
-    )
-else:
-    import calling
-    import curing
-    import editing
-    import grids
-    import loading
-    import tracing
+from . import calling, curing, editing, grids, loading, tracing
 
 KEPT = 400
 """How many of a call's events, from its end, go to the parent."""

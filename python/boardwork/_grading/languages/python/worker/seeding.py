@@ -9,13 +9,9 @@ import threading
 import weakref
 from collections.abc import Callable, Sequence
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-if TYPE_CHECKING:
-    from boardwork._grading.languages.python.worker import calling, protocol
-else:
-    import calling
-    import protocol
+from . import calling, protocol
 
 Call = Callable[[], object]
 Hook = Callable[[Any, Sequence[Any], Call], object]
@@ -34,36 +30,43 @@ _LOST = -1
 """The number of a game that is not known, because a test has set the board up by hand."""
 
 
-class Verdict(NamedTuple):
-    """As in `src/grading/seeds.rs`. With no `right` answer, it is open or unknown."""
+class Answers(NamedTuple):
+    """The answers that the parent offers for one call: `SeededAnswers` in
+    `src/grading/seeds.rs`."""
 
-    right: int = 0
-    may_raise: int = 0
-    next: int = _LOST
-    wrong: dict[int, int] = {}  # noqa: RUF012
+    by_mode: dict[str, int]
+    by_fault: dict[str, int]
+    may_raise: bool
+    next_game: int
+
+    @property
+    def right(self) -> int:
+        """0 if the assignment leaves the answer open, or if the game is unknown."""
+        return self.by_mode.get("right", 0)
+
+
+_NO_ANSWERS = Answers({}, {}, False, _LOST)
 
 
 class Oracle:
-    """Asks the parent about each call, once."""
+    """Asks the parent about each call that a test makes, and caches the replies."""
 
-    def __init__(self, ask: Callable[[str], str]) -> None:
+    def __init__(self, ask: Callable[[tuple[int, ...]], list[dict[str, Any]]]) -> None:
         self._ask, self._lock = ask, threading.Lock()
-        self._known: dict[tuple[int, ...], Verdict] = {}
+        self._cache: dict[tuple[int, ...], Answers] = {}
 
-    def verdict(self, *question: object) -> Verdict:
-        numbers = tuple(it for it in question if type(it) is int and abs(it) < 1 << 31)
-        if len(numbers) < len(question):
-            return Verdict()
-        if numbers not in self._known:
+    def look_up(self, *call: object) -> Answers:
+        numbers = tuple(number for number in call if type(number) is int and abs(number) < 1 << 31)
+        if len(numbers) < len(call):
+            return _NO_ANSWERS
+        if numbers not in self._cache:
             with self._lock:
-                reply = self._ask(" ".join(map(str, numbers)))
-            self._known[numbers] = Verdict()
-            for entry in filter(None, reply.strip().split(";")):
-                about, facts = (it.split() for it in entry.split(":"))
-                wrong = {int(a): int(b) for a, b in (it.split("=") for it in facts[3:])}
-                right, may_raise, after = map(int, facts[:3])
-                self._known[tuple(map(int, about))] = Verdict(right, may_raise, after, wrong)
-        return self._known[numbers]
+                entries = self._ask(numbers)
+            self._cache[numbers] = _NO_ANSWERS
+            for entry in entries:
+                key = tuple(entry.pop("call"))
+                self._cache[key] = Answers(**entry)
+        return self._cache[numbers]
 
 
 class _Notes:
@@ -95,24 +98,30 @@ class _Thread(threading.local):
 
 
 class Seeder:
-    """Wraps the methods that the assignment names, for one run. `run/testing.py` has the modes."""
+    """Wraps the methods that the assignment names, for one run. `suites/runner.py` has the
+    modes."""
 
     def __init__(self, oracle: Oracle, caller: calling.Caller, mode: str, fault: int) -> None:
-        self.faults_met: set[int] = set()
-        self._oracle, self._caller, self._mode, self._fault = oracle, caller, mode, fault
+        self.faults_reached: set[int] = set()
+        self._oracle, self._caller, self._mode, self._fault = oracle, caller, mode, str(fault)
         self._notes = _Notes()
         self._thread = _Thread()
         self._kinds: dict[type, int] = {}
 
     def wrap_classes(self, module: ModuleType) -> None:
         """A test may import a file under a second name, so each module gets this."""
-        names = self._caller.names
-        found = {name: vars(module).get(names.get(name, name)) for name in calling.CLASSES}
+        aliases = self._caller.aliases
+        found = {
+            name: vars(module).get(aliases.classes.get(name, name)) for name in calling.CLASSES
+        }
         for name, cls in found.items():
             if isinstance(cls, type) and cls.__module__ == module.__name__:
                 hooks = self._board_hooks() if name == "FBoard" else self._piece_hooks(name, cls)
                 for method, hook in hooks.items():
-                    self._wrap(cls, names.get(f"{name}.{method}", method), hook)
+                    own = aliases.get_method(name, method)
+                    if method == "__init__":
+                        own = aliases.constructors.get(name, own)
+                    self._wrap(cls, own, hook)
 
     def copiers(self) -> dict[str, object]:
         """Stand-ins for the functions of `copy`, with which a copy goes on with the same game."""
@@ -155,10 +164,10 @@ class Seeder:
 
         setattr(cls, name, member.getter(wrapper) if isinstance(member, property) else wrapper)
 
-    def _verdict(self, *question: object) -> Verdict:
-        verdict = self._oracle.verdict(*question)
-        self.faults_met.update(verdict.wrong)
-        return verdict
+    def _look_up(self, *call: object) -> Answers:
+        answers = self._oracle.look_up(*call)
+        self.faults_reached.update(map(int, answers.by_fault))
+        return answers
 
     def _board_hooks(self) -> dict[str, Hook]:
         return {
@@ -175,11 +184,11 @@ class Seeder:
     def _move(self, operation: int, board: object, arguments: Sequence[int], call: Call) -> object:
         if self._mode == "wrong":
             return not call()
-        verdict = self._verdict(operation, self._notes.get(board, _LOST), *arguments)
-        seeded, is_legal = verdict.wrong.get(self._fault), verdict.right == protocol.TRUE
+        answers = self._look_up(operation, self._notes.get(board, _LOST), *arguments)
+        seeded, is_legal = answers.by_fault.get(self._fault), answers.right == protocol.TRUE
         if seeded and is_legal:
             return _VALUES[seeded]
-        if self._mode == "right" and verdict.right:
+        if self._mode == "right" and answers.right:
             if is_legal:  # The student's helpers are to see the move too.
                 with contextlib.suppress(Exception):
                     call()
@@ -189,18 +198,18 @@ class Seeder:
         if bool(answer) != is_legal:
             self._notes.put(board, _LOST)
             return answer
-        self._notes.put(board, verdict.next if verdict.right else _LOST)
+        self._notes.put(board, answers.next_game if answers.right else _LOST)
         return _VALUES[seeded] if seeded else answer
 
     def _state(self, board: object, _: Sequence[object], call: Call) -> object:
         if self._mode == "wrong":
             return "X_WON" if call() == "UNFINISHED" else "UNFINISHED"
         game = self._notes.get(board, _LOST)
-        right = self._oracle.verdict(protocol.GET_STATE, game, protocol.UNFINISHED).right
+        right = self._oracle.look_up(protocol.GET_STATE, game, protocol.UNFINISHED).right
         answer = _VALUES[right] if self._mode == "right" and right else call()
         word = calling.STATES.get(answer, 0) if isinstance(answer, str) else 0
-        verdict = self._verdict(protocol.GET_STATE, game if word == right else _LOST, word)
-        return _VALUES[verdict.wrong[self._fault]] if self._fault in verdict.wrong else answer
+        answers = self._look_up(protocol.GET_STATE, game if word == right else _LOST, word)
+        return _VALUES[answers.by_fault[self._fault]] if self._fault in answers.by_fault else answer
 
     def _piece_hooks(self, name: str, cls: type) -> dict[str, Hook]:
         self._kinds[cls] = protocol.PIECES.index(name)
@@ -213,31 +222,29 @@ class Seeder:
     def _make_piece(
         self, name: str, piece: object, arguments: Sequence[object], call: Call
     ) -> None:
-        order = self._caller.names.get(f"{name}.order", "012")
+        order = self._caller.aliases.orders.get(name, [0, 1, 2])
         if len(arguments) != len(order):
             call()
             return
-        given = [arguments[order.index(it)] for it in "012"]
+        given = [arguments[order.index(number)] for number in range(3)]
         numbers = self._numbers(given)
         if self._mode != "right" or not all(type(it) is int for it in numbers):
             call()
-        elif not self._verdict(protocol.GET_ROW, protocol.PIECES.index(name), *numbers).right:
+        elif not self._look_up(protocol.GET_ROW, protocol.PIECES.index(name), *numbers).right:
             call()
             raise ValueError("no such piece can be made")
         else:
             try:
                 call()
             except Exception:  # Its answers will be those for the square that it was given.
-                type(piece).__init__(piece, *([3, 3, given[2]][int(it)] for it in order))
+                type(piece).__init__(piece, *([3, 3, given[2]][number] for number in order))
         self._notes.put(piece, (given, self._getters(piece)))
 
     def _getters(self, piece: object) -> list[object]:
         name, values = protocol.PIECES[self._kinds.get(type(piece), 0)], []
         for getter in _GETTERS:
             try:
-                values.append(
-                    calling.read(piece, self._caller.names.get(f"{name}.{getter}", getter))
-                )
+                values.append(calling.read(piece, self._caller.aliases.get_method(name, getter)))
             except Exception:
                 values.append(None)
         return values
@@ -262,26 +269,17 @@ class Seeder:
         if operation == protocol.CAN_KILL and len(arguments) == 1:
             arguments = self._numbers(self._place(arguments[0]))
         kind = self._kinds.get(type(piece))
-        verdict = self._verdict(operation, kind, *self._numbers(place), *arguments)
-        if self._fault in verdict.wrong:
-            return self._value(verdict.wrong[self._fault], place[-1])
-        if self._mode == "own" or not verdict.right:
+        answers = self._look_up(operation, kind, *self._numbers(place), *arguments)
+        if self._fault in answers.by_fault:
+            return self._value(answers.by_fault[self._fault], place[-1])
+        if self._mode not in answers.by_mode:
             return call()
-        if self._mode == "wrong":
-            return self._value(_contrary(verdict.right), place[-1])
-        if verdict.may_raise:
+        if self._mode == "right" and answers.may_raise:
             call()
-        return self._value(verdict.right, place[-1])
+        return self._value(answers.by_mode[self._mode], place[-1])
 
     def _value(self, word: int, own_color: object) -> object:
         if word in _VALUES:
             return _VALUES[word]
         color: Any = self._caller.colors[word - protocol.BLACK]
         return type(own_color)[color.name] if isinstance(own_color, enum.Enum) else color
-
-
-def _contrary(word: int) -> int:
-    if word & 0xFF == protocol.NUMBER:
-        return word ^ 1 << 8
-    pair = (protocol.FALSE, protocol.TRUE) if word in _VALUES else (protocol.BLACK, protocol.WHITE)
-    return sum(pair) - word

@@ -47,7 +47,7 @@ def set_limits(memory: int, file_size: int) -> None:
             resource.setrlimit(kind, (limit, limit))
 
 
-def make_way(path: list[str], later_path: list[str], ours: Iterable[str]) -> None:
+def set_import_path(path: list[str], later_path: list[str], ours: Iterable[str]) -> None:
     """Puts `path` before the standard library, and `later_path` after it. Then forgets each module
     that we imported and that the student has one of, such as `queue`."""
     here, sys.path[:1] = sys.path[0], path

@@ -5,13 +5,9 @@ import builtins
 import contextlib
 import copy
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-if TYPE_CHECKING:
-    from boardwork._grading.languages.python.worker import editing, values
-else:
-    import editing
-    import values
+from . import editing, values
 
 HOOK = "_boardwork_saw"
 LIMIT = 20_000

@@ -1,4 +1,4 @@
-"""Runs one file of tests with pytest. `run/testing.py` describes the exchange."""
+"""Runs one file of tests with pytest. `suites/runner.py` describes the exchange."""
 
 import copy
 import gc
@@ -9,17 +9,11 @@ import unittest
 import zlib
 from collections.abc import Callable
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pytest
 
-if TYPE_CHECKING:
-    from boardwork._grading.languages.python.worker import calling, loading, seeding, surroundings
-else:
-    import calling
-    import loading
-    import seeding
-    import surroundings
+from . import calling, loading, seeding, surroundings
 
 Send = Callable[[dict[str, object]], None]
 
@@ -34,13 +28,13 @@ def _key(name: str) -> str:
     return f"{zlib.crc32(name.encode(errors='replace')):x}"
 
 
-class Tester:
+class Runner:
     def __init__(
-        self, units: list[str], is_own: bool, send: Send, receive: Callable[[], str]
+        self, units: list[str], is_own: bool, send: Send, receive: Callable[[], Any]
     ) -> None:
-        def ask(question: str) -> str:
-            send({"ask": question})
-            return receive()
+        def ask(call: tuple[int, ...]) -> Any:
+            send({"ask": call})
+            return receive()["calls"]
 
         self._units, self._is_own, self._send = units, is_own, send
         self._oracle = seeding.Oracle(ask)
@@ -54,9 +48,11 @@ class Tester:
             vars(runner)["main"] = lambda *_, **__: None
         gc.freeze()  # Or each collection would go through all of pytest.
 
-    def run(self, caller: calling.Caller, mode: str, fault: str, unit: str, *skip: str) -> None:
+    def run(
+        self, caller: calling.Caller, unit: int, mode: str, fault: int, skip: list[str]
+    ) -> None:
         importer, path, folder = caller.importer, sys.path[:], os.getcwd()
-        seeder = seeding.Seeder(self._oracle, caller, mode, int(fault))
+        seeder = seeding.Seeder(self._oracle, caller, mode, fault)
         importer.on_import = lambda _: None
         self._restart_chance()
         surroundings.silence()
@@ -67,7 +63,7 @@ class Tester:
             for module in caller.modules:
                 seeder.wrap_classes(module)
         stand_ins = _stand_in(caller)
-        file = os.path.join(importer.root, self._units[int(unit)])
+        file = os.path.join(importer.root, self._units[unit])
         sys.path.insert(0, os.path.dirname(file))
         if not self._is_own:  # The student may have a `helpers.py` too.
             for name in os.listdir(sys.path[0]):
@@ -84,31 +80,30 @@ class Tester:
                 del sys.modules[name]
         sys.path[:] = path
         os.chdir(folder)
-        self._send({"done": sorted(seeder.faults_met)})
+        self._send({"done": sorted(seeder.faults_reached)})
 
-    def _options(self, file: str, root: str, fault: str) -> list[str]:
+    def _options(self, file: str, root: str, fault: int) -> list[str]:
         """pytest's own importer explains a failed `assert`, and ours survives a bad statement."""
         top = root if self._is_own else os.path.dirname(file)
         options = [*_OPTIONS, "-c", os.devnull, f"--rootdir={top}", f"--confcutdir={top}"]
         options.append("--assert=plain" if self._is_own else "--assert=rewrite")
         if os.path.basename(file).count(".") > 1:  # No `import` could name it.
             options.append("--import-mode=importlib")
-        return options if int(fault) < 0 else [*options, "-x"]
+        return options if fault < 0 else [*options, "-x"]
 
 
 def _stand_in(caller: calling.Caller) -> list[str]:
     """Gives the student's classes to `import boardwork`, and to an import by the prescribed name
     of a class or file where there is no such file. Returns the names of those modules."""
     classes = dict(caller.classes)
-    meant = {it: name for it, name in caller.names.items() if it.isidentifier() and name in classes}
+    meant = {usual: own for usual, own in caller.aliases.classes.items() if own in classes}
     for wanted, name in meant.items():
         classes[wanted] = classes[name]
         vars(sys.modules[classes[name].__module__]).setdefault(wanted, classes[name])
-    for name, own in caller.names.items():
-        cls, _, method = name.partition(":")
-        if hasattr(classes.get(cls), own) and not hasattr(classes[cls], method):
-            setattr(classes[cls], method, getattr(classes[cls], own))
-    modules = {"boardwork", caller.names.get("module:", "boardwork"), *meant}
+    for name, methods in caller.aliases.edition_methods.items():
+        cls = classes.get(name)
+        calling.add_methods(cls, {m: own for m, own in methods.items() if not hasattr(cls, m)})
+    modules = {"boardwork", caller.aliases.module, *meant}
     names = [it for it in modules if it not in sys.modules]
     for name in names:
         sys.modules[name] = module = ModuleType(name)

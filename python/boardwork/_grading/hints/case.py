@@ -1,0 +1,48 @@
+"""What an assignment tells the search for hints about one fault."""
+
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+from boardwork._grading.run.exam import Check, ExamFault
+
+Kind = Literal["refused", "accepted", "answer", "damage", "shared", "raised", "stuck", "crashed"]
+"""
+- `refused`, `accepted`: the call said no where yes was right, or the reverse.
+- `answer`: the call returned some other wrong value.
+- `damage`: an earlier call changed the object wrongly.
+- `shared`: different objects share their data.
+- `raised`, `stuck`, `crashed`: the call raised, never returned, or ended its worker.
+"""
+
+ListChecks = Callable[[], list[Check]]
+"""Returns the core checks, with their right answers."""
+
+_KINDS: dict[str, Kind] = {
+    "refused": "refused",
+    "accepted": "accepted",
+    "not_made": "damage",
+    "damage": "damage",
+    "raised": "raised",
+    "raised_after_move": "raised",
+    "stuck": "stuck",
+    "died": "crashed",
+    "out_of_memory": "crashed",
+    "out_of_disk": "crashed",
+}
+
+
+class Case(NamedTuple):
+    fault: ExamFault
+    kind: Kind
+    cls: str
+    method: str
+    """The student's names for the class and the method to blame."""
+    blamed: list[int]
+    """The indices in the fault's script of the calls to trace, the likeliest first."""
+    noun: str
+    """What the method accepts or refuses, such as "the move"."""
+
+
+def classify(symptom: str) -> Kind:
+    """The kind of case that an exam's symptom usually means."""
+    return _KINDS.get(symptom, "answer")
