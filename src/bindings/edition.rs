@@ -34,7 +34,7 @@ impl FromPyObject<'_, '_> for Rules {
         if let Ok(name) = value.cast::<PyString>() {
             return Edition::named(&name.to_string_lossy()).map(Self).map_err(value_error);
         }
-        let found = own().iter().find(|(_, rules)| value.is(rules)).map(|it| Self(it.0));
+        let found = own().iter().find(|(_, rules)| value.is(rules)).map(|entry| Self(entry.0));
         found.ok_or_else(|| {
             let error = wrong_type(&value, "rules", "a string");
             let other_way = "An edition of FBoard from load_rules will do too";
@@ -49,7 +49,8 @@ impl<'py> IntoPyObject<'py> for Rules {
     type Error = PyErr;
 
     fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
-        let found = own().iter().find(|it| it.0 == self.0).map(|it| it.1.bind(py).clone());
+        let found =
+            own().iter().find(|entry| entry.0 == self.0).map(|entry| entry.1.bind(py).clone());
         found.map_or_else(|| self.0.name.into_bound_py_any(py), Ok)
     }
 }

@@ -183,7 +183,7 @@ mod tests {
     }
 
     #[test]
-    fn the_double_step_edition_adds_a_leap_and_takes_away_a_row() {
+    fn double_step_pawns_move_two_squares_and_never_stand_on_the_back_row() {
         for color in Color::BOTH {
             assert_eq!(moves(Kind::Pawn, color, Edition::DoubleStep), 56 + 8);
             let pawns = pieces(Kind::Pawn, color).filter(|p| p.may_exist(Edition::DoubleStep));

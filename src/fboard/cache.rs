@@ -20,7 +20,7 @@ impl<T> Cache<T> {
     }
 
     pub fn get(&self, edition: &'static Edition) -> Option<Arc<T>> {
-        self.lock().iter().find(|it| it.0 == edition).map(|it| Arc::clone(&it.1))
+        self.lock().iter().find(|entry| entry.0 == edition).map(|entry| Arc::clone(&entry.1))
     }
 
     /// No lock is held while `make` runs, so that [`Cache::get`] never waits for it.
@@ -28,7 +28,7 @@ impl<T> Cache<T> {
         self.get(edition).unwrap_or_else(|| {
             let value = Arc::new(make());
             let mut values = self.lock();
-            values.retain(|it| it.0 != edition);
+            values.retain(|entry| entry.0 != edition);
             values.insert(0, (edition, Arc::clone(&value)));
             values.truncate(KEPT);
             value

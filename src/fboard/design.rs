@@ -75,7 +75,7 @@ impl Design {
 }
 
 fn require_distinct(part: &'static str, list: &[Coordinates]) -> Result<(), DesignError> {
-    match list.iter().enumerate().find(|&(place, it)| list[..place].contains(it)) {
+    match list.iter().enumerate().find(|&(place, item)| list[..place].contains(item)) {
         Some((_, &repeated)) => Err(DesignError::Repeated(part, repeated)),
         None if list.is_empty() => Err(DesignError::Empty(part)),
         None => Ok(()),
@@ -90,14 +90,14 @@ fn squares(part: &'static str, list: &[Coordinates]) -> Result<SquareSet, Design
 
 fn require_a_game(edition: &'static Edition) -> Result<(), DesignError> {
     let start = Position::start(edition);
-    let strays: Vec<_> = start.o().iter().filter(|&it| !edition.is_playable(it)).collect();
+    let strays: Vec<_> = start.o().iter().filter(|&square| !edition.is_playable(square)).collect();
     match (&strays[..], start.state()) {
         ([_, _, _, _], _) => Err(DesignError::XOnOtherColor(start.x())),
         ([stray, ..], _) => Err(DesignError::OOnOtherColor(*stray)),
         _ if start.o().contains(start.x()) => Err(DesignError::OnAnO(start.x())),
         (_, State::XWon) => Err(DesignError::AlreadyWon),
         (_, State::OWon) => Err(DesignError::AlreadyTrapped),
-        _ if !edition.goal.iter().any(|it| edition.is_playable(it)) => {
+        _ if !edition.goal.iter().any(|square| edition.is_playable(square)) => {
             Err(DesignError::GoalOnOtherColor)
         }
         _ if !can_x_win(start) => Err(DesignError::GoalShutOff),
@@ -113,13 +113,15 @@ fn can_x_win(start: Position) -> bool {
             return true;
         }
         let next = position.all_moves().map(|mv| position.after(mv));
-        waiting.extend(next.filter(|&it| !std::mem::replace(&mut seen[index::of(it)], true)));
+        waiting.extend(
+            next.filter(|&successor| !std::mem::replace(&mut seen[index::of(successor)], true)),
+        );
     }
     false
 }
 
 #[test]
-fn a_built_in_edition_is_a_sound_design() {
+fn built_in_editions_are_valid_designs() {
     for edition in Edition::ALL {
         let design = Design::of(edition);
         assert_eq!(design.build("copy").map(Design::of), Ok(design));

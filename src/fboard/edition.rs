@@ -81,8 +81,8 @@ impl Edition {
 
     /// How many moves x needs from `square` to its goal, on an empty board.
     pub fn steps_to_goal(&self, square: Square) -> i8 {
-        let goal = self.goal.iter().filter(|&it| self.is_playable(it));
-        goal.map(|it| square.distance(it)).min().unwrap_or(0)
+        let goal = self.goal.iter().filter(|&target| self.is_playable(target));
+        goal.map(|target| square.distance(target)).min().unwrap_or(0)
     }
 
     /// Whether a piece of `side` may step that many rows and columns, edges and other pieces aside.

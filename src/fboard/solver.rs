@@ -193,7 +193,7 @@ mod tests {
         ] {
             let winners: Vec<_> =
                 placements(edition).map(|at| outcome(at, to_move).map(|(side, _)| side)).collect();
-            let count = |winner| winners.iter().filter(|&&it| it == winner).count();
+            let count = |winner| winners.iter().filter(|&&actual| actual == winner).count();
             assert_eq!(winners.len(), 1_006_880);
             assert_eq!([Some(Side::X), Some(Side::O), None].map(count), counts);
             assert_eq!(outcome(Position::start(edition), to_move), Some((Side::O, plies)));
@@ -214,7 +214,7 @@ mod tests {
                     next.push(position);
                 }
                 let outcomes: Vec<_> =
-                    next.into_iter().map(|it| outcome(it, side.other())).collect();
+                    next.into_iter().map(|successor| outcome(successor, side.other())).collect();
                 let wins = outcomes.iter().flatten().filter(|(winner, _)| *winner == side);
                 let best = wins.min().copied().or_else(|| {
                     outcomes.iter().copied().collect::<Option<Vec<_>>>()?.into_iter().max()

@@ -71,7 +71,7 @@ fn notation_round_trips() {
 }
 
 #[test]
-fn each_fault_in_a_text_has_its_own_error() {
+fn each_notation_mistake_has_its_own_error() {
     use NotationError::*;
     let square = Square::new((0, 0)).unwrap();
     for (text, error) in [
@@ -97,7 +97,7 @@ proptest! {
     })]
 
     #[test]
-    fn damaged_text_is_refused_or_read_as_written(
+    fn corrupted_text_is_rejected_or_parsed_as_written(
         at in 0..24usize,
         cut in 0..3usize,
         patch in "[xoXO0-9/ ]{0,3}|\\PC{0,2}",

@@ -69,6 +69,6 @@ fn negate(answer: Answer) -> Answer {
 }
 
 /// A row and a column, each clamped to ±100. All squares that far off the board behave alike.
-pub(super) fn coordinates(row: i32, column: i32) -> (i8, i8) {
+pub(super) fn clamp_coordinates(row: i32, column: i32) -> (i8, i8) {
     [row, column].map(|index| i8::try_from(index.clamp(-100, 100)).unwrap_or(100)).into()
 }

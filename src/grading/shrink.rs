@@ -22,7 +22,8 @@ pub fn shrink<T: Copy>(
         let mut end = length.saturating_sub(1);
         while end > 0 && tries.next().is_some() {
             let fewer = [&best[..end.saturating_sub(size)], &best[end..]].concat();
-            let shorter = attempt(fewer).filter(|it| !it.is_empty() && it.len() < best.len());
+            let shorter =
+                attempt(fewer).filter(|items| !items.is_empty() && items.len() < best.len());
             let stride = if shorter.is_some() || size > DETOUR { size } else { 1 };
             best = shorter.unwrap_or(best);
             end = end.saturating_sub(stride).min(best.len() - 1);
@@ -34,7 +35,10 @@ pub fn shrink<T: Copy>(
 }
 
 #[test]
-fn only_what_is_needed_stays() {
-    let shows = |items: &Vec<u32>| [3, 400, 401].iter().all(|needed| items.contains(needed));
-    assert_eq!(shrink((0..1000).collect(), |items| Some(items).filter(shows)), [3, 400, 401, 999]);
+fn shrink_keeps_only_the_needed_items_and_the_last() {
+    let has_fault = |items: &Vec<u32>| [3, 400, 401].iter().all(|needed| items.contains(needed));
+    assert_eq!(
+        shrink((0..1000).collect(), |items| Some(items).filter(has_fault)),
+        [3, 400, 401, 999]
+    );
 }

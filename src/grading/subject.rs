@@ -39,7 +39,7 @@ pub trait Subject {
     fn workers(&self) -> usize;
 
     /// Hears how far a long run has come.
-    fn progress(&mut self, done: usize, total: usize);
+    fn report_progress(&mut self, done: usize, total: usize);
 
     /// The answers to one batch.
     fn ask(&mut self, batch: Vec<Request>, purpose: Purpose) -> Vec<Answer> {
@@ -56,7 +56,8 @@ pub trait Subject {
         let batch: Vec<_> = std::iter::once(load).chain(calls).collect();
         let length = batch.len();
         let answers = self.ask(batch, purpose);
-        let is_cut = answers.len() < length && !answers.last().is_some_and(|it| it.is_fatal());
+        let is_cut =
+            answers.len() < length && !answers.last().is_some_and(|answer| answer.is_fatal());
         (answers.into_iter().skip(1).collect(), is_cut)
     }
 }

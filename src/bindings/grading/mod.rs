@@ -70,13 +70,13 @@ pub fn examine_board(
 /// The core checks of an FBoard, with their right answers.
 #[pyfunction(name = "_board_checks")]
 pub fn board_checks(edition: Rules) -> Vec<Check> {
-    fboard::checks(edition.0)
+    fboard::list_checks(edition.0)
 }
 
 /// The name of each rule that calls can test in an edition of FBoard.
 #[pyfunction(name = "_board_rules")]
 pub fn board_rules(edition: Rules) -> Vec<&'static str> {
-    fboard::triable(edition.0).into_iter().map(fboard::Rule::name).collect()
+    fboard::list_testable_rules(edition.0).into_iter().map(fboard::Rule::name).collect()
 }
 
 /// Examines the chess pieces with these class names.
@@ -95,7 +95,7 @@ pub fn examine_pieces(
 /// The core checks of the piece with this name, with their right answers.
 #[pyfunction(name = "_piece_checks")]
 pub fn piece_checks(edition: &str, name: &str) -> PyResult<Vec<Check>> {
-    Ok(pieces::checks(parse(name)?, parse(edition)?))
+    Ok(pieces::list_checks(parse(name)?, parse(edition)?))
 }
 
 /// Whether the piece with this name gives back the row and column that it was made with.

@@ -74,7 +74,7 @@ impl Subject for PythonSubject {
         self.workers.max(1)
     }
 
-    fn progress(&mut self, done: usize, total: usize) {
+    fn report_progress(&mut self, done: usize, total: usize) {
         self.call(|subject| subject.call_method1("progress", (done, total)).map(drop));
     }
 }

@@ -2,11 +2,13 @@
 
 use rustc_hash::FxHashSet;
 
-use super::blame::{Charges, Start, is_unrelated, other_edition};
+use super::blame::{Charges, Start, detect_other_edition, is_unrelated};
 use super::model::{Rule, Script, requests};
 use super::scripts::tour::{self, TourProgress};
-use super::scripts::{Family, Toured, brief, core, plan, usual_core};
-use super::search::{Account, Evidence, Mode, Runner};
+use super::scripts::{
+    Family, TourCounts, build_core_checks, drop_state_checks, get_core_checks, plan,
+};
+use super::search::{Evidence, Investigator, Mode, Runner};
 use crate::fboard::{Edition, Position, Side};
 use crate::grading::Subject;
 use crate::grading::outcome::{Caveats, Coverage, Observation, Outcome};
@@ -16,10 +18,13 @@ use crate::square::{Square, SquareSet};
 const DETOURS: usize = 4;
 
 /// The rules that an edition gives a way to try. In one where x is never trapped, o never wins.
-pub fn triable(edition: &'static Edition) -> Vec<Rule> {
+pub fn list_testable_rules(edition: &'static Edition) -> Vec<Rule> {
     let start = Position::start(edition);
-    let ideal = Evidence::ideal(start, &usual_core(edition));
-    Rule::ALL.into_iter().filter(|&rule| ideal.shows(rule, &Charges::default(), &ideal)).collect()
+    let ideal = Evidence::ideal(start, &get_core_checks(edition));
+    Rule::ALL
+        .into_iter()
+        .filter(|&rule| ideal.has_tested(rule, &Charges::default(), &ideal))
+        .collect()
 }
 
 /// Grades `subject` against one edition.
@@ -29,65 +34,70 @@ pub fn examine<S: Subject>(
     exhaustive: bool,
 ) -> Outcome<S::CallResult> {
     let start = Position::start(edition);
-    let mut runner = Runner::new(Account::new(subject, start));
-    let scripts = usual_core(edition);
+    let mut runner = Runner::new(Investigator::new(subject, start));
+    let scripts = get_core_checks(edition);
     let ideal = Evidence::ideal(start, &scripts);
-    runner.run_core(scripts.iter().map(|it| brief(start, it)).collect(), Mode::Core);
+    runner.run_core(
+        scripts.iter().map(|script| drop_state_checks(start, script)).collect(),
+        Mode::Core,
+    );
     let mut other_edition = None;
-    if !runner.account.charges.is_empty() {
+    if !runner.investigator.charges.is_empty() {
         runner.coverage.clear();
-        other_edition = runner.watch_core(scripts.to_vec());
+        other_edition = runner.run_core_with_snapshots(scripts.to_vec());
     }
     let is_core_cut = runner.out_of_time;
     if runner.can_search_wider(&ideal) {
         runner.search_wider(exhaustive);
     }
-    let Runner { mut account, coverage, tour, out_of_time, .. } = runner;
-    let was_cut = is_core_cut || account.replayer.was_cut;
-    let is_worn =
-        account.replayer.distrusts && !account.charges.any(|it| it.rule == Rule::Independent);
-    let reading = account.reading.take().unwrap_or_default();
-    let has_right_start = reading.start.grid == Some(start.into());
+    let Runner { mut investigator, coverage, tour, out_of_time, .. } = runner;
+    let hit_clock_limit = is_core_cut || investigator.replayer.hit_clock_limit;
+    let needed_restart = investigator.replayer.always_reloads
+        && !investigator.charges.any(|charge| charge.rule == Rule::Independent);
+    let reader = investigator.reader.take().unwrap_or_default();
+    let has_right_start = reader.start.grid == Some(start.into());
     // A wrong start earns no points that the right one would lose: with an o missing, x can reach
     // a goal that the trails of the others would shut.
-    let within_reach = (account.start != start)
-        .then(|| Evidence::ideal(start, &core(start, &account.known.obstacles)));
-    let is_shown = |&rule: &Rule| {
-        let shows = |evidence: &Evidence| evidence.shows(rule, &account.charges, &ideal);
-        let shows = shows(&account.evidence) && within_reach.iter().all(shows)
+    let within_reach = (investigator.start != start).then(|| {
+        Evidence::ideal(start, &build_core_checks(start, &investigator.known_failures.obstacles))
+    });
+    let is_tested = |&rule: &Rule| {
+        let has_tested =
+            |evidence: &Evidence| evidence.has_tested(rule, &investigator.charges, &ideal);
+        let has_tested = has_tested(&investigator.evidence) && within_reach.iter().all(has_tested)
             || rule == Rule::Start && has_right_start;
-        shows && !was_cut && !account.unsteady.contains(rule)
+        has_tested && !hit_clock_limit && !investigator.flaky.contains(rule)
     };
     let name = |rule: Rule| rule.name().into();
-    let toured = tour.into_iter().flat_map(|tour| count_tour(tour.toured));
+    let counts = tour.into_iter().flat_map(|tour| count_tour(tour.counts));
     Outcome {
-        tested: Rule::ALL.into_iter().filter(is_shown).map(name).collect(),
+        tested: Rule::ALL.into_iter().filter(is_tested).map(name).collect(),
         flaky: Rule::ALL
             .into_iter()
-            .filter(|&rule| account.unsteady.contains(rule))
+            .filter(|&rule| investigator.flaky.contains(rule))
             .map(name)
             .collect(),
-        faults: account.charges.faults(&mut account.replayer, &reading),
+        faults: investigator.charges.build_faults(&mut investigator.replayer, &reader),
         other_edition: other_edition.map(|edition| edition.name),
-        caveats: Caveats { hit_clock_limit: was_cut, out_of_time, needed_restart: is_worn },
-        coverage: coverage.into_values().chain(toured).collect(),
-        samples: account
+        caveats: Caveats { hit_clock_limit, out_of_time, needed_restart },
+        coverage: coverage.into_values().chain(counts).collect(),
+        samples: investigator
             .samples
             .scripts()
             .iter()
             .map(|script| requests(script).collect())
             .collect(),
-        observations: observe_start(reading.start, start),
+        observations: observe_start(reader.start, start),
     }
 }
 
-fn count_tour(toured: Toured) -> [Coverage; 2] {
+fn count_tour(counts: TourCounts) -> [Coverage; 2] {
     [
-        Coverage { name: "exhaustive_moves", done: toured.moves, planned: toured.all_moves },
+        Coverage { name: "exhaustive_moves", done: counts.moves, planned: counts.all_moves },
         Coverage {
             name: "exhaustive_positions",
-            done: toured.positions,
-            planned: toured.all_positions,
+            done: counts.positions,
+            planned: counts.all_positions,
         },
     ]
 }
@@ -117,47 +127,51 @@ impl<S: Subject> Runner<'_, S> {
 
     /// Runs the core of a faulty class with snapshots, from the start that it really has and round
     /// the moves that it cannot make. Returns the edition that it implements instead, if any.
-    fn watch_core(&mut self, scripts: Vec<Script>) -> Option<&'static Edition> {
-        let (right, edition) = (self.account.start, self.account.start.edition());
-        self.account.begin_again(right);
-        let real = self.account.reading.as_ref().map(|it| it.start).unwrap_or_default();
+    fn run_core_with_snapshots(&mut self, scripts: Vec<Script>) -> Option<&'static Edition> {
+        let (right, edition) = (self.investigator.start, self.investigator.start.edition());
+        self.investigator.reset(right);
+        let real = self.investigator.reader.as_ref().map(|reader| reader.start).unwrap_or_default();
         let mut done: FxHashSet<_> = scripts.iter().cloned().collect();
         self.run_core(scripts, Mode::Watched);
-        let other = other_edition(&mut self.account.replayer, edition, real);
-        if self.account.charges.any(|it| it.rule == Rule::Start)
+        let other = detect_other_edition(&mut self.investigator.replayer, edition, real);
+        if self.investigator.charges.any(|charge| charge.rule == Rule::Start)
             && real.position(edition) != Some(right)
         {
             // All else that went wrong was judged from a position that the board did not have.
-            self.account.charges.retain(|it| it.rule == Rule::Start);
-            self.account.begin_again(right);
-            let is_another_game = other.is_some_and(|it| is_unrelated(Position::start(it), right));
+            self.investigator.charges.retain(|charge| charge.rule == Rule::Start);
+            self.investigator.reset(right);
+            let is_another_game =
+                other.is_some_and(|detected| is_unrelated(Position::start(detected), right));
             match real.position(edition) {
-                Some(position) if !is_another_game => self.account.begin_again(position),
+                Some(position) if !is_another_game => self.investigator.reset(position),
                 _ => return other,
             }
             done.clear();
         }
         for _ in 0..DETOURS {
-            if !self.account.known.obstacles.update() && !done.is_empty() {
+            if !self.investigator.known_failures.obstacles.update() && !done.is_empty() {
                 break;
             }
-            let mut scripts = core(self.account.start, &self.account.known.obstacles);
+            let mut scripts = build_core_checks(
+                self.investigator.start,
+                &self.investigator.known_failures.obstacles,
+            );
             scripts.retain(|script| done.insert(script.clone()));
             self.run_core(scripts, Mode::Watched);
         }
-        self.account.known.obstacles.update();
+        self.investigator.known_failures.obstacles.update();
         other
     }
 
     /// Its scripts need the right start, and boards that do not spoil each other.
     fn can_search_wider(&self, ideal: &Evidence) -> bool {
-        let Account { charges, evidence, .. } = &self.account;
-        !charges.any(|it| matches!(it.rule, Rule::Start | Rule::Independent))
+        let Investigator { charges, evidence, .. } = &self.investigator;
+        !charges.any(|charge| matches!(charge.rule, Rule::Start | Rule::Independent))
             && Side::BOTH.into_iter().any(|side| evidence.works(side, charges, ideal))
     }
 
     fn search_wider(&mut self, exhaustive: bool) {
-        let edition = self.account.start.edition();
+        let edition = self.investigator.start.edition();
         let plan = plan(edition);
         for &(family, _) in plan.iter() {
             self.count(family).planned += 1;
@@ -165,7 +179,9 @@ impl<S: Subject> Runner<'_, S> {
         self.run(plan.iter().map(|(family, script)| (Some(*family), script.clone())), Mode::Wider);
         if exhaustive {
             self.tour = Some(TourProgress::new(edition));
-            tour::with_games(edition, |games| self.run(games.map(|it| (None, it)), Mode::Wider));
+            tour::with_games(edition, |games| {
+                self.run(games.map(|script| (None, script)), Mode::Wider);
+            });
         }
     }
 }

@@ -13,7 +13,7 @@ mod seeds;
 #[cfg(test)]
 mod tests;
 
-pub use exam::{examine, triable};
+pub use exam::{examine, list_testable_rules};
 pub use model::Rule;
-pub use scripts::checks;
+pub use scripts::list_checks;
 pub use seeds::BoardSeeds;

@@ -3,10 +3,10 @@
 use rustc_hash::FxHashMap;
 use strum::{EnumIter, IntoEnumIterator, IntoStaticStr};
 
-use super::model::{Action, BOARDS, Board, Expected, Method, Rule, Step, wrapped};
-use super::scripts::usual_core;
+use super::model::{Action, BOARDS, Board, Expected, Method, Rule, Step, wrap_around};
+use super::scripts::get_core_checks;
 use crate::fboard::{Attempt, Edition, Position, Refusal, Side, State};
-use crate::grading::seeds::{SeededAnswers, Seeds, coordinates};
+use crate::grading::seeds::{SeededAnswers, Seeds, clamp_coordinates};
 use crate::grading::{Answer, Operation};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumIter, IntoStaticStr)]
@@ -69,16 +69,16 @@ enum SeededFault {
 
 /// What a board has been through, as far as any fault depends on it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Game {
+struct GameHistory {
     board: Board,
     /// Whether the last `move_x` was refused.
     was_x_refused: bool,
 }
 
-impl Game {
+impl GameHistory {
     fn after(self, step: Step) -> Self {
         let was_x_refused = match step.call.method() {
-            Method::Move(Side::X) => !step.builds(),
+            Method::Move(Side::X) => !step.changes_state(),
             _ => self.was_x_refused,
         };
         Self { board: step.board_after(), was_x_refused }
@@ -87,12 +87,14 @@ impl Game {
 
 impl SeededFault {
     /// What a faulty board answers, where that is wrong.
-    fn answer(self, game: Game, step: Step) -> Option<Answer> {
+    fn answer(self, game: GameHistory, step: Step) -> Option<Answer> {
         match step.expected {
             Expected::Move(_) => self.refuses(game, step).then_some(Answer::Bool(false)),
             Expected::Refusal(_) if self == Self::RefusalIsNone => Some(Answer::Nothing),
             Expected::Refusal(_) => self.accepts(step).then_some(Answer::Bool(true)),
-            Expected::State(State::Unfinished) => self.announces(game.board).map(Answer::State),
+            Expected::State(State::Unfinished) => {
+                self.find_false_win(game.board).map(Answer::State)
+            }
             Expected::State(state) => {
                 self.misses(state).then_some(Answer::State(State::Unfinished))
             }
@@ -100,7 +102,7 @@ impl SeededFault {
         }
     }
 
-    fn refuses(self, game: Game, step: Step) -> bool {
+    fn refuses(self, game: GameHistory, step: Step) -> bool {
         let Expected::Move(mv) = step.expected else { return false };
         let (rows, columns) = mv.from.step_to(mv.to);
         match (self, mv.side) {
@@ -109,7 +111,7 @@ impl SeededFault {
             (Self::OMissesLowerColumns, Side::O) => columns < 0,
             (Self::OMissesHigherColumns, Side::O) => columns > 0,
             (Self::TakesTurns, side) => game.board.last_side() == Some(side),
-            (Self::SquareStaysTaken, _) => game.board.left.iter().any(|it| it.contains(mv.to)),
+            (Self::SquareStaysTaken, _) => game.board.left.iter().any(|left| left.contains(mv.to)),
             (Self::RefusalMovesX, Side::X) => game.was_x_refused,
             _ => false,
         }
@@ -123,7 +125,7 @@ impl SeededFault {
             return false;
         };
         let (rows, columns) = (from.0.abs_diff(to.0), from.1.abs_diff(to.1));
-        let is_on_x = wrapped(to).contains(step.board.position.x());
+        let is_on_x = wrap_around(to).contains(step.board.position.x());
         let is_only_reason = step.other_reasons().is_empty();
         match (self, side, why) {
             // With no check of the edges, an index past the end raises before any other check.
@@ -132,7 +134,7 @@ impl SeededFault {
                 step.other_reasons().with(Rule::Occupied).len() == 1 || to.0.max(to.1) > 7
             }
             (Self::OComesFromOffTheBoard, _, Refusal::SourceOffBoard) => {
-                from.0.max(from.1) > 7 || !(wrapped(from) & step.board.position.o()).is_empty()
+                from.0.max(from.1) > 7 || !(wrap_around(from) & step.board.position.o()).is_empty()
             }
             _ if !is_only_reason => false,
             (Self::XMovesStraight, Side::X, Refusal::NotDiagonal)
@@ -151,7 +153,7 @@ impl SeededFault {
     }
 
     /// The win that it sees in a game that goes on.
-    fn announces(self, board: Board) -> Option<State> {
+    fn find_false_win(self, board: Board) -> Option<State> {
         let (position, edition) = (board.position, board.position.edition());
         let (reach, ways_out) =
             (edition.x_reach(position.x()), position.targets(Side::X, position.x()));
@@ -172,16 +174,16 @@ impl SeededFault {
 /// and then the arguments of a move, or the state that the student's own board reports.
 pub struct BoardSeeds {
     faults: Vec<SeededFault>,
-    games: Vec<Game>,
-    numbers: FxHashMap<Game, usize>,
+    games: Vec<GameHistory>,
+    numbers: FxHashMap<GameHistory, usize>,
 }
 
 impl BoardSeeds {
     /// Those that a test can notice in this edition, as one of the core's scripts does.
     pub fn new(edition: &'static Edition) -> Self {
-        let new = Game { board: Board::new(Position::start(edition)), was_x_refused: false };
+        let new = GameHistory { board: Board::new(Position::start(edition)), was_x_refused: false };
         let mut calls = Vec::new();
-        for script in usual_core(edition).iter() {
+        for script in get_core_checks(edition).iter() {
             let mut games = [new; BOARDS];
             for &call in script {
                 let game = &mut games[call.slot()];
@@ -189,14 +191,14 @@ impl BoardSeeds {
                 calls.push((std::mem::replace(game, game.after(step)), step));
             }
         }
-        let shows = |fault: &SeededFault| {
+        let is_detectable = |fault: &SeededFault| {
             calls.iter().any(|&(game, step)| fault.answer(game, step).is_some())
         };
-        let faults = SeededFault::iter().filter(shows).collect();
+        let faults = SeededFault::iter().filter(is_detectable).collect();
         Self { faults, games: vec![new], numbers: FxHashMap::from_iter([(new, 0)]) }
     }
 
-    fn number(&mut self, game: Game) -> usize {
+    fn assign_number(&mut self, game: GameHistory) -> usize {
         *self.numbers.entry(game).or_insert_with(|| {
             self.games.push(game);
             self.games.len() - 1
@@ -206,14 +208,16 @@ impl BoardSeeds {
     fn find_answers(&mut self, operation: Operation, arguments: &[i32]) -> Option<SeededAnswers> {
         let (&number, rest) = arguments.split_first()?;
         let (action, own) = match (operation, rest) {
-            (Operation::MoveX, &[a, b]) => (Action::Move(Attempt::X(coordinates(a, b))), None),
+            (Operation::MoveX, &[a, b]) => {
+                (Action::Move(Attempt::X(clamp_coordinates(a, b))), None)
+            }
             (Operation::MoveO, &[a, b, c, d]) => {
-                (Action::Move(Attempt::O(coordinates(a, b), coordinates(c, d))), None)
+                (Action::Move(Attempt::O(clamp_coordinates(a, b), clamp_coordinates(c, d))), None)
             }
             (Operation::GetState, &[own]) => (Action::State, Some(u64::try_from(own).ok()?.into())),
             _ => return None,
         };
-        let game = usize::try_from(number).ok().and_then(|it| self.games.get(it)).copied();
+        let game = usize::try_from(number).ok().and_then(|index| self.games.get(index)).copied();
         let known = game.map(|game| (game, game.board.step(action.into())));
         let right = known.map(|(_, step)| step.expected.answer());
         // A test may put the pieces in place by hand. A win is then known only from the board's word.
@@ -225,7 +229,7 @@ impl BoardSeeds {
         };
         let answers = self.faults.iter().map(answer).enumerate();
         let by_fault = answers.filter_map(|(number, answer)| Some((number, answer?))).collect();
-        let next_game = known.map_or(0, |(game, step)| self.number(game.after(step)));
+        let next_game = known.map_or(0, |(game, step)| self.assign_number(game.after(step)));
         Some(SeededAnswers {
             by_fault,
             next_game,
@@ -249,7 +253,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_game_is_followed_from_move_to_move() {
+    fn seeded_answers_follow_a_game_from_move_to_move() {
         let mut seeds = BoardSeeds::new(Edition::DEFAULT);
         let mut faults_of = |operation, arguments: &[i32]| {
             let answers = seeds.find_answers(operation, arguments).unwrap();

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::scripts::{Obstacles, core};
+use super::scripts::{Obstacles, build_core_checks};
 use super::{Rule, examine};
 use crate::chess::{self, Kind};
 use crate::fboard::{Attempt, Edition, Position, Refusal, Side, State};
@@ -27,22 +27,22 @@ enum Slip {
     /// x starts on (0, 5).
     StartsElsewhere,
     /// The first `move_x` that is refused makes it refuse all others.
-    Sulks,
+    RefusalBlocksX,
 }
 
 #[derive(Clone, Copy)]
-struct Board {
+struct FakeBoard {
     position: Position,
     trail: SquareSet,
     last_side: Option<Side>,
-    is_sulking: bool,
+    is_x_blocked: bool,
 }
 
 /// A class with these slips, whose grid is transposed and upside down.
-struct Class {
+struct FakeClass {
     slips: Vec<Slip>,
-    start: Board,
-    boards: [Board; 4],
+    start: FakeBoard,
+    boards: [FakeBoard; 4],
     /// How many in 1,000 of its answers are any word at all.
     noise: u16,
     rng: Rng,
@@ -51,18 +51,19 @@ struct Class {
     /// Whether the time limit has passed.
     is_slow: bool,
     /// How many boards one process can make.
-    stamina: usize,
+    board_limit: usize,
     made: usize,
     calls: usize,
 }
 
-impl Class {
+impl FakeClass {
     fn new(edition: &'static Edition, slips: &[Slip]) -> Self {
         let mut position = Position::start(edition);
         if slips.contains(&Slip::StartsElsewhere) {
             position = Position::unchecked(edition, Square::new((0, 5)).unwrap(), position.o());
         }
-        let start = Board { position, trail: SquareSet::EMPTY, last_side: None, is_sulking: false };
+        let start =
+            FakeBoard { position, trail: SquareSet::EMPTY, last_side: None, is_x_blocked: false };
         Self {
             slips: slips.to_vec(),
             start,
@@ -71,7 +72,7 @@ impl Class {
             rng: Rng::with_seed(0),
             batches: usize::MAX,
             is_slow: false,
-            stamina: usize::MAX,
+            board_limit: usize::MAX,
             made: 0,
             calls: 0,
         }
@@ -81,7 +82,7 @@ impl Class {
         let (board, side) = (&mut self.boards[slot], attempt.side());
         let has = |slip| self.slips.contains(&slip);
         if has(Slip::TakesTurns) && board.last_side == Some(side)
-            || board.is_sulking && side == Side::X
+            || board.is_x_blocked && side == Side::X
         {
             return Answer::Bool(false);
         }
@@ -108,14 +109,14 @@ impl Class {
                 Answer::Bool(true)
             }
             _ => {
-                board.is_sulking |= side == Side::X && has(Slip::Sulks);
+                board.is_x_blocked |= side == Side::X && has(Slip::RefusalBlocksX);
                 Answer::Bool(false)
             }
         }
     }
 
     fn look(&self, slot: usize, column: i8) -> Answer {
-        let Board { position, trail, .. } = self.boards[slot];
+        let FakeBoard { position, trail, .. } = self.boards[slot];
         let marker = |row| match Square::new((row, column)) {
             Some(square) if trail.contains(square) => 1,
             Some(square) => position.side_at(square).map_or(0, |side| 1 + side as u8),
@@ -138,7 +139,7 @@ impl Class {
             Operation::MoveX => self.play(slot, Attempt::X((a, b))),
             Operation::MoveO => self.play(slot, Attempt::O((a, b), (c, d))),
             Operation::GetState => Answer::State(self.boards[slot].position.state()),
-            Operation::NewBoard if self.made == self.stamina => Answer::Raised(2),
+            Operation::NewBoard if self.made == self.board_limit => Answer::Raised(2),
             Operation::NewBoard => {
                 (self.boards[slot], self.made) = (self.start, self.made + 1);
                 Answer::Other(true, 0)
@@ -151,7 +152,7 @@ impl Class {
     }
 }
 
-impl Subject for Class {
+impl Subject for FakeClass {
     type CallResult = ();
 
     fn describe_last_call(&mut self) {}
@@ -178,16 +179,16 @@ impl Subject for Class {
         2
     }
 
-    fn progress(&mut self, _: usize, _: usize) {}
+    fn report_progress(&mut self, _: usize, _: usize) {}
 }
 
-fn examined(mut class: Class) -> Outcome<()> {
+fn run_exam(mut class: FakeClass) -> Outcome<()> {
     let edition = class.start.position.edition();
     examine(&mut class, edition, false)
 }
 
-fn with(slips: &[Slip]) -> Outcome<()> {
-    examined(Class::new(Edition::DEFAULT, slips))
+fn run_exam_with(slips: &[Slip]) -> Outcome<()> {
+    run_exam(FakeClass::new(Edition::DEFAULT, slips))
 }
 
 /// Each slip, and the rule, method and symptom of the one fault that it is.
@@ -196,16 +197,16 @@ const SLIPS: [(Slip, (&str, &str, &str)); 7] = [
     (Slip::LeavesTrail, ("board-updates", "move_x", "damage")),
     (Slip::LandsOnO, ("occupied", "move_o", "accepted")),
     (Slip::TrapTestCrashes, ("o-wins", "move_o", "raised_after_move")),
-    (Slip::Sulks, ("no-side-effects", "move_x", "damage")),
+    (Slip::RefusalBlocksX, ("no-side-effects", "move_x", "damage")),
     (Slip::ClaimsMoves, ("return-values", "move_x", "value")),
     (Slip::DeniesMoves, ("return-values", "move_o", "moved_unreported")),
 ];
 
-fn faults(outcome: &Outcome<()>) -> Vec<(&str, &str, &str)> {
+fn list_faults(outcome: &Outcome<()>) -> Vec<(&str, &str, &str)> {
     outcome.faults.iter().map(|fault| (&*fault.rules[0], fault.method, fault.symptom)).collect()
 }
 
-fn untested(outcome: &Outcome<()>) -> Vec<&'static str> {
+fn list_untested(outcome: &Outcome<()>) -> Vec<&'static str> {
     let names = Rule::ALL.into_iter().map(Rule::name);
     names.filter(|&name| outcome.tested.iter().all(|tested| tested != name)).collect()
 }
@@ -215,12 +216,12 @@ fn count(outcome: &Outcome<()>, name: &str) -> usize {
 }
 
 #[test]
-fn a_correct_class_is_tried_on_every_move() {
+fn exhaustive_run_covers_every_position_and_move() {
     for (edition, figures) in
         Edition::ALL.into_iter().zip([(961_587, 6_849_027), (1_002_817, 10_326_464)])
     {
-        let outcome = examine(&mut Class::new(edition, &[]), edition, true);
-        assert_eq!(faults(&outcome), []);
+        let outcome = examine(&mut FakeClass::new(edition, &[]), edition, true);
+        assert_eq!(list_faults(&outcome), []);
         assert_eq!(
             (count(&outcome, "exhaustive_positions"), count(&outcome, "exhaustive_moves")),
             figures
@@ -229,33 +230,33 @@ fn a_correct_class_is_tried_on_every_move() {
 }
 
 #[test]
-fn the_core_alone_shows_every_rule_within_its_budget() {
+fn core_checks_test_every_rule_within_the_call_budget() {
     for edition in Edition::ALL {
-        let mut class = Class { is_slow: true, ..Class::new(edition, &[]) };
+        let mut class = FakeClass { is_slow: true, ..FakeClass::new(edition, &[]) };
         let outcome = examine(&mut class, edition, false);
-        assert_eq!((untested(&outcome), outcome.caveats.out_of_time), (vec![], true));
+        assert_eq!((list_untested(&outcome), outcome.caveats.out_of_time), (vec![], true));
         let form: usize = outcome.samples.iter().map(|script| script.0.len()).sum();
         assert!(class.calls + form <= 10_000, "{} + {form}", class.calls);
     }
 }
 
 #[test]
-fn the_core_traps_x_on_every_square_that_has_a_trap() {
+fn core_checks_trap_x_on_every_possible_square() {
     for edition in Edition::ALL {
         let traps = |positions: &mut dyn Iterator<Item = Position>| -> SquareSet {
-            positions.filter(|it| it.state() == State::OWon).map(Position::x).collect()
+            positions.filter(|position| position.state() == State::OWon).map(Position::x).collect()
         };
         let start = Position::start(edition);
         let [in_core, in_plan] = [
-            core(start, &Obstacles::default()),
-            super::scripts::plan(edition).iter().map(|it| it.1.clone()).collect(),
+            build_core_checks(start, &Obstacles::default()),
+            super::scripts::plan(edition).iter().map(|entry| entry.1.clone()).collect(),
         ]
         .map(|scripts| {
             traps(
                 &mut scripts
                     .iter()
-                    .flat_map(|it| super::model::follow(start, it))
-                    .map(|it| it.board.position),
+                    .flat_map(|script| super::model::follow(start, script))
+                    .map(|step| step.board.position),
             )
         });
         assert_eq!(in_core.to_string(), in_plan.to_string());
@@ -263,76 +264,83 @@ fn the_core_traps_x_on_every_square_that_has_a_trap() {
 }
 
 #[test]
-fn one_slip_is_one_fault_and_costs_no_other_rule() {
+fn one_bug_gives_one_fault_and_blocks_no_other_rule() {
     for (slip, fault) in SLIPS {
-        let outcome = with(&[slip]);
-        assert_eq!(faults(&outcome), [fault], "{slip:?}");
-        assert!(untested(&outcome).iter().all(|&rule| rule == fault.0), "{slip:?}");
+        let outcome = run_exam_with(&[slip]);
+        assert_eq!(list_faults(&outcome), [fault], "{slip:?}");
+        assert!(list_untested(&outcome).iter().all(|&rule| rule == fault.0), "{slip:?}");
     }
 }
 
 #[test]
-fn no_slip_hides_another() {
+fn two_bugs_give_two_faults() {
     for (place, (first, first_fault)) in SLIPS.into_iter().enumerate() {
         for (second, second_fault) in SLIPS.into_iter().skip(place + 1) {
-            let outcome =
-                examined(Class { is_slow: true, ..Class::new(Edition::DEFAULT, &[first, second]) });
-            assert_eq!(faults(&outcome), [first_fault, second_fault], "{first:?} and {second:?}");
+            let outcome = run_exam(FakeClass {
+                is_slow: true,
+                ..FakeClass::new(Edition::DEFAULT, &[first, second])
+            });
+            assert_eq!(
+                list_faults(&outcome),
+                [first_fault, second_fault],
+                "{first:?} and {second:?}"
+            );
         }
     }
 }
 
 #[test]
-fn a_class_that_takes_turns_is_graded_in_turns() {
-    let outcome = with(&[Slip::TakesTurns, Slip::LandsOnO]);
-    let rules: Vec<_> = faults(&outcome).iter().map(|fault| fault.0).collect();
+fn a_class_that_enforces_turns_is_graded_with_alternating_moves() {
+    let outcome = run_exam_with(&[Slip::TakesTurns, Slip::LandsOnO]);
+    let rules: Vec<_> = list_faults(&outcome).iter().map(|fault| fault.0).collect();
     assert_eq!(rules, ["no-turns", "no-turns", "occupied"]);
-    assert!(!untested(&outcome).contains(&"o-wins"));
+    assert!(!list_untested(&outcome).contains(&"o-wins"));
 }
 
 #[test]
-fn a_wrong_start_is_read_from_a_grid_that_is_turned_round() {
-    let start = with(&[Slip::StartsElsewhere]).observations;
+fn a_wrong_start_is_read_from_a_transposed_grid() {
+    let start = run_exam_with(&[Slip::StartsElsewhere]).observations;
     assert_eq!(start[0].squares, [(0, 5)]);
     assert_eq!(start[1].squares, [(7, 0), (7, 2), (7, 4), (7, 6)]);
 }
 
 #[test]
-fn scripts_are_short() {
-    let lengths = SLIPS.map(|(slip, _)| with(&[slip]).faults[0].script.0.len());
+fn fault_scripts_are_short() {
+    let lengths = SLIPS.map(|(slip, _)| run_exam_with(&[slip]).faults[0].script.0.len());
     assert_eq!(lengths, [2, 3, 3, 6, 3, 2, 2]);
 }
 
 #[test]
-fn a_process_that_wears_out_costs_nothing() {
-    for stamina in [300, 1000] {
-        let outcome = examined(Class { stamina, ..Class::new(Edition::DEFAULT, &[]) });
-        assert_eq!((faults(&outcome), outcome.caveats.needed_restart), (vec![], true));
-        assert!(untested(&outcome).is_empty());
+fn a_worker_that_needs_restarts_costs_no_points() {
+    for board_limit in [300, 1000] {
+        let outcome = run_exam(FakeClass { board_limit, ..FakeClass::new(Edition::DEFAULT, &[]) });
+        assert_eq!((list_faults(&outcome), outcome.caveats.needed_restart), (vec![], true));
+        assert!(list_untested(&outcome).is_empty());
     }
 }
 
 #[test]
-fn the_clock_running_out_is_never_a_fault_and_never_hides_one() {
+fn the_clock_limit_neither_causes_nor_hides_a_fault() {
     for batches in 1..40 {
-        let correct = examined(Class { batches, ..Class::new(Edition::DEFAULT, &[]) });
-        assert_eq!(faults(&correct), []);
-        let faulty = examined(Class { batches, ..Class::new(Edition::DEFAULT, &[Slip::LandsOnO]) });
-        assert!(faulty.faults.iter().all(|it| it.rules == ["occupied"]));
+        let correct = run_exam(FakeClass { batches, ..FakeClass::new(Edition::DEFAULT, &[]) });
+        assert_eq!(list_faults(&correct), []);
+        let faulty =
+            run_exam(FakeClass { batches, ..FakeClass::new(Edition::DEFAULT, &[Slip::LandsOnO]) });
+        assert!(faulty.faults.iter().all(|fault| fault.rules == ["occupied"]));
         assert!(!faulty.faults.is_empty() || faulty.tested.is_empty(), "after {batches} batches");
     }
 }
 
 #[test]
-fn any_answers_at_all_come_to_an_end_without_a_pass() {
+fn exams_terminate_and_do_not_pass_on_random_answers() {
     for (seed, noise) in (0..16).zip([30, 100, 300, 1000].into_iter().cycle()) {
-        let class = |batches| Class {
+        let class = |batches| FakeClass {
             noise,
             batches,
             rng: Rng::with_seed(seed),
-            ..Class::new(Edition::DEFAULT, &[])
+            ..FakeClass::new(Edition::DEFAULT, &[])
         };
-        let board = examined(class(600));
+        let board = run_exam(class(600));
         assert!(!board.faults.is_empty() || board.tested.len() < Rule::ALL.len());
         let pieces =
             pieces::examine(&mut class(200), chess::Edition::DEFAULT, &[Kind::Pawn, Kind::King]);

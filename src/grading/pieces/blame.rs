@@ -105,7 +105,8 @@ impl Causes {
         example: impl FnOnce() -> Example,
     ) {
         let (rule, method, symptom) = charge;
-        let known = self.0.iter().position(|it| (it.rules[0], it.method, it.symptom) == charge);
+        let known =
+            self.0.iter().position(|cause| (cause.rules[0], cause.method, cause.symptom) == charge);
         let place = known.unwrap_or_else(|| {
             let (rules, kinds, replies) = (vec![rule], Vec::new(), FxHashMap::default());
             self.0.push(Cause {
@@ -134,7 +135,7 @@ impl Causes {
     }
 
     /// Joins the faults that have one cause, as a slip in a base class gives each piece.
-    pub fn joined(self, edition: Edition) -> Vec<Cause> {
+    pub fn merge(self, edition: Edition) -> Vec<Cause> {
         let mut groups: Vec<Vec<Cause>> = self.0.into_iter().map(|fault| vec![fault]).collect();
         let pairs =
             |count| (0..count).flat_map(|later| (0..later).map(move |earlier| (earlier, later)));
@@ -144,11 +145,11 @@ impl Causes {
             let group = groups.remove(later);
             groups[earlier].extend(group);
         }
-        groups.into_iter().filter_map(join).collect()
+        groups.into_iter().filter_map(merge_group).collect()
     }
 }
 
-fn join(mut group: Vec<Cause>) -> Option<Cause> {
+fn merge_group(mut group: Vec<Cause>) -> Option<Cause> {
     group.sort_by_key(|fault| fault.kinds[0]);
     group.into_iter().reduce(|mut all, other| {
         all.count += other.count;
@@ -173,8 +174,8 @@ fn have_one_cause(some: &[Cause], others: &[Cause], edition: Edition) -> bool {
         return true;
     }
     let pairs = some.iter().flat_map(|a| others.iter().flat_map(move |b| [(a, b), (b, a)]));
-    let mut comparisons = pairs.flat_map(|(a, b)| a.compared_with(b, edition)).peekable();
-    let answers = |fault: &Cause| fault.replies.values().map(|it| it.meaning()).min();
+    let mut comparisons = pairs.flat_map(|(a, b)| a.compare_with(b, edition)).peekable();
+    let answers = |fault: &Cause| fault.replies.values().map(|reply| reply.meaning()).min();
     let may_join = some.len().max(others.len()) >= 3 && answers(first) == answers(other);
     (comparisons.peek().is_some() || may_join) && comparisons.all(|is_alike| is_alike)
 }
@@ -220,14 +221,18 @@ impl Cause {
     }
 
     /// For each wrong answer that `other`'s piece should not give either: whether it does.
-    fn compared_with(&self, other: &Self, edition: Edition) -> impl Iterator<Item = bool> {
+    fn compare_with(&self, other: &Self, edition: Edition) -> impl Iterator<Item = bool> {
         self.replies.iter().filter_map(move |(key, reply)| {
             let twin = Piece { kind: other.kinds[0], ..reply.piece };
             let should_agree = twin.may_exist(edition)
                 && reply.question.answer(twin, edition)
                     == reply.question.answer(reply.piece, edition);
-            should_agree
-                .then(|| other.replies.get(key).is_some_and(|it| it.meaning() == reply.meaning()))
+            should_agree.then(|| {
+                other
+                    .replies
+                    .get(key)
+                    .is_some_and(|twin_reply| twin_reply.meaning() == reply.meaning())
+            })
         })
     }
 }

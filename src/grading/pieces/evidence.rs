@@ -22,7 +22,7 @@ pub struct Evidence {
     /// The pieces whose getters have answered.
     pub read: FxHashSet<Kind>,
     /// The rules with wrong answers that may be another fault's doing, and so are not charged.
-    pub doubted: FxHashSet<Rule>,
+    pub inconclusive: FxHashSet<Rule>,
 }
 
 impl Evidence {
@@ -55,8 +55,8 @@ impl Evidence {
     }
 
     /// Whether the answers have shown `rule` kept, if it has no fault.
-    pub fn shows(&self, rule: Rule) -> bool {
-        !self.doubted.contains(&rule)
+    pub fn has_tested(&self, rule: Rule) -> bool {
+        !self.inconclusive.contains(&rule)
             && match rule {
                 Rule::Class(kind) => self.read.contains(&kind) && self.has_working_piece(),
                 Rule::Moves(kind) => self.works(kind, Method::CanMove),

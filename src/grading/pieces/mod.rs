@@ -15,6 +15,6 @@ mod seeds;
 use blame::{Example, Expected, Symptom};
 use call::{Call, Method};
 pub use exam::{examine, keeps_its_square};
-pub use questions::checks;
+pub use questions::list_checks;
 pub use rule::Rule;
 pub use seeds::PieceSeeds;

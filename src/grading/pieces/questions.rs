@@ -126,7 +126,7 @@ impl Reply {
     }
 
     /// Whether the assignment leaves room for this answer, even if it is not ours.
-    pub fn is_free(self) -> bool {
+    pub fn is_unspecified(self) -> bool {
         match (self.question, self.meaning()) {
             (Question::CanMove(_), Answer::Raised(_)) if self.question.is_off_the_board() => true,
             (_, Answer::Bool(_) | Answer::Raised(_)) => self.is_about_own_square(),
@@ -145,7 +145,7 @@ pub enum Scope {
 }
 
 /// Each piece of a kind.
-pub fn pieces(kind: Kind) -> impl Iterator<Item = Piece> + Clone {
+pub fn list_pieces(kind: Kind) -> impl Iterator<Item = Piece> + Clone {
     let on = move |color| {
         Square::all().map(move |square| Piece { kind, placed: Placed { square, color } })
     };
@@ -164,14 +164,15 @@ impl Scope {
     }
 
     /// The squares off the board to give to a constructor.
-    pub fn impossible_squares(self) -> impl Iterator<Item = Coordinates> {
+    pub fn list_invalid_squares(self) -> impl Iterator<Item = Coordinates> {
         let is_core = |at| matches!(at, (-1 | 8, 0) | (0, -1 | 8));
-        off_the_board().filter(move |&at| is_core(at) == (self == Self::Core))
+        list_off_board_squares().filter(move |&at| is_core(at) == (self == Self::Core))
     }
 
     /// The squares to ask `canMove` about. Off the board, the core keeps near the piece.
-    pub fn targets(self, piece: Piece) -> impl Iterator<Item = Coordinates> {
-        let outside = off_the_board().filter(move |&to| self == Self::Wider || is_near(piece, to));
+    pub fn list_targets(self, piece: Piece) -> impl Iterator<Item = Coordinates> {
+        let outside =
+            list_off_board_squares().filter(move |&to| self == Self::Wider || is_near(piece, to));
         Square::all().map(Square::coordinates).chain(outside)
     }
 
@@ -186,15 +187,15 @@ impl Scope {
 }
 
 /// The core's questions for one kind, each put to a new piece, with its own kind as the victims.
-pub fn checks(kind: Kind, edition: Edition) -> Vec<Check> {
-    let all = pieces(kind).filter(|piece| piece.may_exist(edition));
+pub fn list_checks(kind: Kind, edition: Edition) -> Vec<Check> {
+    let all = list_pieces(kind).filter(|piece| piece.may_exist(edition));
     let mut checks = Vec::new();
     for piece in all.clone().filter(|&piece| Scope::Core.has(piece)) {
         let kills = all
             .clone()
-            .filter(|it| Scope::Core.has_victim(piece, it.placed))
+            .filter(|victim| Scope::Core.has_victim(piece, victim.placed))
             .map(Question::CanKill);
-        let questions = Scope::Core.targets(piece).map(Question::CanMove).chain(kills);
+        let questions = Scope::Core.list_targets(piece).map(Question::CanMove).chain(kills);
         for question in questions.chain(Question::GETTERS) {
             let (script, right) = (question.script(piece), question.answer(piece, edition));
             let refusal = (script.len() - 1, question.rule(piece).name());
@@ -223,7 +224,7 @@ fn is_near(piece: Piece, to: Coordinates) -> bool {
 }
 
 /// A margin as wide as a knight's move, and a few squares far away.
-fn off_the_board() -> impl Iterator<Item = Coordinates> + Clone {
+fn list_off_board_squares() -> impl Iterator<Item = Coordinates> + Clone {
     let margin = [0, 1, 2, 3, 4, 5, 6, 7, -1, 8, -2, 9];
     let area = margin.into_iter().flat_map(move |row| margin.map(|column| (row, column)));
     area.filter(|&at| Square::new(at).is_none()).chain([(100, 0), (0, -100), (100, 100)])

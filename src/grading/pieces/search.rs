@@ -11,9 +11,9 @@ use crate::grading::{Answer, BATCH, Confirmations, LOAD, Purpose, Subject};
 use crate::square::Square;
 
 /// A piece, its method, and whether the square that it is given is on the board.
-type Sort = (Kind, Method, bool);
+type CallCategory = (Kind, Method, bool);
 
-fn sort(kind: Kind, call: Call) -> Sort {
+fn categorize(kind: Kind, call: Call) -> CallCategory {
     match call {
         Call::Make(_, kind, at, _) => (kind, call.method(), Square::new(at).is_some()),
         Call::CanMove(at) => (kind, call.method(), Square::new(at).is_some()),
@@ -29,9 +29,9 @@ pub struct Questioner<'a, S: Subject> {
     subject: &'a mut S,
     edition: Edition,
     /// The sorts of call that have cost a process. They are not made again.
-    lost: Vec<Sort>,
+    fatal_categories: Vec<CallCategory>,
     /// The ways of giving no answer that a new process has repeated.
-    failures: FxHashSet<Answer>,
+    confirmed_failures: FxHashSet<Answer>,
     confirmations: Confirmations<S::CallResult>,
     pub caveats: Caveats,
 }
@@ -41,8 +41,8 @@ impl<'a, S: Subject> Questioner<'a, S> {
         Self {
             subject,
             edition,
-            lost: Vec::new(),
-            failures: FxHashSet::default(),
+            fatal_categories: Vec::new(),
+            confirmed_failures: FxHashSet::default(),
             confirmations: Confirmations::default(),
             caveats: Caveats::default(),
         }
@@ -79,32 +79,35 @@ impl<'a, S: Subject> Questioner<'a, S> {
 
     /// Whether a new process fails on the last call too. Our own thousands of pieces can use up the
     /// files or the memory of an old one, and a call that was given up on may only be slow.
-    fn is_real(&mut self, script: &[Call], failure: Answer) -> bool {
-        if self.failures.contains(&failure) || !failure.is_fatal() && self.may_raise(script) {
+    fn is_reproducible(&mut self, script: &[Call], failure: Answer) -> bool {
+        if self.confirmed_failures.contains(&failure)
+            || !failure.is_fatal() && self.may_raise(script)
+        {
             return true;
         }
         let needed = if script.last() == Some(&Call::CanKill) { 2 } else { 1 };
         let short = [&script[..1], &script[script.len().saturating_sub(needed).max(1)..]].concat();
-        let is_real =
-            [&short[..], script].iter().any(|it| self.confirm(it).answer == Some(failure));
-        if is_real {
-            self.failures.insert(failure);
+        let is_reproducible =
+            [&short[..], script].iter().any(|calls| self.confirm(calls).answer == Some(failure));
+        if is_reproducible {
+            self.confirmed_failures.insert(failure);
         }
-        is_real
+        is_reproducible
     }
 
     /// One answer for each of `calls`, or `None` where the call was not made.
     pub fn run(&mut self, kind: Kind, calls: &[Call], purpose: Purpose) -> Vec<Option<Answer>> {
         let script_from = |index| {
-            (index..calls.len()).find(|&it| begins_script(calls[it])).unwrap_or(calls.len())
+            (index..calls.len()).find(|&start| begins_script(calls[start])).unwrap_or(calls.len())
         };
         let (mut answers, mut start) = (vec![None; calls.len()], 0);
         let (mut size, mut retried) = (BATCH, None);
         while start < calls.len() && !self.caveats.hit_clock_limit {
             let end = script_from(start + size);
-            let places: Vec<_> =
-                (start..end).filter(|&it| !self.lost.contains(&sort(kind, calls[it]))).collect();
-            let sent: Vec<_> = places.iter().map(|&it| calls[it]).collect();
+            let places: Vec<_> = (start..end)
+                .filter(|&index| !self.fatal_categories.contains(&categorize(kind, calls[index])))
+                .collect();
+            let sent: Vec<_> = places.iter().map(|&index| calls[index]).collect();
             let got = self.send(sent.iter().copied(), purpose);
             let mut first = 0;
             start = if got.len() < sent.len() { calls.len() } else { end };
@@ -112,7 +115,7 @@ impl<'a, S: Subject> Questioner<'a, S> {
                 if begins_script(calls[place]) {
                     first = number;
                 }
-                if !answer.is_value() && !self.is_real(&sent[first..=number], answer) {
+                if !answer.is_value() && !self.is_reproducible(&sent[first..=number], answer) {
                     // The process is new now. Its script gets one more try.
                     let is_first_try = retried.replace(places[first]) != Some(places[first]);
                     start = if is_first_try { places[first] } else { script_from(place + 1) };
@@ -122,7 +125,7 @@ impl<'a, S: Subject> Questioner<'a, S> {
                 }
                 answers[place] = Some(answer);
                 if answer.is_fatal() {
-                    self.lost.push(sort(kind, calls[place]));
+                    self.fatal_categories.push(categorize(kind, calls[place]));
                     start = script_from(place + 1);
                 }
             }
@@ -140,24 +143,25 @@ impl<'a, S: Subject> Questioner<'a, S> {
         fresh: bool,
         purpose: Purpose,
     ) -> Vec<Reply> {
-        let (mut calls, mut spans, mut made) = (Vec::new(), Vec::new(), (None, 0));
+        let (mut calls, mut spans, mut constructed) = (Vec::new(), Vec::new(), (None, 0));
         for &(piece, question) in questions {
-            if fresh || made.0 != Some(piece) {
-                made = (Some(piece), calls.len());
+            if fresh || constructed.0 != Some(piece) {
+                constructed = (Some(piece), calls.len());
                 calls.push(Call::make(0, piece));
             }
             let first = calls.len();
             calls.extend(question.calls());
-            spans.push((made.1, first, calls.len() - 1));
+            spans.push((constructed.1, first, calls.len() - 1));
         }
         let answers = self.run(kind, &calls, purpose);
         let returned = |index: usize| answers[index].is_some_and(Answer::is_value);
-        let replies =
-            questions.iter().zip(spans).filter_map(|(&(piece, question), (made, first, last))| {
-                let answer =
-                    answers[last].filter(|_| returned(made) && (first..last).all(returned))?;
+        let replies = questions.iter().zip(spans).filter_map(
+            |(&(piece, question), (constructed, first, last))| {
+                let answer = answers[last]
+                    .filter(|_| returned(constructed) && (first..last).all(returned))?;
                 Some(Reply { piece, question, answer })
-            });
+            },
+        );
         replies.collect()
     }
 }

@@ -5,7 +5,7 @@ use strum::{EnumIter, IntoEnumIterator, IntoStaticStr};
 use super::Call;
 use super::questions::Question;
 use crate::chess::{Color, Edition, Kind, Piece, Placed};
-use crate::grading::seeds::{SeededAnswers, Seeds, coordinates};
+use crate::grading::seeds::{SeededAnswers, Seeds, clamp_coordinates};
 use crate::grading::{Answer, Operation};
 use crate::square::{Coordinates, Square};
 
@@ -98,11 +98,13 @@ impl SeededFault {
             }
             (Self::WrongColor, Question::Get(Call::Color(_))) => Some(Answer::Color(color.other())),
             (_, Question::CanMove(to)) => match Square::new(to) {
-                Some(to) => self.moves(piece, to),
+                Some(to) => self.answer_can_move(piece, to),
                 None => self.leaves_the_board(to).then(|| piece.has_step_to(to, edition)),
             }
             .map(Answer::Bool),
-            (_, Question::CanKill(victim)) => self.kills(piece, victim.placed).map(Answer::Bool),
+            (_, Question::CanKill(victim)) => {
+                self.answer_can_kill(piece, victim.placed).map(Answer::Bool)
+            }
             _ => None,
         }
     }
@@ -115,7 +117,7 @@ impl SeededFault {
         }
     }
 
-    fn moves(self, piece: Piece, to: Square) -> Option<bool> {
+    fn answer_can_move(self, piece: Piece, to: Square) -> Option<bool> {
         let (rows, columns) = piece.placed.square.step_to(to);
         let (ahead, aside) = piece.step_to(to.coordinates());
         let (is_diagonal, is_straight) = (ahead.abs() == aside, ahead == 0 || aside == 0);
@@ -148,7 +150,7 @@ impl SeededFault {
         }
     }
 
-    fn kills(self, piece: Piece, victim: Placed) -> Option<bool> {
+    fn answer_can_kill(self, piece: Piece, victim: Placed) -> Option<bool> {
         let opponent = Placed { color: piece.placed.color.other(), ..victim };
         match (self, piece.kind) {
             (Self::BishopKillsItsOwn, Kind::Bishop)
@@ -167,7 +169,7 @@ impl SeededFault {
             }
             (_, Kind::Pawn) => None,
             // The others kill wherever they move, rightly or not.
-            _ => self.moves(piece, victim.square),
+            _ => self.answer_can_move(piece, victim.square),
         }
     }
 }
@@ -187,15 +189,17 @@ impl PieceSeeds {
 
     fn find_answers(&self, operation: Operation, arguments: &[i32]) -> Option<SeededAnswers> {
         let (&kind, rest) = arguments.split_first()?;
-        let kind = Kind::iter().find(|&it| it as i32 == kind)?;
-        let piece = Piece { kind, placed: placed(rest.get(..3)?)? };
+        let kind = Kind::iter().find(|&candidate| candidate as i32 == kind)?;
+        let piece = Piece { kind, placed: parse_placed(rest.get(..3)?)? };
         let question = match (operation, &rest[3..]) {
             (Operation::GetRow, []) => Question::Get(Call::Row(0)),
             (Operation::GetColumn, []) => Question::Get(Call::Column(0)),
             (Operation::GetColor, []) => Question::Get(Call::Color(0)),
-            (Operation::CanMove, &[row, column]) => Question::CanMove(coordinates(row, column)),
+            (Operation::CanMove, &[row, column]) => {
+                Question::CanMove(clamp_coordinates(row, column))
+            }
             (Operation::CanKill, victim) => {
-                Question::CanKill(Piece { kind, placed: placed(victim)? })
+                Question::CanKill(Piece { kind, placed: parse_placed(victim)? })
             }
             _ => return None,
         };
@@ -213,10 +217,10 @@ impl PieceSeeds {
     }
 }
 
-fn placed(numbers: &[i32]) -> Option<Placed> {
+fn parse_placed(numbers: &[i32]) -> Option<Placed> {
     let &[row, column, color] = numbers else { return None };
-    let color = Color::BOTH.into_iter().find(|&it| it as i32 == color)?;
-    Some(Placed { square: Square::new(coordinates(row, column))?, color })
+    let color = Color::BOTH.into_iter().find(|&candidate| candidate as i32 == color)?;
+    Some(Placed { square: Square::new(clamp_coordinates(row, column))?, color })
 }
 
 impl Seeds for PieceSeeds {
@@ -241,7 +245,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_rook_that_is_asked_about_a_diagonal_meets_one_fault() {
+    fn one_seeded_fault_changes_a_diagonal_rook_move() {
         let mut seeds = PieceSeeds::new(Edition::DEFAULT);
         let call = [9, 3, 0, 0, 1, 1, 1];
         let answers =
@@ -252,7 +256,7 @@ mod tests {
     }
 
     #[test]
-    fn nothing_is_said_of_a_pieces_own_square_nor_of_nonsense() {
+    fn own_square_and_malformed_calls_have_no_answers() {
         let mut seeds = PieceSeeds::new(Edition::DEFAULT);
         let all = seeds.look_up(&[9, 3, 0, 0, 1, 1, 1]);
         assert!(all.iter().all(|answers| answers.call != [9, 3, 0, 0, 1, 0, 0]));

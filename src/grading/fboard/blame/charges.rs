@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Example, Grid, Reading, Replayer};
+use super::{Example, Grid, Replayer, SnapshotReader};
 use crate::grading::fboard::model::{Expected, Method, Rule, RuleSet, Step, follow, requests};
 use crate::grading::outcome::{Diagram, Fault};
 use crate::grading::{Fatal, Subject};
@@ -37,7 +37,7 @@ pub enum Symptom {
 
 impl Symptom {
     /// Whether it is a later call that gives the wrong answer.
-    pub(crate) fn shows_later(self) -> bool {
+    pub(crate) fn is_delayed(self) -> bool {
         matches!(self, Self::NotMade | Self::Damage)
     }
 
@@ -100,7 +100,7 @@ impl Charges {
     ///
     /// `move_x(8, 0)` is accepted: if `move_x(2, 3)` is too, the test of the shape is what is
     /// missing. `move_x(8, 0)` raises: if `move_x(1, 4)` raises on the same line, so does any move.
-    pub fn explain(&self, charge: Charge, example: &Example) -> bool {
+    pub fn explains(&self, charge: Charge, example: &Example) -> bool {
         self.0.iter().any(|(other, [_, its_example])| {
             let is_same_method = other.method == charge.method;
             let is_named = charge.unless.contains(other.rule)
@@ -113,15 +113,15 @@ impl Charges {
                 Symptom::Fatal(_) => other.symptom == charge.symptom && is_same_method,
                 _ => false,
             };
-            is_named || is_same_failure && its_example.plainness() > example.plainness()
+            is_named || is_same_failure && its_example.simplicity() > example.simplicity()
         })
     }
 
     /// The faults, in the order of their rules.
-    pub fn faults<S: Subject>(
+    pub fn build_faults<S: Subject>(
         &self,
         replayer: &mut Replayer<S>,
-        reading: &Reading,
+        reader: &SnapshotReader,
     ) -> Vec<Fault<S::CallResult>> {
         let mut distinct = BTreeMap::new();
         for (&charge, examples) in &self.0 {
@@ -133,17 +133,18 @@ impl Charges {
                 Symptom::MovedUnreported => (rule, Some(method), Symptom::Value),
                 _ => (rule, Some(method), symptom),
             };
-            if !self.explain(charge, &examples[1]) {
+            if !self.explains(charge, &examples[1]) {
                 let alike: &mut Vec<_> = distinct.entry(identity).or_default();
                 alike.push(((symptom, unless.len(), examples[1].rank()), charge, examples));
             }
         }
-        let best =
-            distinct.into_values().filter_map(|alike| alike.into_iter().min_by_key(|it| it.0));
+        let best = distinct
+            .into_values()
+            .filter_map(|alike| alike.into_iter().min_by_key(|candidate| candidate.0));
         let fault = |(_, charge, [confirmed, best]): (_, Charge, &[Example; 2])| {
-            let short = best.shortened(replayer, reading);
-            let is_sound = short.script == confirmed.script || short.is_confirmed(replayer);
-            let example = if is_sound { short } else { confirmed.clone() };
+            let short = best.shorten(replayer, reader);
+            let is_confirmed = short.script == confirmed.script || short.is_confirmed(replayer);
+            let example = if is_confirmed { short } else { confirmed.clone() };
             let result = replayer.confirm(&example.script).result.clone();
             describe(charge, &example, result)
         };
@@ -152,10 +153,10 @@ impl Charges {
 }
 
 fn describe<R>(charge: Charge, example: &Example, result: R) -> Fault<R> {
-    let (step, blamed) = (example.mistake.step, example.blamed(charge));
+    let (step, blamed) = (example.mistake.step, example.find_blamed_call(charge));
     let ends = follow(example.start, &example.script).nth(blamed).and_then(Step::ends);
     // Damage is visible before the last call, and a wrong move after it.
-    let is_before = charge.symptom.shows_later();
+    let is_before = charge.symptom.is_delayed();
     let right = if is_before { step.board } else { step.board_after() };
     let actual =
         example.mistake.grids.map(|[before, after]| if is_before { before } else { after });
@@ -172,7 +173,7 @@ fn describe<R>(charge: Charge, example: &Example, result: R) -> Fault<R> {
         expected: Some(step.expected.answer()),
         result,
         refusal: if let Expected::Refusal(why) = step.expected { Some(why.into()) } else { None },
-        is_testable: example.holds_anywhere(),
+        is_testable: example.is_testable(),
         affected_calls: None,
         diagram: Some(Diagram {
             actual: actual.map(Grid::list_marks),

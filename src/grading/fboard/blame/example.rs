@@ -1,6 +1,6 @@
 //! A script that shows a mistake, and how to shorten it.
 
-use super::{Charge, Mistake, Reading, Replayer, judge};
+use super::{Charge, Mistake, Replayer, SnapshotReader, judge};
 use crate::fboard::Position;
 use crate::grading::fboard::model::{
     Action, BOARDS, Board, Call, Expected, Rule, Script, Step, follow,
@@ -22,13 +22,13 @@ pub struct Example {
 
 impl Example {
     /// Whether the last answer is wrong for a correct class too, which begins at the right start.
-    pub(super) fn holds_anywhere(&self) -> bool {
+    pub(super) fn is_testable(&self) -> bool {
         let right = follow(Position::start(self.start.edition()), &self.script).last();
         let step = self.mistake.step;
         right.is_some_and(|right| {
             let is_alike = match (right.expected, step.expected) {
                 (Expected::State(a), Expected::State(b)) => a == b,
-                _ => right.builds() == step.builds(),
+                _ => right.changes_state() == step.changes_state(),
             };
             is_alike && !step.is_right(self.mistake.answer)
         })
@@ -36,19 +36,19 @@ impl Example {
 
     /// The place of the call to blame. If only an experiment showed that to be an earlier call, it
     /// is the last of the method's.
-    pub(super) fn blamed(&self, charge: Charge) -> usize {
+    pub(super) fn find_blamed_call(&self, charge: Charge) -> usize {
         let Mistake { index, blamed, .. } = self.mistake;
         let earlier = self.script[..index].iter().rposition(|call| call.method() == charge.method);
-        earlier.filter(|_| blamed == index && charge.symptom.shows_later()).unwrap_or(blamed)
+        earlier.filter(|_| blamed == index && charge.symptom.is_delayed()).unwrap_or(blamed)
     }
 
     /// Lower is better.
     pub(super) fn rank(&self) -> (bool, usize) {
-        (!self.holds_anywhere(), self.script.len())
+        (!self.is_testable(), self.script.len())
     }
 
     /// How little the last call asks of a class.
-    pub(super) fn plainness(&self) -> u8 {
+    pub(super) fn simplicity(&self) -> u8 {
         let Step { expected, board, .. } = self.mistake.step;
         match expected {
             Expected::Board => 4,
@@ -64,10 +64,10 @@ impl Example {
     }
 
     /// The shortest example that can be found of the same mistake.
-    pub(super) fn shortened(
+    pub(super) fn shorten(
         &self,
         replayer: &mut Replayer<impl Subject>,
-        reading: &Reading,
+        reader: &SnapshotReader,
     ) -> Self {
         let Self { start, mistake, .. } = *self;
         let mut best = self.clone();
@@ -77,23 +77,25 @@ impl Example {
         }
         let mut calls_left = SHRINKING_CALLS;
         shrink(follow(start, &self.script).collect(), |steps| {
-            let script = coherent(start, &steps);
+            let script = repair_script(start, &steps);
             let last = follow(start, &script).last()?;
-            if last.builds() != mistake.step.builds()
+            if last.changes_state() != mistake.step.changes_state()
                 || last.call.action != mistake.step.call.action
             {
                 return None;
             }
             calls_left = calls_left.checked_sub(script.len())?;
             // Most tries fail, and without snapshots that is quick to see.
-            replayer.answer(&script, Purpose::Required).filter(|&it| it == mistake.answer)?;
+            replayer
+                .run_for_last_answer(&script, Purpose::Required)
+                .filter(|&answer| answer == mistake.answer)?;
             let transcript = replayer.watch(&script, Purpose::Required);
             let again =
-                judge(reading, start, &script, &transcript).mistakes.into_iter().find(|it| {
-                    it.index + 1 == script.len()
-                        && (it.charge.rule, it.charge.symptom)
+                judge(reader, start, &script, &transcript).mistakes.into_iter().find(|found| {
+                    found.index + 1 == script.len()
+                        && (found.charge.rule, found.charge.symptom)
                             == (mistake.charge.rule, mistake.charge.symptom)
-                        && it.charge.method == mistake.charge.method
+                        && found.charge.method == mistake.charge.method
                 })?;
             let shorter = Self { start, script, mistake: again };
             (shorter.rank() < best.rank()).then(|| {
@@ -107,7 +109,7 @@ impl Example {
 
 /// The calls of `steps`, less those that are no longer the legal moves that they were. A board that
 /// has lost its making gets it back.
-fn coherent(start: Position, steps: &[Step]) -> Script {
+fn repair_script(start: Position, steps: &[Step]) -> Script {
     let mut boards = [None; BOARDS];
     let mut script = Script::new();
     for old in steps {
@@ -120,7 +122,7 @@ fn coherent(start: Position, steps: &[Step]) -> Script {
             Board::new(start)
         });
         let step = board.step(call);
-        if step.builds() || !old.builds() {
+        if step.changes_state() || !old.changes_state() {
             *board = step.board_after();
             script.push(call);
         }

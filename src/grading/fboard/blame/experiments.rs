@@ -1,6 +1,6 @@
 //! Looks for the causes of a mistake that no snapshot shows, by changing the calls before it.
 
-use super::{Charge, Example, Mistake, Reading, Replayer, Symptom, judge};
+use super::{Charge, Example, Mistake, Replayer, SnapshotReader, Symptom, judge};
 use crate::fboard::{Move, Position, Side};
 use crate::grading::fboard::model::{Action, Call, Expected, Method, Rule, Script, Step, follow};
 use crate::grading::{Purpose, Subject};
@@ -17,46 +17,48 @@ use crate::grading::{Purpose, Subject};
 /// from the wrong square, the call that should have put it right is to blame.
 pub fn refine(
     replayer: &mut Replayer<impl Subject>,
-    reading: &Reading,
+    reader: &SnapshotReader,
     example: &Example,
 ) -> (Charge, Example) {
     let Example { start, ref script, ref mistake } = *example;
-    let mut experiments = Experiments { replayer, reading, start, mistake };
-    let own = experiments.only(script, |_| true);
-    let bare = experiments.only(script, Step::builds);
+    let mut experiments = Experiments { replayer, reader, start, mistake };
+    let own = experiments.filter_calls(script, |_| true);
+    let bare = experiments.filter_calls(script, Step::changes_state);
     let fewer = if own.len() < script.len() { &own } else { &bare };
     if fewer.len() < script.len() {
-        if let Some(plainer) = experiments.repeated(fewer) {
-            return refine(replayer, reading, &plainer);
+        if let Some(simpler) = experiments.reproduce(fewer) {
+            return refine(replayer, reader, &simpler);
         }
         if own.len() < script.len() {
             return (Charge::new(Rule::Independent, Method::New, Symptom::Damage), example.clone());
         }
-        return experiments.side_effect(example);
+        return experiments.blame_side_effect(example);
     }
-    if mistake.charge.symptom.shows_later() {
+    if mistake.charge.symptom.is_delayed() {
         return (mistake.charge, example.clone());
     }
-    if let Some(earlier) = experiments.wrong_state(script) {
-        return refine(replayer, reading, &earlier);
+    if let Some(earlier) = experiments.find_wrong_state(script) {
+        return refine(replayer, reader, &earlier);
     }
-    let charge = experiments.turns(script).or_else(|| experiments.misplaced_x(script));
+    let charge =
+        experiments.blame_turn_taking(script).or_else(|| experiments.blame_misplaced_x(script));
     (charge.unwrap_or(mistake.charge), example.clone())
 }
 
 struct Experiments<'a, 'b, S: Subject> {
     replayer: &'a mut Replayer<'b, S>,
-    reading: &'a Reading,
+    reader: &'a SnapshotReader,
     start: Position,
     mistake: &'a Mistake,
 }
 
 impl<S: Subject> Experiments<'_, '_, S> {
     /// The making of the mistake's own board, those of its calls that `keep` accepts, and the last.
-    fn only(&self, script: &[Call], keep: impl Fn(Step) -> bool) -> Script {
+    fn filter_calls(&self, script: &[Call], keep: impl Fn(Step) -> bool) -> Script {
         let board = script.last().map_or(0, |call| call.board);
-        let born = script.iter().rposition(|&call| call == Call { board, action: Action::New });
-        let steps = follow(self.start, script).enumerate().skip(born.unwrap_or(0));
+        let constructed_at =
+            script.iter().rposition(|&call| call == Call { board, action: Action::New });
+        let steps = follow(self.start, script).enumerate().skip(constructed_at.unwrap_or(0));
         let wanted = |&(index, step): &(usize, Step)| {
             step.call.board == board && (keep(step) || index + 1 == script.len())
         };
@@ -64,18 +66,19 @@ impl<S: Subject> Experiments<'_, '_, S> {
     }
 
     /// The mistakes of the last call.
-    fn last_mistakes(&mut self, script: &[Call]) -> Vec<Mistake> {
+    fn find_last_mistakes(&mut self, script: &[Call]) -> Vec<Mistake> {
         let transcript = self.replayer.watch(script, Purpose::Required);
-        let mut mistakes = judge(self.reading, self.start, script, &transcript).mistakes;
-        mistakes.retain(|it| it.index + 1 == script.len());
+        let mut mistakes = judge(self.reader, self.start, script, &transcript).mistakes;
+        mistakes.retain(|mistake| mistake.index + 1 == script.len());
         mistakes
     }
 
     /// The script as an example, if its last call goes wrong as it did.
-    fn repeated(&mut self, script: &[Call]) -> Option<Example> {
-        let Mistake { answer, derails, .. } = *self.mistake;
-        let mut mistakes = self.last_mistakes(script).into_iter();
-        let mistake = mistakes.find(|it| (it.answer, it.derails) == (answer, derails))?;
+    fn reproduce(&mut self, script: &[Call]) -> Option<Example> {
+        let Mistake { answer, diverges, .. } = *self.mistake;
+        let mut mistakes = self.find_last_mistakes(script).into_iter();
+        let mistake =
+            mistakes.find(|found| (found.answer, found.diverges) == (answer, diverges))?;
         Some(Example { start: self.start, script: script.to_vec(), mistake })
     }
 
@@ -85,15 +88,15 @@ impl<S: Subject> Experiments<'_, '_, S> {
     /// fb.move_x(6, 1)    True, and the class takes that for a win
     /// fb.move_x(7, 0)    False, and the state in its place is "X_WON"
     /// ```
-    fn wrong_state(&mut self, script: &[Call]) -> Option<Example> {
-        if !self.mistake.derails || self.mistake.charge.symptom.is_failure() {
+    fn find_wrong_state(&mut self, script: &[Call]) -> Option<Example> {
+        if !self.mistake.diverges || self.mistake.charge.symptom.is_failure() {
             return None;
         }
         let last_move = script.iter().rposition(|call| matches!(call.action, Action::Move(_)))?;
         let script = [&script[..last_move], &[Action::State.into()]].concat();
-        let mistake = self.last_mistakes(&script).pop()?;
+        let mistake = self.find_last_mistakes(&script).pop()?;
         let is_wrong =
-            mistake.answer.is_value() && (mistake.derails || mistake.charge.rule == Rule::Start);
+            mistake.answer.is_value() && (mistake.diverges || mistake.charge.rule == Rule::Start);
         is_wrong.then_some(Example { start: self.start, script, mistake })
     }
 
@@ -101,13 +104,14 @@ impl<S: Subject> Experiments<'_, '_, S> {
     /// fb.move_x(1, 3)    False, but it stores (1, 3) as the place of x
     /// fb.move_x(1, 4)    False, and True without the call above
     /// ```
-    fn side_effect(&mut self, example: &Example) -> (Charge, Example) {
+    fn blame_side_effect(&mut self, example: &Example) -> (Charge, Example) {
         let charge = |method| Charge::new(Rule::NoSideEffects, method, Symptom::Damage);
         for method in [Method::State, Method::Move(Side::X), Method::Move(Side::O)] {
-            let fewer =
-                self.only(&example.script, |step| step.builds() || step.call.method() == method);
-            if let Some(plainer) = self.repeated(&fewer) {
-                return (charge(method), plainer);
+            let fewer = self.filter_calls(&example.script, |step| {
+                step.changes_state() || step.call.method() == method
+            });
+            if let Some(simpler) = self.reproduce(&fewer) {
+                return (charge(method), simpler);
             }
         }
         (charge(self.mistake.step.call.method()), example.clone())
@@ -117,7 +121,7 @@ impl<S: Subject> Experiments<'_, '_, S> {
     /// fb.move_x(1, 4)    True
     /// fb.move_x(2, 5)    False, and True if an o moves in between
     /// ```
-    fn turns(&mut self, script: &[Call]) -> Option<Charge> {
+    fn blame_turn_taking(&mut self, script: &[Call]) -> Option<Charge> {
         let Mistake { step, charge, .. } = *self.mistake;
         let (Symptom::Refused, Expected::Move(mv)) = (charge.symptom, step.expected) else {
             return None;
@@ -135,16 +139,16 @@ impl<S: Subject> Experiments<'_, '_, S> {
             let mut longer = script.to_vec();
             longer.insert(script.len() - 1, Action::Move(other.into()).into());
             let transcript = self.replayer.watch(&longer, Purpose::Required);
-            transcript.get(script.len()).is_some_and(|seen| self.reading.moved(mv.side, seen))
+            transcript.get(script.len()).is_some_and(|seen| self.reader.has_moved(mv.side, seen))
         });
         is_cured.then(|| Charge::new(Rule::NoTurns, charge.method, Symptom::Refused))
     }
 
-    fn misplaced_x(&mut self, script: &[Call]) -> Option<Charge> {
+    fn blame_misplaced_x(&mut self, script: &[Call]) -> Option<Charge> {
         let Mistake { step, charge, .. } = *self.mistake;
         let depends_on_x =
             step.call.method() != Method::Move(Side::O) || step.rule() == Rule::Occupied;
-        if !depends_on_x || !self.mistake.derails || charge.symptom.is_failure() {
+        if !depends_on_x || !self.mistake.diverges || charge.symptom.is_failure() {
             return None;
         }
         // Just after x last moved, no o has hemmed it in yet.
@@ -152,8 +156,8 @@ impl<S: Subject> Experiments<'_, '_, S> {
         let last_move = earlier.iter().rposition(|call| call.method() == Method::Move(Side::X));
         let setup = earlier.get(..=last_move.unwrap_or(0))?;
         let position = follow(self.start, setup).last()?.board_after().position;
-        let is_lost = last_move.is_some() && self.reading.loses_x
-            || self.reading.has_lost_x(self.replayer, setup, position);
+        let is_lost = last_move.is_some() && self.reader.loses_x
+            || self.reader.has_lost_x(self.replayer, setup, position);
         is_lost.then(|| {
             if last_move.is_some() {
                 Charge::new(Rule::BoardUpdates, Method::Move(Side::X), Symptom::Damage)

@@ -1,10 +1,10 @@
 //! Goes through a script call by call, and judges what each did apart from what it answered.
 
-use super::{Charge, Grid, Reading, Seen, Symptom};
+use super::{CallRecord, Charge, Grid, SnapshotReader, Symptom};
 use crate::fboard::{Move, Position, Refusal, Side, State};
 use crate::grading::Answer;
 use crate::grading::fboard::model::{
-    BOARDS, Board, Call, Expected, Method, Rule, RuleSet, Step, follow, wrapped,
+    BOARDS, Board, Call, Expected, Method, Rule, RuleSet, Step, follow, wrap_around,
 };
 use crate::square::{Coordinates, Square, SquareSet};
 
@@ -21,24 +21,24 @@ pub struct Mistake {
     /// The student's own grid, before the call and after.
     pub grids: Option<[Grid; 2]>,
     /// Whether the board may now differ from ours, so that later answers mean nothing.
-    pub derails: bool,
+    pub diverges: bool,
 }
 
 /// All that one script showed.
 #[derive(Default)]
-pub struct Verdict {
+pub struct ScriptJudgement {
     /// Up to the first that derails.
     pub mistakes: Vec<Mistake>,
     /// The calls that did the right thing, and not by luck.
-    pub kept: Vec<Step>,
+    pub verified: Vec<Step>,
     /// The other calls that were judged.
-    pub doubted: Vec<Step>,
+    pub inconclusive: Vec<Step>,
     /// The legal move that the script did not get past.
     pub obstacle: Option<(Board, Move)>,
     /// The first call that damaged the grid, what it would be charged with, and the squares.
-    pub suspect: Option<(usize, Charge, SquareSet)>,
+    pub first_damage: Option<(usize, Charge, SquareSet)>,
     /// The first move onto a damaged square, after how many of the kept calls.
-    pub trespass: Option<(usize, Board, Move)>,
+    pub first_move_onto_damage: Option<(usize, Board, Move)>,
 }
 
 /// What is known of one of a script's boards.
@@ -57,67 +57,78 @@ const NEW: History =
 
 /// What to make of one call.
 #[derive(Default)]
-struct Ruling {
+struct CallJudgement {
     /// A fault in the answer alone: the board is as it should be.
-    harmless: Option<Charge>,
+    answer_fault: Option<Charge>,
     /// A fault in what it did.
-    harmful: Option<Charge>,
+    board_fault: Option<Charge>,
     /// Whether it was seen to do the right thing.
-    is_kept: bool,
+    is_verified: bool,
 }
 
-impl Ruling {
-    fn harmful(charge: Charge) -> Self {
-        Self { harmful: Some(charge), ..Self::default() }
+impl CallJudgement {
+    fn board_fault(charge: Charge) -> Self {
+        Self { board_fault: Some(charge), ..Self::default() }
     }
 }
 
 /// Judges a script that ran on boards which begin at `start`.
-pub fn judge(reading: &Reading, start: Position, script: &[Call], transcript: &[Seen]) -> Verdict {
-    let mut verdict = Verdict::default();
+pub fn judge(
+    reader: &SnapshotReader,
+    start: Position,
+    script: &[Call],
+    transcript: &[CallRecord],
+) -> ScriptJudgement {
+    let mut judgement = ScriptJudgement::default();
     let mut histories = [NEW; BOARDS];
     for (index, (step, seen)) in follow(start, script).zip(transcript).enumerate() {
         let history = &mut histories[step.call.slot()];
-        let ruling = Judge { reading, history, step, seen }.rule();
+        let call_judgement = Judge { reader, history, step, seen }.judge_call();
         let answer = seen.answer;
-        let mistake = |(blamed, charge), derails| {
-            let grids = reading.grid(&seen.before).zip(reading.grid(&seen.after)).map(Into::into);
-            Mistake { index, step, answer, charge, blamed, grids, derails }
+        let mistake = |(blamed, charge), diverges| {
+            let grids = reader.grid(&seen.before).zip(reader.grid(&seen.after)).map(Into::into);
+            Mistake { index, step, answer, charge, blamed, grids, diverges }
         };
-        if let Some(charge) = ruling.harmless {
-            verdict.mistakes.push(mistake((index, charge), false));
+        if let Some(charge) = call_judgement.answer_fault {
+            judgement.mistakes.push(mistake((index, charge), false));
         }
         if let Expected::Move(mv) = step.expected {
             if history.damaged.contains(mv.to) {
-                verdict.trespass.get_or_insert((verdict.kept.len(), step.board, mv));
+                judgement.first_move_onto_damage.get_or_insert((
+                    judgement.verified.len(),
+                    step.board,
+                    mv,
+                ));
             }
             history.last_move = Some((step.board, mv));
-            history.crash =
-                ruling.harmless.filter(|it| it.symptom.is_failure()).map(|it| (index, it));
+            history.crash = call_judgement
+                .answer_fault
+                .filter(|charge| charge.symptom.is_failure())
+                .map(|charge| (index, charge));
         }
-        if ruling.is_kept && !history.may_be_luck(step) {
-            verdict.kept.push(step);
+        if call_judgement.is_verified && !history.may_be_luck(step) {
+            judgement.verified.push(step);
         } else {
-            verdict.doubted.push(step);
+            judgement.inconclusive.push(step);
         }
-        if let Some(charge) = ruling.harmful {
+        if let Some(charge) = call_judgement.board_fault {
             let is_illegal = matches!(step.expected, Expected::Refusal(_));
-            verdict.obstacle = history.last_move.filter(|_| !is_illegal);
-            verdict
+            judgement.obstacle = history.last_move.filter(|_| !is_illegal);
+            judgement
                 .mistakes
-                .push(mistake(history.culprit(step, charge).unwrap_or((index, charge)), true));
+                .push(mistake(history.find_culprit(step, charge).unwrap_or((index, charge)), true));
             break;
         }
-        history.update(reading, index, step, seen);
-        if let Some((_, charge)) = history.first_culprit(history.damaged) {
-            verdict.suspect.get_or_insert((index, charge, history.damaged));
+        history.update(reader, index, step, seen);
+        if let Some((_, charge)) = history.find_first_culprit(history.damaged) {
+            judgement.first_damage.get_or_insert((index, charge, history.damaged));
         }
     }
-    verdict
+    judgement
 }
 
 impl History {
-    fn update(&mut self, reading: &Reading, index: usize, step: Step, seen: &Seen) {
+    fn update(&mut self, reader: &SnapshotReader, index: usize, step: Step, seen: &CallRecord) {
         let method = step.call.method();
         let culprit = match (step.expected, method) {
             (Expected::Board, _) => {
@@ -132,7 +143,7 @@ impl History {
             (Expected::Move(_), _) => Charge::new(Rule::BoardUpdates, method, Symptom::Damage),
             _ => Charge::new(Rule::NoSideEffects, method, Symptom::Damage),
         };
-        let damaged = reading.differences(&seen.after, step.board_after().position);
+        let damaged = reader.find_damage(&seen.after, step.board_after().position);
         for square in (damaged - self.damaged).iter() {
             self.culprits[square.index()] = Some((index, culprit));
         }
@@ -153,15 +164,15 @@ impl History {
     /// ...
     /// fb.move_x(7, 0)          False, and rightly so for that grid: move_o is to blame
     /// ```
-    fn culprit(&self, step: Step, charge: Charge) -> Option<(usize, Charge)> {
+    fn find_culprit(&self, step: Step, charge: Charge) -> Option<(usize, Charge)> {
         let position = step.board.position;
         if position.state() != State::Unfinished && self.crash.is_some() {
             return self.crash;
         }
         let x = SquareSet::EMPTY.with(position.x());
-        let [from, to] = step.ends().map_or([x, x], |ends| ends.map(wrapped));
+        let [from, to] = step.ends().map_or([x, x], |ends| ends.map(wrap_around));
         let ways_out = position.targets(Side::X, position.x());
-        let telling = match (charge.symptom, step.expected) {
+        let relevant = match (charge.symptom, step.expected) {
             (Symptom::Refused, _) | (Symptom::Accepted, Expected::Refusal(Refusal::Occupied)) => {
                 from | to
             }
@@ -172,19 +183,19 @@ impl History {
             (Symptom::EarlyWin | Symptom::MissedWin, _) => x,
             _ => SquareSet::EMPTY,
         };
-        self.first_culprit(telling)
+        self.find_first_culprit(relevant)
     }
 
-    fn first_culprit(&self, squares: SquareSet) -> Option<(usize, Charge)> {
+    fn find_first_culprit(&self, squares: SquareSet) -> Option<(usize, Charge)> {
         (squares & self.damaged).iter().find_map(|square| self.culprits[square.index()])
     }
 }
 
 struct Judge<'a> {
-    reading: &'a Reading,
+    reader: &'a SnapshotReader,
     history: &'a History,
     step: Step,
-    seen: &'a Seen,
+    seen: &'a CallRecord,
 }
 
 impl Judge<'_> {
@@ -192,23 +203,25 @@ impl Judge<'_> {
         Charge::new(rule, self.step.call.method(), symptom)
     }
 
-    fn rule(&self) -> Ruling {
+    fn judge_call(&self) -> CallJudgement {
         let step = self.step;
         match (self.seen.answer, step.expected, step.call.method(), step.ends()) {
-            (Answer::Fatal(how), ..) => Ruling::harmful(self.failure(Symptom::Fatal(how))),
-            (Answer::Raised(digest), ..) => self.crash(digest),
-            (_, Expected::Move(mv), ..) => self.legal_move(mv),
-            (_, Expected::Refusal(_), Method::Move(side), Some(ends)) => {
-                self.illegal_move(side, ends)
+            (Answer::Fatal(how), ..) => {
+                CallJudgement::board_fault(self.charge_failure(Symptom::Fatal(how)))
             }
-            (_, Expected::State(state), ..) => self.state(state),
-            _ => Ruling { is_kept: true, ..Ruling::default() },
+            (Answer::Raised(digest), ..) => self.judge_exception(digest),
+            (_, Expected::Move(mv), ..) => self.judge_legal_move(mv),
+            (_, Expected::Refusal(_), Method::Move(side), Some(ends)) => {
+                self.judge_illegal_move(side, ends)
+            }
+            (_, Expected::State(state), ..) => self.judge_state(state),
+            _ => CallJudgement { is_verified: true, ..CallJudgement::default() },
         }
     }
 
     /// The charge for a call that gave no answer. Of several reasons to refuse a move, only a
     /// square off the board is likely to cause that.
-    fn failure(&self, symptom: Symptom) -> Charge {
+    fn charge_failure(&self, symptom: Symptom) -> Charge {
         let off_board = [Rule::OffBoardSource, Rule::OffBoardTarget].into_iter();
         let unless = off_board.filter(|&rule| self.step.other_reasons().contains(rule)).collect();
         Charge { unless, ..self.charge(self.step.rule(), symptom) }
@@ -218,26 +231,34 @@ impl Judge<'_> {
     /// fb.move_o(7, 0, 6, 1)    IndexError, and the o is on (6, 1): the test for a win crashed
     /// fb.move_o(8, 0, 7, 1)    IndexError, and nothing moved: the move should have been refused
     /// ```
-    fn crash(&self, digest: u32) -> Ruling {
-        let Self { reading, step, seen, .. } = *self;
-        let raised = self.failure(Symptom::Raised(digest));
+    fn judge_exception(&self, digest: u32) -> CallJudgement {
+        let Self { reader, step, seen, .. } = *self;
+        let raised = self.charge_failure(Symptom::Raised(digest));
         match step.expected {
             Expected::Move(mv)
-                if reading.arrived(mv.side, mv.to.coordinates(), seen) == Some(true) =>
+                if reader.has_arrived(mv.side, mv.to.coordinates(), seen) == Some(true) =>
             {
                 let win = Rule::for_state(step.board_after().position.state());
                 let charge = self
                     .charge(win.unwrap_or(Rule::Wins(Side::O)), Symptom::RaisedAfterMove(digest));
-                let damaged = reading.differences(&seen.after, step.board_after().position);
+                let damaged = reader.find_damage(&seen.after, step.board_after().position);
                 if (damaged - self.history.damaged).is_empty() {
-                    Ruling { harmless: Some(charge), harmful: None, is_kept: true }
+                    CallJudgement {
+                        answer_fault: Some(charge),
+                        board_fault: None,
+                        is_verified: true,
+                    }
                 } else {
-                    Ruling::harmful(charge)
+                    CallJudgement::board_fault(charge)
                 }
             }
-            Expected::Refusal(_) if self.is_carried_out() => Ruling::harmful(self.acceptance()),
-            _ if step.builds() || seen.after != seen.before => Ruling::harmful(raised),
-            _ => Ruling { harmless: Some(raised), ..Ruling::default() },
+            Expected::Refusal(_) if self.is_carried_out() => {
+                CallJudgement::board_fault(self.charge_acceptance())
+            }
+            _ if step.changes_state() || seen.after != seen.before => {
+                CallJudgement::board_fault(raised)
+            }
+            _ => CallJudgement { answer_fault: Some(raised), ..CallJudgement::default() },
         }
     }
 
@@ -248,14 +269,14 @@ impl Judge<'_> {
             return false;
         };
         let has_left =
-            self.reading.has_left(from, self.seen) || self.reading.leaves_trail[side as usize];
+            self.reader.has_left(from, self.seen) || self.reader.leaves_trail[side as usize];
         // No list takes an index past its end for one of its squares.
         let is_indexable = from.0 < 8 && from.1 < 8;
-        has_left && is_indexable && self.reading.arrived(side, to, self.seen) == Some(true)
+        has_left && is_indexable && self.reader.has_arrived(side, to, self.seen) == Some(true)
     }
 
     /// The charge for an answer that is neither True nor False, or that belies what was done.
-    fn misreport(&self, moved: bool) -> Option<Charge> {
+    fn charge_wrong_return(&self, moved: bool) -> Option<Charge> {
         let symptom = if moved { Symptom::MovedUnreported } else { Symptom::Value };
         (self.seen.answer != Answer::Bool(moved)).then(|| self.charge(Rule::ReturnValues, symptom))
     }
@@ -264,64 +285,76 @@ impl Judge<'_> {
     /// fb.move_x(1, 4)    None, and x is on (1, 4): only the answer is wrong
     /// fb.move_x(1, 4)    None, and x is on (0, 3): the answer is wrong, and the move was refused
     /// ```
-    fn legal_move(&self, mv: Move) -> Ruling {
+    fn judge_legal_move(&self, mv: Move) -> CallJudgement {
         let (step, seen) = (self.step, self.seen);
         let wins = step.rule() != Rule::Moves(mv.side);
         let has_changed = seen.after != seen.before;
         // If a piece already seems to stand on the target, a change to the grid need be no move.
         let would_show = seen.answer == Answer::Bool(true) || !self.history.damaged.contains(mv.to);
-        let moved = would_show && (self.reading.moved(mv.side, seen) || wins && has_changed);
+        let moved = would_show && (self.reader.has_moved(mv.side, seen) || wins && has_changed);
         if moved || seen.answer == Answer::Bool(true) {
             // A right answer is never a fault, but with no move behind it, it is no evidence either.
-            return Ruling { harmless: self.misreport(true), harmful: None, is_kept: moved };
+            return CallJudgement {
+                answer_fault: self.charge_wrong_return(true),
+                board_fault: None,
+                is_verified: moved,
+            };
         }
         let unless = if wins { RuleSet::EMPTY.with(Rule::Moves(mv.side)) } else { RuleSet::EMPTY };
         let refused = Charge { unless, ..self.charge(step.rule(), Symptom::Refused) };
-        Ruling { harmless: self.misreport(false), ..Ruling::harmful(refused) }
+        CallJudgement {
+            answer_fault: self.charge_wrong_return(false),
+            ..CallJudgement::board_fault(refused)
+        }
     }
 
     /// ```text
     /// fb.move_x(1, 3)    True, and x is on (1, 3): the move was accepted
     /// fb.move_x(1, 3)    True, and x is on (0, 3): only the answer is wrong
     /// ```
-    fn illegal_move(&self, side: Side, [from, to]: [Coordinates; 2]) -> Ruling {
-        let Self { reading, seen, .. } = *self;
-        let grid = reading.grid(&seen.before).unwrap_or_default();
-        let is_onto_own = !(grid.of(side) & wrapped(to)).is_empty();
+    fn judge_illegal_move(&self, side: Side, [from, to]: [Coordinates; 2]) -> CallJudgement {
+        let Self { reader, seen, .. } = *self;
+        let grid = reader.grid(&seen.before).unwrap_or_default();
+        let is_onto_own = !(grid.of(side) & wrap_around(to)).is_empty();
         // After an answer that means no, a change to the board is a side effect and not a move.
-        let may_mean_yes = Some(seen.answer) == reading.says_yes[side as usize];
-        let moved = match (seen.answer, reading.arrived(side, to, seen)) {
+        let may_mean_yes = Some(seen.answer) == reader.success_answer[side as usize];
+        let moved = match (seen.answer, reader.has_arrived(side, to, seen)) {
             (Answer::Bool(false), _) => may_mean_yes && self.is_carried_out(),
-            (Answer::Bool(true), _) | (_, None) => reading.moved(side, seen),
+            (Answer::Bool(true), _) | (_, None) => reader.has_moved(side, seen),
             (_, Some(has_arrived)) => has_arrived && (may_mean_yes || !is_onto_own),
         };
-        let accepted = |unless| Ruling::harmful(self.acceptance().unless(unless));
+        let accepted = |unless| CallJudgement::board_fault(self.charge_acceptance().unless(unless));
         if moved && is_onto_own && seen.answer != Answer::Bool(true) {
             // On the grid, that looks just like a refusal which loses the piece.
             return accepted(Rule::NoSideEffects);
         }
         if moved {
-            return Ruling::harmful(self.acceptance());
+            return CallJudgement::board_fault(self.charge_acceptance());
         }
         // To move nothing, or a piece onto its like, may leave a grid just as it was. And a move
         // onto a damaged square may be legal on that grid.
         let would_show = Square::new(from)
             .is_some_and(|from| (grid.of(side) - self.history.damaged).contains(from))
             && !is_onto_own
-            && (self.history.damaged & wrapped(to)).is_empty();
+            && (self.history.damaged & wrap_around(to)).is_empty();
         if seen.answer == Answer::Bool(true) && !would_show {
             return accepted(Rule::ReturnValues);
         }
         // A class that leaves a trail, and gives this answer for a move too, may have made one.
-        let may_have_moved = may_mean_yes && is_onto_own && reading.leaves_trail[side as usize];
-        Ruling { harmless: self.misreport(false), harmful: None, is_kept: !may_have_moved }
+        let may_have_moved = may_mean_yes && is_onto_own && reader.leaves_trail[side as usize];
+        CallJudgement {
+            answer_fault: self.charge_wrong_return(false),
+            board_fault: None,
+            is_verified: !may_have_moved,
+        }
     }
 
     /// The charge for an illegal move that was made. Any other reason to refuse it may be the real
     /// fault. So may a win that was never noticed, if the state cannot be asked.
-    fn acceptance(&self) -> Charge {
+    fn charge_acceptance(&self) -> Charge {
         let mut unless = self.step.other_reasons();
-        if self.step.rule() == Rule::GameOver && !self.reading.new_state.is_some_and(says_something)
+        if self.step.rule() == Rule::GameOver
+            && !self.reader.new_state.is_some_and(is_non_none_value)
         {
             unless = unless.with(Rule::ReturnValues);
         }
@@ -329,8 +362,8 @@ impl Judge<'_> {
     }
 
     /// A class that has words of its own for the state is still judged by what it means.
-    fn state(&self, right: State) -> Ruling {
-        let (answer, new_state) = (self.seen.answer, self.reading.new_state);
+    fn judge_state(&self, right: State) -> CallJudgement {
+        let (answer, new_state) = (self.seen.answer, self.reader.new_state);
         let proper_words = matches!(new_state, Some(Answer::State(_)));
         let last_side = self.step.board.last_side();
         let said = match answer {
@@ -347,22 +380,24 @@ impl Judge<'_> {
         };
         let wrong_word = self.charge(rule, Symptom::Value);
         let Some(said) = said.filter(|&said| said != right) else {
-            let harmless = (answer != Answer::State(right)).then_some(wrong_word);
-            return Ruling { harmless, harmful: None, is_kept: true };
+            let answer_fault = (answer != Answer::State(right)).then_some(wrong_word);
+            return CallJudgement { answer_fault, board_fault: None, is_verified: true };
         };
-        if !says_something(answer) {
-            return Ruling { harmless: Some(wrong_word), ..Ruling::default() };
+        if !is_non_none_value(answer) {
+            return CallJudgement { answer_fault: Some(wrong_word), ..CallJudgement::default() };
         }
         match (Rule::for_state(right), Rule::for_state(said)) {
-            (Some(win), other) => Ruling::harmful(Charge {
+            (Some(win), other) => CallJudgement::board_fault(Charge {
                 unless: other.into_iter().collect(),
                 ..self.charge(win, Symptom::MissedWin)
             }),
-            (None, win) => Ruling::harmful(self.charge(win.unwrap_or(rule), Symptom::EarlyWin)),
+            (None, win) => {
+                CallJudgement::board_fault(self.charge(win.unwrap_or(rule), Symptom::EarlyWin))
+            }
         }
     }
 }
 
-fn says_something(answer: Answer) -> bool {
+fn is_non_none_value(answer: Answer) -> bool {
     answer.is_value() && answer != Answer::Nothing
 }

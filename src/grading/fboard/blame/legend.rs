@@ -60,7 +60,7 @@ impl Orientation {
     /// How well it fits the first moves, and less weightily the start.
     ///
     /// If `move_o(7, 0, 6, 1)` changes `grid[0][7]` and `grid[1][6]`, the grid is transposed.
-    fn fit(self, start: Position, new: &Cells, openings: &[Opening]) -> usize {
+    fn score_fit(self, start: Position, new: &Cells, openings: &[Opening]) -> usize {
         let changes = openings.iter().flat_map(|Opening { mv, before, after }| {
             [mv.from, mv.to]
                 .into_iter()
@@ -72,7 +72,7 @@ impl Orientation {
 }
 
 fn count(markers: &[u8], marker: u8) -> usize {
-    markers.iter().map(|&it| usize::from(it == marker)).sum()
+    markers.iter().map(|&other| usize::from(other == marker)).sum()
 }
 
 /// Whether a marker is too rare to mean an empty square.
@@ -99,44 +99,47 @@ impl Legend {
         says_it_moves: [bool; 2],
     ) -> Self {
         let orientations = (0..8).rev().map(Orientation);
-        let orientation = orientations.max_by_key(|it| it.fit(start, &new, openings));
+        let orientation =
+            orientations.max_by_key(|candidate| candidate.score_fit(start, &new, openings));
         let orientation = orientation.unwrap_or(Orientation(0));
         let mut legend = Self { orientation, pieces: Default::default(), says_it_moves, new };
-        legend.pieces = Side::BOTH.map(|side| legend.markers(side, start.into(), openings));
+        legend.pieces = Side::BOTH.map(|side| legend.find_markers(side, start.into(), openings));
         legend
     }
 
     /// Those on the side's starting squares, if they stand on no empty square too. Otherwise the
     /// start is wrong: then the one that its moves write, or else one that is as rare as its pieces.
-    fn markers(&self, side: Side, start: Grid, openings: &[Opening]) -> Vec<u8> {
+    fn find_markers(&self, side: Side, start: Grid, openings: &[Opening]) -> Vec<u8> {
         let on_new = |square| self.orientation.marker(&self.new, square);
         let at_home: Vec<_> = start.of(side).iter().map(on_new).collect();
         let mut elsewhere = Square::all().filter(|&square| !start.occupied().contains(square));
         if !elsewhere.any(|square| at_home.contains(&on_new(square))) {
             return at_home;
         }
-        let on_target = |it: &Opening| {
-            [&it.before, &it.after].map(|cells| self.orientation.marker(cells, it.mv.to))
+        let on_target = |opening: &Opening| {
+            [&opening.before, &opening.after]
+                .map(|cells| self.orientation.marker(cells, opening.mv.to))
         };
-        let changes = openings.iter().filter(|it| it.mv.side == side).map(on_target);
+        let changes = openings.iter().filter(|opening| opening.mv.side == side).map(on_target);
         let written: Vec<_> =
             changes.filter(|[then, now]| then != now).map(|[_, now]| now).collect();
         let usual = written.iter().max_by_key(|&&marker| count(&written, marker));
-        let is_likely = |&it: &u8| {
-            is_rare(&self.new, it) && (count(self.new.as_flattened(), it) == 1) == (side == Side::X)
+        let is_likely = |&marker: &u8| {
+            is_rare(&self.new, marker)
+                && (count(self.new.as_flattened(), marker) == 1) == (side == Side::X)
         };
         let rare = || {
             Square::all()
                 .map(on_new)
                 .find(is_likely)
-                .or(at_home.into_iter().find(|&it| is_rare(&self.new, it)))
+                .or(at_home.into_iter().find(|&marker| is_rare(&self.new, marker)))
         };
         usual.copied().or_else(rare).into_iter().collect()
     }
 
     /// Whether the grid shows the pieces of `side`. Some classes keep x only as two numbers. But
     /// pieces that have no marker and do not move either are missing.
-    pub fn shows(&self, side: Side) -> bool {
+    pub fn is_visible(&self, side: Side) -> bool {
         !self.pieces[side as usize].is_empty() || !self.says_it_moves[side as usize]
     }
 
@@ -160,14 +163,14 @@ impl Legend {
     }
 
     /// The squares on which a grid is not as `position` is.
-    pub fn differences(&self, grid: Grid, position: Position) -> SquareSet {
+    pub fn find_damage(&self, grid: Grid, position: Position) -> SquareSet {
         let right = Grid::from(position);
         let mut wrong = grid.occupied() - right.occupied();
-        if self.shows(Side::O) {
+        if self.is_visible(Side::O) {
             wrong = wrong | (right.o - grid.o);
         }
         // No move asks for the marker of x, so any will do that fills its square.
-        if self.shows(Side::X) {
+        if self.is_visible(Side::X) {
             wrong = wrong | (right.x - grid.x - grid.unknown);
         }
         wrong

@@ -6,4 +6,4 @@ mod step;
 
 pub use call::{Action, BOARDS, Call, Method, Script, is_on_one_board, requests};
 pub use rule::{Rule, RuleSet};
-pub use step::{Board, Expected, Matter, Sort, Step, follow, wrapped};
+pub use step::{Board, CallCategory, Expected, IllegalMoveCategory, Step, follow, wrap_around};

@@ -89,7 +89,7 @@ pub fn follow(start: Position, script: &[Call]) -> impl Iterator<Item = Step> {
 }
 
 /// The square that a negative index, or `% 8`, takes these coordinates for.
-pub fn wrapped((row, column): Coordinates) -> SquareSet {
+pub fn wrap_around((row, column): Coordinates) -> SquareSet {
     SquareSet::of(&[(row.rem_euclid(8), column.rem_euclid(8))])
 }
 
@@ -103,7 +103,7 @@ pub struct Step {
 
 /// A sort of illegal move. A class that gets one of a sort wrong tends to get them all wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Sort {
+pub struct IllegalMoveCategory {
     side: Side,
     rule: Rule,
     other_reasons: RuleSet,
@@ -114,15 +114,15 @@ pub struct Sort {
 }
 
 /// What a call is about: a method, a rule, and whether later calls depend on it.
-pub type Matter = (Method, Rule, bool);
+pub type CallCategory = (Method, Rule, bool);
 
 impl Step {
-    pub fn matter(self) -> Matter {
-        (self.call.method(), self.rule(), self.builds())
+    pub fn category(self) -> CallCategory {
+        (self.call.method(), self.rule(), self.changes_state())
     }
 
     /// Whether later calls depend on this one.
-    pub fn builds(self) -> bool {
+    pub fn changes_state(self) -> bool {
         matches!(self.expected, Expected::Board | Expected::Move(_))
     }
 
@@ -175,7 +175,7 @@ impl Step {
             (Rule::OffBoardSource, Square::new(from).is_none()),
             (Rule::OffBoardTarget, Square::new(to).is_none()),
             (Rule::OwnPiece, piece_at(position, from) != Some(side)),
-            (Rule::Moves(side), !position.edition().has_step(side, difference(from, to))),
+            (Rule::Moves(side), !position.edition().has_step(side, measure_step(from, to))),
             (Rule::Occupied, piece_at(position, to).is_some() && from != to),
         ];
         let applying =
@@ -187,7 +187,7 @@ impl Step {
     pub fn squares(self) -> SquareSet {
         let position = self.board.position;
         match self.ends() {
-            Some([from, to]) => wrapped(from) | wrapped(to),
+            Some([from, to]) => wrap_around(from) | wrap_around(to),
             None => position.edition().x_reach(position.x()).with(position.x()),
         }
     }
@@ -198,14 +198,15 @@ impl Step {
     }
 
     /// The sort of an illegal move.
-    pub fn sort(self) -> Option<Sort> {
+    pub fn illegal_move_category(self) -> Option<IllegalMoveCategory> {
         let (Expected::Refusal(_), Method::Move(side), Some([from, to])) =
             (self.expected, self.call.method(), self.ends())
         else {
             return None;
         };
-        let edges = [from.0, from.1, to.0, to.1].map(|it| (it - it.clamp(0, 7)).clamp(-2, 2));
-        let (other_reasons, (rows, columns)) = (self.other_reasons(), difference(from, to));
+        let edges =
+            [from.0, from.1, to.0, to.1].map(|index| (index - index.clamp(0, 7)).clamp(-2, 2));
+        let (other_reasons, (rows, columns)) = (self.other_reasons(), measure_step(from, to));
         let details = other_reasons.is_empty().then(|| {
             let pieces = [from, to].map(|at| piece_at(self.board.position, at));
             let is_near = rows.unsigned_abs().max(columns.unsigned_abs()) <= 2;
@@ -215,14 +216,14 @@ impl Step {
             let trail = if DIAGONALS.contains(&shape) { self.trail() } else { [false; 2] };
             (shape, pieces, trail)
         });
-        Some(Sort { side, rule: self.rule(), other_reasons, edges, details })
+        Some(IllegalMoveCategory { side, rule: self.rule(), other_reasons, edges, details })
     }
 }
 
 fn piece_at(position: Position, at: Coordinates) -> Option<Side> {
-    wrapped(at).iter().find_map(|square| position.side_at(square))
+    wrap_around(at).iter().find_map(|square| position.side_at(square))
 }
 
-fn difference(from: Coordinates, to: Coordinates) -> Coordinates {
+fn measure_step(from: Coordinates, to: Coordinates) -> Coordinates {
     (to.0.saturating_sub(from.0), to.1.saturating_sub(from.1))
 }

@@ -1,15 +1,15 @@
 //! The core, with its right answers.
 
-use super::{brief, usual_core};
+use super::{drop_state_checks, get_core_checks};
 use crate::fboard::{Edition, Position};
 use crate::grading::fboard::model::{Expected, Step, follow, requests};
 use crate::grading::outcome::Check;
 
 /// Each script of an edition's core.
-pub fn checks(edition: &'static Edition) -> Vec<Check> {
+pub fn list_checks(edition: &'static Edition) -> Vec<Check> {
     let start = Position::start(edition);
     let check = |script: &Vec<_>| {
-        let script = brief(start, script);
+        let script = drop_state_checks(start, script);
         let is_probe = |(_, step): &(usize, Step)| {
             matches!(step.expected, Expected::Refusal(_)) && step.other_reasons().is_empty()
         };
@@ -20,5 +20,5 @@ pub fn checks(edition: &'static Edition) -> Vec<Check> {
             refusal: probe.map(|(index, step)| (index, step.rule().name().into())),
         }
     };
-    usual_core(edition).iter().map(check).collect()
+    get_core_checks(edition).iter().map(check).collect()
 }

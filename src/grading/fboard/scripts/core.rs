@@ -8,10 +8,12 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::Obstacles;
-use super::game::Game;
-use super::landmarks::{Landmarks, pattern};
+use super::game::GameScript;
+use super::landmarks::{Landmarks, encode_neighbours};
 use crate::fboard::{Attempt, Cache, Edition, Move, Position, Side, State};
-use crate::grading::fboard::model::{Action, Board, Call, Expected, Rule, Script, Sort, follow};
+use crate::grading::fboard::model::{
+    Action, Board, Call, Expected, IllegalMoveCategory, Rule, Script, follow,
+};
 use crate::square::{Coordinates, Square, SquareSet};
 
 /// A reason to write a script. Each is followed up only the first time that it is met.
@@ -19,9 +21,9 @@ use crate::square::{Coordinates, Square, SquareSet};
 enum Topic {
     Move(Move),
     /// A side and a direction, after that side, onto a square that those sides have left.
-    Sequel(Side, Coordinates, Option<Side>, [bool; 2]),
+    MoveInContext(Side, Coordinates, Option<Side>, [bool; 2]),
     /// A move that needs the last one to have been made: the direction of that, and the side of this.
-    Reliance(Side, Coordinates, Side),
+    DependentMove(Side, Coordinates, Side),
     /// An o move that leaves x no way out or just this one, with x on this square.
     Trap(Square, usize),
     /// A place to look for new sorts of illegal move: round a piece of this side.
@@ -36,11 +38,11 @@ enum Topic {
         turns: [bool; 2],
     },
     /// A sort of illegal move, and whether it is onto an x that has never moved.
-    Refusal(Sort, bool),
+    Refusal(IllegalMoveCategory, bool),
     /// A side's move in a game that has been won so.
     AfterWin(State, Side),
     /// Two boards, on one of which this side makes a move that ends in this state.
-    Twins(Side, State),
+    TwoBoards(Side, State),
 }
 
 struct Writer<'a> {
@@ -52,14 +54,14 @@ struct Writer<'a> {
 }
 
 /// The core for boards that begin at `start`, the shortest scripts first.
-pub fn core(start: Position, obstacles: &Obstacles) -> Vec<Script> {
+pub fn build_core_checks(start: Position, obstacles: &Obstacles) -> Vec<Script> {
     let landmarks = &Landmarks::new(start, obstacles);
-    let scripts = vec![Game::new(start).ask().script.clone()];
+    let scripts = vec![GameScript::new(start).ask().script.clone()];
     let mut writer = Writer { start, obstacles, landmarks, met: FxHashSet::default(), scripts };
     for (number, board) in landmarks.boards().enumerate() {
         if board.position.state() == State::Unfinished {
-            writer.moves(number, board);
-            writer.refusals(number, board);
+            writer.write_moves(number, board);
+            writer.write_refusals(number, board);
         }
     }
     writer.scripts.sort_by_key(Vec::len);
@@ -67,14 +69,15 @@ pub fn core(start: Position, obstacles: &Obstacles) -> Vec<Script> {
 }
 
 /// The core for a class with the right start and no obstacles, made on first use.
-pub fn usual_core(edition: &'static Edition) -> Arc<Vec<Script>> {
+pub fn get_core_checks(edition: &'static Edition) -> Arc<Vec<Script>> {
     static CORES: Cache<Vec<Script>> = Cache::new();
-    CORES.get_or_make(edition, || core(Position::start(edition), &Obstacles::default()))
+    CORES
+        .get_or_make(edition, || build_core_checks(Position::start(edition), &Obstacles::default()))
 }
 
 /// A script of the core, less each look at the state between two legal moves. Those are only there
 /// to tell where a faulty class goes wrong.
-pub fn brief(start: Position, script: &[Call]) -> Script {
+pub fn drop_state_checks(start: Position, script: &[Call]) -> Script {
     let is_move: Vec<_> =
         follow(start, script).map(|step| matches!(step.expected, Expected::Move(_))).collect();
     let is_between =
@@ -89,45 +92,52 @@ fn direction(mv: Move) -> Coordinates {
 }
 
 impl Writer<'_> {
-    fn reach(&self, number: usize) -> Game {
-        let mut game = Game::new(self.start);
-        game.play_all(self.landmarks.route(number));
+    fn reach(&self, number: usize) -> GameScript {
+        let mut game = GameScript::new(self.start);
+        game.play_all(self.landmarks.find_route(number));
         game
     }
 
-    fn allowed(&self, board: Board) -> impl Iterator<Item = Move> + use<'_> {
+    fn list_allowed_moves(&self, board: Board) -> impl Iterator<Item = Move> + use<'_> {
         board.position.all_moves().filter(move |&mv| self.obstacles.allows(board, mv))
     }
 
-    fn moves(&mut self, number: usize, board: Board) {
-        for mv in self.allowed(board).collect::<Vec<_>>() {
+    fn write_moves(&mut self, number: usize, board: Board) {
+        for mv in self.list_allowed_moves(board).collect::<Vec<_>>() {
             let after = board.after(mv);
             let (x, state) = (after.position.x(), after.position.state());
             let trail = board.trail(SquareSet::EMPTY.with(mv.to));
             let mut is_new = self.met.insert(Topic::Move(mv));
-            is_new |=
-                self.met.insert(Topic::Sequel(mv.side, direction(mv), board.last_side(), trail));
-            if let Some(last) = board.last_move.filter(|it| it.to == mv.from || it.from == mv.to) {
-                is_new |= self.met.insert(Topic::Reliance(last.side, direction(last), mv.side));
+            is_new |= self.met.insert(Topic::MoveInContext(
+                mv.side,
+                direction(mv),
+                board.last_side(),
+                trail,
+            ));
+            if let Some(last) =
+                board.last_move.filter(|previous| previous.to == mv.from || previous.from == mv.to)
+            {
+                is_new |=
+                    self.met.insert(Topic::DependentMove(last.side, direction(last), mv.side));
             }
             let ways_out = after.position.targets(Side::X, x);
             if mv.side == Side::O && ways_out.len() <= 1 {
-                is_new |= self.met.insert(Topic::Trap(x, pattern(x, ways_out)));
+                is_new |= self.met.insert(Topic::Trap(x, encode_neighbours(x, ways_out)));
             }
             if is_new {
                 self.scripts.push(self.reach(number).play(mv).script.clone());
             }
-            if self.met.insert(Topic::Twins(mv.side, state)) {
-                self.twins(self.reach(number).play(mv));
+            if self.met.insert(Topic::TwoBoards(mv.side, state)) {
+                self.write_two_boards(self.reach(number).play(mv));
             }
             if state != State::Unfinished {
-                self.after_win(number, mv, after);
+                self.write_after_win(number, mv, after);
             }
         }
     }
 
     /// The same game on a second board, made after the first has been played on, and then before.
-    fn twins(&mut self, game: &Game) {
+    fn write_two_boards(&mut self, game: &GameScript) {
         let first = game.script.iter().copied();
         let second = first.clone().map(|call| Call { board: 1, ..call });
         let ask = [Action::State.into()];
@@ -143,7 +153,7 @@ impl Writer<'_> {
     }
 
     /// A move that would be legal but for the win, with and without a look at the state before it.
-    fn after_win(&mut self, number: usize, winning: Move, board: Board) {
+    fn write_after_win(&mut self, number: usize, winning: Move, board: Board) {
         let position = board.position;
         for side in Side::BOTH.into_iter().filter(|&side| self.obstacles.allows_turn(board, side)) {
             let pieces =
@@ -163,36 +173,36 @@ impl Writer<'_> {
         }
     }
 
-    fn refusals(&mut self, number: usize, board: Board) {
+    fn write_refusals(&mut self, number: usize, board: Board) {
         let position = board.position;
         let (x, o) = (SquareSet::EMPTY.with(position.x()), position.o());
         let turns = Side::BOTH.map(|side| self.obstacles.allows_turn(board, side));
         for piece in (x | o).iter() {
             let side = if x.contains(piece) { Side::X } else { Side::O };
-            let nearness = |it: i8| if (2..6).contains(&it) { 2 } else { it };
+            let nearness = |index: i8| if (2..6).contains(&index) { 2 } else { index };
             let place = Topic::Place {
                 side,
                 edges: (nearness(piece.row()), nearness(piece.column())),
-                neighbours: [x, o].map(|set| pattern(piece, set)),
+                neighbours: [x, o].map(|set| encode_neighbours(piece, set)),
                 has_moved: board.last_move.is_some_and(|last| last.to == piece),
                 turns,
             };
             if !self.met.insert(place) {
                 continue;
             }
-            for attempt in self.illegal_moves(board, piece) {
+            for attempt in self.list_illegal_moves(board, piece) {
                 let step = board.step(Action::Move(attempt).into());
                 let is_onto_start =
                     step.rule() == Rule::Occupied && board.left[Side::X as usize].is_empty();
                 if turns[attempt.side() as usize]
-                    && step
-                        .sort()
-                        .is_some_and(|sort| self.met.insert(Topic::Refusal(sort, is_onto_start)))
+                    && step.illegal_move_category().is_some_and(|category| {
+                        self.met.insert(Topic::Refusal(category, is_onto_start))
+                    })
                 {
                     // The piece then makes a legal move, to show that the refusal changed nothing.
-                    let sequel = self.allowed(board).find(|mv| mv.from == piece);
+                    let next_move = self.list_allowed_moves(board).find(|mv| mv.from == piece);
                     let mut game = self.reach(number);
-                    game.refuse([attempt]).play_all(sequel);
+                    game.refuse([attempt]).play_all(next_move);
                     self.scripts.push(game.script);
                 }
             }
@@ -200,8 +210,8 @@ impl Writer<'_> {
     }
 
     /// Those near a piece, and from the square that it has just left. Near the start, the far ones too.
-    fn illegal_moves(&self, board: Board, piece: Square) -> Vec<Attempt> {
-        let mut game = Game::new(board.position);
+    fn list_illegal_moves(&self, board: Board, piece: Square) -> Vec<Attempt> {
+        let mut game = GameScript::new(board.position);
         game.refuse_nearby(piece);
         if board.position.x() == self.start.x() && board.left[Side::O as usize].len() <= 1 {
             game.refuse_everything(piece);

@@ -8,26 +8,26 @@ use crate::square::{Coordinates, Square, SquareSet};
 
 /// A script for one board, and the position that it has reached.
 #[derive(Clone)]
-pub struct Game {
+pub struct GameScript {
     pub position: Position,
     pub script: Script,
 }
 
-fn area(range: RangeInclusive<i8>) -> impl Iterator<Item = Coordinates> {
+fn list_area(range: RangeInclusive<i8>) -> impl Iterator<Item = Coordinates> {
     range.clone().flat_map(move |row| range.clone().map(move |column| (row, column)))
 }
 
-fn steps_from((row, column): Coordinates) -> [Coordinates; 4] {
+fn list_steps_from((row, column): Coordinates) -> [Coordinates; 4] {
     DIAGONALS.map(|(rows, columns)| (row + rows, column + columns))
 }
 
 /// The coordinates that a negative index, or `% 8`, would take for `square`.
-fn aliases((row, column): Coordinates) -> [Coordinates; 5] {
+fn list_wraparounds((row, column): Coordinates) -> [Coordinates; 5] {
     [(-8, 0), (0, -8), (-8, -8), (8, 0), (0, 8)]
         .map(|(rows, columns)| (row + rows, column + columns))
 }
 
-impl Game {
+impl GameScript {
     pub fn new(position: Position) -> Self {
         Self { position, script: vec![Action::New.into()] }
     }
@@ -79,7 +79,7 @@ impl Game {
     /// Tries the illegal moves within two squares of a piece. For x, it offers its square to
     /// `move_o` too.
     pub fn refuse_around(&mut self, piece: Square) -> &mut Self {
-        self.refuse_from(piece, area(-2..=2).map(|step| piece.offset(step)));
+        self.refuse_from(piece, list_area(-2..=2).map(|step| piece.offset(step)));
         if piece == self.position.x() { self.refuse_o_from(piece.coordinates()) } else { self }
     }
 
@@ -87,9 +87,9 @@ impl Game {
     pub fn refuse_nearby(&mut self, piece: Square) -> &mut Self {
         let here = piece.coordinates();
         self.refuse_around(piece);
-        self.refuse_from(piece, steps_from(here).into_iter().flat_map(aliases));
-        self.refuse(aliases(here).into_iter().flat_map(|from| {
-            [from, here].into_iter().flat_map(steps_from).map(move |to| Attempt::O(from, to))
+        self.refuse_from(piece, list_steps_from(here).into_iter().flat_map(list_wraparounds));
+        self.refuse(list_wraparounds(here).into_iter().flat_map(|from| {
+            [from, here].into_iter().flat_map(list_steps_from).map(move |to| Attempt::O(from, to))
         }))
     }
 
@@ -98,13 +98,13 @@ impl Game {
         let (row, column) = piece.coordinates();
         let far = [-100, 16, 100].map(|far| [(far, column + 1), (row - 1, far), (far, far)]);
         let far = far.as_flattened().iter().copied();
-        self.refuse_nearby(piece).refuse_from(piece, area(-9..=9).chain(far.clone()));
-        area(-2..=9).chain(far).fold(self, Self::refuse_o_from)
+        self.refuse_nearby(piece).refuse_from(piece, list_area(-9..=9).chain(far.clone()));
+        list_area(-2..=9).chain(far).fold(self, Self::refuse_o_from)
     }
 
     /// Tries each illegal diagonal step of an o from these coordinates.
     pub fn refuse_o_from(&mut self, from: Coordinates) -> &mut Self {
-        self.refuse(steps_from(from).map(|to| Attempt::O(from, to)))
+        self.refuse(list_steps_from(from).map(|to| Attempt::O(from, to)))
     }
 
     /// The moves of the script, legal or not.

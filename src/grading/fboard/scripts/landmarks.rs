@@ -9,7 +9,7 @@ use crate::grading::fboard::model::Board;
 use crate::square::{Square, SquareSet};
 
 /// Which of the four neighbours of `square` are in `set`, as a number below 16.
-pub fn pattern(square: Square, set: SquareSet) -> usize {
+pub fn encode_neighbours(square: Square, set: SquareSet) -> usize {
     let has = |step| Square::new(square.offset(step)).is_some_and(|at| set.contains(at));
     DIAGONALS.into_iter().fold(0, |bits, step| bits * 2 + usize::from(has(step)))
 }
@@ -30,15 +30,17 @@ impl Landmarks {
         let mut seen = vec![SquareSet::EMPTY; 32 * 16 * 2 * 2 * 32];
         let mut boards = vec![(Board::new(start), 0)];
         let edition = start.edition();
-        let goal: SquareSet = edition.goal.iter().filter(|&it| edition.is_playable(it)).collect();
+        let goal: SquareSet =
+            edition.goal.iter().filter(|&square| edition.is_playable(square)).collect();
         let mut next = 0;
         while let Some(&(board, _)) = boards.get(next) {
             for mv in board.position.all_moves().filter(|&mv| obstacles.allows(board, mv)) {
                 let after = board.after(mv);
                 let (x, o) = (after.position.x(), after.position.o());
                 let is_goal_open = !(goal - o).is_empty();
-                let place =
-                    ((index::lane(x) * 16 + pattern(x, o)) * 2 + usize::from(is_goal_open)) * 2;
+                let place = ((index::lane(x) * 16 + encode_neighbours(x, o)) * 2
+                    + usize::from(is_goal_open))
+                    * 2;
                 let mut is_new = false;
                 let mut visit = |slot: usize| {
                     is_new |= !(o - seen[slot]).is_empty();
@@ -71,9 +73,11 @@ impl Landmarks {
                 continue;
             }
             let routes = Routes::of(start.edition());
-            let Some(end) = routes.positions().find(|it| it.state() == win) else { continue };
+            let Some(end) = routes.positions().find(|position| position.state() == win) else {
+                continue;
+            };
             let mut number = 0;
-            for mv in routes.route(end, &mut Rng::with_seed(1)) {
+            for mv in routes.find_route(end, &mut Rng::with_seed(1)) {
                 self.boards.push((self.boards[number].0.after(mv), number));
                 number = self.boards.len() - 1;
             }
@@ -86,8 +90,9 @@ impl Landmarks {
     }
 
     /// The moves from the start to the board of this number.
-    pub fn route(&self, number: usize) -> Vec<Move> {
-        let back = std::iter::successors(Some(self.boards[number]), |it| Some(self.boards[it.1]));
+    pub fn find_route(&self, number: usize) -> Vec<Move> {
+        let back =
+            std::iter::successors(Some(self.boards[number]), |entry| Some(self.boards[entry.1]));
         let mut route: Vec<_> = back.map_while(|(board, _)| board.last_move).collect();
         route.reverse();
         route

@@ -11,9 +11,9 @@ mod routes;
 pub mod tour;
 mod walk;
 
-pub use self::core::{brief, core, usual_core};
-pub use checks::checks;
+pub use self::core::{build_core_checks, drop_state_checks, get_core_checks};
+pub use checks::list_checks;
 pub use obstacles::Obstacles;
 pub use plan::{Family, plan};
-pub use probes::probes;
-pub use tour::Toured;
+pub use probes::build_probes;
+pub use tour::TourCounts;

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::landmarks::pattern;
+use super::landmarks::encode_neighbours;
 use crate::fboard::{Move, Side, State};
 use crate::grading::fboard::model::Board;
 use crate::square::{Coordinates, Square, SquareSet};
@@ -23,21 +23,21 @@ enum Feature {
 }
 
 /// How to tell each feature of a move, the broadest first.
-const TELLERS: [fn(Board, Move) -> Feature; 6] = [
+const FEATURE_EXTRACTORS: [fn(Board, Move) -> Feature; 6] = [
     |board, mv| Feature::Turn(mv.side, board.last_side()),
     |board, mv| Feature::Trail(mv.side, board.trail(SquareSet::EMPTY.with(mv.to))),
     |_, mv| Feature::Direction(mv.side, mv.from.step_to(mv.to)),
-    ways_out,
+    extract_ways_out,
     |_, mv| Feature::Exactly(mv),
-    arrangement,
+    extract_arrangement,
 ];
 
-const FEATURES: usize = TELLERS.len();
+const FEATURES: usize = FEATURE_EXTRACTORS.len();
 
 /// How many of them are broad: a large share of all moves may have one.
 const BROAD: usize = 4;
 
-fn ways_out(board: Board, mv: Move) -> Feature {
+fn extract_ways_out(board: Board, mv: Move) -> Feature {
     let after = board.after(mv);
     let ways_out = after.position.targets(Side::X, after.position.x());
     let are_all_left = (ways_out - after.left[0] - after.left[1]).is_empty();
@@ -45,13 +45,13 @@ fn ways_out(board: Board, mv: Move) -> Feature {
     Feature::WaysOut(mv.side, is_hemmed_in.then(|| after.trail(ways_out)))
 }
 
-fn arrangement(board: Board, mv: Move) -> Feature {
+fn extract_arrangement(board: Board, mv: Move) -> Feature {
     let after = board.position.after(mv);
-    Feature::Arrangement(mv.side, after.x(), pattern(after.x(), after.o()))
+    Feature::Arrangement(mv.side, after.x(), encode_neighbours(after.x(), after.o()))
 }
 
-fn features(board: Board, mv: Move) -> [Feature; FEATURES] {
-    TELLERS.map(|tell| tell(board, mv))
+fn extract_features(board: Board, mv: Move) -> [Feature; FEATURES] {
+    FEATURE_EXTRACTORS.map(|extract| extract(board, mv))
 }
 
 /// Each legal move that failed is put down to a feature that never worked. What is avoided is never
@@ -68,12 +68,12 @@ pub struct Obstacles {
 }
 
 impl Obstacles {
-    pub fn worked(&mut self, board: Board, mv: Move) {
-        self.worked.extend(features(board, mv));
+    pub fn record_success(&mut self, board: Board, mv: Move) {
+        self.worked.extend(extract_features(board, mv));
     }
 
-    pub fn failed(&mut self, board: Board, mv: Move) {
-        self.failed.insert(features(board, mv));
+    pub fn record_failure(&mut self, board: Board, mv: Move) {
+        self.failed.insert(extract_features(board, mv));
     }
 
     /// Decides anew what to avoid, and returns whether that changed.
@@ -100,8 +100,9 @@ impl Obstacles {
     }
 
     pub fn allows(&self, board: Board, mv: Move) -> bool {
-        let mut in_use = TELLERS.iter().zip(&self.avoided).filter(|(_, set)| !set.is_empty());
-        !in_use.any(|(tell, set)| set.contains(&tell(board, mv)))
+        let mut in_use =
+            FEATURE_EXTRACTORS.iter().zip(&self.avoided).filter(|(_, set)| !set.is_empty());
+        !in_use.any(|(extract, set)| set.contains(&extract(board, mv)))
     }
 
     /// Whether `side` may move at all. If not, its refusals prove nothing.

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use fastrand::Rng;
 use rustc_hash::FxHashSet;
 
-use super::game::Game;
-use super::landmarks::pattern;
+use super::game::GameScript;
+use super::landmarks::encode_neighbours;
 use super::routes::Routes;
 use super::walk::Walker;
 use crate::fboard::{Cache, Edition, Move, Position, Side, State};
@@ -56,12 +56,12 @@ pub fn plan(edition: &'static Edition) -> Arc<Vec<(Family, Script)>> {
 }
 
 /// For each value of some feature of a piece, the nearest position that has it.
-struct Firsts {
+struct NearestPositions {
     seen: Vec<bool>,
     found: Vec<(Position, Square)>,
 }
 
-impl Firsts {
+impl NearestPositions {
     fn new() -> Self {
         Self { seen: vec![false; 64 << 10], found: Vec::new() }
     }
@@ -74,7 +74,7 @@ impl Firsts {
     }
 }
 
-fn moves_of(position: Position, piece: Square) -> impl Iterator<Item = Move> {
+fn list_moves_of(position: Position, piece: Square) -> impl Iterator<Item = Move> {
     position.all_moves().filter(move |mv| mv.from == piece)
 }
 
@@ -95,7 +95,7 @@ impl Planner {
 
     fn plan(mut self) -> [(Family, Vec<Script>); 8] {
         let (mut squares, mut neighbourhoods, mut pairs) =
-            (Firsts::new(), Firsts::new(), Firsts::new());
+            (NearestPositions::new(), NearestPositions::new(), NearestPositions::new());
         let (mut traps, mut bystanders) = (Vec::new(), [SquareSet::EMPTY; 64]);
         for position in self.routes.positions() {
             match position.state() {
@@ -111,44 +111,45 @@ impl Planner {
                 }
             }
             let (x, o) = (position.x(), position.o());
-            let around_x = pattern(x, o);
+            let around_x = encode_neighbours(x, o);
             squares.offer(position, x, 0);
             neighbourhoods.offer(position, x, around_x);
             for piece in o.iter() {
-                let around = pattern(piece, o) | pattern(piece, SquareSet::EMPTY.with(x)) << 4;
+                let around = encode_neighbours(piece, o)
+                    | encode_neighbours(piece, SquareSet::EMPTY.with(x)) << 4;
                 squares.offer(position, piece, 1);
                 neighbourhoods.offer(position, piece, 256 + around);
                 pairs.offer(position, piece, x.index() << 4 | around_x);
             }
         }
-        let closing_in = self.closing_in(&pairs.found);
-        let steps = self.steps(&neighbourhoods.found);
-        let unasked = self.unasked(steps.iter().chain(&closing_in));
-        let scripts = |games: Vec<Game>| games.into_iter().map(|game| game.script).collect();
+        let closing_in = self.plan_closing_in(&pairs.found);
+        let steps = self.plan_moves(&neighbourhoods.found);
+        let unasked = self.plan_unasked(steps.iter().chain(&closing_in));
+        let scripts = |games: Vec<GameScript>| games.into_iter().map(|game| game.script).collect();
         let mut walker = Walker { start: self.start, rng: self.rng.fork() };
         [
             (Family::Moves, scripts(steps)),
             (Family::ClosingIn, scripts(closing_in)),
-            (Family::Neighbourhoods, self.neighbourhoods(&neighbourhoods.found)),
-            (Family::Edges, self.edges(&squares.found)),
-            (Family::Boards, (0..40).map(|_| walker.games_side_by_side()).collect()),
-            (Family::LongGames, self.long_games(&mut walker)),
+            (Family::Neighbourhoods, self.plan_neighbourhoods(&neighbourhoods.found)),
+            (Family::Edges, self.plan_edges(&squares.found)),
+            (Family::Boards, (0..40).map(|_| walker.write_interleaved_games()).collect()),
+            (Family::LongGames, self.plan_long_games(&mut walker)),
             (Family::Traps, traps.iter().map(|&trap| self.reach(trap).script).collect()),
             (Family::Unasked, unasked),
         ]
     }
 
-    fn reach(&mut self, position: Position) -> Game {
-        let mut game = Game::new(self.start);
-        game.pass(self.routes.route(position, &mut self.rng)).ask();
+    fn reach(&mut self, position: Position) -> GameScript {
+        let mut game = GameScript::new(self.start);
+        game.pass(self.routes.find_route(position, &mut self.rng)).ask();
         game
     }
 
     /// Each step from each square, and then all of the board.
-    fn steps(&mut self, visits: &[(Position, Square)]) -> Vec<Game> {
+    fn plan_moves(&mut self, visits: &[(Position, Square)]) -> Vec<GameScript> {
         let (mut seen, mut games) = (FxHashSet::default(), Vec::new());
         for &(position, piece) in visits {
-            for mv in moves_of(position, piece).filter(|&mv| seen.insert(mv)) {
+            for mv in list_moves_of(position, piece).filter(|&mv| seen.insert(mv)) {
                 games.push(self.reach(position).play(mv).audit().clone());
             }
         }
@@ -156,12 +157,13 @@ impl Planner {
     }
 
     /// Each o step with x on each square, and each step into, out of and past each neighbourhood of x.
-    fn closing_in(&mut self, visits: &[(Position, Square)]) -> Vec<Game> {
+    fn plan_closing_in(&mut self, visits: &[(Position, Square)]) -> Vec<GameScript> {
         let (mut seen, mut games) = (FxHashSet::default(), Vec::new());
         for &(position, piece) in visits {
             let x = position.x();
-            let (near, around) = (position.edition().x_reach(x), pattern(x, position.o()));
-            for mv in moves_of(position, piece) {
+            let (near, around) =
+                (position.edition().x_reach(x), encode_neighbours(x, position.o()));
+            for mv in list_moves_of(position, piece) {
                 let features = if near.contains(mv.from) || near.contains(mv.to) {
                     [(x, Some(mv), Some(around)); 2]
                 } else {
@@ -180,10 +182,10 @@ impl Planner {
         games
     }
 
-    fn neighbourhoods(&mut self, visits: &[(Position, Square)]) -> Vec<Script> {
+    fn plan_neighbourhoods(&mut self, visits: &[(Position, Square)]) -> Vec<Script> {
         let mut scripts = Vec::new();
         for &(position, piece) in visits {
-            let mut moves = moves_of(position, piece);
+            let mut moves = list_moves_of(position, piece);
             let mut game = self.reach(position);
             game.refuse_around(piece).ask().play_all(moves.next()).refuse_after_the_end();
             scripts.push(game.script);
@@ -194,16 +196,16 @@ impl Planner {
         scripts
     }
 
-    fn edges(&mut self, visits: &[(Position, Square)]) -> Vec<Script> {
+    fn plan_edges(&mut self, visits: &[(Position, Square)]) -> Vec<Script> {
         let script = |&(position, piece)| {
             self.reach(position).refuse_everything(piece).audit().script.clone()
         };
         visits.iter().map(script).collect()
     }
 
-    fn long_games(&self, walker: &mut Walker) -> Vec<Script> {
-        let mut scripts: Vec<_> = (0..100).map(|number| walker.game(number, 300)).collect();
-        let mut pacing = Game::new(self.start);
+    fn plan_long_games(&self, walker: &mut Walker) -> Vec<Script> {
+        let mut scripts: Vec<_> = (0..100).map(|number| walker.write_game(number, 300)).collect();
+        let mut pacing = GameScript::new(self.start);
         let goes_on = |mv: &Move| self.start.after(*mv).state() == State::Unfinished;
         for mv in self.start.moves(Side::X).filter(goes_on).take(1).cycle().take(1500) {
             pacing.play(mv).play(Move { from: mv.to, to: mv.from, ..mv });
@@ -212,7 +214,7 @@ impl Planner {
         scripts
     }
 
-    fn unasked<'a>(&mut self, games: impl Iterator<Item = &'a Game>) -> Vec<Script> {
+    fn plan_unasked<'a>(&mut self, games: impl Iterator<Item = &'a GameScript>) -> Vec<Script> {
         let mut seen = FxHashSet::default();
         let endings =
             games.map(|game| game.position).filter(|end| end.state() != State::Unfinished);

@@ -11,7 +11,7 @@ use crate::square::SquareSet;
 /// fb.move_o(7, 2, 6, 1)    False, since x stands there, but the grid loses the o
 /// fb.move_x(7, 2)          True, which shows that
 /// ```
-pub fn probes(start: Position, setup: &[Call], squares: SquareSet) -> Vec<Script> {
+pub fn build_probes(start: Position, setup: &[Call], squares: SquareSet) -> Vec<Script> {
     let Some(board) = follow(start, setup).last().map(Step::board_after) else {
         return Vec::new();
     };
@@ -26,6 +26,6 @@ pub fn probes(start: Position, setup: &[Call], squares: SquareSet) -> Vec<Script
     attempts.sort_unstable();
     attempts.dedup();
     let calls = attempts.into_iter().map(|attempt| Call::from(Action::Move(attempt)));
-    let telling = calls.filter(|&call| board.step(call).other_reasons().is_empty());
-    telling.map(|call| [setup, &[call]].concat()).collect()
+    let decisive = calls.filter(|&call| board.step(call).other_reasons().is_empty());
+    decisive.map(|call| [setup, &[call]].concat()).collect()
 }

@@ -66,7 +66,7 @@ impl Routes {
     }
 
     /// One of the shortest ways from the start to a reachable position.
-    pub fn route(&self, mut position: Position, rng: &mut Rng) -> Vec<Move> {
+    pub fn find_route(&self, mut position: Position, rng: &mut Rng) -> Vec<Move> {
         let mut route = Vec::new();
         while let Some((before, mv)) = self.step_back(position, rng) {
             route.push(mv);

@@ -5,7 +5,7 @@ use std::thread;
 
 use fastrand::Rng;
 
-use super::game::Game;
+use super::game::GameScript;
 use super::routes::Routes;
 use crate::fboard::{DIAGONALS, Edition, Move, Position, Side, State, index};
 use crate::grading::fboard::model::Script;
@@ -18,7 +18,8 @@ impl Untried {
     fn new(routes: &Routes) -> Self {
         let mut all = vec![0; index::SLOTS];
         for position in routes.positions() {
-            all[index::of(position)] = position.all_moves().map(|mv| bit(position, mv)).sum();
+            all[index::of(position)] =
+                position.all_moves().map(|mv| encode_move(position, mv)).sum();
         }
         Self(all)
     }
@@ -29,7 +30,7 @@ impl Untried {
 
     /// Returns whether the move was untried.
     fn remove(&mut self, position: Position, mv: Move) -> bool {
-        let (bits, bit) = (&mut self.0[index::of(position)], bit(position, mv));
+        let (bits, bit) = (&mut self.0[index::of(position)], encode_move(position, mv));
         std::mem::replace(bits, *bits & !bit) & bit != 0
     }
 
@@ -41,7 +42,7 @@ impl Untried {
     fn choose(&self, position: Position) -> Option<Move> {
         let (mut bits, mut chosen) = (self.0[index::of(position)], None);
         while bits != 0 {
-            let mv = move_for(position, bits.trailing_zeros() as usize)?;
+            let mv = decode_move(position, bits.trailing_zeros() as usize)?;
             if position.after(mv).state() == State::Unfinished {
                 return Some(mv);
             }
@@ -53,14 +54,14 @@ impl Untried {
 }
 
 /// One of 20 bits: the four [`DIAGONALS`] for x, and then for each o.
-fn bit(position: Position, mv: Move) -> u32 {
+fn encode_move(position: Position, mv: Move) -> u32 {
     let piece = if mv.side == Side::X { 0 } else { 1 + position.o().before(mv.from).len() };
     let (rows, columns) = mv.from.step_to(mv.to);
     1 << (piece * 4 + usize::from(rows > 0) * 2 + usize::from(columns > 0))
 }
 
 /// The move whose [`bit`] is at this place.
-fn move_for(position: Position, place: usize) -> Option<Move> {
+fn decode_move(position: Position, place: usize) -> Option<Move> {
     let (side, from) = match place / 4 {
         0 => (Side::X, position.x()),
         piece => (Side::O, position.o().iter().nth(piece - 1)?),
@@ -70,7 +71,7 @@ fn move_for(position: Position, place: usize) -> Option<Move> {
 
 /// How much of the game the exhaustive run saw the class get right.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Toured {
+pub struct TourCounts {
     /// The positions reached.
     pub positions: usize,
     /// The positions that can be reached.
@@ -85,26 +86,26 @@ pub struct Toured {
 pub struct TourProgress {
     untried: Untried,
     reached: Vec<bool>,
-    pub toured: Toured,
+    pub counts: TourCounts,
 }
 
 impl TourProgress {
     pub fn new(edition: &'static Edition) -> Self {
         let routes = Routes::of(edition);
         let untried = Untried::new(&routes);
-        let toured = Toured {
+        let counts = TourCounts {
             all_positions: routes.positions().len(),
             all_moves: untried.count(),
-            ..Toured::default()
+            ..TourCounts::default()
         };
-        Self { untried, reached: vec![false; index::SLOTS], toured }
+        Self { untried, reached: vec![false; index::SLOTS], counts }
     }
 
     pub fn record(&mut self, position: Position, mv: Move) {
-        self.toured.moves += usize::from(self.untried.remove(position, mv));
+        self.counts.moves += usize::from(self.untried.remove(position, mv));
         for end in [position, position.after(mv)] {
             let known = std::mem::replace(&mut self.reached[index::of(end)], true);
-            self.toured.positions += usize::from(!known);
+            self.counts.positions += usize::from(!known);
         }
     }
 }
@@ -113,20 +114,20 @@ impl TourProgress {
 pub fn with_games(edition: &'static Edition, play: impl FnOnce(&mut dyn Iterator<Item = Script>)) {
     let (sender, receiver) = sync_channel(16);
     let write = move || {
-        let mut games = games(edition);
+        let mut games = generate_games(edition);
         let mut some = || games.by_ref().take(1000).collect::<Vec<_>>();
-        std::iter::from_fn(|| Some(some()).filter(|it| !it.is_empty()))
-            .try_for_each(|it| sender.send(it))
+        std::iter::from_fn(|| Some(some()).filter(|chunk| !chunk.is_empty()))
+            .try_for_each(|chunk| sender.send(chunk))
     };
     thread::scope(|scope| match thread::Builder::new().spawn_scoped(scope, write) {
         Ok(_) => play(&mut receiver.into_iter().flatten()),
-        Err(_) => play(&mut games(edition)),
+        Err(_) => play(&mut generate_games(edition)),
     });
 }
 
 /// Each game takes a shortest route to the nearest position that has an untried move, and then
 /// goes on for as long as it finds more of them within one step.
-fn games(edition: &'static Edition) -> impl Iterator<Item = Script> {
+fn generate_games(edition: &'static Edition) -> impl Iterator<Item = Script> {
     let routes = Routes::of(edition);
     let (mut untried, mut rng) = (Untried::new(&routes), Rng::with_seed(1));
     let (mut place, mut route) = (0, Vec::new());
@@ -136,9 +137,9 @@ fn games(edition: &'static Edition) -> impl Iterator<Item = Script> {
             place += 1;
         }
         if place != last {
-            route = routes.route(routes.nth(place)?, &mut rng);
+            route = routes.find_route(routes.nth(place)?, &mut rng);
         }
-        let mut game = Game::new(Position::start(edition));
+        let mut game = GameScript::new(Position::start(edition));
         game.script.reserve(3 * route.len());
         game.pass(route.iter().copied());
         loop {

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::game::Game;
+use super::game::GameScript;
 use crate::fboard::{Move, Position, Side, State};
 use crate::grading::fboard::model::{BOARDS, Call, Script};
 use crate::square::Square;
@@ -29,7 +29,7 @@ pub struct Walker {
 
 impl Walker {
     /// A game of up to `length` moves with the aim that `number` selects.
-    pub fn game(&mut self, number: usize, length: usize) -> Script {
+    pub fn write_game(&mut self, number: usize, length: usize) -> Script {
         let edition = self.start.edition();
         let homes: Vec<_> = Square::all().filter(|&home| edition.is_playable(home)).collect();
         let aim = match number % 4 {
@@ -37,12 +37,12 @@ impl Walker {
             1 => Aim::Escape,
             _ => Aim::Trap(homes[self.rng.usize(..homes.len())]),
         };
-        let mut game = Game::new(self.start);
+        let mut game = GameScript::new(self.start);
         for _ in 0..length {
             let Some(mv) = self.choose(game.position, aim) else { break };
             if self.rng.u8(..8) == 0 {
                 let nearby: Vec<_> =
-                    Game::new(game.position).refuse_nearby(mv.from).attempts().collect();
+                    GameScript::new(game.position).refuse_nearby(mv.from).attempts().collect();
                 game.refuse(self.rng.choose_multiple(nearby, REFUSALS));
             }
             game.play(mv);
@@ -52,12 +52,12 @@ impl Walker {
     }
 
     /// Several games on boards that are alive together, their calls shuffled.
-    pub fn games_side_by_side(&mut self) -> Script {
+    pub fn write_interleaved_games(&mut self) -> Script {
         let mut games: Vec<_> = (0..)
             .take(BOARDS)
             .map(|board| {
                 let number = self.rng.usize(..4);
-                self.game(number, 30).into_iter().map(move |call| Call { board, ..call })
+                self.write_game(number, 30).into_iter().map(move |call| Call { board, ..call })
             })
             .collect();
         let mut script = Script::new();

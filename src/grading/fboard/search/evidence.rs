@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::fboard::{Position, Side, State};
 use crate::grading::fboard::blame::Charges;
 use crate::grading::fboard::model::{
-    Call, Expected, Matter, Method, Rule, RuleSet, Script, Step, follow, is_on_one_board,
+    Call, CallCategory, Expected, Method, Rule, RuleSet, Script, Step, follow, is_on_one_board,
 };
 use crate::square::SquareSet;
 
@@ -17,7 +17,7 @@ const MANY_TARGETS: usize = 10;
 #[derive(Default)]
 pub struct Evidence {
     /// By side: the rules that a call of its method has kept, or for a win the state.
-    kept: [RuleSet; 2],
+    verified: [RuleSet; 2],
     /// By side: the squares that it has moved to.
     targets: [SquareSet; 2],
     has_state: bool,
@@ -32,74 +32,79 @@ impl Evidence {
     /// What a correct class shows on these scripts. No more than that is asked of any.
     pub fn ideal(start: Position, scripts: &[Script]) -> Self {
         let mut ideal = Self::default();
-        scripts.iter().flat_map(|it| follow(start, it)).for_each(|step| ideal.add(step));
+        scripts.iter().flat_map(|script| follow(start, script)).for_each(|step| ideal.add(step));
         ideal
     }
 
     /// Counts a call that did the right thing.
     pub fn add(&mut self, step: Step) {
-        let mut keep =
-            |side: Side, rule| self.kept[side as usize] = self.kept[side as usize].with(rule);
+        let mut verify = |side: Side, rule| {
+            self.verified[side as usize] = self.verified[side as usize].with(rule);
+        };
         match (step.expected, step.call.method()) {
             (Expected::Move(mv), _) => {
                 if step.board.last_side() == Some(mv.side) {
-                    keep(mv.side, Rule::NoTurns);
+                    verify(mv.side, Rule::NoTurns);
                 }
                 if step.trail() != [false; 2] {
-                    keep(mv.side, Rule::BoardUpdates);
+                    verify(mv.side, Rule::BoardUpdates);
                 }
                 if step.call.board > 0 {
-                    keep(mv.side, Rule::Independent);
+                    verify(mv.side, Rule::Independent);
                 }
                 self.targets[mv.side as usize] = self.targets[mv.side as usize].with(mv.to);
             }
             // With a second reason to refuse, there is no telling which one the class had.
             (Expected::Refusal(_), Method::Move(side)) if step.other_reasons().is_empty() => {
-                keep(side, step.rule());
-                keep(side, Rule::NoSideEffects);
+                verify(side, step.rule());
+                verify(side, Rule::NoSideEffects);
                 self.keeps_o_apart |= is_o_onto_o(step);
             }
-            (Expected::State(State::XWon), _) => keep(Side::X, step.rule()),
-            (Expected::State(State::OWon), _) => keep(Side::O, step.rule()),
+            (Expected::State(State::XWon), _) => verify(Side::X, step.rule()),
+            (Expected::State(State::OWon), _) => verify(Side::O, step.rule()),
             (Expected::State(State::Unfinished), _) => self.has_state = true,
             _ => {}
         }
     }
 
     /// Counts a call that was not seen to do the right thing.
-    pub fn doubt(&mut self, step: Step) {
+    pub fn add_inconclusive(&mut self, step: Step) {
         self.may_stack_o |= is_o_onto_o(step);
     }
 
     /// Whether a side's method tells legal moves from illegal ones at all. Its refusals prove
     /// nothing if it refuses nearly everything, nor its moves if it accepts everything.
     pub fn works(&self, side: Side, charges: &Charges, ideal: &Self) -> bool {
-        let is_faulty = charges.any(|it| it.rule == Rule::Moves(side));
+        let is_faulty = charges.any(|charge| charge.rule == Rule::Moves(side));
         let many = ideal.targets[side as usize].len().div_ceil(3).clamp(1, MANY_TARGETS);
         let needed = if is_faulty { many } else { 1 };
         self.targets[side as usize].len() >= needed
-            && self.kept[side as usize].contains(Rule::NoSideEffects)
+            && self.verified[side as usize].contains(Rule::NoSideEffects)
     }
 
     /// Whether the calls have shown `rule` kept, if it has no fault.
-    pub fn shows(&self, rule: Rule, charges: &Charges, ideal: &Self) -> bool {
+    pub fn has_tested(&self, rule: Rule, charges: &Charges, ideal: &Self) -> bool {
         let by_side = |evidence: &Self, charges| {
             let works = Side::BOTH.map(|side| evidence.works(side, charges, ideal));
-            (works, [0, 1].map(|side| works[side] && evidence.kept[side].contains(rule)))
+            (works, [0, 1].map(|side| works[side] && evidence.verified[side].contains(rule)))
         };
         let none = Charges::default();
-        let ((works, kept), (can_work, can_keep)) = (by_side(self, charges), by_side(ideal, &none));
+        let ((works, verified), (can_work, can_verify)) =
+            (by_side(self, charges), by_side(ideal, &none));
         let any = |done: [bool; 2]| done.contains(&true);
-        let all =
-            |done: [bool; 2], can: [bool; 2]| any(done) && (0..2).all(|it| done[it] || !can[it]);
+        let all = |done: [bool; 2], can: [bool; 2]| {
+            any(done) && (0..2).all(|side| done[side] || !can[side])
+        };
         match rule {
             Rule::Start => all(works, can_work),
-            Rule::Moves(side) | Rule::Wins(side) => kept[side as usize],
-            Rule::OwnPiece | Rule::OffBoardSource => kept[Side::O as usize],
-            Rule::Occupied => all(kept, can_keep) && (self.keeps_o_apart || !self.may_stack_o),
-            Rule::OffBoardTarget | Rule::NoSideEffects => all(kept, can_keep),
-            Rule::BoardUpdates | Rule::GameOver => all(works, can_work) && any(kept),
-            Rule::NoTurns | Rule::Independent => any(kept),
+            Rule::Moves(side) | Rule::Wins(side) => verified[side as usize],
+            Rule::OwnPiece | Rule::OffBoardSource => verified[Side::O as usize],
+            Rule::Occupied => {
+                all(verified, can_verify) && (self.keeps_o_apart || !self.may_stack_o)
+            }
+            Rule::OffBoardTarget | Rule::NoSideEffects => all(verified, can_verify),
+            Rule::BoardUpdates | Rule::GameOver => all(works, can_work) && any(verified),
+            Rule::NoTurns | Rule::Independent => any(verified),
             Rule::ReturnValues => any(works) && self.has_state,
         }
     }
@@ -112,12 +117,12 @@ fn is_o_onto_o(step: Step) -> bool {
 /// For each sort of call, the first script that ends in one. A board's data members are looked at
 /// after each, since any branch of a method may add one.
 #[derive(Default)]
-pub struct Samples(BTreeMap<Matter, Script>);
+pub struct Samples(BTreeMap<CallCategory, Script>);
 
 impl Samples {
     pub fn offer(&mut self, script: &[Call], last: Step) {
         if is_on_one_board(script) {
-            self.0.entry(last.matter()).or_insert_with(|| script.to_vec());
+            self.0.entry(last.category()).or_insert_with(|| script.to_vec());
         }
     }
 

@@ -1,13 +1,13 @@
 //! Runs scripts, and keeps track of what has been shown.
 
-mod account;
 mod evidence;
-mod known;
+mod investigator;
+mod known_failures;
 mod prefixes;
 mod runner;
 
-pub use account::Account;
 pub use evidence::Evidence;
 use evidence::Samples;
-use known::Known;
+pub use investigator::Investigator;
+use known_failures::KnownFailures;
 pub use runner::{Mode, Runner};

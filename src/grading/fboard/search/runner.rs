@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, VecDeque};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::account::{Account, Process};
-use super::prefixes::Prefixes;
-use crate::grading::fboard::blame::watched;
+use super::investigator::{Investigator, WorkerHealth};
+use super::prefixes::PrefixTrie;
+use crate::grading::fboard::blame::request_with_snapshots;
 use crate::grading::fboard::model::{
     Action, Expected, Method, Rule, RuleSet, Script, Step, follow, requests,
 };
@@ -48,22 +48,22 @@ struct Packed {
     /// The place of its first answer.
     offset: usize,
     /// How many of its calls go without a snapshot.
-    known: usize,
+    cached: usize,
 }
 
 /// What has become of a script.
-enum Fate {
+enum ScriptStatus {
     Done,
     /// What is left of it should run again.
     Again,
     /// It is done, but the scripts after it need a new process.
-    Worn,
+    NeedsRestart,
     OutOfTime,
 }
 
 /// Wrong answers that are alike in all this probably have one cause.
 #[derive(PartialEq, Eq, Hash)]
-struct WrongAnswer {
+struct WrongAnswerCategory {
     rule: Rule,
     other_reasons: RuleSet,
     method: Method,
@@ -72,23 +72,23 @@ struct WrongAnswer {
 }
 
 pub struct Runner<'a, S: Subject> {
-    pub account: Account<'a, S>,
+    pub investigator: Investigator<'a, S>,
     pub coverage: BTreeMap<Family, Coverage>,
     pub tour: Option<TourProgress>,
     /// Whether scripts were left out for lack of time.
     pub out_of_time: bool,
     /// How often a process gave an answer that a new one did not.
     restarts: usize,
-    replays: FxHashMap<WrongAnswer, usize>,
+    replays: FxHashMap<WrongAnswerCategory, usize>,
     openings: FxHashSet<(Rule, Method, bool)>,
-    prefixes: Prefixes,
+    prefixes: PrefixTrie,
 }
 
 impl<'a, S: Subject> Runner<'a, S> {
-    pub fn new(account: Account<'a, S>) -> Self {
+    pub fn new(investigator: Investigator<'a, S>) -> Self {
         let (coverage, replays, openings, prefixes) = Default::default();
         Self {
-            account,
+            investigator,
             coverage,
             tour: None,
             out_of_time: false,
@@ -110,24 +110,25 @@ impl<'a, S: Subject> Runner<'a, S> {
             let packed =
                 (0..self.batches_at_once(mode)).map(|_| self.pack(&mut waiting, mode, size));
             let (batches, requests): (Vec<_>, Vec<_>) =
-                packed.filter(|it| !it.0.is_empty()).unzip();
+                packed.filter(|batch| !batch.0.is_empty()).unzip();
             if batches.is_empty() {
                 return;
             }
             let purpose = if mode == Mode::Wider { Purpose::Optional } else { Purpose::Required };
-            let mut answers = self.account.replayer.subject.run(&requests, purpose).into_iter();
+            let mut answers =
+                self.investigator.replayer.subject.run(&requests, purpose).into_iter();
             // A thread that writes jobs should fill up while the workers wait, not beside them.
             let count: usize = batches.iter().map(Vec::len).sum();
             next.extend(jobs.by_ref().take(count.saturating_sub(next.len())));
             let restarts = self.restarts;
             for batch in batches {
-                again.extend(self.mark(batch, &answers.next().unwrap_or_default(), mode));
+                again.extend(self.process_batch(batch, &answers.next().unwrap_or_default(), mode));
             }
-            again.extend(self.account.probes.drain(..).map(|script| (None, script)));
+            again.extend(self.investigator.probes.drain(..).map(|script| (None, script)));
             // A class that wears a process out quickly gets small batches.
             size = if self.restarts > restarts { 1 } else { most.min(size * 8) };
-            if let Some(TourProgress { toured, .. }) = self.tour {
-                self.account.replayer.subject.progress(toured.moves, toured.all_moves);
+            if let Some(TourProgress { counts, .. }) = self.tour {
+                self.investigator.replayer.subject.report_progress(counts.moves, counts.all_moves);
             }
         }
     }
@@ -138,9 +139,9 @@ impl<'a, S: Subject> Runner<'a, S> {
     }
 
     fn is_over(&mut self, mode: Mode) -> bool {
-        self.out_of_time |=
-            self.account.replayer.was_cut || mode == Mode::Wider && self.restarts > RESTARTS;
-        self.out_of_time || mode == Mode::Core && !self.account.charges.is_empty()
+        self.out_of_time |= self.investigator.replayer.hit_clock_limit
+            || mode == Mode::Wider && self.restarts > RESTARTS;
+        self.out_of_time || mode == Mode::Core && !self.investigator.charges.is_empty()
     }
 
     fn batch_size(&self, mode: Mode) -> usize {
@@ -155,7 +156,7 @@ impl<'a, S: Subject> Runner<'a, S> {
     fn batches_at_once(&self, mode: Mode) -> usize {
         match mode {
             Mode::Core | Mode::Watched => 1,
-            Mode::Wider if self.tour.is_some() => self.account.replayer.subject.workers(),
+            Mode::Wider if self.tour.is_some() => self.investigator.replayer.subject.workers(),
             Mode::Wider => 2,
         }
     }
@@ -169,25 +170,27 @@ impl<'a, S: Subject> Runner<'a, S> {
     ) -> (Vec<Packed>, Vec<Request>) {
         let (mut batch, mut all) = (Vec::new(), Vec::new());
         for (family, mut script) in jobs {
-            if mode == Mode::Wider || self.account.known.has_losses() {
-                script = self.account.known.prune(self.account.start, script);
+            if mode == Mode::Wider || self.investigator.known_failures.has_fatal_calls() {
+                script = self.investigator.known_failures.prune(self.investigator.start, script);
             }
             let is_fresh = match mode {
-                Mode::Core => self.opens_anew(&script) || self.account.replayer.distrusts,
+                Mode::Core => {
+                    self.record_opening(&script) || self.investigator.replayer.always_reloads
+                }
                 Mode::Watched => true,
                 Mode::Wider => false,
             };
             if is_fresh || all.is_empty() {
-                all.push(self.account.replayer.load());
+                all.push(self.investigator.replayer.load_request());
             }
             let offset = all.len();
-            let known = match mode {
-                Mode::Watched => self.prefixes.known(&script),
+            let cached = match mode {
+                Mode::Watched => self.prefixes.count_cached(&script),
                 Mode::Core | Mode::Wider => script.len(),
             };
-            all.extend(requests(&script[..known]));
-            all.extend(watched(&script[known..]));
-            batch.push(Packed { job: (family, script), offset, known });
+            all.extend(requests(&script[..cached]));
+            all.extend(request_with_snapshots(&script[cached..]));
+            batch.push(Packed { job: (family, script), offset, cached });
             if all.len() >= size {
                 break;
             }
@@ -197,32 +200,37 @@ impl<'a, S: Subject> Runner<'a, S> {
 
     /// Whether a script begins with a new sort of call. Each sort is tried once on freshly loaded
     /// code, for the faults that only a process's first board has.
-    fn opens_anew(&mut self, script: &Script) -> bool {
-        follow(self.account.start, script).nth(1).is_some_and(|step| {
+    fn record_opening(&mut self, script: &Script) -> bool {
+        follow(self.investigator.start, script).nth(1).is_some_and(|step| {
             let is_negative = step.call.request().iter().any(|&number| number < 0);
             self.openings.insert((step.rule(), step.call.method(), is_negative))
         })
     }
 
     /// Takes in one batch, and returns what has to run again.
-    fn mark(&mut self, batch: Vec<Packed>, answers: &[Answer], mode: Mode) -> Vec<Job> {
-        let is_lost = answers.last().is_some_and(|last| last.is_fatal());
-        let (mut again, mut is_worn) = (Vec::new(), false);
-        for Packed { job: (family, script), offset, known } in batch {
+    fn process_batch(&mut self, batch: Vec<Packed>, answers: &[Answer], mode: Mode) -> Vec<Job> {
+        let worker_died = answers.last().is_some_and(|last| last.is_fatal());
+        let (mut again, mut needs_restart) = (Vec::new(), false);
+        for Packed { job: (family, script), offset, cached } in batch {
             let own = answers.get(offset..).unwrap_or_default();
-            if is_worn || own.is_empty() && is_lost || self.is_over(mode) && mode != Mode::Wider {
+            if needs_restart
+                || own.is_empty() && worker_died
+                || self.is_over(mode) && mode != Mode::Wider
+            {
                 again.push((family, script));
                 continue;
             }
-            let fate = match mode {
-                Mode::Watched => self.take_watched(&script, known, own),
+            let status = match mode {
+                Mode::Watched => self.take_watched(&script, cached, own),
                 Mode::Core | Mode::Wider => self.take_answers(&script, own, mode),
             };
-            match fate {
-                Fate::Done => {}
-                Fate::Again => again.push((None, script)),
-                Fate::Worn => (is_worn, self.restarts) = (true, self.restarts + 1),
-                Fate::OutOfTime => {
+            match status {
+                ScriptStatus::Done => {}
+                ScriptStatus::Again => again.push((None, script)),
+                ScriptStatus::NeedsRestart => {
+                    (needs_restart, self.restarts) = (true, self.restarts + 1);
+                }
+                ScriptStatus::OutOfTime => {
                     self.out_of_time = true;
                     break;
                 }
@@ -234,75 +242,77 @@ impl<'a, S: Subject> Runner<'a, S> {
         again
     }
 
-    fn take_watched(&mut self, script: &Script, known: usize, answers: &[Answer]) -> Fate {
-        let transcript = (self.prefixes.transcript(script, known, answers))
-            .unwrap_or_else(|| self.account.replayer.watch(script, Purpose::Required));
-        let is_lost = transcript.last().is_some_and(|last| last.answer.is_fatal());
-        if transcript.len() < script.len() && !is_lost {
-            return Fate::OutOfTime;
+    fn take_watched(&mut self, script: &Script, cached: usize, answers: &[Answer]) -> ScriptStatus {
+        let transcript = (self.prefixes.read_transcript(script, cached, answers))
+            .unwrap_or_else(|| self.investigator.replayer.watch(script, Purpose::Required));
+        let worker_died = transcript.last().is_some_and(|last| last.answer.is_fatal());
+        if transcript.len() < script.len() && !worker_died {
+            return ScriptStatus::OutOfTime;
         }
-        match self.account.take(script, &transcript) {
-            Process::Sound => {
+        match self.investigator.record_transcript(script, &transcript) {
+            WorkerHealth::Reliable => {
                 self.prefixes.learn(script, &transcript);
-                Fate::Done
+                ScriptStatus::Done
             }
-            Process::Worn => Fate::Worn,
+            WorkerHealth::NeedsRestart => ScriptStatus::NeedsRestart,
         }
     }
 
-    fn take_answers(&mut self, script: &Script, answers: &[Answer], mode: Mode) -> Fate {
-        for (index, (step, &answer)) in follow(self.account.start, script).zip(answers).enumerate()
+    fn take_answers(&mut self, script: &Script, answers: &[Answer], mode: Mode) -> ScriptStatus {
+        for (index, (step, &answer)) in
+            follow(self.investigator.start, script).zip(answers).enumerate()
         {
-            if !step.is_right(answer) && !self.account.known.is_harmless(step, answer) {
+            if !step.is_right(answer) && !self.investigator.known_failures.is_harmless(step, answer)
+            {
                 if self.is_worth_a_replay(step, answer)
-                    && self.account.replay(script, index, answer) == Process::Worn
+                    && self.investigator.replay(script, index, answer) == WorkerHealth::NeedsRestart
                 {
                     self.replays.clear();
-                    return Fate::Worn;
+                    return ScriptStatus::NeedsRestart;
                 }
-                if !self.account.known.is_harmless(step, answer) {
-                    self.account.known.leave_out(step);
+                if !self.investigator.known_failures.is_harmless(step, answer) {
+                    self.investigator.known_failures.leave_out(step);
                     let is_illegal = matches!(step.expected, Expected::Refusal(_));
                     return if is_illegal && mode == Mode::Wider {
-                        Fate::Again
+                        ScriptStatus::Again
                     } else {
-                        Fate::Done
+                        ScriptStatus::Done
                     };
                 }
             }
             // An exception can take long, and one of a sort is enough.
             if !answer.is_value() {
-                self.account.known.leave_out(step);
+                self.investigator.known_failures.leave_out(step);
             }
             if mode == Mode::Core {
-                self.account.evidence.add(step);
+                self.investigator.evidence.add(step);
             }
             // A move counts only where the state is asked after it.
             if let (Some(tour), Expected::Move(mv), Some(Action::State)) =
-                (&mut self.tour, step.expected, script.get(index + 1).map(|it| it.action))
+                (&mut self.tour, step.expected, script.get(index + 1).map(|call| call.action))
             {
                 tour.record(step.board.position, mv);
             }
         }
         if answers.len() < script.len() {
-            return Fate::OutOfTime;
+            return ScriptStatus::OutOfTime;
         }
         if mode == Mode::Core {
-            self.account.offer_samples(script);
+            self.investigator.offer_samples(script);
         }
-        Fate::Done
+        ScriptStatus::Done
     }
 
     /// A call that cost a process always is, so that it counts as lost.
     fn is_worth_a_replay(&mut self, step: Step, answer: Answer) -> bool {
-        let kind = WrongAnswer {
+        let category = WrongAnswerCategory {
             rule: step.rule(),
             other_reasons: step.other_reasons(),
             method: step.call.method(),
             answer,
             trail: step.trail(),
         };
-        let count = self.replays.entry(kind).or_default();
+        let count = self.replays.entry(category).or_default();
         *count += 1;
         *count <= REPLAYS || answer.is_fatal()
     }

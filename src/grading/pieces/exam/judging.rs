@@ -36,24 +36,25 @@ impl<S: Subject> Exam<'_, S> {
                 && question.target().and_then(|to| moves.get(&to)) == Some(&said);
             if said == expected {
                 // Only its type was wrong.
-            } else if reply.is_free() {
+            } else if reply.is_unspecified() {
                 if reply.is_about_own_square() {
-                    note(&mut self.observations, ("own_square", question.method().into()));
+                    push_unique(&mut self.observations, ("own_square", question.method().into()));
                 }
-            } else if self.shaky.contains(&kind)
+            } else if self.kinds_with_inheritable_fault.contains(&kind)
                 && (question.method() == Method::CanKill || self.faults.has(Rule::Class(kind)))
             {
-                self.evidence.doubted.insert(rule);
+                self.evidence.inconclusive.insert(rule);
             } else if is_inherited {
-                note(&mut self.observations, ("inherits", kind.into()));
+                push_unique(&mut self.observations, ("inherits", kind.into()));
             } else {
                 self.charge(rule, reply, replies);
                 if rule == Rule::Moves(kind) && answer.is_fatal() {
-                    self.shaky.insert(kind);
+                    self.kinds_with_inheritable_fault.insert(kind);
                 }
             }
         }
-        self.leaps.extend(replies.iter().filter(|it| is_leap(it)).map(|it| it.piece));
+        self.double_steps
+            .extend(replies.iter().filter(|reply| is_double_step(reply)).map(|reply| reply.piece));
     }
 
     /// Counts a wrong answer. `context` holds the same piece's other replies, for a diagram.
@@ -73,14 +74,18 @@ impl<S: Subject> Exam<'_, S> {
             _ => false,
         };
         let squares = |answer: &dyn Fn(&Reply) -> Answer| {
-            let yes = context.iter().filter(alike).filter(|it| answer(it) == Answer::Bool(true));
-            yes.filter_map(|it| it.question.target()).collect()
+            let yes =
+                context.iter().filter(alike).filter(|other| answer(other) == Answer::Bool(true));
+            yes.filter_map(|other| other.question.target()).collect()
         };
         let example = || Example {
             script: reply.question.script(reply.piece),
             expected: Expected::Answer(expected),
             squares: (reply.answer.is_value() && !context.is_empty()).then(|| {
-                [squares(&|it| it.question.answer(it.piece, edition)), squares(&|it| it.meaning())]
+                [
+                    squares(&|other| other.question.answer(other.piece, edition)),
+                    squares(&|other| other.meaning()),
+                ]
             }),
         };
         self.faults.add(
@@ -92,15 +97,15 @@ impl<S: Subject> Exam<'_, S> {
     }
 }
 
-fn is_leap(reply: &Reply) -> bool {
+fn is_double_step(reply: &Reply) -> bool {
     let here = reply.piece.placed.square;
-    let leaps = [(2, 0), (-2, 0)].map(|step| Question::CanMove(here.offset(step)));
+    let double_steps = [(2, 0), (-2, 0)].map(|step| Question::CanMove(here.offset(step)));
     reply.piece.kind == Kind::Pawn
         && reply.meaning() == Answer::Bool(true)
-        && leaps.contains(&reply.question)
+        && double_steps.contains(&reply.question)
 }
 
-fn note<T: PartialEq>(list: &mut Vec<T>, item: T) {
+fn push_unique<T: PartialEq>(list: &mut Vec<T>, item: T) {
     if !list.contains(&item) {
         list.push(item);
     }

@@ -8,7 +8,7 @@ use strum::IntoEnumIterator;
 
 use super::blame::{Causes, Example, Expected, Symptom};
 use super::evidence::Evidence;
-use super::questions::{Question, Reply, Scope, pieces};
+use super::questions::{Question, Reply, Scope, list_pieces};
 use super::search::Questioner;
 use super::{Call, Method, Rule};
 use crate::chess::{Color, Edition, Kind, Piece, Placed};
@@ -38,9 +38,9 @@ pub fn examine<S: Subject>(
         other_edition: None,
         built: FxHashSet::default(),
         read: FxHashSet::default(),
-        entangled: Vec::new(),
-        shaky: FxHashSet::default(),
-        leaps: FxHashSet::default(),
+        kinds_sharing_data: Vec::new(),
+        kinds_with_inheritable_fault: FxHashSet::default(),
+        double_steps: FxHashSet::default(),
     };
     for scope in [Scope::Core, Scope::Wider] {
         exam.scope = scope;
@@ -49,11 +49,12 @@ pub fn examine<S: Subject>(
             exam.check_getters(kind);
         }
         for &kind in kinds {
-            exam.question(kind);
+            exam.ask_questions(kind);
         }
         if scope == Scope::Core {
             let has_king = kinds.contains(&Kind::King);
-            exam.other_edition = Edition::iter().find(|&other| exam.plays(other, has_king));
+            exam.other_edition =
+                Edition::iter().find(|&other| exam.matches_edition(other, has_king));
         }
     }
     exam.finish()
@@ -83,23 +84,25 @@ struct Exam<'a, S: Subject> {
     /// The pieces whose getters have been asked.
     read: FxHashSet<Piece>,
     /// The kinds whose pieces share their data, so that making a victim changes the attacker.
-    entangled: Vec<Kind>,
+    kinds_sharing_data: Vec<Kind>,
     /// The kinds with a fault that other methods may inherit unseen: a getter with a wrong value, or a
     /// `canMove` that cost a process and so is asked no more.
-    shaky: FxHashSet<Kind>,
+    kinds_with_inheritable_fault: FxHashSet<Kind>,
     /// The pawns that move two squares ahead.
-    leaps: FxHashSet<Piece>,
+    double_steps: FxHashSet<Piece>,
 }
 
 impl<S: Subject> Exam<'_, S> {
     fn finish(mut self) -> Outcome<S::CallResult> {
         if self.other_edition.is_none() {
-            for fault in self.faults.0.iter_mut().filter(|it| it.symptom == Symptom::OtherEdition) {
+            for fault in
+                self.faults.0.iter_mut().filter(|cause| cause.symptom == Symptom::OtherEdition)
+            {
                 fault.symptom = Symptom::Wrong;
             }
         }
         let (mut faults, mut flaky) = (Vec::new(), Vec::new());
-        for cause in self.faults.joined(self.edition) {
+        for cause in self.faults.merge(self.edition) {
             let confirmation = self.questioner.confirm(&cause.example.script);
             if confirmation.answer.is_some_and(|answer| !cause.example.expected.is_met_by(answer)) {
                 faults.push(cause.into_fault(confirmation.result.clone()));
@@ -112,7 +115,7 @@ impl<S: Subject> Exam<'_, S> {
             self.observations.push(("working_piece", ""));
         }
         let is_tested = |rule: &Rule| {
-            !caveats.hit_clock_limit && self.evidence.shows(*rule) && !flaky.contains(rule)
+            !caveats.hit_clock_limit && self.evidence.has_tested(*rule) && !flaky.contains(rule)
         };
         let observe = |(name, about)| Observation { name, about, squares: Vec::new() };
         Outcome {
@@ -131,15 +134,15 @@ impl<S: Subject> Exam<'_, S> {
         if self.scope == Scope::Core { Purpose::Required } else { Purpose::Optional }
     }
 
-    fn usable(&self, piece: Piece) -> bool {
+    fn is_usable(&self, piece: Piece) -> bool {
         piece.may_exist(self.edition) && self.built.contains(&piece)
     }
 
     /// Whether a kind can be a victim: a broken piece must not cost the others their marks.
-    fn is_sound(&self, kind: Kind) -> bool {
+    fn is_safe_victim(&self, kind: Kind) -> bool {
         self.evidence.read.contains(&kind)
             && !self.faults.has(Rule::Class(kind))
-            && !self.entangled.contains(&kind)
+            && !self.kinds_sharing_data.contains(&kind)
     }
 
     fn expected(&self, reply: &Reply) -> Answer {
@@ -148,9 +151,9 @@ impl<S: Subject> Exam<'_, S> {
 
     fn construct(&mut self, kind: Kind) {
         let outside = [Color::White, Color::Black].into_iter().flat_map(|color| {
-            self.scope.impossible_squares().map(move |at| (None, Call::Make(0, kind, at, color)))
+            self.scope.list_invalid_squares().map(move |at| (None, Call::Make(0, kind, at, color)))
         });
-        let inside = pieces(kind).filter(|_| self.scope == Scope::Core);
+        let inside = list_pieces(kind).filter(|_| self.scope == Scope::Core);
         let (wanted, calls): (Vec<_>, Vec<_>) =
             inside.map(|piece| (Some(piece), Call::make(0, piece))).chain(outside).unzip();
         let answers = self.questioner.run(kind, &calls, self.purpose());
@@ -162,8 +165,9 @@ impl<S: Subject> Exam<'_, S> {
             let may_exist = piece.is_some_and(|piece| piece.may_exist(self.edition));
             let expected = if may_exist { Expected::Piece } else { Expected::Refusal };
             // The assignment leaves open whether a pawn may stand on an outer row.
-            let undisputed = piece
-                .is_some_and(|it| kind != Kind::Pawn || (1..7).contains(&it.placed.square.row()));
+            let undisputed = piece.is_some_and(|piece| {
+                kind != Kind::Pawn || (1..7).contains(&piece.placed.square.row())
+            });
             let rule = if undisputed { Rule::Class(kind) } else { Rule::Constructors };
             let symptom = match answer {
                 _ if expected.is_met_by(answer) => continue,
@@ -174,7 +178,7 @@ impl<S: Subject> Exam<'_, S> {
             let example = || Example { script: vec![call], expected, squares: None };
             self.faults.add((rule, call.method(), symptom), kind, None, example);
         }
-        if !pieces(kind).any(|piece| self.usable(piece)) {
+        if !list_pieces(kind).any(|piece| self.is_usable(piece)) {
             // It refuses every square, which says nothing about the disputed ones.
             self.faults
                 .0
@@ -182,15 +186,15 @@ impl<S: Subject> Exam<'_, S> {
         }
     }
 
-    fn in_scope(&self, kind: Kind) -> Vec<Piece> {
-        pieces(kind).filter(|&piece| self.usable(piece) && self.scope.has(piece)).collect()
+    fn list_in_scope(&self, kind: Kind) -> Vec<Piece> {
+        list_pieces(kind).filter(|&piece| self.is_usable(piece) && self.scope.has(piece)).collect()
     }
 
     fn check_getters(&mut self, kind: Kind) {
-        let usable = self.in_scope(kind);
+        let usable = self.list_in_scope(kind);
         self.read_getters(kind, &usable);
         if let ([first, .., second], Scope::Core, true) =
-            (&usable[..], self.scope, self.is_sound(kind))
+            (&usable[..], self.scope, self.is_safe_victim(kind))
         {
             self.check_independence(*first, *second);
         }
@@ -206,7 +210,7 @@ impl<S: Subject> Exam<'_, S> {
             if reply.answer != self.expected(reply) {
                 self.charge(Rule::Class(kind), reply, &[]);
                 if reply.answer.is_value() {
-                    self.shaky.insert(kind);
+                    self.kinds_with_inheritable_fault.insert(kind);
                 }
             }
         }
@@ -214,11 +218,11 @@ impl<S: Subject> Exam<'_, S> {
 
     /// Every question for one piece. The getters and `canMove` come again at the end, to show
     /// whether asking changed anything.
-    fn questions(&self, piece: Piece, sound: &[Kind]) -> Vec<Question> {
-        let victims = if sound.is_empty() { &[piece.kind] } else { sound };
-        let mut questions: Vec<_> = self.scope.targets(piece).map(Question::CanMove).collect();
+    fn list_questions(&self, piece: Piece, safe_victims: &[Kind]) -> Vec<Question> {
+        let victims = if safe_victims.is_empty() { &[piece.kind] } else { safe_victims };
+        let mut questions: Vec<_> = self.scope.list_targets(piece).map(Question::CanMove).collect();
         let colors = [piece.placed.color.other(), piece.placed.color];
-        for color in colors.into_iter().filter(|_| !self.entangled.contains(&piece.kind)) {
+        for color in colors.into_iter().filter(|_| !self.kinds_sharing_data.contains(&piece.kind)) {
             let places = Square::all().map(|square| Placed { square, color });
             for placed in places.filter(|&placed| self.scope.has_victim(piece, placed)) {
                 // Each kind takes its turn as the victim.
@@ -228,16 +232,18 @@ impl<S: Subject> Exam<'_, S> {
                     .iter()
                     .chain(&victims[..turn])
                     .map(|&kind| Piece { kind, placed });
-                let Some(victim) = candidates.find(|&victim| self.usable(victim)) else { continue };
+                let Some(victim) = candidates.find(|&victim| self.is_usable(victim)) else {
+                    continue;
+                };
                 questions.push(Question::CanKill(victim));
-                if piece.can_kill(placed) && sound.contains(&victim.kind) {
+                if piece.can_kill(placed) && safe_victims.contains(&victim.kind) {
                     let getter =
                         [Call::Row(1), Call::Column(1), Call::Color(1)][questions.len() % 3];
                     questions.push(Question::VictimGet(victim, getter));
                 }
             }
         }
-        if sound.contains(&piece.kind) {
+        if safe_victims.contains(&piece.kind) {
             questions.extend(Question::GETTERS);
         }
         let again = Square::all()
@@ -246,19 +252,23 @@ impl<S: Subject> Exam<'_, S> {
         questions
     }
 
-    fn question(&mut self, kind: Kind) {
-        let sound: Vec<_> = Kind::iter().filter(|&kind| self.is_sound(kind)).collect();
-        let of = |piece| self.questions(piece, &sound).into_iter().map(move |it| (piece, it));
-        let questions: Vec<_> = self.in_scope(kind).into_iter().flat_map(of).collect();
+    fn ask_questions(&mut self, kind: Kind) {
+        let safe_victims: Vec<_> = Kind::iter().filter(|&kind| self.is_safe_victim(kind)).collect();
+        let of = |piece| {
+            self.list_questions(piece, &safe_victims)
+                .into_iter()
+                .map(move |question| (piece, question))
+        };
+        let questions: Vec<_> = self.list_in_scope(kind).into_iter().flat_map(of).collect();
         let mut replies = self.questioner.ask(kind, &questions, false, self.purpose());
         // A wrong answer may be the victim's doing, whose getters the core has not yet asked.
         let wrong = replies.iter().filter(|reply| reply.answer != self.expected(reply));
         let victims: Vec<_> = wrong.filter_map(|reply| reply.question.victim()).collect();
-        for &other in &sound {
+        for &other in &safe_victims {
             self.read_getters(other, &victims);
         }
-        if sound.iter().any(|&other| !self.is_sound(other)) {
-            return self.question(kind);
+        if safe_victims.iter().any(|&other| !self.is_safe_victim(other)) {
+            return self.ask_questions(kind);
         }
         if self.find_side_effects(kind, &replies) {
             replies.retain(|reply| reply.answer.is_fatal());
@@ -271,18 +281,18 @@ impl<S: Subject> Exam<'_, S> {
 
     /// Whether the pawns of the core leap as in another edition. No double step could be a mere
     /// omission, so then something else has to agree.
-    fn plays(&self, other: Edition, has_king: bool) -> bool {
-        let may_leap = |&pawn: &Piece| {
+    fn matches_edition(&self, other: Edition, has_king: bool) -> bool {
+        let may_double_step = |&pawn: &Piece| {
             let is_far = |to: Square| pawn.placed.square.row().abs_diff(to.row()) == 2;
             Square::all().any(|to| is_far(to) && pawn.can_move(to, other))
         };
-        let leapers: FxHashSet<_> =
-            self.in_scope(Kind::Pawn).into_iter().filter(may_leap).collect();
-        let mut forbidden = pieces(Kind::Pawn).filter(|pawn| !pawn.may_exist(self.edition));
+        let double_steppers: FxHashSet<_> =
+            self.list_in_scope(Kind::Pawn).into_iter().filter(may_double_step).collect();
+        let mut forbidden = list_pieces(Kind::Pawn).filter(|pawn| !pawn.may_exist(self.edition));
         let knows_this_edition = has_king && forbidden.all(|pawn| !self.built.contains(&pawn));
         other != self.edition
             && self.evidence.works(Kind::Pawn, Method::CanMove)
-            && leapers == self.leaps
-            && (!leapers.is_empty() || !knows_this_edition)
+            && double_steppers == self.double_steps
+            && (!double_steppers.is_empty() || !knows_this_edition)
     }
 }

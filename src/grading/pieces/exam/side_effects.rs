@@ -8,7 +8,7 @@ use crate::grading::shrink::shrink;
 use crate::grading::{Answer, Purpose, Subject};
 
 impl<S: Subject> Exam<'_, S> {
-    fn last_answer(&mut self, kind: Kind, script: &[Call]) -> Option<Answer> {
+    fn run_for_last_answer(&mut self, kind: Kind, script: &[Call]) -> Option<Answer> {
         self.questioner.run(kind, script, Purpose::Required).pop().flatten()
     }
 
@@ -19,11 +19,11 @@ impl<S: Subject> Exam<'_, S> {
                 .chain(getter.calls())
                 .collect();
             let right = getter.answer(first, self.edition);
-            if self.last_answer(first.kind, &script).is_some_and(|answer| answer != right) {
+            if self.run_for_last_answer(first.kind, &script).is_some_and(|answer| answer != right) {
                 let charge = (Rule::NoSideEffects, Method::Constructor, Symptom::Wrong);
                 let example =
                     || Example { script, expected: Expected::Answer(right), squares: None };
-                self.entangled.push(first.kind);
+                self.kinds_sharing_data.push(first.kind);
                 return self.faults.add(charge, first.kind, None, example);
             }
         }
@@ -31,16 +31,17 @@ impl<S: Subject> Exam<'_, S> {
 
     /// Whether any wrong answer is right when a new object gives it.
     pub(super) fn find_side_effects(&mut self, kind: Kind, replies: &[Reply]) -> bool {
-        let is_wrong =
-            |(_, reply): &(usize, &Reply)| reply.answer != self.expected(reply) && !reply.is_free();
+        let is_wrong = |(_, reply): &(usize, &Reply)| {
+            reply.answer != self.expected(reply) && !reply.is_unspecified()
+        };
         let wrong: Vec<_> = replies.iter().enumerate().filter(is_wrong).collect();
         let questions: Vec<_> =
             wrong.iter().map(|(_, reply)| (reply.piece, reply.question)).collect();
         let mut fresh =
             self.questioner.ask(kind, &questions, true, Purpose::Required).into_iter().peekable();
         let mut changed = wrong.into_iter().filter(|(_, reply)| {
-            let again =
-                fresh.next_if(|it| (it.piece, it.question) == (reply.piece, reply.question));
+            let again = fresh
+                .next_if(|again| (again.piece, again.question) == (reply.piece, reply.question));
             again.is_some_and(|again| {
                 again.answer == again.question.answer(again.piece, self.edition)
             })
@@ -66,9 +67,10 @@ impl<S: Subject> Exam<'_, S> {
             let calls = questions.iter().flat_map(|question| question.calls());
             std::iter::once(Call::make(0, last.piece)).chain(calls).collect()
         };
-        let own = replies.iter().filter(|it| it.piece == last.piece).map(|it| it.question);
+        let own =
+            replies.iter().filter(|reply| reply.piece == last.piece).map(|reply| reply.question);
         script(&shrink(own.collect(), |fewer| {
-            let answer = self.last_answer(last.piece.kind, &script(&fewer))?;
+            let answer = self.run_for_last_answer(last.piece.kind, &script(&fewer))?;
             (answer != self.expected(&last)).then_some(fewer)
         }))
     }

@@ -1,9 +1,9 @@
 //! What has to be known of a class before its snapshots can be read.
 
 use super::legend::{Grid, Legend, Opening};
-use super::replay::{Replayer, Seen, Snapshot};
+use super::replay::{CallRecord, Replayer, Snapshot};
 use crate::fboard::{Attempt, Edition, Move, Position, Side, State};
-use crate::grading::fboard::model::{Action, Call, Script, wrapped};
+use crate::grading::fboard::model::{Action, Call, Script, wrap_around};
 use crate::grading::{Answer, Purpose, Subject};
 use crate::square::{Coordinates, Square, SquareSet};
 
@@ -37,13 +37,13 @@ impl Start {
 
 /// How to read one class.
 #[derive(Default)]
-pub struct Reading {
+pub struct SnapshotReader {
     /// It has none if it has no grid, or one that its moves leave alone.
     legend: Option<Legend>,
     /// What the state of a new board is called. Whatever that is, it stands for "unfinished".
     pub new_state: Option<Answer>,
     /// By side: what its method answers when it makes its first move.
-    pub says_yes: [Option<Answer>; 2],
+    pub success_answer: [Option<Answer>; 2],
     /// By side: whether that move leaves a marker behind.
     pub leaves_trail: [bool; 2],
     /// Whether x moves from the wrong square after that move.
@@ -56,7 +56,7 @@ fn try_all(
     replayer: &mut Replayer<impl Subject>,
     setup: &[Call],
     position: Position,
-) -> Vec<(Move, Seen)> {
+) -> Vec<(Move, CallRecord)> {
     let x_moves = Square::all().map(|to| Move { side: Side::X, from: position.x(), to });
     let steps = |from| {
         position.edition().x_reach(from).iter().map(move |to| Move { side: Side::O, from, to })
@@ -71,27 +71,27 @@ fn try_all(
     tried
 }
 
-fn opening(&(mv, seen): &(Move, Seen)) -> Option<Opening> {
+fn to_opening(&(mv, seen): &(Move, CallRecord)) -> Option<Opening> {
     let (before, after) = seen.before.cells.zip(seen.after.cells)?;
     (before != after).then_some(Opening { mv, before, after })
 }
 
-impl Reading {
+impl SnapshotReader {
     /// Learns from a new board, and from what the first two moves do to one. One is not enough if
     /// the class takes turns, or if the start is symmetrical.
     pub fn learn(replayer: &mut Replayer<impl Subject>, start: Position) -> Self {
         let new_board: Script = vec![Action::New.into()];
-        let Some(new) = replayer.watch(&new_board, Purpose::Required).pop().map(|it| it.after)
+        let Some(new) = replayer.watch(&new_board, Purpose::Required).pop().map(|seen| seen.after)
         else {
             return Self::default();
         };
         let mut tried = try_all(replayer, &new_board, start);
         tried.retain(|(_, seen)| seen.before.cells == new.cells);
-        if let Some(Opening { mv, .. }) = tried.iter().find_map(opening) {
+        if let Some(Opening { mv, .. }) = tried.iter().find_map(to_opening) {
             let setup = [Action::New.into(), Action::Move(mv.into()).into()];
             tried.extend(try_all(replayer, &setup, start.after(mv)));
         }
-        let changed: Vec<_> = tried.iter().filter_map(opening).collect();
+        let changed: Vec<_> = tried.iter().filter_map(to_opening).collect();
         let says_it_moves = Side::BOTH.map(|side| {
             let mut own = tried.iter().filter(|(mv, _)| mv.side == side);
             own.any(|(_, seen)| {
@@ -106,28 +106,29 @@ impl Reading {
         let cells = new.cells.filter(|_| !is_unused);
         let legend = cells.map(|cells| Legend::learn(start, cells, &changed, says_it_moves));
         let asking = [Action::New.into(), Action::State.into()];
-        let mut reading = Self {
-            legend: legend.filter(|legend| Side::BOTH.into_iter().any(|side| legend.shows(side))),
-            new_state: replayer.answer(&asking, Purpose::Required),
+        let mut reader = Self {
+            legend: legend
+                .filter(|legend| Side::BOTH.into_iter().any(|side| legend.is_visible(side))),
+            new_state: replayer.run_for_last_answer(&asking, Purpose::Required),
             ..Self::default()
         };
         let firsts = Side::BOTH.map(|side| {
-            let is_made = |(mv, seen): &&(Move, Seen)| {
-                mv.side == side && reading.arrived(side, mv.to.coordinates(), seen) == Some(true)
+            let is_made = |(mv, seen): &&(Move, CallRecord)| {
+                mv.side == side && reader.has_arrived(side, mv.to.coordinates(), seen) == Some(true)
             };
             tried.iter().find(is_made)
         });
-        reading.says_yes = firsts.map(|first| first.map(|(_, seen)| seen.answer));
-        reading.leaves_trail = firsts.map(|first| {
-            first.is_some_and(|(mv, seen)| !reading.has_left(mv.from.coordinates(), seen))
+        reader.success_answer = firsts.map(|first| first.map(|(_, seen)| seen.answer));
+        reader.leaves_trail = firsts.map(|first| {
+            first.is_some_and(|(mv, seen)| !reader.has_left(mv.from.coordinates(), seen))
         });
         if let Some(&(mv, _)) = firsts[Side::X as usize] {
             let setup = [Action::New.into(), Action::Move(mv.into()).into()];
-            reading.loses_x = reading.has_lost_x(replayer, &setup, start.after(mv));
+            reader.loses_x = reader.has_lost_x(replayer, &setup, start.after(mv));
         }
-        reading.start.grid = reading.grid(&new);
-        reading.start.x_moves_from = reading.find_x(replayer, &new_board, start);
-        reading
+        reader.start.grid = reader.grid(&new);
+        reader.start.x_moves_from = reader.find_x(replayer, &new_board, start);
+        reader
     }
 
     pub fn grid(&self, snapshot: &Snapshot) -> Option<Grid> {
@@ -135,31 +136,31 @@ impl Reading {
     }
 
     /// The squares on which a snapshot is not as `position` is.
-    pub fn differences(&self, snapshot: &Snapshot, position: Position) -> SquareSet {
+    pub fn find_damage(&self, snapshot: &Snapshot, position: Position) -> SquareSet {
         let both = self.legend.as_ref().zip(self.grid(snapshot));
-        both.map_or(SquareSet::EMPTY, |(legend, grid)| legend.differences(grid, position))
+        both.map_or(SquareSet::EMPTY, |(legend, grid)| legend.find_damage(grid, position))
     }
 
-    pub fn shows(&self, side: Side) -> bool {
-        self.legend.as_ref().is_some_and(|legend| legend.shows(side))
+    pub fn is_visible(&self, side: Side) -> bool {
+        self.legend.as_ref().is_some_and(|legend| legend.is_visible(side))
     }
 
     /// Whether a call put a piece of `side` on a square, if the grid can tell.
-    pub fn arrived(&self, side: Side, to: Coordinates, seen: &Seen) -> Option<bool> {
-        let grid = self.grid(&seen.after).filter(|_| self.shows(side))?;
-        let is_there = !((grid.of(side) | grid.unknown) & wrapped(to)).is_empty();
+    pub fn has_arrived(&self, side: Side, to: Coordinates, seen: &CallRecord) -> Option<bool> {
+        let grid = self.grid(&seen.after).filter(|_| self.is_visible(side))?;
+        let is_there = !((grid.of(side) | grid.unknown) & wrap_around(to)).is_empty();
         Some(is_there && seen.after.cells != seen.before.cells)
     }
 
     /// Whether the grid shows a square empty after a call.
-    pub fn has_left(&self, from: Coordinates, seen: &Seen) -> bool {
-        self.grid(&seen.after).is_some_and(|grid| (grid.occupied() & wrapped(from)).is_empty())
+    pub fn has_left(&self, from: Coordinates, seen: &CallRecord) -> bool {
+        self.grid(&seen.after).is_some_and(|grid| (grid.occupied() & wrap_around(from)).is_empty())
     }
 
     /// Whether a call moved a piece, whatever it answered. Without a grid, the answer has to do.
-    pub fn moved(&self, side: Side, seen: &Seen) -> bool {
+    pub fn has_moved(&self, side: Side, seen: &CallRecord) -> bool {
         match seen.answer {
-            _ if self.shows(side) => seen.after.cells != seen.before.cells,
+            _ if self.is_visible(side) => seen.after.cells != seen.before.cells,
             Answer::Bool(said) => said,
             _ => seen.after != seen.before,
         }
@@ -188,8 +189,8 @@ impl Reading {
         let attempts: Vec<_> = Square::all().map(|to| Attempt::X(to.coordinates())).collect();
         let seen = replayer.try_each(setup, &attempts);
         let grid = self.grid(&seen.get(attempts.len() - 1)?.before).unwrap_or(position.into());
-        let is_made = |(_, seen): &(Square, &Seen)| self.moved(Side::X, seen);
-        let made: SquareSet = Square::all().zip(&seen).filter(is_made).map(|it| it.0).collect();
+        let is_made = |(_, seen): &(Square, &CallRecord)| self.has_moved(Side::X, seen);
+        let made: SquareSet = Square::all().zip(&seen).filter(is_made).map(|pair| pair.0).collect();
         let (made, reach) = (made - grid.occupied(), |from| position.edition().x_reach(from));
         let fits = |&from: &Square| !made.is_empty() && reach(from) - grid.occupied() == made;
         if (made - reach(position.x())).is_empty() {
