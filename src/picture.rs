@@ -9,7 +9,7 @@ const CELL: i32 = 40;
 const MARGIN: i32 = 24;
 const WIDTH: i32 = 8 * CELL + 2 * MARGIN;
 
-// Every mark is drawn in a cell of its own, 40 by 40.
+// Every symbol is drawn in its own coordinate box of 40 by 40 units.
 const X: &str = r##"<circle cx="20" cy="20" r="15" fill="#b8400f" stroke="#fff" stroke-width="1.5"/><path d="M14 14l12 12m0-12L14 26" stroke="#fff" stroke-width="3.5" stroke-linecap="round"/>"##;
 const O: &str = r##"<circle cx="20" cy="20" r="15" fill="#1d4273" stroke="#fff" stroke-width="1.5"/><circle cx="20" cy="20" r="7" fill="none" stroke="#fff" stroke-width="3.5"/>"##;
 const GOAL: &str = r##"<rect x="2" y="2" width="36" height="36" rx="4" fill="none" stroke="#b8400f" stroke-width="2" stroke-dasharray="5 3"/>"##;
@@ -35,7 +35,7 @@ fn outline(kind: Option<Kind>) -> &'static str {
     }
 }
 
-/// A board, with the goal of x marked.
+/// Draws a board as SVG, with the goal squares of x marked.
 pub fn board(position: Position) -> String {
     let edition = position.edition();
     let state = match position.state() {
@@ -51,7 +51,8 @@ pub fn board(position: Position) -> String {
     draw(&title, &description, |square| edition.is_playable(square), &marks, &[(GOAL, "goal of x")])
 }
 
-/// A piece with the squares that it can move to and kill on. A user's own piece has no `kind`.
+/// Draws a chess piece as SVG, with the squares that it can move to and kill on. `kind` is `None`
+/// for a piece class that a user has defined.
 pub fn piece(
     name: &str,
     kind: Option<Kind>,
@@ -78,7 +79,7 @@ fn escape(text: &str) -> String {
     legal.collect::<String>().replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
-/// The top left corner of a square.
+/// The picture coordinates of a square's top left corner.
 fn corner(square: Square) -> (i32, i32) {
     (MARGIN + CELL * i32::from(square.column()), MARGIN / 2 + CELL * i32::from(7 - square.row()))
 }

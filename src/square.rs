@@ -24,12 +24,12 @@ impl Square {
         (0..64).map(Self)
     }
 
-    /// From 0 at the bottom to 7 at the top.
+    /// The square's row, from 0 at the bottom to 7 at the top.
     pub const fn row(self) -> i8 {
         self.0 >> 3
     }
 
-    /// From 0 at the left to 7 at the right.
+    /// The square's column, from 0 at the left to 7 at the right.
     pub const fn column(self) -> i8 {
         self.0 & 7
     }
@@ -39,13 +39,14 @@ impl Square {
         (self.row(), self.column())
     }
 
-    /// The square's place in [`Square::all`].
+    /// The square's index in [`Square::all`], from 0 to 63.
     #[expect(clippy::cast_sign_loss, reason = "masked to 0..64")]
     pub const fn index(self) -> usize {
         (self.0 & 63) as usize
     }
 
-    /// The coordinates that many rows and columns away, on the board or not.
+    /// The coordinates that are `rows` and `columns` away from this square. They may be off the
+    /// board.
     pub const fn offset(self, (rows, columns): Coordinates) -> Coordinates {
         (self.row().saturating_add(rows), self.column().saturating_add(columns))
     }
@@ -55,7 +56,8 @@ impl Square {
         (other.row() - self.row(), other.column() - self.column())
     }
 
-    /// The larger of those two numbers, without its sign.
+    /// The distance to `other` in king moves: the larger of the row distance and the column
+    /// distance.
     pub fn distance(self, other: Self) -> i8 {
         let (rows, columns) = self.step_to(other);
         rows.abs().max(columns.abs())
@@ -73,7 +75,7 @@ impl fmt::Display for Square {
 pub struct SquareSet(u64);
 
 impl SquareSet {
-    /// No square.
+    /// The empty set of squares.
     pub const EMPTY: Self = Self(0);
 
     /// The squares that lie one of `steps` away from `origin`, less those off the board.
@@ -88,7 +90,7 @@ impl SquareSet {
         set
     }
 
-    /// [`SquareSet::around`] for every origin, by [`Square::index`].
+    /// A lookup table of [`SquareSet::around`] for all 64 origins, indexed by [`Square::index`].
     pub const fn table(steps: &[Coordinates]) -> [Self; 64] {
         let mut table = [Self::EMPTY; 64];
         let mut origin = Square(0);
@@ -104,17 +106,17 @@ impl SquareSet {
         Self::around(Square(0), squares)
     }
 
-    /// This set and one more square.
+    /// A copy of this set with `square` added.
     pub const fn with(self, square: Square) -> Self {
         Self(self.0 | 1 << square.index())
     }
 
-    /// This set less one square.
+    /// A copy of this set with `square` removed.
     pub const fn without(self, square: Square) -> Self {
         Self(self.0 & !(1 << square.index()))
     }
 
-    /// Those of the squares that come before `square`, row by row.
+    /// The squares of this set that come before `square`, in row-by-row order.
     pub const fn before(self, square: Square) -> Self {
         Self(self.0 & ((1 << square.index()) - 1))
     }

@@ -8,7 +8,7 @@ use super::arguments::{text, wrong_type};
 use super::board::FBoard;
 use crate::fboard::{Attempt, Move, Position, Side, Solution, Value};
 
-/// The argument `to_move`.
+/// The parsed `to_move` argument of `analyze`: the side that moves first.
 #[derive(Clone, Copy)]
 pub struct ToMove(Side);
 
@@ -41,7 +41,8 @@ pub fn analyze(board: &Bound<'_, PyAny>, to_move: ToMove) -> PyResult<Analysis> 
     Ok(Analysis { position, to_move: to_move.0, value: solution.value(position, to_move.0) })
 }
 
-/// A student's own class is called FBoard too, so the usual message alone would puzzle.
+/// The error for an argument that is not a `boardwork.FBoard`. A student's own class is also called
+/// FBoard, so the standard type error would be confusing.
 fn not_our_board(board: &Bound<'_, PyAny>) -> PyErr {
     let error = wrong_type(board, "board", "an FBoard");
     PyTypeError::new_err(format!(
@@ -153,7 +154,7 @@ impl RankedMove {
     }
 }
 
-/// Python's `template % fields`.
+/// Formats a string with Python's `%` operator: `template % fields`.
 fn format<'py>(
     py: Python<'py>,
     template: &str,

@@ -1,4 +1,5 @@
-//! Reads arguments, with errors that name the argument. `PyO3`'s own messages do not.
+//! Converts Python arguments, with error messages that name the argument. `PyO3`'s own messages do
+//! not name it.
 
 use std::borrow::Cow;
 
@@ -6,7 +7,8 @@ use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
-/// A row or a column. Every integer too large for the result is off the board, as `i8::MAX` is.
+/// Reads a row or column argument. An integer that does not fit in an `i8` becomes `i8::MAX`, which
+/// is off the board too.
 #[inline]
 pub fn coordinate(value: &Bound<'_, PyAny>, name: &str) -> PyResult<i8> {
     match value.extract::<i64>() {
@@ -27,7 +29,8 @@ fn unusual_coordinate(value: &Bound<'_, PyAny>, name: &str, error: PyErr) -> PyR
     }
 }
 
-/// A string. A lone surrogate becomes U+FFFD, for the caller to refuse by name.
+/// Reads a string argument. A lone surrogate becomes U+FFFD instead of raising an error, so that
+/// the caller can reject the string with its own message.
 pub fn text<'a>(value: &'a Bound<'_, PyAny>, name: &str) -> PyResult<Cow<'a, str>> {
     let string = value.cast::<PyString>().map_err(|_| wrong_type(value, name, "a string"))?;
     Ok(string.to_string_lossy())
@@ -42,7 +45,7 @@ pub fn wrong_type(value: &Bound<'_, PyAny>, name: &str, expected: &str) -> PyErr
     }
 }
 
-/// A `ValueError` with the core's message.
+/// Converts a Rust error to a Python `ValueError` with the same message.
 pub fn value_error(error: impl std::error::Error) -> PyErr {
     PyValueError::new_err(error.to_string())
 }

@@ -22,7 +22,7 @@ use crate::square::Square;
 /// or an edition from `load_rules`.
 #[pyclass(module = "boardwork", frozen, subclass, weakref)]
 pub struct FBoard {
-    /// Never locked while Python code runs, so it cannot deadlock.
+    /// The board's position. The mutex is never held while Python code runs, so it cannot deadlock.
     inner: Mutex<Position>,
 }
 
@@ -54,7 +54,8 @@ impl From<Position> for FBoard {
 
 #[pymethods]
 impl FBoard {
-    // Takes any arguments, because a subclass's own pass through here.
+    // `__new__` accepts any arguments, because Python also passes it the arguments of a subclass's
+    // constructor.
     #[new]
     #[pyo3(signature = (*_args, **_kwargs), text_signature = "(rules='row7')")]
     fn new(_args: &Bound<'_, PyTuple>, _kwargs: Option<&Bound<'_, PyDict>>) -> Self {
@@ -193,7 +194,8 @@ pub fn restore_board<'py>(
     Ok(set_up(pickling::allocate(cls)?, parse(text, rules)?))
 }
 
-/// Why `move_x(*move)` or `move_o(*move)` would be refused, if it would.
+/// Returns the reason why `move_x(*move)` or `move_o(*move)` would be refused, or None if the move
+/// is legal.
 #[pyfunction(name = "_refusal")]
 pub fn refusal(board: &FBoard, r#move: &Bound<'_, PyTuple>) -> PyResult<Option<&'static str>> {
     let at = |index| -> PyResult<_> {

@@ -7,7 +7,7 @@ use pyo3::types::IntoPyDict;
 use super::arguments::wrong_type;
 use crate::chess::Color;
 
-/// The Python members, in the order of [`Color::BOTH`].
+/// The members of the Python enum `Color`, in the order of [`Color::BOTH`].
 #[inline]
 fn members(py: Python<'_>) -> PyResult<&[Py<PyAny>; 2]> {
     static MEMBERS: PyOnceLock<[Py<PyAny>; 2]> = PyOnceLock::new();
@@ -20,7 +20,7 @@ fn members(py: Python<'_>) -> PyResult<&[Py<PyAny>; 2]> {
     })
 }
 
-/// The enum itself.
+/// The Python enum class `Color`.
 pub fn class(py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
     Ok(member(py, Color::Black)?.get_type().into_any())
 }

@@ -11,15 +11,16 @@ use super::arguments::{value_error, wrong_type};
 use crate::fboard::{Design, Edition, Position};
 use crate::square::Coordinates;
 
-/// Each edition of somebody's own, with the `Rules` that stand for it in Python.
+/// Each custom edition, with the Python `Rules` object that represents it.
 static OWN: Mutex<Vec<(&'static Edition, Py<PyAny>)>> = Mutex::new(Vec::new());
 
-/// No Python code runs while this is held.
+/// Locks the list of custom editions. No Python code may run while the lock is held.
 fn own() -> MutexGuard<'static, Vec<(&'static Edition, Py<PyAny>)>> {
     OWN.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// An edition as Python has it: the name of a built-in one, or what `load_rules` returned.
+/// An edition as a Python argument: the name of a built-in edition, or an object that `load_rules`
+/// returned.
 #[derive(Clone, Copy)]
 pub struct Rules(pub &'static Edition);
 
@@ -65,7 +66,8 @@ pub struct Game {
     goal: Vec<Coordinates>,
 }
 
-/// From now on, `rules` stands for this game. Raises ValueError if it is none.
+/// Builds a custom edition, and registers the Python object `rules` as its handle. Raises
+/// ValueError if the design is not a valid game.
 #[pyfunction(name = "_define_game")]
 pub fn define_game(rules: Py<PyAny>, name: &str, game: Game) -> PyResult<()> {
     let Game { x_start, o_start, o_steps, goal } = game;
@@ -74,14 +76,14 @@ pub fn define_game(rules: Py<PyAny>, name: &str, game: Game) -> PyResult<()> {
     Ok(())
 }
 
-/// The squares and steps of an edition.
+/// Returns an edition's start squares, goal and o steps, as a dictionary.
 #[pyfunction(name = "_game")]
 pub fn game(rules: Rules) -> Game {
     let Design { x_start, o_start, o_steps, goal } = Design::of(rules.0);
     Game { x_start, o_start, o_steps, goal }
 }
 
-/// How many moves x needs if nothing is in its way.
+/// How many moves x needs to reach its goal if nothing is in its way.
 #[pyfunction(name = "_steps_to_goal")]
 pub fn steps_to_goal(rules: Rules) -> i8 {
     rules.0.steps_to_goal(Position::start(rules.0).x())

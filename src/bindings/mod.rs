@@ -1,4 +1,5 @@
-//! The extension module `boardwork._core`. It converts and delegates, and holds no rule.
+//! The extension module `boardwork._core`. It only converts values between Python and Rust, and
+//! contains no game or grading logic.
 
 #![expect(clippy::doc_markdown, reason = "these comments become plain-text docstrings")]
 
@@ -13,7 +14,7 @@ mod pieces;
 
 use pyo3::prelude::*;
 
-/// The compiled core of boardwork. Import its names from `boardwork`.
+/// The compiled part of boardwork. Import its names from `boardwork`.
 #[pymodule]
 mod _core {
     use pyo3::prelude::*;

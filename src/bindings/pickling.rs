@@ -6,8 +6,8 @@ use pyo3::types::{PyDict, PyTuple, PyType};
 
 use super::arguments::wrong_type;
 
-/// The result of `__reduce__`: a function of this module that rebuilds the Rust part from
-/// `arguments`, and whatever a subclass added.
+/// Builds the result of `__reduce__`: a function of this extension module that rebuilds the Rust
+/// data from `arguments`, and any state that a Python subclass added.
 ///
 /// Stored pickles hold that function's name and arguments, so neither may ever change.
 pub fn reduce<'py>(
@@ -19,7 +19,7 @@ pub fn reduce<'py>(
     (restore, arguments, subclass_state(object)?).into_pyobject(object.py())
 }
 
-/// An instance of `cls` on which no subclass's `__new__` or `__init__` has run.
+/// Creates an instance of `cls` without running a subclass's `__new__` or `__init__`.
 pub fn allocate<'py, T: PyTypeCheck>(cls: &Bound<'py, PyType>) -> PyResult<Bound<'py, T>> {
     let constructors = cls.mro().into_iter().filter_map(|base| base.getattr("__new__").ok());
     let mut ours = constructors.filter(|new| {

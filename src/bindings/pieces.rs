@@ -20,11 +20,13 @@ use crate::square::{Coordinates, Square, SquareSet};
 /// `canKill` and `legal_moves` follow it.
 #[pyclass(module = "boardwork", frozen, subclass, weakref)]
 pub struct ChessPiece {
-    /// Set once, by `__init__`, so that a subclass can have arguments of its own.
+    /// The piece's square and colour. They are set once, by `__init__` and not by `__new__`, so
+    /// that a subclass's constructor can take different arguments.
     inner: OnceLock<Placed>,
-    /// The built-in piece that this is or inherits from.
+    /// The built-in kind of piece that this object's class is or inherits from, if any.
     kind: Option<Kind>,
-    /// Whether Python code may have overridden a method. If not, nothing need be looked up.
+    /// Whether the object's class is a Python subclass, which may override methods. If not, the
+    /// Rust methods are called directly.
     subclassed: bool,
 }
 
@@ -39,7 +41,8 @@ impl ChessPiece {
         })
     }
 
-    /// The square and colour that the getters give, through Python if they may be overridden.
+    /// The piece's square and colour. For a Python subclass they are read by calling the getters,
+    /// which may be overridden.
     #[inline]
     fn reported(slf: &Bound<'_, Self>) -> PyResult<Placed> {
         if !slf.get().subclassed {
@@ -49,7 +52,8 @@ impl ChessPiece {
         place(&get("getRow")?, &get("getColumn")?, &get("getColor")?)
     }
 
-    /// Asks `canMove`, through Python if it may have been overridden.
+    /// Whether the piece can move to `target`. For a Python subclass this calls `canMove`, which
+    /// may be overridden.
     fn reaches(slf: &Bound<'_, Self>, target: Square) -> PyResult<bool> {
         match slf.get() {
             this @ Self { kind: Some(kind), subclassed: false, .. } => {
@@ -62,7 +66,8 @@ impl ChessPiece {
 
 #[pymethods]
 impl ChessPiece {
-    // Takes any arguments, because a subclass's own pass through here.
+    // `__new__` accepts any arguments, because Python also passes it the arguments of a subclass's
+    // constructor.
     #[new]
     #[classmethod]
     #[pyo3(signature = (*_args, **_kwargs), text_signature = "(row, column, color)")]
@@ -222,7 +227,7 @@ fn squares_where(test: impl Fn(Square) -> PyResult<bool>) -> PyResult<SquareSet>
 
 #[cold]
 fn off_board(name: &str, value: &Bound<'_, PyAny>) -> PyErr {
-    // Python refuses to write out an integer of thousands of digits.
+    // Python's `str` raises an error for an integer with thousands of digits.
     let value = value.str().map_or_else(|_| "such a huge number".into(), |text| text.to_string());
     PyValueError::new_err(format!("{name} must be from 0 to 7, not {value}"))
 }

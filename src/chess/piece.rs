@@ -7,9 +7,9 @@ use crate::square::{Coordinates, Square};
 /// The side that a piece belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Color {
-    /// Its pawns move to lower rows.
+    /// Black pawns move to lower rows.
     Black,
-    /// Its pawns move to higher rows.
+    /// White pawns move to higher rows.
     White,
 }
 
@@ -59,7 +59,7 @@ pub enum Edition {
 }
 
 impl Edition {
-    /// The edition that our own classes follow.
+    /// The edition that boardwork's own piece classes implement.
     pub const DEFAULT: Self = Self::SingleStep;
 
     /// Whether a submission must have this piece.
@@ -78,12 +78,12 @@ impl Edition {
     }
 }
 
-/// What every piece has, whatever its kind.
+/// A piece's square and colour, without its kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Placed {
-    /// Where it stands.
+    /// The square that the piece stands on.
     pub square: Square,
-    /// Whose it is.
+    /// The piece's colour.
     pub color: Color,
 }
 
@@ -93,7 +93,7 @@ impl Placed {
         self.color != victim.color && self.square != victim.square
     }
 
-    /// A row, counted from this piece's own back row.
+    /// Converts a board row to a row counted from this piece's own back row.
     fn rank(self, row: i8) -> i32 {
         match self.color {
             Color::White => row.into(),
@@ -105,9 +105,9 @@ impl Placed {
 /// A piece of one of the six kinds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Piece {
-    /// How it moves.
+    /// The kind of piece, such as a rook, which decides how it moves.
     pub kind: Kind,
-    /// Its square and colour.
+    /// The piece's square and colour.
     pub placed: Placed,
 }
 
@@ -123,7 +123,7 @@ impl Piece {
         self.has_step_to(target.coordinates(), edition)
     }
 
-    /// Whether it could, if the board had no edges.
+    /// Whether the piece could move to `target` if the board had no edges.
     pub(crate) fn has_step_to(self, target: Coordinates, edition: Edition) -> bool {
         let (ahead, aside) = self.step_to(target);
         let (diagonal, straight) = (ahead.abs() == aside, ahead == 0 || aside == 0);
@@ -142,7 +142,8 @@ impl Piece {
         }
     }
 
-    /// Whether the piece can kill `victim`. Only a pawn kills otherwise than it moves.
+    /// Whether the piece can kill `victim`. Every piece but the pawn kills on the squares that it
+    /// can move to.
     pub fn can_kill(self, victim: Placed) -> bool {
         self.placed.opposes(victim)
             && match self.kind {

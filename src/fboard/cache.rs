@@ -1,13 +1,14 @@
-//! Keeps what has been worked out for the last few editions.
+//! Caches values that are expensive to compute, for the last few editions.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::Edition;
 
-/// Each value takes megabytes, and a program may go through any number of editions.
+/// How many editions a cache holds. Each value takes megabytes, and a program may use any number of
+/// editions.
 const KEPT: usize = 4;
 
-/// One value for each edition, the newest first.
+/// A cache with one value for each edition, the newest first.
 pub struct Cache<T>(Mutex<Vec<(&'static Edition, Arc<T>)>>);
 
 impl<T> Cache<T> {
@@ -23,7 +24,8 @@ impl<T> Cache<T> {
         self.lock().iter().find(|entry| entry.0 == edition).map(|entry| Arc::clone(&entry.1))
     }
 
-    /// No lock is held while `make` runs, so that [`Cache::get`] never waits for it.
+    /// Returns the edition's cached value, or computes it with `make`. No lock is held while `make`
+    /// runs, so [`Cache::get`] never waits for the computation.
     pub fn get_or_make(&self, edition: &'static Edition, make: impl FnOnce() -> T) -> Arc<T> {
         self.get(edition).unwrap_or_else(|| {
             let value = Arc::new(make());

@@ -1,11 +1,11 @@
-//! An edition of an instructor's own, and what can be wrong with one.
+//! Builds and validates an edition that an instructor has defined.
 
 use std::collections::VecDeque;
 
 use super::{DIAGONALS, Edition, Position, State, index};
 use crate::square::{Coordinates, Square, SquareSet};
 
-/// The parts of an edition as somebody wrote them down.
+/// An edition's start squares, goal and o steps as an instructor wrote them, before validation.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "as in `Edition`")]
 pub struct Design {
@@ -15,7 +15,8 @@ pub struct Design {
     pub goal: Vec<Coordinates>,
 }
 
-/// Why a [`Design`] is no game. Each message starts with the part to change.
+/// Why a [`Design`] is not a valid game. Each message starts with the name of the setting to
+/// change.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[expect(missing_docs, reason = "the messages say it")]
 pub enum DesignError {
@@ -46,7 +47,7 @@ pub enum DesignError {
 }
 
 impl Design {
-    /// The parts of an edition.
+    /// Extracts the start squares, goal and o steps of an existing edition.
     pub fn of(edition: &Edition) -> Self {
         let list = |squares: SquareSet| squares.iter().map(Square::coordinates).collect();
         Self {
@@ -57,7 +58,8 @@ impl Design {
         }
     }
 
-    /// The edition. It lasts as long as the program does, which costs about 600 bytes.
+    /// Validates the design and builds the edition. The edition is never freed, which leaks about
+    /// 600 bytes.
     pub fn build(&self, name: &str) -> Result<&'static Edition, DesignError> {
         let x = Square::new(self.x_start).ok_or(DesignError::OffBoard("x_start", self.x_start))?;
         let (o, goal) = (squares("o_start", &self.o_start)?, squares("goal", &self.goal)?);
@@ -105,7 +107,7 @@ fn require_a_game(edition: &'static Edition) -> Result<(), DesignError> {
     }
 }
 
-/// With all the help that the o pieces can give.
+/// Whether x can reach its goal from `start` at all, even if the o pieces cooperate.
 fn can_x_win(start: Position) -> bool {
     let (mut seen, mut waiting) = (vec![false; index::SLOTS], VecDeque::from([start]));
     while let Some(position) = waiting.pop_front() {

@@ -6,16 +6,17 @@ use std::hash::{Hash, Hasher};
 use super::Side;
 use crate::square::{Coordinates, Square, SquareSet};
 
-/// The four steps of x.
+/// The four diagonal steps that x can take, as row and column offsets.
 pub const DIAGONALS: [Coordinates; 4] = [(-1, -1), (-1, 1), (1, -1), (1, 1)];
 
 static NEIGHBOURS: [SquareSet; 64] = SquareSet::table(&DIAGONALS);
 
-/// All that differs between editions.
+/// An edition of the game: the start position, the goal of x, and the directions in which an o may
+/// move.
 pub struct Edition {
-    /// What users call the edition.
+    /// The edition's name, such as `row7`.
     pub name: &'static str,
-    /// Where x wins.
+    /// The squares on which x wins.
     pub goal: SquareSet,
     pub(super) x_start: Square,
     pub(super) o_start: SquareSet,
@@ -40,7 +41,7 @@ pub static CORNER: Edition = Edition::new(
     SquareSet::of(&[(7, 7)]),
 );
 
-/// A name that no edition has.
+/// The error for a name that is not a built-in edition.
 #[derive(Debug, thiserror::Error)]
 #[error("unknown rules {0:?}; the known ones are {known:?}, and load_rules reads a file", known = Edition::ALL)]
 pub struct UnknownEdition(String);
@@ -68,12 +69,13 @@ impl Edition {
         known.ok_or_else(|| UnknownEdition(name.chars().take(40).collect()))
     }
 
-    /// The steps of an o.
+    /// The steps that an o can take, as row and column offsets.
     pub fn o_steps(&self) -> impl Iterator<Item = Coordinates> {
         DIAGONALS.into_iter().filter(|&step| self.has_step(Side::O, step))
     }
 
-    /// Whether a piece can ever stand here: diagonal steps keep to one colour.
+    /// Whether a piece can ever stand on `square`. Pieces move diagonally, so they stay on squares
+    /// of one colour.
     pub fn is_playable(&self, square: Square) -> bool {
         let (rows, columns) = self.x_start.step_to(square);
         (rows + columns) % 2 == 0

@@ -1,20 +1,23 @@
-//! Numbers every placement, so that a table over the whole game is a plain array.
+//! Gives every placement of the five pieces an index, so that a table over all positions is a plain
+//! array.
 
 use super::{Edition, Position};
 use crate::square::{Square, SquareSet};
 
-/// The ways to place four o on the 32 playable squares.
+/// The number of ways to place the four o pieces on the 32 playable squares.
 const FORMATIONS: usize = 35_960;
 
-/// The length of a table that [`of`] indexes. It includes the slots of an x on top of an o.
+/// The length of a table that is indexed by [`of`]. It includes unused entries for placements with
+/// x on the same square as an o.
 pub const SLOTS: usize = FORMATIONS * 32;
 
-/// A playable square's number, below 32: of two squares side by side, exactly one is playable.
+/// The index of a playable square, from 0 to 31. Pieces stay on one colour, so exactly one of two
+/// squares side by side is playable.
 pub fn lane(square: Square) -> usize {
     square.index() / 2
 }
 
-/// The number of a formation of four o, in the combinatorial number system.
+/// The index of a formation (the set of the four o squares), in the combinatorial number system.
 ///
 /// Moving an o to a lower row always gives a lower number.
 pub fn formation(o: SquareSet) -> usize {
@@ -33,17 +36,17 @@ pub fn formation(o: SquareSet) -> usize {
     CHOOSE.iter().zip(o.iter()).map(|(choose, square)| choose[lane(square)]).sum()
 }
 
-/// A position's slot.
+/// The index of a position in a table over all positions.
 pub fn of(position: Position) -> usize {
     formation(position.o()) * 32 + lane(position.x())
 }
 
-/// The playable squares, by [`lane`].
+/// Lists the 32 playable squares, in the order of their [`lane`] index.
 pub fn lanes(edition: &Edition) -> Vec<Square> {
     Square::all().filter(|&square| edition.is_playable(square)).collect()
 }
 
-/// Every formation, by [`formation`].
+/// Lists every placement of the four o pieces, in the order of their [`formation`] index.
 pub fn formations(edition: &Edition) -> Vec<SquareSet> {
     let lanes = lanes(edition);
     let mut all = Vec::with_capacity(FORMATIONS);

@@ -31,7 +31,8 @@ pub enum NotationError {
 }
 
 impl Position {
-    /// Reads position text. Letter case, surrounding white space and a byte-order mark do not matter.
+    /// Parses position text. Letter case, surrounding white space and a byte-order mark are
+    /// ignored.
     pub fn parse(text: &str, edition: &'static Edition) -> Result<Self, NotationError> {
         let rows = text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}').split('/');
         let count = rows.clone().count();
@@ -55,7 +56,7 @@ impl Position {
         }
     }
 
-    /// The text that [`Position::parse`] reads.
+    /// Formats the position as the text that [`Position::parse`] reads.
     pub fn notation(self) -> String {
         let mut text = Vec::new();
         for row in (0..8).rev() {
@@ -72,7 +73,7 @@ impl Position {
     }
 }
 
-/// The squares of x and of o in one row.
+/// Parses one row of position text into the squares of x and the squares of o.
 fn parse_row(row: i8, text: &str) -> Result<(SquareSet, SquareSet), NotationError> {
     let (mut x, mut o) = (SquareSet::EMPTY, SquareSet::EMPTY);
     let (mut column, mut after_digit) = (0, false);

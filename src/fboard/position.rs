@@ -10,7 +10,7 @@ use crate::square::{Coordinates, Square, SquareSet, diagram};
 pub enum Side {
     /// The single piece that runs for the goal.
     X,
-    /// The four pieces that try to trap it.
+    /// The four pieces that try to trap x.
     O,
 }
 
@@ -35,10 +35,10 @@ impl Side {
     }
 }
 
-/// Whether the game goes on.
+/// The state of a game: unfinished, or won by one side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum State {
-    /// Nobody has won. This includes an o side that cannot move.
+    /// Nobody has won. The game is also unfinished if no o can move.
     Unfinished,
     /// x stands on its goal.
     XWon,
@@ -60,14 +60,14 @@ impl State {
 /// A move that somebody asks for, legal or not: the arguments of `move_x` or of `move_o`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Attempt {
-    /// x to here.
+    /// Move x to these coordinates.
     X(Coordinates),
-    /// The o on the first square to the second.
+    /// Move the o at the first coordinates to the second coordinates.
     O(Coordinates, Coordinates),
 }
 
 impl Attempt {
-    /// Who would move.
+    /// The side whose piece the call tries to move.
     pub fn side(self) -> Side {
         match self {
             Self::X(_) => Side::X,
@@ -84,14 +84,14 @@ impl Attempt {
     }
 }
 
-/// A move that a position has found to be legal.
+/// A move that has been checked and is legal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Move {
     /// Who moves.
     pub side: Side,
-    /// The square left.
+    /// The square that the piece leaves.
     pub from: Square,
-    /// The square entered.
+    /// The square that the piece moves to.
     pub to: Square,
 }
 
@@ -124,7 +124,8 @@ pub enum Refusal {
     Occupied,
 }
 
-/// Where the pieces stand, and under which rules. The state follows from that, and there are no turns.
+/// The squares of the pieces, and the edition being played. The game state is computed from these.
+/// There is no side to move, because the game has no turns.
 ///
 /// ```
 /// use boardwork::fboard::{Attempt, Position, ROW7, Refusal};
@@ -148,7 +149,8 @@ impl Position {
         Self::unchecked(edition, edition.x_start, edition.o_start)
     }
 
-    /// Any placement at all. Users' placements go through [`Position::parse`].
+    /// Creates a position without validating it. Positions from users go through
+    /// [`Position::parse`] instead.
     pub(crate) fn unchecked(edition: &'static Edition, x: Square, o: SquareSet) -> Self {
         Self { edition, x, o }
     }
@@ -173,7 +175,7 @@ impl Position {
         (square == self.x).then_some(Side::X).or(self.o.contains(square).then_some(Side::O))
     }
 
-    /// Who has won. An x that is enclosed on its goal arrived first, so it has won.
+    /// Who has won, if anyone. If x is both on its goal and trapped, x has won.
     pub fn state(self) -> State {
         if self.edition.goal.contains(self.x) {
             State::XWon

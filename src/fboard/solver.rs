@@ -1,9 +1,10 @@
-//! Perfect play. The sides alternate, and an o side with no move passes.
+//! Solves the game for perfect play. The sides alternate, and o passes if it has no move.
 //!
-//! The solver takes one formation of the o pieces at a time, with all 32 squares of x side by side,
-//! and works on it again only if a formation that it leads to changes. It goes through them in an
-//! order in which a move to a lower row leads to one that is already done, or in the reverse order
-//! if most steps go the other way. So where o pieces never return to a row, one sweep is enough.
+//! A formation is a placement of the four o pieces. The solver evaluates one formation at a time,
+//! for all 32 squares of x together, and evaluates it again only if a successor's values change.
+//! Formations are visited so that an o move to a lower row leads to a formation that is already
+//! solved, or in the reverse order if most o steps go up. So one sweep is enough in an edition
+//! where an o can never return to a row.
 
 use std::cmp::Reverse;
 use std::sync::Arc;
@@ -11,7 +12,8 @@ use std::sync::Arc;
 use super::{Cache, Edition, Move, Position, Side, State, index};
 use crate::square::{Square, SquareSet};
 
-/// How a game ends if the winner hurries and the loser delays. Greater is better for x.
+/// The result of perfect play, in which the winner wins as fast as possible and the loser delays. A
+/// greater value is better for x.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Value(i16);
 
@@ -19,7 +21,8 @@ impl Value {
     const DRAW: Self = Self(0);
     const X_WON: Self = Self(i16::MAX - 1);
     const O_WON: Self = Self(1 - i16::MAX);
-    /// Fillers for an x on top of an o, which the side that has just moved never chooses.
+    /// Sentinel values for impossible positions with x on the same square as an o. Each is the
+    /// worst value for one side, so that side never chooses a move to such a position.
     const NOT_FOR_O: Self = Self(i16::MAX);
     const NOT_FOR_X: Self = Self(-i16::MAX);
 
@@ -33,18 +36,19 @@ impl Value {
         self.winner().map(|_| Self::X_WON.0.abs_diff(self.0.abs()))
     }
 
-    /// The same ending, one ply further away.
+    /// The same result, but one ply (a move or a pass) later.
     fn delayed(self) -> Self {
         Self(self.0 - self.0.signum())
     }
 
-    /// This value if it is final, and otherwise that of playing on to `best`.
+    /// Returns this value if the game is already over. Otherwise returns `best`, the value after
+    /// the best move, one ply later.
     fn or_play(self, best: Self) -> Self {
         if self >= Self::X_WON || self <= Self::O_WON { self } else { best.delayed() }
     }
 }
 
-/// The values of one formation, by the lane of x.
+/// The values for one placement of the o pieces: one for each of the 32 squares of x.
 type Lanes = [Value; 32];
 
 /// The value of every position of one edition, for either side to move.
@@ -56,17 +60,17 @@ pub struct Solution {
 static SOLUTIONS: Cache<Solution> = Cache::new();
 
 impl Solution {
-    /// The edition's solution, computed on first use.
+    /// Returns the table of perfect play for an edition. It is computed on first use and cached.
     pub fn of(edition: &'static Edition) -> Arc<Self> {
         SOLUTIONS.get_or_make(edition, || Self::solve(edition))
     }
 
-    /// The edition's solution, if that takes no waiting.
+    /// Returns the table of perfect play for an edition, only if it is already cached.
     pub fn ready(edition: &'static Edition) -> Option<Arc<Self>> {
         SOLUTIONS.get(edition)
     }
 
-    /// The value of a position of this solution's edition.
+    /// The result of perfect play from a position, which must belong to this table's edition.
     pub fn value(&self, position: Position, to_move: Side) -> Value {
         let table = if to_move == Side::X { &self.x_to_move } else { &self.o_to_move };
         table[index::formation(position.o())][index::lane(position.x())]
@@ -83,7 +87,8 @@ impl Solution {
         moves
     }
 
-    /// Starts with every unfinished position a draw, and improves on that until nothing changes.
+    /// Solves an edition by value iteration: every unfinished position starts as a draw, and values
+    /// are updated until none changes.
     fn solve(edition: &'static Edition) -> Self {
         let (lanes, formations) = (index::lanes(edition), index::formations(edition));
         let endings = |&o: &SquareSet| -> Lanes {
@@ -100,7 +105,8 @@ impl Solution {
         let mut solution = Self { x_to_move, o_to_move };
 
         let x_steps: [[usize; 4]; 32] = std::array::from_fn(|lane| {
-            // At an edge the list repeats itself, which does no harm to a maximum.
+            // At an edge x has fewer than four moves, so some are repeated to fill the array.
+            // Duplicates do not change the maximum.
             let mut steps = edition.x_reach(lanes[lane]).iter().map(index::lane).cycle();
             std::array::from_fn(|_| steps.next().unwrap_or(lane))
         });
@@ -125,7 +131,8 @@ impl Solution {
         solution
     }
 
-    /// Works out one formation from its successors. Returns whether its predecessors must follow.
+    /// Recomputes the values for one placement of the o pieces from its successors. Returns whether
+    /// its predecessors must be recomputed too.
     fn update(
         &mut self,
         number: usize,
@@ -138,7 +145,8 @@ impl Solution {
         });
         let (x, o) = (&mut self.x_to_move[number], &mut self.o_to_move[number]);
         let original = *x;
-        // A pass stays within the formation, so its two halves then depend on each other.
+        // If o must pass, the o pieces stay where they are. Then the values with x to move and with
+        // o to move depend on each other, so iterate until they settle.
         loop {
             let passes = |lane: usize| o_best[lane] == Value::NOT_FOR_O;
             *o = std::array::from_fn(|lane| {
@@ -154,7 +162,8 @@ impl Solution {
     }
 }
 
-/// The formations in which one o of `o` stands on a free neighbouring square that `allowed` accepts.
+/// Yields the index of each formation that results from moving one o to a free diagonal neighbour,
+/// if `allowed` accepts that step.
 fn shifts(
     edition: &Edition,
     o: SquareSet,
@@ -200,7 +209,8 @@ mod tests {
         }
     }
 
-    /// This uses none of the solver's encoding, and only the moves that `FBoard` itself makes.
+    /// Checks each position's value against its successors' values. The check is independent of the
+    /// solver's encoding, and uses only the move generator of `FBoard`.
     #[test]
     fn every_value_follows_from_its_successors() {
         let own = [vec![(1, -1), (1, 1)], vec![(-1, 1), (1, 1)]].map(|o_steps| {

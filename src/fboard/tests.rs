@@ -1,4 +1,4 @@
-//! The published figures of both editions, derived by enumeration.
+//! Checks the published counts of positions and moves for both editions, by enumerating the game.
 
 use std::collections::HashSet;
 

@@ -1,5 +1,5 @@
-//! Decides which calls to try on a submission, whether the answers are right, and how to show a
-//! fault in a few calls. Python runs the submission: see [`Subject`].
+//! Decides which calls to make on a solution, whether the answers are right, and how to show each
+//! fault in a short script. The Python side runs the student's code: see [`Subject`].
 
 pub mod fboard;
 pub mod outcome;

@@ -1,5 +1,5 @@
-//! What every exam returns. Each struct reaches Python as a dictionary of its fields, which
-//! `run/exam.py` reads.
+//! The result types that every exam returns. Each struct reaches Python as a dictionary of its
+//! fields, which `run/exam.py` reads.
 
 use super::{Answer, Request};
 use crate::square::Coordinates;
@@ -8,21 +8,24 @@ use crate::square::Coordinates;
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "python", derive(pyo3::IntoPyObject))]
 pub struct Outcome<R> {
-    /// The distinct faults. Each has happened again in a new process.
+    /// The distinct faults. Each fault has been confirmed in a new worker.
     pub faults: Vec<Fault<R>>,
-    /// The rules that calls have tested enough. Such a rule passes unless it has a fault.
+    /// The rules that the calls have tested enough. A tested rule passes unless a fault is charged
+    /// to it.
     pub tested: Vec<String>,
-    /// The rules with a wrong answer that a new process did not repeat.
+    /// The rules with a flaky mistake: a wrong answer that did not happen again in a new worker.
     pub flaky: Vec<String>,
-    /// The built-in edition that the submission implements instead of the one that was set.
+    /// The built-in edition that the submission implements instead of the assigned one.
     pub other_edition: Option<&'static str>,
-    /// What kept the exam from going as planned.
+    /// The problems that kept the exam from going as planned, such as running out of time.
     pub caveats: Caveats,
-    /// How much of each kind of search was run.
+    /// For each part of the search, how much was planned and how much was run.
     pub coverage: Vec<Coverage>,
-    /// Short scripts after which to inspect an object's data members, the shortest first.
+    /// Short scripts, the shortest first. Python runs each script and then inspects the data
+    /// members of the student's object.
     pub samples: Vec<Requests>,
-    /// Facts that are no faults, for the report's messages and notes.
+    /// Facts about the solution that are not faults. The report uses them in its messages and
+    /// notes.
     pub observations: Vec<Observation>,
 }
 
@@ -30,50 +33,54 @@ pub struct Outcome<R> {
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "python", derive(pyo3::IntoPyObject))]
 pub struct Fault<R> {
-    /// The rules that the fault breaks. It is reported under the first.
+    /// The rules that the fault breaks. The report lists the fault under the first rule.
     pub rules: Vec<String>,
-    /// The classes that have the fault. The script uses the first.
+    /// The student's classes that have the fault. The script uses the first class.
     pub classes: Vec<&'static str>,
     /// The method to blame, which need not be the one that gives the wrong answer.
     pub method: &'static str,
-    /// What is wrong with that method, such as `accepted` or `raised`.
+    /// What is wrong with the blamed method, such as `accepted` (an illegal move) or `raised` (an
+    /// exception).
     pub symptom: &'static str,
-    /// The calls. The last one gives the wrong answer.
+    /// The calls that show the fault. The last call gives the wrong answer.
     pub script: Requests,
     /// The index in `script` of the call to blame.
     pub blamed: usize,
-    /// The right answer to the last call, or `None` if that call should raise an exception.
+    /// The right answer to the script's last call, or `None` if that call should raise an
+    /// exception.
     pub expected: Option<Answer>,
-    /// What the last call did in a new process.
+    /// What the script's last call returned or raised when the fault was confirmed.
     pub result: R,
-    /// Why the last call should be refused, in words, if it is an illegal move.
+    /// If the script's last call is an illegal move: the reason why it is illegal, in words.
     pub refusal: Option<&'static str>,
-    /// Whether the script fails on the submission and passes on a correct solution. It does not if
-    /// the calls work only from the submission's own wrong start.
+    /// Whether the script works as a test: it fails on the student's solution and passes on a
+    /// correct one. This is false if the script relies on the solution's wrong start position.
     pub is_testable: bool,
     /// How many of the calls that were tried have this fault, if the exam counts them.
     pub affected_calls: Option<usize>,
-    /// Boards to draw beside the fault.
+    /// The boards that the report draws beside the fault.
     pub diagram: Option<Diagram>,
 }
 
-/// The submission's board and the right one. Each is a list of the squares that have a mark.
+/// The student's board and the correct board, for the report to draw. Each board is a list of
+/// squares, with the character to draw on each square.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "python", derive(pyo3::IntoPyObject))]
 pub struct Diagram {
-    /// The submission's board, if it could be read.
+    /// The student's board, if the grader could read it.
     pub actual: Option<Vec<(Coordinates, char)>>,
-    /// The right board.
+    /// The board that a correct solution would have.
     pub expected: Vec<(Coordinates, char)>,
-    /// The squares that the move to blame goes from and to.
+    /// The source and target squares of the move that is blamed for the fault.
     pub moved: Vec<Coordinates>,
 }
 
-/// What kept an exam from going as planned.
+/// The problems that kept an exam from going as planned: lack of time, or worker restarts.
 #[derive(Clone, Copy, Debug, Default)]
 #[cfg_attr(feature = "python", derive(pyo3::IntoPyObject))]
 pub struct Caveats {
-    /// The clock limit ran out during the core checks, or while a mistake was being examined.
+    /// Whether the hard limit on wall-clock time was reached during the core checks, or while a
+    /// mistake was being investigated.
     pub hit_clock_limit: bool,
     /// Some calls were left out for lack of time.
     pub out_of_time: bool,
@@ -81,7 +88,7 @@ pub struct Caveats {
     pub needed_restart: bool,
 }
 
-/// How much of one kind of search was run, such as 80 of 100 `long_games`.
+/// How much of one part of the search was run, such as 80 of the 100 planned `long_games` scripts.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "python", derive(pyo3::IntoPyObject))]
 #[expect(missing_docs, reason = "as in the example")]
@@ -91,8 +98,9 @@ pub struct Coverage {
     pub planned: usize,
 }
 
-/// A fact about a submission. For example, `start`, `x` and `[(0, 5)]` say that a new board has x on
-/// (0, 5). Each exam lists the names that it uses.
+/// A fact about a solution that is not a fault. For example, the name `start`, about `x`, with the
+/// squares `[(0, 5)]`, says that a new board has x on (0, 5). Each exam lists the names that it
+/// uses.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "python", derive(pyo3::IntoPyObject))]
 #[expect(missing_docs, reason = "as in the example")]
@@ -102,15 +110,17 @@ pub struct Observation {
     pub squares: Vec<Coordinates>,
 }
 
-/// A script with its right answers. The search for hints runs these on a changed copy of the code.
+/// A script with its right answers. The search for hints runs these scripts on a modified copy of
+/// the student's code.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "python", derive(pyo3::IntoPyObject))]
 pub struct Check {
-    /// The calls.
+    /// The calls of the script.
     pub script: Requests,
     /// The right answer to each call.
     pub answers: Vec<Answer>,
-    /// The index and the rule of a call that should be refused for one reason only, if any.
+    /// If the script has a call that should be refused for exactly one reason: the index of that
+    /// call, and the name of the rule that forbids it.
     pub refusal: Option<(usize, String)>,
 }
 

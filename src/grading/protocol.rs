@@ -1,42 +1,48 @@
-//! The calls that a worker makes, and the answers that it gives. Each worker repeats these numbers
-//! under the same names, and a test holds it to them.
+//! The binary format of requests and answers. Each worker defines the same numbers under the same
+//! names, and a test checks that they match.
 
 use strum::{EnumIter, FromRepr, IntoStaticStr};
 
 use crate::chess::Color;
 use crate::fboard::State;
 
-/// What a [`Request`] asks for. Each one's comment gives the request's further bytes.
+/// The operation that a [`Request`] asks for. Each variant's comment lists the bytes that follow
+/// the operation in the request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumIter, FromRepr, IntoStaticStr)]
 #[strum(serialize_all = "SCREAMING_SNAKE_CASE")]
 #[repr(i8)]
 pub enum Operation {
-    /// Nothing. If earlier calls changed data that all objects share, the code is loaded anew.
+    /// Reloads the student's code if earlier calls changed data that all objects share. Takes no
+    /// arguments.
     Load,
-    /// A board's slot, a row and a column.
+    /// Calls `move_x`. Takes a board's slot, a row and a column.
     MoveX,
-    /// A board's slot, and the row and column of two squares.
+    /// Calls `move_o`. Takes a board's slot, then the row and column of the source and of the
+    /// target.
     MoveO,
-    /// A board's slot.
+    /// Calls `get_game_state`. Takes a board's slot.
     GetState,
-    /// The slot to keep the board in.
+    /// Constructs a board. Takes the slot to keep the board in.
     NewBoard,
-    /// The slot to keep the piece in, its kind, row, column and colour.
+    /// Constructs a chess piece. Takes the slot to keep it in, and its kind, row, column and
+    /// colour.
     NewPiece,
-    /// A piece's slot.
+    /// Calls `getRow`. Takes a piece's slot.
     GetRow,
-    /// A piece's slot.
+    /// Calls `getColumn`. Takes a piece's slot.
     GetColumn,
-    /// A piece's slot.
+    /// Calls the getter for the colour. Takes a piece's slot.
     GetColor,
-    /// A piece's slot, a row and a column.
+    /// Calls `canMove`. Takes a piece's slot, a row and a column.
     CanMove,
-    /// A piece's slot. The victim is in slot 1.
+    /// Calls `canKill`. Takes the attacking piece's slot. The piece to kill is always in slot 1.
     CanKill,
-    /// A board's slot, and which part of a snapshot to give: a row of its grid, or with 8 a digest
-    /// of its other data. Part 0 takes the snapshot. None of the student's code runs.
+    /// Returns one part of a snapshot, without running the student's code. Takes a board's slot and
+    /// a part number. Parts 0 to 7 are the rows of the grid, and part 8 is a hash of the board's
+    /// other data. Asking for part 0 takes the snapshot.
     Look,
-    /// Nothing. The code is loaded anew, even if no change can be seen.
+    /// Reloads the student's code, even if no shared data seems to have changed. Takes no
+    /// arguments.
     Reload,
 }
 
@@ -53,11 +59,11 @@ impl Operation {
 /// The request for [`Operation::Load`].
 pub const LOAD: Request = Operation::Load.on(0, [0; 4]);
 
-/// What a constructor answers.
+/// The answer that stands for a constructor call that succeeded.
 pub const MADE: Answer = Answer::Other(true, 0);
 
-/// How a worker writes an [`Answer`]: this is the low byte of a 64-bit word, and the other bytes
-/// hold the answer's value. None is zero, which marks a call that has not answered.
+/// The type tag of an encoded [`Answer`]. The tag is the low byte of the 64-bit word, and the other
+/// bytes hold the value. No tag is zero, because zero marks a call that has not answered yet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumIter, FromRepr, IntoStaticStr)]
 #[strum(serialize_all = "SCREAMING_SNAKE_CASE")]
 #[repr(u8)]
@@ -83,62 +89,65 @@ pub enum Code {
     Cells,
 }
 
-/// The ways in which a call takes its process down with it.
+/// The ways in which a call can kill its worker.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub enum Fatal {
-    /// It did not return.
+    /// The call timed out.
     Stuck,
-    /// It ended the process.
+    /// The call crashed the worker or made it exit.
     Died,
-    /// It used up the memory.
+    /// The call ran out of memory.
     OutOfMemory,
-    /// It wrote too much to files.
+    /// The call wrote too much data to files.
     OutOfDisk,
 }
 
-/// What a worker saw when it made a call.
+/// What a call did: the value that it returned, the exception that it raised, or how it killed the
+/// worker.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Answer {
-    /// A real `True` or `False`.
+    /// The call returned exactly `True` or `False`, and not just a truthy or falsy value.
     Bool(bool),
-    /// `None`.
+    /// The call returned `None`.
     Nothing,
-    /// One of the three strings of the game's state.
+    /// One of the three game state strings, such as `"X_WON"`.
     State(State),
-    /// A member of the submission's `Color`.
+    /// A member of the student's `Color` enum.
     Color(Color),
     /// An integer from 0 to 7.
     Number(i8),
-    /// Some other text, by a digest.
+    /// A string that is not a game state, identified by its hash.
     Text(u32),
-    /// Any other value, with its truth and a digest.
+    /// A value of any other type: whether the value is truthy, and its hash.
     Other(bool, u32),
-    /// An exception, by a digest of its type and of the student's line that raised it.
+    /// An exception, identified by a hash of its type and of the student's line that raised it.
     Raised(u32),
-    /// A row of a grid. Each cell is the number, below 128, that the worker gave to its marker.
+    /// One row of a snapshot's grid. The worker gives each distinct cell value, such as `"x"`, a
+    /// number below 128, and the row holds these numbers.
     Cells([u8; 8]),
-    /// No answer will come.
+    /// The call killed the worker, by a timeout or a crash, so the rest of the batch does not run.
     Fatal(Fatal),
 }
 
 impl Answer {
-    /// How `if` would read the answer.
+    /// Whether Python's `if` would treat the answer as true.
     pub fn is_truthy(self) -> bool {
         !matches!(self, Self::Bool(false) | Self::Nothing | Self::Number(0) | Self::Other(false, _))
     }
 
-    /// Whether the call took its process down.
+    /// Whether the call killed the worker.
     pub fn is_fatal(self) -> bool {
         matches!(self, Self::Fatal(_))
     }
 
-    /// Whether the call returned at all.
+    /// Whether the call returned a value, rather than raising an exception or killing the worker.
     pub fn is_value(self) -> bool {
         !matches!(self, Self::Raised(_) | Self::Fatal(_))
     }
 
-    /// How a worker writes a correct answer, or a seeded one. Any other is just "truthy".
+    /// Encodes the answer as a worker's 64-bit word. Only the values that a correct solution or a
+    /// seeded fault can return are encoded exactly. Any other answer becomes [`Code::Truthy`].
     pub fn word(self) -> u64 {
         let code = match self {
             Self::Bool(false) => Code::False,

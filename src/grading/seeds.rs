@@ -1,9 +1,12 @@
 //! Seeded faults, which measure a student's own tests.
 //!
-//! The tests run against the student's own classes. Their worker knows no rules, so it asks about
-//! each call that a test makes, and gets the answer to give in each mode and under each fault. For
-//! `canMove(1, 1)` of a white rook on (0, 0), it asks `[9, 3, 0, 0, 1, 1, 1]`. The reply says that
-//! the right answer is false, and that fault 8, "a rook can move diagonally", answers true.
+//! The student's tests run against the student's own classes. The worker that runs the tests does
+//! not know the assignment's rules. So for each call that a test makes, the worker asks this module
+//! for the right answer, a wrong answer, and the answer under each seeded fault.
+//!
+//! For `canMove(1, 1)` of a white rook on (0, 0), the worker asks `[9, 3, 0, 0, 1, 1, 1]`. The
+//! reply says that the right answer is false, and that fault 8, "a rook can move diagonally",
+//! answers true.
 
 use std::collections::BTreeMap;
 
@@ -15,11 +18,12 @@ pub trait Seeds {
     /// What each fault does, such as "a rook can move diagonally". A fault's number is its index.
     fn descriptions(&self) -> Vec<&'static str>;
 
-    /// The answers for a call, and for any other calls that are likely to follow. A call whose
-    /// answer the assignment leaves open is left out.
+    /// Lists the right, wrong and seeded answers for a call, and for other calls that a test is
+    /// likely to make next. A call is left out if the assignment does not specify its answer.
     fn list_answers(&mut self, operation: Operation, arguments: &[i32]) -> Vec<SeededAnswers>;
 
-    /// [`Seeds::list_answers`] for a call as a worker writes it: the operation, then the arguments.
+    /// Does [`Seeds::list_answers`] for a call in the worker's format: a list of integers that
+    /// holds the operation and then the arguments.
     fn look_up(&mut self, call: &[i32]) -> Vec<SeededAnswers> {
         let answers = call.split_first().and_then(|(&operation, arguments)| {
             Some(self.list_answers(Operation::from_repr(operation.try_into().ok()?)?, arguments))
@@ -28,19 +32,23 @@ pub trait Seeds {
     }
 }
 
-/// The answers that a worker may give to one call in place of the student's own.
+/// The answers that a worker may substitute for the solution's real answer to one call, while the
+/// student's tests run.
 #[derive(Debug)]
 #[cfg_attr(feature = "python", derive(pyo3::IntoPyObject))]
 pub struct SeededAnswers {
-    /// The operation, then the arguments.
+    /// The call that these answers are for: the operation's number, then the arguments.
     pub call: Vec<i32>,
-    /// The answers for the modes `right` and `wrong`. It is empty if the right answer is unknown.
+    /// The correct answer under the key `right`, and an incorrect answer under `wrong`. The
+    /// worker's mode selects one. The map is empty if the correct answer is unknown.
     pub by_mode: BTreeMap<&'static str, Answer>,
-    /// The answer under each fault that changes it, by the fault's number.
+    /// Maps a seeded fault's number to the answer under that fault. Only faults that change the
+    /// answer are listed.
     pub by_fault: BTreeMap<usize, Answer>,
-    /// Whether an exception would be right too.
+    /// Whether the assignment also allows the call to raise an exception.
     pub may_raise: bool,
-    /// For an `FBoard`: the number of its game after the right answer.
+    /// For an `FBoard`: the id of the game state that a correct board has after this call. The
+    /// worker sends the id with the next call on the same board.
     pub next_game: usize,
 }
 
@@ -57,7 +65,7 @@ impl SeededAnswers {
     }
 }
 
-/// Another answer of the same type.
+/// Returns a different answer of the same type, such as false for true, or black for white.
 fn negate(answer: Answer) -> Answer {
     match answer {
         Answer::Number(number) => Answer::Number(number ^ 1),

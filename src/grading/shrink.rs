@@ -1,16 +1,17 @@
-//! Shortens a list of calls that shows a fault.
+//! Shrinks a failing list of calls to a short list that still shows the fault.
 
-/// How many shorter lists to try at most, so that a very long script cannot take minutes.
+/// The maximum number of shorter lists to try, so that a very long script cannot take minutes.
 const TRIES: usize = 3000;
 
-/// The longest run that is tried at every place. A detour of x is two moves and two questions.
+/// The shrinker tries to remove chunks of up to this many items at every offset. Four calls are a
+/// detour of x: a move away and a move back, each followed by `get_game_state`.
 const DETOUR: usize = 4;
 
-/// Removes runs of items, from long runs down to single items, for as long as `attempt` agrees.
+/// Shrinks a list by removing chunks of consecutive items, from large chunks down to single items.
 ///
-/// `attempt` gets a list with one run left out. It returns that list, or an even shorter one, if
-/// the fault still shows. The last item is never left out. Unless the tries run out, no single item
-/// of the result can go.
+/// `attempt` gets the list with one chunk removed. If the fault still shows, `attempt` returns that
+/// list or an even shorter one. The last item is never removed. Unless the limit on tries is
+/// reached, removing any single item from the result would hide the fault.
 pub fn shrink<T: Copy>(
     mut best: Vec<T>,
     mut attempt: impl FnMut(Vec<T>) -> Option<Vec<T>>,
@@ -28,7 +29,8 @@ pub fn shrink<T: Copy>(
             best = shorter.unwrap_or(best);
             end = end.saturating_sub(stride).min(best.len() - 1);
         }
-        // Single items that went may have brought the two halves of a detour together.
+        // Removing single items may have made a move and its reverse adjacent. So try chunks of
+        // `DETOUR` items again.
         size = if size == 1 && best.len() < length { DETOUR } else { size / 2 };
     }
     best

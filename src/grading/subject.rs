@@ -1,4 +1,4 @@
-//! What an exam needs of a submission.
+//! The interface through which an exam calls a student's solution.
 
 use rustc_hash::FxHashMap;
 use strum::IntoStaticStr;
@@ -9,44 +9,50 @@ use super::{Answer, LOAD, Request};
 /// About how many calls to send at a time.
 pub const BATCH: usize = 50_000;
 
-/// Why calls are made, which decides how long to wait for them.
+/// Why a batch of calls is run. The purpose decides which timeouts apply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub enum Purpose {
-    /// For the core, or to explain a fault. Only the limit by the clock cuts these short. A call is
-    /// soon given up on, since nothing is held against it before it is confirmed.
+    /// For the core checks, or to investigate a mistake. Only the hard limit on wall-clock time
+    /// stops these calls. Each call has a short timeout, which is safe because a timeout is not
+    /// charged until it is confirmed.
     Required,
-    /// For the wider search. As `Required`, but only until the time limit.
+    /// For the wider search. The calls run as for `Required`, but stop at the search's time limit.
     Optional,
-    /// To see whether a mistake happens again: in a new process, with the whole call limit.
+    /// To confirm a mistake. The calls run in a new worker, and each call gets the full timeout.
     Confirm,
 }
 
-/// A submission that can be called.
+/// A student's solution, as an exam sees it: something that runs batches of calls and returns the
+/// answers.
 pub trait Subject {
-    /// What a call returned or raised, in words. An exam only passes this on, in a fault.
+    /// A description of what a call returned or raised, for the report. An exam never reads the
+    /// description, and only stores it in a fault.
     type CallResult: Clone + Default;
 
-    /// Runs each batch in order within itself, and returns one [`Answer`] for each call made.
+    /// Runs the batches, and returns one [`Answer`] for each call that was made. The calls within a
+    /// batch run in order, but different batches may run in parallel.
     ///
     /// A batch ends early after an [`Answer::Fatal`], or when time is up.
     fn run(&mut self, batches: &[Vec<Request>], purpose: Purpose) -> Vec<Vec<Answer>>;
 
-    /// What the last call did in the latest batch that was run with [`Purpose::Confirm`].
+    /// Describes what the last call returned or raised, in the latest batch that was run with
+    /// [`Purpose::Confirm`].
     fn describe_last_call(&mut self) -> Self::CallResult;
 
     /// How many batches can run at once.
     fn workers(&self) -> usize;
 
-    /// Hears how far a long run has come.
+    /// Reports the progress of a long run: `done` of `total` steps are finished.
     fn report_progress(&mut self, done: usize, total: usize);
 
-    /// The answers to one batch.
+    /// Runs a single batch and returns its answers.
     fn ask(&mut self, batch: Vec<Request>, purpose: Purpose) -> Vec<Answer> {
         self.run(&[batch], purpose).concat()
     }
 
-    /// The answers to calls that follow `load`, and whether time ran out before the last.
+    /// Sends the request `load` and then `calls`, as one batch. Returns the answers to `calls`, and
+    /// whether time ran out before the last call.
     fn ask_after(
         &mut self,
         load: Request,
@@ -62,18 +68,18 @@ pub trait Subject {
     }
 }
 
-/// What the last call of a script did in a new process.
+/// What the last call of a script did when the script was run again in a new worker.
 #[derive(Clone)]
 pub struct Confirmation<R> {
-    /// `None` if the script did not get that far.
+    /// The answer to the script's last call, or `None` if the script stopped before that call.
     pub answer: Option<Answer>,
     pub result: R,
-    /// Whether the clock limit ended the script.
+    /// Whether the script was stopped by the hard limit on wall-clock time.
     pub hit_clock_limit: bool,
 }
 
-/// Runs scripts in a new process, as is done for every fault. Starting a process is slow, so each
-/// script runs only once.
+/// Confirms scripts by running them in a new worker, and caches the results. Starting a worker is
+/// slow, so each distinct script runs only once.
 #[derive(Default)]
 pub struct Confirmations<R>(FxHashMap<Requests, Confirmation<R>>);
 

@@ -1,6 +1,6 @@
 //! Lets the grader's Python side run the exams. None of this is public.
 //!
-//! A struct crosses as a dictionary, and the variant of an enum as its name.
+//! A struct reaches Python as a dictionary, and an enum variant as its name.
 
 mod subject;
 
@@ -51,13 +51,13 @@ pub fn operations() -> HashMap<&'static str, i8> {
     Operation::iter().map(|operation| (operation.into(), operation as i8)).collect()
 }
 
-/// The number of each answer's code, by name.
+/// The number of each answer type tag ([`Code`]), by name.
 #[pyfunction(name = "_codes")]
 pub fn codes() -> HashMap<&'static str, u8> {
     Code::iter().map(|code| (code.into(), code as u8)).collect()
 }
 
-/// Examines an FBoard class.
+/// Runs the exam on a student's FBoard class.
 #[pyfunction(name = "_examine_board")]
 pub fn examine_board(
     subject: &Bound<'_, PyAny>,
@@ -79,7 +79,7 @@ pub fn board_rules(edition: Rules) -> Vec<&'static str> {
     fboard::list_testable_rules(edition.0).into_iter().map(fboard::Rule::name).collect()
 }
 
-/// Examines the chess pieces with these class names.
+/// Runs the exam on the student's chess pieces with these class names.
 #[pyfunction(name = "_examine_pieces")]
 #[expect(clippy::needless_pass_by_value, reason = "PyO3 extracts no slices")]
 pub fn examine_pieces(
@@ -98,7 +98,8 @@ pub fn piece_checks(edition: &str, name: &str) -> PyResult<Vec<Check>> {
     Ok(pieces::list_checks(parse(name)?, parse(edition)?))
 }
 
-/// Whether the piece with this name gives back the row and column that it was made with.
+/// Whether the getters of the named chess piece return the row and column that its constructor was
+/// given.
 #[pyfunction(name = "_keeps_its_square")]
 pub fn keeps_its_square(subject: &Bound<'_, PyAny>, name: &str) -> PyResult<bool> {
     let kind = parse(name)?;
@@ -125,7 +126,7 @@ pub fn piece_editions() -> Vec<PieceEdition> {
     chess::Edition::iter().map(convert).collect()
 }
 
-/// The names of the pieces, in the order in which requests number them.
+/// The names of the chess pieces. A piece's index in this list is its number in a request.
 #[pyfunction(name = "_piece_names")]
 pub fn piece_names() -> Vec<&'static str> {
     Kind::iter().map(Into::into).collect()

@@ -1,4 +1,4 @@
-//! The exams' view of a submission that Python runs.
+//! Implements [`Subject`] by calling the Python object that runs the student's code.
 
 use std::sync::Arc;
 
@@ -8,7 +8,8 @@ use pyo3::types::PyBytes;
 use crate::grading::protocol::{Answer, Request};
 use crate::grading::{Purpose, Subject};
 
-/// A `boardwork._grading.run.exam.CallResult`, or nothing after an exception in Python.
+/// Wraps a Python `boardwork._grading.run.exam.CallResult`, which describes what a call returned or
+/// raised. Empty if the grader's Python code raised an exception.
 #[derive(Clone, Default)]
 pub struct CallResult(Option<Arc<Py<PyAny>>>);
 
@@ -22,11 +23,12 @@ impl<'py> IntoPyObject<'py> for CallResult {
     }
 }
 
-/// A `boardwork._grading.run.subject.Subject`.
+/// Wraps a Python `boardwork._grading.run.subject.Subject`, so that an exam can call it.
 pub struct PythonSubject {
     object: Py<PyAny>,
     workers: usize,
-    /// The first exception, such as Ctrl-C. To the exam it looks as if time were up.
+    /// The first exception that the grader's Python code raised, such as `KeyboardInterrupt`. After
+    /// an exception no more calls run, so the exam ends as if time had run out.
     error: Option<PyErr>,
 }
 

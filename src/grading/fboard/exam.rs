@@ -1,4 +1,5 @@
-//! What is run, in which order, and what comes of it.
+//! The top level of the `FBoard` exam: runs the core checks and then the wider search, and builds
+//! the outcome.
 
 use rustc_hash::FxHashSet;
 
@@ -14,10 +15,12 @@ use crate::grading::Subject;
 use crate::grading::outcome::{Caveats, Coverage, Observation, Outcome};
 use crate::square::{Square, SquareSet};
 
-/// How often the core is written anew, to go round the obstacles that the last one met.
+/// How many times the core checks may be regenerated to avoid legal moves that the student's class
+/// got wrong in the previous round.
 const DETOURS: usize = 4;
 
-/// The rules that an edition gives a way to try. In one where x is never trapped, o never wins.
+/// Lists the rules that can be tested in an edition. For example, `o-wins` cannot be tested in an
+/// edition where x can never be trapped.
 pub fn list_testable_rules(edition: &'static Edition) -> Vec<Rule> {
     let start = Position::start(edition);
     let ideal = Evidence::ideal(start, &get_core_checks(edition));
@@ -56,8 +59,9 @@ pub fn examine<S: Subject>(
         && !investigator.charges.any(|charge| charge.rule == Rule::Independent);
     let reader = investigator.reader.take().unwrap_or_default();
     let has_right_start = reader.start.grid == Some(start.into());
-    // A wrong start earns no points that the right one would lose: with an o missing, x can reach
-    // a goal that the trails of the others would shut.
+    // A wrong start position must not earn points that the same code would lose with the right one.
+    // For example, with one o missing, x may reach its goal by a route that is otherwise blocked by
+    // squares that the class failed to clear. So a rule must also be testable from the right start.
     let within_reach = (investigator.start != start).then(|| {
         Evidence::ideal(start, &build_core_checks(start, &investigator.known_failures.obstacles))
     });
@@ -102,8 +106,9 @@ fn count_tour(counts: TourCounts) -> [Coverage; 2] {
     ]
 }
 
-/// The observation `start` gives the squares of `x` and of `o` on a new board's grid. `moves_from`
-/// gives the square that `x` moves from, if that is the wrong one.
+/// Describes the student's start position as observations. `start` gives the squares of `x` and of
+/// `o` on a new board's grid. `moves_from` gives the square that x really moves from, and is
+/// present only if that square is wrong.
 fn observe_start(actual: Start, right: Position) -> Vec<Observation> {
     let observe = |name, about, squares: SquareSet| Observation {
         name,
@@ -125,8 +130,10 @@ impl<S: Subject> Runner<'_, S> {
         self.run(scripts.into_iter().map(|script| (Some(Family::Core), script)), mode);
     }
 
-    /// Runs the core of a faulty class with snapshots, from the start that it really has and round
-    /// the moves that it cannot make. Returns the edition that it implements instead, if any.
+    /// Runs the core checks again, with snapshots, for a class that has a fault. The scripts are
+    /// regenerated to begin at the class's actual start position, and to avoid legal moves that it
+    /// gets wrong. Returns the edition that the class implements instead of the assigned one, if
+    /// any.
     fn run_core_with_snapshots(&mut self, scripts: Vec<Script>) -> Option<&'static Edition> {
         let (right, edition) = (self.investigator.start, self.investigator.start.edition());
         self.investigator.reset(right);
@@ -137,7 +144,8 @@ impl<S: Subject> Runner<'_, S> {
         if self.investigator.charges.any(|charge| charge.rule == Rule::Start)
             && real.position(edition) != Some(right)
         {
-            // All else that went wrong was judged from a position that the board did not have.
+            // The start position is wrong, so the other faults were judged against a position that
+            // the board never had. Discard them.
             self.investigator.charges.retain(|charge| charge.rule == Rule::Start);
             self.investigator.reset(right);
             let is_another_game =
@@ -163,7 +171,8 @@ impl<S: Subject> Runner<'_, S> {
         other
     }
 
-    /// Its scripts need the right start, and boards that do not spoil each other.
+    /// Whether the wider search can run. Its scripts need a correct start position, boards that do
+    /// not share data, and at least one move method that works.
     fn can_search_wider(&self, ideal: &Evidence) -> bool {
         let Investigator { charges, evidence, .. } = &self.investigator;
         !charges.any(|charge| matches!(charge.rule, Rule::Start | Rule::Independent))

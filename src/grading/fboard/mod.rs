@@ -1,8 +1,8 @@
-//! Grades an `FBoard` class.
+//! The exam for a student's `FBoard` class.
 //!
-//! `scripts` says what to try, `search` runs that and keeps the account, and `blame` turns a wrong
-//! answer into a fault. `exam` puts them in order, and all of them hold calls to the `model`.
-//! `seeds` has the faults that a student's own tests should notice.
+//! `scripts` generates the scripts, `search` runs them and records the results, and `blame` turns a
+//! mistake into a fault. `exam` runs these stages in order. `model` says what a correct board does
+//! on each call. `seeds` has the seeded faults for measuring a student's own tests.
 
 mod blame;
 mod exam;

@@ -1,4 +1,4 @@
-//! The mistakes that a student's tests of an `FBoard` should notice.
+//! The seeded faults for `FBoard`: bugs that a student's own tests should catch.
 
 use rustc_hash::FxHashMap;
 use strum::{EnumIter, IntoEnumIterator, IntoStaticStr};
@@ -67,7 +67,7 @@ enum SeededFault {
     OMovesAfterAWin,
 }
 
-/// What a board has been through, as far as any fault depends on it.
+/// A board's position, and the parts of its history that any seeded fault depends on.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct GameHistory {
     board: Board,
@@ -86,7 +86,8 @@ impl GameHistory {
 }
 
 impl SeededFault {
-    /// What a faulty board answers, where that is wrong.
+    /// The wrong answer that a board with this seeded fault gives, or `None` if the fault does not
+    /// affect the call.
     fn answer(self, game: GameHistory, step: Step) -> Option<Answer> {
         match step.expected {
             Expected::Move(_) => self.refuses(game, step).then_some(Answer::Bool(false)),
@@ -117,7 +118,8 @@ impl SeededFault {
         }
     }
 
-    /// A board that lacks one check still refuses a move that another check rules out.
+    /// Whether a board with this seeded fault accepts an illegal move. The fault removes one check,
+    /// so the board still refuses a move that another check forbids.
     fn accepts(self, step: Step) -> bool {
         let (Expected::Refusal(why), Method::Move(side), Some([from, to])) =
             (step.expected, step.call.method(), step.ends())
@@ -128,7 +130,8 @@ impl SeededFault {
         let is_on_x = wrap_around(to).contains(step.board.position.x());
         let is_only_reason = step.other_reasons().is_empty();
         match (self, side, why) {
-            // With no check of the edges, an index past the end raises before any other check.
+            // Without a bounds check, an index above 7 raises an exception before any other check
+            // runs. So the fault affects such a move even if the move breaks other rules too.
             (Self::XLeavesTheBoard, Side::X, Refusal::TargetOffBoard)
             | (Self::OLeavesTheBoard, Side::O, Refusal::TargetOffBoard) => {
                 step.other_reasons().with(Rule::Occupied).len() == 1 || to.0.max(to.1) > 7
@@ -152,7 +155,7 @@ impl SeededFault {
         }
     }
 
-    /// The win that it sees in a game that goes on.
+    /// The win that a board with this seeded fault wrongly reports in an unfinished game, if any.
     fn find_false_win(self, board: Board) -> Option<State> {
         let (position, edition) = (board.position, board.position.edition());
         let (reach, ways_out) =
@@ -170,8 +173,9 @@ impl SeededFault {
     }
 }
 
-/// The faults of one edition. A question gives the number of a game, which is 0 for a new board,
-/// and then the arguments of a move, or the state that the student's own board reports.
+/// The seeded faults for one edition of `FBoard`. The first argument of a lookup is the id of the
+/// game so far, which is 0 for a new board. Then come the arguments of the move or, for
+/// `get_game_state`, the state that the student's board returned.
 pub struct BoardSeeds {
     faults: Vec<SeededFault>,
     games: Vec<GameHistory>,
@@ -179,7 +183,8 @@ pub struct BoardSeeds {
 }
 
 impl BoardSeeds {
-    /// Those that a test can notice in this edition, as one of the core's scripts does.
+    /// Selects the seeded faults that a test can detect in this edition: those that change an
+    /// answer in at least one script of the core checks.
     pub fn new(edition: &'static Edition) -> Self {
         let new = GameHistory { board: Board::new(Position::start(edition)), was_x_refused: false };
         let mut calls = Vec::new();
@@ -220,7 +225,8 @@ impl BoardSeeds {
         let game = usize::try_from(number).ok().and_then(|index| self.games.get(index)).copied();
         let known = game.map(|game| (game, game.board.step(action.into())));
         let right = known.map(|(_, step)| step.expected.answer());
-        // A test may put the pieces in place by hand. A win is then known only from the board's word.
+        // A test may set up a position by writing to the board's data directly. Then the only sign
+        // of a win is the state that the student's board returned.
         let answer = |fault: &SeededFault| {
             if matches!(own, Some(Answer::State(state)) if fault.misses(state)) {
                 return Some(Answer::State(State::Unfinished));

@@ -1,4 +1,4 @@
-//! The exam, against classes that live in this process.
+//! Tests of the exam, against fake student classes that are written in Rust and need no worker.
 
 use fastrand::Rng;
 
@@ -14,9 +14,9 @@ use crate::square::{Square, SquareSet};
 enum Slip {
     /// `move_o` makes its moves, but answers False.
     DeniesMoves,
-    /// `move_x` answers True to a move of the wrong shape, but does not make it.
+    /// `move_x` returns True for a move that is not a diagonal step, but does not make the move.
     ClaimsMoves,
-    /// The grid keeps an x on each square that x has left, and no piece can enter one.
+    /// The grid keeps an x on each square that x has left, and no piece can enter those squares.
     LeavesTrail,
     /// `move_o` raises an exception after its move, if x is in the last column.
     TrapTestCrashes,
@@ -26,7 +26,7 @@ enum Slip {
     TakesTurns,
     /// x starts on (0, 5).
     StartsElsewhere,
-    /// The first `move_x` that is refused makes it refuse all others.
+    /// After one refused `move_x`, the board refuses every later `move_x`.
     RefusalBlocksX,
 }
 
@@ -38,19 +38,20 @@ struct FakeBoard {
     is_x_blocked: bool,
 }
 
-/// A class with these slips, whose grid is transposed and upside down.
+/// A fake student class with the given bugs. Its grid is transposed and upside down.
 struct FakeClass {
     slips: Vec<Slip>,
     start: FakeBoard,
     boards: [FakeBoard; 4],
-    /// How many in 1,000 of its answers are any word at all.
+    /// How many of every 1,000 answers are replaced by a random answer.
     noise: u16,
     rng: Rng,
-    /// How many batches it answers before the limit by the clock.
+    /// How many batches the class runs before the simulated wall-clock limit is reached.
     batches: usize,
-    /// Whether the time limit has passed.
+    /// Whether to act as if the time limit of the wider search has already passed.
     is_slow: bool,
-    /// How many boards one process can make.
+    /// How many boards one simulated worker can create before the constructor starts to raise
+    /// exceptions.
     board_limit: usize,
     made: usize,
     calls: usize,
@@ -191,7 +192,8 @@ fn run_exam_with(slips: &[Slip]) -> Outcome<()> {
     run_exam(FakeClass::new(Edition::DEFAULT, slips))
 }
 
-/// Each slip, and the rule, method and symptom of the one fault that it is.
+/// Each simulated bug, with the rule, method and symptom of the single fault that the exam should
+/// report for it.
 const SLIPS: [(Slip, (&str, &str, &str)); 7] = [
     (Slip::StartsElsewhere, ("start", "FBoard", "damage")),
     (Slip::LeavesTrail, ("board-updates", "move_x", "damage")),

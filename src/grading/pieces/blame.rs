@@ -1,4 +1,4 @@
-//! Wrong answers, gathered into one fault for each cause.
+//! Groups the wrong answers of the chess pieces into faults, one fault for each cause.
 
 use rustc_hash::FxHashMap;
 
@@ -13,17 +13,18 @@ use crate::square::Coordinates;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub enum Symptom {
-    /// It returned the wrong thing.
+    /// The call returned a wrong value.
     Wrong,
-    /// It returned what is right in the edition that the submission implements instead.
+    /// The call returned a value that is wrong in the assigned edition, but right in another
+    /// edition that the solution implements instead.
     OtherEdition,
     /// A constructor accepted a square off the board.
     OffBoard,
     /// A constructor accepted a pawn on its own back row.
     BackRow,
-    /// It raised an exception, which has this digest.
+    /// The call raised an exception. The number is the exception's hash.
     Raised(u32),
-    /// The process was lost.
+    /// The call killed the worker.
     Fatal(Fatal),
 }
 
@@ -37,14 +38,14 @@ impl From<Answer> for Symptom {
     }
 }
 
-/// What the last call of an example should do.
+/// What a correct solution does on the last call of a fault's script.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Expected {
-    /// It gives this answer.
+    /// The call should return this answer.
     Answer(Answer),
-    /// It makes a piece.
+    /// The call is a constructor that should succeed.
     Piece,
-    /// It raises an exception.
+    /// The call should raise an exception.
     Refusal,
 }
 
@@ -58,45 +59,51 @@ impl Expected {
     }
 }
 
-/// Calls that show a fault.
+/// A script that shows a fault, with the expected result.
 #[derive(Clone, Debug)]
 pub struct Example {
-    /// The calls.
+    /// The calls of the script.
     pub script: Vec<Call>,
-    /// What the last should do.
+    /// What the script's last call should do.
     pub expected: Expected,
-    /// For its piece and method: the squares that should get true, and those that did.
+    /// For the report's diagram: the squares for which the piece's `canMove` or `canKill` should
+    /// return true, and the squares for which it did return true.
     pub squares: Option<[Vec<Coordinates>; 2]>,
 }
 
-/// One cause of wrong answers, with its first example.
+/// A fault that is not yet confirmed: a group of wrong answers with one cause, and the first script
+/// that showed the fault.
 #[derive(Clone, Debug)]
 pub struct Cause {
-    /// The rules that it breaks: one, or the same one of each piece that has it.
+    /// The rules that the fault breaks. A fault that several pieces share may break one rule for
+    /// each piece, such as `rook-moves` and `queen-moves`.
     pub rules: Vec<Rule>,
     /// The method to blame.
     pub method: Method,
-    /// How the last call goes wrong.
+    /// How the last call of the fault's script goes wrong.
     pub symptom: Symptom,
-    /// The pieces that have it.
+    /// The kinds of chess piece that have the fault.
     pub kinds: Vec<Kind>,
-    /// How many of the calls that were tried it affects.
+    /// How many of the calls that were tried went wrong because of this fault.
     pub count: usize,
-    /// The example.
+    /// The first script that showed the fault.
     pub example: Example,
-    /// The wrong replies, by the piece's place and the square asked about.
+    /// The fault's wrong replies. The key is the piece's square and colour, and the target square
+    /// of the call.
     replies: FxHashMap<(Placed, Option<Coordinates>), Reply>,
 }
 
-/// A rule, a method and a symptom.
+/// What a mistake is charged to: a rule, a method and a symptom. Mistakes with the same charge are
+/// one fault.
 pub type Charge = (Rule, Method, Symptom);
 
-/// The faults so far.
+/// The faults that the exam has found so far.
 #[derive(Default)]
 pub struct Causes(pub Vec<Cause>);
 
 impl Causes {
-    /// Counts one wrong answer. Only the first of a fault is asked for its `example`.
+    /// Records one wrong answer under the fault for `charge`. `example` is called only for a
+    /// fault's first wrong answer.
     pub fn add(
         &mut self,
         charge: Charge,
@@ -134,7 +141,8 @@ impl Causes {
         self.0.iter().any(|fault| fault.rules.contains(&rule))
     }
 
-    /// Joins the faults that have one cause, as a slip in a base class gives each piece.
+    /// Merges the faults that have the same cause. For example, one bug in a base class shows up as
+    /// a fault in every piece.
     pub fn merge(self, edition: Edition) -> Vec<Cause> {
         let mut groups: Vec<Vec<Cause>> = self.0.into_iter().map(|fault| vec![fault]).collect();
         let pairs =
@@ -161,9 +169,12 @@ fn merge_group(mut group: Vec<Cause>) -> Option<Cause> {
     })
 }
 
-/// Two pieces share a cause if they crash on one line, or if they give some wrong answer alike and
-/// never differ where they should agree. A knight shares no move with any other piece, so it may
-/// join three others on the second count alone.
+/// Whether two groups of faults, in different pieces, should be merged. They are merged if the
+/// pieces crash on the same line. They are also merged if the pieces share a wrong answer, and
+/// never differ on a wrong answer where both should give the same answer.
+///
+/// A knight has no move in common with any other piece, so it may have no wrong answer to share. So
+/// merge the faults also if at least three pieces share one and none contradicts it.
 fn have_one_cause(some: &[Cause], others: &[Cause], edition: Edition) -> bool {
     let (first, other) = (&some[0], &others[0]);
     let part = |fault: &Cause| std::mem::discriminant(&fault.rules[0]);
@@ -181,7 +192,8 @@ fn have_one_cause(some: &[Cause], others: &[Cause], edition: Edition) -> bool {
 }
 
 impl Cause {
-    /// The fault to report. `result` is what the example's last call did in a new process.
+    /// Converts this cause to the fault to report. `result` is what the last call of its script did
+    /// in a new worker.
     pub fn into_fault<R>(self, result: R) -> Fault<R> {
         let Example { script, expected, squares } = self.example;
         let draw = |accepted: Vec<Coordinates>| {
@@ -220,7 +232,9 @@ impl Cause {
         }
     }
 
-    /// For each wrong answer that `other`'s piece should not give either: whether it does.
+    /// Compares this fault with `other`, a fault in another kind of piece. Takes each wrong answer
+    /// to a call for which both kinds have the same right answer, and yields whether the other kind
+    /// gave the same wrong answer.
     fn compare_with(&self, other: &Self, edition: Edition) -> impl Iterator<Item = bool> {
         self.replies.iter().filter_map(move |(key, reply)| {
             let twin = Piece { kind: other.kinds[0], ..reply.piece };

@@ -4,7 +4,7 @@ use crate::chess::{Color, Kind, Piece};
 use crate::grading::{Operation, Request};
 use crate::square::Coordinates;
 
-/// What the assignment lets us call.
+/// The constructor and the methods that the assignment requires of a chess piece.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::IntoStaticStr)]
 #[strum(serialize_all = "camelCase")]
 pub enum Method {
@@ -16,20 +16,21 @@ pub enum Method {
     CanKill,
 }
 
-/// A call on one of two live pieces: 0 is the piece under test, and 1 is its victim.
+/// A call on a chess piece. Slot 0 holds the piece under test, and slot 1 holds the victim, which
+/// is the piece passed to `canKill`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Call {
-    /// The constructor.
+    /// A constructor call, with the slot to keep the piece in, and its kind, square and colour.
     Make(i8, Kind, Coordinates, Color),
-    /// `getRow`.
+    /// `getRow` of the piece in this slot.
     Row(i8),
-    /// `getColumn`.
+    /// `getColumn` of the piece in this slot.
     Column(i8),
-    /// The colour's getter.
+    /// The colour getter of the piece in this slot.
     Color(i8),
-    /// `canMove` of piece 0.
+    /// `canMove` of the piece in slot 0, with this target square.
     CanMove(Coordinates),
-    /// `canKill` of piece 0, on piece 1.
+    /// `canKill` of the piece in slot 0, with the piece in slot 1 as the argument.
     CanKill,
 }
 
@@ -50,7 +51,7 @@ impl Call {
         }
     }
 
-    /// Which of the two pieces the call is for.
+    /// The slot of the piece that receives the call.
     pub fn slot(self) -> i8 {
         match self {
             Self::Make(slot, ..) | Self::Row(slot) | Self::Column(slot) | Self::Color(slot) => slot,
@@ -58,7 +59,7 @@ impl Call {
         }
     }
 
-    /// The call as a worker receives it.
+    /// Encodes the call as a request for a worker.
     pub fn request(self) -> Request {
         let (operation, arguments) = match self {
             Self::Make(_, kind, at, color) => {

@@ -1,11 +1,12 @@
-//! Which rules the answers have shown to be kept.
+//! Tracks which rules of the chess pieces have been tested enough to pass.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Method, Rule};
 use crate::chess::Kind;
 
-/// A method that accepts this many right squares knows more than a few by heart.
+/// A method that correctly returns true for this many squares is a real implementation, and does
+/// not just hard-code a few answers.
 const MANY_MOVES: usize = 10;
 
 #[derive(Clone, Copy, Default)]
@@ -14,14 +15,17 @@ struct Tally {
     right: usize,
 }
 
-/// What the answers add up to.
+/// Counts of the answers so far, which decide whether each rule has been tested enough to pass.
 #[derive(Default)]
 pub struct Evidence {
-    /// For a piece's `canMove` or `canKill`: the questions with the answer false, and with true.
+    /// For each piece's `canMove` and `canKill`: how many calls were made and how many were
+    /// answered correctly. Calls that should return false are counted first, and calls that should
+    /// return true second.
     tallies: FxHashMap<(Kind, Method), [Tally; 2]>,
-    /// The pieces whose getters have answered.
+    /// The kinds of piece whose getters have been called and have answered.
     pub read: FxHashSet<Kind>,
-    /// The rules with wrong answers that may be another fault's doing, and so are not charged.
+    /// The rules with wrong answers that another fault may have caused. These rules are not
+    /// charged, but do not pass either.
     pub inconclusive: FxHashSet<Rule>,
 }
 
@@ -32,14 +36,17 @@ impl Evidence {
         tally.right += usize::from(is_right);
     }
 
-    /// Whether a method gets at least a quarter of each answer right. One that always says the
-    /// same, or knows a few squares by heart, does not.
+    /// Whether a method is right on at least a quarter of the calls that should return true, and on
+    /// a quarter of those that should return false. A stub that returns a constant, or hard-codes a
+    /// few squares, fails this test.
     pub fn works(&self, kind: Kind, method: Method) -> bool {
         let is_enough = |tally: &Tally| tally.right > 0 && tally.right * 4 >= tally.asked;
         self.tallies.get(&(kind, method)).is_some_and(|tallies| tallies.iter().all(is_enough))
     }
 
-    /// A pawn has so few moves that a quarter of them could be known by heart.
+    /// Whether `method` works for at least one kind of piece. A pawn has so few moves that a stub
+    /// could hard-code a quarter of them. So the method must also make no mistake, or correctly
+    /// accept [`MANY_MOVES`] squares.
     fn any_works(&self, method: Method) -> bool {
         self.tallies.iter().any(|(&(kind, its_method), [no, yes])| {
             let is_flawless = no.right + yes.right == no.asked + yes.asked;
@@ -49,12 +56,13 @@ impl Evidence {
         })
     }
 
-    /// Whether any piece is more than a stub. What every piece shares earns nothing until one is.
+    /// Whether any piece is more than a stub. Until then, the rules that apply to all pieces, such
+    /// as `constructors`, earn no points.
     pub fn has_working_piece(&self) -> bool {
         self.any_works(Method::CanMove) || self.any_works(Method::CanKill)
     }
 
-    /// Whether the answers have shown `rule` kept, if it has no fault.
+    /// Whether `rule` has been tested enough to pass, provided that no fault is charged to it.
     pub fn has_tested(&self, rule: Rule) -> bool {
         !self.inconclusive.contains(&rule)
             && match rule {

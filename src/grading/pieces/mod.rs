@@ -1,7 +1,8 @@
-//! Grades the chess pieces. Their whole behaviour fits in a table, so all of it is asked.
+//! The exam for the chess pieces. A piece has few possible inputs, so the exam tries all of them.
 //!
-//! `questions` says what to ask, `search` asks it, `exam` orders and judges that, and `blame` gathers
-//! the wrong answers into faults. `seeds` has the faults that a student's own tests should notice.
+//! `questions` lists the calls to make, and `search` runs them. `exam` decides the order and judges
+//! the answers, and `blame` groups the wrong answers into faults. `seeds` has the seeded faults for
+//! measuring a student's own tests.
 
 mod blame;
 mod call;

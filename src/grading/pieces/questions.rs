@@ -1,4 +1,5 @@
-//! Questions about a piece, and their right answers.
+//! The questions that the exam asks a chess piece, such as `canMove(3, 4)`, and their right
+//! answers.
 
 use super::{Call, Method, Rule};
 use crate::chess::{Color, Edition, Kind, Piece, Placed};
@@ -6,14 +7,15 @@ use crate::grading::outcome::Check;
 use crate::grading::{Answer, MADE};
 use crate::square::{Coordinates, Square};
 
-/// Something to ask of a piece.
+/// One thing to ask a chess piece: a getter, `canMove` or `canKill`, with its arguments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Question {
-    /// One of the three getters.
+    /// A call of a getter: for the row, the column or the colour.
     Get(Call),
     CanMove(Coordinates),
     CanKill(Piece),
-    /// One of the getters of a victim, just after `canKill`.
+    /// Calls `canKill` on this victim, and then a getter of the victim, to check that `canKill` did
+    /// not change the victim.
     VictimGet(Piece, Call),
 }
 
@@ -21,7 +23,7 @@ impl Question {
     pub const GETTERS: [Self; 3] =
         [Self::Get(Call::Row(0)), Self::Get(Call::Column(0)), Self::Get(Call::Color(0))];
 
-    /// The calls that ask it of piece 0. The last gives the answer.
+    /// The calls that put this question to the piece in slot 0. The last call gives the answer.
     pub fn calls(self) -> impl Iterator<Item = Call> {
         let calls = match self {
             Self::Get(getter) => [None, None, Some(getter)],
@@ -34,12 +36,12 @@ impl Question {
         calls.into_iter().flatten()
     }
 
-    /// The whole script that asks it of a new `piece`.
+    /// A complete script that constructs `piece` and then asks it this question.
     pub fn script(self, piece: Piece) -> Vec<Call> {
         std::iter::once(Call::make(0, piece)).chain(self.calls()).collect()
     }
 
-    /// The method that it tests.
+    /// The method that this question tests.
     pub fn method(self) -> Method {
         match self {
             Self::Get(getter) => getter.method(),
@@ -48,7 +50,7 @@ impl Question {
         }
     }
 
-    /// The square that it is about.
+    /// The square that a `canMove` question asks about, or the victim's square for `canKill`.
     pub fn target(self) -> Option<Coordinates> {
         match self {
             Self::CanMove(to) => Some(to),
@@ -57,17 +59,19 @@ impl Question {
         }
     }
 
-    /// The assignment leaves the answer to such a question open.
+    /// Whether the question's target is the square that the piece itself stands on. The assignment
+    /// does not specify the answer in that case.
     pub fn is_about_own_square(self, piece: Piece) -> bool {
         self.target() == Some(piece.placed.square.coordinates())
     }
 
-    /// The assignment lets such a question raise an exception.
+    /// Whether the question's target square is off the board. The assignment allows an exception in
+    /// that case.
     pub fn is_off_the_board(self) -> bool {
         self.target().is_some_and(|to| Square::new(to).is_none())
     }
 
-    /// The other piece that it needs.
+    /// The piece that is passed to `canKill`, if the question calls `canKill`.
     pub fn victim(self) -> Option<Piece> {
         match self {
             Self::CanKill(victim) | Self::VictimGet(victim, _) => Some(victim),
@@ -75,7 +79,7 @@ impl Question {
         }
     }
 
-    /// The rule that it tests.
+    /// The rule that this question tests.
     pub fn rule(self, piece: Piece) -> Rule {
         match self {
             _ if self.is_off_the_board() => Rule::OffBoard,
@@ -86,7 +90,7 @@ impl Question {
         }
     }
 
-    /// What our own piece answers.
+    /// The right answer to this question, according to the reference implementation.
     pub fn answer(self, piece: Piece, edition: Edition) -> Answer {
         let get = |Piece { placed, .. }, getter| match getter {
             Call::Row(_) => Answer::Number(placed.square.row()),
@@ -104,7 +108,7 @@ impl Question {
     }
 }
 
-/// A question that was put to a piece, and what it said.
+/// A question that the exam asked a student's piece, and the piece's answer.
 #[derive(Clone, Copy, Debug)]
 pub struct Reply {
     pub piece: Piece,
@@ -113,7 +117,8 @@ pub struct Reply {
 }
 
 impl Reply {
-    /// The answer, with `None` or `1` from `canMove` or `canKill` read as `if` would read it.
+    /// The answer, with any return value of `canMove` or `canKill` converted to a boolean. For
+    /// example, `None` becomes false and `1` becomes true.
     pub fn meaning(self) -> Answer {
         if self.question.target().is_some() && self.answer.is_value() {
             return Answer::Bool(self.answer.is_truthy());
@@ -125,7 +130,9 @@ impl Reply {
         self.question.is_about_own_square(self.piece)
     }
 
-    /// Whether the assignment leaves room for this answer, even if it is not ours.
+    /// Whether the assignment allows this answer even if the reference implementation gives
+    /// another. Examples are an exception for a square off the board, and true for the piece's own
+    /// square.
     pub fn is_unspecified(self) -> bool {
         match (self.question, self.meaning()) {
             (Question::CanMove(_), Answer::Raised(_)) if self.question.is_off_the_board() => true,
@@ -135,16 +142,17 @@ impl Reply {
     }
 }
 
-/// How much to ask.
+/// Which phase of the exam is running: the core checks or the wider search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scope {
-    /// A few pieces of each kind. This tries every rule, and always runs in full.
+    /// The core checks: a few placements of each kind of piece. They try every rule, and always run
+    /// in full.
     Core,
-    /// All the others, for as long as time allows.
+    /// The wider search: all other placements of each piece, until the time limit.
     Wider,
 }
 
-/// Each piece of a kind.
+/// Lists every piece of one kind: both colours on all 64 squares.
 pub fn list_pieces(kind: Kind) -> impl Iterator<Item = Piece> + Clone {
     let on = move |color| {
         Square::all().map(move |square| Piece { kind, placed: Placed { square, color } })
@@ -153,8 +161,9 @@ pub fn list_pieces(kind: Kind) -> impl Iterator<Item = Piece> + Clone {
 }
 
 impl Scope {
-    /// The core has each colour's pawn on its starting row and on its last, and pieces in the open
-    /// from which a knight reaches every edge.
+    /// Whether this phase of the exam tests a piece with this square and colour. The core checks
+    /// use three squares for each colour: one on the pawn's starting row, one on the pawn's last
+    /// row, and one in the open. From the two open squares, a knight reaches every edge.
     pub fn has(self, Piece { placed, .. }: Piece) -> bool {
         let is_core = matches!(
             (placed.square.coordinates(), placed.color),
@@ -163,21 +172,23 @@ impl Scope {
         is_core == (self == Self::Core)
     }
 
-    /// The squares off the board to give to a constructor.
+    /// Lists the squares off the board that this phase of the exam passes to a constructor.
     pub fn list_invalid_squares(self) -> impl Iterator<Item = Coordinates> {
         let is_core = |at| matches!(at, (-1 | 8, 0) | (0, -1 | 8));
         list_off_board_squares().filter(move |&at| is_core(at) == (self == Self::Core))
     }
 
-    /// The squares to ask `canMove` about. Off the board, the core keeps near the piece.
+    /// Lists the squares to pass to `canMove`: all 64, and some off the board. The core checks use
+    /// an off-board square only if it is near the piece or in line with it.
     pub fn list_targets(self, piece: Piece) -> impl Iterator<Item = Coordinates> {
         let outside =
             list_off_board_squares().filter(move |&to| self == Self::Wider || is_near(piece, to));
         Square::all().map(Square::coordinates).chain(outside)
     }
 
-    /// Whether to ask `canKill` about a victim. The core asks about an opponent only near the
-    /// piece, and about one of its own colour only where it could kill an opponent.
+    /// Whether this phase of the exam calls `piece.canKill(victim)`. The core checks try an
+    /// opponent only if it is near the piece or in line with it. They try a victim of the piece's
+    /// own colour only on a square where an opponent could be killed.
     pub fn has_victim(self, piece: Piece, victim: Placed) -> bool {
         let opponent = Placed { color: piece.placed.color.other(), ..victim };
         self == Self::Wider
@@ -186,7 +197,8 @@ impl Scope {
     }
 }
 
-/// The core's questions for one kind, each put to a new piece, with its own kind as the victims.
+/// Lists the core checks for one kind of piece, with their right answers. Each script asks a new
+/// piece one question. The pieces passed to `canKill` are of the same kind.
 pub fn list_checks(kind: Kind, edition: Edition) -> Vec<Check> {
     let all = list_pieces(kind).filter(|piece| piece.may_exist(edition));
     let mut checks = Vec::new();
@@ -210,20 +222,22 @@ pub fn list_checks(kind: Kind, edition: Edition) -> Vec<Check> {
     checks
 }
 
-/// A square off the board is refused for that reason alone only if it is one of the piece's steps.
+/// Whether a question whose right answer is false has only one reason to be false. A move off the
+/// board qualifies only if the piece could make that move on a board without edges.
 fn has_one_reason(piece: Piece, question: Question, edition: Edition) -> bool {
     !question.is_off_the_board()
         || question.target().is_some_and(|to| piece.has_step_to(to, edition))
 }
 
-/// Whether a square is within two of a piece, or on one of its lines.
+/// Whether a square is at most two squares from a piece, or on its row, column or diagonals.
 fn is_near(piece: Piece, to: Coordinates) -> bool {
     let (row, column) = piece.placed.square.coordinates();
     let (rows, columns) = (to.0.abs_diff(row), to.1.abs_diff(column));
     rows.max(columns) <= 2 || rows.min(columns) == 0 || rows == columns
 }
 
-/// A margin as wide as a knight's move, and a few squares far away.
+/// Lists the off-board squares to try: a border two squares wide, which is as far as a knight
+/// jumps, and a few squares far away.
 fn list_off_board_squares() -> impl Iterator<Item = Coordinates> + Clone {
     let margin = [0, 1, 2, 3, 4, 5, 6, 7, -1, 8, -2, 9];
     let area = margin.into_iter().flat_map(move |row| margin.map(|column| (row, column)));

@@ -4,8 +4,9 @@ use strum::IntoEnumIterator;
 
 use crate::chess::Kind;
 
-/// The parts of the assignment that calls can test. What base classes usually do for every piece
-/// is one rule, so that one slip there is one fault.
+/// The rules of the chess pieces that calls can test. Behaviour that usually lives in a base class,
+/// such as refusing a square off the board, is one rule for all pieces. So one bug in the base
+/// class costs one rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
 #[expect(missing_docs, reason = "`boardwork rules` describes them")]
@@ -34,7 +35,7 @@ impl Rule {
         Kind::iter().flat_map(own).chain(shared)
     }
 
-    /// What users call the rule.
+    /// The rule's name in reports and edition files, such as `rook-moves`.
     pub fn name(self) -> String {
         let name: &str = self.into();
         match self {

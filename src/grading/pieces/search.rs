@@ -1,4 +1,4 @@
-//! Puts questions to a submission, and carries on when a call takes the process down.
+//! Sends calls to the student's chess pieces, and carries on after a call kills the worker.
 
 use rustc_hash::FxHashSet;
 
@@ -10,7 +10,8 @@ use crate::grading::subject::Confirmation;
 use crate::grading::{Answer, BATCH, Confirmations, LOAD, Purpose, Subject};
 use crate::square::Square;
 
-/// A piece, its method, and whether the square that it is given is on the board.
+/// A group of similar calls: the kind of piece, the method, and whether the square in the arguments
+/// is on the board.
 type CallCategory = (Kind, Method, bool);
 
 fn categorize(kind: Kind, call: Call) -> CallCategory {
@@ -28,9 +29,10 @@ fn begins_script(call: Call) -> bool {
 pub struct Questioner<'a, S: Subject> {
     subject: &'a mut S,
     edition: Edition,
-    /// The sorts of call that have cost a process. They are not made again.
+    /// The categories of call that have killed a worker. Later calls in these categories are
+    /// skipped.
     fatal_categories: Vec<CallCategory>,
-    /// The ways of giving no answer that a new process has repeated.
+    /// The exceptions, timeouts and crashes that have been confirmed in a new worker.
     confirmed_failures: FxHashSet<Answer>,
     confirmations: Confirmations<S::CallResult>,
     pub caveats: Caveats,
@@ -55,7 +57,7 @@ impl<'a, S: Subject> Questioner<'a, S> {
         answers
     }
 
-    /// Runs a script in a new process.
+    /// Runs a script in a new worker, or returns the cached result of doing so.
     pub fn confirm(&mut self, script: &[Call]) -> &Confirmation<S::CallResult> {
         let requests = script.iter().map(|call| call.request()).collect();
         let confirmation = self.confirmations.confirm(self.subject, requests);
@@ -77,8 +79,9 @@ impl<'a, S: Subject> Questioner<'a, S> {
         }
     }
 
-    /// Whether a new process fails on the last call too. Our own thousands of pieces can use up the
-    /// files or the memory of an old one, and a call that was given up on may only be slow.
+    /// Whether the exception, timeout or crash of a script's last call also happens in a new
+    /// worker. The first worker may have run out of files or memory because the exam made thousands
+    /// of pieces, and a call that hit the short timeout may only be slow.
     fn is_reproducible(&mut self, script: &[Call], failure: Answer) -> bool {
         if self.confirmed_failures.contains(&failure)
             || !failure.is_fatal() && self.may_raise(script)
@@ -95,7 +98,7 @@ impl<'a, S: Subject> Questioner<'a, S> {
         is_reproducible
     }
 
-    /// One answer for each of `calls`, or `None` where the call was not made.
+    /// Runs the calls. Returns one answer for each call, or `None` for a call that was skipped.
     pub fn run(&mut self, kind: Kind, calls: &[Call], purpose: Purpose) -> Vec<Option<Answer>> {
         let script_from = |index| {
             (index..calls.len()).find(|&start| begins_script(calls[start])).unwrap_or(calls.len())
@@ -116,7 +119,8 @@ impl<'a, S: Subject> Questioner<'a, S> {
                     first = number;
                 }
                 if !answer.is_value() && !self.is_reproducible(&sent[first..=number], answer) {
-                    // The process is new now. Its script gets one more try.
+                    // The failure was flaky, and the worker has been restarted. Retry the script
+                    // once.
                     let is_first_try = retried.replace(places[first]) != Some(places[first]);
                     start = if is_first_try { places[first] } else { script_from(place + 1) };
                     size = BATCH / 20;
@@ -133,9 +137,11 @@ impl<'a, S: Subject> Questioner<'a, S> {
         answers
     }
 
-    /// Asks each question. Questions in a row about one piece go to one object, unless `fresh`.
+    /// Asks each question. Consecutive questions about the same piece reuse one object. With
+    /// `fresh`, each question gets a new object.
     ///
-    /// There is no reply where a call that the question needs failed or was not made.
+    /// A question gets no reply if a call that it depends on, such as the constructor, failed or
+    /// was skipped.
     pub fn ask(
         &mut self,
         kind: Kind,

@@ -1,4 +1,4 @@
-//! The mistakes that a student's tests of the pieces should notice.
+//! The seeded faults for the chess pieces: bugs that a student's own tests should catch.
 
 use strum::{EnumIter, IntoEnumIterator, IntoStaticStr};
 
@@ -86,7 +86,8 @@ impl SeededFault {
         }
     }
 
-    /// What the faulty piece answers, where that need not be right.
+    /// The answer of a piece with this seeded fault, or `None` if the fault does not affect the
+    /// question. The answer may happen to equal the right one.
     fn answer(self, piece: Piece, question: Question, edition: Edition) -> Option<Answer> {
         let Placed { square, color } = piece.placed;
         match (self, question) {
@@ -168,21 +169,23 @@ impl SeededFault {
                 (piece.step_to(victim.square.coordinates()) == (1, 0)).then_some(true)
             }
             (_, Kind::Pawn) => None,
-            // The others kill wherever they move, rightly or not.
+            // Every piece but the pawn kills wherever it can move, so a fault in `canMove` also
+            // affects `canKill`.
             _ => self.answer_can_move(piece, victim.square),
         }
     }
 }
 
-/// The faults of one edition. A question gives a piece's kind, row, column and colour, and then
-/// the square to move to, or the victim's square and colour.
+/// The seeded faults for one edition of the chess pieces. The arguments of a lookup are the piece's
+/// kind, row, column and colour. `canMove` adds the target square, and `canKill` adds the victim's
+/// square and colour.
 pub struct PieceSeeds {
     edition: Edition,
     faults: Vec<SeededFault>,
 }
 
 impl PieceSeeds {
-    /// Those that the edition plainly forbids.
+    /// Selects the seeded faults that are clearly wrong in this edition.
     pub fn new(edition: Edition) -> Self {
         Self { edition, faults: SeededFault::iter().filter(|fault| fault.is_in(edition)).collect() }
     }
@@ -228,7 +231,8 @@ impl Seeds for PieceSeeds {
         self.faults.iter().map(Into::into).collect()
     }
 
-    /// Many tests go over the whole board, so a question about one square is answered for all.
+    /// Many tests loop over the whole board. So a lookup for one target square returns the answers
+    /// for all 64 target squares.
     fn list_answers(&mut self, operation: Operation, arguments: &[i32]) -> Vec<SeededAnswers> {
         let questions = match arguments.split_at_checked(4) {
             Some((piece, [0..8, 0..8, color @ ..])) => Square::all()

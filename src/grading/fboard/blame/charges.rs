@@ -1,4 +1,4 @@
-//! Keeps each fault once, with its best example.
+//! Collects the faults, without duplicates, and keeps the best script that shows each fault.
 
 use std::collections::BTreeMap;
 
@@ -11,49 +11,51 @@ use crate::grading::{Fatal, Subject};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub enum Symptom {
-    /// It does not make a legal move.
+    /// The method refuses a legal move.
     Refused,
-    /// It makes an illegal move.
+    /// The method makes an illegal move.
     Accepted,
-    /// It answers True to a legal move, and changes nothing.
+    /// The method returns True for a legal move, but does not change the board.
     NotMade,
-    /// It leaves the board wrong.
+    /// The method leaves wrong data on the board.
     Damage,
-    /// It announces a win that has not happened.
+    /// The method reports a win although the game is not over.
     EarlyWin,
-    /// It does not announce a win that has.
+    /// The method fails to report a win.
     MissedWin,
-    /// It makes a legal move, and answers something other than True.
+    /// The method makes a legal move, but returns something other than True.
     MovedUnreported,
-    /// It gives a wrong value, and makes no move.
+    /// The method returns a wrong value, and makes no move.
     Value,
-    /// It raises an exception, which has this digest.
+    /// The method raises an exception. The number is the exception's hash.
     Raised(u32),
-    /// It makes a legal move, and then raises one.
+    /// The method makes a legal move, and then raises an exception with this hash.
     RaisedAfterMove(u32),
-    /// It takes its process down.
+    /// The method kills the worker.
     Fatal(Fatal),
 }
 
 impl Symptom {
-    /// Whether it is a later call that gives the wrong answer.
+    /// Whether the faulty call itself answers correctly, and the wrong answer comes from a later
+    /// call.
     pub(crate) fn is_delayed(self) -> bool {
         matches!(self, Self::NotMade | Self::Damage)
     }
 
-    /// Whether the call gave no answer at all.
+    /// Whether the call raised an exception or killed the worker, instead of returning.
     pub(crate) fn is_failure(self) -> bool {
         matches!(self, Self::Raised(_) | Self::RaisedAfterMove(_) | Self::Fatal(_))
     }
 }
 
-/// What a mistake is put down to.
+/// What a mistake is charged to: a rule, a method and a symptom.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Charge {
     pub rule: Rule,
     pub method: Method,
     pub symptom: Symptom,
-    /// The other rules that would explain it. It stands only if none of them has a fault.
+    /// Other rules whose faults could also cause this mistake. The charge is reported only if none
+    /// of those rules has a fault.
     pub unless: RuleSet,
 }
 
@@ -67,7 +69,8 @@ impl Charge {
     }
 }
 
-/// The charges so far. Each has the example that was confirmed, and the best one.
+/// The faults found so far. Each charge has two example scripts: the first, which was confirmed,
+/// and the best, which is usually the shortest.
 #[derive(Default)]
 pub struct Charges(BTreeMap<Charge, [Example; 2]>);
 
@@ -88,7 +91,8 @@ impl Charges {
         self.0.retain(|charge, _| test(charge));
     }
 
-    /// The first example of a charge must have been confirmed.
+    /// Records an example script for a charge. The caller must have confirmed the example if the
+    /// charge is new.
     pub fn add(&mut self, charge: Charge, example: Example) {
         let [_, best] = self.0.entry(charge).or_insert_with(|| [example.clone(), example.clone()]);
         if example.rank() < best.rank() {
@@ -96,10 +100,12 @@ impl Charges {
         }
     }
 
-    /// Whether a plainer fault accounts for this one.
+    /// Whether a more basic fault that is already recorded explains this mistake, so that the
+    /// mistake should not be reported separately.
     ///
-    /// `move_x(8, 0)` is accepted: if `move_x(2, 3)` is too, the test of the shape is what is
-    /// missing. `move_x(8, 0)` raises: if `move_x(1, 4)` raises on the same line, so does any move.
+    /// Say `move_x(8, 0)` is accepted. If `move_x(2, 3)` is accepted too, the real fault is a
+    /// missing check for a diagonal step. Or say `move_x(8, 0)` raises an exception. If the legal
+    /// `move_x(1, 4)` raises on the same line, the real fault is that every move raises.
     pub fn explains(&self, charge: Charge, example: &Example) -> bool {
         self.0.iter().any(|(other, [_, its_example])| {
             let is_same_method = other.method == charge.method;
@@ -117,7 +123,7 @@ impl Charges {
         })
     }
 
-    /// The faults, in the order of their rules.
+    /// Builds the faults to report, sorted by rule, each with a shrunk and confirmed script.
     pub fn build_faults<S: Subject>(
         &self,
         replayer: &mut Replayer<S>,
@@ -126,8 +132,8 @@ impl Charges {
         let mut distinct = BTreeMap::new();
         for (&charge, examples) in &self.0 {
             let Charge { rule, method, symptom, unless } = charge;
-            // One crash is one fault whoever calls the test for a win, and a method has one way of
-            // answering.
+            // Merge duplicates. An exception in the check for a win is one fault, whether `move_x`
+            // or `move_o` ran the check. All wrong return values of one method are also one fault.
             let identity = match symptom {
                 Symptom::RaisedAfterMove(_) => (rule, None, symptom),
                 Symptom::MovedUnreported => (rule, Some(method), Symptom::Value),
@@ -155,7 +161,8 @@ impl Charges {
 fn describe<R>(charge: Charge, example: &Example, result: R) -> Fault<R> {
     let (step, blamed) = (example.mistake.step, example.find_blamed_call(charge));
     let ends = follow(example.start, &example.script).nth(blamed).and_then(Step::ends);
-    // Damage is visible before the last call, and a wrong move after it.
+    // Draw the board before the last call if an earlier call damaged it. Otherwise draw the board
+    // after the last call, where the wrong move can be seen.
     let is_before = charge.symptom.is_delayed();
     let right = if is_before { step.board } else { step.board_after() };
     let actual =

@@ -1,4 +1,4 @@
-//! A script that shows a mistake, and how to shorten it.
+//! A script that shows a mistake, and the code that shrinks such a script.
 
 use super::{Charge, Mistake, Replayer, SnapshotReader, judge};
 use crate::fboard::Position;
@@ -8,20 +8,22 @@ use crate::grading::fboard::model::{
 use crate::grading::shrink::shrink;
 use crate::grading::{Purpose, Subject};
 
-/// How many calls may go into shortening one script. Only one of hundreds of calls needs them all.
+/// The maximum number of calls to spend on shrinking one script. Only a script with hundreds of
+/// calls reaches this limit.
 const SHRINKING_CALLS: usize = 150_000;
 
 /// A script that ends in a mistake.
 #[derive(Clone, Debug)]
 pub struct Example {
-    /// Where its boards begin.
+    /// The position that the script's boards start in.
     pub start: Position,
     pub script: Script,
     pub mistake: Mistake,
 }
 
 impl Example {
-    /// Whether the last answer is wrong for a correct class too, which begins at the right start.
+    /// Whether the script's last answer is also wrong when judged from the edition's correct start
+    /// position. This matters if the student's board starts in a different position.
     pub(super) fn is_testable(&self) -> bool {
         let right = follow(Position::start(self.start.edition()), &self.script).last();
         let step = self.mistake.step;
@@ -34,20 +36,23 @@ impl Example {
         })
     }
 
-    /// The place of the call to blame. If only an experiment showed that to be an earlier call, it
-    /// is the last of the method's.
+    /// Returns the index in the script of the call to blame. Sometimes rerunning variants of the
+    /// script showed that an earlier call did the damage, but not which call. Then the last earlier
+    /// call of the charged method is blamed.
     pub(super) fn find_blamed_call(&self, charge: Charge) -> usize {
         let Mistake { index, blamed, .. } = self.mistake;
         let earlier = self.script[..index].iter().rposition(|call| call.method() == charge.method);
         earlier.filter(|_| blamed == index && charge.symptom.is_delayed()).unwrap_or(blamed)
     }
 
-    /// Lower is better.
+    /// A sort key for choosing the best example, where lower is better. Scripts that are valid from
+    /// the correct start position come first, and then shorter scripts.
     pub(super) fn rank(&self) -> (bool, usize) {
         (!self.is_testable(), self.script.len())
     }
 
-    /// How little the last call asks of a class.
+    /// How basic the script's last call is, from 4 for the constructor down to 0 for an illegal or
+    /// winning move. If several calls crash alike, the most basic call is reported.
     pub(super) fn simplicity(&self) -> u8 {
         let Step { expected, board, .. } = self.mistake.step;
         match expected {
@@ -63,7 +68,7 @@ impl Example {
         replayer.confirm(&self.script).answer == Some(self.mistake.answer)
     }
 
-    /// The shortest example that can be found of the same mistake.
+    /// Shrinks the script to the shortest one that can be found with the same mistake.
     pub(super) fn shorten(
         &self,
         replayer: &mut Replayer<impl Subject>,
@@ -71,7 +76,8 @@ impl Example {
     ) -> Self {
         let Self { start, mistake, .. } = *self;
         let mut best = self.clone();
-        // Each try of a call that takes its process down would cost a wait.
+        // Do not shrink a script that kills the worker: each try would wait for a timeout or
+        // restart.
         if mistake.answer.is_fatal() {
             return best;
         }
@@ -85,7 +91,8 @@ impl Example {
                 return None;
             }
             calls_left = calls_left.checked_sub(script.len())?;
-            // Most tries fail, and without snapshots that is quick to see.
+            // Most shorter scripts lose the mistake. Check that first without snapshots, which is
+            // faster.
             replayer
                 .run_for_last_answer(&script, Purpose::Required)
                 .filter(|&answer| answer == mistake.answer)?;
@@ -107,8 +114,8 @@ impl Example {
     }
 }
 
-/// The calls of `steps`, less those that are no longer the legal moves that they were. A board that
-/// has lost its making gets it back.
+/// Makes a valid script from the calls that remain after shrinking. Drops each move that was legal
+/// and no longer is, and puts back a board's constructor if it was removed.
 fn repair_script(start: Position, steps: &[Step]) -> Script {
     let mut boards = [None; BOARDS];
     let mut script = Script::new();

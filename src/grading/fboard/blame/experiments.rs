@@ -1,11 +1,13 @@
-//! Looks for the causes of a mistake that no snapshot shows, by changing the calls before it.
+//! Finds causes of a mistake that snapshots cannot show, by rerunning the script with calls removed
+//! or added.
 
 use super::{Charge, Example, Mistake, Replayer, SnapshotReader, Symptom, judge};
 use crate::fboard::{Move, Position, Side};
 use crate::grading::fboard::model::{Action, Call, Expected, Method, Rule, Script, Step, follow};
 use crate::grading::{Purpose, Subject};
 
-/// The charge for the mistake that ends an example, and the calls that it needs.
+/// Reruns variants of an example's script to decide what its last mistake is charged to. Returns
+/// the charge, and an example with the calls that are needed to show the mistake.
 ///
 /// | If the mistake goes away | It is charged to |
 /// |---|---|
@@ -13,8 +15,9 @@ use crate::grading::{Purpose, Subject};
 /// | without the calls that should change nothing | `no-side-effects` |
 /// | once the other side has moved | `no-turns` |
 ///
-/// If the class is wrong about whether the game is over, then that is the mistake. And if x moves
-/// from the wrong square, the call that should have put it right is to blame.
+/// If the class was already wrong about whether the game is over, that earlier mistake is charged
+/// instead. If x moves from the wrong square, the call that should have stored the square of x is
+/// blamed.
 pub fn refine(
     replayer: &mut Replayer<impl Subject>,
     reader: &SnapshotReader,
@@ -53,7 +56,8 @@ struct Experiments<'a, 'b, S: Subject> {
 }
 
 impl<S: Subject> Experiments<'_, '_, S> {
-    /// The making of the mistake's own board, those of its calls that `keep` accepts, and the last.
+    /// Reduces a script to the board that its last call uses. Keeps the calls on that board that
+    /// `keep` accepts, from the constructor on, and always keeps the last call.
     fn filter_calls(&self, script: &[Call], keep: impl Fn(Step) -> bool) -> Script {
         let board = script.last().map_or(0, |call| call.board);
         let constructed_at =
@@ -65,7 +69,7 @@ impl<S: Subject> Experiments<'_, '_, S> {
         steps.filter(wanted).map(|(_, step)| step.call.action.into()).collect()
     }
 
-    /// The mistakes of the last call.
+    /// Runs a script with snapshots, and returns the mistakes of its last call.
     fn find_last_mistakes(&mut self, script: &[Call]) -> Vec<Mistake> {
         let transcript = self.replayer.watch(script, Purpose::Required);
         let mut mistakes = judge(self.reader, self.start, script, &transcript).mistakes;
@@ -73,7 +77,8 @@ impl<S: Subject> Experiments<'_, '_, S> {
         mistakes
     }
 
-    /// The script as an example, if its last call goes wrong as it did.
+    /// Runs a variant of the script. Returns the variant as an example if its last call makes the
+    /// same mistake as in the original.
     fn reproduce(&mut self, script: &[Call]) -> Option<Example> {
         let Mistake { answer, diverges, .. } = *self.mistake;
         let mut mistakes = self.find_last_mistakes(script).into_iter();
@@ -82,7 +87,8 @@ impl<S: Subject> Experiments<'_, '_, S> {
         Some(Example { start: self.start, script: script.to_vec(), mistake })
     }
 
-    /// The state before the last move, if that was wrong already.
+    /// Replaces the script's last move with `get_game_state`. Returns the new script as an example
+    /// if the class already had the wrong game state before that move.
     ///
     /// ```text
     /// fb.move_x(6, 1)    True, and the class takes that for a win
@@ -100,6 +106,9 @@ impl<S: Subject> Experiments<'_, '_, S> {
         is_wrong.then_some(Example { start: self.start, script, mistake })
     }
 
+    /// Finds the method whose call should have changed nothing but caused a later mistake, and
+    /// charges that method under `no-side-effects`.
+    ///
     /// ```text
     /// fb.move_x(1, 3)    False, but it stores (1, 3) as the place of x
     /// fb.move_x(1, 4)    False, and True without the call above
@@ -117,6 +126,9 @@ impl<S: Subject> Experiments<'_, '_, S> {
         (charge(self.mistake.step.call.method()), example.clone())
     }
 
+    /// Charges `no-turns` if a legal move was refused only because the class makes the sides take
+    /// turns.
+    ///
     /// ```text
     /// fb.move_x(1, 4)    True
     /// fb.move_x(2, 5)    False, and True if an o moves in between
@@ -151,7 +163,7 @@ impl<S: Subject> Experiments<'_, '_, S> {
         if !depends_on_x || !self.mistake.diverges || charge.symptom.is_failure() {
             return None;
         }
-        // Just after x last moved, no o has hemmed it in yet.
+        // Test where x moves from just after its last move, before later o moves can block it.
         let earlier = &script[..script.len() - 1];
         let last_move = earlier.iter().rposition(|call| call.method() == Method::Move(Side::X));
         let setup = earlier.get(..=last_move.unwrap_or(0))?;

@@ -1,4 +1,5 @@
-//! Goes through a script call by call, and judges what each did apart from what it answered.
+//! Judges a script call by call. What a call did to the board is judged separately from what the
+//! call returned.
 
 use super::{CallRecord, Charge, Grid, SnapshotReader, Symptom};
 use crate::fboard::{Move, Position, Refusal, Side, State};
@@ -8,61 +9,69 @@ use crate::grading::fboard::model::{
 };
 use crate::square::{Coordinates, Square, SquareSet};
 
-/// A call that went wrong, and what that is put down to.
+/// A call that went wrong, and the rule and method that it is charged to.
 #[derive(Clone, Copy, Debug)]
 pub struct Mistake {
-    /// The call's place in its script.
+    /// The index in the script of the call that went wrong.
     pub index: usize,
     pub step: Step,
     pub answer: Answer,
     pub charge: Charge,
-    /// The place of the call that the charge is about.
+    /// The index in the script of the call to blame, which may come before the wrong answer.
     pub blamed: usize,
-    /// The student's own grid, before the call and after.
+    /// The student's grid before and after the call, if the grid could be read.
     pub grids: Option<[Grid; 2]>,
-    /// Whether the board may now differ from ours, so that later answers mean nothing.
+    /// Whether the student's board may differ from the correct board after this mistake. If so, the
+    /// script's later answers cannot be judged.
     pub diverges: bool,
 }
 
-/// All that one script showed.
+/// The result of judging every call of one script.
 #[derive(Default)]
 pub struct ScriptJudgement {
-    /// Up to the first that derails.
+    /// The script's mistakes, up to and including the first that may leave the board in a wrong
+    /// position.
     pub mistakes: Vec<Mistake>,
-    /// The calls that did the right thing, and not by luck.
+    /// The calls that did the right thing, except those that may be right only because a square was
+    /// damaged.
     pub verified: Vec<Step>,
-    /// The other calls that were judged.
+    /// The calls that were judged but not verified: they went wrong, or may be right only by luck.
     pub inconclusive: Vec<Step>,
-    /// The legal move that the script did not get past.
+    /// The legal move at which, or just after which, the script went wrong, with the board before
+    /// that move. Later scripts avoid similar moves.
     pub obstacle: Option<(Board, Move)>,
-    /// The first call that damaged the grid, what it would be charged with, and the squares.
+    /// The first call that damaged the grid: its index, the charge to make if a later answer shows
+    /// the damage, and the damaged squares.
     pub first_damage: Option<(usize, Charge, SquareSet)>,
-    /// The first move onto a damaged square, after how many of the kept calls.
+    /// The first legal move onto a damaged square: the number of verified calls before the move,
+    /// the board before the move, and the move.
     pub first_move_onto_damage: Option<(usize, Board, Move)>,
 }
 
-/// What is known of one of a script's boards.
+/// What has happened so far to one of a script's boards: its damaged squares and its last move.
 #[derive(Clone, Copy)]
 struct History {
-    /// By square: the call that made it wrong, if it is.
+    /// For each damaged square: the index of the call that damaged it, and the charge for that
+    /// call.
     culprits: [Option<(usize, Charge)>; 64],
     damaged: SquareSet,
     last_move: Option<(Board, Move)>,
-    /// The crash of the last legal move, if it had one after it was made.
+    /// The index and charge of the last legal move, if that call moved the piece and then raised an
+    /// exception.
     crash: Option<(usize, Charge)>,
 }
 
 const NEW: History =
     History { culprits: [None; 64], damaged: SquareSet::EMPTY, last_move: None, crash: None };
 
-/// What to make of one call.
+/// The result of judging one call.
 #[derive(Default)]
 struct CallJudgement {
-    /// A fault in the answer alone: the board is as it should be.
+    /// The charge if the call's answer is wrong, in a way that does not affect the board.
     answer_fault: Option<Charge>,
-    /// A fault in what it did.
+    /// The charge if the call did the wrong thing, so that the board may now be wrong.
     board_fault: Option<Charge>,
-    /// Whether it was seen to do the right thing.
+    /// Whether the call is known to have done the right thing to the board.
     is_verified: bool,
 }
 
@@ -72,7 +81,7 @@ impl CallJudgement {
     }
 }
 
-/// Judges a script that ran on boards which begin at `start`.
+/// Judges each call of a script from its answer and snapshots. The boards begin at `start`.
 pub fn judge(
     reader: &SnapshotReader,
     start: Position,
@@ -136,7 +145,8 @@ impl History {
                 Charge::new(Rule::Start, method, Symptom::Damage)
             }
             (Expected::Move(mv), _) if seen.after == seen.before => {
-                // Two wrong writes can cancel out.
+                // The move seems not to have been made. But two wrong writes to the grid can cancel
+                // out, so a fault under `board-updates` takes precedence.
                 Charge::new(Rule::Moves(mv.side), method, Symptom::NotMade)
                     .unless(Rule::BoardUpdates)
             }
@@ -150,14 +160,16 @@ impl History {
         self.damaged = damaged;
     }
 
-    /// Whether a refusal or a trap may owe more to a damaged square than to the rule.
+    /// Whether a correct refusal, or a correct win for o, may be luck: a square that it depends on
+    /// is damaged, so the class may not implement the rule at all.
     fn may_be_luck(&self, step: Step) -> bool {
         let squares = step.squares().without(step.board.position.x());
         matches!(step.expected, Expected::Refusal(_) | Expected::State(State::OWon))
             && !(squares & self.damaged).is_empty()
     }
 
-    /// The earlier call to blame, if a wrong answer is right for the board as it really is.
+    /// Finds the earlier call to blame, if a wrong answer would be right for the student's damaged
+    /// grid.
     ///
     /// ```text
     /// fb.move_o(7, 0, 6, 1)    True, but the grid keeps an o on (7, 0)
@@ -219,14 +231,17 @@ impl Judge<'_> {
         }
     }
 
-    /// The charge for a call that gave no answer. Of several reasons to refuse a move, only a
-    /// square off the board is likely to cause that.
+    /// The charge for a call that raised an exception or killed the worker. If the call is a move
+    /// that is illegal for several reasons, an off-board square is the likely cause. So a fault
+    /// under an off-board rule takes precedence.
     fn charge_failure(&self, symptom: Symptom) -> Charge {
         let off_board = [Rule::OffBoardSource, Rule::OffBoardTarget].into_iter();
         let unless = off_board.filter(|&rule| self.step.other_reasons().contains(rule)).collect();
         Charge { unless, ..self.charge(self.step.rule(), symptom) }
     }
 
+    /// Judges a call that raised an exception, by whether the piece moved.
+    ///
     /// ```text
     /// fb.move_o(7, 0, 6, 1)    IndexError, and the o is on (6, 1): the test for a win crashed
     /// fb.move_o(8, 0, 7, 1)    IndexError, and nothing moved: the move should have been refused
@@ -262,7 +277,9 @@ impl Judge<'_> {
         }
     }
 
-    /// Whether an illegal move was made as fully as the class makes any.
+    /// Whether the class really made an illegal move: the piece is on the target, and the source
+    /// square is empty. A class that never clears the source square only needs the piece on the
+    /// target.
     fn is_carried_out(&self) -> bool {
         let (Method::Move(side), Some([from, to])) = (self.step.call.method(), self.step.ends())
         else {
@@ -270,17 +287,21 @@ impl Judge<'_> {
         };
         let has_left =
             self.reader.has_left(from, self.seen) || self.reader.leaves_trail[side as usize];
-        // No list takes an index past its end for one of its squares.
+        // An index of 8 or more raises `IndexError`, so the class cannot have moved a piece from
+        // there. A negative index wraps around instead.
         let is_indexable = from.0 < 8 && from.1 < 8;
         has_left && is_indexable && self.reader.has_arrived(side, to, self.seen) == Some(true)
     }
 
-    /// The charge for an answer that is neither True nor False, or that belies what was done.
+    /// The `return-values` charge for a move method, unless the method returned True for a move
+    /// that it made or False for a move that it did not make.
     fn charge_wrong_return(&self, moved: bool) -> Option<Charge> {
         let symptom = if moved { Symptom::MovedUnreported } else { Symptom::Value };
         (self.seen.answer != Answer::Bool(moved)).then(|| self.charge(Rule::ReturnValues, symptom))
     }
 
+    /// Judges a legal move, by its answer and by whether the piece moved.
+    ///
     /// ```text
     /// fb.move_x(1, 4)    None, and x is on (1, 4): only the answer is wrong
     /// fb.move_x(1, 4)    None, and x is on (0, 3): the answer is wrong, and the move was refused
@@ -289,11 +310,13 @@ impl Judge<'_> {
         let (step, seen) = (self.step, self.seen);
         let wins = step.rule() != Rule::Moves(mv.side);
         let has_changed = seen.after != seen.before;
-        // If a piece already seems to stand on the target, a change to the grid need be no move.
+        // If the target square is damaged, the class may think that it is occupied. Then a change
+        // to the grid counts as the move only if the call returned True.
         let would_show = seen.answer == Answer::Bool(true) || !self.history.damaged.contains(mv.to);
         let moved = would_show && (self.reader.has_moved(mv.side, seen) || wins && has_changed);
         if moved || seen.answer == Answer::Bool(true) {
-            // A right answer is never a fault, but with no move behind it, it is no evidence either.
+            // The right answer, True, is never a fault. But the call counts as verified only if the
+            // piece really moved.
             return CallJudgement {
                 answer_fault: self.charge_wrong_return(true),
                 board_fault: None,
@@ -308,6 +331,8 @@ impl Judge<'_> {
         }
     }
 
+    /// Judges an illegal move, by its answer and by whether the piece moved.
+    ///
     /// ```text
     /// fb.move_x(1, 3)    True, and x is on (1, 3): the move was accepted
     /// fb.move_x(1, 3)    True, and x is on (0, 3): only the answer is wrong
@@ -316,7 +341,8 @@ impl Judge<'_> {
         let Self { reader, seen, .. } = *self;
         let grid = reader.grid(&seen.before).unwrap_or_default();
         let is_onto_own = !(grid.of(side) & wrap_around(to)).is_empty();
-        // After an answer that means no, a change to the board is a side effect and not a move.
+        // If the answer means "refused", a change to the board is a side effect and not a move. But
+        // some classes give the same answer, such as None, for a successful move.
         let may_mean_yes = Some(seen.answer) == reader.success_answer[side as usize];
         let moved = match (seen.answer, reader.has_arrived(side, to, seen)) {
             (Answer::Bool(false), _) => may_mean_yes && self.is_carried_out(),
@@ -325,14 +351,16 @@ impl Judge<'_> {
         };
         let accepted = |unless| CallJudgement::board_fault(self.charge_acceptance().unless(unless));
         if moved && is_onto_own && seen.answer != Answer::Bool(true) {
-            // On the grid, that looks just like a refusal which loses the piece.
+            // A move onto a piece of the same side leaves the same grid as a refusal that erases
+            // the moving piece. So a fault under `no-side-effects` takes precedence.
             return accepted(Rule::NoSideEffects);
         }
         if moved {
             return CallJudgement::board_fault(self.charge_acceptance());
         }
-        // To move nothing, or a piece onto its like, may leave a grid just as it was. And a move
-        // onto a damaged square may be legal on that grid.
+        // An unchanged grid does not prove that the move was refused: moving from an empty square,
+        // or onto a piece of the same side, may change nothing. Also, a move onto a damaged square
+        // may be legal on the student's grid.
         let would_show = Square::new(from)
             .is_some_and(|from| (grid.of(side) - self.history.damaged).contains(from))
             && !is_onto_own
@@ -340,7 +368,8 @@ impl Judge<'_> {
         if seen.answer == Answer::Bool(true) && !would_show {
             return accepted(Rule::ReturnValues);
         }
-        // A class that leaves a trail, and gives this answer for a move too, may have made one.
+        // The class may have made the move unseen, if it never clears the source square and gives
+        // this same answer for a successful move.
         let may_have_moved = may_mean_yes && is_onto_own && reader.leaves_trail[side as usize];
         CallJudgement {
             answer_fault: self.charge_wrong_return(false),
@@ -349,8 +378,10 @@ impl Judge<'_> {
         }
     }
 
-    /// The charge for an illegal move that was made. Any other reason to refuse it may be the real
-    /// fault. So may a win that was never noticed, if the state cannot be asked.
+    /// The charge for an illegal move that the class made. If the move also breaks another rule, a
+    /// fault under that rule takes precedence. For a move after the game is won, a fault under
+    /// `return-values` also does if `get_game_state` is unusable, because the class may never have
+    /// noticed the win.
     fn charge_acceptance(&self) -> Charge {
         let mut unless = self.step.other_reasons();
         if self.step.rule() == Rule::GameOver
@@ -361,7 +392,8 @@ impl Judge<'_> {
         Charge { unless, ..self.charge(self.step.rule(), Symptom::Accepted) }
     }
 
-    /// A class that has words of its own for the state is still judged by what it means.
+    /// Judges an answer of `get_game_state`. If the class uses its own strings, such as "playing"
+    /// for "UNFINISHED", its detection of wins is judged by what the strings mean.
     fn judge_state(&self, right: State) -> CallJudgement {
         let (answer, new_state) = (self.seen.answer, self.reader.new_state);
         let proper_words = matches!(new_state, Some(Answer::State(_)));

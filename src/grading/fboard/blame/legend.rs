@@ -1,4 +1,4 @@
-//! Learns which way round a class keeps its grid, and which markers stand for the pieces.
+//! Learns how a student's grid is oriented, and which cell values (markers) stand for x and o.
 
 use super::replay::Snapshot;
 use crate::fboard::{Move, Position, Side};
@@ -6,21 +6,21 @@ use crate::square::{Coordinates, Square, SquareSet};
 
 type Cells = [[u8; 8]; 8];
 
-/// One of the first moves of a game, which changed the grid.
+/// One of the first moves of a game, with the student's grid before and after the move changed it.
 pub struct Opening {
     pub mv: Move,
     pub before: Cells,
     pub after: Cells,
 }
 
-/// What a student's grid holds. It need not be a position that a game can have.
+/// The pieces on a student's grid. They need not form a valid position: there may be two x, say.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Grid {
-    /// The squares with the marker of x.
+    /// The squares where the student's grid has an x.
     pub x: SquareSet,
-    /// The squares with a marker of o.
+    /// The squares where the student's grid has an o.
     pub o: SquareSet,
-    /// The squares with a marker that a new board does not have.
+    /// The squares that hold an unrecognised value: one that appears nowhere on a new board.
     pub unknown: SquareSet,
 }
 
@@ -57,7 +57,8 @@ impl Orientation {
         if self.0 & 4 == 0 { cells[row][column] } else { cells[column][row] }
     }
 
-    /// How well it fits the first moves, and less weightily the start.
+    /// Scores how well this orientation explains the student's grid. A square that the first moves
+    /// changed as expected scores 2, and a piece on its starting square scores 1.
     ///
     /// If `move_o(7, 0, 6, 1)` changes `grid[0][7]` and `grid[1][6]`, the grid is transposed.
     fn score_fit(self, start: Position, new: &Cells, openings: &[Opening]) -> usize {
@@ -75,23 +76,25 @@ fn count(markers: &[u8], marker: u8) -> usize {
     markers.iter().map(|&other| usize::from(other == marker)).sum()
 }
 
-/// Whether a marker is too rare to mean an empty square.
+/// Whether a cell value appears at most 8 times in the grid, which is too few to mean "empty".
 fn is_rare(cells: &Cells, marker: u8) -> bool {
     count(cells.as_flattened(), marker) <= 8
 }
 
-/// How to read a class's grid.
+/// How to decode a student's grid: its orientation, and the cell values that stand for x and o.
 pub struct Legend {
     orientation: Orientation,
-    /// By side: its markers.
+    /// For each side (x, then o): the cell values that stand for its pieces.
     pieces: [Vec<u8>; 2],
-    /// By side: whether it has said that it moved.
+    /// For each side (x, then o): whether its move method has ever returned True or changed the
+    /// board's data.
     says_it_moves: [bool; 2],
     new: Cells,
 }
 
 impl Legend {
-    /// Learns from a new board, and from the first moves.
+    /// Infers the grid's orientation and the cell values for x and o, from a new board and from the
+    /// first moves.
     pub fn learn(
         start: Position,
         new: Cells,
@@ -107,8 +110,10 @@ impl Legend {
         legend
     }
 
-    /// Those on the side's starting squares, if they stand on no empty square too. Otherwise the
-    /// start is wrong: then the one that its moves write, or else one that is as rare as its pieces.
+    /// Finds the cell values that stand for a side's pieces. Normally these are the values on the
+    /// side's starting squares. If such a value is also on a square that should be empty, the start
+    /// position is wrong. Then use the value that the side's moves write most often, or else a rare
+    /// value: one that appears once for x, or a few times for o.
     fn find_markers(&self, side: Side, start: Grid, openings: &[Opening]) -> Vec<u8> {
         let on_new = |square| self.orientation.marker(&self.new, square);
         let at_home: Vec<_> = start.of(side).iter().map(on_new).collect();
@@ -137,8 +142,9 @@ impl Legend {
         usual.copied().or_else(rare).into_iter().collect()
     }
 
-    /// Whether the grid shows the pieces of `side`. Some classes keep x only as two numbers. But
-    /// pieces that have no marker and do not move either are missing.
+    /// Whether the grid is where the class stores the pieces of `side`. Some classes store x only
+    /// as a row and a column. If a side has no value on the grid and cannot move either, this
+    /// returns true, so that its pieces count as missing.
     pub fn is_visible(&self, side: Side) -> bool {
         !self.pieces[side as usize].is_empty() || !self.says_it_moves[side as usize]
     }
@@ -162,14 +168,14 @@ impl Legend {
         Some(grid)
     }
 
-    /// The squares on which a grid is not as `position` is.
+    /// Returns the damaged squares: those where the student's grid differs from `position`.
     pub fn find_damage(&self, grid: Grid, position: Position) -> SquareSet {
         let right = Grid::from(position);
         let mut wrong = grid.occupied() - right.occupied();
         if self.is_visible(Side::O) {
             wrong = wrong | (right.o - grid.o);
         }
-        // No move asks for the marker of x, so any will do that fills its square.
+        // No move has to look up x on the grid, so accept an unrecognised value on the square of x.
         if self.is_visible(Side::X) {
             wrong = wrong | (right.x - grid.x - grid.unknown);
         }

@@ -1,9 +1,9 @@
-//! From a wrong answer to the call and the rule at fault.
+//! Finds the call and the rule to blame for a wrong answer.
 //!
-//! Answers decide whether something is wrong. Snapshots of the student's own grid decide who is to
-//! blame: `replay` takes them, `reading` learns what they mean, and `judge` goes through them call
-//! by call. `experiments` looks for the causes that no snapshot shows, and `charges` keeps each
-//! fault once. `likeness` recognises a class that was written for another edition.
+//! Answers decide whether something is wrong. Snapshots of the student's grid decide which call is
+//! to blame. `replay` takes the snapshots, `reader` learns how to decode them, and `judge` checks
+//! them call by call. `experiments` looks for causes that no snapshot shows, and `charges` removes
+//! duplicate faults. `other_edition` detects a class that was written for another edition.
 
 mod charges;
 mod example;

@@ -1,4 +1,4 @@
-//! Tells whether a class implements a built-in edition instead of the one that was set.
+//! Detects a class that implements a different built-in edition from the assigned one.
 
 use std::collections::BTreeMap;
 
@@ -8,13 +8,16 @@ use crate::grading::fboard::model::{Expected, Rule, Script, Step, follow};
 use crate::grading::fboard::scripts::get_core_checks;
 use crate::grading::{Answer, Purpose, Subject};
 
-/// How many calls on which two editions differ are tried under each rule.
+/// For each rule, how many calls to try whose right answer differs between the two editions.
 const PROBES: usize = 5;
 
-/// The built-in edition whose start the class has, and whose answers it gives where the two differ.
+/// Returns the built-in edition that the class implements instead of the assigned one, if any. The
+/// class must have that edition's start position, and give that edition's answers where the two
+/// editions differ.
 ///
-/// Say the edition that was set is `row7` with one more step for an o, and another goal. A class
-/// that lacks the step but has the new goal has a fault. One that has neither implements `row7`.
+/// Say the assigned edition is `row7` with an extra direction for o and a different goal. A class
+/// that lacks the extra direction but has the new goal just has a fault. A class that has neither
+/// implements `row7`.
 pub fn detect_other_edition(
     replayer: &mut Replayer<impl Subject>,
     edition: &'static Edition,
@@ -34,12 +37,14 @@ pub fn detect_other_edition(
     })
 }
 
-/// Whether two starts differ too much for one to be a slip for the other.
+/// Whether two start positions are too different for a typo to explain: x is on a different square,
+/// and no o is on the same square.
 pub fn is_unrelated(one: Position, other: Position) -> bool {
     one.x() != other.x() && (one.o() & other.o()).is_empty()
 }
 
-/// Scripts from `start` that end in the first call on which its edition and `edition` differ.
+/// Finds scripts whose last call has a different right answer in `edition` than in the edition of
+/// `start`, and groups them by rule.
 fn find_differing_scripts(
     start: Position,
     edition: &'static Edition,

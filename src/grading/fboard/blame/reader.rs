@@ -1,4 +1,4 @@
-//! What has to be known of a class before its snapshots can be read.
+//! Learns how a student's class stores its board, so that its snapshots can be decoded.
 
 use super::legend::{Grid, Legend, Opening};
 use super::replay::{CallRecord, Replayer, Snapshot};
@@ -7,23 +7,26 @@ use crate::grading::fboard::model::{Action, Call, Script, wrap_around};
 use crate::grading::{Answer, Purpose, Subject};
 use crate::square::{Coordinates, Square, SquareSet};
 
-/// What a class's new board is like.
+/// The start position that the student's class actually has, as far as it can be observed.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Start {
-    /// Its grid, if that can be read.
+    /// The grid of a new board, if the grid can be read.
     pub grid: Option<Grid>,
-    /// The square that x moves from, if its first moves tell.
+    /// The square that x moves from on a new board, if that can be inferred from the moves that
+    /// `move_x` accepts.
     pub x_moves_from: Option<Square>,
 }
 
 impl Start {
-    /// Whether it is like `start`, as far as is known, for a class that should begin at `right`.
+    /// Whether the observed start could be the position `start`. If the square of x was not
+    /// observed, it is taken from `right`, the assigned edition's start.
     pub(crate) fn could_be(self, start: Position, right: Position) -> bool {
         self.x_moves_from.unwrap_or(right.x()) == start.x()
             && self.grid.is_none_or(|grid| grid.o == start.o())
     }
 
-    /// The position to grade the other rules from, if it is one that games can be played from.
+    /// The observed start as a position from which to grade the other rules. `None` if no game can
+    /// be played from it, for example because the grid has two x.
     pub(crate) fn position(self, edition: &'static Edition) -> Option<Position> {
         let right = Position::start(edition);
         let grid = self.grid.unwrap_or(right.into());
@@ -35,23 +38,29 @@ impl Start {
     }
 }
 
-/// How to read one class.
+/// Decodes the snapshots of one student's class, and records how that class behaves on its first
+/// moves.
 #[derive(Default)]
 pub struct SnapshotReader {
-    /// It has none if it has no grid, or one that its moves leave alone.
+    /// How to decode the grid. `None` if the class has no grid, or if its moves never change the
+    /// grid.
     legend: Option<Legend>,
-    /// What the state of a new board is called. Whatever that is, it stands for "unfinished".
+    /// What `get_game_state` returns on a new board. That answer is taken to mean "unfinished",
+    /// whatever its value.
     pub new_state: Option<Answer>,
-    /// By side: what its method answers when it makes its first move.
+    /// For each side (x, then o): what its move method returned for its first successful move.
     pub success_answer: [Option<Answer>; 2],
-    /// By side: whether that move leaves a marker behind.
+    /// For each side (x, then o): whether its first move failed to clear the source square on the
+    /// grid.
     pub leaves_trail: [bool; 2],
-    /// Whether x moves from the wrong square after that move.
+    /// Whether the class loses track of x: after the first `move_x`, the next move starts from the
+    /// wrong square.
     pub loses_x: bool,
     pub start: Start,
 }
 
-/// Makes `setup`, and then each step that either side might have, each on a board of its own.
+/// Tries `move_x` to every square, and `move_o` along every diagonal step from every square. Each
+/// move runs on a new board, after the calls in `setup`.
 fn try_all(
     replayer: &mut Replayer<impl Subject>,
     setup: &[Call],
@@ -63,7 +72,7 @@ fn try_all(
     };
     let mut tried = Vec::new();
     for mut moves in [x_moves.collect::<Vec<_>>(), Square::all().flat_map(steps).collect()] {
-        // The legal ones come first, in case another takes the process down.
+        // Try the legal moves first, in case an illegal move kills the worker.
         moves.sort_by_key(|&mv| position.check(mv.into()).is_err());
         let attempts: Vec<_> = moves.iter().map(|&mv| mv.into()).collect();
         tried.extend(moves.into_iter().zip(replayer.try_each(setup, &attempts)));
@@ -77,8 +86,9 @@ fn to_opening(&(mv, seen): &(Move, CallRecord)) -> Option<Opening> {
 }
 
 impl SnapshotReader {
-    /// Learns from a new board, and from what the first two moves do to one. One is not enough if
-    /// the class takes turns, or if the start is symmetrical.
+    /// Learns to decode a class's snapshots, from a new board and from the effects of the first two
+    /// moves. One move is not enough if the class makes the sides take turns, or if the start
+    /// position is symmetrical.
     pub fn learn(replayer: &mut Replayer<impl Subject>, start: Position) -> Self {
         let new_board: Script = vec![Action::New.into()];
         let Some(new) = replayer.watch(&new_board, Purpose::Required).pop().map(|seen| seen.after)
@@ -135,7 +145,7 @@ impl SnapshotReader {
         self.legend.as_ref()?.read(snapshot)
     }
 
-    /// The squares on which a snapshot is not as `position` is.
+    /// Returns the damaged squares: those where the snapshot's grid differs from `position`.
     pub fn find_damage(&self, snapshot: &Snapshot, position: Position) -> SquareSet {
         let both = self.legend.as_ref().zip(self.grid(snapshot));
         both.map_or(SquareSet::EMPTY, |(legend, grid)| legend.find_damage(grid, position))
@@ -145,19 +155,22 @@ impl SnapshotReader {
         self.legend.as_ref().is_some_and(|legend| legend.is_visible(side))
     }
 
-    /// Whether a call put a piece of `side` on a square, if the grid can tell.
+    /// Whether a call put a piece of `side` on the square `to`. `None` if the grid cannot be read
+    /// or does not store that side.
     pub fn has_arrived(&self, side: Side, to: Coordinates, seen: &CallRecord) -> Option<bool> {
         let grid = self.grid(&seen.after).filter(|_| self.is_visible(side))?;
         let is_there = !((grid.of(side) | grid.unknown) & wrap_around(to)).is_empty();
         Some(is_there && seen.after.cells != seen.before.cells)
     }
 
-    /// Whether the grid shows a square empty after a call.
+    /// Whether the square `from` is empty on the student's grid after a call.
     pub fn has_left(&self, from: Coordinates, seen: &CallRecord) -> bool {
         self.grid(&seen.after).is_some_and(|grid| (grid.occupied() & wrap_around(from)).is_empty())
     }
 
-    /// Whether a call moved a piece, whatever it answered. Without a grid, the answer has to do.
+    /// Whether a call moved a piece, judged by a change in the grid. If the grid does not store
+    /// that side, a True or False answer is trusted, and otherwise any change of data counts as a
+    /// move.
     pub fn has_moved(&self, side: Side, seen: &CallRecord) -> bool {
         match seen.answer {
             _ if self.is_visible(side) => seen.after.cells != seen.before.cells,
@@ -166,7 +179,8 @@ impl SnapshotReader {
         }
     }
 
-    /// Whether after `setup`, x moves from another square than it has in `position`.
+    /// Whether the class has lost track of x: after the calls in `setup`, x moves from a different
+    /// square than its square in `position`.
     pub fn has_lost_x(
         &self,
         replayer: &mut Replayer<impl Subject>,
@@ -176,10 +190,12 @@ impl SnapshotReader {
         self.find_x(replayer, setup, position).is_some_and(|from| from != position.x())
     }
 
-    /// The square that x moves from after `setup`, if its moves tell.
+    /// Infers the square that x moves from after the calls in `setup`, by trying `move_x` to every
+    /// square. Returns `None` if the accepted moves fit no square.
     ///
-    /// Most classes keep the place of x beside the grid, where no snapshot can judge it. If after
-    /// `move_x(1, 4)` the only move that x makes is to (1, 2), it still moves from (0, 3).
+    /// Most classes store the square of x outside the grid, where a snapshot cannot check it. For
+    /// example, if after `move_x(1, 4)` the only accepted move is to (1, 2), then x still moves
+    /// from (0, 3).
     fn find_x(
         &self,
         replayer: &mut Replayer<impl Subject>,

@@ -1,19 +1,20 @@
-//! Runs calls again, with a snapshot of the board after each.
+//! Replays scripts, and takes a snapshot of the board after each call.
 
 use crate::fboard::Attempt;
 use crate::grading::fboard::model::{Action, BOARDS, Call, requests};
 use crate::grading::subject::Confirmation;
 use crate::grading::{Answer, Confirmations, LOAD, Operation, Purpose, Request, Subject};
 
-/// The answers that make one snapshot: eight rows, and the other data.
+/// The number of answers in one snapshot: eight rows of the grid, and a hash of the other data.
 const PARTS: usize = 9;
 
 /// A board's data at one moment.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Snapshot {
-    /// The markers in its grid, if it has one, by the class's own two indices.
+    /// The cell values of the board's grid, if it has a grid. They are indexed as the student's
+    /// class indexes them, which may be transposed or flipped.
     pub cells: Option<[[u8; 8]; 8]>,
-    /// A digest of all its other data.
+    /// A hash of all the board's data other than the grid.
     rest: Option<Answer>,
 }
 
@@ -25,7 +26,7 @@ impl Snapshot {
     }
 }
 
-/// What one call answered, and its board before and after.
+/// One call's answer, with snapshots of its board before and after the call.
 #[derive(Clone, Copy, Debug)]
 pub struct CallRecord {
     pub answer: Answer,
@@ -42,7 +43,8 @@ pub fn request_with_snapshots(script: &[Call]) -> impl Iterator<Item = Request> 
     script.iter().flat_map(|&call| std::iter::once(call.request()).chain(request_snapshot(call)))
 }
 
-/// Reads the answers to [`watched`], as far as they go.
+/// Decodes the answers to [`request_with_snapshots`] into one record for each call. Stops early if
+/// the answers do.
 pub fn read_transcript(script: &[Call], answers: &[Answer]) -> Vec<CallRecord> {
     let mut snapshots = [Snapshot::default(); BOARDS];
     let read = |(call, answers): (&Call, &[Answer])| {
@@ -56,12 +58,15 @@ pub fn read_transcript(script: &[Call], answers: &[Answer]) -> Vec<CallRecord> {
     script.iter().zip(answers.chunks(1 + PARTS)).map_while(read).collect()
 }
 
-/// Runs one script at a time, each on code that no earlier script has changed.
+/// Runs one script at a time. Before each script, the student's code is reloaded if an earlier
+/// script changed its shared data.
 pub struct Replayer<'a, S: Subject> {
     pub subject: &'a mut S,
-    /// Whether a used process has misled us, so that we reload the code even if it looks unchanged.
+    /// Whether to reload the student's code before every script, even if its shared data looks
+    /// unchanged. Set after a reused worker gives a flaky answer.
     pub always_reloads: bool,
-    /// Whether the limit by the clock has cut a script short, so that its result means nothing.
+    /// Whether the hard limit on wall-clock time has stopped a script, so that the script's result
+    /// cannot be used.
     pub hit_clock_limit: bool,
     confirmations: Confirmations<S::CallResult>,
 }
@@ -76,14 +81,15 @@ impl<'a, S: Subject> Replayer<'a, S> {
         }
     }
 
-    /// Runs a script in a new process.
+    /// Runs a script in a new worker, or returns the cached result of doing so.
     pub fn confirm(&mut self, script: &[Call]) -> &Confirmation<S::CallResult> {
         let confirmation = self.confirmations.confirm(self.subject, requests(script).collect());
         self.hit_clock_limit |= confirmation.hit_clock_limit;
         confirmation
     }
 
-    /// The request that undoes what earlier scripts have done.
+    /// The request that resets the student's code, so that earlier scripts cannot affect the next
+    /// one.
     pub fn load_request(&self) -> Request {
         if self.always_reloads { Operation::Reload.on(0, [0; 4]) } else { LOAD }
     }
@@ -95,7 +101,8 @@ impl<'a, S: Subject> Replayer<'a, S> {
         answers
     }
 
-    /// The answer to the last call, if the script gets that far.
+    /// Runs a script without snapshots. Returns the answer to its last call, or `None` if the
+    /// script stopped before that call.
     pub fn run_for_last_answer(&mut self, script: &[Call], purpose: Purpose) -> Option<Answer> {
         self.run(requests(script), purpose).get(script.len().checked_sub(1)?).copied()
     }
@@ -104,8 +111,8 @@ impl<'a, S: Subject> Replayer<'a, S> {
         read_transcript(script, &self.run(request_with_snapshots(script), purpose))
     }
 
-    /// Tries each attempt on a board of its own, after the calls of `setup`. The list ends early if
-    /// one takes the process down.
+    /// Tries each move in `attempts` on a new board, after the calls in `setup`. The result ends
+    /// early if a call kills the worker.
     pub fn try_each(&mut self, setup: &[Call], attempts: &[Attempt]) -> Vec<CallRecord> {
         let Some((&last, earlier)) = setup.split_last() else { return Vec::new() };
         let ends = |&attempt| [last, Action::Move(attempt).into()];

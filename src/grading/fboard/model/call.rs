@@ -3,10 +3,10 @@
 use crate::fboard::{Attempt, Side};
 use crate::grading::{Operation, Request};
 
-/// How many boards a script may keep alive.
+/// The maximum number of boards that a script may use at the same time.
 pub const BOARDS: usize = 4;
 
-/// What the assignment lets us call.
+/// The constructor and the methods that the assignment requires of `FBoard`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Method {
     /// `FBoard()`.
@@ -18,7 +18,7 @@ pub enum Method {
 }
 
 impl Method {
-    /// The name in Python.
+    /// The method's name in the Python version of the assignment.
     pub fn name(self) -> &'static str {
         match self {
             Self::New => "FBoard",
@@ -37,12 +37,12 @@ pub enum Action {
     State,
 }
 
-/// An action on one of the live boards.
+/// A call of a constructor or method on one of a script's boards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Call {
-    /// Which board, from 0.
+    /// The slot of the board that receives the call, counted from 0.
     pub board: u8,
-    /// What to do with it.
+    /// The method to call on the board, with its arguments.
     pub action: Action,
 }
 
@@ -60,7 +60,7 @@ impl Call {
         usize::from(self.board) % BOARDS
     }
 
-    /// The call as a worker receives it.
+    /// Encodes the call as a request for a worker.
     pub fn request(self) -> Request {
         let board = i8::from_ne_bytes([self.board]);
         match self.action {
@@ -80,7 +80,7 @@ impl From<Action> for Call {
     }
 }
 
-/// Calls in order. Each board's first is [`Action::New`].
+/// A list of calls. The first call on each board is its constructor, [`Action::New`].
 pub type Script = Vec<Call>;
 
 /// Whether all of the calls are on the first board.
@@ -88,7 +88,7 @@ pub fn is_on_one_board(script: &[Call]) -> bool {
     script.iter().all(|call| call.board == 0)
 }
 
-/// The calls as a worker receives them.
+/// Encodes a script's calls as requests for a worker.
 pub fn requests(script: &[Call]) -> impl Iterator<Item = Request> {
     script.iter().map(|call| call.request())
 }

@@ -1,4 +1,5 @@
-//! The calls, what a correct board does on each, and the rule that this tests.
+//! The reference model of `FBoard`: the possible calls, what a correct board does on each call, and
+//! which rule each call tests.
 
 mod call;
 mod rule;

@@ -2,7 +2,8 @@
 
 use crate::fboard::{Refusal, Side, State};
 
-/// The parts of the assignment that calls can test. The Python package words and weighs them.
+/// The rules of `FBoard` that calls can test. Their descriptions and points are in the Python
+/// package.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[expect(missing_docs, reason = "`boardwork rules` describes them")]
 pub enum Rule {
@@ -41,7 +42,7 @@ impl Rule {
         Self::Independent,
     ];
 
-    /// What users call the rule.
+    /// The rule's name in reports and edition files, such as `x-moves`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Start => "start",
@@ -82,7 +83,7 @@ impl Rule {
     }
 }
 
-/// Some of the rules.
+/// A set of rules, stored as a bit mask.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RuleSet(u16);
 

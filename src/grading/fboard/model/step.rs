@@ -1,4 +1,4 @@
-//! One call as a correct board sees it: what should happen, and which rule that tests.
+//! Simulates calls on a correct board, to find what each call should do and which rule it tests.
 
 use super::{Action, BOARDS, Call, Method, Rule, RuleSet};
 use crate::fboard::{Attempt, DIAGONALS, Move, Position, Refusal, Side, State};
@@ -8,13 +8,13 @@ use crate::square::{Coordinates, Square, SquareSet};
 /// What a correct class does on a call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Expected {
-    /// It makes a board.
+    /// The constructor should create a board.
     Board,
-    /// It makes this move.
+    /// The call should make this legal move.
     Move(Move),
-    /// It refuses, for this reason.
+    /// The call should refuse an illegal move, for this reason.
     Refusal(Refusal),
-    /// It reports this state.
+    /// The call should return this game state.
     State(State),
 }
 
@@ -30,11 +30,13 @@ impl Expected {
     }
 }
 
-/// A correct board, with as much of its past as a typical fault depends on.
+/// A correct board: the position, and the history that typical faults depend on, which is the last
+/// move and the squares that pieces have left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Board {
     pub position: Position,
-    /// By side: the squares that it was the last to leave.
+    /// For each side (x, then o): the empty squares that a piece of that side was the last to
+    /// occupy.
     pub left: [SquareSet; 2],
     pub last_move: Option<Move>,
 }
@@ -54,7 +56,8 @@ impl Board {
         self.last_move.map(|mv| mv.side)
     }
 
-    /// By side: whether it has left one of these squares, and so may not have cleared it.
+    /// For each side (x, then o): whether a piece of that side has moved off one of `squares`. A
+    /// faulty class may have forgotten to clear such a square.
     pub fn trail(self, squares: SquareSet) -> [bool; 2] {
         self.left.map(|left| !(left & squares).is_empty())
     }
@@ -72,7 +75,8 @@ impl Board {
     }
 }
 
-/// What a correct class, whose boards begin at `start`, does at each call.
+/// Simulates a script on correct boards that begin at `start`. Yields each call with its expected
+/// result.
 pub fn follow(start: Position, script: &[Call]) -> impl Iterator<Item = Step> {
     let mut boards = [Board::new(start); BOARDS];
     script.iter().map(move |&call| {
@@ -88,12 +92,13 @@ pub fn follow(start: Position, script: &[Call]) -> impl Iterator<Item = Step> {
     })
 }
 
-/// The square that a negative index, or `% 8`, takes these coordinates for.
+/// The square that these coordinates wrap to under Python's negative indexing or `% 8`. For
+/// example, (-1, 8) wraps to (7, 0).
 pub fn wrap_around((row, column): Coordinates) -> SquareSet {
     SquareSet::of(&[(row.rem_euclid(8), column.rem_euclid(8))])
 }
 
-/// A call, the correct board just before it, and what that board does.
+/// One simulated call: the call, the correct board just before the call, and the expected result.
 #[derive(Clone, Copy, Debug)]
 pub struct Step {
     pub call: Call,
@@ -101,19 +106,23 @@ pub struct Step {
     pub expected: Expected,
 }
 
-/// A sort of illegal move. A class that gets one of a sort wrong tends to get them all wrong.
+/// A group of similar illegal moves. A class that gets one move in a category wrong tends to get
+/// all of them wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct IllegalMoveCategory {
     side: Side,
     rule: Rule,
     other_reasons: RuleSet,
-    /// For each coordinate: 0 on the board, ±1 just past an edge and ±2 further out.
+    /// For the row and column of the move's source and target: 0 if on the board, ±1 if just past
+    /// an edge, and ±2 if further out.
     edges: [i8; 4],
-    /// Only a move with a single reason for refusal is told apart by these.
+    /// The move's row and column offsets, the pieces on its source and target, and which sides have
+    /// moved off those squares before. Set only if the move is illegal for exactly one reason.
     details: Option<(Coordinates, [Option<Side>; 2], [bool; 2])>,
 }
 
-/// What a call is about: a method, a rule, and whether later calls depend on it.
+/// A group of similar calls: the method, the rule that the call tests, and whether the call should
+/// change the board's state.
 pub type CallCategory = (Method, Rule, bool);
 
 impl Step {
@@ -121,7 +130,8 @@ impl Step {
         (self.call.method(), self.rule(), self.changes_state())
     }
 
-    /// Whether later calls depend on this one.
+    /// Whether the call creates a board or makes a legal move. Later calls in the script depend on
+    /// such a call.
     pub fn changes_state(self) -> bool {
         matches!(self.expected, Expected::Board | Expected::Move(_))
     }
@@ -144,7 +154,8 @@ impl Step {
         match (self.expected, self.call.method()) {
             (Expected::Move(mv), _) => win.unwrap_or(Rule::Moves(mv.side)),
             (Expected::Refusal(why), Method::Move(side)) => Rule::for_refusal(why, side),
-            // Once a move is made, most of the work of the state is the test for a trap.
+            // After the first move, the main job of `get_game_state` is to test whether x is
+            // trapped. So an unfinished game tests the rule `o-wins`.
             (Expected::State(_), _) if self.board.last_move.is_some() => {
                 win.unwrap_or(Rule::Wins(Side::O))
             }
@@ -153,7 +164,7 @@ impl Step {
         }
     }
 
-    /// Where a move, legal or not, would go from and to.
+    /// The source and target coordinates of a move, legal or not. `None` if the call is not a move.
     pub fn ends(self) -> Option<[Coordinates; 2]> {
         match self.call.action {
             Action::Move(Attempt::X(to)) => Some([self.board.position.x().coordinates(), to]),
@@ -162,8 +173,9 @@ impl Step {
         }
     }
 
-    /// The rules, besides [`Step::rule`], that an illegal move breaks. `move_x(8, 0)` on a new board
-    /// goes off the board, but is also no diagonal step, and a class may refuse it for either.
+    /// The rules that an illegal move breaks besides [`Step::rule`]. For example, `move_x(8, 0)` on
+    /// a new board goes off the board and is also not a diagonal step, so a class may refuse it for
+    /// either reason.
     pub fn other_reasons(self) -> RuleSet {
         let (Expected::Refusal(_), Method::Move(side), Some([from, to])) =
             (self.expected, self.call.method(), self.ends())
@@ -183,7 +195,8 @@ impl Step {
         applying.map(|(rule, _)| rule).collect()
     }
 
-    /// The squares that a move is about, or for the state those of x and its ways out.
+    /// The squares that the call's answer depends on. For a move, these are its source and target.
+    /// For `get_game_state`, they are the square of x and its diagonal neighbours.
     pub fn squares(self) -> SquareSet {
         let position = self.board.position;
         match self.ends() {
@@ -192,12 +205,13 @@ impl Step {
         }
     }
 
-    /// [`Board::trail`] for [`Step::squares`].
+    /// For each side (x, then o): whether a piece of that side has earlier moved off one of the
+    /// squares that this call depends on ([`Step::squares`]).
     pub fn trail(self) -> [bool; 2] {
         self.board.trail(self.squares())
     }
 
-    /// The sort of an illegal move.
+    /// The category of the call if it is an illegal move, and otherwise `None`.
     pub fn illegal_move_category(self) -> Option<IllegalMoveCategory> {
         let (Expected::Refusal(_), Method::Move(side), Some([from, to])) =
             (self.expected, self.call.method(), self.ends())
@@ -212,7 +226,8 @@ impl Step {
             let is_near = rows.unsigned_abs().max(columns.unsigned_abs()) <= 2;
             let shape =
                 if is_near { (rows, columns) } else { (3 * rows.signum(), 3 * columns.signum()) };
-            // The trail matters where a piece's presence is the reason.
+            // A diagonal step is refused because a piece is or is not on a square. Only then does
+            // it matter whether a piece has left the square, which the class may not have cleared.
             let trail = if DIAGONALS.contains(&shape) { self.trail() } else { [false; 2] };
             (shape, pieces, trail)
         });

@@ -1,11 +1,11 @@
-//! The core, with its right answers.
+//! Exports the core checks with their right answers, for the search for hints.
 
 use super::{drop_state_checks, get_core_checks};
 use crate::fboard::{Edition, Position};
 use crate::grading::fboard::model::{Expected, Step, follow, requests};
 use crate::grading::outcome::Check;
 
-/// Each script of an edition's core.
+/// Lists each script of an edition's core checks, with its right answers.
 pub fn list_checks(edition: &'static Edition) -> Vec<Check> {
     let start = Position::start(edition);
     let check = |script: &Vec<_>| {

@@ -1,7 +1,8 @@
-//! The core: a few hundred short scripts that between them try every rule. It always runs in full.
+//! Generates the core checks: a few hundred short scripts that together try every rule. They always
+//! run in full.
 //!
-//! Each script goes by a short route to one thing that no earlier script has tried, and tries only
-//! that. So one fault seldom hides another.
+//! Each script takes a short route to one situation that no earlier script has tested, and tests
+//! only that situation. So one fault seldom hides another.
 
 use std::sync::Arc;
 
@@ -16,32 +17,39 @@ use crate::grading::fboard::model::{
 };
 use crate::square::{Coordinates, Square, SquareSet};
 
-/// A reason to write a script. Each is followed up only the first time that it is met.
+/// A situation that the core checks should cover. A script is written only the first time that each
+/// situation comes up.
 #[derive(PartialEq, Eq, Hash)]
 enum Topic {
     Move(Move),
-    /// A side and a direction, after that side, onto a square that those sides have left.
+    /// A legal move in its context: the side, the direction, the side that moved last, and which
+    /// sides have moved off the target square before.
     MoveInContext(Side, Coordinates, Option<Side>, [bool; 2]),
-    /// A move that needs the last one to have been made: the direction of that, and the side of this.
+    /// A move that depends on the previous move, because it moves the same piece or enters the
+    /// square just left. Holds the previous move's side and direction, and this move's side.
     DependentMove(Side, Coordinates, Side),
-    /// An o move that leaves x no way out or just this one, with x on this square.
+    /// An o move that leaves x at most one legal move. Holds the square of x, and a bit mask of its
+    /// free neighbours.
     Trap(Square, usize),
-    /// A place to look for new sorts of illegal move: round a piece of this side.
+    /// The surroundings of one piece. Illegal moves are tried once for each distinct surroundings.
     Place {
         side: Side,
-        /// How near the piece is to each edge.
+        /// The piece's row and column, with the middle values 2 to 5 treated as the same.
         edges: Coordinates,
-        /// By side: the pattern of its pieces round this one.
+        /// For each side (x, then o): a bit mask of the diagonal neighbours that hold its pieces.
         neighbours: [usize; 2],
         has_moved: bool,
-        /// By side: whether its moves can be tried now.
+        /// For each side (x, then o): whether it may move now. A side may not if the class wrongly
+        /// makes the sides take turns.
         turns: [bool; 2],
     },
-    /// A sort of illegal move, and whether it is onto an x that has never moved.
+    /// A category of illegal move, and whether the move is onto an occupied square before x has
+    /// ever moved.
     Refusal(IllegalMoveCategory, bool),
-    /// A side's move in a game that has been won so.
+    /// A move by this side after the game has ended in this state.
     AfterWin(State, Side),
-    /// Two boards, on one of which this side makes a move that ends in this state.
+    /// A test that two boards are independent, in which this side makes a move that leads to this
+    /// game state.
     TwoBoards(Side, State),
 }
 
@@ -53,7 +61,8 @@ struct Writer<'a> {
     scripts: Vec<Script>,
 }
 
-/// The core for boards that begin at `start`, the shortest scripts first.
+/// Generates the core checks for boards that begin at `start`, the shortest scripts first. The
+/// scripts avoid the moves in `obstacles`.
 pub fn build_core_checks(start: Position, obstacles: &Obstacles) -> Vec<Script> {
     let landmarks = &Landmarks::new(start, obstacles);
     let scripts = vec![GameScript::new(start).ask().script.clone()];
@@ -68,15 +77,16 @@ pub fn build_core_checks(start: Position, obstacles: &Obstacles) -> Vec<Script> 
     writer.scripts
 }
 
-/// The core for a class with the right start and no obstacles, made on first use.
+/// Returns an edition's default core checks, which assume a correct start position and avoid no
+/// moves. They are generated on first use and cached.
 pub fn get_core_checks(edition: &'static Edition) -> Arc<Vec<Script>> {
     static CORES: Cache<Vec<Script>> = Cache::new();
     CORES
         .get_or_make(edition, || build_core_checks(Position::start(edition), &Obstacles::default()))
 }
 
-/// A script of the core, less each look at the state between two legal moves. Those are only there
-/// to tell where a faulty class goes wrong.
+/// Removes each `get_game_state` call between two legal moves from a script. Those calls are needed
+/// only to locate the call at which a faulty class goes wrong.
 pub fn drop_state_checks(start: Position, script: &[Call]) -> Script {
     let is_move: Vec<_> =
         follow(start, script).map(|step| matches!(step.expected, Expected::Move(_))).collect();
@@ -136,7 +146,8 @@ impl Writer<'_> {
         }
     }
 
-    /// The same game on a second board, made after the first has been played on, and then before.
+    /// Writes two scripts that play the same game on two boards. In one script, the second board is
+    /// created after the first game is played. In the other, the boards' calls are interleaved.
     fn write_two_boards(&mut self, game: &GameScript) {
         let first = game.script.iter().copied();
         let second = first.clone().map(|call| Call { board: 1, ..call });
@@ -152,7 +163,8 @@ impl Writer<'_> {
         self.scripts.push(first.zip(second).flat_map(<[_; 2]>::from).collect());
     }
 
-    /// A move that would be legal but for the win, with and without a look at the state before it.
+    /// Writes scripts that try a move after the game is won, where the move would otherwise be
+    /// legal. Each move is tried with and without calls of `get_game_state`.
     fn write_after_win(&mut self, number: usize, winning: Move, board: Board) {
         let position = board.position;
         for side in Side::BOTH.into_iter().filter(|&side| self.obstacles.allows_turn(board, side)) {
@@ -199,7 +211,8 @@ impl Writer<'_> {
                         self.met.insert(Topic::Refusal(category, is_onto_start))
                     })
                 {
-                    // The piece then makes a legal move, to show that the refusal changed nothing.
+                    // After the illegal move, the same piece makes a legal move, to check that the
+                    // refusal changed nothing.
                     let next_move = self.list_allowed_moves(board).find(|mv| mv.from == piece);
                     let mut game = self.reach(number);
                     game.refuse([attempt]).play_all(next_move);
@@ -209,7 +222,9 @@ impl Writer<'_> {
         }
     }
 
-    /// Those near a piece, and from the square that it has just left. Near the start, the far ones too.
+    /// Lists the illegal moves to try for a piece: moves to nearby squares, and `move_o` from the
+    /// square that the piece has just left. Close to the start position, distant squares are
+    /// included too.
     fn list_illegal_moves(&self, board: Board, piece: Square) -> Vec<Attempt> {
         let mut game = GameScript::new(board.position);
         game.refuse_nearby(piece);

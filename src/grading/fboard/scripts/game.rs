@@ -1,4 +1,4 @@
-//! Writes the script of one game: legal moves, and the illegal ones worth trying on the way.
+//! Builds the script of one game, from legal moves and the illegal moves worth trying between them.
 
 use std::ops::RangeInclusive;
 
@@ -6,7 +6,7 @@ use crate::fboard::{Attempt, DIAGONALS, Move, Position, Side, State};
 use crate::grading::fboard::model::{Action, Call, Script};
 use crate::square::{Coordinates, Square, SquareSet};
 
-/// A script for one board, and the position that it has reached.
+/// A script under construction for one board, and the position that a correct board has after it.
 #[derive(Clone)]
 pub struct GameScript {
     pub position: Position,
@@ -21,7 +21,7 @@ fn list_steps_from((row, column): Coordinates) -> [Coordinates; 4] {
     DIAGONALS.map(|(rows, columns)| (row + rows, column + columns))
 }
 
-/// The coordinates that a negative index, or `% 8`, would take for `square`.
+/// Lists off-board coordinates that wrap to the given square under negative indexing or `% 8`.
 fn list_wraparounds((row, column): Coordinates) -> [Coordinates; 5] {
     [(-8, 0), (0, -8), (-8, -8), (8, 0), (0, 8)]
         .map(|(rows, columns)| (row + rows, column + columns))
@@ -32,7 +32,7 @@ impl GameScript {
         Self { position, script: vec![Action::New.into()] }
     }
 
-    /// Makes a legal move and asks for the state.
+    /// Appends a legal move, followed by `get_game_state`.
     pub fn play(&mut self, mv: Move) -> &mut Self {
         self.position = self.position.after(mv);
         self.script.push(Action::Move(mv.into()).into());
@@ -43,7 +43,8 @@ impl GameScript {
         moves.into_iter().fold(self, Self::play)
     }
 
-    /// Makes moves that are only the way to somewhere, and so asks nothing.
+    /// Appends legal moves without `get_game_state` calls, for a route that only sets up a
+    /// position.
     pub fn pass(&mut self, route: impl IntoIterator<Item = Move>) -> &mut Self {
         for mv in route {
             self.position = self.position.after(mv);
@@ -57,7 +58,7 @@ impl GameScript {
         self
     }
 
-    /// Tries those of `attempts` that are illegal.
+    /// Appends the illegal moves among `attempts`, and skips the legal ones.
     pub fn refuse(&mut self, attempts: impl IntoIterator<Item = Attempt>) -> &mut Self {
         let position = self.position;
         let illegal = attempts.into_iter().filter(|&attempt| position.check(attempt).is_err());
@@ -65,7 +66,7 @@ impl GameScript {
         self
     }
 
-    /// Tries to move the piece on `from` to each of `targets` that it may not move to.
+    /// Appends a move of the piece on `from` to each of `targets` for which that move is illegal.
     fn refuse_from(
         &mut self,
         from: Square,
@@ -76,14 +77,15 @@ impl GameScript {
         self.refuse(targets.into_iter().map(attempt))
     }
 
-    /// Tries the illegal moves within two squares of a piece. For x, it offers its square to
-    /// `move_o` too.
+    /// Appends a piece's illegal moves to the squares up to two away. If the piece is x, also
+    /// appends `move_o` calls that try to move x.
     pub fn refuse_around(&mut self, piece: Square) -> &mut Self {
         self.refuse_from(piece, list_area(-2..=2).map(|step| piece.offset(step)));
         if piece == self.position.x() { self.refuse_o_from(piece.coordinates()) } else { self }
     }
 
-    /// Tries those, and the ones that would wrap round.
+    /// Appends a piece's illegal moves to nearby squares, and moves with off-board coordinates that
+    /// would be diagonal steps if the indices wrapped around.
     pub fn refuse_nearby(&mut self, piece: Square) -> &mut Self {
         let here = piece.coordinates();
         self.refuse_around(piece);
@@ -93,7 +95,8 @@ impl GameScript {
         }))
     }
 
-    /// Tries every illegal target for a piece, and every illegal source, to well past each edge.
+    /// Appends a piece's moves to every illegal target, and `move_o` from every illegal source,
+    /// including coordinates far off the board.
     pub fn refuse_everything(&mut self, piece: Square) -> &mut Self {
         let (row, column) = piece.coordinates();
         let far = [-100, 16, 100].map(|far| [(far, column + 1), (row - 1, far), (far, far)]);
@@ -102,7 +105,7 @@ impl GameScript {
         list_area(-2..=9).chain(far).fold(self, Self::refuse_o_from)
     }
 
-    /// Tries each illegal diagonal step of an o from these coordinates.
+    /// Appends each illegal `move_o` that is one diagonal step from `from`.
     pub fn refuse_o_from(&mut self, from: Coordinates) -> &mut Self {
         self.refuse(list_steps_from(from).map(|to| Attempt::O(from, to)))
     }
@@ -115,7 +118,8 @@ impl GameScript {
         })
     }
 
-    /// If the game is won, tries each move that would otherwise be legal, and each step of x.
+    /// If the game is won, appends moves that must now be refused: each o move that would otherwise
+    /// be legal, and each diagonal step of x.
     pub fn refuse_after_the_end(&mut self) -> &mut Self {
         let position = self.position;
         if position.state() != State::Unfinished {
@@ -132,8 +136,9 @@ impl GameScript {
         self
     }
 
-    /// Checks all of the board from outside: no o stands on an empty square, x can enter every
-    /// square that it should, pieces block each other, and each o can still move.
+    /// Appends calls that check the whole board through its methods alone: no o can be moved from
+    /// an empty square, x can enter every square that it should, pieces block each other, and each
+    /// o can still move.
     pub fn audit(&mut self) -> &mut Self {
         let position = self.position;
         if position.state() == State::Unfinished {
@@ -149,7 +154,8 @@ impl GameScript {
         self.refuse_after_the_end()
     }
 
-    /// Walks x to each square that it can reach without passing `visited`, and back.
+    /// Appends a depth-first walk of x over every square that it can reach without entering
+    /// `visited`. The walk ends where it began.
     fn explore(&mut self, visited: &mut SquareSet) {
         let (position, x) = (self.position, self.position.x());
         for o in (position.edition().x_reach(x) & position.o()).iter() {

@@ -1,4 +1,5 @@
-//! Short routes to each local arrangement of the pieces, from any start and round any obstacles.
+//! Finds short move sequences that reach each local arrangement of the pieces. Works from any start
+//! position, and avoids moves that the student's class gets wrong.
 
 use fastrand::Rng;
 
@@ -8,20 +9,22 @@ use crate::fboard::{DIAGONALS, Move, Position, State, index};
 use crate::grading::fboard::model::Board;
 use crate::square::{Square, SquareSet};
 
-/// Which of the four neighbours of `square` are in `set`, as a number below 16.
+/// Returns a 4-bit mask of which diagonal neighbours of `square` are in `set`.
 pub fn encode_neighbours(square: Square, set: SquareSet) -> usize {
     let has = |step| Square::new(square.offset(step)).is_some_and(|at| set.contains(at));
     DIAGONALS.into_iter().fold(0, |bits, step| bits * 2 + usize::from(has(step)))
 }
 
-/// A breadth-first search that keeps a board only if it has an o on a square where none has been
-/// while x had this place and this pattern round it, and its goal was open or shut. A few thousand
-/// boards then hold a trap on every square that has one.
+/// A varied sample of boards, found by a pruned breadth-first search. Boards are grouped by the
+/// square of x, the o pieces next to x, and whether the goal has a free square. A board is kept
+/// only if it has an o on a square that is new for its group. A few thousand boards are then enough
+/// to trap x on every square where that is possible.
 ///
-/// Where there are obstacles, the o pieces may have to make way, or to wait for their turn. So there
-/// it looks at pairs of them, and at who moved last.
+/// If some legal moves must be avoided, the o pieces may have to make way or wait for their turn.
+/// Then the search keeps more boards: it looks for new pairs of o squares, and also groups by the
+/// side that moved last.
 pub struct Landmarks {
-    /// Each board, and the number of the one before it.
+    /// Each board, with the index of the board that it was reached from.
     boards: Vec<(Board, usize)>,
 }
 
@@ -65,8 +68,9 @@ impl Landmarks {
         landmarks
     }
 
-    /// A win that takes more than those boards have is looked for among all positions. So if the
-    /// core has none, the edition has none.
+    /// If the pruned search found no win for a side, searches all reachable positions for one and
+    /// adds the route to it. So the core checks lack a win only if the edition makes that win
+    /// impossible.
     fn add_missing_wins(&mut self, start: Position) {
         for win in [State::XWon, State::OWon] {
             if self.boards().any(|board| board.position.state() == win) {
@@ -84,12 +88,13 @@ impl Landmarks {
         }
     }
 
-    /// The boards, nearest first, and then those on the way to a win that was missing.
+    /// The boards, in order of distance from the start. Boards that [`Self::add_missing_wins`]
+    /// added come last.
     pub fn boards(&self) -> impl Iterator<Item = Board> {
         self.boards.iter().map(|&(board, _)| board)
     }
 
-    /// The moves from the start to the board of this number.
+    /// Returns the moves from the start position to the board with this index.
     pub fn find_route(&self, number: usize) -> Vec<Move> {
         let back =
             std::iter::successors(Some(self.boards[number]), |entry| Some(self.boards[entry.1]));

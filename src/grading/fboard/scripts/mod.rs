@@ -1,4 +1,5 @@
-//! What to try.
+//! Generates the scripts for the `FBoard` exam: the core checks, the wider search and the
+//! exhaustive run.
 
 mod checks;
 mod core;

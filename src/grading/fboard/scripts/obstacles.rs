@@ -1,4 +1,4 @@
-//! The legal moves that a class cannot be trusted with, so that scripts can go round them.
+//! Tracks the legal moves that a student's class gets wrong, so that later scripts can avoid them.
 
 use rustc_hash::FxHashSet;
 
@@ -7,22 +7,26 @@ use crate::fboard::{Move, Side, State};
 use crate::grading::fboard::model::Board;
 use crate::square::{Coordinates, Square, SquareSet};
 
-/// Something that legal moves have in common.
+/// A property that several legal moves share, and that may explain why a class gets them wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Feature {
-    /// The side that moves, and the one that moved before.
+    /// The side that moves, and the side that made the previous move.
     Turn(Side, Option<Side>),
-    /// The side that moves, and which side has left the target.
+    /// The side that moves, and for each side whether it was the last to leave the target square.
     Trail(Side, [bool; 2]),
     Direction(Side, Coordinates),
-    /// The side that moves, and if x then needs a square that was left to go on, by which side.
+    /// The side that moves, and whether afterwards x can move only to squares that pieces have
+    /// left. If so, holds which sides left them. A class that does not clear squares would think x
+    /// is trapped.
     WaysOut(Side, Option<[bool; 2]>),
     Exactly(Move),
-    /// The side that moves, and the square of x and the pattern of o round it afterwards.
+    /// The side that moves, the square of x after the move, and a bit mask of the o pieces next to
+    /// x.
     Arrangement(Side, Square, usize),
 }
 
-/// How to tell each feature of a move, the broadest first.
+/// The functions that compute each feature of a move, from the most general feature to the most
+/// specific.
 const FEATURE_EXTRACTORS: [fn(Board, Move) -> Feature; 6] = [
     |board, mv| Feature::Turn(mv.side, board.last_side()),
     |board, mv| Feature::Trail(mv.side, board.trail(SquareSet::EMPTY.with(mv.to))),
@@ -34,7 +38,8 @@ const FEATURE_EXTRACTORS: [fn(Board, Move) -> Feature; 6] = [
 
 const FEATURES: usize = FEATURE_EXTRACTORS.len();
 
-/// How many of them are broad: a large share of all moves may have one.
+/// How many of the first [`FEATURE_EXTRACTORS`] give broad features. A broad feature, such as a
+/// direction, is shared by a large part of all moves.
 const BROAD: usize = 4;
 
 fn extract_ways_out(board: Board, mv: Move) -> Feature {
@@ -54,16 +59,20 @@ fn extract_features(board: Board, mv: Move) -> [Feature; FEATURES] {
     FEATURE_EXTRACTORS.map(|extract| extract(board, mv))
 }
 
-/// Each legal move that failed is put down to a feature that never worked. What is avoided is never
-/// tried again, so a broad feature is avoided only if it is the one broad suspect of some failure.
+/// The legal moves that scripts should avoid, because the class gets them wrong. Each failed move
+/// is blamed on a feature, such as its direction, that no successful move has. Avoided moves are
+/// never tried again. So a broad feature is avoided only if it is the only broad feature that could
+/// explain some failure.
 ///
-/// Say `move_x(1, 4)` works, but `move_x(2, 5)` after it fails. If x has never moved twice in a row,
-/// scripts now alternate. If it has, and has also gone that way, they avoid just that one move.
+/// Say `move_x(1, 4)` works, but `move_x(2, 5)` after it fails. If x has never moved twice in a
+/// row, scripts now alternate the sides. If x has moved twice in a row, and also in that direction,
+/// scripts avoid only that one move.
 #[derive(Default)]
 pub struct Obstacles {
     worked: FxHashSet<Feature>,
     failed: FxHashSet<[Feature; FEATURES]>,
-    /// By their place among a move's features. Most of the sets are empty, and so quick to ask.
+    /// The features to avoid, with one set for each of [`FEATURE_EXTRACTORS`]. Most sets are empty,
+    /// so checking a move is fast.
     avoided: [FxHashSet<Feature>; FEATURES],
 }
 
@@ -76,7 +85,7 @@ impl Obstacles {
         self.failed.insert(extract_features(board, mv));
     }
 
-    /// Decides anew what to avoid, and returns whether that changed.
+    /// Recomputes which move features to avoid, and returns whether they changed.
     pub fn update(&mut self) -> bool {
         let mut avoided: [FxHashSet<Feature>; FEATURES] = Default::default();
         for all in &self.failed {
@@ -105,7 +114,8 @@ impl Obstacles {
         !in_use.any(|(extract, set)| set.contains(&extract(board, mv)))
     }
 
-    /// Whether `side` may move at all. If not, its refusals prove nothing.
+    /// Whether `side` can move now, given that the class may wrongly enforce turns. If the side
+    /// cannot, its refusal of an illegal move proves nothing.
     pub fn allows_turn(&self, board: Board, side: Side) -> bool {
         !self.avoided[0].contains(&Feature::Turn(side, board.last_side()))
     }

@@ -1,4 +1,5 @@
-//! The wider search of the default run: the same scripts every time, for as long as time allows.
+//! Generates the scripts of the wider search. They are the same on every run, and are run until the
+//! time limit.
 
 use std::sync::Arc;
 
@@ -13,32 +14,35 @@ use crate::fboard::{Cache, Edition, Move, Position, Side, State};
 use crate::grading::fboard::model::{Action, Script};
 use crate::square::{Square, SquareSet};
 
-/// Scripts with one aim.
+/// A group of scripts with the same purpose. Coverage is reported for each family.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub enum Family {
-    /// What always runs.
+    /// The core checks, which always run in full.
     Core,
-    /// Each move, with a check of the whole board after it.
+    /// Scripts that make each legal move, and then check the whole board.
     Moves,
-    /// Each way for an o to close in on x.
+    /// Scripts that try each o move with x on each square, including the moves that surround x.
     ClosingIn,
-    /// Each piece with each set of neighbours.
+    /// Scripts that try a piece's legal and illegal moves with each arrangement of neighbouring
+    /// pieces.
     Neighbourhoods,
-    /// Each piece on each square, with every illegal target and source.
+    /// Scripts that put each piece on each square, and try every illegal target and source.
     Edges,
-    /// Several boards at once.
+    /// Scripts that play on several boards at once.
     Boards,
     /// Long random games.
     LongGames,
-    /// Each trap, with the o pieces that it does not need on each square.
+    /// Scripts that trap x on each square, with the o pieces that are not part of the trap on
+    /// varying squares.
     Traps,
-    /// Play after a win, with no look at the state before it.
+    /// Scripts that try to move after a win, without calling `get_game_state` first.
     Unasked,
 }
 
-/// An edition's scripts, made on first use. They come as ever larger samples of every family, so
-/// that a slow class still meets them all.
+/// Returns the scripts of an edition's wider search, which are generated on first use and cached.
+/// They are ordered in three passes, each a larger sample of every family of scripts. So even a
+/// slow solution runs some scripts of each family before the time limit.
 pub fn plan(edition: &'static Edition) -> Arc<Vec<(Family, Script)>> {
     static PLANS: Cache<Vec<(Family, Script)>> = Cache::new();
     PLANS.get_or_make(edition, || {
@@ -55,7 +59,8 @@ pub fn plan(edition: &'static Edition) -> Arc<Vec<(Family, Script)>> {
     })
 }
 
-/// For each value of some feature of a piece, the nearest position that has it.
+/// For each combination of a piece's square and some feature, such as its neighbours: the position
+/// closest to the start that has the combination.
 struct NearestPositions {
     seen: Vec<bool>,
     found: Vec<(Position, Square)>,
@@ -66,7 +71,8 @@ impl NearestPositions {
         Self { seen: vec![false; 64 << 10], found: Vec::new() }
     }
 
-    /// `feature` is below 1024.
+    /// Records the position if this combination of square and feature is new. `feature` must be
+    /// below 1024.
     fn offer(&mut self, position: Position, piece: Square, feature: usize) {
         if !std::mem::replace(&mut self.seen[piece.index() << 10 | feature], true) {
             self.found.push((position, piece));
@@ -145,7 +151,8 @@ impl Planner {
         game
     }
 
-    /// Each step from each square, and then all of the board.
+    /// Writes one game for each distinct legal move. The game makes the move and then checks the
+    /// whole board.
     fn plan_moves(&mut self, visits: &[(Position, Square)]) -> Vec<GameScript> {
         let (mut seen, mut games) = (FxHashSet::default(), Vec::new());
         for &(position, piece) in visits {
@@ -156,7 +163,8 @@ impl Planner {
         games
     }
 
-    /// Each o step with x on each square, and each step into, out of and past each neighbourhood of x.
+    /// Writes games that try each o move with x on each square. They also cover each arrangement of
+    /// o pieces next to x, with an o moving next to x, away from x, or elsewhere.
     fn plan_closing_in(&mut self, visits: &[(Position, Square)]) -> Vec<GameScript> {
         let (mut seen, mut games) = (FxHashSet::default(), Vec::new());
         for &(position, piece) in visits {

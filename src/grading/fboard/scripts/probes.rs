@@ -1,15 +1,16 @@
-//! Scripts that show from outside what stands on some squares.
+//! Builds scripts that reveal damaged squares through a wrong answer, because a snapshot alone
+//! never counts as a fault.
 
 use crate::fboard::{Attempt, Position};
 use crate::grading::fboard::model::{Action, Call, Script, Step, follow};
 use crate::square::SquareSet;
 
-/// `setup` and one more call: each step onto or off one of the squares that is legal, or illegal
-/// for a single reason.
+/// Builds scripts that each consist of `setup` and one more move, onto or off one of `squares`. The
+/// move is a diagonal step that is legal, or illegal for exactly one reason.
 ///
 /// ```text
 /// fb.move_o(7, 2, 6, 1)    False, since x stands there, but the grid loses the o
-/// fb.move_x(7, 2)          True, which shows that
+/// fb.move_x(7, 2)          True, which shows that the o is gone
 /// ```
 pub fn build_probes(start: Position, setup: &[Call], squares: SquareSet) -> Vec<Script> {
     let Some(board) = follow(start, setup).last().map(Step::board_after) else {

@@ -1,4 +1,4 @@
-//! Every reachable position, and short ways to get there.
+//! Lists every reachable position, and finds shortest move sequences from the start to each.
 
 use std::sync::Arc;
 
@@ -14,13 +14,13 @@ pub struct Routes {
     edition: &'static Edition,
     lanes: Vec<Square>,
     formations: Vec<SquareSet>,
-    /// By slot: the fewest moves from the start.
+    /// For each position, by [`index::of`]: the fewest moves needed to reach it from the start.
     distance: Vec<u8>,
     nearest_first: Vec<usize>,
 }
 
 impl Routes {
-    /// The edition's routes, made on first use.
+    /// Returns the shortest routes for an edition. They are computed on first use and cached.
     pub fn of(edition: &'static Edition) -> Arc<Self> {
         static ROUTES: Cache<Routes> = Cache::new();
         ROUTES.get_or_make(edition, || Self::new(edition))
@@ -55,17 +55,17 @@ impl Routes {
         Position::unchecked(self.edition, self.lanes[slot % 32], self.formations[slot / 32])
     }
 
-    /// The reachable position at this place in [`Routes::positions`].
+    /// The reachable position at this index in [`Routes::positions`].
     pub fn nth(&self, place: usize) -> Option<Position> {
         self.nearest_first.get(place).map(|&slot| self.position(slot))
     }
 
-    /// The reachable positions, nearest first.
+    /// The reachable positions, in order of distance from the start.
     pub fn positions(&self) -> impl ExactSizeIterator<Item = Position> {
         self.nearest_first.iter().map(|&slot| self.position(slot))
     }
 
-    /// One of the shortest ways from the start to a reachable position.
+    /// Returns a randomly chosen shortest move sequence from the start to a reachable position.
     pub fn find_route(&self, mut position: Position, rng: &mut Rng) -> Vec<Move> {
         let mut route = Vec::new();
         while let Some((before, mv)) = self.step_back(position, rng) {

@@ -1,4 +1,4 @@
-//! The exhaustive run: games that between them make every legal move from every reachable position.
+//! The exhaustive run: games that together make every legal move from every reachable position.
 
 use std::sync::mpsc::sync_channel;
 use std::thread;
@@ -11,7 +11,7 @@ use crate::fboard::{DIAGONALS, Edition, Move, Position, Side, State, index};
 use crate::grading::fboard::model::Script;
 use crate::square::Square;
 
-/// The legal moves, out of each reachable position, that have not been made yet.
+/// For each reachable position, a bit mask of the legal moves that have not been made yet.
 struct Untried(Vec<u32>);
 
 impl Untried {
@@ -28,7 +28,7 @@ impl Untried {
         self.0.iter().map(|bits| bits.count_ones() as usize).sum()
     }
 
-    /// Returns whether the move was untried.
+    /// Marks a move as tried, and returns whether it was untried before.
     fn remove(&mut self, position: Position, mv: Move) -> bool {
         let (bits, bit) = (&mut self.0[index::of(position)], encode_move(position, mv));
         std::mem::replace(bits, *bits & !bit) & bit != 0
@@ -38,7 +38,7 @@ impl Untried {
         self.0[index::of(position)] != 0
     }
 
-    /// One of a position's moves: if it can, one after which the game goes on.
+    /// Picks an untried move from a position, preferring a move that does not end the game.
     fn choose(&self, position: Position) -> Option<Move> {
         let (mut bits, mut chosen) = (self.0[index::of(position)], None);
         while bits != 0 {
@@ -53,14 +53,14 @@ impl Untried {
     }
 }
 
-/// One of 20 bits: the four [`DIAGONALS`] for x, and then for each o.
+/// Encodes a move as one bit of a 20-bit mask: four [`DIAGONALS`] for x, and four for each o.
 fn encode_move(position: Position, mv: Move) -> u32 {
     let piece = if mv.side == Side::X { 0 } else { 1 + position.o().before(mv.from).len() };
     let (rows, columns) = mv.from.step_to(mv.to);
     1 << (piece * 4 + usize::from(rows > 0) * 2 + usize::from(columns > 0))
 }
 
-/// The move whose [`bit`] is at this place.
+/// Returns the move for a bit index. This is the inverse of [`encode_move`].
 fn decode_move(position: Position, place: usize) -> Option<Move> {
     let (side, from) = match place / 4 {
         0 => (Side::X, position.x()),
@@ -69,20 +69,22 @@ fn decode_move(position: Position, place: usize) -> Option<Move> {
     Some(Move { side, from, to: Square::new(from.offset(DIAGONALS[place % 4]))? })
 }
 
-/// How much of the game the exhaustive run saw the class get right.
+/// The coverage of the exhaustive run: how many positions and moves the class handled correctly,
+/// and how many exist.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct TourCounts {
-    /// The positions reached.
+    /// The number of distinct positions that the run reached.
     pub positions: usize,
-    /// The positions that can be reached.
+    /// The number of reachable positions in the edition.
     pub all_positions: usize,
-    /// The moves made, counting a move once for each position.
+    /// The number of distinct pairs of a position and a legal move that the run made.
     pub moves: usize,
-    /// The legal moves out of all reachable positions.
+    /// The number of pairs of a reachable position and a legal move in the edition.
     pub all_moves: usize,
 }
 
-/// Counts the moves that were answered rightly. It trusts nothing that [`games`] says.
+/// Counts the moves that the class answered correctly in the exhaustive run. The count is
+/// independent of [`generate_games`], so a bug there cannot inflate the coverage.
 pub struct TourProgress {
     untried: Untried,
     reached: Vec<bool>,
@@ -110,7 +112,8 @@ impl TourProgress {
     }
 }
 
-/// Gives the games to `play`. Another thread writes them, so that no worker has to wait for that.
+/// Passes the games of the exhaustive run to `play`. A background thread generates the games, so
+/// that the workers do not have to wait for them.
 pub fn with_games(edition: &'static Edition, play: impl FnOnce(&mut dyn Iterator<Item = Script>)) {
     let (sender, receiver) = sync_channel(16);
     let write = move || {
@@ -125,8 +128,9 @@ pub fn with_games(edition: &'static Edition, play: impl FnOnce(&mut dyn Iterator
     });
 }
 
-/// Each game takes a shortest route to the nearest position that has an untried move, and then
-/// goes on for as long as it finds more of them within one step.
+/// Generates the games of the exhaustive run. Each game takes a shortest route to the nearest
+/// position that has an untried move. The game then continues for as long as an untried move is
+/// available, at once or after one other move.
 fn generate_games(edition: &'static Edition) -> impl Iterator<Item = Script> {
     let routes = Routes::of(edition);
     let (mut untried, mut rng) = (Untried::new(&routes), Rng::with_seed(1));

@@ -1,4 +1,4 @@
-//! Seeded random games.
+//! Generates random games from a fixed random seed.
 
 use fastrand::Rng;
 
@@ -7,13 +7,14 @@ use crate::fboard::{Move, Position, Side, State};
 use crate::grading::fboard::model::{BOARDS, Call, Script};
 use crate::square::Square;
 
-/// How many illegal moves a game tries at a time. Other families try all of them.
+/// How many illegal moves a random game tries at a time. Other families of scripts try all illegal
+/// moves.
 const REFUSALS: usize = 8;
 
-/// Where a walk heads.
+/// The ending that a random game steers towards.
 #[derive(Clone, Copy)]
 enum Aim {
-    /// Nowhere: the game goes on for as long as it can.
+    /// No ending: the game avoids a win for as long as it can.
     Wander,
     /// x runs for its goal.
     Escape,
@@ -28,7 +29,8 @@ pub struct Walker {
 }
 
 impl Walker {
-    /// A game of up to `length` moves with the aim that `number` selects.
+    /// Writes a random game of up to `length` moves. `number` selects whether the game steers
+    /// towards a win for x, a win for o, or neither.
     pub fn write_game(&mut self, number: usize, length: usize) -> Script {
         let edition = self.start.edition();
         let homes: Vec<_> = Square::all().filter(|&home| edition.is_playable(home)).collect();
@@ -51,7 +53,8 @@ impl Walker {
         game.script
     }
 
-    /// Several games on boards that are alive together, their calls shuffled.
+    /// Writes a script that plays random games on several boards at once, with their calls randomly
+    /// interleaved.
     pub fn write_interleaved_games(&mut self) -> Script {
         let mut games: Vec<_> = (0..)
             .take(BOARDS)

@@ -1,4 +1,4 @@
-//! Which rules the calls have shown to be kept.
+//! Tracks which rules of `FBoard` have been tested enough to pass.
 
 use std::collections::BTreeMap;
 
@@ -9,27 +9,30 @@ use crate::grading::fboard::model::{
 };
 use crate::square::SquareSet;
 
-/// A method that moves to this many squares knows more than a few moves by heart. So does one that
-/// moves to a third of those that it can.
+/// A move method that has reached this many different squares does not just hard-code a few moves.
+/// A third of the squares that a correct class reaches is also enough, if that is fewer.
 const MANY_TARGETS: usize = 10;
 
-/// What the calls that went right add up to.
+/// A summary of the calls that went right, which decides whether each rule has been tested enough
+/// to pass.
 #[derive(Default)]
 pub struct Evidence {
-    /// By side: the rules that a call of its method has kept, or for a win the state.
+    /// For each side (x, then o): the rules that a call of its move method has been seen to obey.
+    /// The side's rule for winning is added when `get_game_state` reports its win correctly.
     verified: [RuleSet; 2],
-    /// By side: the squares that it has moved to.
+    /// For each side (x, then o): the squares that its pieces have correctly moved to.
     targets: [SquareSet; 2],
     has_state: bool,
-    /// Whether an o has been refused the square of another.
+    /// Whether the class has correctly refused to move an o onto another o.
     keeps_o_apart: bool,
-    /// Whether one has tried, and was not seen to be refused. On a grid, an o that lands on another
-    /// can look just like some other fault.
+    /// Whether a move of an o onto another o was tried without a clear refusal. On the grid, that
+    /// move can look just like a different fault.
     may_stack_o: bool,
 }
 
 impl Evidence {
-    /// What a correct class shows on these scripts. No more than that is asked of any.
+    /// The evidence that a correct class would produce on these scripts. No student's class is
+    /// required to produce more.
     pub fn ideal(start: Position, scripts: &[Script]) -> Self {
         let mut ideal = Self::default();
         scripts.iter().flat_map(|script| follow(start, script)).for_each(|step| ideal.add(step));
@@ -54,7 +57,8 @@ impl Evidence {
                 }
                 self.targets[mv.side as usize] = self.targets[mv.side as usize].with(mv.to);
             }
-            // With a second reason to refuse, there is no telling which one the class had.
+            // Count a refusal only if the move breaks exactly one rule. Otherwise we cannot tell
+            // which rule the class checked.
             (Expected::Refusal(_), Method::Move(side)) if step.other_reasons().is_empty() => {
                 verify(side, step.rule());
                 verify(side, Rule::NoSideEffects);
@@ -67,13 +71,14 @@ impl Evidence {
         }
     }
 
-    /// Counts a call that was not seen to do the right thing.
+    /// Records a call that went wrong, or that may have been right only by luck.
     pub fn add_inconclusive(&mut self, step: Step) {
         self.may_stack_o |= is_o_onto_o(step);
     }
 
-    /// Whether a side's method tells legal moves from illegal ones at all. Its refusals prove
-    /// nothing if it refuses nearly everything, nor its moves if it accepts everything.
+    /// Whether a side's move method distinguishes legal from illegal moves at all. If the method
+    /// refuses nearly everything, its refusals prove nothing. If it accepts everything, its moves
+    /// prove nothing.
     pub fn works(&self, side: Side, charges: &Charges, ideal: &Self) -> bool {
         let is_faulty = charges.any(|charge| charge.rule == Rule::Moves(side));
         let many = ideal.targets[side as usize].len().div_ceil(3).clamp(1, MANY_TARGETS);
@@ -82,7 +87,7 @@ impl Evidence {
             && self.verified[side as usize].contains(Rule::NoSideEffects)
     }
 
-    /// Whether the calls have shown `rule` kept, if it has no fault.
+    /// Whether `rule` has been tested enough to pass, provided that no fault is charged to it.
     pub fn has_tested(&self, rule: Rule, charges: &Charges, ideal: &Self) -> bool {
         let by_side = |evidence: &Self, charges| {
             let works = Side::BOTH.map(|side| evidence.works(side, charges, ideal));
@@ -114,8 +119,9 @@ fn is_o_onto_o(step: Step) -> bool {
     step.rule() == Rule::Occupied && (step.squares() - step.board.position.o()).is_empty()
 }
 
-/// For each sort of call, the first script that ends in one. A board's data members are looked at
-/// after each, since any branch of a method may add one.
+/// For each category of call, the first script that ends in such a call. Python inspects the
+/// board's data members after each of these scripts, because any branch of a method may add a data
+/// member.
 #[derive(Default)]
 pub struct Samples(BTreeMap<CallCategory, Script>);
 
@@ -126,7 +132,7 @@ impl Samples {
         }
     }
 
-    /// The shortest first.
+    /// The sample scripts, the shortest first.
     pub fn scripts(&self) -> Vec<Script> {
         let mut scripts: Vec<_> = self.0.values().cloned().collect();
         scripts.sort_by_key(Vec::len);

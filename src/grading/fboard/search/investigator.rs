@@ -1,4 +1,4 @@
-//! Takes in what each script showed, and follows up the mistakes that are new.
+//! Records the result of each script, and investigates new mistakes to find their faults.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -14,10 +14,10 @@ use crate::grading::fboard::model::{
 use crate::grading::fboard::scripts::build_probes;
 use crate::grading::{Answer, Purpose, Subject};
 
-/// How many mistakes of one kind get experiments.
+/// How many mistakes in one category are investigated by rerunning variants of their scripts.
 const FOLLOWED_UP: usize = 2;
 
-/// Mistakes that are alike enough for a few to stand for all.
+/// A group of mistakes that are so similar that only a few of them need to be investigated.
 #[derive(PartialEq, Eq, Hash)]
 struct MistakeCategory {
     charge: Charge,
@@ -27,29 +27,31 @@ struct MistakeCategory {
     has_other_boards: bool,
 }
 
-/// Whether a process can be relied on for further scripts.
+/// Whether a worker can be trusted to run more scripts.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum WorkerHealth {
     Reliable,
-    /// It gave an answer that a new process does not. Our own thousands of boards can do that, by
-    /// using up its files or its memory.
+    /// The worker gave an answer that a new worker does not give. This can happen when the exam's
+    /// thousands of boards use up the worker's files or memory.
     NeedsRestart,
 }
 
-/// All that is known of a class so far.
+/// Investigates mistakes, and holds everything that the exam has learned about the student's class.
 pub struct Investigator<'a, S: Subject> {
     pub replayer: Replayer<'a, S>,
-    /// Where its boards begin.
+    /// The position that the student's boards are assumed to start in.
     pub start: Position,
     pub charges: Charges,
     pub evidence: Evidence,
     pub known_failures: KnownFailures,
     pub samples: Samples,
-    /// The rules under which one new process went wrong, and the next did not.
+    /// The rules with a flaky mistake: one that happened in one new worker but not in the next.
     pub flaky: RuleSet,
-    /// It is learned at the first wrong answer, so that no snapshot can fail a correct class.
+    /// Decodes the class's snapshots. It is created only after the first wrong answer, so that a
+    /// snapshot can never make a correct class fail.
     pub reader: Option<SnapshotReader>,
-    /// The scripts that should run next, since a snapshot has shown damage.
+    /// Scripts to run next. A snapshot has shown damaged squares, and these scripts try to turn the
+    /// damage into a wrong answer.
     pub probes: Vec<Script>,
     followed_up: FxHashMap<MistakeCategory, usize>,
     probed: FxHashSet<Script>,
@@ -72,7 +74,8 @@ impl<'a, S: Subject> Investigator<'a, S> {
         }
     }
 
-    /// Forgets what the scripts so far showed, but for the charges.
+    /// Starts over from the position `start`. Keeps the faults found so far, but forgets which
+    /// rules were tested and which calls to avoid.
     pub fn reset(&mut self, start: Position) {
         (self.start, self.evidence, self.known_failures) =
             (start, Evidence::default(), KnownFailures::default());
@@ -80,10 +83,11 @@ impl<'a, S: Subject> Investigator<'a, S> {
         self.probed.clear();
     }
 
-    /// Looks into a script that had a wrong answer at `index` when it ran unwatched.
+    /// Replays a script with snapshots, to investigate the wrong answer that its call at `index`
+    /// gave without snapshots.
     pub fn replay(&mut self, script: &[Call], index: usize, wrong: Answer) -> WorkerHealth {
         self.reader.get_or_insert_with(|| {
-            // This leaves a new process to learn from.
+            // Confirming restarts the worker, so the snapshot reader learns from a new worker.
             self.replayer.confirm(&script[..=index]);
             SnapshotReader::learn(&mut self.replayer, self.start)
         });
@@ -95,7 +99,7 @@ impl<'a, S: Subject> Investigator<'a, S> {
         self.record_transcript(script, &transcript)
     }
 
-    /// Takes in a script that was watched.
+    /// Judges a script that ran with snapshots, investigates its mistakes, and records the results.
     pub fn record_transcript(
         &mut self,
         script: &[Call],
@@ -111,7 +115,8 @@ impl<'a, S: Subject> Investigator<'a, S> {
         WorkerHealth::Reliable
     }
 
-    /// Damage that only a snapshot shows is no fault, unless some call shows it too.
+    /// Queues scripts that try to turn damaged squares into a wrong answer. Damage that only a
+    /// snapshot shows is not a fault.
     fn plan_probes(&mut self, script: &[Call], judgement: &ScriptJudgement) {
         let Some((index, charge, squares)) = judgement.first_damage else { return };
         let setup = &script[..=index];
@@ -137,9 +142,13 @@ impl<'a, S: Subject> Investigator<'a, S> {
         self.reader.as_ref().map(judgement).unwrap_or_default()
     }
 
-    /// What only a fault makes possible earns nothing, or fixing that would lower the score: what
-    /// boards that share their data do together, and a way through a trail for a piece that lands
-    /// on others.
+    /// Records a script's correct calls as evidence that rules pass. Calls that succeed only
+    /// because of a fault are not counted, or else fixing the fault would lower the score. There
+    /// are two cases:
+    ///
+    /// - The boards share their data, and the script uses several boards.
+    /// - The class lets a piece land on an occupied square, and the script moves that piece onto a
+    ///   damaged square, which would otherwise have blocked it.
     fn credit(&mut self, script: &[Call], mut judgement: ScriptJudgement) {
         if !is_on_one_board(script) && self.charges.any(|charge| charge.rule == Rule::Independent) {
             return;
@@ -168,8 +177,8 @@ impl<'a, S: Subject> Investigator<'a, S> {
         }
     }
 
-    /// Charges a mistake, unless enough like it have been. Returns false if it is a new fault that
-    /// a new process does not repeat.
+    /// Investigates a mistake and charges it to a rule, unless enough similar mistakes have been
+    /// investigated. Returns false if the mistake would be a new fault but could not be confirmed.
     fn follow_up(&mut self, script: &[Call], mistake: &Mistake) -> bool {
         let script = &script[..=mistake.index];
         let category = self.categorize(script, mistake);
@@ -182,7 +191,7 @@ impl<'a, S: Subject> Investigator<'a, S> {
         }
         let (charge, example) = refine(&mut self.replayer, reader, &example);
         let is_sure = self.charges.has(charge) || example.is_confirmed(&mut self.replayer);
-        // An experiment that the clock has cut short shows nothing.
+        // If the wall-clock limit stopped one of the reruns, their results cannot be trusted.
         if !is_sure || self.replayer.hit_clock_limit {
             return false;
         }

@@ -1,4 +1,5 @@
-//! What a class is known to get wrong, and so what is still worth asking.
+//! Remembers what a student's class gets wrong, so that later scripts can skip calls that would
+//! only repeat a known mistake.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -10,8 +11,8 @@ use crate::grading::fboard::model::{
 };
 use crate::grading::fboard::scripts::Obstacles;
 
-/// How often calls on one matter may cost a process. Later calls need the legal moves, so those get
-/// more chances.
+/// How many times calls in this call's category may kill the worker before the category is skipped.
+/// Constructors and legal moves get a higher limit, because later calls depend on them.
 fn max_fatal_calls(step: Step) -> usize {
     if step.changes_state() { 20 } else { 2 }
 }
@@ -19,16 +20,19 @@ fn max_fatal_calls(step: Step) -> usize {
 #[derive(Default)]
 pub struct KnownFailures {
     pub obstacles: Obstacles,
-    /// The wrong answers that leave the board right, so that a script can go on past them.
+    /// The known wrong answers that leave the board correct, so that a script can continue after
+    /// them.
     harmless: FxHashSet<(CallCategory, Answer)>,
-    /// The sorts of illegal move that the wider search leaves out.
+    /// The categories of illegal move that the wider search skips, because the class has already
+    /// accepted such a move or raised an exception on it.
     accepted: FxHashSet<IllegalMoveCategory>,
     fatal_counts: FxHashMap<CallCategory, usize>,
 }
 
 impl KnownFailures {
     pub fn learn(&mut self, judgement: &ScriptJudgement) {
-        // The last move before a mistake may have ended the game too soon.
+        // Do not count the last verified call before a mistake as a success: it may be a move that
+        // ended the game too early.
         let passed =
             judgement.verified.len().saturating_sub(usize::from(judgement.obstacle.is_some()));
         for step in &judgement.verified[..passed] {
@@ -68,13 +72,14 @@ impl KnownFailures {
         }
     }
 
-    /// Whether calls have cost processes. Each costs a wait, so that even the core avoids them.
+    /// Whether any call has killed a worker. Each such call costs a timeout or a restart, so even
+    /// the core checks then skip similar calls.
     pub fn has_fatal_calls(&self) -> bool {
         !self.fatal_counts.is_empty()
     }
 
-    /// `script`, less the calls that have shown all that they can. It ends where a move that later
-    /// calls need has to go.
+    /// Removes the calls from `script` that would only repeat a known mistake. If a constructor or
+    /// legal move is removed, the script ends there, because the later calls depend on that call.
     pub fn prune(&self, start: Position, script: Script) -> Script {
         if self.accepted.is_empty() && self.fatal_counts.is_empty() && self.obstacles.is_empty() {
             return script;

@@ -1,4 +1,4 @@
-//! Runs scripts, and keeps track of what has been shown.
+//! Runs the scripts, and tracks the faults found and the rules tested.
 
 mod evidence;
 mod investigator;

@@ -1,4 +1,5 @@
-//! Remembers what the first calls of scripts did. Most scripts begin alike, and snapshots are slow.
+//! Caches the answers and snapshots of script prefixes. Most scripts start with the same calls, and
+//! snapshots are slow.
 
 use rustc_hash::FxHashMap;
 
@@ -6,8 +7,8 @@ use crate::grading::Answer;
 use crate::grading::fboard::blame::{CallRecord, read_transcript};
 use crate::grading::fboard::model::Call;
 
-/// A tree of calls on one board. For each call after the one with some number: its own number, and
-/// what it did. No call has the number 0.
+/// A trie of calls on a single board. Maps a node's id and a call to the child node's id and the
+/// call's recorded answer and snapshots. The root has id 0.
 #[derive(Default)]
 pub struct PrefixTrie(FxHashMap<(usize, Call), (usize, CallRecord)>);
 
@@ -20,14 +21,16 @@ impl PrefixTrie {
         })
     }
 
-    /// How many of a script's calls need no snapshot. The last that is known gets one again, since
-    /// only snapshots of the very same board can be compared.
+    /// How many calls at the start of a script can skip their snapshots, because they are cached.
+    /// The last cached call is not counted: it needs a new snapshot, because only snapshots of the
+    /// same board object can be compared.
     pub fn count_cached(&self, script: &[Call]) -> usize {
         self.recall(script).count().saturating_sub(1)
     }
 
-    /// Reads the answers to a script that was watched from its call `known` on. Gives nothing if
-    /// the calls up to that one have not gone as they did before.
+    /// Builds the record of a script whose first `cached` calls ran without snapshots, by filling
+    /// in their snapshots from the cache. Returns `None` if the answers to those calls differ from
+    /// the cached answers.
     pub fn read_transcript(
         &self,
         script: &[Call],

@@ -16,52 +16,56 @@ use crate::grading::fboard::scripts::tour::TourProgress;
 use crate::grading::outcome::Coverage;
 use crate::grading::{Answer, BATCH, Purpose, Request, Subject};
 
-/// How many wrong answers of one kind get a replay.
+/// How many wrong answers in one category are replayed with snapshots.
 const REPLAYS: usize = 3;
 
-/// How often the wider search starts again in a new process before it gives up.
+/// How many worker restarts the wider search allows before it gives up.
 const RESTARTS: usize = 100;
 
-/// About how many requests go into a batch that is watched. Each batch learns from those before it.
+/// The approximate number of requests in a batch that takes snapshots. The batches are small so
+/// that each can use the snapshots cached by earlier batches.
 const WATCHED_BATCH: usize = 2000;
 
-/// The same for the exhaustive run, where the workers wait for each other after every batch.
+/// The approximate number of requests in a batch of the exhaustive run. The batches are large
+/// because the workers wait for each other after every batch.
 const TOUR_BATCH: usize = 4 * BATCH;
 
 /// How to run scripts.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
-    /// The core, for the answers alone, until the first fault.
+    /// Runs the core checks without snapshots, and stops at the first fault.
     Core,
-    /// The core, with a snapshot after every call.
+    /// Runs the core checks with a snapshot after every call.
     Watched,
-    /// The wider search, for the answers alone, until the time limit.
+    /// Runs the wider search without snapshots, until the time limit.
     Wider,
 }
 
-/// A script, and the family that it counts towards.
+/// A script to run, and the family of scripts whose coverage it counts towards, if any.
 type Job = (Option<Family>, Script);
 
-/// A job in a batch.
+/// A script that has been added to a batch, with what is needed to find its answers.
 struct Packed {
     job: Job,
-    /// The place of its first answer.
+    /// The index of the script's first answer among the batch's answers.
     offset: usize,
-    /// How many of its calls go without a snapshot.
+    /// How many calls at the start of the script run without a snapshot.
     cached: usize,
 }
 
-/// What has become of a script.
+/// What to do after a script's answers have been processed.
 enum ScriptStatus {
     Done,
-    /// What is left of it should run again.
+    /// Run the script again, without the illegal moves that the class is now known to get wrong.
     Again,
-    /// It is done, but the scripts after it need a new process.
+    /// The script is done, but its worker gave a flaky answer. The later scripts of the batch must
+    /// run again in a new worker.
     NeedsRestart,
     OutOfTime,
 }
 
-/// Wrong answers that are alike in all this probably have one cause.
+/// A group of wrong answers that probably have the same cause, because they agree in all of these
+/// fields.
 #[derive(PartialEq, Eq, Hash)]
 struct WrongAnswerCategory {
     rule: Rule,
@@ -77,7 +81,7 @@ pub struct Runner<'a, S: Subject> {
     pub tour: Option<TourProgress>,
     /// Whether scripts were left out for lack of time.
     pub out_of_time: bool,
-    /// How often a process gave an answer that a new one did not.
+    /// How many times a worker was restarted because it gave an answer that a new worker did not.
     restarts: usize,
     replays: FxHashMap<WrongAnswerCategory, usize>,
     openings: FxHashSet<(Rule, Method, bool)>,
@@ -99,7 +103,7 @@ impl<'a, S: Subject> Runner<'a, S> {
         }
     }
 
-    /// Runs every one of the scripts that time allows.
+    /// Runs the scripts in batches, until all are done or time runs out.
     pub fn run(&mut self, mut jobs: impl Iterator<Item = Job>, mode: Mode) {
         let (mut again, mut next) = (VecDeque::new(), VecDeque::new());
         let most = self.batch_size(mode);
@@ -117,7 +121,8 @@ impl<'a, S: Subject> Runner<'a, S> {
             let purpose = if mode == Mode::Wider { Purpose::Optional } else { Purpose::Required };
             let mut answers =
                 self.investigator.replayer.subject.run(&requests, purpose).into_iter();
-            // A thread that writes jobs should fill up while the workers wait, not beside them.
+            // Fetch the next scripts now. The thread that generates them then refills its queue
+            // while the workers are idle, and does not compete with them for a CPU.
             let count: usize = batches.iter().map(Vec::len).sum();
             next.extend(jobs.by_ref().take(count.saturating_sub(next.len())));
             let restarts = self.restarts;
@@ -125,7 +130,8 @@ impl<'a, S: Subject> Runner<'a, S> {
                 again.extend(self.process_batch(batch, &answers.next().unwrap_or_default(), mode));
             }
             again.extend(self.investigator.probes.drain(..).map(|script| (None, script)));
-            // A class that wears a process out quickly gets small batches.
+            // After a worker restart, go back to small batches, because the class may soon need
+            // another restart and the rest of that batch would be wasted.
             size = if self.restarts > restarts { 1 } else { most.min(size * 8) };
             if let Some(TourProgress { counts, .. }) = self.tour {
                 self.investigator.replayer.subject.report_progress(counts.moves, counts.all_moves);
@@ -152,7 +158,8 @@ impl<'a, S: Subject> Runner<'a, S> {
         }
     }
 
-    /// The default run sends two at a time on any machine, so that its report is the same.
+    /// How many batches to run in parallel. The wider search always uses two, so that its report is
+    /// the same on every machine. Only the exhaustive run uses all workers.
     fn batches_at_once(&self, mode: Mode) -> usize {
         match mode {
             Mode::Core | Mode::Watched => 1,
@@ -161,7 +168,8 @@ impl<'a, S: Subject> Runner<'a, S> {
         }
     }
 
-    /// Fills one batch.
+    /// Takes scripts from `jobs` until a batch has about `size` requests. Returns the scripts and
+    /// the requests.
     fn pack(
         &mut self,
         jobs: impl Iterator<Item = Job>,
@@ -198,8 +206,9 @@ impl<'a, S: Subject> Runner<'a, S> {
         (batch, all)
     }
 
-    /// Whether a script begins with a new sort of call. Each sort is tried once on freshly loaded
-    /// code, for the faults that only a process's first board has.
+    /// Records the category of a script's first call after the constructor, and returns whether the
+    /// category is new. Each category is tried once on freshly loaded code, to find faults that
+    /// affect only the first board created.
     fn record_opening(&mut self, script: &Script) -> bool {
         follow(self.investigator.start, script).nth(1).is_some_and(|step| {
             let is_negative = step.call.request().iter().any(|&number| number < 0);
@@ -207,7 +216,7 @@ impl<'a, S: Subject> Runner<'a, S> {
         })
     }
 
-    /// Takes in one batch, and returns what has to run again.
+    /// Processes the answers to one batch, and returns the scripts that must run again.
     fn process_batch(&mut self, batch: Vec<Packed>, answers: &[Answer], mode: Mode) -> Vec<Job> {
         let worker_died = answers.last().is_some_and(|last| last.is_fatal());
         let (mut again, mut needs_restart) = (Vec::new(), false);
@@ -280,14 +289,15 @@ impl<'a, S: Subject> Runner<'a, S> {
                     };
                 }
             }
-            // An exception can take long, and one of a sort is enough.
+            // Raising an exception can be slow, so skip further illegal moves in the same category.
             if !answer.is_value() {
                 self.investigator.known_failures.leave_out(step);
             }
             if mode == Mode::Core {
                 self.investigator.evidence.add(step);
             }
-            // A move counts only where the state is asked after it.
+            // A move counts towards the exhaustive run's coverage only if `get_game_state` follows
+            // it.
             if let (Some(tour), Expected::Move(mv), Some(Action::State)) =
                 (&mut self.tour, step.expected, script.get(index + 1).map(|call| call.action))
             {
@@ -303,7 +313,9 @@ impl<'a, S: Subject> Runner<'a, S> {
         ScriptStatus::Done
     }
 
-    /// A call that cost a process always is, so that it counts as lost.
+    /// Whether to replay a wrong answer with snapshots. Only the first few in each category are
+    /// replayed. But always replay a call that killed the worker, so that it counts towards the
+    /// limit after which such calls are skipped.
     fn is_worth_a_replay(&mut self, step: Step, answer: Answer) -> bool {
         let category = WrongAnswerCategory {
             rule: step.rule(),

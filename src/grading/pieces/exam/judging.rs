@@ -1,4 +1,4 @@
-//! Charges each wrong answer to one rule, unless it only follows from another.
+//! Charges each wrong answer to one rule, unless the answer is only a consequence of another fault.
 
 use rustc_hash::FxHashMap;
 use strum::IntoEnumIterator;
@@ -11,7 +11,7 @@ use crate::grading::{Answer, Subject};
 use crate::square::{Coordinates, Square};
 
 impl<S: Subject> Exam<'_, S> {
-    /// Judges all the replies of one piece.
+    /// Checks all the replies of one piece, and charges the wrong ones to rules.
     pub(super) fn judge(&mut self, replies: &[Reply]) {
         let mut moves: FxHashMap<Coordinates, Answer> = FxHashMap::default();
         for reply in replies {
@@ -30,12 +30,13 @@ impl<S: Subject> Exam<'_, S> {
             if said != answer && (rule == Rule::Moves(kind) || !reply.is_about_own_square()) {
                 self.charge(Rule::ReturnValues, reply, &[]);
             }
-            // `canKill` usually asks `canMove`, and one slip there must not count twice.
+            // `canKill` usually calls `canMove`, and one bug in `canMove` must not be charged
+            // twice.
             let is_inherited = question.method() == Method::CanKill
                 && (rule == Rule::Kills(kind) && kind != Kind::Pawn || !said.is_value())
                 && question.target().and_then(|to| moves.get(&to)) == Some(&said);
             if said == expected {
-                // Only its type was wrong.
+                // The answer has the right truth value but the wrong type, which was handled above.
             } else if reply.is_unspecified() {
                 if reply.is_about_own_square() {
                     push_unique(&mut self.observations, ("own_square", question.method().into()));
@@ -57,7 +58,8 @@ impl<S: Subject> Exam<'_, S> {
             .extend(replies.iter().filter(|reply| is_double_step(reply)).map(|reply| reply.piece));
     }
 
-    /// Counts a wrong answer. `context` holds the same piece's other replies, for a diagram.
+    /// Charges a wrong answer to `rule`. `context` holds the same piece's other replies, which are
+    /// used to draw the fault's diagram.
     pub(super) fn charge(&mut self, rule: Rule, reply: &Reply, context: &[Reply]) {
         let (edition, expected) = (self.edition, self.expected(reply));
         let fits_another = rule == Rule::Moves(Kind::Pawn)

@@ -1,4 +1,5 @@
-//! Asks every piece everything, in an order that keeps one fault from spreading.
+//! Runs the exam for the chess pieces. Constructors and getters are tested before `canMove` and
+//! `canKill`, so that a fault in one piece or method is not charged to the others.
 
 mod judging;
 mod side_effects;
@@ -16,13 +17,13 @@ use crate::grading::outcome::{Observation, Outcome};
 use crate::grading::{Answer, Purpose, Subject};
 use crate::square::Square;
 
-/// Grades the pieces of these `kinds`, which the submission has.
+/// Grades the student's chess pieces. `kinds` lists the piece classes that the submission has.
 ///
-/// | Observation | Is made if |
+/// | Observation | Is reported if |
 /// |---|---|
 /// | `working_piece` | some piece is more than a stub |
-/// | `inherits`, about a piece | its `canKill` is wrong just where its `canMove` is, which is charged once |
-/// | `own_square`, about a method | it does not answer false for the piece's own square |
+/// | `inherits`, about a piece | its `canKill` only repeats the mistakes of its `canMove` |
+/// | `own_square`, about a method | the method does not return false for the piece's own square |
 pub fn examine<S: Subject>(
     subject: &mut S,
     edition: Edition,
@@ -60,7 +61,8 @@ pub fn examine<S: Subject>(
     exam.finish()
 }
 
-/// Whether the getters of one piece of a kind give back what its constructor was given.
+/// Constructs one piece of this kind, and returns whether `getRow` and `getColumn` return the row
+/// and column that the constructor was given.
 pub fn keeps_its_square(subject: &mut impl Subject, kind: Kind) -> bool {
     const SQUARE: Square = Square::new((3, 4)).unwrap();
     let piece = Piece { kind, placed: Placed { square: SQUARE, color: Color::White } };
@@ -76,19 +78,21 @@ struct Exam<'a, S: Subject> {
     scope: Scope,
     faults: Causes,
     evidence: Evidence,
-    /// The name and the subject of each observation so far.
+    /// The observations so far, each as its name and the piece or method that it is about.
     observations: Vec<(&'static str, &'static str)>,
     other_edition: Option<Edition>,
-    /// The pieces whose constructor returns.
+    /// The pieces (kind, square and colour) that were constructed without an exception.
     built: FxHashSet<Piece>,
-    /// The pieces whose getters have been asked.
+    /// The pieces whose getters have already been called.
     read: FxHashSet<Piece>,
-    /// The kinds whose pieces share their data, so that making a victim changes the attacker.
+    /// The kinds of piece whose instances share data, so that constructing a second piece changes
+    /// the first.
     kinds_sharing_data: Vec<Kind>,
-    /// The kinds with a fault that other methods may inherit unseen: a getter with a wrong value, or a
-    /// `canMove` that cost a process and so is asked no more.
+    /// The kinds of piece with a fault that may also make their other methods go wrong. The fault
+    /// is either a getter that returns a wrong value, or a `canMove` that killed the worker and so
+    /// is no longer called.
     kinds_with_inheritable_fault: FxHashSet<Kind>,
-    /// The pawns that move two squares ahead.
+    /// The pawns whose `canMove` accepted a move of two squares along the column.
     double_steps: FxHashSet<Piece>,
 }
 
@@ -138,7 +142,8 @@ impl<S: Subject> Exam<'_, S> {
         piece.may_exist(self.edition) && self.built.contains(&piece)
     }
 
-    /// Whether a kind can be a victim: a broken piece must not cost the others their marks.
+    /// Whether pieces of this kind are safe to pass to another piece's `canKill`. A piece with a
+    /// broken constructor or getter must not make the other pieces lose points.
     fn is_safe_victim(&self, kind: Kind) -> bool {
         self.evidence.read.contains(&kind)
             && !self.faults.has(Rule::Class(kind))
@@ -179,7 +184,8 @@ impl<S: Subject> Exam<'_, S> {
             self.faults.add((rule, call.method(), symptom), kind, None, example);
         }
         if !list_pieces(kind).any(|piece| self.is_usable(piece)) {
-            // It refuses every square, which says nothing about the disputed ones.
+            // The constructor rejects every square, so it tells us nothing about the special cases
+            // under `constructors`, such as a pawn on an outer row. Drop those faults.
             self.faults
                 .0
                 .retain(|fault| fault.rules != [Rule::Constructors] || fault.kinds != [kind]);
@@ -200,7 +206,8 @@ impl<S: Subject> Exam<'_, S> {
         }
     }
 
-    /// Asks those of the pieces that are of this kind, and have not been asked.
+    /// Checks the getters of each piece in `pieces` that is of this kind and has not been checked
+    /// yet.
     fn read_getters(&mut self, kind: Kind, pieces: &[Piece]) {
         let new = pieces.iter().filter(|&&piece| piece.kind == kind && self.read.insert(piece));
         let questions: Vec<_> =
@@ -216,8 +223,8 @@ impl<S: Subject> Exam<'_, S> {
         }
     }
 
-    /// Every question for one piece. The getters and `canMove` come again at the end, to show
-    /// whether asking changed anything.
+    /// Lists every question for one piece. The getters and `canMove` are repeated at the end, to
+    /// detect whether the earlier calls changed the piece.
     fn list_questions(&self, piece: Piece, safe_victims: &[Kind]) -> Vec<Question> {
         let victims = if safe_victims.is_empty() { &[piece.kind] } else { safe_victims };
         let mut questions: Vec<_> = self.scope.list_targets(piece).map(Question::CanMove).collect();
@@ -225,7 +232,7 @@ impl<S: Subject> Exam<'_, S> {
         for color in colors.into_iter().filter(|_| !self.kinds_sharing_data.contains(&piece.kind)) {
             let places = Square::all().map(|square| Placed { square, color });
             for placed in places.filter(|&placed| self.scope.has_victim(piece, placed)) {
-                // Each kind takes its turn as the victim.
+                // Rotate through the kinds of piece to pass to `canKill`.
                 let index = placed.square.index();
                 let turn = (piece.placed.square.index() + index + index / 8) % victims.len();
                 let mut candidates = victims[turn..]
@@ -261,7 +268,8 @@ impl<S: Subject> Exam<'_, S> {
         };
         let questions: Vec<_> = self.list_in_scope(kind).into_iter().flat_map(of).collect();
         let mut replies = self.questioner.ask(kind, &questions, false, self.purpose());
-        // A wrong answer may be the victim's doing, whose getters the core has not yet asked.
+        // A wrong answer from `canKill` may be caused by the piece that was passed in. So check
+        // that piece's getters, which the core checks may not have called yet.
         let wrong = replies.iter().filter(|reply| reply.answer != self.expected(reply));
         let victims: Vec<_> = wrong.filter_map(|reply| reply.question.victim()).collect();
         for &other in &safe_victims {
@@ -279,8 +287,11 @@ impl<S: Subject> Exam<'_, S> {
         }
     }
 
-    /// Whether the pawns of the core leap as in another edition. No double step could be a mere
-    /// omission, so then something else has to agree.
+    /// Whether the student's pawns follow the edition `other` instead of the assigned one, judged
+    /// by which pawns in the core checks can move two squares.
+    ///
+    /// If no pawn can, the student may just have forgotten that move. Then a second sign is needed:
+    /// the king is missing, or a constructor accepts a pawn that the assigned edition forbids.
     fn matches_edition(&self, other: Edition, has_king: bool) -> bool {
         let may_double_step = |&pawn: &Piece| {
             let is_far = |to: Square| pawn.placed.square.row().abs_diff(to.row()) == 2;

@@ -29,7 +29,8 @@ impl<S: Subject> Exam<'_, S> {
         }
     }
 
-    /// Whether any wrong answer is right when a new object gives it.
+    /// Asks each wrongly answered question again on a new object. If an answer is now right, an
+    /// earlier call had a side effect: records that fault and returns true.
     pub(super) fn find_side_effects(&mut self, kind: Kind, replies: &[Reply]) -> bool {
         let is_wrong = |(_, reply): &(usize, &Reply)| {
             reply.answer != self.expected(reply) && !reply.is_unspecified()
@@ -60,7 +61,7 @@ impl<S: Subject> Exam<'_, S> {
         true
     }
 
-    /// A script with as few of the earlier questions as still spoil the last reply.
+    /// Returns a script with the fewest earlier questions that still make the last reply wrong.
     fn find_culprits(&mut self, replies: &[Reply]) -> Vec<Call> {
         let last = replies[replies.len() - 1];
         let script = |questions: &[Question]| -> Vec<Call> {
