@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+import zipfile
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,6 +17,8 @@ from boardwork._grading.model.settings import Settings
 
 ROOT = Path(__file__).parent.parent
 SQUARES = [(row, column) for row in range(8) for column in range(8)]
+FITS = "boardwork-1.0-cp310-abi3-manylinux_2_17_x86_64.manylinux2014_x86_64.whl"
+"""The name of a wheel that suits Gradescope."""
 PATIENCE = 900  # seconds
 AMPLE = {"time_limit": PATIENCE, "call_limit": 30}
 """Limits that only code which never ends can reach."""
@@ -111,6 +114,13 @@ def grade(folder, files, *, hints=False, **choices):
 def grade_without_hints(path, **choices):
     """For measuring scores, which hints do not change. An edition file can turn them off too."""
     return grade_one(path, Settings(**resolve_choices(choices), line_hints=False))
+
+
+def wheel(folder, name, glibc=17):
+    """Writes a file that looks like a wheel of ours for this version of glibc."""
+    with zipfile.ZipFile(folder / name, "w") as archive:
+        archive.writestr("boardwork/_core.abi3.so", f"GLIBC_2.2.5\0GLIBC_2.{glibc}\0")
+    return folder / name
 
 
 def statuses(report):

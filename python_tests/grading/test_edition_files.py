@@ -9,8 +9,7 @@ import zipfile
 
 import pytest
 from solutions import boards, edit, games, pieces, slips, suites, write
-from support import ROOT, broken, command, fails, grade, python, random_call, statuses
-from test_gradescope import FITS, wheel
+from support import FITS, ROOT, broken, command, fails, grade, python, random_call, statuses, wheel
 
 import boardwork
 from boardwork import FBoard, analyze, load_rules

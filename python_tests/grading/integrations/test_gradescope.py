@@ -7,15 +7,7 @@ from pathlib import Path
 
 import pytest
 from solutions import boards, pieces, suites, write
-from support import ROOT, command
-
-FITS = "boardwork-1.0-cp310-abi3-manylinux_2_17_x86_64.manylinux2014_x86_64.whl"
-
-
-def wheel(folder, name, glibc=17):
-    with zipfile.ZipFile(folder / name, "w") as archive:
-        archive.writestr("boardwork/_core.abi3.so", f"GLIBC_2.2.5\0GLIBC_2.{glibc}\0")
-    return folder / name
+from support import FITS, ROOT, command, wheel
 
 
 def test_the_zip_has_its_scripts_at_the_top_and_executable(tmp_path):

@@ -8,8 +8,7 @@ import zipfile
 
 import pytest
 from solutions import boards, edit, pieces, write
-from support import command, grade, python, statuses
-from test_gradescope import FITS, wheel
+from support import FITS, command, grade, python, statuses, wheel
 
 FAULTY = boards.faulty("x cannot go back")
 MINE = """import pytest
