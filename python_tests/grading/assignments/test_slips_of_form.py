@@ -69,7 +69,7 @@ def test_a_missing_class_is_named_before_the_code_that_stopped_the_import(grade_
     ],
 )
 def test_only_a_name_that_is_plainly_meant_is_taken(wanted, offered, meant):
-    assert names.meant(wanted, offered) == meant
+    assert names.find_alias(wanted, offered) == meant
 
 
 def python(*changes):

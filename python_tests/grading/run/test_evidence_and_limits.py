@@ -239,10 +239,10 @@ def test_our_own_reloading_costs_nothing(grade_source, head):
     assert grade_source(f"{head}\nMADE = []\n" + edit(CLASSIC, COUNTS, in_move_x("print()"))).passed
 
 
-def test_a_slow_import_is_paid_for_only_once(grade_source, tmp_path):
+def test_a_slow_import_is_paid_for_only_once_in_each_of_the_two_workers(grade_source, tmp_path):
     loads = tmp_path / "loads"
-    assert grade_source(f"open({str(loads)!r}, 'a').write('.')\n{CLASSIC}").passed
-    assert loads.read_text("utf-8") == "."
+    assert grade_source(f"open({str(loads)!r}, 'a').write('.')\n{CLASSIC}", workers=2).passed
+    assert loads.read_text("utf-8") == ".."
 
 
 WEARS = (
