@@ -14,7 +14,7 @@ RUST_LAYERS = {
 WORKER = Path("python/boardwork/_grading/languages/python/worker")
 
 
-def rust_violations(folder: Path, layers: list[str]) -> Iterator[str]:
+def find_rust_violations(folder: Path, layers: list[str]) -> Iterator[str]:
     parent = "::".join(["crate", *folder.parts[1:]])
     for place, layer in enumerate(layers):
         for file in [*folder.glob(f"{layer}.rs"), *folder.glob(f"{layer}/**/*.rs")]:
@@ -26,7 +26,7 @@ def rust_violations(folder: Path, layers: list[str]) -> Iterator[str]:
                     yield f"{file} uses {higher}, which is above {layer}"
 
 
-def worker_violations() -> Iterator[str]:
+def find_worker_violations() -> Iterator[str]:
     allowed = {*sys.stdlib_module_names, "pytest"}
     for file in WORKER.glob("*.py"):
         for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
@@ -39,5 +39,9 @@ def worker_violations() -> Iterator[str]:
 
 
 if __name__ == "__main__":
-    found = [it for name, order in RUST_LAYERS.items() for it in rust_violations(Path(name), order)]
-    sys.exit("\n".join([*found, *worker_violations()]) or None)
+    found = [
+        violation
+        for name, order in RUST_LAYERS.items()
+        for violation in find_rust_violations(Path(name), order)
+    ]
+    sys.exit("\n".join([*found, *find_worker_violations()]) or None)

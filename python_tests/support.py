@@ -19,8 +19,8 @@ ROOT = Path(__file__).parent.parent
 SQUARES = [(row, column) for row in range(8) for column in range(8)]
 FITS = "boardwork-1.0-cp310-abi3-manylinux_2_17_x86_64.manylinux2014_x86_64.whl"
 """The name of a wheel that suits Gradescope."""
-PATIENCE = 900  # seconds
-AMPLE = {"time_limit": PATIENCE, "call_limit": 30}
+TIMEOUT = 900  # seconds
+AMPLE = {"time_limit": TIMEOUT, "call_limit": 30}
 """Limits that only code which never ends can reach."""
 
 
@@ -34,7 +34,7 @@ def random_call(rng, board):
     return ("move_x", target) if board[row][column] == "x" else ("move_o", [row, column, *target])
 
 
-def python(*arguments, cwd=None, stdin="", env=None, timeout=PATIENCE):
+def python(*arguments, cwd=None, stdin="", env=None, timeout=TIMEOUT):
     """Runs a new Python process to its end."""
     return subprocess.run(
         [sys.executable, *map(str, arguments)],
@@ -60,7 +60,7 @@ def interruptible():
 
 def wait_for(condition, process):
     """The first true value of `condition`. The time-out only keeps a broken test from hanging."""
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + TIMEOUT
     while not (value := condition()):
         if process.poll() is not None or time.monotonic() > deadline:
             process.kill()
@@ -107,7 +107,7 @@ def grade(folder, files, *, hints=False, **choices):
     machine. With `hints`, there is also time for the whole search for hints."""
     settings = Settings(**resolve_choices(AMPLE | choices))
     if hints:
-        settings = replace(settings, hint_seconds=PATIENCE)
+        settings = replace(settings, hint_seconds=TIMEOUT)
     return grade_one(write(folder, files), settings)
 
 

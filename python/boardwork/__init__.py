@@ -54,8 +54,8 @@ else:
             raise AttributeError(f"module 'boardwork' has no attribute {name!r}")
         from importlib import import_module
 
-        homes = {"grade": "grade", "load_rules": "edition_file.reading", "Rules": "model.edition"}
-        return getattr(import_module(f"boardwork._grading.{homes.get(name, 'report')}"), name)
+        modules = {"grade": "grade", "load_rules": "edition_file.reading", "Rules": "model.edition"}
+        return getattr(import_module(f"boardwork._grading.{modules.get(name, 'report')}"), name)
 
     def __dir__() -> list[str]:
         return __all__

@@ -16,17 +16,17 @@ _NOTICE = (
 
 def check(ours: str) -> None:
     """Refuses if the student seems to have a file of their own. Otherwise tests get a notice."""
-    importer, is_test = _importer()
-    folders = [os.curdir, *(_usual_places(importer) if is_test else ())]
-    for theirs in (file for folder in folders for file in _named(folder, "fboard.py")):
+    importer, is_test = _find_importer()
+    folders = [os.curdir, *(_list_likely_folders(importer) if is_test else ())]
+    for theirs in (file for folder in folders for file in _find_entries(folder, "fboard.py")):
         if os.path.isfile(theirs) and not os.path.samefile(theirs, ours):
-            raise ImportError(_refusal(ours, os.path.abspath(theirs)))
+            raise ImportError(_describe_conflict(ours, os.path.abspath(theirs)))
     if is_test:
         # At the exit it comes last, just after the runner has said that all passed.
         atexit.register(lambda: print(_NOTICE, file=sys.stderr))
 
 
-def _importer() -> tuple[str, bool]:
+def _find_importer() -> tuple[str, bool]:
     """The file that imports ours, and whether it does so for a test."""
     files, is_test = [], False
     frame = sys._getframe(3)  # Past this function, `check` and FBoard.py.
@@ -40,7 +40,7 @@ def _importer() -> tuple[str, bool]:
         frame = frame.f_back
 
 
-def _usual_places(test: str) -> Iterator[str]:
+def _list_likely_folders(test: str) -> Iterator[str]:
     """The top of the project, which may be above `tests`, and its folders for code."""
     folder = os.path.dirname(test)
     tops = [os.curdir, folder]
@@ -50,23 +50,23 @@ def _usual_places(test: str) -> Iterator[str]:
             tops.append(folder)
     for top in tops:
         yield top
-        for inner in (path for name in _CODE_FOLDERS for path in _named(top, name)):
+        for inner in (path for name in _CODE_FOLDERS for path in _find_entries(top, name)):
             yield inner
-            yield from (os.path.join(inner, name) for name in _listing(inner))
+            yield from (os.path.join(inner, name) for name in _list_folder(inner))
 
 
-def _listing(folder: str) -> list[str]:
+def _list_folder(folder: str) -> list[str]:
     try:
         return os.listdir(folder)
     except OSError:  # A folder that is gone or unreadable holds nobody's work.
         return []
 
 
-def _named(folder: str, name: str) -> list[str]:
-    return [os.path.join(folder, it) for it in _listing(folder) if it.lower() == name]
+def _find_entries(folder: str, name: str) -> list[str]:
+    return [os.path.join(folder, entry) for entry in _list_folder(folder) if entry.lower() == name]
 
 
-def _refusal(ours: str, theirs: str) -> str:
+def _describe_conflict(ours: str, theirs: str) -> str:
     folder, name = os.path.split(theirs)
     rename = "" if name == "FBoard.py" else "rename it FBoard.py, then "
     run = "run 'python -m pytest' instead of 'pytest', or " if folder == os.getcwd() else ""

@@ -10,7 +10,7 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
 
 
-def listed(names: Iterable[object], conjunction: str = "and") -> str:
+def join_names(names: Iterable[object], conjunction: str = "and") -> str:
     """Joins names as in "Rook, Pawn and King"."""
     *most, last = map(str, names)
     return f"{', '.join(most)} {conjunction} {last}" if most else last
@@ -21,7 +21,7 @@ def describe_goal(squares: Sequence[tuple[int, int]]) -> str:
     for axis, name in enumerate(("row", "column")):
         if len(squares) == 8 and len({square[axis] for square in squares}) == 1:
             return f"{name} {squares[0][axis]}"
-    return listed(squares, "or")
+    return join_names(squares, "or")
 
 
 class FileNames:
@@ -41,13 +41,13 @@ class FileNames:
         suffix = "".join(re.findall(r"\.\w{1,8}$", safe))
         stem = safe.removesuffix(suffix).encode()[: self._LONGEST].decode(errors="ignore")
         name = (stem + suffix).rstrip(". ") or "_"
-        alike = _folded(name)
-        while _folded(name) in self._taken:
+        alike = _fold_name(name)
+        while _fold_name(name) in self._taken:
             self._taken[alike] += 1
             name = f"{stem}~{self._taken[alike]}{suffix}"
-        self._taken[_folded(name)] = 1
+        self._taken[_fold_name(name)] = 1
         return name
 
 
-def _folded(name: str) -> str:
+def _fold_name(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()

@@ -4,7 +4,7 @@ import pytest
 from support import command
 
 from boardwork import FBoard
-from boardwork._cli.game import LEVELS, Turn, choose
+from boardwork._cli.game import LEVELS, Turn, choose_move
 from boardwork._cli.play import read_move
 
 
@@ -49,7 +49,7 @@ def winner(x_level, o_level, seed):
     turn, rng = Turn(FBoard(), "x"), random.Random(seed)
     while not turn.is_over:
         level = x_level if turn.side == "x" else o_level
-        turn = turn.after(turn.analysis.best_move and choose(turn, level, rng))
+        turn = turn.after(turn.analysis.best_move and choose_move(turn, level, rng))
     return turn.analysis.winner
 
 
@@ -63,7 +63,7 @@ def test_the_levels_run_from_beatable_to_perfect():
 def test_a_lost_perfect_player_leaves_the_most_ways_to_go_wrong():
     turn, rng, differed = Turn(FBoard(), "x"), random.Random(1), False
     while not turn.is_over:
-        move = choose(turn, "perfect", rng)
+        move = choose_move(turn, "perfect", rng)
         if turn.side == "x":
             replies = {it.move: turn.after(it.move).analysis.moves for it in turn.analysis.moves}
             traps = {key: sum(it.winner == "x" for it in value) for key, value in replies.items()}

@@ -15,7 +15,7 @@ def test_the_pieces_example_runs(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["FBoard.py", "fboard.py"])
-def test_ours_never_stands_in_for_a_students_file(tmp_path, name):
+def test_the_reference_never_replaces_a_students_file(tmp_path, name):
     (tmp_path / name).write_text("class FBoard: pass")
     result = python("-I", "-c", "import FBoard", cwd=tmp_path)
     assert "ImportError" in result.stderr
@@ -39,7 +39,7 @@ RUNS = [["-m", "pytest"], ["-m", "unittest", "discover", "test"], ["test/test_bo
 
 
 @pytest.mark.parametrize("run", RUNS, ids=["pytest", "unittest", "script"])
-def test_a_students_tests_never_pass_against_ours_unnoticed(tmp_path, run):
+def test_a_students_tests_never_pass_against_the_reference_unnoticed(tmp_path, run):
     result = python(*run, cwd=write(tmp_path, {"test/test_board.py": TEST}))
     assert result.returncode == 0
     assert "ran against boardwork's reference" in result.stderr.splitlines()[-1]
@@ -53,7 +53,7 @@ def test_the_students_file_is_found_from_inside_the_folder_of_tests(tmp_path):
     assert str(tmp_path / "FBoard.py") in python("test_board.py", cwd=tmp_path / "tests").stderr
 
 
-def test_a_script_may_use_ours_on_purpose(tmp_path):
+def test_a_script_may_import_the_reference_on_purpose(tmp_path):
     write(tmp_path, {"src/FBoard.py": "broken", "demo.py": "import FBoard, doctest"})
     result = python("demo.py", cwd=tmp_path)
     assert (result.returncode, result.stderr) == (0, "")

@@ -63,7 +63,7 @@ def test_csv_keeps_accents_and_holds_no_formula(mixed):
     assert (rows[1]["score"], rows[1]["off-board-target"], rows[1]["x-moves"]) == ("93", "0", "10")
 
 
-def test_a_class_without_the_option_is_told(mixed):
+def test_a_class_without_the_class_flag_gets_a_usage_error(mixed):
     result = command("grade", mixed)
     assert result.returncode == 2
     assert "--class" in result.stderr

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 from boardwork import Analysis
 from boardwork._cli import position, terminal
-from boardwork._cli.game import Turn, verdict
+from boardwork._cli.game import Turn, describe_result
 from boardwork._cli.terminal import Span
 
 _LONGEST_DRAW = 60
 """In plies."""
 
 
-def _best_line(turn: Turn) -> Iterator[str]:
+def _play_best_line(turn: Turn) -> Iterator[str]:
     """Perfect play to the end or, in a draw, until a position comes round again or it gets long."""
     seen: set[Analysis] = set()
     while not turn.is_over and turn.analysis not in seen:
@@ -26,21 +26,21 @@ def _best_line(turn: Turn) -> Iterator[str]:
         yield "and so on, for ever"
 
 
-def _lines(turn: Turn, *, verbose: bool) -> Iterator[Span | list[Span]]:
-    yield from position.lines(turn)
+def _render_lines(turn: Turn, *, verbose: bool) -> Iterator[Span | list[Span]]:
+    yield from position.draw_board(turn)
     yield "", ""
     analysis = turn.analysis
     if turn.is_over:
-        yield "bold", f"{verdict(analysis)}."
+        yield "bold", f"{describe_result(analysis)}."
         return
-    yield "bold", f"With {turn.side} to move and perfect play: {verdict(analysis)}."
+    yield "bold", f"With {turn.side} to move and perfect play: {describe_result(analysis)}."
     yield "", ""
     yield "bold", "Moves, best first" if analysis.moves else f"{turn.side} has no move, and passes."
     for option in analysis.moves:
         style = {turn.side: "green", turn.opponent: "red"}.get(option.winner or "", "yellow")
-        yield [("", f"  {turn.describe(option.move)}   "), (style, verdict(option))]
+        yield [("", f"  {turn.describe(option.move)}   "), (style, describe_result(option))]
     yield "", ""
-    line = list(_best_line(turn))
+    line = list(_play_best_line(turn))
     if len(line) > 2 and not verbose:
         yield [("bold", "Best line: "), ("", f"{', '.join(line[:2])}, ... (--verbose shows all)")]
         return
@@ -48,7 +48,7 @@ def _lines(turn: Turn, *, verbose: bool) -> Iterator[Span | list[Span]]:
     for number in range(0, len(line), 2):
         yield (
             "",
-            f"{number // 2 + 1:>4}. " + "".join(f"{it:22}" for it in line[number : number + 2]),
+            f"{number // 2 + 1:>4}. " + "".join(f"{ply:22}" for ply in line[number : number + 2]),
         )
 
 
@@ -59,5 +59,5 @@ def declare_analyze(parser: ArgumentParser) -> None:
 
 
 def _run(options: Namespace) -> int:
-    terminal.show(_lines(position.chosen(options), verbose=options.verbose))
+    terminal.show(_render_lines(position.read_start(options), verbose=options.verbose))
     return 0

@@ -24,7 +24,7 @@ def _declare_edition(parser: ArgumentParser) -> None:
 
 
 def declare_rules(parser: ArgumentParser) -> None:
-    parser.set_defaults(run=_rules)
+    parser.set_defaults(run=_run_rules)
     _declare_edition(parser)
     parser.add_argument(
         "--format",
@@ -34,38 +34,40 @@ def declare_rules(parser: ArgumentParser) -> None:
     )
 
 
-def _rules(options: Namespace) -> int:
+def _run_rules(options: Namespace) -> int:
     settings = shared.read_settings(options)
     edition = choose_edition(settings)
     if options.format == "toml":
         sys.stdout.buffer.write(
-            "".join(f"{it}\n" for it in writing.lines(edition, settings)).encode()
+            "".join(f"{line}\n" for line in writing.write_lines(edition, settings)).encode()
         )
         return 0
-    lines = [("", f"{it.name:19}{it.points:>4g}  {it.description}") for it in edition.rules]
+    lines = [("", f"{rule.name:19}{rule.points:>4g}  {rule.description}") for rule in edition.rules]
     total = f"{'total':19}{edition.total:>4g}  for the {edition.name} edition"
-    terminal.show([*lines, ("bold", total), *(("yellow", it) for it in edition.notes)])
+    terminal.show([*lines, ("bold", total), *(("yellow", note) for note in edition.notes)])
     return 0
 
 
 def declare_handout(parser: ArgumentParser) -> None:
-    parser.set_defaults(run=_handout)
+    parser.set_defaults(run=_run_handout)
     _declare_edition(parser)
     parser.add_argument(
         "-o", "--output", type=Path, required=True, metavar="DIR", help="where to write the files"
     )
 
 
-def _handout(options: Namespace) -> int:
+def _run_handout(options: Namespace) -> int:
     position.find_game(options.rules)
     edition = choose_edition(shared.read_settings(options))
-    files = {options.output / name: text for name, text in handout.files(edition).items()}
-    if taken := [str(it) for it in files if it.exists() or it.is_symlink()]:
+    files = {options.output / name: text for name, text in handout.render_files(edition).items()}
+    if taken := [str(path) for path in files if path.exists() or path.is_symlink()]:
         raise UsageError(f"nothing was written, because it would overwrite {', '.join(taken)}")
     options.output.mkdir(parents=True, exist_ok=True)
     for path, text in files.items():
         with path.open("x", encoding="utf-8") as file:
             file.write(text)
-    wrote = printable(f"Wrote {', '.join(it.name for it in files)} in {options.output}.")
-    terminal.show(("", it) for it in [wrote, *edition.notes, *handout.advice(edition)])
+    wrote = printable(f"Wrote {', '.join(path.name for path in files)} in {options.output}.")
+    terminal.show(
+        ("", line) for line in [wrote, *edition.notes, *handout.advise_instructor(edition)]
+    )
     return 0

@@ -52,12 +52,12 @@ class Turn:
         )
 
 
-def choose(turn: Turn, level: str, rng: random.Random) -> Move:
+def choose_move(turn: Turn, level: str, rng: random.Random) -> Move:
     """The computer's move, in a position that has one."""
     horizon = LEVELS[level]
     is_lost = turn.analysis.winner == turn.opponent
 
-    def merit(option: RankedMove) -> tuple[int, ...]:
+    def rate_move(option: RankedMove) -> tuple[int, ...]:
         if option.plies is None or (horizon and option.plies > horizon):
             return (0,)
         if option.winner == turn.side:
@@ -67,11 +67,11 @@ def choose(turn: Turn, level: str, rng: random.Random) -> Move:
             return -1, sum(reply.winner != turn.opponent for reply in replies), option.plies
         return -1, option.plies
 
-    merits = {option.move: merit(option) for option in turn.analysis.moves}
-    return rng.choice(sorted(move for move in merits if merits[move] == max(merits.values())))
+    ratings = {option.move: rate_move(option) for option in turn.analysis.moves}
+    return rng.choice(sorted(move for move in ratings if ratings[move] == max(ratings.values())))
 
 
-def verdict(outcome: Analysis | RankedMove) -> str:
+def describe_result(outcome: Analysis | RankedMove) -> str:
     if outcome.winner is None:
         return "a draw"
     if outcome.plies == 0:

@@ -66,7 +66,7 @@ def declare_grade(parser: ArgumentParser) -> None:
 
 
 def _grade(options: Namespace) -> int:
-    _require_sense(options)
+    _validate_options(options)
     settings = Settings(**read_choices(options), workers=options.jobs)
     is_a_table = options.is_class and options.format == "text"
     if (is_a_table or not FORMATS[options.format].has_lines) and not options.feedback:
@@ -88,7 +88,7 @@ def _grade(options: Namespace) -> int:
     return 0 if all(entry.report and entry.report.passed for entry in entries) else 1
 
 
-def _require_sense(options: Namespace) -> None:
+def _validate_options(options: Namespace) -> None:
     """Whatever would stop the results from being written is to show before the wait for them."""
     if not 1 <= options.jobs <= 1024:
         raise UsageError(f"--jobs must be from 1 to 1024, not {options.jobs}")
@@ -112,16 +112,16 @@ def _require_sense(options: Namespace) -> None:
 
 
 def _grade_class(options: Namespace, settings: Settings, folder: feedback.Folder | None) -> Results:
-    ours = [it for it in (options.feedback, options.output) if it]
+    output_paths = [path for path in (options.feedback, options.output) if path]
     with scratch_folder() as scratch:
-        found = roster.read(options.path, scratch, make_wanted(settings), ours)
+        found = roster.read(options.path, scratch, make_wanted(settings), output_paths)
         if options.format == "canvas" and found.platform != platforms.CANVAS:
             raise UsageError(
                 "--format canvas needs the students' ids, and only a Canvas download that is not "
                 "anonymous has them. Use --format csv."
             )
         if folder:
-            folder.expect(it.person for it in found.students)
+            folder.expect(student.person for student in found.students)
         with terminal.progress_bar(f"Grading {len(found.students)} submissions") as progress:
             return grade_class(
                 found, settings, progress, folder.write if folder else lambda _: None
@@ -155,10 +155,10 @@ def _show(results: Results, options: Namespace) -> None:
     if results.is_class and (
         options.output or (results.platform and options.format in ("csv", "canvas"))
     ):
-        remarks = [line for _, line in class_text.conclusions(results)]
+        remarks = [line for _, line in class_text.render_conclusions(results)]
     elif options.output and results.single:
         remarks = [text.summary(results.single)]
-    if options.format == "canvas" and (names := canvas.left_out(results)):
+    if options.format == "canvas" and (names := canvas.list_left_out(results)):
         remarks.append(
             f"Left out, for want of an id, a file or a finished grade: {', '.join(names)}."
         )
@@ -167,7 +167,7 @@ def _show(results: Results, options: Namespace) -> None:
 
 
 def declare_gradescope(parser: ArgumentParser) -> None:
-    parser.set_defaults(run=_gradescope)
+    parser.set_defaults(run=_run_gradescope)
     parser.add_argument(
         "--wheel", type=Path, required=True, help="a boardwork wheel for x86-64 Linux"
     )
@@ -195,7 +195,7 @@ def declare_gradescope(parser: ArgumentParser) -> None:
         parser.add_argument(flag, **details).help = helps.get(flag, details["help"])
 
 
-def _gradescope(options: Namespace) -> int:
+def _run_gradescope(options: Namespace) -> int:
     settings = gradescope.write_zip(
         options.wheel, options.output, read_choices(options), options.visibility
     )

@@ -8,13 +8,13 @@ from argparse import ArgumentParser, Namespace
 
 from boardwork import _core
 from boardwork._cli import position, terminal
-from boardwork._cli.game import LEVELS, Move, Turn, choose, verdict
+from boardwork._cli.game import LEVELS, Move, Turn, choose_move, describe_result
 from boardwork._text import describe_goal, printable
 
 _COMMANDS = "You can also type hint, undo or quit."
 
 
-def _how(turn: Turn) -> str:
+def _explain_input(turn: Turn) -> str:
     """How to type a move, with one that is legal now."""
     what = "to move x to" if turn.side == "x" else "of an o, then of its new square"
     example = min((option.move for option in turn.analysis.moves), default=())
@@ -28,7 +28,7 @@ def read_move(text: str, turn: Turn) -> Move:
     # A minus sign that follows a number joins two squares, as in 70-61.
     words = re.findall(r"(?<![\d)])-[0-9]+|[0-9]+", text)
     if len(text) > 100 or re.search(r"[^0-9\s,;()\[\]>-]", text) or not words:
-        raise ValueError(f"{_how(turn)} {_COMMANDS}")
+        raise ValueError(f"{_explain_input(turn)} {_COMMANDS}")
     if all(re.fullmatch(r"\d\d", word) for word in words) and len(words) <= 1 + (turn.side == "o"):
         words = list("".join(words))
     move = tuple(map(int, words))
@@ -37,7 +37,7 @@ def read_move(text: str, turn: Turn) -> Move:
             raise ValueError(f"Not allowed: x is on {turn.x_square}, not on {move[:2]}.")
         move = move[2:]
     if len(move) != (2 if turn.side == "x" else 4):
-        raise ValueError(_how(turn))
+        raise ValueError(_explain_input(turn))
     if why := _core._refusal(turn.board, move):
         raise ValueError(f"Not allowed: {why}.")
     return move
@@ -54,7 +54,7 @@ class _Match:
             if self.turn.analysis.best_move is None:
                 self._make(None)
             elif self.turn.side not in self.people:
-                self._make(choose(self.turn, self.level, self.rng))
+                self._make(choose_move(self.turn, self.level, self.rng))
             elif not self._ask():
                 _say("bold", "The game was left unfinished.")
                 break
@@ -73,7 +73,7 @@ class _Match:
 
     def _draw(self) -> None:
         left = [turn.squares(move)[0] for turn, move in self.history[-1:] if move]
-        terminal.show([("", ""), *position.lines(self.turn, left), ("", "")])
+        terminal.show([("", ""), *position.draw_board(self.turn, left), ("", "")])
 
     def _ask(self) -> bool:
         """Gets a person's move, or takes one back. Returns False if they leave."""
@@ -93,7 +93,8 @@ class _Match:
                 analysis = self.turn.analysis
                 _say(
                     "green",
-                    f"Best is {self.turn.describe(analysis.best_move)}: {verdict(analysis)}.",
+                    f"Best is {self.turn.describe(analysis.best_move)}: "
+                    f"{describe_result(analysis)}.",
                 )
             elif text in ("undo", "u"):
                 if self._undo():
@@ -121,23 +122,27 @@ class _Match:
 
     def _review(self) -> None:
         """Shows the last move by which a side not now winning gave up a win, or else a draw."""
-        slips = [
+        blunders = [
             (turn.analysis.winner == turn.side, number, turn, move)
             for number, (turn, move) in enumerate(self.history, 1)
             if turn.after(move).analysis.winner != turn.analysis.winner
             and turn.side != self.turn.analysis.winner
         ]
-        if slips:
-            was_winning, number, turn, move = max(slips)
+        if blunders:
+            was_winning, number, turn, move = max(blunders)
             lost = "win" if was_winning else "draw"
             _say("", "")
             _say(
                 "bold",
                 f"Move {number}, {turn.describe(move)}, threw the {lost} away:",
             )
-            terminal.show([("", ""), *position.lines(turn, [move[-2:]] if move else []), ("", "")])
+            terminal.show(
+                [("", ""), *position.draw_board(turn, [move[-2:]] if move else []), ("", "")]
+            )
             _say(
-                "", f"Best was {turn.describe(turn.analysis.best_move)}: {verdict(turn.analysis)}."
+                "",
+                f"Best was {turn.describe(turn.analysis.best_move)}: "
+                f"{describe_result(turn.analysis)}.",
             )
 
 
@@ -165,7 +170,7 @@ def declare_play(parser: ArgumentParser) -> None:
 
 
 def _run(options: Namespace) -> int:
-    start = position.chosen(options)
+    start = position.read_start(options)
     people = "xo" if options.side == "both" else options.side
     seed = random.randrange(100_000) if options.seed is None else options.seed
     goal = describe_goal(_core._game(start.board.get_rules())["goal"])
@@ -174,7 +179,7 @@ def _run(options: Namespace) -> int:
     if len(people) == 1:
         _say("", against)
     for side in people:
-        _say("", _how(Turn(start.board, side)))
+        _say("", _explain_input(Turn(start.board, side)))
     _say("", _COMMANDS)
     _Match(start, people, options.level, seed).play()
     return 0

@@ -55,7 +55,7 @@ def find_game(name: str) -> "str | Rules":
     return rules
 
 
-def chosen(options: Namespace) -> Turn:
+def read_start(options: Namespace) -> Turn:
     rules = find_game(options.rules)
     if options.position is None:
         return Turn(FBoard(rules), options.to_move)
@@ -65,7 +65,7 @@ def chosen(options: Namespace) -> Turn:
         raise UsageError(str(error)) from None
 
 
-def lines(turn: Turn, marked: Collection[Move] = ()) -> Iterator[Span | list[Span]]:
+def draw_board(turn: Turn, marked: Collection[Move] = ()) -> Iterator[Span | list[Span]]:
     """The board. With colour it is chequered, and the empty squares in `marked` stand out."""
     if not terminal.has_color():
         yield from (("", f"  {line}") for line in str(turn.board).splitlines())

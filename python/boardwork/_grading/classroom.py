@@ -25,7 +25,7 @@ from boardwork._grading.run.process import as_finished
 _VOTES = 15
 
 
-def _common_edition(students: list[Student], settings: Settings) -> Edition | None:
+def _guess_class_edition(students: list[Student], settings: Settings) -> Edition | None:
     """The default edition of the assignment that most of the first few submissions are for."""
     votes: Counter[Edition] = Counter()
     for student in students:
@@ -47,7 +47,7 @@ def grade_class(
     """One entry for each student, in order. After Ctrl-C, those not yet graded have no report.
     Each entry is delivered as soon as it is there, in the thread that made it."""
     students = roster.students
-    guess = None if settings.rules else _common_edition(students, settings)
+    guess = None if settings.rules else _guess_class_edition(students, settings)
     edition, jobs = choose_edition(settings, guess), settings.workers
     suites.require_extra_tests(settings, make_wanted(settings))
     settings = replace(settings, rules=edition.choice, workers=1, progress=None)

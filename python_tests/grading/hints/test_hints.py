@@ -140,7 +140,7 @@ def test_without_time_for_lines_the_rest_of_the_report_is_the_same(grade_source)
     }
 
 
-def test_a_correct_file_is_never_looked_into(grade_source):
+def test_a_correct_file_gets_no_search_for_hints(grade_source):
     with mock.patch.object(Subject, "experiment", side_effect=AssertionError):
         assert grade_source(CLASSIC, hints=True).passed
 

@@ -42,7 +42,7 @@ def test_the_java_worker_follows_the_protocol():
     ],
     ids=["fboard", "pieces"],
 )
-def test_the_rubrics_have_the_rules_that_the_core_tests(assignment, tested, form):
+def test_the_rubrics_have_the_rules_that_the_exams_test(assignment, tested, form):
     for edition in assignment.editions:
         assert sorted(edition.rule_names) == sorted(tested + form)
 

@@ -44,7 +44,7 @@ def test_a_report_with_one_fault_fits_a_terminal(tmp_path, files):
     assert lines[-1].startswith(f"FAILED: {report.score} of 100 points, 1 fault")
 
 
-def test_a_script_that_is_run_together_is_the_same_script(grade_source):
+def test_a_script_joined_into_fewer_lines_is_the_same_script(grade_source):
     report = grade_source(boards.faulty("misspelt win"), hints=True)
     shown = [line.strip() for style, line in text.report_lines(report) if style == "cyan"]
     assert len(shown) < len(report.faults[0].reproduce.splitlines())

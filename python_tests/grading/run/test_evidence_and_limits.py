@@ -14,7 +14,7 @@ from unittest import mock
 import pytest
 from solutions import boards, edit, pieces, write
 from solutions.boards import CLASSIC, in_move_o, in_move_x
-from support import PATIENCE, blocked, broken, grade, python, statuses
+from support import TIMEOUT, blocked, broken, grade, python, statuses
 
 import boardwork
 from boardwork import _core
@@ -166,7 +166,7 @@ def cut_short(folder, files):
     files = {
         name: re.sub(r"(def __init__.*\n)", lambda m: m[1] + touch, files[name]) for name in files
     }
-    settings = Settings(call_limit=PATIENCE, clock=lambda: 10**6 * marker.exists())
+    settings = Settings(call_limit=TIMEOUT, clock=lambda: 10**6 * marker.exists())
     return grade_one(write(folder / "work", files), settings)
 
 
@@ -177,7 +177,7 @@ def cut_short(folder, files):
         ({"p.py": pieces.CLASSIC}, ["import", "interface"]),
     ],
 )
-def test_what_the_clock_cuts_off_is_untried_in_every_format(tmp_path, files, earned):
+def test_rules_cut_off_by_the_clock_limit_are_untried_in_every_format(tmp_path, files, earned):
     report = cut_short(tmp_path, files)
     assert [it for it, status in statuses(report).items() if status != "untried"] == earned
     assert (report.passed, report.faults) == (False, ())
@@ -258,7 +258,7 @@ WEARS = (
     ],
     ids=["boards", "pieces"],
 )
-def test_what_a_new_process_does_not_repeat_costs_nothing(grade_source, name, source, place):
+def test_a_flaky_mistake_costs_nothing(grade_source, name, source, place):
     wears = "".join(f"        {line}\n" for line in WEARS.splitlines())
     report = grade_source(edit(source, (place, place + wears)), name)
     assert (report.passed, report.score) == (True, 100)
@@ -291,7 +291,7 @@ def test_a_students_module_is_not_shadowed_by_one_that_the_worker_imports(grade_
     assert grade_source(source, beside={f"{name}.py": "GOAL = 7"}).passed
 
 
-def test_a_file_that_is_missing_is_not_taken_for_ours(grade_source):
+def test_a_missing_file_is_not_replaced_by_the_reference(grade_source):
     report = grade_source("from FBoard import FBoard\nFBoard()", "main.py")
     messages = " ".join(fault.message for fault in report.faults)
     assert "No module named 'FBoard'" in messages
@@ -317,7 +317,7 @@ FULL = OSError(errno.ENOSPC, "No space left on device")
     ],
     ids=["unpacking", "copying", "writing", "no process", "no start"],
 )
-def test_our_trouble_is_no_score(tmp_path, trouble):
+def test_a_failure_of_the_grader_gives_no_score(tmp_path, trouble):
     with zipfile.ZipFile(tmp_path / "work.zip", "w") as archive:
         archive.writestr("FBoard.py", CLASSIC)
     with trouble(), pytest.raises(ValueError, match=r"not graded: .*(space|process|nowhere)"):

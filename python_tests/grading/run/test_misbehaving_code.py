@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from solutions import edit, write
 from solutions.boards import CLASSIC, in_move_o, in_move_x
-from support import PATIENCE, broken, fails, interruptible, wait_for
+from support import TIMEOUT, broken, fails, interruptible, wait_for
 
 import boardwork
 from boardwork._grading.run import replies
@@ -144,9 +144,9 @@ def test_no_process_outlives_the_grader(tmp_path, ending):
         wait_for(lambda: len(children(recursive=True)) >= 2, grader)
         family = children(recursive=True)
         grader.send_signal(getattr(signal, ending))
-        assert b"Traceback" not in grader.communicate(timeout=PATIENCE)[1]
+        assert b"Traceback" not in grader.communicate(timeout=TIMEOUT)[1]
     assert grader.returncode == (-9 if ending == "SIGKILL" else 130)
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + TIMEOUT
     while any(map(is_running, family)) and time.monotonic() < deadline:
         time.sleep(0.05)
     assert not any(map(is_running, family))

@@ -142,13 +142,13 @@ def test_pytest_runs_the_named_files_against_the_submission(tmp_path, mine):
         ("course/test_none.py", 4, "there is no test file"),
     ],
 )
-def test_a_node_id_selects(tmp_path, mine, node, status, words):
+def test_a_node_id_selects_one_rule_or_test(tmp_path, mine, node, status, words):
     result = run_pytest(tmp_path, node)
     assert result.returncode == status
     assert words in result.stdout + result.stderr
 
 
-def test_every_item_hangs_from_a_file_as_editors_expect(tmp_path, mine):
+def test_every_item_has_a_file_as_parent_as_editors_expect(tmp_path, mine):
     editor = """import pytest
 def pytest_collection_finish(session):
     assert all(isinstance(it.parent, pytest.File) and it.path.is_file() for it in session.items)

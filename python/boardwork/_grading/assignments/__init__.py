@@ -17,12 +17,16 @@ from boardwork._grading.model.settings import Settings
 # A submission that shows no sign of any assignment is graded as the first.
 ASSIGNMENTS = (FBOARD, PIECES)
 
-EDITIONS = {edition.name: edition for each in ASSIGNMENTS for edition in each.editions}
+EDITIONS = {edition.name: edition for assignment in ASSIGNMENTS for edition in assignment.editions}
 DEFAULT_EDITION = ASSIGNMENTS[0].editions[0]
 
 
 def get_assignment(edition: Edition) -> Assignment:
-    return next(each for each in ASSIGNMENTS if EDITIONS[edition.based_on] in each.editions)
+    return next(
+        assignment
+        for assignment in ASSIGNMENTS
+        if EDITIONS[edition.based_on] in assignment.editions
+    )
 
 
 def make_wanted(settings: Settings) -> Wanted:
@@ -43,7 +47,9 @@ def choose_edition(settings: Settings, guess: Edition | None = None) -> Edition:
     edition = _find_edition(settings, guess)
     if settings.runs_tests:
         seeded = get_assignment(edition).make_seeds(edition).descriptions
-        edition = replace(edition, seeded=tuple(f"No test notices when {each}." for each in seeded))
+        edition = replace(
+            edition, seeded=tuple(f"No test notices when {fault}." for fault in seeded)
+        )
     return suites.add_rules(edition, settings).with_points(settings.points)
 
 

@@ -7,13 +7,13 @@ from boardwork import _core
 from boardwork._core import FBoard, analyze
 from boardwork._grading.assignments.fboard import rubric
 from boardwork._grading.model.edition import TESTS, Edition
-from boardwork._text import describe_goal, listed
+from boardwork._text import describe_goal, join_names
 
-_QUICK = 10
+_TRIVIAL_PLIES = 10
 """A game that perfect play ends within so many plies is trivial."""
 
 
-def files(edition: Edition) -> dict[str, str]:
+def render_files(edition: Edition) -> dict[str, str]:
     """The text of each file, by its name."""
     import jinja2  # Every command imports this module, and only this one needs it.
 
@@ -27,10 +27,10 @@ def files(edition: Edition) -> dict[str, str]:
     facts = {key: edition.rename(usual) for key, usual in rubric.KEYS.items()} | {
         "edition": edition,
         "x_start": game["x_start"],
-        "o_start": listed(game["o_start"]),
+        "o_start": join_names(game["o_start"]),
         "o_steps": [f"(row {rows:+}, column {columns:+})" for rows, columns in game["o_steps"]],
         "goal": describe_goal(game["goal"]),
-        "example": list(_example(edition)),
+        "example": list(_make_example(edition)),
         "has_tests": TESTS in edition.rule_names,
     }
     return {
@@ -40,7 +40,7 @@ def files(edition: Edition) -> dict[str, str]:
     }
 
 
-def _example(edition: Edition) -> Iterator[tuple[str, object]]:
+def _make_example(edition: Edition) -> Iterator[tuple[str, object]]:
     """Some calls, each with what the reference answers."""
     board = FBoard(edition.choice)
 
@@ -56,21 +56,23 @@ def _example(edition: Edition) -> Iterator[tuple[str, object]]:
     yield call("get_game_state")
 
 
-def advice(edition: Edition) -> Iterator[str]:
+def advise_instructor(edition: Edition) -> Iterator[str]:
     """What only the instructor is to know."""
     board = FBoard(edition.choice)
     for side in "xo":
-        it = analyze(board, side)
-        ending = f"{it.winner} wins in {it.plies} {'ply' if it.plies == 1 else 'plies'}"
-        yield f"With perfect play and {side} first, {ending if it.winner else 'it is a draw'}."
-    if cause := _triviality(board, edition):
+        outcome = analyze(board, side)
+        ending = (
+            f"{outcome.winner} wins in {outcome.plies} {'ply' if outcome.plies == 1 else 'plies'}"
+        )
+        yield f"With perfect play and {side} first, {ending if outcome.winner else 'it is a draw'}."
+    if cause := _explain_triviality(board, edition):
         yield f"Warning: the game is trivial, because {cause}."
 
 
-def _triviality(board: FBoard, edition: Edition) -> str | None:
+def _explain_triviality(board: FBoard, edition: Edition) -> str | None:
     outcome = analyze(board)
-    if outcome.plies is not None and outcome.plies <= _QUICK:
-        return f"it is over within {_QUICK} plies"
+    if outcome.plies is not None and outcome.plies <= _TRIVIAL_PLIES:
+        return f"it is over within {_TRIVIAL_PLIES} plies"
     if rubric.O_WINS in edition.left_out:
         return "x can never be trapped"
     if outcome.winner == "x" and outcome.plies == 2 * _core._steps_to_goal(edition.choice) - 1:

@@ -57,30 +57,30 @@ def resolve_rules(rules: str | os.PathLike[str] | Rules) -> str | Rules:
 @functools.cache
 def parse(name: str, folder: str, text: str) -> Rules:
     """The same file gives the same object. Nothing else is read, so a pickle can outlive it."""
-    top = dict(Value("", _document(text)).entries(_TOP))
+    top = dict(Value("", _parse_toml(text)).entries(_TOP))
     if "based_on" not in top:
         raise UsageError(
             f"based_on is missing; the file must start with it, as one of {', '.join(EDITIONS)}"
         )
     base = EDITIONS[top["based_on"].one_of(EDITIONS)]
     is_a_game = get_assignment(base) is FBOARD
-    if not is_a_game and (stray := next((top[it] for it in _FBOARD_TABLES if it in top), None)):
+    if not is_a_game and (stray := next((top[key] for key in _FBOARD_TABLES if key in top), None)):
         raise stray.error(f"is for FBoard only, and {base.name} is an edition of the chess pieces")
     tables = {key: top.get(key, Value(key, {})) for key in _TOP}
-    settings = _settings(tables["grading"], tables["extra_tests"], Path(folder))
+    settings = _read_settings(tables["grading"], tables["extra_tests"], Path(folder))
     known = [*base.rule_names, TESTS, *map(name_extra_rule, settings["extra_tests"])]
-    points = {rule: _points(it) for rule, it in tables["points"].entries(known)}
-    hidden = {rule: it.one_of(VISIBILITIES) for rule, it in tables["hidden"].entries(known)}
-    names = _names(tables["names"])
+    points = {rule: _read_points(value) for rule, value in tables["points"].entries(known)}
+    hidden = {rule: value.one_of(VISIBILITIES) for rule, value in tables["hidden"].entries(known)}
+    names = _read_names(tables["names"])
     rules = Rules(name, EditionFile(folder, text, base.name, names, points, hidden, settings))
     if is_a_game:
         _define_game(rules, base.name, tables["game"])
-    with _blaming(tables["extra_tests"]):
+    with _blame_errors_on(tables["extra_tests"]):
         choose_edition(Settings(**merge_edition_settings({"rules": rules})))
     return rules
 
 
-def _document(text: str) -> dict[str, Any]:
+def _parse_toml(text: str) -> dict[str, Any]:
     # Every command imports this module, and few read a file.
     if sys.version_info >= (3, 11):
         import tomllib
@@ -94,42 +94,44 @@ def _document(text: str) -> dict[str, Any]:
 
 
 @contextmanager
-def _blaming(value: Value) -> Iterator[None]:
+def _blame_errors_on(value: Value) -> Iterator[None]:
     try:
         yield
     except UsageError as error:
         raise value.error(f"is wrong: {error}") from None
 
 
-def _points(value: Value) -> float:
+def _read_points(value: Value) -> float:
     if not 0 <= value.number() <= 1_000_000:
         raise value.error(f"must be from 0 to 1,000,000 points, not {str(value.raw)[:60]}")
     return value.number()
 
 
-def _settings(grading: Value, extra_tests: Value, folder: Path) -> dict[str, Any]:
+def _read_settings(grading: Value, extra_tests: Value, folder: Path) -> dict[str, Any]:
     """Paths start from the file's own folder."""
     settings: dict[str, Any] = {}
     for key, value in grading.entries(_GRADING):
         settings[key] = _READERS[_GRADING[key].kind](value)
-        with _blaming(value):
+        with _blame_errors_on(value):
             Settings(**settings)
     if "junit" in settings:
         entries = settings["junit"].split(os.pathsep)
-        settings["junit"] = os.pathsep.join(str(folder / it) for it in entries)
+        settings["junit"] = os.pathsep.join(str(folder / entry) for entry in entries)
     settings["extra_tests"] = {}
     for file, value in extra_tests.entries():
         if isinstance(value.raw, dict):
             raise value.error(f'needs quotes round the name of the file, as in "{file}.py" = 10')
-        settings["extra_tests"][str(folder / file)] = _points(value)
+        settings["extra_tests"][str(folder / file)] = _read_points(value)
     return settings
 
 
-def _names(table: Value) -> dict[str, str]:
+def _read_names(table: Value) -> dict[str, str]:
     values = dict(table.entries(KEYS))
-    names = {KEYS[key]: it.identifier(".py" if key == "file" else "") for key, it in values.items()}
-    methods = [names.get(it, it) for it in METHODS]
-    for key in [it for it in values if it in METHODS]:
+    names = {
+        KEYS[key]: value.identifier(".py" if key == "file" else "") for key, value in values.items()
+    }
+    methods = [names.get(usual, usual) for usual in METHODS]
+    for key in [name for name in values if name in METHODS]:
         if methods.count(names[key]) > 1:
             raise values[key].error(f"is {names[key]}, which is the name of another method too")
     return names

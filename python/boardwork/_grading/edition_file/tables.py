@@ -12,7 +12,7 @@ from boardwork._text import printable
 Pair = tuple[int, int]
 
 
-def nearest(word: str, known: Collection[str]) -> str:
+def suggest_word(word: str, known: Collection[str]) -> str:
     """Offers the likeliest of the known words, or else all of them."""
     close = difflib.get_close_matches(word[:100].lower(), known, 1)
     return f"did you mean {close[0]}?" if close else f"the known ones are {', '.join(known)}"
@@ -26,37 +26,37 @@ class Value:
     def error(self, cause: str) -> UsageError:
         return UsageError(printable(f"{self.key[:100]} {cause}"))
 
-    def _wrong(self, expected: str) -> UsageError:
+    def _make_type_error(self, expected: str) -> UsageError:
         shown = str(self.raw).lower() if isinstance(self.raw, bool) else repr(self.raw)
         return self.error(f"must be {expected}, not {shown[:60]}")
 
     def entries(self, known: Collection[str] | None = None) -> Iterator[tuple[str, "Value"]]:
         if not isinstance(self.raw, dict):
-            raise self._wrong(f"a table, which starts with the line [{self.key}]")
+            raise self._make_type_error(f"a table, which starts with the line [{self.key}]")
         for name, raw in self.raw.items():
             value = Value(f"{self.key}.{name}".removeprefix("."), raw)
             if known is not None and name not in known:
-                raise value.error(f"is not a known key; {nearest(name, known)}")
+                raise value.error(f"is not a known key; {suggest_word(name, known)}")
             yield name, value
 
     def flag(self) -> bool:
         if not isinstance(self.raw, bool):
-            raise self._wrong("true or false")
+            raise self._make_type_error("true or false")
         return self.raw
 
     def number(self) -> float:
         if isinstance(self.raw, bool) or not isinstance(self.raw, (int, float)):
-            raise self._wrong("a number")
+            raise self._make_type_error("a number")
         return self.raw
 
     def text(self) -> str:
         if not isinstance(self.raw, str) or "\0" in self.raw:
-            raise self._wrong("text in quotes")
+            raise self._make_type_error("text in quotes")
         return self.raw
 
     def one_of(self, known: Collection[str]) -> str:
         if self.text() not in known:
-            raise self.error(f"cannot be {self.text()[:60]!r}; {nearest(self.text(), known)}")
+            raise self.error(f"cannot be {self.text()[:60]!r}; {suggest_word(self.text(), known)}")
         return self.text()
 
     def identifier(self, suffix: str = "") -> str:
@@ -66,7 +66,7 @@ class Value:
         is_usable = name.isidentifier() and not keyword.iskeyword(name) and len(name) <= 60
         if not is_usable or name.startswith("__") or not text.endswith(suffix):
             then = f", and then {suffix}" if suffix else ""
-            raise self._wrong(
+            raise self._make_type_error(
                 f"a Python identifier that is no keyword and has no __ in front{then}"
             )
         return text
@@ -77,9 +77,9 @@ class Value:
                 if max(abs(row), abs(column)) > 100:
                     raise self.error("has a number that is far off the board")
                 return row, column
-        raise self._wrong("[row, column], in whole numbers")
+        raise self._make_type_error("[row, column], in whole numbers")
 
     def pairs(self) -> list[Pair]:
-        if not isinstance(self.raw, list) or not all(isinstance(it, list) for it in self.raw):
-            raise self._wrong("a list of pairs, such as [[1, 1]]")
-        return [Value(f"each pair in {self.key}", it).pair() for it in self.raw]
+        if not isinstance(self.raw, list) or not all(isinstance(item, list) for item in self.raw):
+            raise self._make_type_error("a list of pairs, such as [[1, 1]]")
+        return [Value(f"each pair in {self.key}", item).pair() for item in self.raw]

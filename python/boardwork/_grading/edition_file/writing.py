@@ -18,13 +18,13 @@ _GAME = {
 }
 
 
-def _line(key: str, value: object, comment: str = "") -> str:
+def _format_line(key: str, value: object, comment: str = "") -> str:
     """JSON writes these values as TOML does."""
     line = f"{key} = {json.dumps(value, ensure_ascii=False)}"
     return f"{line:27}  # {comment}" if comment else line
 
 
-def _quoted(key: str) -> str:
+def _quote_key(key: str) -> str:
     return (
         key
         if key.isascii() and key.replace("-", "_").isidentifier()
@@ -32,42 +32,44 @@ def _quoted(key: str) -> str:
     )
 
 
-def lines(edition: Edition, settings: Settings) -> Iterator[str]:
+def write_lines(edition: Edition, settings: Settings) -> Iterator[str]:
     yield "# An edition for boardwork. Give its name to --rules. Only based_on is required."
-    yield _line("based_on", edition.based_on, ", ".join(EDITIONS))
+    yield _format_line("based_on", edition.based_on, ", ".join(EDITIONS))
     if get_assignment(edition) is FBOARD:
         yield "\n[game]  # Squares and steps are [row, column]. Both run from 0 to 7."
         game = _core._game(edition.choice)
-        yield from (_line(key, value, _GAME[key]) for key, value in game.items())
+        yield from (_format_line(key, value, _GAME[key]) for key, value in game.items())
         yield "\n[names]  # What students must call the file, the class and its methods."
-        yield from (_line(key, edition.rename(usual)) for key, usual in rubric.KEYS.items())
+        yield from (_format_line(key, edition.rename(usual)) for key, usual in rubric.KEYS.items())
     yield "\n[points]  # A rule that is worth 0 only adds a note."
     extra = {name_extra_rule(file): file for file in settings.extra_tests}
     for rule in edition.rules:
         if rule.name not in extra:
-            yield _line(rule.name, rule.points, rule.description)
+            yield _format_line(rule.name, rule.points, rule.description)
     yield from (f"# {remark}" for remark in edition.notes)
     if TESTS not in edition.rule_names:
-        yield "# " + _line(TESTS, 20, TESTS_RULE.description)
+        yield "# " + _format_line(TESTS, 20, TESTS_RULE.description)
     yield "\n[grading]  # A flag wins over each of these. Remove a # to change one."
-    yield from _grading(settings)
+    yield from _write_grading_table(settings)
     yield "\n[extra_tests]  # Your own test files, from this file's folder, with their points."
-    points = {extra[it.name]: it.points for it in edition.rules if it.name in extra}
+    points = {extra[rule.name]: rule.points for rule in edition.rules if rule.name in extra}
     for file, number in points.items():
-        yield _line(_quoted(Path(file).absolute().as_posix()), number)
+        yield _format_line(_quote_key(Path(file).absolute().as_posix()), number)
     if not points:
-        yield "# " + _line('"test_more.py"', 10)
+        yield "# " + _format_line('"test_more.py"', 10)
     yield "\n[hidden]  # When Gradescope shows a rule: after_due_date, after_published or hidden."
-    yield from (_line(_quoted(rule), it) for rule, it in edition.hidden.items())
+    yield from (
+        _format_line(_quote_key(rule), visibility) for rule, visibility in edition.hidden.items()
+    )
     if not edition.hidden:
-        yield "# " + _line("no-side-effects", "after_due_date")
+        yield "# " + _format_line("no-side-effects", "after_due_date")
 
 
-def _grading(settings: Settings) -> Iterator[str]:
+def _write_grading_table(settings: Settings) -> Iterator[str]:
     """A setting at its default is a comment, since Gradescope has defaults of its own."""
     defaults = Settings()
     for name, option in OPTIONS.items():
         if option.is_a_key:
             value = getattr(settings, name)
-            line = _line(name, option.example if value is None else value, option.help)
+            line = _format_line(name, option.example if value is None else value, option.help)
             yield f"# {line}" if value == getattr(defaults, name) else line

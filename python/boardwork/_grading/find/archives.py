@@ -54,7 +54,7 @@ def is_archive(path: Path) -> bool:
     return path.suffix.lower() in _SUFFIXES
 
 
-def stem(archive: Path) -> str:
+def strip_suffixes(archive: Path) -> str:
     """`hw` for both `hw.zip` and `hw.tar.gz`."""
     return re.sub(r"(?i)\.tar$", "", archive.stem)
 
@@ -65,13 +65,13 @@ def unpack(archive: Path, into: Path, limits: Limits = SUBMISSION) -> dict[Path,
     is_tar = _is_tar(archive)
     # Clutter counts towards no limit, so an archive that we can open may be larger.
     if archive.stat().st_size > (CLASS if is_tar or zipfile.is_zipfile(archive) else limits).packed:
-        raise _too_large(limits)
+        raise _make_size_error(limits)
     try:
         with _list_tar(archive, limits) if is_tar else _list_zip(archive) as listing:
             entries = _select(listing, limits)
             _require_within(limits, list(entries.values()))
             into.mkdir(parents=True)
-            places = _places(sorted(entries), into)
+            places = _assign_paths(sorted(entries), into)
             for parts, entry in entries.items():
                 places[parts].parent.mkdir(parents=True, exist_ok=True)
                 if parts[-1].endswith("/"):
@@ -151,9 +151,9 @@ def _list_tar(archive: Path, limits: Limits) -> Iterator[list[_Entry]]:
         for count, info in enumerate(tar, 1):
             total += info.size
             if count > CLASS.entries:
-                raise _too_many(limits)
+                raise _make_count_error(limits)
             if total > CLASS.unpacked:
-                raise _unpacks_too_large(limits)
+                raise _make_unpacked_size_error(limits)
         ratio = min(archive.stat().st_size / max(total, 1), 1)
         yield [
             _Entry(
@@ -167,41 +167,41 @@ def _list_tar(archive: Path, limits: Limits) -> Iterator[list[_Entry]]:
         ]
 
 
-def _too_large(limits: Limits) -> TooMuch:
+def _make_size_error(limits: Limits) -> TooMuch:
     return TooMuch(f"The archive is larger than the limit of {limits.packed // MB} MB.")
 
 
-def _too_many(limits: Limits) -> TooMuch:
+def _make_count_error(limits: Limits) -> TooMuch:
     return TooMuch(f"The archive has more than the limit of {limits.entries:,} entries.")
 
 
-def _unpacks_too_large(limits: Limits) -> TooMuch:
+def _make_unpacked_size_error(limits: Limits) -> TooMuch:
     return TooMuch(f"The archive unpacks to more than the limit of {limits.unpacked // MB} MB.")
 
 
 def _require_within(limits: Limits, entries: list[_Entry]) -> None:
     if len(entries) > limits.entries:
-        raise _too_many(limits)
+        raise _make_count_error(limits)
     if sum(entry.packed_size for entry in entries) > limits.packed:
-        raise _too_large(limits)
+        raise _make_size_error(limits)
     # Neither library reads more of an entry than it declares.
     if sum(entry.size for entry in entries) > limits.unpacked:
-        raise _unpacks_too_large(limits)
+        raise _make_unpacked_size_error(limits)
 
 
 def _select(entries: list[_Entry], limits: Limits) -> dict[Parts, _Entry]:
     """The entries that are no links and no clutter, by the parts of their paths."""
-    environments = _environments([entry.name for entry in entries])
+    environments = _find_environments([entry.name for entry in entries])
     wanted = {}
     for entry in entries:
         name = entry.name
-        parts = [it for it in re.findall(r"[^/]+/?", name) if it != "./"]
+        parts = [part for part in re.findall(r"[^/]+/?", name) if part != "./"]
         if not parts:  # The top folder itself, as `./` or Dropbox's `/`.
             continue
         if _ABSOLUTE.match(name) or ".." in name.split("/"):
             raise Unusable(f"The archive has a path that leaves its folder: {name[:200]}")
         if f"{name}/".lower().startswith(environments) or any(
-            is_clutter(it.rstrip("/")) for it in parts
+            is_clutter(part.rstrip("/")) for part in parts
         ):
             continue
         if entry.read_link:
@@ -214,11 +214,13 @@ def _select(entries: list[_Entry], limits: Limits) -> dict[Parts, _Entry]:
     return wanted
 
 
-def _environments(names: list[str]) -> tuple[str, ...]:
+def _find_environments(names: list[str]) -> tuple[str, ...]:
     """The folders that belong to a Python environment, in lower case."""
     marks = "|".join(map(re.escape, ENVIRONMENT_MARKS))
-    homes = {it[1] for name in names if (it := re.match(rf"(|.*/)({marks})(/|$)", name.lower()))}
-    return tuple(f"{home}{part}/" for home in homes for part in ENVIRONMENT_PARTS)
+    roots = {
+        match[1] for name in names if (match := re.match(rf"(|.*/)({marks})(/|$)", name.lower()))
+    }
+    return tuple(f"{root}{part}/" for root in roots for part in ENVIRONMENT_PARTS)
 
 
 def _read_zip_name(entry: zipfile.ZipInfo) -> str:
@@ -242,7 +244,7 @@ def _leads_out(name: str, target: str) -> bool:
     return bool(_ABSOLUTE.match(target)) or reached.split("/")[0] == ".."
 
 
-def _places(entries: list[Parts], into: Path) -> dict[Parts, Path]:
+def _assign_paths(entries: list[Parts], into: Path) -> dict[Parts, Path]:
     """Where each entry goes, and each folder above one."""
     places: dict[Parts, Path] = {(): into}
     taken: dict[Parts, FileNames] = {}

@@ -56,8 +56,8 @@ def is_clutter(name: str) -> bool:
 
 
 def _is_part_of_an_environment(folder: Path) -> bool:
-    marks = (folder.with_name(it) for it in ENVIRONMENT_MARKS)
-    return folder.name.lower() in ENVIRONMENT_PARTS and any(it.exists() for it in marks)
+    marks = (folder.with_name(name) for name in ENVIRONMENT_MARKS)
+    return folder.name.lower() in ENVIRONMENT_PARTS and any(mark.exists() for mark in marks)
 
 
 def walk(folder: Path) -> list[Path]:

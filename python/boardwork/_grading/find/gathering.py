@@ -22,14 +22,14 @@ def read(path: Path, scratch: Path, wanted: Wanted) -> Submission:
         archives.unpack(path, scratch / "outer/submission")
         path = scratch / "outer/submission"
     if not path.is_dir():
-        return _around(path, wanted)
-    found = _folder(path, wanted)
+        return _read_named_file(path, wanted)
+    found = _read_folder(path, wanted)
     for depth in range(_ARCHIVE_DEPTH):
         has_a_solution = found.has_a_solution()
         inner = [
             archive
             for archive in found.archives
-            if not has_a_solution or re.match(r"(?i).*\btests?$", archives.stem(archive))
+            if not has_a_solution or re.match(r"(?i).*\btests?$", archives.strip_suffixes(archive))
         ]
         if not 0 < len(inner) <= MOST_ARCHIVES:
             break
@@ -37,7 +37,7 @@ def read(path: Path, scratch: Path, wanted: Wanted) -> Submission:
     return found
 
 
-def _folder(folder: Path, wanted: Wanted) -> Submission:
+def _read_folder(folder: Path, wanted: Wanted) -> Submission:
     found = Submission(wanted, folder, [file.relative_to(folder) for file in files.walk(folder)])
     for file in found.paths:
         if wanted.is_source(file):
@@ -53,7 +53,7 @@ def _open_archives(submission: Submission, inner: list[Path], into: Path) -> Sub
     """Each becomes a folder beside the loose files, unless it is all that there is."""
     if len(inner) == 1 and not submission.sources:
         archives.unpack(submission.root / inner[0], into)
-        return _folder(into, submission.wanted)
+        return _read_folder(into, submission.wanted)
     into.mkdir(parents=True)
     names, unreadable = FileNames(), dict(submission.unreadable)
     for top in {path.parts[0] for path in submission.paths if path not in inner}:
@@ -61,7 +61,9 @@ def _open_archives(submission: Submission, inner: list[Path], into: Path) -> Sub
     for path in submission.paths:
         if path in inner:
             try:
-                archives.unpack(submission.root / path, into / names.add(archives.stem(path)))
+                archives.unpack(
+                    submission.root / path, into / names.add(archives.strip_suffixes(path))
+                )
             except Unusable as error:
                 unreadable[path] = error
         elif (
@@ -70,32 +72,34 @@ def _open_archives(submission: Submission, inner: list[Path], into: Path) -> Sub
         ):
             (into / path).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(submission.root / path, into / path)
-    found = _folder(into, submission.wanted)
+    found = _read_folder(into, submission.wanted)
     found.unreadable |= unreadable
     return found
 
 
-def _around(path: Path, wanted: Wanted) -> Submission:
+def _read_named_file(path: Path, wanted: Wanted) -> Submission:
     """A file, and those beside it that it mentions, and so on. The folder may be anything."""
     if not path.is_file():
         raise Unusable(f"{path.name} is not an ordinary file.")
     beside = sorted(path.parent.iterdir())
     # The name as it is stored, which the user's may differ from in case.
-    if path.name not in [it.name for it in beside]:
-        path = next((it for it in beside if it.name.lower() == path.name.lower()), path)
+    if path.name not in [entry.name for entry in beside]:
+        path = next((entry for entry in beside if entry.name.lower() == path.name.lower()), path)
     found = Submission(wanted, path.parent, [Path(path.name)], named=Path(path.name))
-    waiting = [it for it in beside if it.name != path.name and not files.is_clutter(it.name)]
+    waiting = [
+        entry for entry in beside if entry.name != path.name and not files.is_clutter(entry.name)
+    ]
     for file in found.paths:
         if file != found.named and not wanted.is_source(file):
             continue
         found.read(file)
-        for other in [it for it in waiting if _refers_to(found, file, it)]:
+        for other in [entry for entry in waiting if _refers_to(found, file, entry)]:
             waiting.remove(other)
             try:
                 inside = files.walk(other) if other.is_dir() else [other]
             except (Unusable, OSError):  # It is too large to be a part of the submission.
                 continue
-            found.paths += [it.relative_to(found.root) for it in inside if it.is_file()]
+            found.paths += [inner.relative_to(found.root) for inner in inside if inner.is_file()]
     return found
 
 
@@ -107,15 +111,15 @@ def _refers_to(submission: Submission, source: Path, other: Path) -> bool:
     return declared.needs(other)
 
 
-def with_its_tests(submission: Submission, others: Iterable[Path]) -> Submission:
+def add_student_tests(submission: Submission, others: Iterable[Path]) -> Submission:
     """A named file does not mention its tests, so they are those beside it, or in `tests`, that
     mention it. The `others` are somebody else's, wherever they are."""
     theirs = {path.resolve() for path in others}
-    own = [it for it in submission.sources if (submission.root / it).resolve() not in theirs]
-    found = replace(submission, sources={it: submission.sources[it] for it in own})
+    own = [path for path in submission.sources if (submission.root / path).resolve() not in theirs]
+    found = replace(submission, sources={path: submission.sources[path] for path in own})
     if submission.named is None:
         return found
-    kind = submission.wanted.kind_of(submission.named)
+    kind = submission.wanted.get_kind(submission.named)
     for folder in (submission.root, submission.root / "tests", submission.root / "test"):
         for file in sorted(folder.glob(f"[!.]*{kind.suffix}")):
             path = file.relative_to(submission.root)
@@ -136,21 +140,21 @@ def looks_like_a_class(submission: Submission) -> bool:
     """Whether several of the top-level files, folders and archives each hold a solution."""
     if submission.named:
         return False
-    names = [it for it in submission.wanted.classes if submission.definers(it)]
+    names = [name for name in submission.wanted.classes if submission.find_defining_files(name)]
     return (
-        any(_has_several(submission, it) for it in names)
+        any(_has_several_solutions(submission, name) for name in names)
         if names
         else len(submission.archives) > MOST_ARCHIVES
     )
 
 
-def _has_several(submission: Submission, cls: str) -> bool:
+def _has_several_solutions(submission: Submission, cls: str) -> bool:
     """A solution may have a few old copies beside it, and `src` any number of archives."""
-    paths = submission.definers(cls) + submission.archives
+    paths = submission.find_defining_files(cls) + submission.archives
     parts = [path.parts for path in paths if not is_old_copy(path)]
-    while len({it[0] for it in parts}) == 1 and all(len(it) > 1 for it in parts):
-        parts = [it[1:] for it in parts]
-    loose = {it[0] for it in parts if not archives.is_archive(Path(it[-1]))}
-    if main := {it for it in loose if re.fullmatch(rf"(?i)src|{cls}([^.]*\.\w+)?", it)}:
+    while len({steps[0] for steps in parts}) == 1 and all(len(steps) > 1 for steps in parts):
+        parts = [steps[1:] for steps in parts]
+    loose = {steps[0] for steps in parts if not archives.is_archive(Path(steps[-1]))}
+    if main := {top for top in loose if re.fullmatch(rf"(?i)src|{cls}([^.]*\.\w+)?", top)}:
         return len(loose - main) > 2
-    return len(loose) > 1 or len({it[0] for it in parts} - loose) > 2
+    return len(loose) > 1 or len({steps[0] for steps in parts} - loose) > 2

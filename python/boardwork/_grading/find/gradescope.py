@@ -14,7 +14,7 @@ _LIMIT = 20 * MB
 """Parsing the file takes about 48 times its size in memory."""
 
 
-def submitters(metadata: Path) -> dict[str, list[Person]]:
+def read_submitters(metadata: Path) -> dict[str, list[Person]]:
     """By folder. The file is Ruby's YAML, so it is read as nodes, and nothing in it is built."""
     import yaml
 
@@ -29,25 +29,25 @@ def submitters(metadata: Path) -> dict[str, list[Person]]:
     ):
         document: Any = yaml.compose(file, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
         return {
-            str(folder.value): list(map(_person, people.value))
+            str(folder.value): list(map(_read_person, people.value))
             for folder, entry in document.value
-            if (people := _field(entry, ":submitters"))
+            if (people := _get_field(entry, ":submitters"))
         }
     raise UsageError(
         f"cannot read the students' names from {metadata}; remove it to use the folders' names"
     )
 
 
-def _field(node: Any, key: str) -> Any:
+def _get_field(node: Any, key: str) -> Any:
     return next((value for name, value in node.value if name.value == key), None)
 
 
-def _person(node: Any) -> Person:
-    name, number, email = (_text(_field(node, key)) for key in (":name", ":sid", ":email"))
+def _read_person(node: Any) -> Person:
+    name, number, email = (_read_text(_get_field(node, key)) for key in (":name", ":sid", ":email"))
     return Person(name or email or "(no name)", number, email)
 
 
-def _text(node: Any) -> str | None:
+def _read_text(node: Any) -> str | None:
     if node is None or node.tag.endswith("null"):
         return None
     is_binary = node.tag.endswith("binary")  # How Ruby writes some names with accents.

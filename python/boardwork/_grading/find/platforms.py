@@ -32,7 +32,7 @@ Reader = Callable[[Sequence[str]], dict[str, Upload]]
 CANVAS, ANONYMOUS = "Canvas", "Canvas (anonymous)"
 
 _UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
-_AGAIN = re.compile(rf"-(?:{_UUID}|\d+)(?=(?:\.\w+)?$)")
+_REUPLOAD_SUFFIX = re.compile(rf"-(?:{_UUID}|\d+)(?=(?:\.\w+)?$)")
 _CANVAS_END = r"(?:(?P<file>[0-9]{1,18})_(?P<name>.+)|(?:text|link)\.html)"
 _MONTHS = (
     ("jan", "ene"),
@@ -51,38 +51,42 @@ _MONTHS = (
 """How each month's name starts in English, French, Spanish, Portuguese, German and Dutch."""
 
 
-def _canvas_upload(student: str, match: re.Match[str]) -> Upload:
+def _make_canvas_upload(student: str, match: re.Match[str]) -> Upload:
     """Canvas marks a name that is uploaded again, as in `FBoard-1.py`."""
-    name = match["name"] and (_AGAIN.sub("", match["name"], count=1) or match["name"])
+    name = match["name"] and (_REUPLOAD_SUFFIX.sub("", match["name"], count=1) or match["name"])
     owner, version = f"{student}_{match['user']}", int(match["file"] or 0)
     return Upload(owner, student, match["user"], name, version=version, is_late=bool(match["late"]))
 
 
-def _anonymous(names: Sequence[str]) -> dict[str, Upload]:
+def _read_anonymous_canvas(names: Sequence[str]) -> dict[str, Upload]:
     pattern = re.compile(rf"(?P<late>LATE_)?anon_(?P<user>[A-Za-z0-9]+)_{_CANVAS_END}")
     matches = {name: match for name in names if (match := pattern.fullmatch(name))}
-    return {name: _canvas_upload(f"anon_{it['user']}", it) for name, it in matches.items()}
+    return {
+        name: _make_canvas_upload(f"anon_{match['user']}", match) for name, match in matches.items()
+    }
 
 
-def _canvas(names: Sequence[str]) -> dict[str, Upload]:
+def _read_canvas(names: Sequence[str]) -> dict[str, Upload]:
     """A group's name may end in a number, and a file's begin with one. So `team_1_4567_8910_a.py`
     has two readings, and the one whose ids are most like the others' is taken."""
     pattern = re.compile(rf"_(?P<late>(?i:late)_)?(?P<user>[0-9]+)_{_CANVAS_END}")
     readings = {
-        name: [it for at in range(1, len(name)) if (it := pattern.fullmatch(name, at))]
+        name: [reading for at in range(1, len(name)) if (reading := pattern.fullmatch(name, at))]
         for name in names
     }
     plain = [
         found[0] for found in readings.values() if len(found) == 1 or (found and found[0]["late"])
     ]
-    usual = median(len(it["user"]) for it in plain) if plain else None
+    usual = median(len(match["user"]) for match in plain) if plain else None
 
-    def oddness(match: re.Match[str]) -> tuple[bool, float]:
+    def rank_reading(match: re.Match[str]) -> tuple[bool, float]:
         digits = len(match["user"])
         return not match["late"], -min(digits, 4) if usual is None else abs(digits - usual)
 
-    chosen = {name: min(found, key=oddness) for name, found in readings.items() if found}
-    uploads = {name: _canvas_upload(name[: it.start()], it) for name, it in chosen.items()}
+    chosen = {name: min(found, key=rank_reading) for name, found in readings.items() if found}
+    uploads = {
+        name: _make_canvas_upload(name[: match.start()], match) for name, match in chosen.items()
+    }
     # Canvas never has two names for one file id or one user id, nor two uploads of one name. Names
     # that only look like its own do, such as `hw_10_2026_ann.py` and `hw_10_2026_bo.py`.
     seen: dict[object, object] = {}
@@ -99,35 +103,46 @@ def _canvas(names: Sequence[str]) -> dict[str, Upload]:
     return uploads if 2 * clashes < len(uploads) else {}
 
 
-def _moodle(names: Sequence[str]) -> dict[str, Upload]:
+def _read_moodle(names: Sequence[str]) -> dict[str, Upload]:
     """The default group has no id."""
     pattern = re.compile(r"(.+?)(?:_([0-9]*))?_assignsubmission_([a-z]+)_?(.*)")
     return {
-        name: Upload(it[2] or it[1], it[1], it[2] or None, it[4] if it[3] == "file" else None)
+        name: Upload(
+            match[2] or match[1],
+            match[1],
+            match[2] or None,
+            match[4] if match[3] == "file" else None,
+        )
         for name in names
-        if (it := pattern.fullmatch(name))
+        if (match := pattern.fullmatch(name))
     }
 
 
-def _blackboard(names: Sequence[str]) -> dict[str, Upload]:
+def _read_blackboard(names: Sequence[str]) -> dict[str, Upload]:
     """In `HW_10_j_doe_attempt_…`, the title is the longest start that most students share, and the
     user follows it. The word `attempt` may be in any language."""
     pattern = re.compile(r"(.+?_.+?)_[^\W\d_][^_]*_(\d{4}(?:-\d\d){5})(?:\.txt|_(.+))")
     matches = {name: match for name in names if (match := pattern.fullmatch(name))}
     owners = {match[1] for match in matches.values()}
-    starts = Counter(it[: end + 1] for it in owners for end, char in enumerate(it) if char == "_")
-    title = max((it for it in starts if 2 * starts[it] > len(owners)), key=len, default=None)
+    starts = Counter(
+        owner[: end + 1] for owner in owners for end, char in enumerate(owner) if char == "_"
+    )
+    title = max(
+        (start for start in starts if 2 * starts[start] > len(owners)), key=len, default=None
+    )
     users = {
-        it: it.removeprefix(title) if title and it.startswith(title) else it.rpartition("_")[2]
-        for it in owners
+        owner: owner.removeprefix(title)
+        if title and owner.startswith(title)
+        else owner.rpartition("_")[2]
+        for owner in owners
     }
     return {
-        name: Upload(it[1], users[it[1]], users[it[1]], it[3], it[2])
-        for name, it in matches.items()
+        name: Upload(match[1], users[match[1]], users[match[1]], match[3], match[2])
+        for name, match in matches.items()
     }
 
 
-def _brightspace(names: Sequence[str]) -> dict[str, Upload]:
+def _read_brightspace(names: Sequence[str]) -> dict[str, Upload]:
     pattern = re.compile(
         r"(?P<id>\d+)-\d+ - (?P<student>.+?) ?- (?P<date>(?:(?! - ).)*?\d{4}(?:(?! - ).)*?),?\s"
         r"(?P<hour>\d\d?)\s?[:_.h]?\s?(?P<minute>\d\d)\s?(?i:(?P<half>[ap])\.?\s?m\.?)?"
@@ -135,14 +150,19 @@ def _brightspace(names: Sequence[str]) -> dict[str, Upload]:
     )
     uploads = {}
     for name in names:
-        if it := pattern.fullmatch(name):
-            hour = int(it["hour"])
-            if it["half"]:
-                hour = hour % 12 + (12 if it["half"] in "Pp" else 0)
-            day = _read_date(it["date"])
-            when = f"{day or it['date']} {hour:02}:{it['minute']}"
+        if match := pattern.fullmatch(name):
+            hour = int(match["hour"])
+            if match["half"]:
+                hour = hour % 12 + (12 if match["half"] in "Pp" else 0)
+            day = _read_date(match["date"])
+            when = f"{day or match['date']} {hour:02}:{match['minute']}"
             uploads[name] = Upload(
-                it["id"], it["student"], it["id"], it["name"] or "", when, is_dated=bool(day)
+                match["id"],
+                match["student"],
+                match["id"],
+                match["name"] or "",
+                when,
+                is_dated=bool(day),
             )
     return uploads
 
@@ -151,7 +171,9 @@ def _read_date(text: str) -> str | None:
     """A date in any order as `2026-10-02`. None if the month is unknown, or may be the day."""
     numbers = [int(number) for number in re.findall(r"\d{1,4}", text)]
     words = re.findall(r"[^\W\d_]+", text.lower())
-    named = [n for word in words for n, it in enumerate(_MONTHS, 1) if word.startswith(it)]
+    named = [
+        n for word in words for n, prefixes in enumerate(_MONTHS, 1) if word.startswith(prefixes)
+    ]
     year, rest = max(numbers), [number for number in numbers if number != max(numbers)]
     if named and len(rest) == 1:
         month, day = named[-1], rest[0]
@@ -165,10 +187,10 @@ def _read_date(text: str) -> str | None:
 
 
 READERS: dict[str, Reader] = {
-    "Moodle": _moodle,
-    "Blackboard": _blackboard,
-    "Brightspace": _brightspace,
-    ANONYMOUS: _anonymous,
-    CANVAS: _canvas,
+    "Moodle": _read_moodle,
+    "Blackboard": _read_blackboard,
+    "Brightspace": _read_brightspace,
+    ANONYMOUS: _read_anonymous_canvas,
+    CANVAS: _read_canvas,
 }
 """Those with the most telling names come first."""

@@ -12,7 +12,7 @@ from boardwork._grading.find import archives, files, gathering, gradescope, plat
 from boardwork._grading.find.platforms import Upload
 from boardwork._grading.find.wanted import NOTEBOOK, Wanted
 from boardwork._grading.model.results import Person
-from boardwork._text import FileNames, listed, printable
+from boardwork._text import FileNames, join_names, printable
 
 _NOT_A_STUDENT = re.compile(r"(?i)(readme|license)(\.\w+)?|index\.html|.*\.(csv|xlsx|ya?ml|json)")
 
@@ -36,7 +36,7 @@ class Student:
     def submission(self, scratch: Path) -> Path:
         """A path that holds this student's work and nobody else's."""
         if self.undated:
-            cause = f"Cannot tell which attempt is the latest: {listed(self.undated, 'or')}."
+            cause = f"Cannot tell which attempt is the latest: {join_names(self.undated, 'or')}."
             raise Unreadable(cause, "keep only the latest")
         if self.folder:
             return self.folder
@@ -44,11 +44,11 @@ class Student:
         if self.amended:
             archives.unpack(self.amended, own)
         own.mkdir(exist_ok=True)
-        earlier = [it for it in own.rglob("*") if it.is_file()]
+        earlier = [path for path in own.rglob("*") if path.is_file()]
         for entry in own.iterdir():
             names.add(entry.name)
-        for file, name in sorted(self.loose, key=lambda it: it[1]):
-            for place in [it for it in earlier if it.name == name] or [own / names.add(name)]:
+        for file, name in sorted(self.loose, key=lambda pair: pair[1]):
+            for place in [path for path in earlier if path.name == name] or [own / names.add(name)]:
                 shutil.copyfile(file, place)
         return own
 
@@ -72,7 +72,7 @@ class _Download:
         return str(self.shown / name)
 
 
-def read(path: Path, scratch: Path, wanted: Wanted, ours: Collection[Path] = ()) -> Roster:
+def read(path: Path, scratch: Path, wanted: Wanted, output_paths: Collection[Path] = ()) -> Roster:
     """`ours` are the files and folders that we write, which are nobody's work."""
     folder, names = path, {}
     try:
@@ -82,22 +82,28 @@ def read(path: Path, scratch: Path, wanted: Wanted, ours: Collection[Path] = ())
         raise UsageError(
             f"--class takes a folder or an archive, and {path} is unusable. {error}"
         ) from None
-    ignored, shown = {it.resolve() for it in ours}, path
+    ignored, shown = {output.resolve() for output in output_paths}, path
     while True:
-        kept = (it for it in sorted(folder.iterdir()) if it.resolve() not in ignored)
-        entries = {names.get(it, it.name): it for it in kept if not files.is_clutter(it.name)}
+        kept = (entry for entry in sorted(folder.iterdir()) if entry.resolve() not in ignored)
+        entries = {
+            names.get(entry, entry.name): entry
+            for entry in kept
+            if not files.is_clutter(entry.name)
+        }
         download = _Download(entries, shown, wanted)
-        roster, others = _roster(download), _handed_in(entries)
+        roster, others = _build_roster(download), _list_submissions(entries)
         if roster.platform or len(others) != 1 or not _wraps_a_class(entries[others[0]], wanted):
             break
         folder, shown = entries[others[0]], shown / others[0]
     if not roster.students:
         raise UsageError(f"{path} holds no submissions")
-    return replace(roster, students=_distinct(roster.students))
+    return replace(roster, students=_make_names_unique(roster.students))
 
 
-def _handed_in(entries: dict[str, Path]) -> list[str]:
-    return [it for it in entries if entries[it].is_dir() or not _NOT_A_STUDENT.fullmatch(it)]
+def _list_submissions(entries: dict[str, Path]) -> list[str]:
+    return [
+        name for name in entries if entries[name].is_dir() or not _NOT_A_STUDENT.fullmatch(name)
+    ]
 
 
 def _wraps_a_class(entry: Path, wanted: Wanted) -> bool:
@@ -105,9 +111,11 @@ def _wraps_a_class(entry: Path, wanted: Wanted) -> bool:
         return False
     try:
         inside = _Download(
-            {it.name: it for it in entry.iterdir() if not files.is_clutter(it.name)}, entry, wanted
+            {child.name: child for child in entry.iterdir() if not files.is_clutter(child.name)},
+            entry,
+            wanted,
         )
-        if _roster(inside).platform:
+        if _build_roster(inside).platform:
             return True
         with files.scratch_folder() as scratch:
             return gathering.looks_like_a_class(gathering.read(entry, scratch, wanted))
@@ -115,36 +123,47 @@ def _wraps_a_class(entry: Path, wanted: Wanted) -> bool:
         return isinstance(error, TooMuch)
 
 
-def _roster(download: _Download) -> Roster:
+def _build_roster(download: _Download) -> Roster:
     """A download is a platform's if at least half of it is named so. Whatever else it holds is a
     student's on its own."""
-    entries, handed_in = download.entries, _handed_in(download.entries)
+    entries, handed_in = download.entries, _list_submissions(download.entries)
     if gradescope.METADATA in entries:
-        return Roster(list(_exported(download, handed_in)), "Gradescope")
+        return Roster(list(_read_gradescope_export(download, handed_in)), "Gradescope")
     for platform, reader in platforms.READERS.items():
         uploads = reader(list(entries))
-        uploads = {it: up for it, up in uploads.items() if not (up.name and entries[it].is_dir())}
-        others = [it for it in handed_in if it not in uploads]
+        uploads = {
+            name: upload
+            for name, upload in uploads.items()
+            if not (upload.name and entries[name].is_dir())
+        }
+        others = [name for name in handed_in if name not in uploads]
         by_owner: dict[str, dict[str, Upload]] = {}
         for name, upload in uploads.items():
             by_owner.setdefault(upload.owner, {})[name] = upload
         if not uploads or len(uploads) < len(others):
             continue
-        if platform != platforms.CANVAS or not _is_a_class_itself(download, uploads):
-            students = [_latest(download, its) for its in by_owner.values()]
-            return Roster(students + [_alone(download, it) for it in others], platform)
-    return Roster([_alone(download, it) for it in handed_in], None)
+        if platform != platforms.CANVAS or not _is_false_canvas_match(download, uploads):
+            students = [
+                _make_student_from_uploads(download, own_uploads)
+                for own_uploads in by_owner.values()
+            ]
+            return Roster(
+                students + [_make_student_from_entry(download, name) for name in others], platform
+            )
+    return Roster([_make_student_from_entry(download, name) for name in handed_in], None)
 
 
-def _is_a_class_itself(download: _Download, uploads: dict[str, Upload]) -> bool:
+def _is_false_canvas_match(download: _Download, uploads: dict[str, Upload]) -> bool:
     """`hw_10_1_ann.py` and `hw_10_2_bo.py` read as a class whose only name is `hw`, and in which
     that has two solutions."""
     owners = {upload.owner: upload.student for upload in uploads.values()}
     if len(owners) > 1:
         namesakes = max(Counter(owners.values()).values())
         return namesakes == len(owners) or namesakes > max(2, len(owners) / 2)
-    by_name = {it.name: download.entries[name] for name, it in uploads.items() if it.name}
-    whole = Student(Person(""), "", "", loose=tuple((by_name[it], it) for it in by_name))
+    by_name = {
+        upload.name: download.entries[name] for name, upload in uploads.items() if upload.name
+    }
+    whole = Student(Person(""), "", "", loose=tuple((by_name[name], name) for name in by_name))
     with files.scratch_folder() as scratch:
         try:
             submission = gathering.read(whole.submission(scratch), scratch, download.wanted)
@@ -153,36 +172,40 @@ def _is_a_class_itself(download: _Download, uploads: dict[str, Upload]) -> bool:
             return False
 
 
-def _alone(download: _Download, name: str) -> Student:
+def _make_student_from_entry(download: _Download, name: str) -> Student:
     entry, where = download.entries[name], download.where(name)
     if entry.is_dir():
         return Student(Person(name), name, where, entry)
     if archives.is_archive(entry):
-        return Student(Person(archives.stem(Path(name))), name, where, entry)
+        return Student(Person(archives.strip_suffixes(Path(name))), name, where, entry)
     person = Person(name.removesuffix(entry.suffix))
     # The file is named for its student, which is no fault of theirs.
-    return Student(person, name, where, loose=((entry, download.wanted.prescribed_name(entry)),))
+    return Student(
+        person, name, where, loose=((entry, download.wanted.get_prescribed_name(entry)),)
+    )
 
 
-def _latest(download: _Download, uploads: dict[str, Upload]) -> Student:
+def _make_student_from_uploads(download: _Download, uploads: dict[str, Upload]) -> Student:
     """One student's last attempt, less the files that later ones replace."""
-    entries, attempt = download.entries, _last_attempt(download, uploads)
-    numbered = [(entries[name], it.name or "", it.version) for name, it in attempt.items()]
-    current = versions.current(numbered, download.wanted)
-    graded = {name: it for name, it in attempt.items() if entries[name] in current.files}
-    notes = list(_notes(uploads, graded))
-    attempts = sorted({it.attempt for it in uploads.values()})
-    is_clear = len(attempts) == 1 or all(it.is_dated for it in uploads.values())
+    entries, attempt = download.entries, _find_last_attempt(download, uploads)
+    numbered = [
+        (entries[name], upload.name or "", upload.version) for name, upload in attempt.items()
+    ]
+    current = versions.select_current(numbered, download.wanted)
+    graded = {name: upload for name, upload in attempt.items() if entries[name] in current.files}
+    notes = list(_describe_attempts(uploads, graded))
+    attempts = sorted({upload.attempt for upload in uploads.values()})
+    is_clear = len(attempts) == 1 or all(upload.is_dated for upload in uploads.values())
     undated = () if is_clear else tuple(attempts)
     folder, loose = None, []
-    for name, it in graded.items():
+    for name, upload in graded.items():
         if entries[name] == current.amended:
-            notes.append(f"Files that came after {it.name} took the place of those in it.")
-        elif it.name:
-            loose.append((entries[name], it.name))
+            notes.append(f"Files that came after {upload.name} took the place of those in it.")
+        elif upload.name:
+            loose.append((entries[name], upload.name))
         else:
             folder = folder or entries[name]
-    person = _person(list((graded or uploads).values()), has_files=bool(graded))
+    person = _make_person(list((graded or uploads).values()), has_files=bool(graded))
     return Student(
         person,
         f"{person.name}_{person.id}" if person.id else person.name,
@@ -195,56 +218,65 @@ def _latest(download: _Download, uploads: dict[str, Upload]) -> Student:
     )
 
 
-def _last_attempt(download: _Download, uploads: dict[str, Upload]) -> dict[str, Upload]:
+def _find_last_attempt(download: _Download, uploads: dict[str, Upload]) -> dict[str, Upload]:
     """The files of the last that has code, or else of the last that has any."""
-    work = {name: it for name, it in uploads.items() if it.name is not None}
-    code = [work[it] for it in work if _may_be_code(download.entries[it], download.wanted)]
-    last = max((it.attempt for it in code or work.values()), default="")
-    return {name: it for name, it in work.items() if it.attempt == last}
+    work = {name: upload for name, upload in uploads.items() if upload.name is not None}
+    code = [work[name] for name in work if _may_be_code(download.entries[name], download.wanted)]
+    last = max((upload.attempt for upload in code or work.values()), default="")
+    return {name: upload for name, upload in work.items() if upload.attempt == last}
 
 
-def _person(uploads: list[Upload], *, has_files: bool) -> Person:
+def _make_person(uploads: list[Upload], *, has_files: bool) -> Person:
     first = uploads[0]
-    is_late = None if first.is_late is None else any(it.is_late for it in uploads)
+    is_late = None if first.is_late is None else any(upload.is_late for upload in uploads)
     return Person(first.student, first.id, is_late=is_late, has_files=has_files)
 
 
 def _may_be_code(entry: Path, wanted: Wanted) -> bool:
     paths = entry.rglob("*") if entry.is_dir() else [entry]
     return any(
-        wanted.is_source(it) or archives.is_archive(it) or it.suffix.lower() == NOTEBOOK
-        for it in paths
+        wanted.is_source(path) or archives.is_archive(path) or path.suffix.lower() == NOTEBOOK
+        for path in paths
     )
 
 
-def _notes(uploads: dict[str, Upload], graded: dict[str, Upload]) -> Iterator[str]:
+def _describe_attempts(uploads: dict[str, Upload], graded: dict[str, Upload]) -> Iterator[str]:
     if not graded:
         yield "No file was handed in. Typed text, a link or a comment has to be read by hand."
         return
     attempt = next(iter(graded.values())).attempt
-    others = {name: it for name, it in uploads.items() if name not in graded}
-    work = {name: it for name, it in others.items() if it.name is not None}
-    if earlier := {it.attempt or name for name, it in work.items() if it.attempt <= attempt}:
-        yield f"The latest attempt was graded. Earlier, and not graded: {listed(sorted(earlier))}."
-    if later := sorted({it.attempt for it in others.values() if it.attempt > attempt}):
-        yield f"The attempt of {listed(later)} has no code, so the one before was graded."
+    others = {name: upload for name, upload in uploads.items() if name not in graded}
+    work = {name: upload for name, upload in others.items() if upload.name is not None}
+    if earlier := {
+        upload.attempt or name for name, upload in work.items() if upload.attempt <= attempt
+    }:
+        yield (
+            "The latest attempt was graded. "
+            f"Earlier, and not graded: {join_names(sorted(earlier))}."
+        )
+    if later := sorted({upload.attempt for upload in others.values() if upload.attempt > attempt}):
+        yield f"The attempt of {join_names(later)} has no code, so the one before was graded."
 
 
-def _exported(download: _Download, handed_in: list[str]) -> Iterator[Student]:
-    submitters = gradescope.submitters(download.entries[gradescope.METADATA])
-    yield from (_alone(download, it) for it in handed_in if it not in submitters)
-    for folder, people in submitters.items():
-        for it in people:
-            entry = download.entries.get(folder)
-            yield Student(it, f"{it.name} ({folder})", download.where(folder), entry)
-
-
-def _distinct(students: list[Student]) -> list[Student]:
-    count = Counter(it.person.name for it in students)
-    renamed = (
-        replace(it, person=replace(it.person, name=it.unique_name))
-        if count[it.person.name] > 1
-        else it
-        for it in students
+def _read_gradescope_export(download: _Download, handed_in: list[str]) -> Iterator[Student]:
+    submitters = gradescope.read_submitters(download.entries[gradescope.METADATA])
+    yield from (
+        _make_student_from_entry(download, name) for name in handed_in if name not in submitters
     )
-    return sorted(renamed, key=lambda it: (it.person.name.casefold(), it.person.name))
+    for folder, people in submitters.items():
+        for person in people:
+            entry = download.entries.get(folder)
+            yield Student(person, f"{person.name} ({folder})", download.where(folder), entry)
+
+
+def _make_names_unique(students: list[Student]) -> list[Student]:
+    count = Counter(student.person.name for student in students)
+    renamed = (
+        replace(student, person=replace(student.person, name=student.unique_name))
+        if count[student.person.name] > 1
+        else student
+        for student in students
+    )
+    return sorted(
+        renamed, key=lambda student: (student.person.name.casefold(), student.person.name)
+    )

@@ -44,13 +44,13 @@ def _find_test_folder(path: Path) -> Path | None:
     return None
 
 
-def _some(paths: list[Path]) -> str:
+def _abbreviate_paths(paths: list[Path]) -> str:
     names = ", ".join(path.as_posix() for path in paths[:6])
     return f"{names}, ..." if len(paths) > 6 else names
 
 
 def refuse_language(paths: list[Path]) -> Unreadable:
-    cause = f"This assignment cannot be graded in the language of {_some(paths)}."
+    cause = f"This assignment cannot be graded in the language of {_abbreviate_paths(paths)}."
     return Unreadable(cause, "hand in source code in the assignment's language")
 
 
@@ -70,14 +70,14 @@ class Submission:
     _parsed: dict[Path, Declarations] = field(default_factory=dict)
 
     def has_a_solution(self) -> bool:
-        return bool(self.definers(*self.wanted.classes))
+        return bool(self.find_defining_files(*self.wanted.classes))
 
     @property
     def archives(self) -> list[Path]:
         return list(filter(archives.is_archive, self.paths))
 
     def read(self, path: Path) -> str:
-        file, kind = self.root / path, self.wanted.kind_of(path)
+        file, kind = self.root / path, self.wanted.get_kind(path)
         try:
             if path.suffix.lower() == NOTEBOOK and kind.read_notebook:
                 text = kind.read_notebook(file)
@@ -96,14 +96,14 @@ class Submission:
 
     def parse(self, path: Path) -> Declarations:
         if path not in self._parsed:
-            self._parsed[path] = self.wanted.kind_of(path).parse(self.sources[path])
+            self._parsed[path] = self.wanted.get_kind(path).parse(self.sources[path])
         return self._parsed[path]
 
     def code(self, kind: SourceKind | None = None) -> list[Path]:
         """The sources that are not the student's own tests, in one language or in any."""
         tests = self.find_tests()
         code = [path for path in self.sources if path not in tests]
-        return [path for path in code if kind in (None, self.wanted.kind_of(path))]
+        return [path for path in code if kind in (None, self.wanted.get_kind(path))]
 
     def parse_code(self) -> list[Declarations]:
         return list(map(self.parse, self.code()))
@@ -114,7 +114,7 @@ class Submission:
         by_content = {
             path
             for path in self.sources
-            if self.wanted.kind_of(path).is_test_file(path, self.parse(path))
+            if self.wanted.get_kind(path).is_test_file(path, self.parse(path))
         }
         folders = {path: _find_test_folder(path) for path in self.sources}
         wanted = self.wanted.classes
@@ -130,49 +130,53 @@ class Submission:
         declared = self.parse(path)
         return not (declared.classes | declared.nested_classes).isdisjoint(names)
 
-    def test_files(self, kind: SourceKind) -> list[Path]:
+    def list_test_files(self, kind: SourceKind) -> list[Path]:
         """The sources in one language that are the student's tests, or have some in them."""
         tests = self.find_tests()
-        own = [path for path in self.sources if self.wanted.kind_of(path) == kind]
+        own = [path for path in self.sources if self.wanted.get_kind(path) == kind]
         return [path for path in own if path in tests or self.parse(path).has_tests]
 
     def rank(self, path: Path) -> tuple[bool, bool, int]:
         """Of several copies of a file, the lowest is meant: one near the top, or under `src`."""
         return path != self.named, is_old_copy(path), len(path.parts) - ("src" in path.parts) * 2
 
-    def best(self, what: str, candidates: list[Path]) -> Path:
+    def choose_file(self, what: str, candidates: list[Path]) -> Path:
         """The one candidate of the lowest rank."""
         top = min(map(self.rank, candidates))
         winners = [path for path in candidates if self.rank(path) == top]
         if len(winners) > 1:
-            cause = f"Cannot tell which file is meant: {_some(winners)} each hold {what}."
+            cause = (
+                f"Cannot tell which file is meant: {_abbreviate_paths(winners)} each hold {what}."
+            )
             raise Unreadable(cause, "keep only the one that is meant")
         return winners[0]
 
-    def definers(self, *names: str) -> list[Path]:
+    def find_defining_files(self, *names: str) -> list[Path]:
         """The files, tests aside, that define any of these classes. A nested class counts only if
         no file has one at its top level."""
         code = self.code()
         top_level = [path for path in code if self.parse(path).classes.intersection(names)]
         return top_level or [path for path in code if self.defines(path, *names)]
 
-    def homes(self, classes: Iterable[str]) -> list[Path]:
+    def choose_class_files(self, classes: Iterable[str]) -> list[Path]:
         """For each of the classes that is there, the one file that is meant to define it."""
-        found = {name: self.definers(name) for name in classes}
-        return [self.best(f"a class {name}", paths) for name, paths in found.items() if paths]
+        found = {name: self.find_defining_files(name) for name in classes}
+        return [
+            self.choose_file(f"a class {name}", paths) for name, paths in found.items() if paths
+        ]
 
     def require_readable(self, path: Path) -> None:
         if path in self.unreadable:
             raise self.unreadable[path]
 
-    def missing(self, what: str) -> Unusable:
+    def make_missing_error(self, what: str) -> Unusable:
         """Says that `what` is not there, and what is."""
         if self.unreadable:
             return next(iter(self.unreadable.values()))
         if len(self.archives) > MOST_ARCHIVES:
-            cause = f"Cannot tell which archive is meant: {_some(self.archives)}."
+            cause = f"Cannot tell which archive is meant: {_abbreviate_paths(self.archives)}."
             return Unreadable(cause, "keep only the one that is meant")
-        holds = f"It holds {_some(self.paths)}." if self.paths else "It is empty."
+        holds = f"It holds {_abbreviate_paths(self.paths)}." if self.paths else "It is empty."
         return Unusable(f"Found no {what}. {holds}")
 
     def find_unread(self) -> Unreadable | None:
@@ -185,7 +189,7 @@ class Submission:
             return refuse_language(foreign)
         return None
 
-    def notes_on(self, paths: Sequence[Path]) -> list[str]:
+    def describe_files(self, paths: Sequence[Path]) -> list[str]:
         """Notes on how these files were saved, and on each archive that could not be opened."""
         notes = [
             f"{path.as_posix()} was passed over. {error}"
@@ -198,7 +202,7 @@ class Submission:
             if path.suffix.lower() == NOTEBOOK
         ]
         notes += [
-            f"{self.wanted.kind_of(path).reader} itself would refuse {path.as_posix()} as it is "
+            f"{self.wanted.get_kind(path).reader} itself would refuse {path.as_posix()} as it is "
             "saved. It was graded all the same; save it as plain UTF-8, without a byte-order mark "
             "or no-break spaces."
             for path in filter(self._is_saved_wrongly, paths)
@@ -209,10 +213,10 @@ class Submission:
         """Whether a source file parses as we read it, but not as its language reads it."""
         if path in self.unreadable or path.suffix.lower() == NOTEBOOK:
             return False
-        accepts = self.wanted.kind_of(path).accepts
+        accepts = self.wanted.get_kind(path).accepts
         return not self.parse(path).error and not accepts((self.root / path).read_bytes())
 
-    def texts(self, paths: Iterable[Path]) -> dict[str, str]:
+    def collect_texts(self, paths: Iterable[Path]) -> dict[str, str]:
         """The sources to show in a report, by the name that locations give them."""
         texts, room = {}, _SHOWN_LIMIT
         for path in paths:
@@ -230,7 +234,11 @@ class Submission:
     def copy_data(self, into: Path) -> None:
         """Copies small data files under `into`, first those that the code names in a string."""
         parsed = list(map(self.parse, self.sources))
-        data = [it for it in self.paths if it not in self.sources and not archives.is_archive(it)]
+        data = [
+            path
+            for path in self.paths
+            if path not in self.sources and not archives.is_archive(path)
+        ]
         data.sort(key=lambda path: not any(declared.opens(path) for declared in parsed))
         sizes = {path: (self.root / path).stat().st_size for path in data}
         room = _DATA_LIMIT
@@ -245,8 +253,10 @@ class Submission:
 
     def locate(self, file: str, number: int) -> Location | None:
         """A line of a source file, which a worker named by its name or by its copy's path."""
-        if namesakes := [it for it in self.sources if it.name == file]:
+        if namesakes := [path for path in self.sources if path.name == file]:
             return self.line(min(namesakes, key=self.rank), number)
         parts = Path(file).parts
-        matches = [it for it in self.sources if it.parts == parts[-len(it.parts) :]]
-        return self.line(max(matches, key=lambda it: len(it.parts)), number) if matches else None
+        matches = [path for path in self.sources if path.parts == parts[-len(path.parts) :]]
+        return (
+            self.line(max(matches, key=lambda path: len(path.parts)), number) if matches else None
+        )

@@ -55,25 +55,27 @@ class Current:
     """A zip among them, of which the others replace some files."""
 
 
-def current(uploads: list[tuple[Path, str, int]], wanted: Wanted) -> Current:
+def select_current(uploads: list[tuple[Path, str, int]], wanted: Wanted) -> Current:
     """Each upload is a file, the student's name for it, and a number that grows with time."""
     if len({number for _, _, number in uploads}) < 2:
         return Current([file for file, _, _ in uploads])
-    versions = [_version(file, name, number, wanted) for file, name, number in uploads]
-    kept = [it for it in versions if not any(later.replaces(it) for later in versions)]
-    amended = (it.file for it in kept if any(later.amends(it) for later in kept))
-    return Current([it.file for it in kept], next(amended, None))
+    versions = [_read_version(file, name, number, wanted) for file, name, number in uploads]
+    kept = [
+        version for version in versions if not any(later.replaces(version) for later in versions)
+    ]
+    amended = (version.file for version in kept if any(later.amends(version) for later in kept))
+    return Current([version.file for version in kept], next(amended, None))
 
 
-def _version(file: Path, name: str, number: int, wanted: Wanted) -> _Version:
+def _read_version(file: Path, name: str, number: int, wanted: Wanted) -> _Version:
     """A source file that is named for a class counts as holding it, however broken it is."""
     path, sources = Path(name), set()
-    classes = {it for it in wanted.classes if path.stem == it and wanted.is_source(path)}
+    classes = {cls for cls in wanted.classes if path.stem == cls and wanted.is_source(path)}
     # Grading will say what is wrong with a file that cannot be read.
     with files.scratch_folder() as scratch, contextlib.suppress(Unusable, OSError):
         (scratch / "alone").mkdir()
         shutil.copyfile(file, scratch / "alone" / FileNames().add(name))
         submission = gathering.read(scratch / "alone", scratch, wanted)
-        classes.update(filter(submission.definers, wanted.classes))
-        sources = {it.name for it in submission.sources}
+        classes.update(filter(submission.find_defining_files, wanted.classes))
+        sources = {source.name for source in submission.sources}
     return _Version(file, path, number, frozenset(classes), frozenset(sources))

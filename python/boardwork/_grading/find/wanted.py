@@ -68,18 +68,20 @@ class Wanted:
     """The file names that an assignment prescribes."""
     kinds: tuple[SourceKind, ...]
 
-    def kind_of(self, path: Path) -> SourceKind:
+    def get_kind(self, path: Path) -> SourceKind:
         """The language of a file, by its suffix. An unknown suffix gives the first language."""
-        return next((it for it in self.kinds if it.suffix == path.suffix.lower()), self.kinds[0])
+        return next(
+            (kind for kind in self.kinds if kind.suffix == path.suffix.lower()), self.kinds[0]
+        )
 
     def is_source(self, path: Path) -> bool:
         """Whether a file is source code. That includes `FBoard.py.txt`, as Notepad saves it."""
         name, suffix = path.name.lower(), path.suffix.lower()
         if suffix == ".txt":
-            return any(Path(it).stem.lower() in name for it in self.file_names)
+            return any(Path(file_name).stem.lower() in name for file_name in self.file_names)
         return any(kind.suffix == suffix for kind in self.kinds)
 
-    def prescribed_name(self, path: Path) -> str:
+    def get_prescribed_name(self, path: Path) -> str:
         """The name that an assignment prescribes for a file with this suffix, or else its own."""
-        fitting = (it for it in self.file_names if Path(it).suffix == path.suffix.lower())
+        fitting = (name for name in self.file_names if Path(name).suffix == path.suffix.lower())
         return next(fitting, path.name)

@@ -34,7 +34,7 @@ def _lines(solution: Solution, case: Case) -> list[SourceLine]:
 
 def _declaration(submission: Submission, owner: str, name: str) -> Location | None:
     """Where a class declares a method or a constructor with a body."""
-    for path in sorted(submission.definers(owner), key=submission.rank):
+    for path in sorted(submission.find_defining_files(owner), key=submission.rank):
         for method in syntax.parse(submission.sources[path]).methods:
             if (method.owner, method.name) == (owner, name):
                 return submission.line(path, method.line)

@@ -74,18 +74,20 @@ class Session:
         config, path = session.config, Path(session.config.option.boardwork_path)
         arguments: list[str] = config.option.file_or_dir
         try:
-            named = tuple(dict.fromkeys(_test_files(arguments, path)))
+            named = tuple(dict.fromkeys(_find_test_files(arguments, path)))
             settings = replace(self.read_settings(config.option), unscored_tests=named)
             edition, findings = collect_findings(path, settings)
             report = findings.build_report(edition, str(path))
-            rules = list(_rule_items(session, report, _anchor(path, findings)))
-            tests = [it for file in named for it in _test_items(session, file, findings, report)]
-            session.items = list(_selected([*rules, *tests], arguments))
+            rules = list(_make_rule_items(session, report, _find_anchor_file(path, findings)))
+            tests = [
+                item for file in named for item in _make_test_items(session, file, findings, report)
+            ]
+            session.items = list(_select_items([*rules, *tests], arguments))
         except (UsageError, Unusable) as error:
             raise pytest.UsageError(printable(str(error))) from None
         self.summary = [*text.headline(report), text.summary(report)]
-        tests = [it for it in tests if it in session.items]
-        if failed := sum(it.status == "failed" for it in tests):
+        tests = [test for test in tests if test in session.items]
+        if failed := sum(test.status == "failed" for test in tests):
             self.summary[-1] = (
                 f"FAILED: {failed} of the {len(tests)} tests that were named. "
                 f"The rules give {report.score:g} of {report.max_score:g} points."
@@ -109,9 +111,9 @@ class Session:
                 terminalreporter.write_line(line)
 
 
-def _test_files(arguments: list[str], submission: Path) -> Iterator[Path]:
+def _find_test_files(arguments: list[str], submission: Path) -> Iterator[Path]:
     """A folder stands for the files in it that pytest would collect."""
-    for name, _, selection in (it.partition("::") for it in arguments):
+    for name, _, selection in (argument.partition("::") for argument in arguments):
         path = Path(name).resolve()
         is_a_rule = selection and path.is_relative_to(submission.resolve()) and not _is_a_test(path)
         if is_a_rule or (selection and name == _RULES):
@@ -126,46 +128,48 @@ def _is_a_test(path: Path) -> bool:
     return path.match("test_*.py") or path.match("*_test.py")
 
 
-def _anchor(path: Path, findings: Findings) -> Path:
+def _find_anchor_file(path: Path, findings: Findings) -> Path:
     """The file that an editor lists the rules under."""
-    return next((path / it for it in findings.sources if (path / it).is_file()), path).resolve()
+    return next(
+        (path / name for name in findings.sources if (path / name).is_file()), path
+    ).resolve()
 
 
-def _rule_items(session: pytest.Session, report: Report, anchor: Path) -> Iterator[_Item]:
+def _make_rule_items(session: pytest.Session, report: Report, anchor: Path) -> Iterator[_Item]:
     parent = _File.from_parent(session, path=anchor, nodeid=_RULES)
-    for it in report.rules:
+    for result in report.rules:
         yield _Item.from_parent(
             parent,
-            name=it.rule,
-            title=f"{it.rule}: {it.description}",
-            status=it.status if it.max_score else "passed",
-            text=text.rule_text(report, it),
+            name=result.rule,
+            title=f"{result.rule}: {result.description}",
+            status=result.status if result.max_score else "passed",
+            text=text.rule_text(report, result),
         )
 
 
-def _test_items(
+def _make_test_items(
     session: pytest.Session, file: Path, findings: Findings, report: Report
 ) -> Iterator[_Item]:
     is_inside = file.is_relative_to(session.config.rootpath)
     shown = file.relative_to(session.config.rootpath) if is_inside else file
     parent = _File.from_parent(session, path=file, nodeid=shown.as_posix())
     not_run = Fault(IMPORT, f"{printable(file.name)} was not run, because the code did not load.")
-    for it in findings.unscored.get(file, [ExtraResult(file.name, "failed", not_run)]):
+    for result in findings.unscored.get(file, [ExtraResult(file.name, "failed", not_run)]):
         yield _Item.from_parent(
             parent,
-            name=it.name.partition("::")[2] or it.name,
-            title=it.name,
-            status=it.status,
-            text=text.fault_text(report, it.fault) if it.fault else "",
+            name=result.name.partition("::")[2] or result.name,
+            title=result.name,
+            status=result.status,
+            text=text.fault_text(report, result.fault) if result.fault else "",
         )
 
 
-def _selected(items: list[_Item], arguments: list[str]) -> list[_Item]:
+def _select_items(items: list[_Item], arguments: list[str]) -> list[_Item]:
     """A file adds its tests to the rules. With a node id, only what is named is run."""
     for argument in arguments:
         is_file = "::" in argument or Path(argument).is_file()
-        if is_file and not any(it.is_selected_by(argument) for it in items):
+        if is_file and not any(item.is_selected_by(argument) for item in items):
             raise UsageError(f"found no rule or test for {argument}")
-    if not any("::" in it for it in arguments):
+    if not any("::" in argument for argument in arguments):
         return items
     return [item for item in items if any(map(item.is_selected_by, arguments))]

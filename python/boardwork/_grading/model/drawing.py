@@ -33,17 +33,18 @@ class Drawing:
     def span(self, axis: int) -> range:
         """The rows (0) or columns (1) to show: the board, and up to two more with marks."""
         numbers = [square[axis] for board in self.boards for square, _ in board.marks]
-        near = [it for it in numbers if -2 <= it <= 9]
+        near = [number for number in numbers if -2 <= number <= 9]
         return range(min([0, *near]), max([7, *near]) + 1)
 
     def text(self, *, crop: bool = False) -> str:
         """The boards side by side, with row 7 at the top. `crop` leaves out the empty rows."""
-        used = {row for it in self.boards for row, _ in [*dict(it.marks), *self.moved]}
+        used = {row for board in self.boards for row, _ in [*dict(board.marks), *self.moved]}
         rows = [row for row in reversed(self.span(0)) if row in used or not crop]
         sides = [self._lines(board, rows) for board in self.boards]
         width = max(len(line) for side in sides for line in side) + 3
         lines = (
-            "".join(it.ljust(width) for it in parts).rstrip() for parts in zip(*sides, strict=True)
+            "".join(part.ljust(width) for part in parts).rstrip()
+            for parts in zip(*sides, strict=True)
         )
         return "\n".join(
             [*lines, f"{self.caption}; [ ] marks the move" if self.moved else self.caption]
@@ -59,6 +60,6 @@ class Drawing:
         columns = self.span(1)
         return [
             f"   {board.title}",
-            *(f"{row:>2}{''.join(cell(row, it) for it in columns)}" for row in rows),
-            "  " + "".join(f"{it:>2} " for it in columns),
+            *(f"{row:>2}{''.join(cell(row, column) for column in columns)}" for row in rows),
+            "  " + "".join(f"{column:>2} " for column in columns),
         ]

@@ -55,7 +55,7 @@ class Findings:
     """The results of each test file in `Settings.unscored_tests`."""
 
     def __add__(self, other: "Findings") -> "Findings":
-        names = [each.name for each in fields(self)]
+        names = [member.name for member in fields(self)]
         return Findings(*(_merge(getattr(self, name), getattr(other, name)) for name in names))
 
     @property

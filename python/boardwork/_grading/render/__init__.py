@@ -29,14 +29,14 @@ class Format:
     """The form of each student's file, with `--feedback`."""
 
 
-def _text(results: Results) -> Iterable[text.Line]:
+def _render_text(results: Results) -> Iterable[text.Line]:
     if results.single:
         return text.report_lines(results.single, verbose=results.is_verbose)
-    return class_text.lines(results)
+    return class_text.render_lines(results)
 
 
 FORMATS = {
-    "text": Format(_text),
+    "text": Format(_render_text),
     "json": Format(json.render),
     "csv": Format(csv.render, has_lines=False),
     "canvas": Format(canvas.render, has_lines=False),

@@ -5,7 +5,7 @@ import io
 
 from boardwork._grading.model.results import Entry, Results
 from boardwork._grading.render import text
-from boardwork._grading.render.csv import cell
+from boardwork._grading.render.csv import escape_cell
 
 
 def _is_ready(entry: Entry) -> bool:
@@ -14,7 +14,7 @@ def _is_ready(entry: Entry) -> bool:
     return bool(person.id and person.has_files and report and not text.untried(report))
 
 
-def left_out(results: Results) -> list[str]:
+def list_left_out(results: Results) -> list[str]:
     return [entry.student for entry in results.entries if not _is_ready(entry)]
 
 
@@ -24,5 +24,5 @@ def render(results: Results) -> bytes:
     writer.writerow(["Student", "ID", "Section", results.column])
     for entry in results.entries:
         if entry.report and _is_ready(entry):
-            writer.writerow([cell(entry.student), entry.person.id, "", entry.report.score])
+            writer.writerow([escape_cell(entry.student), entry.person.id, "", entry.report.score])
     return output.getvalue().encode(errors="replace")

@@ -10,30 +10,33 @@ from boardwork._grading.render.text import Line, untried
 from boardwork._text import printable
 
 
-def _broken(report: Report) -> list[str]:
-    return [it.rule for it in report.rules if it.status == "failed" and it.max_score]
+def _list_broken_rules(report: Report) -> list[str]:
+    return [
+        result.rule for result in report.rules if result.status == "failed" and result.max_score
+    ]
 
 
-def remark(report: Report) -> str:
+def summarize(report: Report) -> str:
     if tests := report.tests:
-        return f"{_verdict(report)} (the tests catch {tests.caught} of {tests.seeded})"
-    return _verdict(report)
+        return f"{_describe_result(report)} (the tests catch {tests.caught} of {tests.seeded})"
+    return _describe_result(report)
 
 
-def _verdict(report: Report) -> str:
+def _describe_result(report: Report) -> str:
     if report.passed:
         return "passed" if report.complete else "passed, with some checks left out"
     if owed := untried(report):
         return f"incomplete: {owed[0].notes[0]}"
     if report.other_edition:
-        return f"implements the {report.other_edition} edition: {', '.join(_broken(report))}"
+        broken = ", ".join(_list_broken_rules(report))
+        return f"implements the {report.other_edition} edition: {broken}"
     # When nothing could be tried, the reason says more than the rule's name.
     if report.faults and not report.calls:
         return report.faults[0].message
-    return ", ".join(_broken(report)) or "blocked by a rule that is worth no points"
+    return ", ".join(_list_broken_rules(report)) or "blocked by a rule that is worth no points"
 
 
-def lines(results: Results) -> Iterator[Line]:
+def render_lines(results: Results) -> Iterator[Line]:
     from rich.cells import cell_len  # One submission's report does without rich.
 
     entries = results.entries
@@ -44,41 +47,48 @@ def lines(results: Results) -> Iterator[Line]:
         name += " " * (width - cell_len(name))
         if report := entry.report:
             score = f"{report.score:g}/{report.max_score:g}"
-            yield "green" if report.passed else "", f"{name}  {score:>9}  {remark(report)}"
+            yield "green" if report.passed else "", f"{name}  {score:>9}  {summarize(report)}"
         else:
             yield "yellow", f"{name}  {'-':>9}  not graded: {printable(entry.reason)}"
 
-    if broken := most_broken(results):
+    if broken := count_broken_rules(results):
         yield "", ""
         yield "bold", "Broken most often"
         for rule, count in broken:
             yield "", f"{count:>4}  {rule.name:19}{rule.description}"
     yield "", ""
-    yield from conclusions(results)
+    yield from render_conclusions(results)
 
 
-def most_broken(results: Results) -> list[tuple[Rule, int]]:
+def count_broken_rules(results: Results) -> list[tuple[Rule, int]]:
     rules = {rule.name: rule for rule in results.edition.rules}
-    counts = Counter(rule for it in results.entries if it.report for rule in _broken(it.report))
+    counts = Counter(
+        rule
+        for entry in results.entries
+        if entry.report
+        for rule in _list_broken_rules(entry.report)
+    )
     return [(rules[name], count) for name, count in counts.most_common(8)]
 
 
-def conclusions(results: Results) -> Iterator[Line]:
+def render_conclusions(results: Results) -> Iterator[Line]:
     entries, edition = results.entries, results.edition
     reports = [entry.report for entry in entries if entry.report]
     yield "dim", results.layout
-    if late := [printable(it.student) for it in entries if it.person.is_late]:
+    if late := [printable(entry.student) for entry in entries if entry.person.is_late]:
         yield "", f"Late, at no cost here: {', '.join(late)}."
     if reports:
-        passed = f"{sum(it.passed for it in reports)} of {len(reports)}"
-        mean = sum(it.score for it in reports) / len(reports)
+        passed = f"{sum(report.passed for report in reports)} of {len(reports)}"
+        mean = sum(report.score for report in reports) / len(reports)
         yield "bold", f"{passed} passed the {edition.name} rules; the mean score is {mean:.1f}."
-    for other, count in Counter(it.other_edition for it in reports if it.other_edition).items():
+    for other, count in Counter(
+        report.other_edition for report in reports if report.other_edition
+    ).items():
         yield (
             "yellow",
             f"{count} of {len(reports)} implement the {other} edition; see --rules {other}.",
         )
-    if unfinished := sum(bool(untried(it)) for it in reports):
+    if unfinished := sum(bool(untried(report)) for report in reports):
         yield "bold yellow", f"INCOMPLETE: {unfinished} of {len(entries)} with rules not tried."
     if len(reports) < len(entries):
         yield (

@@ -12,7 +12,7 @@ from boardwork._text import printable
 _CELL_LIMIT = 10_000
 
 
-def cell(value: str) -> str:
+def escape_cell(value: str) -> str:
     """Text that no spreadsheet takes for a formula, even one that splits lines at semicolons."""
     return re.sub(r"(^|;)(?=[\s\"]*[=+\-@])", r"\1'", printable(value))
 
@@ -23,27 +23,27 @@ def render(results: Results) -> bytes:
     about_tests = ["tests_caught", "tests_seeded"] if results.edition.seeded else []
     output = io.StringIO()
     writer = csv.writer(output)
-    scores = ["score", "max_score", *map(cell, rules)]
+    scores = ["score", "max_score", *map(escape_cell, rules)]
     writer.writerow(["student", "status", *scores, "faults", "id", "email", "late", *about_tests])
     for entry in results.entries:
         person, report = entry.person, entry.report
-        not_graded = ["incomplete", *[""] * len(scores), cell(f"Not graded: {entry.reason}")]
+        not_graded = ["incomplete", *[""] * len(scores), escape_cell(f"Not graded: {entry.reason}")]
         late = {True: "true", False: "false", None: ""}[person.is_late]
-        about = [cell(person.id or ""), cell(person.email or ""), late]
+        about = [escape_cell(person.id or ""), escape_cell(person.email or ""), late]
         if report and report.tests:
             about += [str(report.tests.caught), str(report.tests.seeded)]
         else:
             about += [""] * len(about_tests)
-        grade = _grade(report) if report else not_graded
-        writer.writerow([cell(person.name), *grade, *about])
+        grade = _make_grade_cells(report) if report else not_graded
+        writer.writerow([escape_cell(person.name), *grade, *about])
     return output.getvalue().encode("utf-8-sig")
 
 
-def _grade(report: Report) -> list[object]:
+def _make_grade_cells(report: Report) -> list[object]:
     untried = text.untried(report)
-    scores = [report.score, report.max_score, *(it.score for it in report.rules)]
-    remarks = list(dict.fromkeys(note for it in untried for note in it.notes))
+    scores = [report.score, report.max_score, *(result.score for result in report.rules)]
+    remarks = list(dict.fromkeys(note for result in untried for note in result.notes))
     remarks += [fault.message for fault in report.faults]
     if not report.complete and not untried:
         remarks.append("A limit left some checks out.")
-    return [text.status(report), *scores, cell(" | ".join(remarks)[:_CELL_LIMIT])]
+    return [text.status(report), *scores, escape_cell(" | ".join(remarks)[:_CELL_LIMIT])]

@@ -17,11 +17,11 @@ class Form(NamedTuple):
     """Takes a report, and the student's name."""
 
 
-def _text(report: Report, student: str) -> str:
+def _render_text(report: Report, student: str) -> str:
     return text.plain(text.report_lines(report, student, verbose=True))
 
 
-TEXT, PAGE = Form(".txt", _text), Form(".html", html.page)
+TEXT, PAGE = Form(".txt", _render_text), Form(".html", html.page)
 
 
 class Folder:
@@ -35,7 +35,10 @@ class Folder:
     def expect(self, people: Iterable[Person]) -> None:
         """Names the files, so that no name depends on who is finished first."""
         names, suffix = FileNames(), self._form.suffix
-        self._files = {it: self._folder / names.add(_stem(it.name) + suffix) for it in people}
+        self._files = {
+            person: self._folder / names.add(_make_file_stem(person.name) + suffix)
+            for person in people
+        }
 
     def write(self, entry: Entry) -> None:
         if entry.report:
@@ -46,5 +49,5 @@ class Folder:
                 self.errors.append(error)
 
 
-def _stem(student: str) -> str:
+def _make_file_stem(student: str) -> str:
     return re.sub(r"[^\w .()-]", "_", student)[:60].strip(". ") or "student"

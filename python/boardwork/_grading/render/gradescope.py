@@ -16,29 +16,34 @@ _OUTPUT_LIMIT = 10_000
 def render(results: Results) -> bytes:
     if results.single is None:
         raise UsageError("Gradescope's format is for one submission")
-    return graded(results.single, results.edition.hidden).encode()
+    return render_report(results.single, results.edition.hidden).encode()
 
 
-def _bounded(output: str) -> str:
+def _truncate(output: str) -> str:
     """Cuts between lines, so that no value is left looking like another."""
     if len(output) <= _OUTPUT_LIMIT:
         return output
     return output[:_OUTPUT_LIMIT].rpartition("\n")[0] + "\n(The rest is left out.)\n"
 
 
-def graded(report: Report, hidden: Mapping[str, str], visibility: str = "visible") -> str:
+def render_report(report: Report, hidden: Mapping[str, str], visibility: str = "visible") -> str:
     """`hidden` has the visibility of each rule that has one of its own."""
 
-    def when(rule: str) -> int:
+    def rank_visibility(rule: str) -> int:
         return max(map(VISIBILITIES.index, (visibility, hidden.get(rule, visibility))))
 
     views = [
-        _without(report, {it.rule for it in report.rules if when(it.rule) > moment})
+        _hide_rules(
+            report,
+            {result.rule for result in report.rules if rank_visibility(result.rule) > moment},
+        )
         for moment in range(len(VISIBILITIES))
     ]
-    outputs = [_rule_text(views[when(it.rule)], it.rule) for it in report.rules]
+    outputs = [
+        _render_rule(views[rank_visibility(result.rule)], result.rule) for result in report.rules
+    ]
     soonest = views[VISIBILITIES.index(visibility)]
-    last = max(report.rules, key=lambda it: when(it.rule))
+    last = max(report.rules, key=lambda result: rank_visibility(result.rule))
     score: float | None = report.score
     output = "\n".join([text.summary(report), *text.headline(report)])
     if count := len(report.rules) - len(soonest.rules):
@@ -55,49 +60,49 @@ def graded(report: Report, hidden: Mapping[str, str], visibility: str = "visible
             "score": result.score,
             "max_score": result.max_score,
             "status": "passed" if result.score == result.max_score else "failed",
-            "output": _bounded(own),
+            "output": _truncate(own),
             "output_format": "text",
-            "visibility": VISIBILITIES[when(result.rule)],
+            "visibility": VISIBILITIES[rank_visibility(result.rule)],
         }
         for number, (result, own) in enumerate(zip(report.rules, outputs, strict=True), 1)
     ]
-    return document(score, output, visibility, tests)
+    return write_document(score, output, visibility, tests)
 
 
-def _rule_text(report: Report, rule: str) -> str:
-    return text.rule_text(report, next(it for it in report.rules if it.rule == rule))
+def _render_rule(report: Report, rule: str) -> str:
+    return text.rule_text(report, next(result for result in report.rules if result.rule == rule))
 
 
-def _without(report: Report, hidden: set[str]) -> Report:
+def _hide_rules(report: Report, hidden: set[str]) -> Report:
     """The report, with no word of some rules."""
     if not hidden:
         return report
 
-    def shown(result: RuleResult) -> RuleResult:
+    def hide_cause(result: RuleResult) -> RuleResult:
         if result.blocked_by in hidden or any(
-            note_shared_fault(it) in result.notes for it in hidden
+            note_shared_fault(rule) in result.notes for rule in hidden
         ):
             return replace(result, blocked_by=None, notes=("The cause is shown later.",))
         return result
 
-    rules = tuple(shown(it) for it in report.rules if it.rule not in hidden)
+    rules = tuple(hide_cause(result) for result in report.rules if result.rule not in hidden)
     return replace(
         report,
-        score=round(sum(it.score for it in rules), 6),
-        max_score=round(sum(it.max_score for it in rules), 6),
-        faults=tuple(it for it in report.faults if it.rule not in hidden),
+        score=round(sum(result.score for result in rules), 6),
+        max_score=round(sum(result.max_score for result in rules), 6),
+        faults=tuple(fault for fault in report.faults if fault.rule not in hidden),
         rules=rules,
         notes=(),
         tests=None if TESTS in hidden else report.tests,
     )
 
 
-def document(
+def write_document(
     score: float | None, output: str, visibility: str, tests: list[dict[str, object]]
 ) -> str:
     result = {
         **({} if score is None else {"score": score}),
-        "output": _bounded(output),
+        "output": _truncate(output),
         "output_format": "text",
         "visibility": visibility,
         "stdout_visibility": "hidden",

@@ -7,25 +7,29 @@ from boardwork._grading.model.report import Report
 from boardwork._grading.model.results import Person, Results
 
 
-def _fields(report: Report) -> dict[str, object]:
+def _collect_fields(report: Report) -> dict[str, object]:
     fields = asdict(report, dict_factory=lambda pairs: {k: v for k, v in pairs if k[0] != "_"})
     if report.tests is None:
         del fields["tests"]
     return fields
 
 
-def _about(person: Person) -> dict[str, object]:
+def _describe_person(person: Person) -> dict[str, object]:
     return {"student": person.name, "id": person.id, "email": person.email, "late": person.is_late}
 
 
 def render(results: Results) -> bytes:
-    graded = [(entry.person, _fields(entry.report)) for entry in results.entries if entry.report]
+    graded = [
+        (entry.person, _collect_fields(entry.report)) for entry in results.entries if entry.report
+    ]
     if results.is_class:
         missed = [
-            _about(it.person) | {"reason": it.reason} for it in results.entries if not it.report
+            _describe_person(entry.person) | {"reason": entry.reason}
+            for entry in results.entries
+            if not entry.report
         ]
         document: dict[str, object] = {
-            "submissions": [_about(person) | report for person, report in graded],
+            "submissions": [_describe_person(person) | report for person, report in graded],
             "complete": not missed,
             "not_graded": missed,
             "platform": results.platform,

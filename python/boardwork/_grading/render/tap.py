@@ -17,15 +17,17 @@ class _Test(NamedTuple):
     message: str
 
 
-def _tests(report: Report) -> Iterator[_Test]:
+def _make_tests(report: Report) -> Iterator[_Test]:
     """A test earns all of its weight or none, so a rule that earns a part is two."""
-    for it in report.rules:
-        name, message = f"{it.rule}: {it.description}", text.rule_text(report, it)
-        if 0 < it.score < it.max_score:
-            yield _Test(True, f"{name} (the part earned)", it.score, "")
-            yield _Test(False, f"{name} (the rest)", round(it.max_score - it.score, 6), message)
+    for result in report.rules:
+        name, message = f"{result.rule}: {result.description}", text.rule_text(report, result)
+        if 0 < result.score < result.max_score:
+            yield _Test(True, f"{name} (the part earned)", result.score, "")
+            yield _Test(
+                False, f"{name} (the rest)", round(result.max_score - result.score, 6), message
+            )
         else:
-            yield _Test(it.score == it.max_score, name, it.max_score, message)
+            yield _Test(result.score == result.max_score, name, result.max_score, message)
 
 
 def render(results: Results) -> bytes:
@@ -34,13 +36,13 @@ def render(results: Results) -> bytes:
     if results.single is None:
         raise UsageError("TAP is for one submission")
     report = results.single
-    tests = list(_tests(report))
+    tests = list(_make_tests(report))
     lines = ["TAP version 13", f"1..{len(tests)}"]
-    lines += [f"# {it}" for it in [text.summary(report), *text.headline(report)]]
-    for number, it in enumerate(tests, 1):
+    lines += [f"# {line}" for line in [text.summary(report), *text.headline(report)]]
+    for number, test in enumerate(tests, 1):
         # In double quotes a message is one line. An empty line would be an error.
-        message = yaml.safe_dump(it.message, default_style='"', width=math.inf).strip()
-        lines.append(f"{'ok' if it.is_ok else 'not ok'} {number} {it.name.replace('#', '_')}")
-        weight = f"{it.weight:f}".rstrip("0").rstrip(".")
+        message = yaml.safe_dump(test.message, default_style='"', width=math.inf).strip()
+        lines.append(f"{'ok' if test.is_ok else 'not ok'} {number} {test.name.replace('#', '_')}")
+        weight = f"{test.weight:f}".rstrip("0").rstrip(".")
         lines += ["  ---", f"  weight: {weight}", f"  message: {message}", "  ..."]
     return "".join(f"{line}\n" for line in lines).encode()

@@ -15,7 +15,7 @@ from boardwork._grading.model.report import (
     get_drawing,
     get_sources,
 )
-from boardwork._text import listed, printable
+from boardwork._text import join_names, printable
 
 Line = tuple[str, str]
 
@@ -220,7 +220,7 @@ def _folded_rules(report: Report) -> Iterator[Line]:
             text = f"by the fault under {result.blocked_by}"
         elif result.rule in faulty:
             numbers = (n for n, it in enumerate(report.faults, 1) if it.rule == result.rule)
-            text = "; ".join([*result.notes[:1], f"see {listed(map(str, numbers))} above"])
+            text = "; ".join([*result.notes[:1], f"see {join_names(map(str, numbers))} above"])
         else:
             text = verdict(result) if result.notes else ""
         if result.max_score or result.rule in faulty:

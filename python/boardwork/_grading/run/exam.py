@@ -75,7 +75,7 @@ class Outcome(Struct):
 
     def find(self, name: str) -> dict[str, list[Square]]:
         """The squares of each observation with this name, by what it is about."""
-        return {each.about: each.squares for each in self.observations if each.name == name}
+        return {seen.about: seen.squares for seen in self.observations if seen.name == name}
 
 
 class Check(Struct):

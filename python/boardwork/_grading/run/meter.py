@@ -22,22 +22,22 @@ class Meter:
     def read(self, interval: float = 0) -> None:
         """Takes a reading. At least `interval` seconds have passed since the last."""
         with contextlib.suppress(psutil.Error):
-            family = self._family()
+            family = self._list_processes()
             # The last two times are those of the children that have ended.
-            running = sum(sum(each.cpu_times()[:4]) for each in family)
+            running = sum(sum(process.cpu_times()[:4]) for process in family)
             is_idle = bool(interval) and running <= self._running and self._is_asleep()
             if is_idle and self._was_idle:
                 self._waiting += interval
             self._running, self._was_idle = max(running, self._running), is_idle
 
-    def memory(self) -> int:
+    def measure_memory(self) -> int:
         """The bytes that it holds now."""
         try:
-            return sum(each.memory_info().rss for each in self._family())
+            return sum(process.memory_info().rss for process in self._list_processes())
         except psutil.Error:
             return 0
 
-    def _family(self) -> list[psutil.Process]:
+    def _list_processes(self) -> list[psutil.Process]:
         # On Windows, a virtual environment's python.exe only starts the real one.
         return [self._process, *(self._process.children() if sys.platform == "win32" else [])]
 
@@ -49,10 +49,12 @@ class Meter:
 
 def _sleeps(process: psutil.Process) -> bool:
     threads = (psutil.Process(thread.id) for thread in process.threads())
-    return all(it.status() in (psutil.STATUS_SLEEPING, psutil.STATUS_ZOMBIE) for it in threads)
+    return all(
+        thread.status() in (psutil.STATUS_SLEEPING, psutil.STATUS_ZOMBIE) for thread in threads
+    )
 
 
-def folder_size(folder: Path) -> int:
+def measure_folder(folder: Path) -> int:
     """The bytes in the files under `folder`, each counted as at least one block."""
     total = 0
     for parent, _, names in os.walk(folder):

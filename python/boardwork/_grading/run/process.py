@@ -18,7 +18,7 @@ import psutil
 
 from boardwork._errors import Cancelled
 from boardwork._grading.model.settings import FILE_LIMIT, MB, Settings
-from boardwork._grading.run.meter import Meter, folder_size
+from boardwork._grading.run.meter import Meter, measure_folder
 
 T = TypeVar("T")
 Crash = Literal["stuck", "died", "out_of_memory", "out_of_disk", "late"]
@@ -48,10 +48,14 @@ class Process:
         settings: Settings,
         *,
         memory_mb: float,
-        home: Path | None = None,
+        disk_folder: Path | None = None,
     ) -> None:
         """It runs in `folder`. Its files are counted in `home`, if that is another."""
-        self._settings, self._memory, self._home = settings, memory_mb * MB, home or folder
+        self._settings, self._memory, self._disk_folder = (
+            settings,
+            memory_mb * MB,
+            disk_folder or folder,
+        )
         inherited = {k: v for k, v in os.environ.items() if not k.startswith(_DROPPED)}
         fixed = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"}
         kept = {k: os.environ[k] for k in ("PYTHONHOME", "PYTHONUSERBASE") if k in os.environ}
@@ -64,7 +68,7 @@ class Process:
             env=inherited | fixed | kept | dict.fromkeys(("TMPDIR", "TEMP"), str(folder)),
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-            **_account(settings.user),
+            **_make_user_arguments(settings.user),
         )
         self._watched = psutil.Process(self._child.pid)
         self.meter = Meter(self._watched)
@@ -88,7 +92,7 @@ class Process:
             self._child.stdin.write(f"{line}\n".encode())
             self._child.stdin.flush()
 
-    def receive(self, patience: Timeout, until: float = math.inf) -> bytes | Crash:
+    def receive(self, timeout: Timeout, until: float = math.inf) -> bytes | Crash:
         """The next line, or why there is none. It is late once its own time passes `until`."""
         mark: object = object()
         since, polls_since_exit = 0.0, 0
@@ -106,16 +110,16 @@ class Process:
                     return "died"
                 continue
             self.meter.read(_POLL)
-            progress, limit = patience()
+            progress, limit = timeout()
             if progress != mark:
                 mark, since = progress, self.meter.own_time
             if self.meter.own_time > until:
                 return "late"
             if self.meter.own_time - since > limit:
                 return "stuck"
-            if self.meter.memory() > self._memory:
+            if self.meter.measure_memory() > self._memory:
                 return "out_of_memory"
-            if folder_size(self._home) > FILE_LIMIT * MB:
+            if measure_folder(self._disk_folder) > FILE_LIMIT * MB:
                 return "out_of_disk"
 
     def has_succeeded(self) -> bool:
@@ -149,7 +153,7 @@ def as_finished(futures: Iterable[Future[T]]) -> Iterator[Future[T]]:
         yield from finished
 
 
-def _account(user: str | None) -> dict[str, Any]:
+def _make_user_arguments(user: str | None) -> dict[str, Any]:
     """The arguments that make `Popen` run a command as `user`, with none of our groups."""
     if user is None or sys.platform == "win32":
         return {}
@@ -158,7 +162,7 @@ def _account(user: str | None) -> dict[str, Any]:
     return {"user": user, "group": pwd.getpwnam(user).pw_gid, "extra_groups": []}
 
 
-def hand_over(folder: Path, settings: Settings) -> None:
+def grant_access(folder: Path, settings: Settings) -> None:
     """Lets the account that runs the student's code use a scratch folder."""
     if settings.user:
         for path in [folder, *folder.rglob("*")]:

@@ -23,8 +23,8 @@ Purpose = Literal["required", "optional", "confirm"]
 
 # While searching, a call is given up on after this share of its limit. It gets all of the limit
 # before anything is held against it.
-_HASTE = 0.07
-_SKIPS = 3
+_SEARCH_TIMEOUT_SHARE = 0.07
+_MAX_SKIPPED_STATEMENTS = 3
 """How many top-level statements may cost a process each."""
 
 
@@ -52,7 +52,7 @@ class Subject:
         self._aliases = Aliases()
         self._color_getters: dict[str, str] = {}
         self._live: dict[int, Worker] = {}
-        self._patience = settings.call_limit * _HASTE
+        self._search_timeout = settings.call_limit * _SEARCH_TIMEOUT_SHARE
         self._time_left = settings.search_seconds
 
     def __enter__(self) -> "Subject":
@@ -63,7 +63,7 @@ class Subject:
 
     def load(self) -> Outline | None:
         """Starts the first worker. None means that the student's code ended each one."""
-        for _ in range(_SKIPS + 1):
+        for _ in range(_MAX_SKIPPED_STATEMENTS + 1):
             worker = self._start(0)
             reply = worker.wait_until_loaded()
             require_disk(self._scratch)
@@ -102,15 +102,15 @@ class Subject:
         at_once = min(len(batches), self.workers)
         allowance = self._time_left / len(batches) if purpose == "optional" else math.inf
 
-        def on(number: int, requests: bytes) -> _Batch:
-            return self._exchange(number, requests, self._patience, allowance)
+        def run_on_worker(number: int, requests: bytes) -> _Batch:
+            return self._exchange(number, requests, self._search_timeout, allowance)
 
         if at_once == 1:
-            done = [on(0, batch) for batch in batches]
+            done = [run_on_worker(0, batch) for batch in batches]
         else:
             with ThreadPoolExecutor(len(batches)) as pool:
                 try:
-                    futures = [pool.submit(on, *each) for each in enumerate(batches)]
+                    futures = [pool.submit(run_on_worker, *job) for job in enumerate(batches)]
                     for future in as_finished(futures):
                         future.result()
                 except KeyboardInterrupt:
@@ -119,7 +119,10 @@ class Subject:
             done = [future.result() for future in futures]
         if purpose == "optional":
             self._time_left -= sum(batch.seconds for batch in done)
-        return [self._counted(requests, it) for requests, it in zip(batches, done, strict=True)]
+        return [
+            self._record_calls(requests, batch)
+            for requests, batch in zip(batches, done, strict=True)
+        ]
 
     def progress(self, done: int, total: int) -> None:
         if self._settings.progress:
@@ -140,7 +143,7 @@ class Subject:
     def experiment(self, command: str, job: Reply, seconds: float) -> tuple[Reply, float]:
         """A worker's reply to a command, which is empty if it fails or takes more than `seconds`
         of its own time, and the time that it took."""
-        worker = self._worker(0) if seconds > 0 else None
+        worker = self._get_worker(0) if seconds > 0 else None
         if worker is None:
             return {}, 0
         meter = worker.process.meter
@@ -153,7 +156,7 @@ class Subject:
             self._drop(0)
         return reply if isinstance(reply, dict) else {}, meter.own_time - began
 
-    def _counted(self, requests: bytes, batch: _Batch) -> bytes:
+    def _record_calls(self, requests: bytes, batch: _Batch) -> bytes:
         self.calls += count_calls(requests[: len(batch.answers) // ANSWER.size * REQUEST.size])
         return batch.answers
 
@@ -174,18 +177,20 @@ class Subject:
             self.last_result = CallResult(
                 texts.get(batch.answers[-ANSWER.size :], "the program ended")
             )
-        if batch.reply is not None and batch.seconds > self._patience:
-            self._patience = settings.call_limit  # It may have been given up on, but is only slow.
-        return self._counted(requests, batch)
+        if batch.reply is not None and batch.seconds > self._search_timeout:
+            self._search_timeout = (
+                settings.call_limit
+            )  # It may have been given up on, but is only slow.
+        return self._record_calls(requests, batch)
 
     def _exchange(
-        self, number: int, requests: bytes, patience: float, allowance: float = math.inf
+        self, number: int, requests: bytes, timeout: float, allowance: float = math.inf
     ) -> _Batch:
         """Goes on in a new process wherever loading the code anew fails, which is our own doing."""
         whole = _Batch()
-        while requests and whole.seconds < allowance and (worker := self._worker(number)):
+        while requests and whole.seconds < allowance and (worker := self._get_worker(number)):
             count = len(requests) // REQUEST.size
-            reply, seconds = self._wait(worker, requests, patience, allowance - whole.seconds)
+            reply, seconds = self._wait(worker, requests, timeout, allowance - whole.seconds)
             answers = worker.read_answers(count)
             whole.answers += answers
             whole.seconds += seconds
@@ -206,14 +211,14 @@ class Subject:
         return whole
 
     def _wait(
-        self, worker: Worker, requests: bytes, patience: float, allowance: float
+        self, worker: Worker, requests: bytes, timeout: float, allowance: float
     ) -> tuple[Reply | Crash, float]:
         """The worker's reply to some requests, and how much of its own time they took."""
 
         def progress() -> tuple[int, float]:
             done = len(worker.read_answers(len(requests) // REQUEST.size)) // ANSWER.size
             is_ours = requests[done * REQUEST.size :][: REQUEST.size] in (*LOADS, b"")
-            return done, 10 * self._settings.call_limit if is_ours else patience
+            return done, 10 * self._settings.call_limit if is_ours else timeout
 
         meter = worker.process.meter
         meter.read()
@@ -223,7 +228,7 @@ class Subject:
         meter.read()
         return reply, meter.own_time - began
 
-    def _worker(self, number: int) -> Worker | None:
+    def _get_worker(self, number: int) -> Worker | None:
         """A live worker, unless the clock has run out."""
         if self._settings.is_past_deadline:
             return None

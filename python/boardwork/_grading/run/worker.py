@@ -31,7 +31,7 @@ import msgspec
 from boardwork._errors import NotGraded
 from boardwork._grading.model.settings import MB, Settings
 from boardwork._grading.run import replies
-from boardwork._grading.run.process import Crash, Process, Timeout, hand_over
+from boardwork._grading.run.process import Crash, Process, Timeout, grant_access
 from boardwork._grading.run.protocol import ANSWER, REQUEST
 from boardwork._grading.run.replies import Place, Reply
 
@@ -64,17 +64,17 @@ class Worker:
         self, launch: Launch, skip: list[Place], scratch: Path, settings: Settings
     ) -> None:
         self._settings = settings
-        self._home = Path(tempfile.mkdtemp(dir=scratch))
-        copy, self._exchange = self._home / "files", self._home / "exchange"
+        self._folder = Path(tempfile.mkdtemp(dir=scratch))
+        copy, self._exchange = self._folder / "files", self._folder / "exchange"
         shutil.copytree(launch.files, copy, copy_function=shutil.copyfile)
         self._exchange.touch()
-        hand_over(self._home, settings)
+        grant_access(self._folder, settings)
         self.process = Process(
             launch.command(copy, self._exchange, skip),
             copy / launch.folder,
             settings,
             memory_mb=settings.memory_limit + launch.overhead_mb,
-            home=copy,
+            disk_folder=copy,
         )
         self.place: Place | None = None
         """The top-level statement of the student's that the worker began last."""
@@ -121,4 +121,4 @@ class Worker:
 
     def close(self) -> None:
         self.process.close()
-        shutil.rmtree(self._home, ignore_errors=True)
+        shutil.rmtree(self._folder, ignore_errors=True)

@@ -61,7 +61,7 @@ def run(
 
     findings, extra_files = Findings(), _list_extra_files(settings)
     if settings.runs_tests or extra_files:
-        submission = gathering.with_its_tests(solution.submission, extra_files)
+        submission = gathering.add_student_tests(solution.submission, extra_files)
         files = [path for path in solution.files if path in submission.sources]
         solution = replace(solution, submission=submission, files=files or solution.files)
     try:

@@ -13,25 +13,31 @@ _RETURNS = {
     "canKill": ("boolean", "Boolean"),
 }
 _NO_COLORS = (None, "void", "int", "boolean", "char")
-_CHANCE = "boardwork.Chance.SHARED"
+_FIXED_RANDOM = "boardwork.FixedRandom.SHARED"
 
 
 def make_deterministic(text: str) -> str:
     """Gives random numbers a fixed seed, and turns JUnit 4's timeouts off."""
     file = syntax.parse(text)
-    timeouts = [it.arguments.get("timeout") for it in file.annotations if it.simple_name == "Test"]
-    return file.rewrite([*_seed_randomness(file), *(replace(it, "0") for it in timeouts if it)])
+    timeouts = [
+        annotation.arguments.get("timeout")
+        for annotation in file.annotations
+        if annotation.simple_name == "Test"
+    ]
+    return file.rewrite(
+        [*_seed_randomness(file), *(replace(timeout, "0") for timeout in timeouts if timeout)]
+    )
 
 
 def _seed_randomness(file: JavaFile) -> Iterator[Edit]:
     for call in file.calls:
         if call.name in ("new Random", "new java.util.Random"):
             if all(argument.startswith("System.") for argument in call.arguments):
-                yield replace(call.parentheses, f"({_CHANCE}.nextLong())")
+                yield replace(call.parentheses, f"({_FIXED_RANDOM}.nextLong())")
         elif call.name == "Math.random":
-            yield replace(call.head, f"{_CHANCE}.nextDouble")
+            yield replace(call.head, f"{_FIXED_RANDOM}.nextDouble")
         elif call.name.rpartition(".")[0] == "ThreadLocalRandom.current()":
-            yield replace(call.head, f"{_CHANCE}.{call.name.rpartition('.')[2]}")
+            yield replace(call.head, f"{_FIXED_RANDOM}.{call.name.rpartition('.')[2]}")
 
 
 def instrument(text: str, aliases: Aliases) -> str:

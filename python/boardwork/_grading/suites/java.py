@@ -20,39 +20,41 @@ ADVICE = "A test is a method with JUnit's @Test."
 
 def prepare_own(solution: Solution, has_faults: bool, scratch: Path, settings: Settings) -> Suite:
     submission, base = solution.submission, scratch / "run"
-    paths = _test_files(submission)
-    prepared = {it: _prepared(it, solution, has_faults) for it in paths}
+    paths = _select_test_files(submission)
+    prepared = {path: _prepare_test_file(path, solution, has_faults) for path in paths}
     tests = {path: text for path, (text, _) in prepared.items()}
     code = {
-        it: hooks.make_deterministic(submission.sources[it])
-        for it in solution.files
-        if it not in tests
+        path: hooks.make_deterministic(submission.sources[path])
+        for path in solution.files
+        if path not in tests
     }
     code = {path: hooks.instrument(text, solution.subject.aliases) for path, text in code.items()}
-    frameworks = junit.used_by(tests.values())
-    libraries = _libraries(submission, frameworks, scratch, settings)
-    adapters = [f"JUnit{it.number}" for it in frameworks]
+    frameworks = junit.detect_frameworks(tests.values())
+    libraries = _find_libraries(submission, frameworks, scratch, settings)
+    adapters = [f"JUnit{framework.number}" for framework in frameworks]
     (scratch / "empty").mkdir()
     texts = tests | code
     errors = _compile(base, texts, len(tests), adapters, libraries, settings) if tests else []
-    if failing := [list(texts)[it.source] for it in errors if it.source >= len(tests)]:
+    if failing := [list(texts)[error.source] for error in errors if error.source >= len(tests)]:
         _require_own_errors(failing, solution, scratch / "plain", settings)
     parsed = [syntax.parse(text).declarations for text in tests.values() if frameworks]
     declared = {name for file in parsed for name in file.classes}
-    compiled = build.class_names(base / "classes")
-    units = [it for it in compiled if it.rpartition(".")[2].partition("$")[0] in declared]
+    compiled = build.list_class_names(base / "classes")
+    units = [name for name in compiled if name.rpartition(".")[2].partition("$")[0] in declared]
 
     def command(_copy: Path, _exchange: Path, _skip: list[Place]) -> list[str]:
         path = os.pathsep.join([str(base / "worker"), *libraries])
-        java = [*jdk.java(int(settings.memory_limit)), "-ea", "-cp", path]
+        java = [*jdk.make_java_command(int(settings.memory_limit)), "-ea", "-cp", path]
         return [*java, "boardwork.Tester", str(base / "classes"), ",".join(adapters), *units]
 
     launch = Launch(scratch / "empty", Path(), command, build.OVERHEAD_MB)
     uncompiled = [
-        _sentence(it, submission, paths[it.source]) for it in errors if it.source < len(paths)
+        _describe_compile_error(error, submission, paths[error.source])
+        for error in errors
+        if error.source < len(paths)
     ]
     refused = [sentence for _, sentences in prepared.values() for sentence in sentences]
-    return Suite(launch, [it.rpartition(".")[2] for it in units], uncompiled + refused)
+    return Suite(launch, [unit.rpartition(".")[2] for unit in units], uncompiled + refused)
 
 
 def _compile(
@@ -64,9 +66,9 @@ def _compile(
     settings: Settings,
 ) -> list[jdk.CompileError]:
     """The errors in the student's files, of which the first few are tests."""
-    ours = [f"{it}.java" for it in ("Tester", "Seeded", "Chance", *adapters)]
+    ours = [f"{name}.java" for name in ("Tester", "Seeded", "FixedRandom", *adapters)]
     errors, _ = build.compile_sources(base, texts, ours, settings, libraries, tests)
-    if unfit := [it for it in errors if it.source >= len(texts)]:
+    if unfit := [error for error in errors if error.source >= len(texts)]:
         raise UsageError(f"this version of JUnit is not one that works: {unfit[0].message}")
     # The student's classes are loaded anew for each run, so they must be apart from ours.
     (base / "worker").mkdir()
@@ -78,24 +80,26 @@ def _require_own_errors(
     failing: list[Path], solution: Solution, folder: Path, settings: Settings
 ) -> None:
     """The tests must not pay for a file that compiles until we rewrite it."""
-    texts = {it: solution.submission.sources[it] for it in solution.files}
+    texts = {path: solution.submission.sources[path] for path in solution.files}
     errors, _ = build.compile_sources(folder, texts, [], settings)
-    failed_anyway = {solution.files[it.source] for it in errors}
-    if spoilt := [it for it in failing if it not in failed_anyway]:
+    failed_anyway = {solution.files[error.source] for error in errors}
+    if spoilt := [path for path in failing if path not in failed_anyway]:
         raise Untried(
             "The tests were not run, because no fault could be seeded in "
             f"{printable(spoilt[0].name)}. To finish the grade, judge them by hand."
         )
 
 
-def _prepared(path: Path, solution: Solution, has_faults: bool) -> tuple[str, list[str]]:
+def _prepare_test_file(path: Path, solution: Solution, has_faults: bool) -> tuple[str, list[str]]:
     """A test file's text, and a sentence for each test that had to be taken out of it. For one
     that is not public, JUnit 4 would refuse the whole class."""
     text = hooks.make_deterministic(solution.submission.sources[path])
     file, edits, sentences = syntax.parse(text), [], []
-    is_junit_5 = any(it.number == 5 for it in junit.used_by([text]))
+    is_junit_5 = any(framework.number == 5 for framework in junit.detect_frameworks([text]))
     for method in () if is_junit_5 else file.methods:
-        marks = [it.span for it in method.annotations if it.simple_name == "Test"]
+        marks = [
+            annotation.span for annotation in method.annotations if annotation.simple_name == "Test"
+        ]
         if marks and ("public" not in method.modifiers or "static" in method.modifiers):
             edits += [syntax.replace(mark, " ") for mark in marks]
             why = "JUnit 4 runs only methods that are public and not static"
@@ -108,27 +112,31 @@ def _prepared(path: Path, solution: Solution, has_faults: bool) -> tuple[str, li
     return text, sentences
 
 
-def _test_files(submission: Submission) -> list[Path]:
+def _select_test_files(submission: Submission) -> list[Path]:
     """Old copies of a test class are left out."""
     by_class: dict[tuple[str, ...], Path] = {}
-    for path in sorted(submission.test_files(JAVA.sources), key=submission.rank):
+    for path in sorted(submission.list_test_files(JAVA.sources), key=submission.rank):
         by_class.setdefault((syntax.parse(submission.sources[path]).package, path.name), path)
-    return sorted(it for it in by_class.values() if it.name != "module-info.java")
+    return sorted(path for path in by_class.values() if path.name != "module-info.java")
 
 
-def _libraries(
+def _find_libraries(
     submission: Submission, frameworks: list[junit.Framework], scratch: Path, settings: Settings
 ) -> list[str]:
     """JUnit comes first, and then any other jars that the student's tests may need."""
-    handed_in = [submission.root / it for it in submission.paths if it.suffix.lower() == ".jar"]
-    found = [jar for it in frameworks for jar in junit.find(it, settings.junit, handed_in)]
-    jars = [it.absolute() for it in dict.fromkeys([*found, *handed_in])]
+    handed_in = [
+        submission.root / path for path in submission.paths if path.suffix.lower() == ".jar"
+    ]
+    found = [
+        jar for framework in frameworks for jar in junit.find(framework, settings.junit, handed_in)
+    ]
+    jars = [jar.absolute() for jar in dict.fromkeys([*found, *handed_in])]
     if settings.user:  # That account may have no way to them.
-        jars = [Path(shutil.copyfile(it, scratch / f"{n}.jar")) for n, it in enumerate(jars)]
+        jars = [Path(shutil.copyfile(jar, scratch / f"{n}.jar")) for n, jar in enumerate(jars)]
     return list(map(str, jars))
 
 
-def _sentence(error: jdk.CompileError, submission: Submission, path: Path) -> str:
+def _describe_compile_error(error: jdk.CompileError, submission: Submission, path: Path) -> str:
     what = f"{path.stem}.{error.member}" if error.member else "A part of the tests"
     place = submission.line(path, error.line).place
     cause = f"{place}, with Java {error.java}: {error.message[:200]}"

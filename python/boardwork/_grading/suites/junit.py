@@ -47,16 +47,19 @@ FRAMEWORKS = (
             "org/opentest4j/AssertionFailedError",
         ),
         (
-            *(f"junit-jupiter-{it}" for it in ("api", "engine", "params")),
-            *(f"junit-platform-{it}" for it in ("commons", "engine", "launcher")),
+            *(f"junit-jupiter-{part}" for part in ("api", "engine", "params")),
+            *(f"junit-platform-{part}" for part in ("commons", "engine", "launcher")),
             *("opentest4j", "apiguardian-api", "univocity-parsers", "hamcrest"),
         ),
         (
             (
-                *(f"org.junit.jupiter:junit-jupiter-{it}" for it in ("api", "engine", "params")),
                 *(
-                    f"org.junit.platform:junit-platform-{it}"
-                    for it in ("commons", "engine", "launcher")
+                    f"org.junit.jupiter:junit-jupiter-{part}"
+                    for part in ("api", "engine", "params")
+                ),
+                *(
+                    f"org.junit.platform:junit-platform-{part}"
+                    for part in ("commons", "engine", "launcher")
                 ),
             ),
             ("org.opentest4j:opentest4j",),
@@ -64,13 +67,15 @@ FRAMEWORKS = (
         ),
     ),
 )
-PACKAGES = tuple(f"junit{it.number}" for it in FRAMEWORKS)
+PACKAGES = tuple(f"junit{framework.number}" for framework in FRAMEWORKS)
 
 
-def used_by(texts: Iterable[str]) -> list[Framework]:
+def detect_frameworks(texts: Iterable[str]) -> list[Framework]:
     """The versions of JUnit that these sources name. `org.junit.jupiter.api.Test` is JUnit 5's,
     because the longest package that fits decides."""
-    owners = {f"{package}.": it for it in FRAMEWORKS for package in it.packages}
+    owners = {
+        f"{package}.": framework for framework in FRAMEWORKS for package in framework.packages
+    }
     used = set()
     for file in map(syntax.parse, texts):
         for name in file.qualified_names | file.declarations.imports:
@@ -78,10 +83,10 @@ def used_by(texts: Iterable[str]) -> list[Framework]:
             fitting = [prefix for prefix in owners if f"{name}.".startswith(prefix)]
             if fitting and not is_a_package:
                 used.add(owners[max(fitting, key=len)])
-    return [it for it in FRAMEWORKS if it in used]
+    return [framework for framework in FRAMEWORKS if framework in used]
 
 
-def entries(classpath: str) -> list[Path]:
+def expand_classpath(classpath: str) -> list[Path]:
     """The jars and folders of a class path. A folder also stands for the jars in it."""
     found = []
     for entry in filter(None, classpath.split(os.pathsep)):
@@ -94,8 +99,10 @@ def entries(classpath: str) -> list[Path]:
 
 def find(framework: Framework, classpath: str | None, own: list[Path]) -> list[Path]:
     """The jars from the first place that has all that are needed. `own` are the submission's."""
-    for jars in _places(framework, own) if classpath is None else [entries(classpath)]:
-        if not (missing := _missing(framework, jars)):
+    for jars in (
+        _list_candidates(framework, own) if classpath is None else [expand_classpath(classpath)]
+    ):
+        if not (missing := _find_missing_classes(framework, jars)):
             return jars
     name = f"JUnit {framework.number}"
     where = (
@@ -108,32 +115,32 @@ def find(framework: Framework, classpath: str | None, own: list[Path]) -> list[P
     )
 
 
-def _places(framework: Framework, own: list[Path]) -> Iterator[list[Path]]:
-    yield [jar for it in framework.debian if (jar := _DEBIAN / f"{it}.jar").is_file()]
+def _list_candidates(framework: Framework, own: list[Path]) -> Iterator[list[Path]]:
+    yield [jar for name in framework.debian if (jar := _DEBIAN / f"{name}.jar").is_file()]
     home = Path(os.path.expanduser("~"))  # noqa: PTH111 (`Path.home` raises if there is none)
     gradle = Path(os.environ.get("GRADLE_USER_HOME") or home / ".gradle")
     for cache in (home / ".m2/repository", gradle / "caches/modules-2/files-2.1"):
-        yield [jar for group in framework.artifacts for jar in _cached(cache, group)]
+        yield [jar for group in framework.artifacts for jar in _find_cached_jars(cache, group)]
     yield own
 
 
-def _cached(cache: Path, artifacts: tuple[str, ...]) -> list[Path]:
+def _find_cached_jars(cache: Path, artifacts: tuple[str, ...]) -> list[Path]:
     """The newest of the versions that has most of the jars. Platform 1.N goes with Jupiter 5.N."""
     versions: dict[tuple[int, ...], list[Path]] = {}
-    for group, name in (it.split(":") for it in artifacts):
+    for group, name in (artifact.split(":") for artifact in artifacts):
         for folder in (cache / group / name, cache.joinpath(*group.split("."), name)):
             for jar in sorted(folder.glob(f"*/**/{name}-*[0-9].jar")):
                 major, *rest = map(int, re.findall(r"\d+", jar.stem.removeprefix(name)))
                 version = (5 if "platform" in name and major == 1 else major, *rest)
                 versions.setdefault(version, []).append(jar)
-    best = max(versions, key=lambda it: (len(set(versions[it])), it), default=None)
+    best = max(versions, key=lambda version: (len(set(versions[version])), version), default=None)
     return list(dict.fromkeys(versions[best])) if best else []
 
 
-def _missing(framework: Framework, jars: list[Path]) -> list[str]:
-    missing = [f"{it}.class" for it in framework.classes]
+def _find_missing_classes(framework: Framework, jars: list[Path]) -> list[str]:
+    missing = [f"{name}.class" for name in framework.classes]
     for jar in jars:
-        missing = [it for it in missing if not (jar / it).is_file()]
+        missing = [name for name in missing if not (jar / name).is_file()]
         with contextlib.suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(jar) as archive:
             missing = sorted(set(missing) - set(archive.namelist()))
-    return [it.removesuffix(".class") for it in missing]
+    return [name.removesuffix(".class") for name in missing]

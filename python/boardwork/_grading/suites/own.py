@@ -17,7 +17,7 @@ from boardwork._grading.model.report import Fault, SuiteResult
 from boardwork._grading.model.settings import Settings
 from boardwork._grading.suites import java, python
 from boardwork._grading.suites.runner import Mode, Runner, TestResult
-from boardwork._text import listed
+from boardwork._text import join_names
 
 if TYPE_CHECKING:
     from boardwork._core import _Seeds
@@ -152,7 +152,7 @@ def _describe_tests(tally: _Tally, submission: Submission) -> list[str]:
     if names := [test.name for test in tally.idle]:
         more = [f"{len(names) - _NAMED} more"] if len(names) > _NAMED else []
         notes.append(
-            f"Even with every answer made wrong, {listed(names[:_NAMED] + more)} still "
+            f"Even with every answer made wrong, {join_names(names[:_NAMED] + more)} still "
             f"{'passes' if len(names) == 1 else 'pass'}. Unless a test is about something else, "
             "such as a constructor, it needs to assert what the answer is."
         )
@@ -165,6 +165,6 @@ def _shorten(notes: list[str], verb: str) -> list[str]:
 
 
 def _describe_no_tests(solution: Solution) -> str:
-    if files := solution.submission.test_files(solution.language.sources):
-        return f"Found no test to run in {listed(path.as_posix() for path in files[:_NAMED])}."
+    if files := solution.submission.list_test_files(solution.language.sources):
+        return f"Found no test to run in {join_names(path.as_posix() for path in files[:_NAMED])}."
     return "No tests were handed in."

@@ -18,9 +18,9 @@ does."""
 
 def prepare_own(solution: Solution, _has_faults: bool, scratch: Path, settings: Settings) -> Suite:
     submission = solution.submission
-    paths = submission.test_files(solution.language.sources)
+    paths = submission.list_test_files(solution.language.sources)
     paths = [path for path in paths if path.name not in ("conftest.py", "__init__.py")]
-    job = _make_job([build.top_folder(submission) / path for path in paths], is_own=True)
+    job = _make_job([build.name_top_folder(submission) / path for path in paths], is_own=True)
     launch = build.prepare(submission, solution.files, scratch, settings, job)
     return Suite(launch, [path.as_posix() for path in paths])
 

@@ -20,7 +20,7 @@ from boardwork._grading.model.findings import Findings
 from boardwork._grading.model.report import Fault
 from boardwork._grading.model.settings import Settings
 from boardwork._grading.run.exam import ExamFault, Outcome
-from boardwork._text import listed, printable
+from boardwork._text import join_names, printable
 
 
 def _resembles(_submission: Submission, path: Path) -> bool:
@@ -31,15 +31,15 @@ def _select(submission: Submission, edition: Edition, _settings: Settings) -> Se
     file_name, cls = edition.rename(rubric.FILE), edition.rename(rubric.CLASS)
     file = _find_file(submission, file_name, cls)
     submission.require_readable(file)
-    notes = submission.notes_on(submission.code())
-    if others := [path.as_posix() for path in submission.definers(cls) if path != file]:
-        notes.append(f"{file.as_posix()} was graded, and not {listed(others[:5], 'or')}.")
+    notes = submission.describe_files(submission.code())
+    if others := [path.as_posix() for path in submission.find_defining_files(cls) if path != file]:
+        notes.append(f"{file.as_posix()} was graded, and not {join_names(others[:5], 'or')}.")
     misnamed = f"The file is named {printable(file.name)}. It must be named {file_name}."
     findings = Findings(
         faults=[] if file.name == file_name else [Fault(rubric.FILE_NAME, misnamed)],
         tested={IMPORT, rubric.FILE_NAME},
         notes=notes,
-        sources=submission.texts(dict.fromkeys([file, *submission.code(PYTHON.sources)])),
+        sources=submission.collect_texts(dict.fromkeys([file, *submission.code(PYTHON.sources)])),
     )
     return Selection(PYTHON, [file], findings)
 
@@ -49,17 +49,17 @@ def _find_file(submission: Submission, file_name: str, cls: str) -> Path:
     for candidates in (
         [path for path in code if path == submission.named],
         [path for path in code if path.name == file_name],
-        [path for path in submission.definers(cls) if path in code],
-        [path for path in submission.definers(rubric.CLASS) if path in code],
+        [path for path in submission.find_defining_files(cls) if path in code],
+        [path for path in submission.find_defining_files(rubric.CLASS) if path in code],
         [path for path in code if cls.lower() in path.name.lower()],
         [path for path in code if _resembles(submission, path)],
         code if len(code) == 1 else [],
     ):
         if candidates:
-            return submission.best(f"a class {cls}", candidates)
-    if foreign := submission.definers(cls):
+            return submission.choose_file(f"a class {cls}", candidates)
+    if foreign := submission.find_defining_files(cls):
         raise refuse_language(foreign)
-    raise submission.missing(f"{file_name} in the submission")
+    raise submission.make_missing_error(f"{file_name} in the submission")
 
 
 def _examine(solution: Solution, _form: Form, settings: Settings) -> object:

@@ -13,7 +13,7 @@ from boardwork._grading.model.report import Fault
 from boardwork._grading.run.exam import ExamFault, Outcome
 from boardwork._grading.run.protocol import decode_calls
 from boardwork._grading.run.replies import Class
-from boardwork._text import listed
+from boardwork._text import join_names
 
 _METHODS = {"MOVE_X": "move_x", "MOVE_O": "move_o", "GET_STATE": "get_game_state"}
 # A fault under these rules depends on where the pieces stand, so it always gets a drawing.
@@ -91,7 +91,7 @@ def _describe_start(outcome: Outcome) -> str:
     def list_squares(squares: list[Square]) -> str:
         if len(squares) > 8:
             return f"{len(squares)} squares"
-        return listed(squares) if squares else "no square"
+        return join_names(squares) if squares else "no square"
 
     grid = outcome.find("start")
     pieces = ", and ".join(f"{side} on {list_squares(squares)}" for side, squares in grid.items())
@@ -196,7 +196,7 @@ def _draw(found: ExamFault) -> Drawing | None:
 
 
 def describe_coverage(outcome: Outcome) -> Findings:
-    counts = {each.name: f"{each.done:,} of {each.planned:,}" for each in outcome.coverage}
+    counts = {family.name: f"{family.done:,} of {family.planned:,}" for family in outcome.coverage}
     coverage = [
         f"{_FAMILIES[name]}: {counts[name]} scripts" for name in counts if name in _FAMILIES
     ]

@@ -81,7 +81,7 @@ _RULES = (
     Rule(LIST_OF_LISTS, 2, "The board is kept as an 8x8 list of lists", (START, IMPORT)),
     Rule(FILE_NAME, 1, "The file is named FBoard.py", (IMPORT,)),
 )
-EXAM_RULES = tuple(it.name for it in _RULES if it.name not in _ABOUT_FORM)
+EXAM_RULES = tuple(rule.name for rule in _RULES if rule.name not in _ABOUT_FORM)
 """The rules that the exam judges. The others are about form."""
 EDITIONS = tuple(Edition.build_in(name, _RULES) for name in _core._board_editions())
 
@@ -90,12 +90,12 @@ EDITIONS = tuple(Edition.build_in(name, _RULES) for name in _core._board_edition
 def apply_file(base: Edition, rules: Rules) -> Edition:
     """An instructor's edition, in their names and without the rules that its game cannot show."""
     triable = _core._board_rules(rules)
-    left_out = tuple(it for it in EXAM_RULES if it not in triable)
+    left_out = tuple(name for name in EXAM_RULES if name not in triable)
     edition = replace(base.with_file(rules), left_out=left_out)
     usual = re.compile("|".join(map(re.escape, KEYS.values())))
     kept = (
-        replace(it, description=usual.sub(lambda name: edition.rename(name[0]), it.description))
-        for it in _RULES
-        if it.name not in left_out
+        replace(rule, description=usual.sub(lambda name: edition.rename(name[0]), rule.description))
+        for rule in _RULES
+        if rule.name not in left_out
     )
     return replace(edition, rules=tuple(kept))

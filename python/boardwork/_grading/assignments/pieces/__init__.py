@@ -23,27 +23,29 @@ from boardwork._grading.run.exam import ExamFault, Outcome
 
 def _resembles(submission: Submission, path: Path) -> bool:
     """Any file that is not in Python does, since FBoard is set only in Python."""
-    is_python = submission.wanted.kind_of(path) == LANGUAGES[0].sources
+    is_python = submission.wanted.get_kind(path) == LANGUAGES[0].sources
     return not is_python or bool(submission.parse(path).identifiers & {"ChessPiece", *rubric.NAMES})
 
 
 def _select(submission: Submission, _edition: Edition, settings: Settings) -> Selection:
     """The language is that of the named file, or else of most classes, or else of most files."""
     named = submission.named
-    paths = [named] if named else submission.homes(rubric.CLASSES) or submission.code()
-    kinds = list(map(submission.wanted.kind_of, paths))
+    paths = [named] if named else submission.choose_class_files(rubric.CLASSES) or submission.code()
+    kinds = list(map(submission.wanted.get_kind, paths))
     language = max(LANGUAGES, key=lambda language: kinds.count(language.sources))
     files = language.select(submission, rubric.CLASSES)
     if not files:
-        raise submission.missing("chess pieces in the submission")
+        raise submission.make_missing_error("chess pieces in the submission")
     if len(files) == 1:  # Among several files, one that is too large costs only its own piece.
         submission.require_readable(files[0])
-    notes = submission.notes_on(files)
+    notes = submission.describe_files(files)
     if not settings.runs_tests:
         tests = len(submission.find_tests())
         count = {0: "No tests were", 1: "1 test file was"}.get(tests, f"{tests} test files were")
         notes.append(f"{count} handed in. The assignment asks for tests; --tests grades them.")
-    return Selection(language, files, Findings(notes=notes, sources=submission.texts(files)))
+    return Selection(
+        language, files, Findings(notes=notes, sources=submission.collect_texts(files))
+    )
 
 
 def _examine(solution: Solution, checked: Form, _settings: Settings) -> object:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from boardwork._grading.assignments.names import describe_slip
 from boardwork._grading.run.aliases import ColorAlias
 from boardwork._grading.run.replies import Class
-from boardwork._text import listed
+from boardwork._text import join_names
 
 _WANTED = ("BLACK", "WHITE")
 
@@ -36,12 +36,12 @@ def find(
         return _use_strings(strings, required=True)
     cls, problem = classes[name], None
     if sorted(cls.constants) != list(_WANTED):
-        has = listed(cls.constants or ["nothing"])
+        has = join_names(cls.constants or ["nothing"])
         problem = f"Color must have exactly BLACK and WHITE, but has {has}."
     if not find_constants(cls):
         return Colors(problem=problem)
     if find_constants(cls) != _WANTED:
-        problem = describe_slip(str(problem), f"with {listed(find_constants(cls))}")
+        problem = describe_slip(str(problem), f"with {join_names(find_constants(cls))}")
     return _use_class(name, cls, problem if cls.kind == "enum" else "Color is not an enum.")
 
 

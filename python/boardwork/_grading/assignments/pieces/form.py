@@ -18,7 +18,7 @@ from boardwork._grading.model.findings import Findings
 from boardwork._grading.model.report import Fault
 from boardwork._grading.run.aliases import USUAL_ORDER, Aliases
 from boardwork._grading.run.replies import Method
-from boardwork._text import listed
+from boardwork._text import join_names
 
 Order = tuple[int, ...]
 """A number for each parameter of a constructor: 0 for the row, 1 the column and 2 the colour."""
@@ -117,7 +117,9 @@ class _Checker:
 
     def is_unloaded(self, name: str) -> bool:
         """Whether a class is in the sources, but an error kept it from loading."""
-        return bool(self._solution.program.faults and self._solution.submission.definers(name))
+        return bool(
+            self._solution.program.faults and self._solution.submission.find_defining_files(name)
+        )
 
     def is_absent(self, name: str) -> bool:
         return name not in self.aliases.classes and not self.is_unloaded(name)
@@ -136,7 +138,7 @@ class _Checker:
             own = rubric.name_rule(pieces[0], rubric.METHODS[method] if method else "class")
             rule = rubric.INTERFACE if is_slip or len(pieces) > 1 else own
             use = write_first_use(pieces[0], method, self._solution.language.writer)
-            yield Fault(rule, f"In {listed(pieces)}, {problem}", use)
+            yield Fault(rule, f"In {join_names(pieces)}, {problem}", use)
 
     def check_classes(self) -> Iterator[Fault]:
         for name in rubric.CLASSES:
@@ -189,9 +191,9 @@ class _Checker:
         if is_typed and interface.kind != "interface":
             yield "ChessPiece is a class. The assignment asks for an interface."
         elif outsiders and interface.kind != "protocol":
-            yield f"ChessPiece is not implemented by {listed(outsiders)}."
+            yield f"ChessPiece is not implemented by {join_names(outsiders)}."
         elif is_typed and undeclared:
-            yield f"The interface ChessPiece does not declare {listed(undeclared)}."
+            yield f"The interface ChessPiece does not declare {join_names(undeclared)}."
 
     def find_colors(self) -> colors.Colors:
         constructors = [own for cls in self.pieces.values() for own in cls.constructors]

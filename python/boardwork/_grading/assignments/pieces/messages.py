@@ -18,7 +18,7 @@ from boardwork._grading.model.report import Fault
 from boardwork._grading.model.settings import Settings
 from boardwork._grading.run.exam import ExamFault, Outcome
 from boardwork._grading.run.process import CRASH_WORDS
-from boardwork._text import listed
+from boardwork._text import join_names
 
 _METHODS = {"GET_ROW": "getRow", "GET_COLUMN": "getColumn"}
 
@@ -43,7 +43,7 @@ def describe(solution: Solution, outcome: Outcome, found: ExamFault) -> Fault:
     else:
         gives = f"{writer.RAISES} {error.type}" if error else f"returns {actual}"
         problem = _explain(found, method) or f"{method} {gives} where it should return {expected}"
-    message = f"In {listed(found.classes)}, {problem}."
+    message = f"In {join_names(found.classes)}, {problem}."
     if found.symptom == "other_edition" and outcome.other_edition:
         message = describe_other_edition(outcome.other_edition)
     script = _write_script(found, getter, writer)
@@ -128,7 +128,7 @@ def describe_outcome(solution: Solution, form: Form, outcome: Outcome, _: Settin
     inheritors = {piece: rule for piece, rule in kills.items() if rule in outcome.tested}
     if inheritors:
         notes.append(
-            f"In {listed(inheritors)}, canKill is wrong just where canMove is. "
+            f"In {join_names(inheritors)}, canKill is wrong just where canMove is. "
             "It inherits that fault, which is charged only once."
         )
     for method in outcome.find("own_square"):
@@ -139,7 +139,7 @@ def describe_outcome(solution: Solution, form: Form, outcome: Outcome, _: Settin
     found = {solution.subject.aliases.get_method(piece, "getColor") for piece in form.classes}
     if getters := sorted(found - {"getColor"}):
         notes.append(
-            f"The colour's getter is {listed(getters)}. Any name will do; ours is getColor."
+            f"The colour's getter is {join_names(getters)}. Any name will do; ours is getColor."
         )
     pieces = ", ".join(form.classes) or "no piece"
     asked = f"{pieces}: each colour and square, asked about every square"

@@ -50,11 +50,11 @@ def name_rule(piece: str, part: Part) -> str:
     return f"{piece.lower()}-{part}"
 
 
-def _every(part: Part) -> tuple[str, ...]:
+def _name_rules(part: Part) -> tuple[str, ...]:
     return tuple(name_rule(piece, part) for piece in NAMES)
 
 
-def _own_rules(piece: str, edition: "_PieceEdition") -> list[Rule]:
+def _make_piece_rules(piece: str, edition: "_PieceEdition") -> list[Rule]:
     if piece in edition.optional:
         basics, moves, kills = 1, 1, 1
     elif edition.optional:  # The others make up for it.
@@ -66,7 +66,7 @@ def _own_rules(piece: str, edition: "_PieceEdition") -> list[Rule]:
             name_rule(piece, "class"),
             basics,
             f"{piece} keeps its row, column and colour",
-            (*_LOADING, name_rule(piece, "moves"), *_every("moves"), *_every("class")),
+            (*_LOADING, name_rule(piece, "moves"), *_name_rules("moves"), *_name_rules("class")),
         ),
         Rule(
             name_rule(piece, "moves"),
@@ -82,37 +82,40 @@ def _own_rules(piece: str, edition: "_PieceEdition") -> list[Rule]:
                 name_rule(piece, "class"),
                 name_rule(piece, "moves"),
                 NO_SIDE_EFFECTS,
-                *_every("class"),
+                *_name_rules("class"),
             ),
         ),
     ]
 
 
-def _edition(edition: "_PieceEdition") -> Edition:
+def _make_edition(edition: "_PieceEdition") -> Edition:
     constructors = 6 if edition.restricts_constructors else 0
     rules = (
         Rule(IMPORT, 3, "The code compiles or imports cleanly"),
         Rule(INTERFACE, 4, "Every piece is a ChessPiece, and Color is an enum", (IMPORT,)),
-        *(rule for piece in NAMES for rule in _own_rules(piece, edition)),
-        Rule(OFF_BOARD, 5, "No piece can move off the board", _every("moves")),
-        Rule(OWN_COLOR, 5, "No piece can kill its own colour", _every("kills")),
+        *(rule for piece in NAMES for rule in _make_piece_rules(piece, edition)),
+        Rule(OFF_BOARD, 5, "No piece can move off the board", _name_rules("moves")),
+        Rule(OWN_COLOR, 5, "No piece can kill its own colour", _name_rules("kills")),
         Rule(
-            NO_SIDE_EFFECTS, 3, "Asking, or making another piece, changes nothing", _every("moves")
+            NO_SIDE_EFFECTS,
+            3,
+            "Asking, or making another piece, changes nothing",
+            _name_rules("moves"),
         ),
         Rule(
             RETURN_VALUES,
             2,
             "canMove and canKill answer with a real true or false",
-            _every("moves"),
+            _name_rules("moves"),
         ),
         Rule(
             CONSTRUCTORS,
             constructors,
             "Constructors refuse just the impossible squares",
-            _every("moves"),
+            _name_rules("moves"),
         ),
     )
     return Edition.build_in(edition.name, rules)
 
 
-EDITIONS = tuple(map(_edition, _core._piece_editions()))
+EDITIONS = tuple(map(_make_edition, _core._piece_editions()))

@@ -51,10 +51,10 @@ def write_zip(wheel: Path, output: Path, choices: dict[str, Any], visibility: st
         raise UsageError("the zip would overwrite the wheel; give it another name")
 
     here = Path(__file__).parent
-    packages = [it for each in languages for it in each.packages]
+    packages = [package for language in languages for package in language.packages]
     if settings.runs_tests and settings.junit is None and JAVA in languages:
         packages += junit.PACKAGES
-    carried, paths = _carried(settings)
+    carried, paths = _collect_files(settings)
     choices |= paths
     contents: dict[str, str | bytes] = {
         "setup.sh": (here / "setup.sh")
@@ -76,18 +76,18 @@ def write_zip(wheel: Path, output: Path, choices: dict[str, Any], visibility: st
     return settings
 
 
-def _carried(settings: Settings) -> tuple[dict[str, bytes], dict[str, object]]:
+def _collect_files(settings: Settings) -> tuple[dict[str, bytes], dict[str, object]]:
     """The files that the settings name, by their names in the zip, and the settings for those."""
     files: dict[str, bytes] = {}
     tests = {}
     for number, (file, points) in enumerate(settings.extra_tests.items()):
         folder = f"tests/{number}"
         files |= {
-            f"{folder}/{name}": it
-            for name, it in extra.read_files(Path(file), make_wanted(settings)).items()
+            f"{folder}/{name}": data
+            for name, data in extra.read_files(Path(file), make_wanted(settings)).items()
         }
         tests[f"{folder}/{Path(file).name}"] = points
-    for number, jar in enumerate(junit.entries(settings.junit or "")):
+    for number, jar in enumerate(junit.expand_classpath(settings.junit or "")):
         if not jar.is_file():
             raise UsageError(f"the zip can carry only jars, and --junit names the folder {jar}")
         files[f"junit/{number:03}.jar"] = jar.read_bytes()

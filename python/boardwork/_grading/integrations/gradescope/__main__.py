@@ -26,14 +26,16 @@ def main(root: Path) -> None:
     settings = Settings(**choices, workers=1, user=USER if is_root else None)
     try:
         report = grade_one(root / "submission", settings, one_student=True)
-        result = gradescope.graded(report, choose_edition(settings).hidden, options["visibility"])
+        result = gradescope.render_report(
+            report, choose_edition(settings).hidden, options["visibility"]
+        )
     except Exception as error:
         cause = error.cause if isinstance(error, NotGraded) else f"{type(error).__name__}: {error}"
         output = (
             "Not graded. The autograder failed, and the 0 is no score of your work. "
             f"Submit again, or tell your instructor. The cause: {cause}"
         )
-        result = gradescope.document(0, output, "visible", [])
+        result = gradescope.write_document(0, output, "visible", [])
     # Even a process that left its group and lost its parent still belongs to this account.
     for process in psutil.process_iter(["username"]) if settings.user else ():
         if process.info["username"] == settings.user:

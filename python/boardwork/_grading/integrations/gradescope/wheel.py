@@ -25,13 +25,13 @@ _HOW_TO_BUILD = (
 def require_suitable(wheel: Path) -> None:
     if not wheel.is_file():
         raise UsageError(f"there is no file {wheel}")
-    if problem := _problem_with(wheel):
+    if problem := _find_problem(wheel):
         raise UsageError(
             f"Gradescope's default image cannot use {wheel.name}: {problem}. {_HOW_TO_BUILD}"
         )
 
 
-def _tags(wheel: Path) -> frozenset[Tag]:
+def _read_tags(wheel: Path) -> frozenset[Tag]:
     """Those in the name, if it is that of a boardwork wheel."""
     try:
         name, _, _, tags = parse_wheel_filename(wheel.name)
@@ -40,9 +40,9 @@ def _tags(wheel: Path) -> frozenset[Tag]:
     return tags if name == "boardwork" else frozenset()
 
 
-def _problem_with(wheel: Path) -> str | None:
+def _find_problem(wheel: Path) -> str | None:
     """Why Python 3.10 on Ubuntu 22.04 for x86-64 could not install and import a wheel."""
-    tags = _tags(wheel)
+    tags = _read_tags(wheel)
     if not tags:
         return "that is not the name of a boardwork wheel"
     if tags.isdisjoint(cpython_tags((3, 10), ["cp310"], _PLATFORMS)):
@@ -52,11 +52,11 @@ def _problem_with(wheel: Path) -> str | None:
         )
     try:
         with zipfile.ZipFile(wheel) as archive:
-            core = archive.read("boardwork/_core.abi3.so")
+            extension = archive.read("boardwork/_core.abi3.so")
     except (zipfile.BadZipFile, KeyError):
         return "it does not hold boardwork's compiled core"
     # `pip wheel` writes the tag linux_x86_64, which says nothing about glibc.
-    needed = max(map(int, re.findall(rb"GLIBC_2\.(\d+)", core)), default=None)
+    needed = max(map(int, re.findall(rb"GLIBC_2\.(\d+)", extension)), default=None)
     if needed is None or needed > _GLIBC_MINOR:
         return f"it was not built for glibc 2.{_GLIBC_MINOR} or older"
     return None

@@ -29,10 +29,12 @@ _SOURCES = SourceKind(
 
 def _select(submission: Submission, classes: Sequence[str]) -> list[Path]:
     """All the Java files except tests and old copies of the classes."""
-    homes = submission.homes(classes)
-    copies = {path for name in classes for path in submission.definers(name)} - set(homes)
+    class_files = submission.choose_class_files(classes)
+    copies = {path for name in classes for path in submission.find_defining_files(name)} - set(
+        class_files
+    )
     # A folder of old copies holds old copies of the helpers too.
-    stale = {path.parent for path in copies} - {path.parent for path in homes}
+    stale = {path.parent for path in copies} - {path.parent for path in class_files}
     return [
         path
         for path in submission.code(_SOURCES)

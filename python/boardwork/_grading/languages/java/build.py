@@ -15,7 +15,7 @@ from boardwork._grading.model.settings import Settings
 from boardwork._grading.run.replies import Place
 from boardwork._grading.run.subject import Subject
 from boardwork._grading.run.worker import Launch
-from boardwork._text import listed, printable
+from boardwork._text import join_names, printable
 
 OVERHEAD_MB = 256
 _TRACES = ("-XX:-OmitStackTraceInFastThrow", "-XX:MaxJavaStackTraceDepth=12")
@@ -29,12 +29,12 @@ def load(
     base = scratch / "run"
     texts = {path: submission.sources[path] for path in sources}
     errors, bad_imports = compile_sources(base, texts, ["Worker.java"], settings)
-    if ours := [it for it in errors if it.source >= len(sources)]:
+    if ours := [error for error in errors if error.source >= len(sources)]:
         raise NotGraded(f"the Java compiler failed on boardwork's own code: {ours[0].message}")
-    names = class_names(base / "classes")
+    names = list_class_names(base / "classes")
 
     def command(_copy: Path, exchange: Path, _skip: list[Place]) -> list[str]:
-        java = [*jdk.java(int(settings.memory_limit)), *_TRACES]
+        java = [*jdk.make_java_command(int(settings.memory_limit)), *_TRACES]
         return [*java, "-cp", str(base / "classes"), "boardwork.Worker", str(exchange), *names]
 
     (scratch / "empty").mkdir()
@@ -42,8 +42,10 @@ def load(
         Launch(scratch / "empty", Path(), command, OVERHEAD_MB), scratch, settings
     ) as subject:
         outline = subject.load()
-        slips = (_describe_bad_import(submission, sources[it.source], it) for it in bad_imports)
-        faults = [*_faults(submission, sources, errors), *slips][:10]
+        slips = (
+            _describe_bad_import(submission, sources[error.source], error) for error in bad_imports
+        )
+        faults = [*_describe_errors(submission, sources, errors), *slips][:10]
         yield Program(subject, outline.index_classes() if outline else {}, faults)
 
 
@@ -62,7 +64,9 @@ def compile_sources(
     """
     paths, texts = list(texts), tidying.tidy(texts)
     # Numbered folders keep the spaces and accents in folder names away from the compiler.
-    copies = [f"{'tests' if n < tests else 'sources'}/{n}/{it.name}" for n, it in enumerate(paths)]
+    copies = [
+        f"{'tests' if n < tests else 'sources'}/{n}/{path.name}" for n, path in enumerate(paths)
+    ]
     bad_imports: list[jdk.CompileError] = []
     while True:
         base.mkdir()
@@ -78,7 +82,7 @@ def compile_sources(
         }
         if not repaired:
             failing = {error.source for error in errors}
-            return errors, [it for it in bad_imports if it.source not in failing]
+            return errors, [error for error in bad_imports if error.source not in failing]
         texts |= {paths[error.source]: text for error, text in repaired.items()}
         # An import that fails in a later round only names a class that was left out.
         bad_imports += [error for error in repaired if error.round == 0]
@@ -89,17 +93,23 @@ def _remove_unused_imports(text: str, error_line: int) -> str | None:
     """The text without its unused imports, if one of them is on the line of an error. Only the
     compiler can tell whether `import a.*` is used, so that goes only if it has the error."""
     file = syntax.parse(text)
-    unused = [it for it in file.imports if not file.is_used(it)]
-    if not any(error_line in it.lines for it in unused):
+    unused = [imported for imported in file.imports if not file.is_used(imported)]
+    if not any(error_line in imported.lines for imported in unused):
         return None
-    removed = [it for it in unused if it.simple_name != "*" or error_line in it.lines]
-    return file.rewrite(syntax.replace(it.span, " ") for it in removed)
+    removed = [
+        imported
+        for imported in unused
+        if imported.simple_name != "*" or error_line in imported.lines
+    ]
+    return file.rewrite(syntax.replace(imported.span, " ") for imported in removed)
 
 
-def class_names(folder: Path) -> list[str]:
+def list_class_names(folder: Path) -> list[str]:
     """The student's named classes. Nested ones come last, so that none hides a top-level class."""
-    compiled = sorted(it.relative_to(folder) for it in folder.rglob("*.class"))
-    names = [".".join(it.with_suffix("").parts) for it in compiled if it.parts[0] != "boardwork"]
+    compiled = sorted(path.relative_to(folder) for path in folder.rglob("*.class"))
+    names = [
+        ".".join(path.with_suffix("").parts) for path in compiled if path.parts[0] != "boardwork"
+    ]
     named = [name for name in names if name.isascii() and not re.search(r"\$\d", name)]
     return sorted(named, key=lambda name: "$" in name)[:200]
 
@@ -113,7 +123,7 @@ def _describe_bad_import(submission: Submission, path: Path, error: jdk.CompileE
     return make_loading_fault(message, location)
 
 
-def _faults(
+def _describe_errors(
     submission: Submission, sources: list[Path], errors: list[jdk.CompileError]
 ) -> Iterator[Fault]:
     """One for each cause. All the files that need one missing class have the same cause."""
@@ -121,7 +131,9 @@ def _faults(
     for error in errors:
         by_cause.setdefault(error.missing or error, []).append(error)
     for error, *others in by_cause.values():
-        earlier = [submission.parse(sources[it.source]) for it in errors if it.round < error.round]
+        earlier = [
+            submission.parse(sources[other.source]) for other in errors if other.round < error.round
+        ]
         gone = {name for file in earlier for name in file.classes | file.nested_classes}
         location = submission.line(sources[error.source], error.line)
         # A file that only misses a class which was left out has no fault of its own.
@@ -129,7 +141,9 @@ def _faults(
             cause = printable(error.message[:300])
             message = f"{location.place} does not compile: {cause} (with Java {error.java})"
             if others:
-                names = listed(printable(sources[it.source].name) for it in [error, *others])
+                names = join_names(
+                    printable(sources[failure.source].name) for failure in [error, *others]
+                )
                 message = (
                     f"There is no class {printable(str(error.missing))}, so {names} do not compile."
                 )

@@ -12,7 +12,7 @@ import msgspec
 
 from boardwork._errors import NotGraded, UsageError
 from boardwork._grading.model.settings import Settings
-from boardwork._grading.run.process import Process, hand_over
+from boardwork._grading.run.process import Process, grant_access
 
 _WORKER = Path(__file__).with_name("worker")
 # Short runs are fastest with the quick compiler and one collector thread.
@@ -66,7 +66,7 @@ class CompileError(msgspec.Struct, frozen=True):
         return name if kind == "class" else None
 
 
-def _javac() -> str:
+def _find_javac() -> str:
     home = os.environ.get("JAVA_HOME")
     javac = shutil.which("javac") or (home and shutil.which("javac", path=str(Path(home, "bin"))))
     if not javac:
@@ -74,15 +74,15 @@ def _javac() -> str:
     return javac
 
 
-def java(heap_mb: int) -> list[str]:
+def make_java_command(heap_mb: int) -> list[str]:
     """The start of a command that runs the JDK's own `java`."""
-    program = shutil.which("java", path=str(Path(_javac()).resolve().parent)) or "java"
+    program = shutil.which("java", path=str(Path(_find_javac()).resolve().parent)) or "java"
     return [program, *_JVM, f"-Xmx{heap_mb}m"]
 
 
 def _check_version() -> None:
     """Tells a JDK that is too old, or macOS's stand-in for one, from a fault of the student's."""
-    javac = _javac()
+    javac = _find_javac()
     result = subprocess.run([javac, "-version"], capture_output=True, text=True, errors="replace")
     version = re.search(r"javac (\d+)", result.stdout + result.stderr)
     if not version or int(version[1]) < 11:
@@ -98,13 +98,20 @@ def compile_what_compiles(
     shutil.copytree(_WORKER, folder, dirs_exist_ok=True)
     listing = "\n".join(f'"{source}"' for source in [*sources, *_SHARED])
     (folder / "sources.txt").write_text(listing, encoding="utf-8")
-    hand_over(folder, settings)
+    grant_access(folder, settings)
     options = [*_OPTIONS, "-cp", os.pathsep.join(["classes", *libraries])]
     # Where there is no error to explain, javac alone is a quarter quicker.
-    javac = [_javac(), *(f"-J{it}" for it in (*_JVM, "-Xmx512m")), *options, "@sources.txt"]
+    javac = [
+        _find_javac(),
+        *(f"-J{option}" for option in (*_JVM, "-Xmx512m")),
+        *options,
+        "@sources.txt",
+    ]
     if _run(javac, folder, settings)[0]:
         return []
-    has_succeeded, output = _run([*java(512), "Compiler.java", *options], folder, settings)
+    has_succeeded, output = _run(
+        [*make_java_command(512), "Compiler.java", *options], folder, settings
+    )
     if not has_succeeded or not (folder / "classes/boardwork/Channel.class").exists():
         _check_version()
         raise NotGraded(f"the Java compiler failed: {' '.join(output)[:300]}")

@@ -114,7 +114,9 @@ class JavaFile:
 
     @functools.cached_property
     def declarations(self) -> Declarations:
-        names = [node for it in self._find(*_KEYWORDS) if (node := _find_declared_name(it))]
+        names = [
+            node for keyword in self._find(*_KEYWORDS) if (node := _find_declared_name(keyword))
+        ]
         bases = [_join_tokens(node.children[-1]) for node in self._find("superclass")]
         members = [node.child_by_field_name("field") for node in self._find("field_access")]
         members += [node.child_by_field_name("name") for node in self._find("method_invocation")]
@@ -122,13 +124,15 @@ class JavaFile:
             error="a syntax error" if self._root.has_error else None,
             classes=frozenset(_read(name) for name in names if not _is_nested(name)),
             nested_classes=frozenset(_read(name) for name in names if _is_nested(name)),
-            imports=frozenset(it.name for it in self.imports),
+            imports=frozenset(imported.name for imported in self.imports),
             identifiers=frozenset(span.text for span in self.identifiers),
             members=frozenset(map(_read, members)),
             strings=tuple(
                 _read(node)[1:-1] for node in self._find("string_literal", "character_literal")
             ),
-            has_tests=any(it.simple_name in _TEST_ANNOTATIONS for it in self.annotations)
+            has_tests=any(
+                annotation.simple_name in _TEST_ANNOTATIONS for annotation in self.annotations
+            )
             or any(base.rpartition(".")[2] == "TestCase" for base in bases),
         )
 
@@ -141,7 +145,7 @@ class JavaFile:
         return [
             Import(
                 _read_dotted_name(node),
-                _span(node),
+                _make_span(node),
                 range(node.start_point[0] + 1, node.end_point[0] + 2),
             )
             for node in self._find("import_declaration")
@@ -149,7 +153,7 @@ class JavaFile:
 
     @property
     def identifiers(self) -> list[Span]:
-        return list(map(_span, self._find("identifier", "type_identifier")))
+        return list(map(_make_span, self._find("identifier", "type_identifier")))
 
     @property
     def qualified_names(self) -> set[str]:
@@ -164,7 +168,9 @@ class JavaFile:
     @property
     def methods(self) -> list[Method]:
         nodes = self._find("method_declaration", "constructor_declaration")
-        return [_read_method(it, body) for it in nodes if (body := it.child_by_field_name("body"))]
+        return [
+            _read_method(node, body) for node in nodes if (body := node.child_by_field_name("body"))
+        ]
 
     @property
     def calls(self) -> list[Call]:
@@ -172,15 +178,17 @@ class JavaFile:
         for node in self._find("method_invocation", "object_creation_expression"):
             *head, parentheses = node.children
             if parentheses.type == "argument_list":
-                name = "".join("new " if it.type == "new" else _join_tokens(it) for it in head)
-                arguments = (_join_tokens(it) for it in _list_parts(parentheses))
+                name = "".join(
+                    "new " if part.type == "new" else _join_tokens(part) for part in head
+                )
+                arguments = (_join_tokens(argument) for argument in _list_parts(parentheses))
                 before = Span(node.start_byte, parentheses.start_byte, name)
-                calls.append(Call(name, before, _span(parentheses), tuple(arguments)))
+                calls.append(Call(name, before, _make_span(parentheses), tuple(arguments)))
         return calls
 
     def is_used(self, imported: Import) -> bool:
         """Whether the code has the name that an import brings in. For `a.*` it never has."""
-        imports = [it.span for it in self.imports]
+        imports = [declaration.span for declaration in self.imports]
         return any(
             not any(start <= name.start < end for start, end, _ in imports)
             for name in self.identifiers
@@ -232,7 +240,7 @@ def _read(node: "Node | None") -> str:
     return (node.text or b"").decode(errors="replace") if node else ""
 
 
-def _span(node: "Node") -> Span:
+def _make_span(node: "Node") -> Span:
     return Span(node.start_byte, node.end_byte, _read(node))
 
 
@@ -256,7 +264,7 @@ def _join_tokens(node: "Node") -> str:
 
 def _read_dotted_name(declaration: "Node") -> str:
     """The name in an `import` or a `package` declaration."""
-    parts = (it for it in _list_parts(declaration) if "annotation" not in it.type)
+    parts = (part for part in _list_parts(declaration) if "annotation" not in part.type)
     return ".".join(map(_join_tokens, parts))
 
 
@@ -283,29 +291,40 @@ def _find_owner(node: "Node") -> str:
 
 def _read_annotation(node: "Node") -> Annotation:
     name, *rest = _list_parts(node)
-    pairs = [_list_parts(it) for arguments in rest for it in _list_parts(arguments)]
-    values = {_read(pair[0]): _span(pair[1]) for pair in pairs if len(pair) == 2}
-    return Annotation(_join_tokens(name), _span(node), values)
+    pairs = [_list_parts(argument) for arguments in rest for argument in _list_parts(arguments)]
+    values = {_read(pair[0]): _make_span(pair[1]) for pair in pairs if len(pair) == 2}
+    return Annotation(_join_tokens(name), _make_span(node), values)
 
 
 def _read_method(node: "Node", body: "Node") -> Method:
     name, returns = node.child_by_field_name("name") or node, node.child_by_field_name("type")
     modifiers = [
-        it for child in node.children if child.type == "modifiers" for it in child.children
+        modifier
+        for child in node.children
+        if child.type == "modifiers"
+        for modifier in child.children
     ]
     declared = _list_parts(node.child_by_field_name("parameters") or node)
     # The name of `int... rest` is one level deeper than that of `int row`.
-    holders = [_list_parts(it)[-1] if it.type == "spread_parameter" else it for it in declared]
+    holders = [
+        _list_parts(parameter)[-1] if parameter.type == "spread_parameter" else parameter
+        for parameter in declared
+    ]
     return Method(
         name=_read(name),
         owner=_find_owner(node),
         line=name.start_point[0] + 1,
         returns=_join_tokens(returns) if returns else None,
-        modifiers=frozenset(it.type for it in modifiers),
-        annotations=tuple(_read_annotation(it) for it in modifiers if "annotation" in it.type),
-        parameters=tuple(filter(None, (_read(it.child_by_field_name("name")) for it in holders))),
-        body=_span(body),
+        modifiers=frozenset(modifier.type for modifier in modifiers),
+        annotations=tuple(
+            _read_annotation(modifier) for modifier in modifiers if "annotation" in modifier.type
+        ),
+        parameters=tuple(
+            filter(None, (_read(holder.child_by_field_name("name")) for holder in holders))
+        ),
+        body=_make_span(body),
         ends_abruptly=any(
-            it.type in ("return_statement", "throw_statement") for it in _list_parts(body)[-1:]
+            statement.type in ("return_statement", "throw_statement")
+            for statement in _list_parts(body)[-1:]
         ),
     )

@@ -49,14 +49,19 @@ def _drop_accents(file: JavaFile, packages: set[str]) -> Iterator[Edit]:
 
 
 def _drop_annotations(file: JavaFile) -> Iterator[Edit]:
-    imports = [it for it in file.imports if it.name.startswith(_EDITOR_PACKAGES)]
-    names = {it.simple_name for it in imports}
+    imports = [imported for imported in file.imports if imported.name.startswith(_EDITOR_PACKAGES)]
+    names = {imported.simple_name for imported in imports}
     if "*" in names:
         names.update(_EDITOR_ANNOTATIONS)
     uses = [
-        it for it in file.annotations if it.name in names or it.name.startswith(_EDITOR_PACKAGES)
+        annotation
+        for annotation in file.annotations
+        if annotation.name in names or annotation.name.startswith(_EDITOR_PACKAGES)
     ]
-    for span in [*(it.span for it in imports), *(it.span for it in uses)]:
+    for span in [
+        *(imported.span for imported in imports),
+        *(annotation.span for annotation in uses),
+    ]:
         yield replace(span, " ")
 
 

@@ -28,8 +28,8 @@ def _select(submission: Submission, classes: Sequence[str]) -> list[Path]:
     if submission.named:
         return [submission.named]
     code = submission.code(_SOURCES)
-    if homes := [path for path in submission.homes(classes) if path in code]:
-        return list(dict.fromkeys(homes))
+    if class_files := [path for path in submission.choose_class_files(classes) if path in code]:
+        return list(dict.fromkeys(class_files))
     return code if len(code) == 1 else []
 
 

@@ -16,7 +16,7 @@ from boardwork._grading.run.process import CRASH_WORDS
 from boardwork._grading.run.replies import Outline, Place, Raised
 from boardwork._grading.run.subject import Subject
 from boardwork._grading.run.worker import Launch
-from boardwork._text import listed, printable
+from boardwork._text import join_names, printable
 
 _WORKER = Path(__file__).with_name("worker")
 _START = "import sys; sys.path[0] = sys.argv.pop(1); from worker.main import main; main()"
@@ -32,11 +32,11 @@ def load(
 ) -> Iterator[Program]:
     with Subject(prepare(submission, entries, scratch, settings), scratch, settings) as subject:
         outline = subject.load()
-        faults = _import_faults(submission, subject, outline)
+        faults = _describe_import_errors(submission, subject, outline)
         yield Program(subject, outline.index_classes() if outline else {}, faults)
 
 
-def top_folder(submission: Submission) -> Path:
+def name_top_folder(submission: Submission) -> Path:
     """Where a worker's copy has the submission's files. The folder keeps its own name only if the
     code imports through that name, so a folder named `copy` cannot hide the standard module."""
     name = submission.root.resolve().name
@@ -54,7 +54,7 @@ def prepare(
 ) -> Launch:
     """For workers that import the `entries`, with the submission's other modules within reach.
     If they are to run `tests`, that is their part of the job."""
-    base, top = scratch / "run", top_folder(submission)
+    base, top = scratch / "run", name_top_folder(submission)
     root = base / top
     submission.copy_sources(root)
     submission.copy_data(root)
@@ -73,7 +73,9 @@ def prepare(
         job = {
             "root": str(copy),
             "path": [str(copy / folder) for folder in dict.fromkeys(first)],
-            "later_path": [str(copy / it) for it in dict.fromkeys(later) if it not in first],
+            "later_path": [
+                str(copy / folder) for folder in dict.fromkeys(later) if folder not in first
+            ],
             "entries": [(name, str(copy / path)) for name, path in modules],
             "skip": skip,
             "memory": int(settings.memory_limit * MB),
@@ -106,7 +108,7 @@ def _name_module(submission: Submission, entry: Path, base: Path) -> str:
     Under any other name the file would be loaded twice, and there would be two of each class.
     Each package in the name gets an `__init__.py` in `base`, so that no installed one hides it.
     """
-    *folders, stem = (top_folder(submission) / entry).with_suffix("").parts
+    *folders, stem = (name_top_folder(submission) / entry).with_suffix("").parts
     if not stem.isidentifier() or stem.startswith("__"):
         return "solution"
     if entry.suffix != ".py":  # `import` cannot find a notebook or a text file.
@@ -120,21 +122,25 @@ def _name_module(submission: Submission, entry: Path, base: Path) -> str:
         )
     ]
     imports = (name for declared in submission.parse_code() for name in declared.imports)
-    if not (usable := absolute or (starts if any(it.startswith(".") for it in imports) else [])):
+    if not (
+        usable := absolute or (starts if any(name.startswith(".") for name in imports) else [])
+    ):
         return stem
     for depth in range(usable[0], len(folders)):
         base.joinpath(*folders[: depth + 1], "__init__.py").touch()
     return ".".join([*folders[usable[0] :], stem])
 
 
-def _import_faults(
+def _describe_import_errors(
     submission: Submission, subject: Subject, outline: Outline | None
 ) -> list[Fault]:
     """What went wrong while importing: the first trouble in each file."""
     faults: dict[str, Fault] = {}
-    for (file, line), loss in subject.skipped.items():
+    for (file, line), crash in subject.skipped.items():
         location = submission.locate(file, line)
-        message = f"On import, the code at {_place(location)} {CRASH_WORDS[loss]}. {_GUARD}"
+        message = (
+            f"On import, the code at {_describe_place(location)} {CRASH_WORDS[crash]}. {_GUARD}"
+        )
         faults.setdefault(file, make_loading_fault(message, location))
     firsts = {error.file: error for error in reversed(outline.errors if outline else ())}
     by_cause: dict[object, list[Raised]] = {}
@@ -144,11 +150,10 @@ def _import_faults(
         by_cause.setdefault(cause, []).append(error)
     for error, *others in by_cause.values():
         location = submission.locate(error.file, error.line)
-        message = _explain(error, _place(location))
+        message = _explain(error, _describe_place(location))
         if others:
-            message += (
-                f" The same goes for {listed(printable(Path(it.file).name) for it in others)}."
-            )
+            names = join_names(printable(Path(other.file).name) for other in others)
+            message += f" The same goes for {names}."
         fault = make_loading_fault(message, location, str(error))
         faults.setdefault(error.file, fault)
     if outline is None and not faults:
@@ -156,7 +161,7 @@ def _import_faults(
     return list(faults.values())
 
 
-def _place(location: Location | None) -> str:
+def _describe_place(location: Location | None) -> str:
     return location.place if location else "the file"
 
 

@@ -121,5 +121,6 @@ def _parse_broken(text: str, error: str) -> Declarations:
         identifiers=frozenset(identifiers),
         members=frozenset(after["."]),
         strings=(),
-        has_tests="TestCase" in identifiers or any(it.startswith("test") for it in after["def"]),
+        has_tests="TestCase" in identifiers
+        or any(name.startswith("test") for name in after["def"]),
     )

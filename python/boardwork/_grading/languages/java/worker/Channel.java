@@ -51,7 +51,7 @@ final class Channel {
   }
 
   /** The student's own line that an exception came from, or null. */
-  static StackTraceElement origin(Throwable error) {
+  static StackTraceElement findOrigin(Throwable error) {
     for (StackTraceElement frame : error.getStackTrace()) {
       boolean isTheirs = frame.getModuleName() == null && frame.getFileName() != null;
       for (String each : LIBRARIES) isTheirs &= !frame.getClassName().startsWith(each);
@@ -61,7 +61,7 @@ final class Channel {
   }
 
   static Object describe(Throwable error) {
-    StackTraceElement frame = origin(error);
+    StackTraceElement frame = findOrigin(error);
     return Map.of(
         "type", error.getClass().getSimpleName(),
         "message", error.getMessage() == null ? "" : error.getMessage(),

@@ -75,7 +75,7 @@ public final class Compiler {
   private static Map<Diagnostic<?>, String> blankMembers(String file, List<Diagnostic<?>> errors)
       throws Exception {
     StandardJavaFileManager files = JAVAC.getStandardFileManager(null, null, StandardCharsets.UTF_8);
-    JavacTask task = (JavacTask) JAVAC.getTask(null, files, it -> {}, null, null, files.getJavaFileObjects(file));
+    JavacTask task = (JavacTask) JAVAC.getTask(null, files, diagnostic -> {}, null, null, files.getJavaFileObjects(file));
     CompilationUnitTree unit = task.parse().iterator().next();
     SourcePositions positions = Trees.instance(task).getSourcePositions();
     List<Tree> parts = new ArrayList<>(unit.getImports());

@@ -25,7 +25,7 @@ final class JUnit4 implements Tester.Framework {
       new Filter() {
         @Override
         public boolean shouldRun(Description test) {
-          return !test.isTest() || !tester.skips(name(type, test));
+          return !test.isTest() || !tester.skips(nameTest(type, test));
         }
 
         @Override
@@ -40,7 +40,7 @@ final class JUnit4 implements Tester.Framework {
     notifier.addListener(new RunListener() {
       @Override
       public void testStarted(Description test) {
-        tester.begin(name(type, test));
+        tester.begin(nameTest(type, test));
       }
 
       @Override
@@ -61,7 +61,7 @@ final class JUnit4 implements Tester.Framework {
     runner.run(notifier);
   }
 
-  private static String name(Class<?> type, Description test) {
+  private static String nameTest(Class<?> type, Description test) {
     return type.getSimpleName() + "." + test.getMethodName();
   }
 }

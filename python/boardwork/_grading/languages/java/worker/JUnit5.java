@@ -16,7 +16,7 @@ final class JUnit5 implements Tester.Framework {
       .build());
 
   /** Null for anything but a method. */
-  private static String name(TestSource source) {
+  private static String nameTest(TestSource source) {
     if (!(source instanceof MethodSource)) return null;
     MethodSource method = (MethodSource) source;
     String owner = method.getClassName();
@@ -28,7 +28,7 @@ final class JUnit5 implements Tester.Framework {
     // JUnit runs an inner class with the class around it.
     if (type.isMemberClass() && !java.lang.reflect.Modifier.isStatic(type.getModifiers())) return;
     PostDiscoveryFilter filter = test -> {
-      String name = name(test.getSource().orElse(null));
+      String name = nameTest(test.getSource().orElse(null));
       return FilterResult.includedIf(name == null || !tester.skips(name));
     };
     LauncherDiscoveryRequest request = LauncherDiscoveryRequestBuilder.request()
@@ -42,7 +42,7 @@ final class JUnit5 implements Tester.Framework {
 
       @Override
       public void executionStarted(TestIdentifier test) {
-        String name = name(test.getSource().orElse(null));
+        String name = nameTest(test.getSource().orElse(null));
         if (method == null && name != null) {
           method = test;
           tester.begin(name);

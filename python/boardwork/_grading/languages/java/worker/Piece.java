@@ -25,7 +25,7 @@ final class Piece {
     for (String each : List.of("getRow", "getColumn", "getColor", "canMove", "canKill")) {
       wanted.put(aliases.getMethodName(name, each), each);
     }
-    for (Method each : methods(type)) {
+    for (Method each : listMethods(type)) {
       each.setAccessible(true);
       Class<?>[] takes = each.getParameterTypes();
       String shape = wanted.get(each.getName()) + "/" + takes.length;
@@ -57,7 +57,7 @@ final class Piece {
   }
 
   /** The student's methods that a test beside the class could call, in a fixed order. */
-  static Collection<Method> methods(Class<?> type) {
+  static Collection<Method> listMethods(Class<?> type) {
     List<Method> all = new ArrayList<>();
     for (Class<?> base = type; base != null; base = base.getSuperclass()) {
       all.addAll(Arrays.asList(base.getDeclaredMethods()));

@@ -88,7 +88,7 @@ public final class Seeded {
   }
 
   private synchronized boolean allows(Object piece, int row, int column, Object color) {
-    Piece kind = kind(piece);
+    Piece kind = findKind(piece);
     if (kind == null || kind.colorNumber(color) < 0) return true;
     int number = classNames.indexOf(piece.getClass().getSimpleName());
     return !lookUp(List.of((int) GET_ROW, number, row, column, kind.colorNumber(color))).byMode.isEmpty();
@@ -97,22 +97,22 @@ public final class Seeded {
   public static void made(Object piece, Object... arguments) {
     DEPTH.get()[0]++;
     try {
-      current.note(piece, arguments);
+      current.recordPiece(piece, arguments);
     } finally {
       leave();
     }
   }
 
-  private synchronized void note(Object piece, Object[] arguments) {
-    Piece kind = kind(piece);
+  private synchronized void recordPiece(Object piece, Object[] arguments) {
+    Piece kind = findKind(piece);
     if (kind == null) return;
     Object[] given = new Object[3];
     for (int i = 0; i < 3; i++) given[kind.order.get(i)] = arguments[i];
-    made.put(piece, new Object[][] {given, getters(piece, kind)});
+    made.put(piece, new Object[][] {given, readGetters(piece, kind)});
   }
 
   /** Null for anything but one of the pieces that can be made. */
-  private Piece kind(Object piece) {
+  private Piece findKind(Object piece) {
     if (piece == null) return null;
     if (!kinds.containsKey(piece.getClass())) {
       int number = classNames.indexOf(piece.getClass().getSimpleName());
@@ -122,7 +122,7 @@ public final class Seeded {
     return kinds.get(piece.getClass());
   }
 
-  private static Object[] getters(Object piece, Piece kind) {
+  private static Object[] readGetters(Object piece, Piece kind) {
     Method[] getters = {kind.row, kind.column, kind.color};
     Object[] values = new Object[3];
     for (int i = 0; i < 3; i++) {
@@ -136,23 +136,24 @@ public final class Seeded {
   }
 
   /** Its row, column and colour as it was given them, unless a test has changed them since. */
-  private List<Object> place(Object piece) {
-    Piece kind = kind(piece);
+  private List<Object> locate(Object piece) {
+    Piece kind = findKind(piece);
     Object[][] known = made.get(piece);
     if (kind == null || known == null && isBeingMade(piece)) return List.of("unknown");
-    Object[] place = getters(piece, kind);
+    Object[] place = readGetters(piece, kind);
     if (known != null && (mode.equals("right") || Arrays.equals(place, known[1]))) place = known[0];
     return Arrays.asList(place[0], place[1], kind.colorNumber(place[2]));
   }
 
   private static boolean isBeingMade(Object piece) {
     return StackWalker.getInstance().walk(frames -> frames.anyMatch(
-        it -> it.getMethodName().equals("<init>") && it.getClassName().equals(piece.getClass().getName())));
+        frame -> frame.getMethodName().equals("<init>")
+            && frame.getClassName().equals(piece.getClass().getName())));
   }
 
   /** The answer to give instead of the piece's own, or null. */
   private synchronized Object answer(Object piece, String name, Object[] arguments) {
-    Piece kind = kind(piece);
+    Piece kind = findKind(piece);
     if (kind == null) return null;
     Method[] methods = {kind.row, kind.column, kind.color, kind.canMove, kind.canKill};
     for (int i = 0; i < methods.length; i++) {
@@ -160,8 +161,8 @@ public final class Seeded {
       if (methods[i].getParameterCount() != arguments.length) continue;
       int operation = GET_ROW + i, number = classNames.indexOf(piece.getClass().getSimpleName());
       List<Object> call = new ArrayList<>(List.of(operation, number));
-      call.addAll(place(piece));
-      for (Object each : arguments) call.addAll(operation == CAN_KILL ? place(each) : Arrays.asList(each));
+      call.addAll(locate(piece));
+      for (Object each : arguments) call.addAll(operation == CAN_KILL ? locate(each) : Arrays.asList(each));
       Answers answers = lookUp(call);
       for (String each : answers.byFault.keySet()) faultsReached.add(Integer.valueOf(each));
       if (answers.byFault.containsKey(fault)) return decode(answers.byFault.get(fault), kind);

@@ -27,18 +27,18 @@ public final class Tester {
     this.skip = skip;
   }
 
-  private static String key(String name) {
+  private static String makeKey(String name) {
     return Integer.toHexString(name.hashCode());
   }
 
   boolean skips(String name) {
-    return skip.contains(key(name));
+    return skip.contains(makeKey(name));
   }
 
   void begin(String name) {
-    Chance.SHARED.setSeed(0);
+    FixedRandom.SHARED.setSeed(0);
     end.put("end", "passed");
-    parent.send(Map.of("begin", name, "key", key(name)));
+    parent.send(Map.of("begin", name, "key", makeKey(name)));
   }
 
   /** A failure outside any test, as in a class's set-up, stands as a test of this name. */
@@ -62,7 +62,7 @@ public final class Tester {
 
   /** A new loader gives each run static fields of its own. */
   private void run(URL classes, String name, List<Framework> frameworks) throws Exception {
-    Chance.SHARED.setSeed(0);
+    FixedRandom.SHARED.setSeed(0);
     try (URLClassLoader loader = new URLClassLoader(new URL[] {classes})) {
       Thread.currentThread().setContextClassLoader(loader);
       for (Framework each : frameworks) each.run(loader.loadClass(name), this);

@@ -57,7 +57,7 @@ public final class Worker {
   private Object outline(Class<?> type) {
     List<Object> methods = new ArrayList<>(), constructors = new ArrayList<>();
     List<String> constants = new ArrayList<>(), bases = new ArrayList<>();
-    for (Method each : Piece.methods(type)) {
+    for (Method each : Piece.listMethods(type)) {
       methods.add(outline(each, each.getReturnType().getSimpleName()));
     }
     for (Constructor<?> each : type.getDeclaredConstructors()) constructors.add(outline(each, ""));
@@ -95,7 +95,7 @@ public final class Worker {
     return op == CAN_KILL ? method.invoke(objects[slot], objects[1]) : method.invoke(objects[slot]);
   }
 
-  private static long word(byte code, int value) {
+  private static long makeWord(byte code, int value) {
     return code | Integer.toUnsignedLong(value) << 8;
   }
 
@@ -103,12 +103,12 @@ public final class Worker {
     if (op == LOAD || op == NEW_PIECE) return TRUTHY;
     if (value instanceof Boolean) return (Boolean) value ? TRUE : FALSE;
     if (value instanceof Integer && (Integer) value >= 0 && (Integer) value < 8) {
-      return word(NUMBER, (Integer) value);
+      return makeWord(NUMBER, (Integer) value);
     }
     int color = op == GET_COLOR ? kinds[slot].colorNumber(value) : -1;
     if (color >= 0) return color == 0 ? BLACK : WHITE;
     if (value == null) return NOTHING;
-    return word(value instanceof String ? TEXT : TRUTHY, show(value).hashCode());
+    return makeWord(value instanceof String ? TEXT : TRUTHY, show(value).hashCode());
   }
 
   private static String show(Object value) {
@@ -119,8 +119,8 @@ public final class Worker {
   }
 
   /** Two exceptions are one crash if they have one type and origin. A full stack has none. */
-  private static int identity(Throwable error) {
-    StackTraceElement frame = error instanceof StackOverflowError ? null : Channel.origin(error);
+  private static int hashError(Throwable error) {
+    StackTraceElement frame = error instanceof StackOverflowError ? null : Channel.findOrigin(error);
     String place = frame == null ? "" : frame.getFileName() + ":" + frame.getLineNumber();
     return (error.getClass().getName() + place).hashCode();
   }
@@ -140,7 +140,7 @@ public final class Worker {
         answer = encode(calls[at], calls[at + 1], result);
       } catch (Throwable thrown) {
         error = thrown.getCause() == null ? thrown : thrown.getCause();
-        answer = error instanceof OutOfMemoryError ? OUT_OF_MEMORY : word(RAISED, identity(error));
+        answer = error instanceof OutOfMemoryError ? OUT_OF_MEMORY : makeWord(RAISED, hashError(error));
       }
       exchange.putLong(8 * i, answer);
       if (answer == OUT_OF_MEMORY) Runtime.getRuntime().halt(1);

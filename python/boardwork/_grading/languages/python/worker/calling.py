@@ -48,11 +48,11 @@ def read(piece: object, name: str) -> object:
     return member if isinstance(getattr(type(piece), name, None), property) else member()
 
 
-def _renamed(function: Any, names: dict[str, str]) -> Callable[..., dict[str, object]]:
+def _rename_attributes(function: Any, names: dict[str, str]) -> Callable[..., dict[str, object]]:
     """A copy of a function in which `.move_x` is, say, `.move_fox`. Calling `getattr` for each
     request instead makes an exhaustive run measurably slower."""
     code = function.__code__
-    code = code.replace(co_names=tuple(names.get(it, it) for it in code.co_names))
+    code = code.replace(co_names=tuple(names.get(name, name) for name in code.co_names))
     return FunctionType(code, function.__globals__)
 
 
@@ -82,7 +82,7 @@ class Caller:
 
     def load(self) -> None:
         self.modules = self.importer.load(self.entries)
-        self.classes = inspection.classes(self.modules)
+        self.classes = inspection.find_classes(self.modules)
         self.bind(self.aliases)
 
     def reload(self) -> None:
@@ -102,7 +102,7 @@ class Caller:
         for piece in protocol.PIECES:
             add_methods(own[piece], aliases.methods.get(piece, {}))
         self.run: Callable[..., dict[str, object]] = MethodType(
-            _renamed(Caller._run, aliases.methods.get("FBoard", {})), self
+            _rename_attributes(Caller._run, aliases.methods.get("FBoard", {})), self
         )
         self.board: Any = own["FBoard"]
         self.pieces = [_reorder(own[piece], aliases.orders.get(piece)) for piece in protocol.PIECES]
@@ -114,8 +114,10 @@ class Caller:
 
     def outline(self) -> dict[str, object]:
         own = {n: cls for n, cls in self.classes.items() if cls.__module__ in self.importer.modules}
-        own, rebound = dict(list(own.items())[:200]), inspection.rebound(self.modules)
-        outlines = {it: inspection.outline(own[it], own, is_rebound=it in rebound) for it in own}
+        own, rebound = dict(list(own.items())[:200]), inspection.find_rebound_classes(self.modules)
+        outlines = {
+            name: inspection.outline(own[name], own, is_rebound=name in rebound) for name in own
+        }
         return {"classes": outlines, "errors": self.importer.errors}
 
     def _run(self, requests: Iterable[int], answers: "memoryview[int]") -> dict[str, object]:
@@ -140,7 +142,7 @@ class Caller:
                         continue
                 elif op == look:
                     if a == 0:
-                        self.snapshot = self._look(objects[slot])
+                        self.snapshot = self._take_snapshot(objects[slot])
                     answers[index] = self.snapshot[a]
                     continue
                 elif op == protocol.CAN_MOVE:
@@ -173,7 +175,7 @@ class Caller:
         """The answer, and the value that it stands for."""
         target = self.objects[slot]
         if op in (protocol.LOAD, protocol.RELOAD):
-            if op == protocol.RELOAD or self.shared.changes():
+            if op == protocol.RELOAD or self.shared.find_changes():
                 self.reload()
             return protocol.TRUTHY, None
         if op == protocol.NEW_BOARD:
@@ -182,25 +184,29 @@ class Caller:
             return protocol.TRUTHY, self.objects[slot]
         if op == protocol.GET_COLOR:
             kind, color = self.given[slot]
-            value = self._color_of(target, protocol.PIECES[kind], self.colors[color])
+            value = self._read_color(target, protocol.PIECES[kind], self.colors[color])
             codes = [
-                code for it, code in zip(self.colors, COLORS.values(), strict=True) if it == value
+                code
+                for constant, code in zip(self.colors, COLORS.values(), strict=True)
+                if constant == value
             ]
             return codes[0] if codes else encode(value), value
         value = target.getRow() if op == protocol.GET_ROW else target.getColumn()
         return encode(value), value
 
-    def _look(self, board: object) -> list[int]:
+    def _take_snapshot(self, board: object) -> list[int]:
         try:
             return self.reader.snapshot(board)
         except Exception:  # Data that we cannot read is no fault of the student's.
             return [protocol.NOTHING] * 9
 
-    def _color_of(self, piece: Any, cls: str, given: object) -> object:
+    def _read_color(self, piece: Any, cls: str, given: object) -> object:
         """The assignment does not name this getter, so take one that returns what was given."""
         if cls not in self.getters:
             self.getters[cls] = "getColor"
-            likely = [it for it in dir(piece) if "colo" in it.lower() or it.startswith("get")]
+            likely = [
+                name for name in dir(piece) if "colo" in name.lower() or name.startswith("get")
+            ]
             for name in [] if hasattr(piece, "getColor") else likely:
                 with contextlib.suppress(Exception):
                     if not name.startswith("_") and read(piece, name) == given:
@@ -214,10 +220,10 @@ def _encode_error(raised: BaseException, error: dict[str, object]) -> int:
     name = str(raised.name).lower() if isinstance(raised, NameError) else ""
     if name in ("true", "false"):
         return protocol.TRUTHY if name == "true" else protocol.FALSY
-    return protocol.RAISED | _identity(error) << 8
+    return protocol.RAISED | _hash_error(error) << 8
 
 
-def _identity(error: dict[str, object]) -> int:
+def _hash_error(error: dict[str, object]) -> int:
     """Two exceptions are one crash if they have one type, and come from one of the student's lines.
 
     Where the stack ran out is a matter of chance, and a missing method has only its message.

@@ -7,15 +7,15 @@ from typing import Any
 from . import grids, values
 
 
-def rebound(modules: list[ModuleType]) -> dict[str, Any]:
+def find_rebound_classes(modules: list[ModuleType]) -> dict[str, Any]:
     """The classes whose name now stands for one of their objects, as after `Game = Game()`."""
     named = (item for module in modules for item in list(vars(module).items()))
     return {name: type(value) for name, value in named if type(value).__name__ == name}
 
 
-def classes(modules: list[ModuleType]) -> dict[str, Any]:
+def find_classes(modules: list[ModuleType]) -> dict[str, Any]:
     """The classes that the modules define or import, by name. The first module has the say."""
-    found = rebound(modules[:1])
+    found = find_rebound_classes(modules[:1])
     for module in modules:
         for name, value in list(vars(module).items()):
             if isinstance(value, type):
@@ -31,10 +31,14 @@ def outline(cls: type, own: dict[str, Any], *, is_rebound: bool) -> dict[str, ob
     members = {name: value for base in cls.__mro__[-2::-1] for name, value in vars(base).items()}
     public = {name: value for name, value in members.items() if not name.startswith("__")}
     methods = {
-        name: it for name, it in public.items() if callable(it) or isinstance(it, classmethod)
+        name: member
+        for name, member in public.items()
+        if callable(member) or isinstance(member, classmethod)
     }
     if "__init__" not in members:  # It may be one of these, mistyped.
-        methods |= {name: it for name, it in members.items() if isinstance(it, FunctionType)}
+        methods |= {
+            name: member for name, member in members.items() if isinstance(member, FunctionType)
+        }
     code = getattr(members.get("__init__"), "__code__", None)
     constants = [name for name in public if name not in methods and not name.startswith("_")]
     kind = "protocol" if getattr(cls, "_is_protocol", False) else "class"
@@ -42,8 +46,8 @@ def outline(cls: type, own: dict[str, Any], *, is_rebound: bool) -> dict[str, ob
         kind, constants = "enum", list(cls.__members__)
     return {
         "kind": kind,
-        "methods": [_method(name, value) for name, value in methods.items()],
-        "constructors": [_method("", members.get("__init__"))],
+        "methods": [_outline_method(name, value) for name, value in methods.items()],
+        "constructors": [_outline_method("", members.get("__init__"))],
         "constants": constants,
         "bases": [name for name, base in own.items() if _extends(cls, base)],
         "is_rebound": is_rebound,
@@ -52,7 +56,7 @@ def outline(cls: type, own: dict[str, Any], *, is_rebound: bool) -> dict[str, ob
     }
 
 
-def _method(name: str, function: object) -> dict[str, object]:
+def _outline_method(name: str, function: object) -> dict[str, object]:
     code = getattr(function, "__code__", None)
     return {"name": name, "names": code.co_varnames[1 : code.co_argcount] if code else []}
 
@@ -69,16 +73,20 @@ class SharedData:
 
     def __init__(self, modules: list[ModuleType]) -> None:
         self._names = {module.__name__ for module in modules}
-        own = [cls for cls in classes(modules).values() if cls.__module__ in self._names]
+        own = [cls for cls in find_classes(modules).values() if cls.__module__ in self._names]
         self._owners: list[object] = [*modules, *own]
-        self._loaded = self._digests()
+        self._loaded = self._compute_digests()
 
-    def changes(self) -> set[tuple[int, str]]:
+    def find_changes(self) -> set[tuple[int, str]]:
         """The owner's id and the name of each value that is no longer the same."""
-        return {key for key, digest in self._digests().items() if self._loaded.get(key) != digest}
+        return {
+            key
+            for key, digest in self._compute_digests().items()
+            if self._loaded.get(key) != digest
+        }
 
-    def _digests(self) -> dict[tuple[int, str], int]:
-        named = ((it, *item) for it in self._owners for item in list(vars(it).items()))
+    def _compute_digests(self) -> dict[tuple[int, str], int]:
+        named = ((owner, *item) for owner in self._owners for item in list(vars(owner).items()))
         return {
             (id(owner), name): values.digest(value, 3)
             for owner, name, value in named
@@ -97,18 +105,22 @@ class SharedData:
         return isinstance(value, values.PLAIN) or type(value).__module__ in self._names
 
 
-def members(board: object, changed: set[tuple[int, str]]) -> dict[str, object]:
+def describe_members(board: object, changed: set[tuple[int, str]]) -> dict[str, object]:
     """A board's data members. Those of its class count if they have `changed`."""
     cls = type(board)
     shared = [
         name for base in cls.__mro__[:-1] for name in vars(base) if (id(base), name) in changed
     ]
     # A cached property, or a method that was overwritten, is in __dict__ and on the class.
-    names = [str(it) for it in [*values.own_members(board), *shared]]
+    names = [str(name) for name in [*values.read_members(board), *shared]]
     data = [name for name in names if not _is_behaviour(getattr(cls, name, None))]
-    lists = (it for it in grids.nearby(grids.members(board)) if isinstance(it, list))
+    lists = (
+        value for value in grids.walk_data(grids.list_members(board)) if isinstance(value, list)
+    )
     shapes = [
-        [len(row) for row in it[:20]] for it in lists if all(isinstance(row, list) for row in it)
+        [len(row) for row in rows[:20]]
+        for rows in lists
+        if all(isinstance(row, list) for row in rows)
     ]
     return {"names": data[:200], "grids": shapes}
 

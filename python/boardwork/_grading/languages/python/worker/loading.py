@@ -27,7 +27,7 @@ class ReferenceImported(ImportError):
     """Raised by `import boardwork`."""
 
 
-def relative(file: str, root: str) -> str:
+def make_relative(file: str, root: str) -> str:
     """Each worker has its own copy of the files, so they are named from the top of that."""
     return file.removeprefix(root + os.sep)
 
@@ -56,7 +56,7 @@ def describe(error: BaseException, root: str) -> dict[str, object]:
     return {
         "type": type(error).__name__,
         "message": message.replace(root + os.sep, "")[:300],
-        "file": relative(file, root),
+        "file": make_relative(file, root),
         "line": line,
     }
 
@@ -85,11 +85,11 @@ class Importer:
                 if "." in name:
                     importlib.import_module(name)
                 elif name not in self.modules:
-                    spec = self._spec(name, path)
+                    spec = self._make_spec(name, path)
                     sys.modules[name] = module = module_from_spec(spec)
                     self.execute(module)
             except BaseException as error:
-                self._note(error)
+                self._record_error(error)
         self.announce = None
         return list(self.modules.values())
 
@@ -99,7 +99,7 @@ class Importer:
         spec = PathFinder.find_spec(name, path)
         origin = spec.origin if spec else None
         if origin and origin.startswith(self.root) and origin.endswith(".py"):
-            return self._spec(name, origin)
+            return self._make_spec(name, origin)
         if name == "boardwork" and (spec is None or origin):
             raise ReferenceImported("boardwork is not available to a submission")
         if name == "FBoard" and origin:  # Ours, as if it were not installed.
@@ -119,7 +119,7 @@ class Importer:
         classes = (node.lineno for node, _ in program if isinstance(node, ast.ClassDef))
         last_class, failed = max(classes, default=0), False
         for node, code in program:
-            if (relative(path, self.root), node.lineno) in self.skip:
+            if (make_relative(path, self.root), node.lineno) in self.skip:
                 failed = True
             # What follows a failure below the classes is more of the same demonstration.
             elif not failed or isinstance(node, BINDINGS) or node.lineno < last_class:
@@ -132,18 +132,18 @@ class Importer:
 
     def has_an_assert(self, path: str) -> bool:
         statements = (node for node, _ in self._programs.get(path, []))
-        return any(isinstance(it, ast.Assert) for node in statements for it in ast.walk(node))
+        return any(isinstance(inner, ast.Assert) for node in statements for inner in ast.walk(node))
 
     def run_as_main(self, path: str) -> None:
         """Runs what an imported file keeps for when it is the program."""
-        for module in [it for it in self.modules.values() if it.__file__ == path]:
+        for module in [loaded for loaded in self.modules.values() if loaded.__file__ == path]:
             vars(module)["__name__"] = "__main__"
             for node, code in self._programs[path]:
                 if isinstance(node, ast.If) and "__main__" in ast.unparse(node.test):
                     self._run(node, code, vars(module))
 
     def _run(self, node: ast.stmt, code: CodeType, names: dict[str, object]) -> bool:
-        place = relative(code.co_filename, self.root), node.lineno
+        place = make_relative(code.co_filename, self.root), node.lineno
         if self.announce:
             self.announce(place)
         try:
@@ -152,7 +152,7 @@ class Importer:
         except BaseException as error:
             if isinstance(error, Exception) and self._may_be_caught():
                 raise
-            self._note(error)
+            self._record_error(error)
             if isinstance(error, MemoryError):
                 self.skip.add(place)
             return False
@@ -188,14 +188,14 @@ class Importer:
             self._programs[path] = program
         return self._programs[path]
 
-    def _spec(self, name: str, path: str) -> ModuleSpec:
+    def _make_spec(self, name: str, path: str) -> ModuleSpec:
         inside = [os.path.dirname(path)] if os.path.basename(path) == "__init__.py" else None
         loader = _Loader(name, path, self)
         spec = spec_from_file_location(name, path, loader=loader, submodule_search_locations=inside)
         assert spec is not None  # It was given a loader.
         return spec
 
-    def _note(self, error: BaseException) -> None:
+    def _record_error(self, error: BaseException) -> None:
         if len(self.errors) < 20:
             self.errors.append(describe(error, self.root))
 

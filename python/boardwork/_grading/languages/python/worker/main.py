@@ -78,7 +78,7 @@ def serve() -> None:
             case "run":
                 send(run_batch(caller, exchange, message["count"]))
             case "inspect":
-                send(inspection.members(caller.objects[0], caller.shared.changes()))
+                send(inspection.describe_members(caller.objects[0], caller.shared.find_changes()))
             case "trace":
                 send(probing.Prober(caller).trace(message))
             case "cure":

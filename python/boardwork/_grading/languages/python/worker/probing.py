@@ -33,7 +33,7 @@ def _joined(checks: list[Check]) -> Check:
 class Prober:
     def __init__(self, caller: calling.Caller) -> None:
         self._caller = caller
-        if caller.shared.changes():
+        if caller.shared.find_changes():
             caller.reload()
         self._units = editing.units(caller.modules)
         self._tracer = tracing.Tracer(self._units)
@@ -44,7 +44,7 @@ class Prober:
         return words.tolist()
 
     def _file(self, path: str) -> str:
-        return loading.relative(path, self._caller.importer.root)
+        return loading.make_relative(path, self._caller.importer.root)
 
     def trace(self, job: dict[str, Any]) -> dict[str, object]:
         """For each script: its last answer, and the events of the calls that it names."""
@@ -70,7 +70,7 @@ class Prober:
 
     def _one_list(self) -> Iterator[tuple[tracing.Site, object, str]]:
         """The line of this call that made a grid whose rows are all one list, if any did."""
-        for grid in grids.nearby(grids.members(self._caller.objects[0])):
+        for grid in grids.walk_data(grids.list_members(self._caller.objects[0])):
             if type(grid) is not list or len(grid) != 8 or type(grid[0]) is not list:
                 continue
             if all(row is grid[0] for row in grid):
@@ -82,7 +82,7 @@ class Prober:
 
     def _shared(self) -> Iterator[list[object]]:
         """An event for each place that makes data which all objects share, and have changed."""
-        changed = {name for _, name in self._caller.shared.changes()}
+        changed = {name for _, name in self._caller.shared.find_changes()}
         # A private name is stored with that of its class in front.
         changed |= {name[name.find("__") :] for name in changed if "__" in name}
         for unit in self._units:

@@ -21,10 +21,10 @@ _UNUSED = (
     "cacheprovider stepwise doctest junitxml pastebin faulthandler unraisableexception "
     "threadexception setuponly setupplan"
 )
-_OPTIONS = ("-s", "-qq", "--tb=native", *(f"-pno:{it}" for it in _UNUSED.split()))
+_OPTIONS = ("-s", "-qq", "--tb=native", *(f"-pno:{plugin}" for plugin in _UNUSED.split()))
 
 
-def _key(name: str) -> str:
+def _make_key(name: str) -> str:
     return f"{zlib.crc32(name.encode(errors='replace')):x}"
 
 
@@ -38,9 +38,9 @@ class Runner:
 
         self._units, self._is_own, self._send = units, is_own, send
         self._oracle = seeding.Oracle(ask)
-        self._restart_chance = surroundings.tame_chance()
+        self._reset_random = surroundings.make_random_repeatable()
         self._main = pytest.main
-        for name in [it for it in os.environ if it.startswith("PYTEST_")]:
+        for name in [variable for variable in os.environ if variable.startswith("PYTEST_")]:
             del os.environ[name]
         os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
         # Many test files end by starting their own runner.
@@ -54,35 +54,35 @@ class Runner:
         importer, path, folder = caller.importer, sys.path[:], os.getcwd()
         seeder = seeding.Seeder(self._oracle, caller, mode, fault)
         importer.on_import = lambda _: None
-        self._restart_chance()
+        self._reset_random()
         surroundings.silence()
         caller.load()
         if mode != "plain":
             importer.on_import = seeder.wrap_classes
-            vars(copy).update(seeder.copiers())
+            vars(copy).update(seeder.make_copy_functions())
             for module in caller.modules:
                 seeder.wrap_classes(module)
-        stand_ins = _stand_in(caller)
+        alias_modules = _install_alias_modules(caller)
         file = os.path.join(importer.root, self._units[unit])
         sys.path.insert(0, os.path.dirname(file))
         if not self._is_own:  # The student may have a `helpers.py` too.
             for name in os.listdir(sys.path[0]):
                 if name.removesuffix(".py") in importer.modules:
                     del sys.modules[name.removesuffix(".py")]
-        recorder = _Recorder(file, set(skip), importer, self._send, self._restart_chance)
-        status = self._main([*self._options(file, importer.root, fault), file], [recorder])
+        recorder = _Recorder(file, set(skip), importer, self._send, self._reset_random)
+        status = self._main([*self._build_options(file, importer.root, fault), file], [recorder])
         if status in (pytest.ExitCode.USAGE_ERROR, pytest.ExitCode.INTERNAL_ERROR):
             recorder.fail_to_run()
         for name, module in list(sys.modules.items()):
-            if name in stand_ins or str(getattr(module, "__dict__", {}).get("__file__")).startswith(
-                importer.root
-            ):
+            if name in alias_modules or str(
+                getattr(module, "__dict__", {}).get("__file__")
+            ).startswith(importer.root):
                 del sys.modules[name]
         sys.path[:] = path
         os.chdir(folder)
         self._send({"done": sorted(seeder.faults_reached)})
 
-    def _options(self, file: str, root: str, fault: int) -> list[str]:
+    def _build_options(self, file: str, root: str, fault: int) -> list[str]:
         """pytest's own importer explains a failed `assert`, and ours survives a bad statement."""
         top = root if self._is_own else os.path.dirname(file)
         options = [*_OPTIONS, "-c", os.devnull, f"--rootdir={top}", f"--confcutdir={top}"]
@@ -92,7 +92,7 @@ class Runner:
         return options if fault < 0 else [*options, "-x"]
 
 
-def _stand_in(caller: calling.Caller) -> list[str]:
+def _install_alias_modules(caller: calling.Caller) -> list[str]:
     """Gives the student's classes to `import boardwork`, and to an import by the prescribed name
     of a class or file where there is no such file. Returns the names of those modules."""
     classes = dict(caller.classes)
@@ -104,7 +104,7 @@ def _stand_in(caller: calling.Caller) -> list[str]:
         cls = classes.get(name)
         calling.add_methods(cls, {m: own for m, own in methods.items() if not hasattr(cls, m)})
     modules = {"boardwork", caller.aliases.module, *meant}
-    names = [it for it in modules if it not in sys.modules]
+    names = [name for name in modules if name not in sys.modules]
     for name in names:
         sys.modules[name] = module = ModuleType(name)
         vars(module).update(classes)
@@ -120,28 +120,30 @@ class _Recorder:
         skip: set[str],
         importer: loading.Importer,
         send: Send,
-        restart_chance: Callable[[], None],
+        reset_random: Callable[[], None],
     ) -> None:
         self._file, self._skip, self._importer = file, skip, importer
-        self._send, self._restart_chance = send, restart_chance
+        self._send, self._reset_random = send, reset_random
         self._known_errors, importer.errors = importer.errors, []
         self._is_a_script = False
         self._end: dict[str, object] = {}
 
-    def _name(self, node: str) -> str:
+    def _name_test(self, node: str) -> str:
         return "".join([os.path.basename(self._file), *node.partition("::")[1:]])
 
     def _begin(self, name: str) -> None:
-        self._send({"begin": name, "key": _key(name)})
+        self._send({"begin": name, "key": _make_key(name)})
 
     def fail_to_run(self) -> None:
         """As when a `conftest.py` has a syntax error."""
-        self._begin(self._name(""))
+        self._begin(self._name_test(""))
         self._send({"end": "failed", "error": {"type": "an error in setting pytest up"}})
 
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
         self._is_a_script = not items and self._importer.has_an_assert(self._file)
-        items[:] = [it for it in items if _key(self._name(it.nodeid)) not in self._skip]
+        items[:] = [
+            item for item in items if _make_key(self._name_test(item.nodeid)) not in self._skip
+        ]
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if not report.passed:
@@ -151,17 +153,17 @@ class _Recorder:
         """The file's own statements count as one test, if they are all it has or go wrong."""
         if self._is_a_script:
             self._importer.run_as_main(self._file)
-        errors = [it for it in self._importer.errors if it not in self._known_errors]
+        errors = [error for error in self._importer.errors if error not in self._known_errors]
         if errors:
             self._end = {"end": "failed", "error": errors[0]}
         if self._end or self._is_a_script:
-            self._begin(self._name(""))
+            self._begin(self._name_test(""))
             self._send({"end": "passed"} | self._end)
 
     def pytest_runtest_logstart(self, nodeid: str) -> None:
-        self._restart_chance()
+        self._reset_random()
         self._end = {"end": "passed"}
-        self._begin(self._name(nodeid))
+        self._begin(self._name_test(nodeid))
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if report.failed or (report.skipped and self._end["end"] == "passed"):

@@ -26,7 +26,7 @@ _GETTERS = {
     "getColor": protocol.GET_COLOR,
 }
 _COPY, _DEEPCOPY = copy.copy, copy.deepcopy
-_LOST = -1
+_UNKNOWN_GAME = -1
 """The number of a game that is not known, because a test has set the board up by hand."""
 
 
@@ -45,7 +45,7 @@ class Answers(NamedTuple):
         return self.by_mode.get("right", 0)
 
 
-_NO_ANSWERS = Answers({}, {}, False, _LOST)
+_NO_ANSWERS = Answers({}, {}, False, _UNKNOWN_GAME)
 
 
 class Oracle:
@@ -69,7 +69,7 @@ class Oracle:
         return self._cache[numbers]
 
 
-class _Notes:
+class _ObjectNotes:
     """What is known of each object, kept apart from it and for no longer than it lives."""
 
     def __init__(self) -> None:
@@ -104,7 +104,7 @@ class Seeder:
     def __init__(self, oracle: Oracle, caller: calling.Caller, mode: str, fault: int) -> None:
         self.faults_reached: set[int] = set()
         self._oracle, self._caller, self._mode, self._fault = oracle, caller, mode, str(fault)
-        self._notes = _Notes()
+        self._notes = _ObjectNotes()
         self._thread = _Thread()
         self._kinds: dict[type, int] = {}
 
@@ -116,14 +116,18 @@ class Seeder:
         }
         for name, cls in found.items():
             if isinstance(cls, type) and cls.__module__ == module.__name__:
-                hooks = self._board_hooks() if name == "FBoard" else self._piece_hooks(name, cls)
+                hooks = (
+                    self._make_board_hooks()
+                    if name == "FBoard"
+                    else self._make_piece_hooks(name, cls)
+                )
                 for method, hook in hooks.items():
                     own = aliases.get_method(name, method)
                     if method == "__init__":
                         own = aliases.constructors.get(name, own)
                     self._wrap(cls, own, hook)
 
-    def copiers(self) -> dict[str, object]:
+    def make_copy_functions(self) -> dict[str, object]:
         """Stand-ins for the functions of `copy`, with which a copy goes on with the same game."""
 
         def shallow(thing: object) -> object:
@@ -135,8 +139,8 @@ class Seeder:
                 return _DEEPCOPY(thing, memo)
             copies: dict[int, object] = {}
             made = _DEEPCOPY(thing, copies)
-            for original, each in copies.items():
-                self._notes.copy(original, each)
+            for original, duplicate in copies.items():
+                self._notes.copy(original, duplicate)
             return made
 
         return {"copy": shallow, "deepcopy": deep}
@@ -169,22 +173,22 @@ class Seeder:
         self.faults_reached.update(map(int, answers.by_fault))
         return answers
 
-    def _board_hooks(self) -> dict[str, Hook]:
+    def _make_board_hooks(self) -> dict[str, Hook]:
         return {
             "__init__": self._make_board,
             "move_x": functools.partial(self._move, protocol.MOVE_X),
             "move_o": functools.partial(self._move, protocol.MOVE_O),
-            "get_game_state": self._state,
+            "get_game_state": self._answer_state,
         }
 
     def _make_board(self, board: object, arguments: Sequence[object], call: Call) -> object:
-        self._notes.put(board, _LOST if arguments else 0)
+        self._notes.put(board, _UNKNOWN_GAME if arguments else 0)
         return call()
 
     def _move(self, operation: int, board: object, arguments: Sequence[int], call: Call) -> object:
         if self._mode == "wrong":
             return not call()
-        answers = self._look_up(operation, self._notes.get(board, _LOST), *arguments)
+        answers = self._look_up(operation, self._notes.get(board, _UNKNOWN_GAME), *arguments)
         seeded, is_legal = answers.by_fault.get(self._fault), answers.right == protocol.TRUE
         if seeded and is_legal:
             return _VALUES[seeded]
@@ -196,26 +200,27 @@ class Seeder:
         else:
             answer = call()
         if bool(answer) != is_legal:
-            self._notes.put(board, _LOST)
+            self._notes.put(board, _UNKNOWN_GAME)
             return answer
-        self._notes.put(board, answers.next_game if answers.right else _LOST)
+        self._notes.put(board, answers.next_game if answers.right else _UNKNOWN_GAME)
         return _VALUES[seeded] if seeded else answer
 
-    def _state(self, board: object, _: Sequence[object], call: Call) -> object:
+    def _answer_state(self, board: object, _: Sequence[object], call: Call) -> object:
         if self._mode == "wrong":
             return "X_WON" if call() == "UNFINISHED" else "UNFINISHED"
-        game = self._notes.get(board, _LOST)
+        game = self._notes.get(board, _UNKNOWN_GAME)
         right = self._oracle.look_up(protocol.GET_STATE, game, protocol.UNFINISHED).right
         answer = _VALUES[right] if self._mode == "right" and right else call()
         word = calling.STATES.get(answer, 0) if isinstance(answer, str) else 0
-        answers = self._look_up(protocol.GET_STATE, game if word == right else _LOST, word)
+        answers = self._look_up(protocol.GET_STATE, game if word == right else _UNKNOWN_GAME, word)
         return _VALUES[answers.by_fault[self._fault]] if self._fault in answers.by_fault else answer
 
-    def _piece_hooks(self, name: str, cls: type) -> dict[str, Hook]:
+    def _make_piece_hooks(self, name: str, cls: type) -> dict[str, Hook]:
         self._kinds[cls] = protocol.PIECES.index(name)
         operations = _GETTERS | {"canMove": protocol.CAN_MOVE, "canKill": protocol.CAN_KILL}
         hooks: dict[str, Hook] = {
-            method: functools.partial(self._answer, it) for method, it in operations.items()
+            method: functools.partial(self._answer, operation)
+            for method, operation in operations.items()
         }
         return hooks | {"__init__": functools.partial(self._make_piece, name)}
 
@@ -227,8 +232,8 @@ class Seeder:
             call()
             return
         given = [arguments[order.index(number)] for number in range(3)]
-        numbers = self._numbers(given)
-        if self._mode != "right" or not all(type(it) is int for it in numbers):
+        numbers = self._encode_place(given)
+        if self._mode != "right" or not all(type(number) is int for number in numbers):
             call()
         elif not self._look_up(protocol.GET_ROW, protocol.PIECES.index(name), *numbers).right:
             call()
@@ -238,9 +243,9 @@ class Seeder:
                 call()
             except Exception:  # Its answers will be those for the square that it was given.
                 type(piece).__init__(piece, *([3, 3, given[2]][number] for number in order))
-        self._notes.put(piece, (given, self._getters(piece)))
+        self._notes.put(piece, (given, self._read_getters(piece)))
 
-    def _getters(self, piece: object) -> list[object]:
+    def _read_getters(self, piece: object) -> list[object]:
         name, values = protocol.PIECES[self._kinds.get(type(piece), 0)], []
         for getter in _GETTERS:
             try:
@@ -249,36 +254,36 @@ class Seeder:
                 values.append(None)
         return values
 
-    def _place(self, piece: object) -> list[object]:
+    def _locate_piece(self, piece: object) -> list[object]:
         """Its row, column and colour as it was given them, unless a test has changed them since."""
         given, at_first = self._notes.get(piece, (None, None))
         if given and self._mode == "right":
             return list(given)
-        now = self._getters(piece)
+        now = self._read_getters(piece)
         return list(given) if now == at_first else now
 
-    def _numbers(self, place: list[object]) -> list[object]:
+    def _encode_place(self, place: list[object]) -> list[object]:
         *square, color = place
-        names = [getattr(it, "_name_", it) for it in (color, *self._caller.colors)]
+        names = [getattr(value, "_name_", value) for value in (color, *self._caller.colors)]
         return [*square, names[1:].index(names[0]) if names[0] in names[1:] else None]
 
     def _answer(
         self, operation: int, piece: object, arguments: Sequence[Any], call: Call
     ) -> object:
-        place = self._place(piece)
+        place = self._locate_piece(piece)
         if operation == protocol.CAN_KILL and len(arguments) == 1:
-            arguments = self._numbers(self._place(arguments[0]))
+            arguments = self._encode_place(self._locate_piece(arguments[0]))
         kind = self._kinds.get(type(piece))
-        answers = self._look_up(operation, kind, *self._numbers(place), *arguments)
+        answers = self._look_up(operation, kind, *self._encode_place(place), *arguments)
         if self._fault in answers.by_fault:
-            return self._value(answers.by_fault[self._fault], place[-1])
+            return self._decode_answer(answers.by_fault[self._fault], place[-1])
         if self._mode not in answers.by_mode:
             return call()
         if self._mode == "right" and answers.may_raise:
             call()
-        return self._value(answers.by_mode[self._mode], place[-1])
+        return self._decode_answer(answers.by_mode[self._mode], place[-1])
 
-    def _value(self, word: int, own_color: object) -> object:
+    def _decode_answer(self, word: int, own_color: object) -> object:
         if word in _VALUES:
             return _VALUES[word]
         color: Any = self._caller.colors[word - protocol.BLACK]

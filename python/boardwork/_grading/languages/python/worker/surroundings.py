@@ -15,22 +15,22 @@ def silence() -> None:
     warnings.simplefilter("ignore")
 
 
-def tame_chance() -> Callable[[], None]:
+def make_random_repeatable() -> Callable[[], None]:
     """Makes `random` give the same numbers after each call of the function that this returns."""
     import random
 
     seed, seeds = random.Random.seed, random.Random(0)
 
-    def steady(self: random.Random, a: Any = None, version: int = 2) -> None:
+    def seed_repeatably(self: random.Random, a: Any = None, version: int = 2) -> None:
         seed(self, seeds.getrandbits(64) if a is None else a, version)
 
-    def restart() -> None:
+    def reset() -> None:
         seeds.seed(0)
         random.seed()
 
-    random.Random.seed = steady  # type: ignore[method-assign]
+    random.Random.seed = seed_repeatably  # type: ignore[method-assign]
     random.seed = vars(random)["_inst"].seed
-    return restart
+    return reset
 
 
 def set_limits(memory: int, file_size: int) -> None:
@@ -51,7 +51,9 @@ def set_import_path(path: list[str], later_path: list[str], ours: Iterable[str])
     """Puts `path` before the standard library, and `later_path` after it. Then forgets each module
     that we imported and that the student has one of, such as `queue`."""
     here, sys.path[:1] = sys.path[0], path
-    installed = (n for n, it in enumerate(sys.path) if it.endswith("-packages") and n >= len(path))
+    installed = (
+        n for n, folder in enumerate(sys.path) if folder.endswith("-packages") and n >= len(path)
+    )
     end = next(installed, len(sys.path))
     sys.path[end:end] = later_path
     for name in ours:

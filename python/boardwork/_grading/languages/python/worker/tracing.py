@@ -54,7 +54,7 @@ class Tracer:
         if site.kind in ("test", "loop"):
             value = bool(value)
         if site.kind != "index" or (type(value) is int and value < 0):
-            self.events.append((site, value, values.brief(value)))
+            self.events.append((site, value, values.show_briefly(value)))
         return value
 
 

@@ -22,13 +22,13 @@ def show(value: object) -> str:
     return f"an object of type {type(value).__name__}"
 
 
-def own_members(thing: object) -> dict[str, object]:
+def read_members(thing: object) -> dict[str, object]:
     """What an object holds in its `__dict__` and its slots."""
     try:
         members = dict(object.__getattribute__(thing, "__dict__"))
     except AttributeError:
         members = {}
-    for name, slot in _slots(type(thing)):
+    for name, slot in _list_slots(type(thing)):
         try:  # noqa: SIM105 (this runs after every call that is watched)
             members[name] = slot.__get__(thing)
         except AttributeError:
@@ -36,14 +36,16 @@ def own_members(thing: object) -> dict[str, object]:
     return members
 
 
-def _slots(cls: type) -> list[tuple[str, MemberDescriptorType]]:
+def _list_slots(cls: type) -> list[tuple[str, MemberDescriptorType]]:
     if not hasattr(cls, "__slots__"):
         return []
-    named = (it for base in cls.__mro__ if "__slots__" in vars(base) for it in vars(base).items())
-    return [(name, it) for name, it in named if isinstance(it, MemberDescriptorType)]
+    named = (
+        item for base in cls.__mro__ if "__slots__" in vars(base) for item in vars(base).items()
+    )
+    return [(name, member) for name, member in named if isinstance(member, MemberDescriptorType)]
 
 
-def parts(value: object) -> list[object]:
+def list_parts(value: object) -> list[object]:
     """What a value holds. A function holds its defaults, its attributes and its closure."""
     if isinstance(value, (type, ModuleType)):
         return []
@@ -60,7 +62,7 @@ def parts(value: object) -> list[object]:
     for container in CONTAINERS:
         if isinstance(value, container):
             return list(container.__iter__(value))  # type: ignore[arg-type]
-    return list(own_members(value).values())
+    return list(read_members(value).values())
 
 
 def digest(value: object, depth: int = 5) -> int:
@@ -68,14 +70,18 @@ def digest(value: object, depth: int = 5) -> int:
     try:
         return zlib.crc32(marshal.dumps(value, 2))  # type: ignore[arg-type]
     except ValueError:  # It is not all plain data.
-        inner = [digest(part, depth - 1) for part in parts(value)[:200]] if depth else []
+        inner = [digest(part, depth - 1) for part in list_parts(value)[:200]] if depth else []
         return digest((type(value).__name__, inner))
 
 
-def brief(value: object) -> str:
+def show_briefly(value: object) -> str:
     """A plain value or a few of them as Python, and nothing for anything else."""
     if type(value) in PLAIN or isinstance(value, enum.Enum):
         return show(value)[:40]
-    if type(value) is tuple and 0 < len(value) <= 4 and all(shown := list(map(brief, value))):
+    if (
+        type(value) is tuple
+        and 0 < len(value) <= 4
+        and all(shown := list(map(show_briefly, value)))
+    ):
         return f"({', '.join(shown)})"
     return ""
