@@ -1,4 +1,5 @@
-"""Checks the imports that import-linter cannot see: those of Rust, and those of the worker."""
+"""Checks the imports that import-linter cannot see: the layers of the Rust modules, and that the
+Python worker imports only the standard library and pytest."""
 
 import ast
 import re

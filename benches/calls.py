@@ -1,4 +1,4 @@
-"""Calls from Python, against the plain-Python classes."""
+"""Times calls of boardwork's classes from Python, against the plain-Python classes."""
 
 import sys
 import timeit
@@ -15,7 +15,8 @@ OBJECTS = 2000
 BOARD = "FBoard()"
 QUEEN = "Queen(3, 3, Color.WHITE)"
 
-# The name, the object, the call on it, and the least ratio that we aim for.
+# Each case has a name, the code that makes an object, the call to time, and the least speed-up that
+# we aim for.
 CASES = [
     ("move_x, legal", BOARD, "it.move_x(1, 4)", 4),
     ("move_o, legal", BOARD, "it.move_o(7, 0, 6, 1)", 5),
@@ -29,13 +30,15 @@ CASES = [
 
 
 def timer(module: ModuleType, make: str, call: str) -> timeit.Timer:
-    """Makes the call once on each of many new objects, so that a move is always legal."""
+    """A timer that makes the call once on each of many new objects, so that a move is always
+    legal."""
     setup = f"victim = Queen(6, 6, Color.BLACK); objects = [{make} for _ in range({OBJECTS})]"
     return timeit.Timer(f"for it in objects: {call}", setup, globals=vars(module))
 
 
 def nanoseconds(make: str, call: str) -> list[float]:
-    """The best time of ours and of plain Python, taken in turns, less the loop's own."""
+    """The best time for one call of boardwork's class and of the plain-Python class. They are
+    measured alternately, and the loop's overhead is subtracted."""
     timers = [timer(boardwork, make, call), timer(plain, make, call), timer(plain, "None", "pass")]
     rounds = [[each.timeit(1) for each in timers] for _ in range(ROUNDS)]
     *times, loop = map(min, zip(*rounds, strict=True))

@@ -1,4 +1,5 @@
-"""Grades editions of one's own: seeded random games, with a correct file and with each slip."""
+"""Measures grading under instructors' editions: seeded random games, each with a correct solution
+and with each injected bug."""
 
 import random
 import tempfile
@@ -14,8 +15,9 @@ Case = tuple[int, str | None]
 
 
 def grade(case: Case) -> tuple[set[str], set[str], set[str]]:
-    """The rules that should fail, those that did, and the others that did not pass. If the game
-    leaves out a slip's own rule, its wrong answers come under return-values."""
+    """Grades one case. Returns the rules that should fail, the rules that did fail, and the other
+    rules that did not pass. If the game leaves out the rule that a bug breaks, the bug is charged
+    to return-values."""
     seed, slip = case
     game, style = games.game(seed), list(slips.STYLES)[seed % 3]
     files = {"it/FBoard.py": slips.solution(style, game, [slip]), "game.toml": games.toml(game)}
@@ -29,7 +31,8 @@ def grade(case: Case) -> tuple[set[str], set[str], set[str]]:
 
 
 def differs(case: Case) -> bool:
-    """Whether random play tells a slip from the plain model. Some games never let one show."""
+    """Whether random play shows a difference between a solution with a bug and the plain-Python
+    model. In some games a bug can never show."""
     seed, slip = case
     game, names, rng = games.game(seed), {}, random.Random(seed)
     exec(slips.solution(list(slips.STYLES)[seed % 3], game, [slip]), names)

@@ -1,4 +1,4 @@
-"""The grader, run as a user runs it: one command, from its start to its end."""
+"""Times the grader as a user runs it: one whole command, including start-up."""
 
 import contextlib
 import csv
@@ -46,7 +46,8 @@ class Run:
 
 
 def timed(command: list[Any], *, watch: bool = False) -> Run:
-    """With `watch`, it also samples the memory of each process five times a second."""
+    """Runs and times a command. With `watch`, it also samples the memory of each process five times
+    a second."""
     with tempfile.TemporaryFile() as output:
         start, parent, largest = time.perf_counter(), 0, 0
         process = psutil.Popen(command, stdout=output)
@@ -84,7 +85,8 @@ def folder_of(files: dict[str, str]) -> Iterator[Path]:
 
 
 def bare_replay(folder: Path) -> tuple[int, float]:
-    """How many calls a run makes, and how long they take as the straight lines of a script."""
+    """How many calls a grade makes, and how long the same calls take in a plain Python script
+    without the grader."""
     batches: list[bytes] = []
     run = Subject.run
 
@@ -176,7 +178,8 @@ def own_editions() -> None:
     heading("Grading a correct file under an edition of one's own")
     with folder_of({"FBoard.py": slips.solution("checks", "row7")}) as folder:
         baseline = median_grade(folder).seconds
-    freest = games.game(7)  # Its o pieces take all four steps, which makes the most positions.
+    # In this game the o pieces may move in all four directions, which gives the most positions.
+    freest = games.game(7)
     for name, game in [("the largest sort of game", freest), ("another", games.game(0))]:
         files = {"it/FBoard.py": slips.solution("checks", game), "game.toml": games.toml(game)}
         with folder_of(files) as folder:
@@ -197,7 +200,8 @@ def exhaustive() -> None:
 
 
 def beside_the_release(*arguments: object, rounds: int) -> tuple[Run, Run]:
-    """The median runs of this version and of the first. They take turns, since speeds drift."""
+    """The median runs of this version and of the first release. They run alternately, since the
+    machine's speed drifts."""
     new, old = [], []
     for _ in range(rounds):
         new.append(grade(*arguments, watch=True))
@@ -212,7 +216,8 @@ def against_the_release(run: Run, old: Run) -> None:
 
 
 def mixed_class(size: int) -> dict[str, str]:
-    """The same 30 submissions over and over: correct, faulty, noisy and broken."""
+    """A class of this size that repeats 30 submissions: correct, faulty, printing a lot, and
+    broken."""
     noisy = edit(boards.CLASSIC, boards.in_move_x("print(row, col)"))
     others = [*boards.CORRECT.values(), noisy, f"{boards.CLASSIC}\ninput()", "class FBoard(:"]
     sources = [*others, *map(boards.faulty, list(boards.FAULTS)[::2])][:30]
@@ -223,7 +228,8 @@ def mixed_class(size: int) -> dict[str, str]:
 def whole_class() -> None:
     heading("Grading a class")
     with folder_of(mixed_class(30)) as small, folder_of(mixed_class(300)) as large:
-        table = ["--format", "csv", "--class"]  # It needs no lines.
+        # CSV shows no hints, so the search for hints is skipped.
+        table = ["--format", "csv", "--class"]
         one, two = (grade(*table, small, "--jobs", jobs, watch=True) for jobs in "12")
         many, old = beside_the_release(*table, large, "--jobs", "2", rounds=1)
     assert one.scores * 10 == many.scores

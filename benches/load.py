@@ -26,7 +26,7 @@ BOARDS = {
 
 @contextlib.contextmanager
 def one_busy_core() -> Iterator[None]:
-    """This process, and all that it starts, shares one core with three endless loops."""
+    """Pins this process and its children to one CPU, which they share with three busy loops."""
     cores = os.sched_getaffinity(0)
     os.sched_setaffinity(0, {min(cores)})
     loops = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(3)]

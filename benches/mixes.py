@@ -1,4 +1,5 @@
-"""Measures how exactly slips are charged: each on its own, and in seeded mixes of two to four."""
+"""Measures whether injected bugs are charged to the right rules: each bug alone, and in seeded
+mixes of two to four."""
 
 import tempfile
 from concurrent.futures import Executor

@@ -45,7 +45,7 @@ TWINS = [("row", "col"), ("r1", "r2"), ("c1", "c2"), ("r", "c"), ("x", "y"), ("d
 
 
 def replacements(node: ast.AST) -> Iterator[ast.AST]:
-    """Each node that differs from `node` by one slip."""
+    """Yields each mutation of a syntax node: a copy with one small change."""
     match node:
         case ast.Constant(bool(value)):
             yield from map(ast.Constant, (not value, None))
@@ -117,7 +117,7 @@ class Examined(NamedTuple):
 
     @property
     def lines(self) -> list[int]:
-        """Those that the report names, in its order and each once."""
+        """The line numbers that the report's hints name, in order and without duplicates."""
         return list(dict.fromkeys(it.line for fault in self.report.faults for it in fault.lines))
 
 

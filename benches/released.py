@@ -12,7 +12,7 @@ COMMIT = "4f7d597"
 
 
 def python() -> Path:
-    """An interpreter that has that release installed."""
+    """A Python interpreter that has the first release installed."""
     folder = ROOT / "target" / COMMIT
     interpreter = folder / "venv/bin/python"
     if not interpreter.with_name("boardwork").exists():

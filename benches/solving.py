@@ -1,4 +1,4 @@
-"""The solver, against a plain-Python retrograde solver."""
+"""Times the FBoard solver against a retrograde solver in plain Python."""
 
 import subprocess
 import sys
@@ -40,7 +40,8 @@ def solve_in_python() -> tuple[Counter[str], int]:
 
     x_steps, o_steps = reach([*plain.DIAGONALS]), reach([*game.O_STEPS])
     o_origins = reach([(-dr, -dc) for dr, dc in game.O_STEPS])
-    # A state is (o as bits, x, side to move), with 0 for x. `options` counts its undecided moves.
+    # A state is (the o squares as bits, x's square, the side to move), where side 0 is x. `options`
+    # counts each state's undecided moves.
     result: dict[tuple[int, int, int], tuple[int, int]] = {}
     options: dict[tuple[int, int, int], int] = {}
     members, passes = {}, set()

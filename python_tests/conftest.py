@@ -28,7 +28,7 @@ def grade_source(tmp_path):
 
 
 def pytest_runtest_setup(item):
-    """CI sets BOARDWORK_CI, and then nothing is skipped."""
+    """Skips a test whose requirements are missing, except in CI, which sets BOARDWORK_CI."""
     if os.environ.get("BOARDWORK_CI"):
         return
     if item.get_closest_marker("java") and not shutil.which("javac"):

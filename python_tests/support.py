@@ -21,11 +21,12 @@ FITS = "boardwork-1.0-cp310-abi3-manylinux_2_17_x86_64.manylinux2014_x86_64.whl"
 """The name of a wheel that suits Gradescope."""
 TIMEOUT = 900  # seconds
 AMPLE = {"time_limit": TIMEOUT, "call_limit": 30}
-"""Limits that only code which never ends can reach."""
+"""Limits so generous that only code which hangs can reach them."""
 
 
 def random_call(rng, board):
-    """Mostly a step of a real piece, so that games get somewhere, and sometimes anything."""
+    """A random call on a board. It is usually a step by a real piece, so that games progress, and
+    sometimes has arbitrary arguments."""
     if rng.random() < 0.2:
         method, count = rng.choice([("move_x", 2), ("move_o", 4)])
         return method, [rng.randint(-9, 9) for _ in range(count)]
@@ -53,13 +54,15 @@ def command(*arguments, **options):
 
 
 def interruptible():
-    """For `preexec_fn`: a test run in a shell's background would pass on an ignored Ctrl-C."""
+    """Restores the default Ctrl-C handling in a child, as a `preexec_fn`. Tests run as a shell's
+    background job ignore SIGINT, and children would inherit that."""
     for number in (signal.SIGINT, signal.SIGHUP):
         signal.signal(number, signal.SIG_DFL)
 
 
 def wait_for(condition, process):
-    """The first true value of `condition`. The time-out only keeps a broken test from hanging."""
+    """Polls `condition`, and returns its first true value. The timeout only keeps a broken test
+    from hanging."""
     deadline = time.monotonic() + TIMEOUT
     while not (value := condition()):
         if process.poll() is not None or time.monotonic() > deadline:
@@ -89,7 +92,8 @@ def fails(script, file):
 
 
 def bad_scripts(report, file):
-    """Those of a report's scripts that pass on the FBoard in `file`, or fail on the plain model."""
+    """The faults' scripts that are wrong: they pass on the faulty FBoard in `file`, or fail on the
+    correct plain-Python model."""
 
     def passes_on_the_model(script):
         try:
@@ -112,12 +116,13 @@ def grade(folder, files, *, hints=False, **choices):
 
 
 def grade_without_hints(path, **choices):
-    """For measuring scores, which hints do not change. An edition file can turn them off too."""
+    """Grades without the search for hints, which does not change scores. An edition file can turn
+    hints off too."""
     return grade_one(path, Settings(**resolve_choices(choices), line_hints=False))
 
 
 def wheel(folder, name, glibc=17):
-    """Writes a file that looks like a wheel of ours for this version of glibc."""
+    """Writes a fake boardwork wheel that needs this version of glibc."""
     with zipfile.ZipFile(folder / name, "w") as archive:
         archive.writestr("boardwork/_core.abi3.so", f"GLIBC_2.2.5\0GLIBC_2.{glibc}\0")
     return folder / name
@@ -128,7 +133,7 @@ def statuses(report):
 
 
 def broken(report):
-    """The rule of each fault."""
+    """The rule that each of a report's faults is charged to."""
     return [fault.rule for fault in report.faults]
 
 

@@ -40,7 +40,7 @@ __all__ = [
     "load_rules",
 ]
 
-TYPE_CHECKING = False  # Importing `typing` would take longer than all the rest.
+TYPE_CHECKING = False  # Importing `typing` would take longer than importing all of boardwork.
 if TYPE_CHECKING:
     from boardwork._grading.edition_file.reading import load_rules
     from boardwork._grading.grade import grade
@@ -62,7 +62,7 @@ else:
 
 
 def _restore_rules(name: str, folder: str, text: str) -> "Rules":
-    """Stored pickles name this function."""
+    """Unpickles a `Rules`. Stored pickles refer to this function by name, so do not rename it."""
     from boardwork._grading.edition_file.reading import parse
 
     return parse(name, folder, text)

@@ -1,4 +1,4 @@
-"""The ways in which a grade ends early."""
+"""The exceptions that end a grade early."""
 
 import errno
 
@@ -21,11 +21,11 @@ class NotGraded(UsageError):
 
 
 class Unusable(Exception):
-    """What was handed in cannot be run, for the reason in the message. It earns no points."""
+    """The submission cannot be run, for the reason in the message, and so earns no points."""
 
 
 class TooMuch(Unusable):
-    """There is too much for one submission."""
+    """A submission exceeds a limit on its size or its number of files."""
 
 
 class Unreadable(Unusable):
@@ -34,7 +34,7 @@ class Unreadable(Unusable):
     def __init__(self, cause: str, remedy: str) -> None:
         super().__init__(cause)
         self.remedy = remedy
-        """What to do, such as "unpack it"."""
+        """Advice on how to make the submission readable, such as "unpack it"."""
 
 
 class Untried(Exception):
@@ -46,5 +46,6 @@ class Cancelled(Exception):
 
 
 def is_the_machines_fault(error: BaseException) -> bool:
-    """Whether an error means a full disk or the like, whichever file it was about."""
+    """Whether an error is a failure of the grading machine, such as a full disk or no memory, even
+    if the error names a student's file."""
     return isinstance(error, OSError) and errno.errorcode.get(error.errno or 0) in _SHORTAGES

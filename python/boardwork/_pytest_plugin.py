@@ -1,4 +1,5 @@
-"""Adds `--grade` to pytest. Every pytest run imports this, so all else waits for that option."""
+"""Adds `--grade` to pytest. Every pytest run imports this module, so the grader is imported only if
+that option is given."""
 
 import pytest
 
@@ -20,7 +21,8 @@ def pytest_load_initial_conftests(early_config: pytest.Config, parser: pytest.Pa
         from boardwork._grading.integrations.pytest_session import Session
 
         early_config.known_args_namespace.noconftest = True
-        # Only now, so that they never clash with a project's own options.
+        # Add the grading flags only under `--grade`, so that they never clash with a project's own
+        # options.
         for flag, details in options.FLAGS.items():
             parser.getgroup("boardwork").addoption(flag, **details)
         early_config.pluginmanager.register(Session(options.read_settings))

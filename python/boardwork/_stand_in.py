@@ -1,4 +1,5 @@
-"""Keeps a student's tests from passing against our `FBoard.py` instead of their own."""
+"""Keeps a student's tests from passing unnoticed against the reference `FBoard.py` that boardwork
+installs, instead of the student's own file."""
 
 import atexit
 import os
@@ -15,19 +16,21 @@ _NOTICE = (
 
 
 def check(ours: str) -> None:
-    """Refuses if the student seems to have a file of their own. Otherwise tests get a notice."""
+    """Runs when the reference `FBoard.py` is imported. Raises ImportError if the student seems to
+    have an FBoard.py of their own. Otherwise, if a test imported it, prints a notice at exit."""
     importer, is_test = _find_importer()
     folders = [os.curdir, *(_list_likely_folders(importer) if is_test else ())]
     for theirs in (file for folder in folders for file in _find_entries(folder, "fboard.py")):
         if os.path.isfile(theirs) and not os.path.samefile(theirs, ours):
             raise ImportError(_describe_conflict(ours, os.path.abspath(theirs)))
     if is_test:
-        # At the exit it comes last, just after the runner has said that all passed.
+        # Print at exit, so that the notice follows the test runner's summary.
         atexit.register(lambda: print(_NOTICE, file=sys.stderr))
 
 
 def _find_importer() -> tuple[str, bool]:
-    """The file that imports ours, and whether it does so for a test."""
+    """The file that is importing the reference `FBoard.py`, and whether the import is part of a
+    test run."""
     files, is_test = [], False
     frame = sys._getframe(3)  # Past this function, `check` and FBoard.py.
     while True:
@@ -41,7 +44,8 @@ def _find_importer() -> tuple[str, bool]:
 
 
 def _list_likely_folders(test: str) -> Iterator[str]:
-    """The top of the project, which may be above `tests`, and its folders for code."""
+    """The folders where a student's FBoard.py is likely to be, given a test file: the project's
+    root, which may be above `tests`, and its source folders such as `src`."""
     folder = os.path.dirname(test)
     tops = [os.curdir, folder]
     for _ in range(3):
@@ -58,7 +62,7 @@ def _list_likely_folders(test: str) -> Iterator[str]:
 def _list_folder(folder: str) -> list[str]:
     try:
         return os.listdir(folder)
-    except OSError:  # A folder that is gone or unreadable holds nobody's work.
+    except OSError:  # Treat a missing or unreadable folder as empty.
         return []
 
 

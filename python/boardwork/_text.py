@@ -25,15 +25,16 @@ def describe_goal(squares: Sequence[tuple[int, int]]) -> str:
 
 
 class FileNames:
-    """Gives out the names in one folder. Each is as near to the one asked for as every system
-    allows, and differs from the others in more than letter case."""
+    """Assigns safe, unique file names within one folder. Each name is as close to the requested one
+    as every operating system allows, and is unique even when letter case is ignored."""
 
     _LONGEST = 100
-    """In bytes."""
+    """The most bytes in a file name, without its suffix."""
 
     def __init__(self) -> None:
         self._taken: dict[str, int] = {}
-        """Each name, with the last number that a name like it was given."""
+        """The names in use, case-folded, each with the last number used to tell duplicates apart,
+        as in `name~2`."""
 
     def add(self, wanted: str) -> str:
         safe = re.sub(r'[\x00-\x1f\x7f\ud800-\udfff<>:"/\\|?*]', "_", wanted).rstrip(". ") or "_"

@@ -1,4 +1,4 @@
-"""The classes behave like the plain Python ones that they replace."""
+"""The classes written in Rust behave like ordinary Python classes."""
 
 import copy
 import inspect

@@ -33,6 +33,6 @@ def test_a_users_own_piece_is_drawn_and_its_name_stays_text():
 
 
 def test_the_pictures_in_the_docs_are_current():
-    """`make pictures` draws them again."""
+    """If this fails, run `make pictures` to regenerate the pictures."""
     assert (ROOT / "docs/board.svg").read_text("utf-8") == FBoard().to_svg()
     assert (ROOT / "docs/knight.svg").read_text("utf-8") == Knight(3, 3, Color.WHITE).to_svg()

@@ -1,4 +1,4 @@
-"""An instructor's own edition: the file, and all that follows it."""
+"""An instructor's edition file, and how it affects grading and the other commands."""
 
 import copy
 import json

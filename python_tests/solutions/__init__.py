@@ -8,7 +8,7 @@ HERE = Path(__file__).parent
 
 
 def edit(text, *changes):
-    """Replaces each old text with its new one. An edit that changes nothing is a mistake."""
+    """Applies (old, new) replacements to a text. A replacement that changes nothing is an error."""
     for old, new in changes:
         assert old in text, old
         text = text.replace(old, new)

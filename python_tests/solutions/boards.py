@@ -33,7 +33,7 @@ def in_move_o(line):
     return _O_START, f"{_O_START}        {line}\n"
 
 
-# Each fault: the one rule that it breaks, and the edits that make it.
+# For each fault: the one rule that it breaks, and the edits that introduce it.
 FAULTS = {
     "negative source wraps": (
         "off-board-source",

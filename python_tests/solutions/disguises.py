@@ -145,7 +145,8 @@ _CHANGES = (
 
 
 def disguise(solution, seed):
-    """One of the `CORRECT` solutions after some of the changes, and a name for its top folder."""
+    """One of the `CORRECT` solutions after some random harmless changes, and a name for its top
+    folder."""
     rng, (_, files) = Random(f"{solution} {seed}"), CORRECT[solution]
     for change in _CHANGES:
         if rng.random() < 0.7:

@@ -16,7 +16,7 @@ def model(game):
 
 
 def _x_can_win(game):
-    """Without help from the o pieces, so that there is no doubt."""
+    """Whether x can reach its goal without any o piece moving."""
     found = [game["x_start"]]
     for row, column in found:
         near = [(row + rows, column + columns) for rows, columns in plain.DIAGONALS]

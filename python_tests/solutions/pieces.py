@@ -118,7 +118,7 @@ JUNIT_TEST = "import org.junit.Test;\npublic class RookTest { @Test public void 
 
 
 def java(*changes, files=JAVA):
-    """The Java solution with these edits, in whichever files they fit."""
+    """The Java solution, with each edit applied to the files that contain its old text."""
     edited = edit("\0".join(files.values()), *changes)
     return dict(zip(files, edited.split("\0"), strict=True))
 

@@ -1,6 +1,8 @@
-"""Slips that can be combined, in three styles of solution and for both editions.
+"""Bugs, here called slips, that can be combined in an FBoard solution, in three styles and for both
+editions.
 
-Each breaks one rule. A style is a template in which `{{name|right|wrong}}` marks a slip's place.
+Each bug breaks one rule. A style is a template in which `{{name|right|wrong}}` marks where a bug
+goes.
 """
 
 import random
@@ -38,7 +40,8 @@ RULES = {
     "shared board": "independent-boards",
     "public member": "private-data",
 }
-# With the other slip, x never gets a move after a win, so no call could tell that it plays on.
+# Pairs of bugs in which the second hides the first: x never gets a move after a win, so no call can
+# show that it plays on.
 _UNOBSERVABLE = [{"x plays on", "x never wins"}, {"x plays on", "takes turns"}]
 
 _EDITIONS = {
@@ -59,7 +62,7 @@ _X_STEPS = (
     "[(1, 1), (1, -1){{x cannot go back|, (-1, 1), (-1, -1)|}}{{x moves straight||, (1, 0)}}]"
 )
 
-# A check for each rule, and a record of x beside a grid of strings.
+# A solution with one check for each rule, which stores x's square beside a grid of strings.
 _CHECKS = """
 class FBoard:
     {{shared board||_board = [[""] * 8 for _ in range(8)]}}
@@ -121,7 +124,8 @@ class FBoard:
         return True
 """
 
-# Row 7 first, one condition for each move, and a state that is worked out when asked.
+# A solution that stores row 7 first, has one condition for each move, and computes the game state
+# on demand.
 _CONDITIONS = """
 class FBoard:
     def __init__(self{{shared board||, rows=[list("........") for _ in range(8)]}}):
@@ -181,7 +185,7 @@ class FBoard:
         return {{None for a refusal|False|None}}
 """
 
-# Columns first, numbers for markers, slots, and helpers that both moves share.
+# A solution with a column-major grid of numbers, `__slots__`, and helpers that both moves share.
 _HELPERS = """
 class FBoard:
     __slots__ = ("__fox", "__result", "__mover"{{shared board|, "__grid"|}}{{public member||, "size"}})
@@ -251,7 +255,8 @@ EDITIONS = tuple(_EDITIONS)
 
 
 def _own(game):
-    """The same places for the slips, in a game of any shape."""
+    """A solution template for an instructor's game, with the same places for bugs as the other
+    templates."""
     (row, column), (first, *others), steps = game["x_start"], game["o_start"], game["o_steps"]
     squares = [(r, c) for r in range(8) for c in range(8) if (r + c + row + column) % 2 == 0]
     free = [it for it in squares if it not in [(row, column), *game["o_start"], *game["goal"]]]
@@ -268,7 +273,8 @@ def _own(game):
 
 
 def solution(style, edition, slips=()):
-    """`edition` is the name of a built-in one, or a game from `games`."""
+    """The source of an FBoard solution with these bugs. `edition` is the name of a built-in
+    edition, or a game from `games`."""
     text = STYLES[style].replace("X_STEPS", _X_STEPS)
     for name, value in (_EDITIONS[edition] if isinstance(edition, str) else _own(edition)).items():
         text = text.replace(name, value)
@@ -278,7 +284,8 @@ def solution(style, edition, slips=()):
 
 
 def mixes(seed, count):
-    """Each is a style, an edition, and two to four slips that break different rules."""
+    """Random test cases. Each is a style, an edition, and two to four bugs that break different
+    rules."""
     rng = random.Random(seed)
     by_rule = {rule: [it for it in RULES if RULES[it] == rule] for rule in RULES.values()}
     while count:

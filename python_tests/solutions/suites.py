@@ -85,7 +85,7 @@ unittest.main()
 """
 BOARD = {edition: _BOARD % game for edition, game in _GAMES.items()}
 
-# Each piece, the squares that it can move to and kill on, by the rows and columns to go.
+# For each piece, the squares that it can move to and kill on, as row and column offsets.
 _PIECES = {
     "Bishop": ("r == c", "r == c"),
     "Knight": ("r * c == 2", "r * c == 2"),
@@ -223,4 +223,4 @@ TYPICAL = {
         ("Pawn", (4, 3), (2, 3), (4, 4)),
     ]
 }
-"""A few squares for each piece in Python, as most students try."""
+"""A Python suite that tries only a few squares for each piece, as most students do."""

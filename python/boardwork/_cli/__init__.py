@@ -44,9 +44,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    # Being told to end cleans up just as Ctrl-C does.
+    # Make SIGTERM and SIGHUP raise KeyboardInterrupt, so that they clean up as Ctrl-C does.
     for name in {"SIGTERM", "SIGHUP"} & set(dir(signal)):
-        if signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:  # And not under nohup.
+        # Leave a signal alone if it is ignored, as under nohup.
+        if signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
             signal.signal(getattr(signal, name), signal.default_int_handler)
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
@@ -56,7 +57,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("\nboardwork: interrupted", file=sys.stderr)
         return INTERRUPTED
-    except BrokenPipeError:  # As after `| head`. Python would complain again when it exits.
+    except BrokenPipeError:
+        # The reader closed the pipe, as `| head` does. Send stdout to the null device, or Python's
+        # flush at exit would raise again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except (UsageError, OSError) as error:

@@ -9,11 +9,12 @@ from boardwork._cli.game import Turn, describe_result
 from boardwork._cli.terminal import Span
 
 _LONGEST_DRAW = 60
-"""In plies."""
+"""The most plies (moves by one side) to show of a drawn game."""
 
 
 def _play_best_line(turn: Turn) -> Iterator[str]:
-    """Perfect play to the end or, in a draw, until a position comes round again or it gets long."""
+    """Yields the moves of perfect play until the game ends. A drawn game stops when a position
+    repeats, or after `_LONGEST_DRAW` moves."""
     seen: set[Analysis] = set()
     while not turn.is_over and turn.analysis not in seen:
         if len(seen) == _LONGEST_DRAW and turn.analysis.winner is None:

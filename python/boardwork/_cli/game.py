@@ -7,7 +7,8 @@ from boardwork import Analysis, FBoard, RankedMove, analyze
 
 Move = tuple[int, ...]
 
-# How many plies ahead each level sees a forced ending. None is all the way.
+# For each level of the computer player, how many plies (moves by one side) ahead it sees a forced
+# win or loss. None means no limit.
 LEVELS = {"easy": 1, "medium": 8, "hard": 20, "perfect": None}
 
 
@@ -36,7 +37,7 @@ class Turn:
         return next((number, row.index("x")) for number, row in enumerate(rows) if "x" in row)
 
     def after(self, move: Move | None) -> "Turn":
-        """The turn after a legal move, or after None, which is a pass."""
+        """The next turn after a legal move. A move of None is a pass."""
         board = self.board.copy()
         if move:
             (board.move_x if self.side == "x" else board.move_o)(*move)
@@ -53,7 +54,7 @@ class Turn:
 
 
 def choose_move(turn: Turn, level: str, rng: random.Random) -> Move:
-    """The computer's move, in a position that has one."""
+    """Picks the computer's move at this level. The side to move must have a legal move."""
     horizon = LEVELS[level]
     is_lost = turn.analysis.winner == turn.opponent
 

@@ -89,7 +89,8 @@ def _grade(options: Namespace) -> int:
 
 
 def _validate_options(options: Namespace) -> None:
-    """Whatever would stop the results from being written is to show before the wait for them."""
+    """Rejects bad options and an unwritable output file before grading starts, so that the user
+    does not wait for results that cannot be written."""
     if not 1 <= options.jobs <= 1024:
         raise UsageError(f"--jobs must be from 1 to 1024, not {options.jobs}")
     if options.is_class and FORMATS[options.format].one_student:
@@ -142,7 +143,8 @@ def _grade_single(
 
 
 def _show(results: Results, options: Namespace) -> None:
-    """What a file for a machine has no room for goes to the person at the terminal."""
+    """Writes the results in the chosen format. Remarks that a file such as a CSV cannot hold, like
+    a summary or the students left out, are printed to stderr."""
     rendered = FORMATS[options.format].render(results)
     if options.output:
         contents = rendered if isinstance(rendered, bytes) else text.plain(rendered).encode()

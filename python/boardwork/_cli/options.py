@@ -1,4 +1,5 @@
-"""Turns the table of settings into flags. The commands and the pytest plugin share them."""
+"""Turns the table of settings into command-line flags, which the `boardwork` commands and the
+pytest plugin share."""
 
 from argparse import Namespace
 from typing import Any

@@ -15,7 +15,7 @@ _COMMANDS = "You can also type hint, undo or quit."
 
 
 def _explain_input(turn: Turn) -> str:
-    """How to type a move, with one that is legal now."""
+    """Tells the player how to type a move, with an example that is legal in this position."""
     what = "to move x to" if turn.side == "x" else "of an o, then of its new square"
     example = min((option.move for option in turn.analysis.moves), default=())
     such_as = f", such as {' '.join(map(str, example))}" if example else ""
@@ -23,7 +23,7 @@ def _explain_input(turn: Turn) -> str:
 
 
 def read_move(text: str, turn: Turn) -> Move:
-    """The legal move that `text` means. Otherwise a ValueError says what is wrong with it."""
+    """Parses a typed move. Raises a ValueError with the reason if it is malformed or illegal."""
     text = re.sub(r"^(\w+\.)?(move_?)?[xo](?![a-z])|\bto\b|->|\u2192", " ", text)
     # A minus sign that follows a number joins two squares, as in 70-61.
     words = re.findall(r"(?<![\d)])-[0-9]+|[0-9]+", text)
@@ -76,7 +76,7 @@ class _Match:
         terminal.show([("", ""), *position.draw_board(self.turn, left), ("", "")])
 
     def _ask(self) -> bool:
-        """Gets a person's move, or takes one back. Returns False if they leave."""
+        """Prompts until the player makes or undoes a move. Returns False if the player quits."""
         self._draw()
         while True:
             try:
@@ -121,7 +121,9 @@ class _Match:
         return True
 
     def _review(self) -> None:
-        """Shows the last move by which a side not now winning gave up a win, or else a draw."""
+        """Shows the decisive blunder after a game: the last move that threw away a win, or if there
+        is none, the last that threw away a draw. The moves of the side that is now winning are
+        ignored."""
         blunders = [
             (turn.analysis.winner == turn.side, number, turn, move)
             for number, (turn, move) in enumerate(self.history, 1)

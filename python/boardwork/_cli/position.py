@@ -1,4 +1,4 @@
-"""The position that `play` and `analyze` start from, and how they draw one."""
+"""The starting position of the commands `play` and `analyze`, and how they draw a board."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Collection, Iterator
@@ -43,7 +43,7 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def find_game(name: str) -> "str | Rules":
-    """The FBoard edition that `--rules` names. Only an edition file needs the grader's code."""
+    """The FBoard edition that `--rules` names. The grader is imported only for a TOML file."""
     rules = boardwork.load_rules(name) if Path(name).suffix else name
     try:
         _core._game(rules)
@@ -66,7 +66,8 @@ def read_start(options: Namespace) -> Turn:
 
 
 def draw_board(turn: Turn, marked: Collection[Move] = ()) -> Iterator[Span | list[Span]]:
-    """The board. With colour it is chequered, and the empty squares in `marked` stand out."""
+    """Draws the board for the terminal. With colour, the board is chequered and the empty squares
+    in `marked` are highlighted."""
     if not terminal.has_color():
         yield from (("", f"  {line}") for line in str(turn.board).splitlines())
         return

@@ -16,7 +16,7 @@ def has_color() -> bool:
 
 
 def show(lines: Iterable[Span | list[Span]]) -> None:
-    """Prints lines, each of one span or of several."""
+    """Prints lines. Each line is one (style, text) span, or a list of spans."""
     rows = [line if isinstance(line, list) else [line] for line in lines]
     if not has_color():
         print(
@@ -35,7 +35,7 @@ def show(lines: Iterable[Span | list[Span]]) -> None:
 
 @contextlib.contextmanager
 def progress_bar(title: str, *, wanted: bool = True) -> Iterator[Callable[[int, int], None]]:
-    """Gives a function that takes how much is done, and of how much."""
+    """Shows a progress bar if stderr is a terminal. Yields a callback `update(done, total)`."""
     if not (wanted and sys.stderr.isatty()):
         yield lambda done, total: None
         return

@@ -1,4 +1,4 @@
-"""Grades a whole class, with each submission on its own."""
+"""Grades the submissions of a whole class, each independently of the others."""
 
 import contextlib
 from collections import Counter
@@ -44,8 +44,9 @@ def grade_class(
     progress: Callable[[int, int], None],
     deliver: Callable[[Entry], None],
 ) -> Results:
-    """One entry for each student, in order. After Ctrl-C, those not yet graded have no report.
-    Each entry is delivered as soon as it is there, in the thread that made it."""
+    """Grades all students in parallel, and returns their entries in order. After Ctrl-C, the
+    students not yet graded have no report. `deliver` gets each entry as soon as it is ready, in the
+    thread that graded it."""
     students = roster.students
     guess = None if settings.rules else _guess_class_edition(students, settings)
     edition, jobs = choose_edition(settings, guess), settings.workers
@@ -82,7 +83,7 @@ def _grade(student: Student, settings: Settings) -> Entry:
         return Entry(student.person, reason=error.cause)
     except Cancelled:
         return Entry(student.person)
-    except Exception as error:  # Whatever it is, it must not stop the others.
+    except Exception as error:  # An error in one grade must not stop the rest of the class.
         reason = str(error) if isinstance(error, UsageError) else f"{type(error).__name__}: {error}"
         return Entry(student.person, reason=reason)
     notes = (*student.notes, *report.notes)

@@ -66,7 +66,8 @@ def grade(
     ValueError means that grading could not be done: a wrong setting, no such path, a whole class,
     Java with no JDK, or a full disk.
     """
-    # The signature is spelt out only for editors and type checkers. A test holds it to `OPTIONS`.
+    # The signature is spelt out only for editors and type checkers. A test checks that it matches
+    # `OPTIONS`.
     choices = {name: value for name, value in locals().items() if name in OPTIONS}
     if not isinstance(path, (str, os.PathLike)):
         raise TypeError(
@@ -94,7 +95,8 @@ def require_path(path: Path) -> None:
 
 
 def grade_one(path: Path, settings: Settings, *, one_student: bool = False) -> Report:
-    """Grades a path. Unless `one_student` is set, a path that looks like a class is refused."""
+    """Grades one submission. Unless `one_student` is set, a path that seems to hold the work of
+    many students is refused."""
     edition, findings = collect_findings(path, settings, one_student=one_student)
     return findings.build_report(edition, str(path))
 
@@ -110,7 +112,8 @@ def collect_findings(
         edition, findings = _find_and_grade(path, settings.start_clock(), one_student=one_student)
     except OSError as error:
         raise NotGraded(str(error)) from error
-    if not settings.line_hints:  # A fault in loading gets its line without any search.
+    # Faults in loading get their hints without a search, so remove those too.
+    if not settings.line_hints:
         findings = replace(findings, faults=[replace(fault, lines=()) for fault in findings.faults])
     return edition, findings
 

@@ -1,4 +1,4 @@
-"""One slip costs one rule, whichever way the class keeps its board."""
+"""One bug in an FBoard costs one rule, however the class stores its board."""
 
 import pytest
 from solutions import boards, edit, games, slips, write
@@ -40,10 +40,11 @@ def test_a_mix_fails_exactly_the_rules_that_it_breaks(
         ("helpers", "row7", ["x cannot go back", "takes turns"], []),
         ("helpers", "row7", ["x starts elsewhere", "takes turns"], []),
         ("conditions", "corner", ["x leaves a trail"], []),
-        # The trail of the o pieces shuts the goal. No other slip may earn the points for it.
+        # The markers that the o pieces leave behind block x's goal, so x-wins cannot be tried and
+        # must not earn its points.
         ("checks", "row7", ["o leaves a trail"], ["x-wins"]),
         ("checks", "row7", ["o leaves a trail", "an o is missing"], ["x-wins"]),
-        # With both, an o that lands on another would leave no trace.
+        # With both bugs, an o that lands on another o changes nothing that can be seen.
         ("checks", "row7", ["o leaves a trail", "False for a move"], ["occupied", "x-wins"]),
         (
             "checks",

@@ -1,4 +1,4 @@
-"""A slip of form is charged once, and what lies behind it is graded. One cause is one fault."""
+"""A slip of form is charged once, and the behaviour is still graded. One cause gives one fault."""
 
 import pytest
 from solutions import boards, edit, pieces, write

@@ -1,4 +1,5 @@
-"""Correct work loses no points for how it is written or packed, and unread work is no zero."""
+"""Correct work loses no points for how it is written or packed. Work that the grader cannot read is
+untried, not failed."""
 
 import gzip
 import json

@@ -1,4 +1,4 @@
-"""A class as the platforms hand it over, and the files that go back to them."""
+"""Reading a class from the course platforms' downloads, and writing the files to upload to them."""
 
 import csv
 import io
@@ -26,7 +26,8 @@ def zipped(path, files):
 
 
 def read(tmp_path, files):
-    """The platform, and each student's name, id, lateness, files and number of notes."""
+    """Reads a download. Returns the platform, and each student's name, id, lateness, files and
+    number of notes."""
     found = roster.read(zipped(tmp_path / "all.zip", files), tmp_path, make_wanted(Settings()))
     rows = []
     for number, it in enumerate(found.students):

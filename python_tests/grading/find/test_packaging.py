@@ -1,4 +1,4 @@
-"""One student's work, however it is packed."""
+"""Finding one student's work in any arrangement of files, folders and archives."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""A fault names the lines to look at, and says only what they were seen to do."""
+"""A fault's hints name the lines to look at, and say only what those lines were seen to do."""
 
 import json
 from dataclasses import asdict, replace
@@ -15,7 +15,7 @@ NEW_BOARD = '[["" for _ in range(8)] for _ in range(8)]'
 
 
 def places(fault, source):
-    """The text of each line that a fault names, with what it says of it."""
+    """The source text of each line in a fault's hints, with the hint's reason."""
     return [(source.splitlines()[it.line - 1], it.why) for it in fault.lines]
 
 

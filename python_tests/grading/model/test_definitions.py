@@ -1,4 +1,5 @@
-"""Each fact has one definition. Where a copy cannot be avoided, this holds it to the original."""
+"""Checks that each definition that has to be duplicated, such as the protocol's constants, matches
+its original."""
 
 import inspect
 import re

@@ -1,4 +1,5 @@
-"""Reports that a released version pickled. `report-1.json` holds the values that they had."""
+"""Reports that a released version pickled must still load. `report-1.json` holds their expected
+values."""
 
 import json
 import pickle
@@ -13,7 +14,7 @@ STORED = ROOT / "python_tests/stored"
 
 
 def holds(now, then):
-    """Whether `now` has all that `then` had. It may have more fields."""
+    """Whether the value `now` contains all the stored data in `then`. Extra fields are allowed."""
     if isinstance(then, dict):
         return all(holds(now[name], value) for name, value in then.items())
     if isinstance(then, list):

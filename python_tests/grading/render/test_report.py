@@ -143,7 +143,7 @@ def test_the_page_of_a_large_class_works_in_a_browser(grade_source, tmp_path, br
     targets = "[...document.links].map(it => it.getAttribute('href').slice(1))"
     assert ask(f"return {targets}.filter(it => !document.getElementById(it))") == []
 
-    # By keyboard: to the first student, then to the first line of their first fault.
+    # Navigate by keyboard to the first student, then to the first hint of their first fault.
     webdriver.ActionChains(browser).send_keys(Keys.TAB, Keys.ENTER).perform()
     assert browser.find_element(By.CSS_SELECTOR, ":target h2").text.startswith(MARKUP)
     webdriver.ActionChains(browser).send_keys(Keys.TAB, Keys.ENTER).perform()

@@ -1,4 +1,5 @@
-"""No point without evidence, no charge without it, and the same grade on any machine."""
+"""A rule passes or fails only if calls showed it, and the grade is the same on a slow or busy
+machine."""
 
 import csv
 import errno
@@ -34,13 +35,13 @@ IN_JAVA_CAN_MOVE = "if (!onBoard(r, c)) return false;"
 
 
 def python_pieces(line, *changes):
-    """The pieces, with one more line at the top of `canMove`."""
+    """The Python chess pieces, with one more line at the top of `canMove`."""
     source = edit(pieces.CLASSIC, (IN_CAN_MOVE, f"        {line}\n{IN_CAN_MOVE}"), *changes)
     return {"pieces.py": f"import time\n{source}"}
 
 
 def busy(seconds):
-    """A line that takes this much processor time, on any machine."""
+    """A line of code that uses this many seconds of CPU time, on any machine."""
     return f"[*iter(lambda end=time.process_time() + {seconds}: time.process_time() > end, True)]"
 
 
@@ -104,8 +105,8 @@ def test_slow_pieces_are_all_asked_something(tmp_path):
 
 
 def test_the_core_checks_of_the_pieces_try_every_rule_within_their_budget():
-    """A subject that answers from our own pieces, and has no time for the wider search. The tests
-    in Rust do the same for FBoard."""
+    """Uses a fake subject that answers from the reference pieces, and has no time for the wider
+    search. The Rust tests do the same for FBoard."""
     pieces_by_slot, calls = {}, []
 
     def answer(call):
@@ -266,7 +267,7 @@ def test_a_flaky_mistake_costs_nothing(grade_source, name, source, place):
 
 
 def test_answers_that_differ_between_new_processes_do_not_pass(grade_source, tmp_path):
-    """Each process gives a wrong value of its own, so none repeats another's."""
+    """Each worker gives a different wrong value, so no two runs give the same answer."""
     source = "import os\n" + edit(
         CLASSIC, in_move_o("if (r1, c1, r2, c2) == (7, 0, 6, -1): return os.urandom(9)")
     )

@@ -20,7 +20,7 @@ from boardwork._grading.run import replies
 
 
 def limits_for(words):
-    """Only code that never ends has to meet the call limit."""
+    """The limits for a test case. Only code that hangs gets a short call limit."""
     return {"call_limit": 0.5} if "never" in words else {}
 
 
@@ -46,7 +46,7 @@ def test_modules_beside_it_load_and_its_folder_stays_as_it_was(tmp_path, target)
 
 @pytest.mark.skipif(os.name != "posix", reason="Windows has no shared memory without a name")
 def test_memory_that_the_system_does_not_limit_is_watched(grade_source):
-    """macOS and Windows have only this watch."""
+    """On macOS and Windows, the parent's monitoring is the only memory limit."""
     hoard = "while r1 > 7: HOARD.append(mmap.mmap(-1, 10**6)); HOARD[-1].write(b'x' * 10**6)"
     source = "import mmap\nHOARD = []\n" + edit(CLASSIC, in_move_o(hoard))
     (fault,) = grade_source(source, memory_limit=64).faults

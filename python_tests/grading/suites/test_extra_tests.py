@@ -38,7 +38,7 @@ BESIDE = {
 
 @pytest.fixture
 def mine(tmp_path):
-    """The instructor's own solution lies beside the tests."""
+    """A folder with the instructor's extra tests, and the instructor's own solution beside them."""
     return write(tmp_path / "course", BESIDE | {"test_mine.py": MINE}) / "test_mine.py"
 
 

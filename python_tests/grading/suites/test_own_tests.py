@@ -22,7 +22,7 @@ with_junit = pytest.mark.junit
 
 
 def caught(report, folder, files):
-    """The sentences for the faults that a report's tests caught."""
+    """The descriptions of the seeded faults that the student's tests caught."""
     everything = grade(folder / "bare", files, tests=True).tests.missed
     return [it.split(" when ")[1] for it in everything if it not in report.tests.missed]
 

@@ -42,8 +42,8 @@ def make_wanted(settings: Settings) -> Wanted:
 
 
 def choose_edition(settings: Settings, guess: Edition | None = None) -> Edition:
-    """The edition that the settings name, or else the guess or the default. It has the settings'
-    points, and their rules for tests."""
+    """The edition that the settings name, or else the guess, or else the default. The settings'
+    changes to points are applied, and rules are added for the suites that earn points."""
     edition = _find_edition(settings, guess)
     if settings.runs_tests:
         seeded = get_assignment(edition).make_seeds(edition).descriptions
@@ -75,7 +75,8 @@ def guess_edition(submission: Submission) -> Edition | None:
 
 
 def _weigh_evidence(submission: Submission, paths: list[Path], assignment: Assignment) -> int:
-    """From 0 to 3. A helper may have the name of an assignment's class, but not its methods too."""
+    """Rates from 0 to 3 how likely these files are to be for an assignment. A class name with one
+    of the assignment's methods rates highest, since a helper class may share the name by chance."""
     if any(submission.defines(path, *assignment.classes) for path in paths):
         names = {name for path in paths for name in submission.parse(path).identifiers}
         return 3 if names.intersection(assignment.methods) else 2

@@ -23,7 +23,8 @@ if TYPE_CHECKING:
 
 
 class Selection(NamedTuple):
-    """The files to load, their language, and what there is to say about the choice."""
+    """The source files chosen for grading, their language, and any notes or faults about the
+    choice."""
 
     language: Language
     files: list[Path]
@@ -40,7 +41,8 @@ class Form(NamedTuple):
     classes: tuple[str, ...] = ()
     """The assignment's classes that can be constructed."""
     unusable: Mapping[tuple[str, str], str] = MappingProxyType({})
-    """For each class and method that is missing or misdeclared, the rule that it cannot pass."""
+    """Maps each (class, method) that is missing or misdeclared to the rule that then cannot
+    pass."""
     left_out: tuple[str, ...] = ()
     """The optional classes that the solution does not have."""
 
@@ -69,7 +71,7 @@ class Assignment:
     """The rules that the exam judges."""
     describe: Callable[[Solution, Outcome, ExamFault], Fault]
     make_case: Callable[[Solution, Outcome, ExamFault], Case | None]
-    """Says what to search for a fault's hints. None means that the fault gets no hints."""
+    """Describes a fault for the hint search. None means that the fault gets no hints."""
     list_checks: Callable[[Edition, Outcome], object]
     """Returns the core checks that a cure must not break, as they come from Rust."""
     conclude: Callable[[Solution, Form, Outcome, Settings], Findings]

@@ -36,7 +36,8 @@ def find_alias(wanted: str, names: Iterable[str]) -> str | None:
 
 
 def find_aliases(candidates: dict[str, list[str]]) -> dict[str, str]:
-    """For each missing name, its alias among its candidates. A name that fits two is not used."""
+    """For each missing name, its alias among its candidates. A candidate that fits two missing
+    names is used for neither."""
     found = {wanted: find_alias(wanted, names) for wanted, names in candidates.items()}
     counts = list(found.values()).count
     return {wanted: name for wanted, name in found.items() if name and counts(name) == 1}
@@ -79,7 +80,7 @@ def find_constructor_aliases(solution: Solution, used: Iterable[Class]) -> dict[
         if not cls.file and len(close) == 1:
             found[name] = str(close[0])
     bases = {base for cls in used for base in cls.bases}
-    # A subclass only inherits its base's slip.
+    # If a base class has the misspelt constructor, report it there and not in each subclass.
     return {
         name: method
         for name, method in found.items()

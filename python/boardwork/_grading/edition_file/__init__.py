@@ -1,1 +1,1 @@
-"""The file that holds an instructor's own edition, and what is written from it."""
+"""Reads and writes an instructor's TOML edition file, and writes the handout for students."""

@@ -1,4 +1,4 @@
-"""Writes the FBoard assignment for students, as an edition has it."""
+"""Writes the FBoard handout for students, with one edition's names and game."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,12 +10,13 @@ from boardwork._grading.model.edition import TESTS, Edition
 from boardwork._text import describe_goal, join_names
 
 _TRIVIAL_PLIES = 10
-"""A game that perfect play ends within so many plies is trivial."""
+"""A game counts as trivial if perfect play ends it within this many plies (moves by one side)."""
 
 
 def render_files(edition: Edition) -> dict[str, str]:
-    """The text of each file, by its name."""
-    import jinja2  # Every command imports this module, and only this one needs it.
+    """The text of each file of the handout, by file name."""
+    # Imported late: several commands load this module, and only `handout` needs Jinja.
+    import jinja2
 
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
@@ -41,7 +42,7 @@ def render_files(edition: Edition) -> dict[str, str]:
 
 
 def _make_example(edition: Edition) -> Iterator[tuple[str, object]]:
-    """Some calls, each with what the reference answers."""
+    """Example calls for the handout, each with the value that the reference solution returns."""
     board = FBoard(edition.choice)
 
     def call(method: str, *arguments: int) -> tuple[str, object]:
@@ -57,7 +58,8 @@ def _make_example(edition: Edition) -> Iterator[tuple[str, object]]:
 
 
 def advise_instructor(edition: Edition) -> Iterator[str]:
-    """What only the instructor is to know."""
+    """Remarks for the instructor, which the handout omits: who wins with perfect play, and a
+    warning if the game is trivial."""
     board = FBoard(edition.choice)
     for side in "xo":
         outcome = analyze(board, side)

@@ -1,4 +1,4 @@
-"""Reads an edition file, and checks all of it."""
+"""Reads and validates an instructor's TOML edition file."""
 
 import functools
 import os
@@ -48,7 +48,8 @@ def load_rules(path: str | os.PathLike[str]) -> Rules:
 
 
 def resolve_rules(rules: str | os.PathLike[str] | Rules) -> str | Rules:
-    """What a user gave for `rules`, with a path read."""
+    """Loads a `rules` argument that is the path of an edition file. An edition's name, or a `Rules`
+    object, is returned unchanged."""
     if isinstance(rules, str) and (rules in EDITIONS or not Path(rules).suffix):
         return rules
     return rules if isinstance(rules, Rules) else load_rules(rules)
@@ -56,7 +57,8 @@ def resolve_rules(rules: str | os.PathLike[str] | Rules) -> str | Rules:
 
 @functools.cache
 def parse(name: str, folder: str, text: str) -> Rules:
-    """The same file gives the same object. Nothing else is read, so a pickle can outlive it."""
+    """Parses an edition file's text. The result is cached, so equal arguments give the same object.
+    No file is read, so a pickled `Rules` still loads after its file has been deleted."""
     top = dict(Value("", _parse_toml(text)).entries(_TOP))
     if "based_on" not in top:
         raise UsageError(
@@ -81,7 +83,7 @@ def parse(name: str, folder: str, text: str) -> Rules:
 
 
 def _parse_toml(text: str) -> dict[str, Any]:
-    # Every command imports this module, and few read a file.
+    # Imported late: most commands load this module, but few runs read an edition file.
     if sys.version_info >= (3, 11):
         import tomllib
     else:
@@ -108,7 +110,8 @@ def _read_points(value: Value) -> float:
 
 
 def _read_settings(grading: Value, extra_tests: Value, folder: Path) -> dict[str, Any]:
-    """Paths start from the file's own folder."""
+    """Reads the `[grading]` and `[extra_tests]` tables as keyword arguments for `Settings`. Paths
+    are relative to the edition file's folder."""
     settings: dict[str, Any] = {}
     for key, value in grading.entries(_GRADING):
         settings[key] = _READERS[_GRADING[key].kind](value)

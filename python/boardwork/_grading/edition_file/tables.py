@@ -13,7 +13,8 @@ Pair = tuple[int, int]
 
 
 def suggest_word(word: str, known: Collection[str]) -> str:
-    """Offers the likeliest of the known words, or else all of them."""
+    """A suggestion for a mistyped word: "did you mean ...?", or else a list of all the known
+    words."""
     close = difflib.get_close_matches(word[:100].lower(), known, 1)
     return f"did you mean {close[0]}?" if close else f"the known ones are {', '.join(known)}"
 
@@ -60,7 +61,8 @@ class Value:
         return self.text()
 
     def identifier(self, suffix: str = "") -> str:
-        """Python reads a name in its normal form, and mangles one that starts with `__`."""
+        """The value as a Python identifier that ends in `suffix`. It is normalised to NFKC, as
+        Python does with names. A leading `__` is refused, because Python would mangle the name."""
         text = unicodedata.normalize("NFKC", self.text())
         name = text.removesuffix(suffix)
         is_usable = name.isidentifier() and not keyword.iskeyword(name) and len(name) <= 60

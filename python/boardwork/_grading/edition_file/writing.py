@@ -1,4 +1,4 @@
-"""Writes an edition as a complete file, with a comment on each part."""
+"""Writes an edition as a complete TOML file, with a comment on each table."""
 
 import json
 from collections.abc import Iterator
@@ -19,7 +19,8 @@ _GAME = {
 
 
 def _format_line(key: str, value: object, comment: str = "") -> str:
-    """JSON writes these values as TOML does."""
+    """Formats a `key = value` line of TOML. For the types used here, JSON's syntax is valid
+    TOML."""
     line = f"{key} = {json.dumps(value, ensure_ascii=False)}"
     return f"{line:27}  # {comment}" if comment else line
 
@@ -66,7 +67,8 @@ def write_lines(edition: Edition, settings: Settings) -> Iterator[str]:
 
 
 def _write_grading_table(settings: Settings) -> Iterator[str]:
-    """A setting at its default is a comment, since Gradescope has defaults of its own."""
+    """The lines of the `[grading]` table. A setting at its default is commented out, so that it
+    does not override the different defaults used on Gradescope."""
     defaults = Settings()
     for name, option in OPTIONS.items():
         if option.is_a_key:

@@ -1,1 +1,1 @@
-"""From a path to the decoded sources of one submission, or to the students of a class."""
+"""Finds and decodes the source files of one submission, and finds the students in a class."""

@@ -1,4 +1,5 @@
-"""Unpacks a zip or a tar archive, within limits, and under names that every system accepts."""
+"""Unpacks a zip or a tar archive within size limits, and gives the files names that are valid on
+every operating system."""
 
 import contextlib
 import functools
@@ -38,7 +39,7 @@ _SUFFIXES = (
 
 
 class _Entry(NamedTuple):
-    """A file, folder or link in an archive of either kind."""
+    """A file, folder or link in a zip or a tar archive."""
 
     name: str
     """The name of a folder ends with a slash."""
@@ -46,7 +47,7 @@ class _Entry(NamedTuple):
     packed_size: float
     open: Callable[[], IO[bytes] | None]
     read_link: Callable[[], str] | None
-    """Returns where a link leads, from the link's own folder."""
+    """Returns a link's target, relative to the link's folder. None if the entry is not a link."""
 
 
 def is_archive(path: Path) -> bool:
@@ -55,15 +56,16 @@ def is_archive(path: Path) -> bool:
 
 
 def strip_suffixes(archive: Path) -> str:
-    """`hw` for both `hw.zip` and `hw.tar.gz`."""
+    """An archive's name without its suffixes: `hw` for both `hw.zip` and `hw.tar.gz`."""
     return re.sub(r"(?i)\.tar$", "", archive.stem)
 
 
 def unpack(archive: Path, into: Path, limits: Limits = SUBMISSION) -> dict[Path, str]:
-    """Unpacks an archive, unless it is too large or reaches outside its folder. Returns the name
-    that the archive has for each file and folder."""
+    """Unpacks an archive. Raises if it is too large, or has a path that leaves its folder. Returns
+    a map from each unpacked path to its original name in the archive."""
     is_tar = _is_tar(archive)
-    # Clutter counts towards no limit, so an archive that we can open may be larger.
+    # Ignored files, such as a virtual environment, do not count towards the limits. So an archive
+    # that we can list only has to meet the larger limit of a whole class here.
     if archive.stat().st_size > (CLASS if is_tar or zipfile.is_zipfile(archive) else limits).packed:
         raise _make_size_error(limits)
     try:
@@ -84,7 +86,7 @@ def unpack(archive: Path, into: Path, limits: Limits = SUBMISSION) -> dict[Path,
     except Exception as error:  # Each compression method has exceptions of its own.
         if is_the_machines_fault(error):
             raise
-        shutil.rmtree(into, ignore_errors=True)  # Half of a solution must not be graded.
+        shutil.rmtree(into, ignore_errors=True)  # A partly unpacked solution must not be graded.
         reason = error.strerror if isinstance(error, OSError) and error.strerror else error
         if "encrypted" in str(error):
             reason = "it needs a password"
@@ -121,7 +123,8 @@ def _list_zip(archive: Path) -> Iterator[list[_Entry]]:
 class _TarHeader(tarfile.TarInfo):
     @classmethod
     def frombuf(cls, *arguments: Any) -> Any:
-        """tarfile would read a long name into memory, whatever size its header claims."""
+        """Rejects a header that claims a file name of over 1 MB. tarfile would read all of such a
+        name into memory."""
         header = super().frombuf(*arguments)
         if header.size > MB and not header.isreg():
             raise TooMuch("The archive has a name that is longer than the limit of 1 MB.")
@@ -129,7 +132,8 @@ class _TarHeader(tarfile.TarInfo):
 
 
 def _is_tar(archive: Path) -> bool:
-    """An empty archive does not count, since any file that starts with zeros reads as one."""
+    """Whether a file is a tar archive with at least one entry. An empty one does not count, because
+    tarfile reads any file that starts with zero bytes as an empty archive."""
     try:
         with tarfile.open(archive, tarinfo=_TarHeader) as tar:
             return tar.next() is not None
@@ -140,13 +144,15 @@ def _is_tar(archive: Path) -> bool:
 @contextlib.contextmanager
 def _list_tar(archive: Path, limits: Limits) -> Iterator[list[_Entry]]:
     def read_link(info: tarfile.TarInfo) -> str:
-        """A hard link gives its target from the top of the archive."""
+        """A link's target, relative to the link's folder. Tar stores the target of a hard link
+        relative to the archive's root."""
         is_from_top = info.islnk() and not _ABSOLUTE.match(info.linkname)
         depth = os.path.normpath(info.name).count(os.sep) if is_from_top else 0
         return "../" * depth + info.linkname
 
     with tarfile.open(archive, tarinfo=_TarHeader, encoding="utf-8", errors="replace") as tar:
-        # Listing decompresses everything, clutter too, so stop at the largest limit that we have.
+        # Listing a tar archive decompresses all of it, even the files that we ignore. So stop at
+        # the limits for a whole class, which are the largest.
         total = 0
         for count, info in enumerate(tar, 1):
             total += info.size
@@ -184,13 +190,14 @@ def _require_within(limits: Limits, entries: list[_Entry]) -> None:
         raise _make_count_error(limits)
     if sum(entry.packed_size for entry in entries) > limits.packed:
         raise _make_size_error(limits)
-    # Neither library reads more of an entry than it declares.
+    # The declared sizes can be trusted: zipfile and tarfile never read more than an entry declares.
     if sum(entry.size for entry in entries) > limits.unpacked:
         raise _make_unpacked_size_error(limits)
 
 
 def _select(entries: list[_Entry], limits: Limits) -> dict[Parts, _Entry]:
-    """The entries that are no links and no clutter, by the parts of their paths."""
+    """The archive entries to unpack, keyed by the components of their paths. Links and tool-made
+    files such as `__pycache__` are left out."""
     environments = _find_environments([entry.name for entry in entries])
     wanted = {}
     for entry in entries:
@@ -208,14 +215,16 @@ def _select(entries: list[_Entry], limits: Limits) -> dict[Parts, _Entry]:
             if not limits.any_link and _leads_out(name, entry.read_link()):
                 raise Unusable(f"The archive has a link that leaves its folder: {name[:200]}")
         else:
-            if len(parts) > _DEPTH:  # No system takes a path of any length.
+            # Flatten deep folders, since every system limits the length of a path.
+            if len(parts) > _DEPTH:
                 parts[_DEPTH - 2 : -1] = ["".join(parts[_DEPTH - 2 : -1])]
             wanted[tuple(parts)] = entry
     return wanted
 
 
 def _find_environments(names: list[str]) -> tuple[str, ...]:
-    """The folders that belong to a Python environment, in lower case."""
+    """The lower-case paths of the folders in an archive that belong to a Python virtual or conda
+    environment, such as `venv/lib/`."""
     marks = "|".join(map(re.escape, ENVIRONMENT_MARKS))
     roots = {
         match[1] for name in names if (match := re.match(rf"(|.*/)({marks})(/|$)", name.lower()))
@@ -224,7 +233,8 @@ def _find_environments(names: list[str]) -> tuple[str, ...]:
 
 
 def _read_zip_name(entry: zipfile.ZipInfo) -> str:
-    """Only some versions of Python read the field that holds a name in Unicode, so this does."""
+    """Decodes a zip entry's name. This reads the Unicode Path extra field itself, because only some
+    versions of Python do."""
     name = entry.orig_filename
     if not entry.flag_bits & 0x800:
         raw, extra = name.encode("cp437"), entry.extra
@@ -233,9 +243,10 @@ def _read_zip_name(entry: zipfile.ZipInfo) -> str:
             field, extra = extra[4 : 4 + size], extra[4 + size :]
             if kind == _UNICODE_PATH and field[:5] == struct.pack("<BL", 1, zlib.crc32(raw)):
                 raw = field[5:] or raw
-        with contextlib.suppress(UnicodeDecodeError):  # macOS writes UTF-8 and does not say so.
+        # macOS writes UTF-8 without setting the UTF-8 flag.
+        with contextlib.suppress(UnicodeDecodeError):
             name = raw.decode()
-    return name.replace("\\", "/")  # As some Windows tools write it.
+    return name.replace("\\", "/")  # Some Windows tools separate folders with backslashes.
 
 
 def _leads_out(name: str, target: str) -> bool:
@@ -245,7 +256,7 @@ def _leads_out(name: str, target: str) -> bool:
 
 
 def _assign_paths(entries: list[Parts], into: Path) -> dict[Parts, Path]:
-    """Where each entry goes, and each folder above one."""
+    """Chooses a safe, unique path on disk for each archive entry and each of its parent folders."""
     places: dict[Parts, Path] = {(): into}
     taken: dict[Parts, FileNames] = {}
     for parts in (entry[:depth] for entry in entries for depth in range(1, len(entry) + 1)):

@@ -1,4 +1,4 @@
-"""Reads a text file, however it was saved."""
+"""Reads a text file in any common encoding, with any line ends."""
 
 import contextlib
 import io
@@ -12,12 +12,13 @@ from boardwork._grading.find.wanted import SourceKind
 from boardwork._grading.model.settings import MB
 
 NO_BREAK_SPACE = "\xa0"
-"""Text that was copied from a web page is often indented with these."""
+"""Code that was copied from a web page is often indented with no-break spaces."""
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
 
 
 def read_text(path: Path, decode: Callable[[bytes], str] = bytes.decode) -> str:
-    """A file's text, with Unix line ends. `decode` is how the file's own language reads it."""
+    """A file's text, with Unix line ends. `decode` is the decoder of the file's programming
+    language, and is tried first."""
     with path.open("rb") as file:
         data = file.read(SOURCE_LIMIT + 1)
     if len(data) > SOURCE_LIMIT:
@@ -35,8 +36,9 @@ def read_source(path: Path, kind: SourceKind) -> str:
 
 
 def _decode(data: bytes, decode: Callable[[bytes], str]) -> str:
-    """Guesses only for a file that its language cannot read, since a guess can be wrong: valid
-    UTF-8 with `'€'` in it may be taken for Windows-1252. No language reads NUL bytes."""
+    """Decodes a source file. The encoding is guessed only if `decode` fails or the data has NUL
+    bytes, as UTF-16 does. A guess can be wrong: valid UTF-8 with `'€'` may be taken for
+    Windows-1252."""
     if b"\0" not in data:
         with contextlib.suppress(SyntaxError, ValueError, LookupError):
             return decode(data)

@@ -13,7 +13,8 @@ from boardwork._grading.model.settings import MB
 SOURCE_LIMIT = 1 * MB
 _CLUTTER = {"__MACOSX", "__pycache__", "node_modules", "site-packages", "Icon\r"}
 ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
-"""A folder that holds one of these is a Python environment, whatever its name."""
+"""A folder that holds a file or folder with one of these names is a Python virtual or conda
+environment."""
 ENVIRONMENT_PARTS = (
     "bin",
     "scripts",
@@ -25,18 +26,21 @@ ENVIRONMENT_PARTS = (
     "share",
     "conda-meta",
 )
-"""Only these folders in one are clutter, since some students keep their own files there too."""
+"""The subfolders of a Python environment that are ignored. The rest of the environment is read,
+since some students keep their own files there."""
 
 
 @dataclass(frozen=True)
 class Limits:
-    """How much a folder or a zip may hold, clutter aside."""
+    """Limits on the entries and bytes in a folder or an archive. Ignored files, such as
+    `__pycache__`, do not count."""
 
     entries: int = 5_000
     packed: int = 20 * MB
     unpacked: int = 100 * MB
     any_link: bool = False
-    """Whether to pass over a link that leaves the zip. No link is ever unpacked."""
+    """If true, a link that points outside the archive is skipped instead of being an error. No link
+    is ever unpacked."""
 
 
 SUBMISSION = Limits()
@@ -45,13 +49,15 @@ CLASS = Limits(entries=100_000, packed=1024 * MB, unpacked=2048 * MB, any_link=T
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
-    """A file in it that stays locked, as on Windows, is left behind and costs nothing."""
+    """A temporary folder that is deleted afterwards. A file that cannot be deleted, such as a
+    locked one on Windows, is left behind without an error."""
     with tempfile.TemporaryDirectory(prefix="boardwork-", ignore_cleanup_errors=True) as name:
         yield Path(name).resolve()
 
 
 def is_clutter(name: str) -> bool:
-    """Whether tools, and not the student, made a file or folder of this name."""
+    """Whether a file or folder is to be ignored because a tool made it, as with `.git` or
+    `__pycache__`."""
     return name.startswith(".") or name in _CLUTTER or name.lower() in ("thumbs.db", "desktop.ini")
 
 
@@ -61,7 +67,8 @@ def _is_part_of_an_environment(folder: Path) -> bool:
 
 
 def walk(folder: Path) -> list[Path]:
-    """The ordinary files under `folder`, shallowest first. No link is followed out of it."""
+    """The regular files under `folder`, shallowest first. Tool-made files are skipped, and so are
+    links that point outside the folder."""
     files, waiting, seen = [], deque([folder]), 0
     while waiting:
         for path in sorted(waiting.popleft().iterdir()):

@@ -16,8 +16,8 @@ _ARCHIVE_DEPTH = 2
 
 
 def read(path: Path, scratch: Path, wanted: Wanted) -> Submission:
-    """Reads a file, a folder or an archive. The archives in it are opened if it holds no
-    solution, and otherwise only one such as `test.zip`."""
+    """Reads a submission from a file, a folder or an archive. Nested archives are unpacked if no
+    solution is found outside them. Otherwise only an archive of tests, such as `test.zip`, is."""
     if path.is_file() and archives.is_archive(path):
         archives.unpack(path, scratch / "outer/submission")
         path = scratch / "outer/submission"
@@ -50,7 +50,8 @@ def _read_folder(folder: Path, wanted: Wanted) -> Submission:
 
 
 def _open_archives(submission: Submission, inner: list[Path], into: Path) -> Submission:
-    """Each becomes a folder beside the loose files, unless it is all that there is."""
+    """Unpacks each nested archive into a folder beside the submission's other files. If there is
+    just one archive and no other source file, its contents become the submission."""
     if len(inner) == 1 and not submission.sources:
         archives.unpack(submission.root / inner[0], into)
         return _read_folder(into, submission.wanted)
@@ -78,11 +79,12 @@ def _open_archives(submission: Submission, inner: list[Path], into: Path) -> Sub
 
 
 def _read_named_file(path: Path, wanted: Wanted) -> Submission:
-    """A file, and those beside it that it mentions, and so on. The folder may be anything."""
+    """Reads the file that the user named, and the files beside it that it refers to, directly or
+    indirectly. The rest of the folder is ignored, since it may be unrelated, like Downloads."""
     if not path.is_file():
         raise Unusable(f"{path.name} is not an ordinary file.")
     beside = sorted(path.parent.iterdir())
-    # The name as it is stored, which the user's may differ from in case.
+    # Use the file's name on disk. The user may have typed it in another letter case.
     if path.name not in [entry.name for entry in beside]:
         path = next((entry for entry in beside if entry.name.lower() == path.name.lower()), path)
     found = Submission(wanted, path.parent, [Path(path.name)], named=Path(path.name))
@@ -97,7 +99,8 @@ def _read_named_file(path: Path, wanted: Wanted) -> Submission:
             waiting.remove(other)
             try:
                 inside = files.walk(other) if other.is_dir() else [other]
-            except (Unusable, OSError):  # It is too large to be a part of the submission.
+            except (Unusable, OSError):
+                # The folder is unreadable, or too large to be part of a submission.
                 continue
             found.paths += [inner.relative_to(found.root) for inner in inside if inner.is_file()]
     return found
@@ -112,8 +115,9 @@ def _refers_to(submission: Submission, source: Path, other: Path) -> bool:
 
 
 def add_student_tests(submission: Submission, others: Iterable[Path]) -> Submission:
-    """A named file does not mention its tests, so they are those beside it, or in `tests`, that
-    mention it. The `others` are somebody else's, wherever they are."""
+    """The submission with the student's test files. If the user named a single file, this adds the
+    test files beside it, or in `tests`, that refer to it. The files in `others` are the
+    instructor's, and are always left out."""
     theirs = {path.resolve() for path in others}
     own = [path for path in submission.sources if (submission.root / path).resolve() not in theirs]
     found = replace(submission, sources={path: submission.sources[path] for path in own})
@@ -137,7 +141,8 @@ def add_student_tests(submission: Submission, others: Iterable[Path]) -> Submiss
 
 
 def looks_like_a_class(submission: Submission) -> bool:
-    """Whether several of the top-level files, folders and archives each hold a solution."""
+    """Whether a path seems to hold the work of many students: several of its top-level files,
+    folders and archives each hold a solution."""
     if submission.named:
         return False
     names = [name for name in submission.wanted.classes if submission.find_defining_files(name)]
@@ -149,7 +154,8 @@ def looks_like_a_class(submission: Submission) -> bool:
 
 
 def _has_several_solutions(submission: Submission, cls: str) -> bool:
-    """A solution may have a few old copies beside it, and `src` any number of archives."""
+    """Whether the class `cls` seems to be defined by several students. One student may have a few
+    old copies beside the solution, and any number of archives beside a `src` folder."""
     paths = submission.find_defining_files(cls) + submission.archives
     parts = [path.parts for path in paths if not is_old_copy(path)]
     while len({steps[0] for steps in parts}) == 1 and all(len(steps) > 1 for steps in parts):

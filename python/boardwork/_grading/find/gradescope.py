@@ -1,4 +1,4 @@
-"""Reads who handed in what from the file that a Gradescope export carries."""
+"""Reads which students made each submission from the metadata file of a Gradescope export."""
 
 import base64
 import contextlib
@@ -11,11 +11,13 @@ from boardwork._grading.model.settings import MB
 
 METADATA = "submission_metadata.yml"
 _LIMIT = 20 * MB
-"""Parsing the file takes about 48 times its size in memory."""
+"""The largest metadata file that is read, in bytes. Parsing takes about 48 times the file's size in
+memory."""
 
 
 def read_submitters(metadata: Path) -> dict[str, list[Person]]:
-    """By folder. The file is Ruby's YAML, so it is read as nodes, and nothing in it is built."""
+    """The students who made each submission, by folder name. The YAML has Ruby's own tags, so it is
+    parsed into nodes only, and no objects are constructed."""
     import yaml
 
     if metadata.stat().st_size > _LIMIT:
@@ -50,7 +52,7 @@ def _read_person(node: Any) -> Person:
 def _read_text(node: Any) -> str | None:
     if node is None or node.tag.endswith("null"):
         return None
-    is_binary = node.tag.endswith("binary")  # How Ruby writes some names with accents.
+    is_binary = node.tag.endswith("binary")  # Ruby writes some names with accents as base64.
     return (
         base64.b64decode(node.value).decode(errors="replace")
         if is_binary

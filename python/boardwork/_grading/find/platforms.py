@@ -12,22 +12,25 @@ class Upload:
     """One file or folder of a student's."""
 
     owner: str
-    """What is the same for all of one student's uploads, and for nobody else's."""
+    """A key that identifies the student: equal for all of one student's uploads, and unique to
+    them."""
     student: str
     id: str | None
     name: str | None
-    """What the student called the file. It is empty for a folder, and None if it is no work."""
+    """The student's own name for the file. Empty for a folder, and None for something that is not a
+    file to grade, such as typed text or a link."""
     attempt: str = ""
-    """When it was handed in, in a form that sorts. The uploads of one attempt belong together."""
+    """The date and time of the upload, as text that sorts by time. Uploads with the same value form
+    one attempt."""
     version: int = 0
-    """Of several files with one name, the highest is the latest."""
+    """Among uploads with the same name, the latest has the highest version."""
     is_late: bool | None = None
     is_dated: bool = True
-    """False if the date in `attempt` could not be read, so that it does not sort."""
+    """False if the date in `attempt` could not be parsed, so that attempts cannot be ordered."""
 
 
 Reader = Callable[[Sequence[str]], dict[str, Upload]]
-"""Takes all the names in a download, and reads those that have its platform's form."""
+"""Takes all the file names in a download, and parses those that follow one platform's pattern."""
 
 CANVAS, ANONYMOUS = "Canvas", "Canvas (anonymous)"
 
@@ -52,7 +55,8 @@ _MONTHS = (
 
 
 def _make_canvas_upload(student: str, match: re.Match[str]) -> Upload:
-    """Canvas marks a name that is uploaded again, as in `FBoard-1.py`."""
+    """Builds an upload from a parsed Canvas name. Canvas adds a suffix when a name is uploaded
+    again, as in `FBoard-1.py`, and this removes the suffix."""
     name = match["name"] and (_REUPLOAD_SUFFIX.sub("", match["name"], count=1) or match["name"])
     owner, version = f"{student}_{match['user']}", int(match["file"] or 0)
     return Upload(owner, student, match["user"], name, version=version, is_late=bool(match["late"]))
@@ -67,8 +71,9 @@ def _read_anonymous_canvas(names: Sequence[str]) -> dict[str, Upload]:
 
 
 def _read_canvas(names: Sequence[str]) -> dict[str, Upload]:
-    """A group's name may end in a number, and a file's begin with one. So `team_1_4567_8910_a.py`
-    has two readings, and the one whose ids are most like the others' is taken."""
+    """Parses Canvas's names, `STUDENT_USERID_FILEID_FILE`. A group's name may end in a number and a
+    file's name may begin with one, so `team_1_4567_8910_a.py` is ambiguous. The reading whose user
+    id is closest in length to the other user ids is chosen."""
     pattern = re.compile(rf"_(?P<late>(?i:late)_)?(?P<user>[0-9]+)_{_CANVAS_END}")
     readings = {
         name: [reading for at in range(1, len(name)) if (reading := pattern.fullmatch(name, at))]
@@ -87,8 +92,9 @@ def _read_canvas(names: Sequence[str]) -> dict[str, Upload]:
     uploads = {
         name: _make_canvas_upload(name[: match.start()], match) for name, match in chosen.items()
     }
-    # Canvas never has two names for one file id or one user id, nor two uploads of one name. Names
-    # that only look like its own do, such as `hw_10_2026_ann.py` and `hw_10_2026_bo.py`.
+    # Reject names that only look like Canvas's, such as `hw_10_2026_ann.py` and `hw_10_2026_bo.py`.
+    # In a real download, a file id or a user id has only one name, and no student has two uploads
+    # of one name.
     seen: dict[object, object] = {}
     clashes = 0
     for name, match in chosen.items():
@@ -104,7 +110,8 @@ def _read_canvas(names: Sequence[str]) -> dict[str, Upload]:
 
 
 def _read_moodle(names: Sequence[str]) -> dict[str, Upload]:
-    """The default group has no id."""
+    """Parses the names in a Moodle download. The id is optional, since Moodle's default group has
+    none."""
     pattern = re.compile(r"(.+?)(?:_([0-9]*))?_assignsubmission_([a-z]+)_?(.*)")
     return {
         name: Upload(
@@ -119,8 +126,9 @@ def _read_moodle(names: Sequence[str]) -> dict[str, Upload]:
 
 
 def _read_blackboard(names: Sequence[str]) -> dict[str, Upload]:
-    """In `HW_10_j_doe_attempt_…`, the title is the longest start that most students share, and the
-    user follows it. The word `attempt` may be in any language."""
+    """Parses Blackboard's names, such as `HW_10_j_doe_attempt_DATE_FILE`. The assignment's title
+    (`HW_10`) is the longest prefix that most students share, and the user name follows it. The word
+    `attempt` may be in any language."""
     pattern = re.compile(r"(.+?_.+?)_[^\W\d_][^_]*_(\d{4}(?:-\d\d){5})(?:\.txt|_(.+))")
     matches = {name: match for name in names if (match := pattern.fullmatch(name))}
     owners = {match[1] for match in matches.values()}
@@ -168,7 +176,8 @@ def _read_brightspace(names: Sequence[str]) -> dict[str, Upload]:
 
 
 def _read_date(text: str) -> str | None:
-    """A date in any order as `2026-10-02`. None if the month is unknown, or may be the day."""
+    """Converts a date with its parts in any order to the form `2026-10-02`. None if the month's
+    name is unknown, or if day and month are ambiguous, as in `3/4/2026`."""
     numbers = [int(number) for number in re.findall(r"\d{1,4}", text)]
     words = re.findall(r"[^\W\d_]+", text.lower())
     named = [
@@ -193,4 +202,5 @@ READERS: dict[str, Reader] = {
     ANONYMOUS: _read_anonymous_canvas,
     CANVAS: _read_canvas,
 }
-"""Those with the most telling names come first."""
+"""The name parser of each course platform. They are tried in order, so the most distinctive
+patterns come first."""

@@ -1,4 +1,4 @@
-"""Finds the students in a class's folder or zip."""
+"""Finds the students in a class's folder or archive."""
 
 import re
 import shutil
@@ -21,17 +21,19 @@ _NOT_A_STUDENT = re.compile(r"(?i)(readme|license)(\.\w+)?|index\.html|.*\.(csv|
 class Student:
     person: Person
     unique_name: str
-    """The name to use if another student has the same."""
+    """The name to use if another student has the same name."""
     shown_path: str
     folder: Path | None = None
-    """The folder or zip that was handed in."""
+    """The folder or archive that the student handed in."""
     loose: tuple[tuple[Path, str], ...] = ()
-    """Or the files that were, each with the name that the student gave it."""
+    """The separate files that the student handed in, if there is no `folder`. Each comes with the
+    student's own name for it."""
     amended: Path | None = None
-    """A zip that came before those, and of which they replace some files."""
+    """An earlier archive, some of whose files are replaced by the student's later, separate
+    uploads."""
     notes: tuple[str, ...] = ()
     undated: tuple[str, ...] = ()
-    """Several attempts, if their dates do not tell which is the latest."""
+    """The dates of the student's attempts, if they cannot be ordered. Otherwise empty."""
 
     def submission(self, scratch: Path) -> Path:
         """A path that holds this student's work and nobody else's."""
@@ -56,15 +58,17 @@ class Student:
 @dataclass(frozen=True)
 class Roster:
     students: list[Student]
-    """Everybody once, by name."""
+    """Every student once, sorted by name."""
     platform: str | None
-    """Whose download it is, if anybody's."""
+    """The course platform that the download came from, such as "Canvas". None for a plain
+    folder."""
 
 
 @dataclass(frozen=True)
 class _Download:
     entries: dict[str, Path]
-    """By the names that the platform gave them, which those on disk may differ from."""
+    """The files and folders of the download, by the platform's names for them. Unpacking may have
+    changed the names on disk."""
     shown: Path
     wanted: Wanted
 
@@ -73,7 +77,8 @@ class _Download:
 
 
 def read(path: Path, scratch: Path, wanted: Wanted, output_paths: Collection[Path] = ()) -> Roster:
-    """`ours` are the files and folders that we write, which are nobody's work."""
+    """Finds the students in a folder or an archive. `output_paths` are the files and folders that
+    the grader writes, which must not be taken for submissions."""
     folder, names = path, {}
     try:
         if not path.is_dir():
@@ -124,8 +129,8 @@ def _wraps_a_class(entry: Path, wanted: Wanted) -> bool:
 
 
 def _build_roster(download: _Download) -> Roster:
-    """A download is a platform's if at least half of it is named so. Whatever else it holds is a
-    student's on its own."""
+    """Detects the course platform, and lists the students. A platform matches if at least half of
+    the entries follow its naming pattern. Each other entry counts as one more student."""
     entries, handed_in = download.entries, _list_submissions(download.entries)
     if gradescope.METADATA in entries:
         return Roster(list(_read_gradescope_export(download, handed_in)), "Gradescope")
@@ -154,8 +159,9 @@ def _build_roster(download: _Download) -> Roster:
 
 
 def _is_false_canvas_match(download: _Download, uploads: dict[str, Upload]) -> bool:
-    """`hw_10_1_ann.py` and `hw_10_2_bo.py` read as a class whose only name is `hw`, and in which
-    that has two solutions."""
+    """Whether names only look like Canvas's. Parsed that way, `hw_10_1_ann.py` and `hw_10_2_bo.py`
+    would both belong to a student `hw`. The signs are that most students share one name, or that
+    the only student has several solutions."""
     owners = {upload.owner: upload.student for upload in uploads.values()}
     if len(owners) > 1:
         namesakes = max(Counter(owners.values()).values())
@@ -179,14 +185,16 @@ def _make_student_from_entry(download: _Download, name: str) -> Student:
     if archives.is_archive(entry):
         return Student(Person(archives.strip_suffixes(Path(name))), name, where, entry)
     person = Person(name.removesuffix(entry.suffix))
-    # The file is named for its student, which is no fault of theirs.
+    # The file is named after the student, so give it the prescribed name and do not charge for
+    # that.
     return Student(
         person, name, where, loose=((entry, download.wanted.get_prescribed_name(entry)),)
     )
 
 
 def _make_student_from_uploads(download: _Download, uploads: dict[str, Upload]) -> Student:
-    """One student's last attempt, less the files that later ones replace."""
+    """Builds a student from the uploads of their last attempt, without the files that later uploads
+    replace."""
     entries, attempt = download.entries, _find_last_attempt(download, uploads)
     numbered = [
         (entries[name], upload.name or "", upload.version) for name, upload in attempt.items()
@@ -219,7 +227,7 @@ def _make_student_from_uploads(download: _Download, uploads: dict[str, Upload]) 
 
 
 def _find_last_attempt(download: _Download, uploads: dict[str, Upload]) -> dict[str, Upload]:
-    """The files of the last that has code, or else of the last that has any."""
+    """The uploads of the latest attempt that has code, or else of the latest that has any file."""
     work = {name: upload for name, upload in uploads.items() if upload.name is not None}
     code = [work[name] for name in work if _may_be_code(download.entries[name], download.wanted)]
     last = max((upload.attempt for upload in code or work.values()), default="")

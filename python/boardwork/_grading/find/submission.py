@@ -25,12 +25,13 @@ _OTHER_LANGUAGES = (
     *(".kt", ".scala", ".groovy", ".clj", ".hs", ".ml", ".rkt", ".scm", ".lisp", ".jl", ".pas"),
     *(".class", ".jar", ".pyc"),
 )
-"""The suffixes of code that we do not grade."""
+"""The suffixes of source and compiled files in languages that the grader does not support."""
 _OLD = r"(?i)(?<![a-z])(old|backups?|copy)(?![a-z])"
 
 
 def is_old_copy(path: Path) -> bool:
-    """Whether the name of a folder above a file says that it is not the work itself."""
+    """Whether a file is under a folder whose name marks it as an old copy, such as `old` or
+    `backup`."""
     return any(re.search(_OLD, folder) for folder in path.parent.parts)
 
 
@@ -62,11 +63,11 @@ class Submission:
     root: Path
     paths: list[Path]
     named: Path | None = None
-    """The file that the user named, if they named no folder."""
+    """The file that the user asked to grade. None if they gave a folder or an archive."""
     sources: dict[Path, str] = field(default_factory=dict)
     unreadable: dict[Path, Unusable] = field(default_factory=dict)
     size: int = 0
-    """The bytes in the sources."""
+    """The total size of the source files read so far, in bytes."""
     _parsed: dict[Path, Declarations] = field(default_factory=dict)
 
     def has_a_solution(self) -> bool:
@@ -109,8 +110,9 @@ class Submission:
         return list(map(self.parse, self.code()))
 
     def find_tests(self) -> set[Path]:
-        """The sources that belong to the student's tests. The only solution never does, and nor do
-        its helpers if the whole solution is in a folder named `test`."""
+        """The source files that belong to the student's tests, by their contents or their folder.
+        The only file with a solution is never counted as a test. If the whole solution is in a
+        folder named `test`, being in that folder does not make a file a test."""
         by_content = {
             path
             for path in self.sources
@@ -126,7 +128,7 @@ class Submission:
         return (by_content | by_folder) - {*solution, self.named}
 
     def defines(self, path: Path, *names: str) -> bool:
-        """Whether a file defines any of these classes, at any depth."""
+        """Whether a file defines any of these classes, at the top level or nested."""
         declared = self.parse(path)
         return not (declared.classes | declared.nested_classes).isdisjoint(names)
 
@@ -137,11 +139,13 @@ class Submission:
         return [path for path in own if path in tests or self.parse(path).has_tests]
 
     def rank(self, path: Path) -> tuple[bool, bool, int]:
-        """Of several copies of a file, the lowest is meant: one near the top, or under `src`."""
+        """A sort key for copies of a file, with the one to grade first: the file that the user
+        named, then files outside backup folders, then the shallowest, with a bonus for being under
+        `src`."""
         return path != self.named, is_old_copy(path), len(path.parts) - ("src" in path.parts) * 2
 
     def choose_file(self, what: str, candidates: list[Path]) -> Path:
-        """The one candidate of the lowest rank."""
+        """The candidate that `rank` puts first. Raises if there is a tie."""
         top = min(map(self.rank, candidates))
         winners = [path for path in candidates if self.rank(path) == top]
         if len(winners) > 1:
@@ -159,7 +163,8 @@ class Submission:
         return top_level or [path for path in code if self.defines(path, *names)]
 
     def choose_class_files(self, classes: Iterable[str]) -> list[Path]:
-        """For each of the classes that is there, the one file that is meant to define it."""
+        """For each of these classes that the submission defines, the file to take the class
+        from."""
         found = {name: self.find_defining_files(name) for name in classes}
         return [
             self.choose_file(f"a class {name}", paths) for name, paths in found.items() if paths
@@ -170,7 +175,8 @@ class Submission:
             raise self.unreadable[path]
 
     def make_missing_error(self, what: str) -> Unusable:
-        """Says that `what` is not there, and what is."""
+        """The error for a submission that lacks `what`. It lists the files that were found, or
+        explains why some could not be read."""
         if self.unreadable:
             return next(iter(self.unreadable.values()))
         if len(self.archives) > MOST_ARCHIVES:
@@ -180,8 +186,8 @@ class Submission:
         return Unusable(f"Found no {what}. {holds}")
 
     def find_unread(self) -> Unreadable | None:
-        """Why a solution may be there although none was found: it could be in an archive that we
-        cannot open, or in another language."""
+        """An error for files that might hold a solution but were not read: an archive that cannot
+        be opened, or code in an unsupported language. None if there are no such files."""
         for error in self.unreadable.values():
             if isinstance(error, Unreadable):
                 return error
@@ -210,14 +216,16 @@ class Submission:
         return notes
 
     def _is_saved_wrongly(self, path: Path) -> bool:
-        """Whether a source file parses as we read it, but not as its language reads it."""
+        """Whether a source file parses after our lenient decoding, although Python or javac would
+        reject it as it was saved."""
         if path in self.unreadable or path.suffix.lower() == NOTEBOOK:
             return False
         accepts = self.wanted.get_kind(path).accepts
         return not self.parse(path).error and not accepts((self.root / path).read_bytes())
 
     def collect_texts(self, paths: Iterable[Path]) -> dict[str, str]:
-        """The sources to show in a report, by the name that locations give them."""
+        """The text of the source files to show in a report, by relative path, up to a limit on
+        their total size."""
         texts, room = {}, _SHOWN_LIMIT
         for path in paths:
             if len(self.sources[path]) <= room:
@@ -252,7 +260,8 @@ class Submission:
         return Location.within(path.as_posix(), self.sources[path], number)
 
     def locate(self, file: str, number: int) -> Location | None:
-        """A line of a source file, which a worker named by its name or by its copy's path."""
+        """Finds a line of the student's source. `file` comes from a worker, and is either a bare
+        file name or a path in the worker's copy of the submission."""
         if namesakes := [path for path in self.sources if path.name == file]:
             return self.line(min(namesakes, key=self.rank), number)
         parts = Path(file).parts

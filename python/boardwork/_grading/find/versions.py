@@ -1,4 +1,4 @@
-"""Tells which of a student's uploads a later one replaces, in whole or in part."""
+"""Works out which of a student's uploads are replaced, wholly or partly, by later uploads."""
 
 import contextlib
 import re
@@ -18,9 +18,9 @@ class _Version:
     name: Path
     number: int
     classes: frozenset[str]
-    """Those of the assignment that it holds."""
+    """The assignment's classes that this upload defines."""
     sources: frozenset[str]
-    """The names of its source files."""
+    """The names of the source files in this upload."""
 
     @property
     def is_archive(self) -> bool:
@@ -28,16 +28,19 @@ class _Version:
 
     @property
     def stem(self) -> str:
-        """Less what a browser adds, as in `FBoard (1).py`."""
+        """The file name in lower case, without its suffix or a browser's number: `fboard` for
+        `FBoard (1).py`."""
         return re.sub(r" ?\(\d+\)$", "", self.name.stem).casefold()
 
     def amends(self, other: "_Version") -> bool:
-        """Whether it is a new copy of one of several sources in an earlier zip."""
+        """Whether this upload is a newer copy of one of several source files in the archive
+        `other`."""
         return self.number > other.number and other.is_archive and {self.name.name} < other.sources
 
     def replaces(self, other: "_Version") -> bool:
-        """`FBoard_old.py` does not replace `FBoard.py`, whenever it came. Nor does a zip with only
-        a report replace one with the code."""
+        """Whether this upload supersedes the earlier upload `other`. A later `FBoard_old.py` does
+        not replace `FBoard.py`, and an archive with only a written report does not replace one with
+        code."""
         if self.number <= other.number or not self.classes >= other.classes or self.amends(other):
             return False
         if not other.classes:
@@ -48,15 +51,16 @@ class _Version:
 
 @dataclass(frozen=True)
 class Current:
-    """What is left of a student's uploads."""
+    """A student's uploads that no later upload replaces."""
 
     files: list[Path]
     amended: Path | None = None
-    """A zip among them, of which the others replace some files."""
+    """An archive among `files`, some of whose contents are replaced by the other files."""
 
 
 def select_current(uploads: list[tuple[Path, str, int]], wanted: Wanted) -> Current:
-    """Each upload is a file, the student's name for it, and a number that grows with time."""
+    """Drops the uploads that later ones replace. Each upload is a path, the student's name for the
+    file, and a version number that grows with time."""
     if len({number for _, _, number in uploads}) < 2:
         return Current([file for file, _, _ in uploads])
     versions = [_read_version(file, name, number, wanted) for file, name, number in uploads]
@@ -68,7 +72,8 @@ def select_current(uploads: list[tuple[Path, str, int]], wanted: Wanted) -> Curr
 
 
 def _read_version(file: Path, name: str, number: int, wanted: Wanted) -> _Version:
-    """A source file that is named for a class counts as holding it, however broken it is."""
+    """Finds the classes and source files in one upload. A source file that is named after a class
+    counts as defining the class, even if the file does not parse."""
     path, sources = Path(name), set()
     classes = {cls for cls in wanted.classes if path.stem == cls and wanted.is_source(path)}
     # Grading will say what is wrong with a file that cannot be read.

@@ -1,4 +1,5 @@
-"""What to look for in a submission. The assignments and the languages fill in these values."""
+"""Describes the files to look for in a submission. Each assignment and language supplies its own
+names and parsers."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -26,7 +27,8 @@ class Declarations:
     has_tests: bool
 
     def opens(self, path: Path) -> bool:
-        """Whether a string names a file or folder, as "data/moves.csv" names `data`."""
+        """Whether a string literal in this source names a file or folder, as "data/moves.csv" names
+        `data`."""
         return path.name in self._path_parts
 
     @cached_property
@@ -49,9 +51,9 @@ class SourceKind:
     reader: str
     """The program that reads such a file, as students know it: "Python" or "javac"."""
     decode: Callable[[bytes], str]
-    """Decodes a file as that program does, or raises."""
+    """Decodes a file's bytes as Python or javac would, or raises if they would fail."""
     accepts: Callable[[bytes], bool]
-    """Whether that program can parse a file exactly as it was saved."""
+    """Whether Python or javac can parse a file's bytes exactly as they were saved."""
     parse: Callable[[str], Declarations]
     is_test_file: Callable[[Path, Declarations], bool]
     """Whether a file's name and contents say that it holds tests and not a solution."""
@@ -82,6 +84,7 @@ class Wanted:
         return any(kind.suffix == suffix for kind in self.kinds)
 
     def get_prescribed_name(self, path: Path) -> str:
-        """The name that an assignment prescribes for a file with this suffix, or else its own."""
+        """The prescribed file name that has this file's suffix, such as `FBoard.py` for `ann.py`.
+        If there is none, the file's own name."""
         fitting = (name for name in self.file_names if Path(name).suffix == path.suffix.lower())
         return next(fitting, path.name)

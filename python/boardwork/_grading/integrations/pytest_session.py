@@ -1,4 +1,5 @@
-"""Turns a pytest session into a view of one report, and of the test files that it names."""
+"""Implements `pytest --grade`: grades one submission, and presents each rule, and each test in the
+files named on the command line, as a pytest item."""
 
 from argparse import Namespace
 from collections.abc import Callable, Iterator
@@ -19,18 +20,19 @@ from boardwork._grading.render import text
 from boardwork._text import printable
 
 _RULES = "boardwork"
-"""What stands for a file in the node id of a rule."""
+"""The file part of a rule's pytest node id, as in `boardwork::x-moves`."""
 
 
 class _File(pytest.File):
-    """Editors expect every item to hang from one."""
+    """A parent node for our pytest items, because editors expect every item to belong to a file."""
 
     def collect(self) -> list[pytest.Item]:
         return []
 
 
 class _Item(pytest.Item):
-    """A rule, or a test that has been run in a worker."""
+    """A pytest item that reports a result which is already known: that of a rule, or of a test that
+    a worker has run."""
 
     def __init__(self, *, title: str, status: str, text: str, **others: Any) -> None:
         super().__init__(**others)
@@ -46,7 +48,8 @@ class _Item(pytest.Item):
         return self.path, 0, self.title
 
     def is_selected_by(self, argument: str) -> bool:
-        """Editors name a rule by the file that it hangs from."""
+        """Whether a path or node id on pytest's command line selects this item. Editors select a
+        rule by the path of its parent file, so that form matches too."""
         file, _, name = argument.partition("::")
         is_here = file == self.nodeid.partition("::")[0] or self.path.is_relative_to(
             Path(file).resolve()
@@ -57,7 +60,8 @@ class _Item(pytest.Item):
 
 
 class Session:
-    """A plugin that collects one item for each rule and each named test, and imports nothing."""
+    """A pytest plugin that collects one item for each rule and each test named on the command line.
+    It imports no student code and no test file into pytest's process."""
 
     def __init__(self, read_settings: Callable[[Namespace], Settings]) -> None:
         self.read_settings = read_settings
@@ -65,7 +69,7 @@ class Session:
 
     @pytest.hookimpl(trylast=True)
     def pytest_configure(self, config: pytest.Config) -> None:
-        # These would write .pytest_cache into the submission's folder.
+        # These built-in plugins would write .pytest_cache into the submission's folder.
         for name in ("lfplugin", "nfplugin", "stepwiseplugin"):
             config.pluginmanager.set_blocked(name)
 
@@ -112,7 +116,8 @@ class Session:
 
 
 def _find_test_files(arguments: list[str], submission: Path) -> Iterator[Path]:
-    """A folder stands for the files in it that pytest would collect."""
+    """The test files that pytest's command-line arguments name. A folder is expanded to the files
+    in it that pytest would collect."""
     for name, _, selection in (argument.partition("::") for argument in arguments):
         path = Path(name).resolve()
         is_a_rule = selection and path.is_relative_to(submission.resolve()) and not _is_a_test(path)
@@ -165,7 +170,8 @@ def _make_test_items(
 
 
 def _select_items(items: list[_Item], arguments: list[str]) -> list[_Item]:
-    """A file adds its tests to the rules. With a node id, only what is named is run."""
+    """The items to run. If the arguments are only paths, all rules and tests run. If any is a node
+    id, only the items that the arguments name run."""
     for argument in arguments:
         is_file = "::" in argument or Path(argument).is_file()
         if is_file and not any(item.is_selected_by(argument) for item in items):

@@ -3,5 +3,5 @@
 from boardwork._grading.languages.java import JAVA
 from boardwork._grading.languages.python import PYTHON
 
-# A file with none of their suffixes is taken to be in the first.
+# A file with an unknown suffix is taken to be in the first language of this list.
 LANGUAGES = (PYTHON, JAVA)

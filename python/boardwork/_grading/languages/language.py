@@ -60,8 +60,8 @@ class Language:
     """Builds the chosen files in a scratch folder, and starts a worker on them."""
     writer: Writer
     is_typed: bool
-    """Whether the language declares types and interfaces, so that rules of form can ask for
-    them."""
+    """Whether the language declares types and interfaces, so that the grader can check those
+    declarations."""
     packages: tuple[str, ...] = ()
     """The Debian packages to install on Gradescope, as patterns. The newest match is taken."""
 

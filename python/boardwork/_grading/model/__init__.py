@@ -1,1 +1,1 @@
-"""The values that every step shares. Nothing here reads a file or starts a process."""
+"""The data types that all steps of a grade share. Nothing here reads a file or starts a process."""

@@ -15,11 +15,13 @@ class Board:
 
     @classmethod
     def from_marks(cls, title: str, marks: Iterable[tuple[Square, str]]) -> "Board":
-        """Of two marks on one square, the later is kept."""
+        """Builds a board from (square, character) pairs. If a square appears twice, the later
+        wins."""
         return cls(title, tuple(dict(marks).items()))
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        """In some stored pickles, `marks` is a dictionary."""
+        """Unpickles a board. Some stored pickles hold `marks` as a dictionary, so this converts
+        it."""
         vars(self).update(state, marks=tuple(dict(state["marks"]).items()))
 
 
@@ -28,10 +30,11 @@ class Drawing:
     boards: tuple[Board, ...]
     caption: str
     moved: tuple[Square, ...] = ()
-    """The squares of the move in question."""
+    """The squares to highlight: those of the move that shows the fault."""
 
     def span(self, axis: int) -> range:
-        """The rows (0) or columns (1) to show: the board, and up to two more with marks."""
+        """The rows (axis 0) or columns (axis 1) to draw: 0 to 7, extended by up to two on each side
+        to show marks that are off the board."""
         numbers = [square[axis] for board in self.boards for square, _ in board.marks]
         near = [number for number in numbers if -2 <= number <= 9]
         return range(min([0, *near]), max([7, *near]) + 1)

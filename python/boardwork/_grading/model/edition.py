@@ -45,7 +45,7 @@ class EditionFile:
     based_on: str
     """The name of a built-in edition."""
     names: Mapping[str, str]
-    """The file's name for each usual name, such as `{"move_x": "move_fox"}`."""
+    """The instructor's replacement for each default name, such as `{"move_x": "move_fox"}`."""
     points: Mapping[str, float]
     hidden: Mapping[str, str]
     """The Gradescope visibility of each rule in the `[hidden]` table."""
@@ -55,7 +55,7 @@ class EditionFile:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Rules:
-    """What `load_rules` returns, and every `rules` argument accepts."""
+    """An instructor's edition, as `load_rules` returns it. Every `rules` argument accepts one."""
 
     name: str
     """The name of the edition file."""
@@ -74,7 +74,8 @@ Rules.__module__ = "boardwork"
 
 
 def get_file(rules: Rules) -> EditionFile:
-    """`Rules` is public, so its contents are reached through this private function."""
+    """The parsed edition file of a `Rules`. This is a function and not an attribute, to keep it out
+    of the public API."""
     return rules._file
 
 
@@ -90,7 +91,8 @@ class Edition:
     rules: tuple[Rule, ...]
     names: Mapping[str, str] = field(default_factory=dict, hash=False)
     hidden: Mapping[str, str] = field(default_factory=dict, hash=False)
-    """Both as in `EditionFile`."""
+    """`names` and `hidden` are as in `EditionFile`: the instructor's replacement for each default
+    name, and the Gradescope visibility of each rule."""
     left_out: tuple[str, ...] = ()
     """The assignment's rules that no call can try in this edition, and that it therefore lacks."""
     seeded: tuple[str, ...] = ()
@@ -101,8 +103,8 @@ class Edition:
         return cls(name, name, name, rules)
 
     def with_file(self, rules: Rules) -> "Edition":
-        """The edition that an instructor's file makes of this built-in one, with the usual
-        points."""
+        """This built-in edition, with the names and hidden rules of an instructor's edition file.
+        The points are not changed here."""
         file = get_file(rules)
         return replace(self, name=rules.name, choice=rules, names=file.names, hidden=file.hidden)
 

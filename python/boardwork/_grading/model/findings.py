@@ -39,8 +39,8 @@ class Findings:
     partial_credit: Mapping[str, float] = field(default_factory=dict)
     """The fraction of its points that a rule for tests earns despite its faults."""
     untried: Mapping[str, str] = field(default_factory=dict)
-    """For each rule that could not be tried for a reason other than a fault: why, and what to
-    do."""
+    """For each rule that could not be tried for a reason other than a fault: a message that gives
+    the reason, and says how to finish the grade."""
     rule_notes: Mapping[str, str] = field(default_factory=dict)
     """What to say about a rule in place of a plain "passed" or "failed"."""
     notes: Sequence[str] = ()
@@ -123,7 +123,8 @@ class Findings:
 
 
 def _merge(first: Any, second: Any) -> Any:
-    """Joins two collections. Of two single values, takes the one that is set."""
+    """Merges one field of two `Findings`. Collections are joined. For single values, the first wins
+    if it is set."""
     if isinstance(first, (dict, Set)):
         return first | second
     return [*first, *second] if isinstance(first, (list, tuple)) else first or second

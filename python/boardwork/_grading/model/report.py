@@ -31,7 +31,7 @@ class Location:
 
 @dataclass(frozen=True)
 class SourceLine:
-    """A line of the student's that is worth a look, and what it was seen to do."""
+    """A hint: a line of the student's code to look at, and the reason."""
 
     file: str
     line: int
@@ -45,22 +45,22 @@ class Fault:
     rule: str
     message: str
     reproduce: str | None = None
-    """A few lines that fail on this submission and pass on a correct one."""
+    """A short script that fails on this submission and passes on a correct one."""
     expected: str | None = None
     actual: str | None = None
     location: str | None = None
-    """The student's own file, line number and line."""
+    """The file, line number and text of the student's line where the error arose."""
     diagram: str | None = None
     affected_calls: int | None = None
     lines: tuple[SourceLine, ...] = ()
-    """Up to three, the likeliest first."""
+    """Up to three hints at lines of the student's code, the likeliest cause first."""
     _drawing: Drawing | None = field(default=None, repr=False)
-    """The boards that `diagram` shows as text. The page draws them as a picture."""
+    """The boards that `diagram` shows as text. The HTML report draws them as a picture."""
 
 
 @dataclass(frozen=True)
 class RuleResult:
-    """The verdict on one rule. Only a rule for tests can earn a part of its points."""
+    """The result of one rule. Only a rule for tests can earn a part of its points."""
 
     rule: str
     description: str
@@ -68,13 +68,13 @@ class RuleResult:
     score: float
     max_score: float
     blocked_by: str | None = None
-    """The rule whose fault left no way to try this one."""
+    """For a blocked rule, the other rule whose fault made this rule impossible to try."""
     notes: tuple[str, ...] = ()
     """What else there is to say about this rule, such as why it is untried."""
 
 
 def note_shared_fault(rule: str) -> str:
-    """The note of a rule whose fault is reported under this one."""
+    """The note for a rule that fails because of a fault which is reported under `rule`."""
     return f"It has the same fault as {rule}"
 
 
@@ -85,10 +85,10 @@ class SuiteResult:
     ran: int
     passed: int
     seeded: int
-    """How many faults were put into the student's code, one at a time."""
+    """How many seeded faults the student's tests were run against, one at a time."""
     caught: int
     missed: tuple[str, ...]
-    """For each fault that no test noticed, a sentence that says what to test."""
+    """For each seeded fault that no test caught, a sentence that says what to test."""
 
 
 @dataclass(frozen=True)
@@ -104,17 +104,18 @@ class Report:
     rules: tuple[RuleResult, ...]
     notes: tuple[str, ...]
     coverage: tuple[str, ...]
-    """What was tried, in words."""
+    """A description of each group of checks that was run."""
     calls: int
     """How many calls the submission received."""
     complete: bool
     """False if a limit left some checks out."""
     other_edition: str | None = None
-    """The edition that the submission plainly implements instead."""
+    """If the submission clearly implements another edition than the one graded, that edition's
+    name."""
     tests: SuiteResult | None = None
-    """It is there if the student's tests were asked for."""
+    """The results of the student's own tests, or None if running them was not requested."""
     _sources: dict[str, str] | None = field(default=None, repr=False, compare=False)
-    """The text of each file that was graded, by name. The page lists these files."""
+    """The text of each file that was graded, by name. The HTML report lists these files."""
 
 
 def get_drawing(fault: Fault) -> Drawing | None:
@@ -125,6 +126,6 @@ def get_sources(report: Report) -> dict[str, str]:
     return report._sources or {}
 
 
-# A pickle names a class by its module, and only the public name is sure to stay.
+# A pickle records each class's module. Use the public module, whose name will not change.
 for _public in (SourceLine, Fault, RuleResult, SuiteResult, Report):
     _public.__module__ = "boardwork"

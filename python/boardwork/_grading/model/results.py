@@ -1,4 +1,5 @@
-"""All that one run of the grader has to show."""
+"""The results of one run of the grader, for a single submission or a class, ready to be
+rendered."""
 
 from dataclasses import dataclass
 
@@ -8,15 +9,16 @@ from boardwork._grading.model.report import Report
 
 @dataclass(frozen=True)
 class Person:
-    """Who handed in a submission, and how, as far as the download tells."""
+    """A student, with the details that the course platform's download gives about them."""
 
     name: str
     id: str | None = None
-    """The platform's."""
+    """The student's id on the course platform."""
     email: str | None = None
     is_late: bool | None = None
     has_files: bool = True
-    """Otherwise there is only typed text, a link or a comment, which has to be read by hand."""
+    """False if the student handed in only typed text, a link or a comment, which has to be read by
+    hand."""
 
 
 @dataclass(frozen=True)
@@ -40,19 +42,21 @@ class Results:
     entries: list[Entry]
     is_class: bool
     platform: str | None = None
-    """Whose download the class is, if anybody's."""
+    """The course platform that the class was downloaded from, such as "Canvas". None for a plain
+    folder."""
     is_verbose: bool = False
     column: str = ""
-    """The title of the assignment in a gradebook."""
+    """The assignment's title, used as the column heading in the file for Canvas's gradebook."""
 
     @property
     def layout(self) -> str:
-        """How the class was read, in a sentence."""
+        """A sentence that says whether the class was read as a platform's download or as a plain
+        folder."""
         if self.platform:
             return f"Read as a download from {self.platform}."
         return "Read as one folder, zip or file for each student."
 
     @property
     def single(self) -> Report | None:
-        """The report, if this is no class."""
+        """The report of a single submission, or None when a whole class was graded."""
         return None if self.is_class else self.entries[0].report

@@ -30,11 +30,13 @@ class Option(NamedTuple):
     bounds: tuple[float, float] | None = None
     """The least and the most that a number may be."""
     example: object = None
-    """A value to show in an edition file or an error, where the default is no use as one."""
+    """An example value for an edition file or an error message, if the default would not make a
+    useful one."""
     is_a_flag: bool = True
-    """False if only an edition file can set it."""
+    """Whether the setting has a command-line flag. If not, only an edition file can set it."""
     is_a_key: bool = True
-    """False if it is not in `[grading]`, because an edition file has another place for it."""
+    """Whether the setting is a key in an edition file's `[grading]` table. If not, the file sets it
+    elsewhere."""
 
 
 def _option(default: Any, *arguments: Any, **keywords: Any) -> Any:
@@ -51,7 +53,8 @@ def count_cpus() -> int:
 
 @dataclass(frozen=True)
 class Settings:
-    """The user's choices, checked, and then the fields that only our own code sets."""
+    """The settings of a grade: first those that users choose, which are validated, and then
+    internal ones."""
 
     rules: str | Rules | None = _option(
         None,
@@ -189,7 +192,8 @@ def _require_within(option: Option, what: str, value: object) -> None:
 
 
 def merge_edition_settings(choices: Mapping[str, Any]) -> dict[str, Any]:
-    """Keyword arguments for `Settings`: the user's choices, over those of their edition file."""
+    """Keyword arguments for `Settings`. The user's choices override the settings in the edition
+    file."""
     given = {name: value for name, value in choices.items() if value is not None}
     if not isinstance(given.get("rules"), Rules):
         return given

@@ -20,13 +20,14 @@ from boardwork._grading.render import (
 @dataclass(frozen=True)
 class Format:
     render: Callable[[Results], bytes | Iterable[text.Line]]
-    """Gives a file's contents, or lines for a terminal."""
+    """Renders the results, as the bytes of a file or as styled lines for a terminal."""
     one_student: bool = False
-    """Whether it is for a platform that hands us one student at a time."""
+    """Whether the format is for a platform, such as Gradescope, that grades one student at a
+    time."""
     has_lines: bool = True
-    """Whether it shows the lines to look at. If not, they need not be found."""
+    """Whether the format shows hints. If not, the search for hints is skipped."""
     feedback_form: feedback.Form = feedback.TEXT
-    """The form of each student's file, with `--feedback`."""
+    """The format, text or HTML, of the file that `--feedback` writes for each student."""
 
 
 def _render_text(results: Results) -> Iterable[text.Line]:

@@ -9,7 +9,8 @@ from boardwork._grading.render.csv import escape_cell
 
 
 def _is_ready(entry: Entry) -> bool:
-    """Canvas finds a row by its id, and would take an empty or unfinished score for the grade."""
+    """Whether a student's score can go in the Canvas file. The student needs an id, by which Canvas
+    matches rows, and a finished grade, since Canvas would take any score as final."""
     person, report = entry.person, entry.report
     return bool(person.id and person.has_files and report and not text.untried(report))
 

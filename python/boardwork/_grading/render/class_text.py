@@ -30,14 +30,15 @@ def _describe_result(report: Report) -> str:
     if report.other_edition:
         broken = ", ".join(_list_broken_rules(report))
         return f"implements the {report.other_edition} edition: {broken}"
-    # When nothing could be tried, the reason says more than the rule's name.
+    # If no call could be made, the fault's message says more than the rule's name.
     if report.faults and not report.calls:
         return report.faults[0].message
     return ", ".join(_list_broken_rules(report)) or "blocked by a rule that is worth no points"
 
 
 def render_lines(results: Results) -> Iterator[Line]:
-    from rich.cells import cell_len  # One submission's report does without rich.
+    # Imported late, so that one submission's report need not load rich.
+    from rich.cells import cell_len
 
     entries = results.entries
     names = [printable(entry.student) for entry in entries]

@@ -13,12 +13,14 @@ _CELL_LIMIT = 10_000
 
 
 def escape_cell(value: str) -> str:
-    """Text that no spreadsheet takes for a formula, even one that splits lines at semicolons."""
+    """Escapes a CSV cell so that no spreadsheet runs it as a formula, even a spreadsheet that
+    splits lines at semicolons."""
     return re.sub(r"(^|;)(?=[\s\"]*[=+\-@])", r"\1'", printable(value))
 
 
 def render(results: Results) -> bytes:
-    """It starts with a byte-order mark, without which Excel garbles accents."""
+    """The results as CSV. The file starts with a byte-order mark, without which Excel garbles
+    accents."""
     rules = results.edition.rule_names
     about_tests = ["tests_caught", "tests_seeded"] if results.edition.seeded else []
     output = io.StringIO()

@@ -14,7 +14,7 @@ from boardwork._text import FileNames
 class Form(NamedTuple):
     suffix: str
     render: Callable[[Report, str], str]
-    """Takes a report, and the student's name."""
+    """Renders one student's feedback from their report and their name."""
 
 
 def _render_text(report: Report, student: str) -> str:
@@ -30,10 +30,12 @@ class Folder:
         self._folder, self._form = folder, form
         self._files: dict[Person, Path] = {}
         self.errors: list[OSError] = []
-        """A file that cannot be written is not to cost the grades."""
+        """Errors from writing feedback files. They are collected and raised later, so that the
+        grades are not lost."""
 
     def expect(self, people: Iterable[Person]) -> None:
-        """Names the files, so that no name depends on who is finished first."""
+        """Assigns each student's file name in advance, so that names do not depend on the order in
+        which grades finish."""
         names, suffix = FileNames(), self._form.suffix
         self._files = {
             person: self._folder / names.add(_make_file_stem(person.name) + suffix)

@@ -20,14 +20,15 @@ def render(results: Results) -> bytes:
 
 
 def _truncate(output: str) -> str:
-    """Cuts between lines, so that no value is left looking like another."""
+    """Truncates long output at a line end, so that no value is cut short and misread."""
     if len(output) <= _OUTPUT_LIMIT:
         return output
     return output[:_OUTPUT_LIMIT].rpartition("\n")[0] + "\n(The rest is left out.)\n"
 
 
 def render_report(report: Report, hidden: Mapping[str, str], visibility: str = "visible") -> str:
-    """`hidden` has the visibility of each rule that has one of its own."""
+    """A report as the text of `results.json`. `hidden` overrides the Gradescope visibility of
+    individual rules."""
 
     def rank_visibility(rule: str) -> int:
         return max(map(VISIBILITIES.index, (visibility, hidden.get(rule, visibility))))
@@ -47,7 +48,8 @@ def render_report(report: Report, hidden: Mapping[str, str], visibility: str = "
     score: float | None = report.score
     output = "\n".join([text.summary(report), *text.headline(report)])
     if count := len(report.rules) - len(soonest.rules):
-        # Gradescope adds up the tests' own scores. Ours, or a note, could give a hidden one away.
+        # Omit the total score and the notes, which could reveal a hidden rule's result. Gradescope
+        # then adds up the rules' scores itself.
         outputs[report.rules.index(last)] += f"\n{output}\n"
         earned = f"{soonest.score:g} of {soonest.max_score:g} points on the rules that are shown."
         output = "\n".join([f"{earned} Hidden for now: {count}.", *text.headline(soonest)])
@@ -74,7 +76,7 @@ def _render_rule(report: Report, rule: str) -> str:
 
 
 def _hide_rules(report: Report, hidden: set[str]) -> Report:
-    """The report, with no word of some rules."""
+    """A copy of the report that does not mention the hidden rules."""
     if not hidden:
         return report
 

@@ -18,7 +18,8 @@ class _Test(NamedTuple):
 
 
 def _make_tests(report: Report) -> Iterator[_Test]:
-    """A test earns all of its weight or none, so a rule that earns a part is two."""
+    """The TAP tests for a report's rules. A TAP test is all or nothing, so a rule with partial
+    credit becomes one passing and one failing test."""
     for result in report.rules:
         name, message = f"{result.rule}: {result.description}", text.rule_text(report, result)
         if 0 < result.score < result.max_score:
@@ -31,7 +32,7 @@ def _make_tests(report: Report) -> Iterator[_Test]:
 
 
 def render(results: Results) -> bytes:
-    import yaml  # Every command imports this module, and only this format needs it.
+    import yaml  # Imported late: `grade` always loads this module, and only TAP needs YAML.
 
     if results.single is None:
         raise UsageError("TAP is for one submission")
@@ -40,7 +41,7 @@ def render(results: Results) -> bytes:
     lines = ["TAP version 13", f"1..{len(tests)}"]
     lines += [f"# {line}" for line in [text.summary(report), *text.headline(report)]]
     for number, test in enumerate(tests, 1):
-        # In double quotes a message is one line. An empty line would be an error.
+        # Double quotes keep the YAML message on one line. A blank line in it would be a TAP error.
         message = yaml.safe_dump(test.message, default_style='"', width=math.inf).strip()
         lines.append(f"{'ok' if test.is_ok else 'not ok'} {number} {test.name.replace('#', '_')}")
         weight = f"{test.weight:f}".rstrip("0").rstrip(".")

@@ -1,1 +1,1 @@
-"""The processes that run a submission, and the exchange with them."""
+"""Starts the workers that run a submission, and exchanges messages with them."""

@@ -6,26 +6,33 @@ USUAL_ORDER = (0, 1, 2)
 
 
 class ColorAlias(Struct, frozen=True):
-    """What stands for a colour: a constant of the class `owner`, or without one a string."""
+    """The student's value for a colour: the constant `name` of the class `owner`, or the string
+    `name` if `owner` is None."""
 
     owner: str | None
     name: str
 
 
 class Aliases(Struct, frozen=True):
-    """Workers get this as JSON. A key is a name as the built-in editions have it, unless noted."""
+    """A solution's aliases, which workers receive as JSON. Unless noted, each key is a class or
+    method name of the built-in editions."""
 
     classes: dict[str, str] = field(default_factory=dict)
-    """Such as `{"Rook": "Rock"}`. A class that has the right name is listed too."""
+    """The student's name for each class, such as `{"Rook": "Rock"}`. A class that has the right
+    name is listed too."""
     methods: dict[str, dict[str, str]] = field(default_factory=dict)
-    """Such as `{"Rook": {"getColumn": "getCol"}}`."""
+    """The student's names for the methods of each class, such as
+    `{"Rook": {"getColumn": "getCol"}}`."""
     constructors: dict[str, str] = field(default_factory=dict)
-    """For any of the student's classes, the method that was meant as `__init__`."""
+    """For each of the student's classes with a misspelt `__init__`, that method's name, such as
+    `_init_`."""
     orders: dict[str, tuple[int, ...]] = field(default_factory=dict)
-    """For a piece whose constructor takes (colour, row, column), this has (2, 0, 1)."""
+    """The parameter order of each piece whose constructor is unusual. 0 is the row, 1 the column
+    and 2 the colour, so (colour, row, column) is (2, 0, 1)."""
     colors: tuple[ColorAlias, ...] = (ColorAlias("Color", "BLACK"), ColorAlias("Color", "WHITE"))
     edition_methods: dict[str, dict[str, str]] = field(default_factory=dict)
-    """As `methods`, but by the names of the edition that was set. Tests use those."""
+    """Like `methods`, but keyed by the names that the graded edition prescribes, which are the
+    names that tests call."""
     module: str = "boardwork"
     """The module from which tests import the classes, if the edition prescribes a file name."""
 

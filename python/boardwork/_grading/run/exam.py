@@ -74,7 +74,8 @@ class Outcome(Struct):
     observations: list[Observation]
 
     def find(self, name: str) -> dict[str, list[Square]]:
-        """The squares of each observation with this name, by what it is about."""
+        """The squares of each of the exam's observations with this name, keyed by the observation's
+        `about`, such as a piece or a method."""
         return {seen.about: seen.squares for seen in self.observations if seen.name == name}
 
 

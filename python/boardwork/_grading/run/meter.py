@@ -1,4 +1,5 @@
-"""Measures what a process uses, in ways that other work on the machine does not change."""
+"""Measures a process's own time, memory and disk use, which do not depend on how busy the machine
+is."""
 
 import contextlib
 import os
@@ -16,14 +17,16 @@ class Meter:
 
     @property
     def own_time(self) -> float:
-        """The seconds that it has run, or chosen to wait. Waiting for a processor is neither."""
+        """The seconds that the process has spent running or blocked. Time spent waiting for a CPU
+        is not included."""
         return self._running + self._waiting
 
     def read(self, interval: float = 0) -> None:
-        """Takes a reading. At least `interval` seconds have passed since the last."""
+        """Updates `own_time`. `interval` is the least time since the previous reading, in seconds,
+        and is counted if the process was blocked throughout."""
         with contextlib.suppress(psutil.Error):
             family = self._list_processes()
-            # The last two times are those of the children that have ended.
+            # User and system time, then the same for finished children.
             running = sum(sum(process.cpu_times()[:4]) for process in family)
             is_idle = bool(interval) and running <= self._running and self._is_asleep()
             if is_idle and self._was_idle:
@@ -31,7 +34,7 @@ class Meter:
             self._running, self._was_idle = max(running, self._running), is_idle
 
     def measure_memory(self) -> int:
-        """The bytes that it holds now."""
+        """The process's resident memory, in bytes."""
         try:
             return sum(process.memory_info().rss for process in self._list_processes())
         except psutil.Error:
@@ -42,7 +45,9 @@ class Meter:
         return [self._process, *(self._process.children() if sys.platform == "win32" else [])]
 
     def _is_asleep(self) -> bool:
-        if not psutil.LINUX:  # No state tells sleep from waiting, but an idle machine does.
+        # Only Linux shows whether a process is blocked or waiting for a CPU. Elsewhere, assume that
+        # it is blocked if the machine has CPU to spare.
+        if not psutil.LINUX:
             return psutil.cpu_percent() < 90
         return _sleeps(self._process) and all(map(_sleeps, self._process.children(recursive=True)))
 

@@ -1,4 +1,4 @@
-"""Starts, watches and ends the processes that touch a student's code."""
+"""Starts, monitors and kills the processes that compile or run a student's code."""
 
 import contextlib
 import math
@@ -28,8 +28,9 @@ CRASH_WORDS: dict[str, str] = {
     "out_of_memory": "uses up all memory",
     "out_of_disk": "fills the disk",
 }
-"""What code does that costs its process, in words."""
-# How far a process has come, and how many seconds of its own it may stay there.
+"""The words in a report for each way in which a student's code can crash or hang its worker."""
+# A callback that returns a progress marker and a timeout. The process counts as stuck if the marker
+# stays the same for that many seconds of own time.
 Timeout = Callable[[], tuple[object, float]]
 
 _POLL = 0.02
@@ -39,7 +40,8 @@ _DROPPED = ("PYTHON", "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA", "CLASSPA
 
 
 class Process:
-    """A child that talks in lines. Closing it ends all that it has started."""
+    """A child process that exchanges lines of text over stdin and stdout. Closing it kills the
+    child and all its descendants."""
 
     def __init__(
         self,
@@ -50,7 +52,8 @@ class Process:
         memory_mb: float,
         disk_folder: Path | None = None,
     ) -> None:
-        """It runs in `folder`. Its files are counted in `home`, if that is another."""
+        """Starts the command in `folder`. The disk limit applies to `disk_folder`, which defaults
+        to `folder`."""
         self._settings, self._memory, self._disk_folder = (
             settings,
             memory_mb * MB,
@@ -88,12 +91,14 @@ class Process:
 
     def send(self, line: str) -> None:
         assert self._child.stdin
-        with contextlib.suppress(OSError):  # It has died, as `receive` will find.
+        with contextlib.suppress(OSError):  # The child has died, which `receive` will report.
             self._child.stdin.write(f"{line}\n".encode())
             self._child.stdin.flush()
 
     def receive(self, timeout: Timeout, until: float = math.inf) -> bytes | Crash:
-        """The next line, or why there is none. It is late once its own time passes `until`."""
+        """The child's next line of output, or the kind of crash or timeout that prevented it. The
+        result is "late" once the child's own time passes `until`, or the grade's deadline
+        passes."""
         mark: object = object()
         since, polls_since_exit = 0.0, 0
         while True:
@@ -103,7 +108,7 @@ class Process:
                 return "late"
             with contextlib.suppress(queue.Empty):
                 return self._lines.get(timeout=_POLL) or "died"
-            # A process that it started may hold the pipe open after it has gone.
+            # The child may have exited while a grandchild still holds the pipe open.
             if self._child.poll() is not None:
                 polls_since_exit += 1
                 if polls_since_exit > _POLLS_AFTER_EXIT and self._lines.empty():
@@ -123,7 +128,8 @@ class Process:
                 return "out_of_disk"
 
     def has_succeeded(self) -> bool:
-        """Waits for a process that has closed its output."""
+        """Waits for the child to exit, and returns whether its status is 0. Call this only after
+        its output has ended."""
         return self._child.wait() == 0
 
     def close(self) -> None:
@@ -138,9 +144,11 @@ class Process:
         self._child.kill()
         self._child.wait()
         assert self._child.stdin
-        with contextlib.suppress(OSError):  # It may hold a line that was never sent.
+        # Closing flushes, which fails if a line is still unsent.
+        with contextlib.suppress(OSError):
             self._child.stdin.close()
-        with contextlib.suppress(queue.Empty):  # Frees the reader, if it waits for room.
+        # Drain the queue, in case the reader thread is blocked on it.
+        with contextlib.suppress(queue.Empty):
             while True:
                 self._lines.get_nowait()
 
@@ -163,7 +171,8 @@ def _make_user_arguments(user: str | None) -> dict[str, Any]:
 
 
 def grant_access(folder: Path, settings: Settings) -> None:
-    """Lets the account that runs the student's code use a scratch folder."""
+    """Makes the account that runs the student's code the owner of a scratch folder, if there is
+    such an account."""
     if settings.user:
         for path in [folder, *folder.rglob("*")]:
             if not path.is_symlink():

@@ -18,7 +18,8 @@ CRASHES = {
     crash: ANSWER.pack(_CODES[crash.upper()])
     for crash in ("stuck", "died", "out_of_memory", "out_of_disk")
 }
-"""The answer that the parent fills in for a call that cost the worker its life."""
+"""The answer that the parent records for a call that crashed or hung the worker, by kind of
+crash."""
 
 Value = bool | int | str | Color
 _VALUES: dict[int, Value] = {
@@ -35,7 +36,7 @@ class Call(NamedTuple):
     """Such as `MOVE_X`."""
     slot: int
     arguments: tuple[int, ...]
-    """Always four numbers. Those that the operation does not need are 0."""
+    """The call's arguments, padded with zeros to four numbers."""
 
 
 def decode_calls(script: bytes) -> list[Call]:
@@ -45,7 +46,7 @@ def decode_calls(script: bytes) -> list[Call]:
 
 
 def decode_value(answer: int | None) -> Value | None:
-    """The value that a right answer stands for. A new object has none."""
+    """The Python value that an expected answer encodes. None for a constructor's answer."""
     return _VALUES.get(answer or 0)
 
 

@@ -34,7 +34,8 @@ def parse(line: bytes) -> Reply | None:
 
 
 def read(reply: Reply, kind: type[_Message]) -> _Message:
-    """A reply as a message of this kind. An invalid reply gives the message's defaults."""
+    """Validates a worker's reply as a message of this type. An invalid reply gives a message with
+    the default values."""
     try:
         return msgspec.convert(reply, kind, dec_hook=lambda _, text: Text(printable(text[:300])))
     except (msgspec.ValidationError, TypeError, ValueError, LookupError, AttributeError):
@@ -65,7 +66,7 @@ class Method(Struct):
     """The types of its parameters, in a language that declares them."""
     returns: Text = _EMPTY
     owner: Text = _EMPTY
-    """The class that declares it. Only the Java worker says."""
+    """The name of the class that declares the method. Only the Java worker fills this in."""
 
 
 class Class(Struct):
@@ -78,17 +79,18 @@ class Class(Struct):
     bases: tuple[Text, ...]
     """The class itself, and each of the submission's classes that it extends or implements."""
     is_rebound: bool = False
-    """Whether its name now stands for one of its objects, as after `FBoard = FBoard()`."""
+    """Whether the class's name has been reassigned to an instance, as by `FBoard = FBoard()`."""
     file: str = ""
     line: int = 0
-    """The place of its `__init__`, in Python."""
+    """`file` and `line` locate the class's `__init__`. Only the Python worker fills them in."""
 
     def find_methods(self, name: str) -> list[Method]:
         return [method for method in self.methods if method.name == name]
 
 
 class Outline(Struct):
-    """The classes that loading the code gave, and the errors on the way."""
+    """The classes that a worker found when it loaded the code, and the errors raised while
+    loading."""
 
     classes: dict[Text, Class] = msgspec.field(default_factory=dict)
     errors: tuple[Raised, ...] = ()
@@ -116,7 +118,7 @@ class Members(Struct):
 
     names: tuple[Text, ...] = ()
     grids: tuple[list[int], ...] = ()
-    """For each list of lists among them, the lengths of its rows."""
+    """For each list of lists among the board's data members, the lengths of its rows."""
 
 
 class Event(NamedTuple):
@@ -144,7 +146,8 @@ class Trace(Struct):
 class Traces(Struct):
     traces: tuple[Trace, ...] = ()
     shared: tuple[Event, ...] = ()
-    """An event for each line that makes data which all objects share, and which has changed."""
+    """An event for each line that creates data shared by all objects, if that data has since
+    changed."""
 
 
 class Cures(Struct):

@@ -1,4 +1,4 @@
-"""A submission that can be called, whatever becomes of the processes that run it."""
+"""The subject of an exam: runs calls on a submission, and restarts workers that crash or hang."""
 
 import math
 from concurrent.futures import ThreadPoolExecutor
@@ -19,27 +19,29 @@ from boardwork._grading.run.replies import BatchEnd, Members, Outline, Place, Re
 from boardwork._grading.run.worker import Launch, Worker, require_disk
 
 Purpose = Literal["required", "optional", "confirm"]
-"""As in `src/grading/subject.rs`."""
+"""Why an exam runs a batch: for the core checks, for the wider search, or to confirm a mistake.
+`src/grading/subject.rs` defines these."""
 
-# While searching, a call is given up on after this share of its limit. It gets all of the limit
-# before anything is held against it.
+# While looking for mistakes, a call times out after this fraction of the call limit. A timeout is
+# charged only if it is confirmed with the full limit.
 _SEARCH_TIMEOUT_SHARE = 0.07
 _MAX_SKIPPED_STATEMENTS = 3
-"""How many top-level statements may cost a process each."""
+"""How many top-level statements may crash or hang a worker, and be skipped, before loading is given
+up."""
 
 
 @dataclass
 class _Batch:
-    """What came of some requests."""
+    """The result of sending a batch of requests to a worker."""
 
     answers: bytes = b""
     reply: Reply | None = None
     seconds: float = 0
-    """The submission's own time."""
+    """The own time that the worker spent on the batch, in seconds."""
 
 
 class Subject:
-    """Runs batches of calls for the Rust core's exams, and starts a new worker when one is lost."""
+    """Runs batches of calls for an exam, and restarts a worker that crashes or hangs."""
 
     def __init__(self, launch: Launch, scratch: Path, settings: Settings) -> None:
         self._launch, self._scratch, self._settings = launch, scratch, settings
@@ -62,7 +64,8 @@ class Subject:
         self._drop_all()
 
     def load(self) -> Outline | None:
-        """Starts the first worker. None means that the student's code ended each one."""
+        """Starts the first worker, and returns the classes that it loaded. None if the student's
+        code crashed or hung on every attempt."""
         for _ in range(_MAX_SKIPPED_STATEMENTS + 1):
             worker = self._start(0)
             reply = worker.wait_until_loaded()
@@ -96,7 +99,8 @@ class Subject:
         return replace(self._aliases, methods=methods)
 
     def run(self, batches: list[bytes], purpose: Purpose) -> list[bytes]:
-        """The answers to each batch, as `src/grading/subject.rs` describes."""
+        """Runs batches of requests, in parallel if possible, and returns the answers to each.
+        `src/grading/subject.rs` describes the contract."""
         if purpose == "confirm":
             return [self._confirm(batch) for batch in batches]
         at_once = min(len(batches), self.workers)
@@ -129,9 +133,10 @@ class Subject:
             self._settings.progress(done, total)
 
     def inspect_members(self, calls: bytes) -> Members | None:
-        """The data members of the board that these calls make, if they do make one."""
+        """Runs a script, and lists the data members of the board that it constructs. None if that
+        fails."""
         limit = self._settings.call_limit
-        for _ in range(2):  # The second time is in a new process.
+        for _ in range(2):  # On a failure, retry once in a new worker.
             batch = self._exchange(0, LOAD + calls, limit)
             if batch.reply is not None and batch.answers.startswith(MADE, ANSWER.size):
                 self._live[0].send("inspect")
@@ -141,8 +146,8 @@ class Subject:
         return None
 
     def experiment(self, command: str, job: Reply, seconds: float) -> tuple[Reply, float]:
-        """A worker's reply to a command, which is empty if it fails or takes more than `seconds`
-        of its own time, and the time that it took."""
+        """Sends a command of the hint search to a worker. Returns the reply and the own time that
+        it took. The reply is empty if the worker crashes or takes more than `seconds`."""
         worker = self._get_worker(0) if seconds > 0 else None
         if worker is None:
             return {}, 0
@@ -180,13 +185,15 @@ class Subject:
         if batch.reply is not None and batch.seconds > self._search_timeout:
             self._search_timeout = (
                 settings.call_limit
-            )  # It may have been given up on, but is only slow.
+            )  # The code is slow but does answer, so the short timeout would cut off good calls.
         return self._record_calls(requests, batch)
 
     def _exchange(
         self, number: int, requests: bytes, timeout: float, allowance: float = math.inf
     ) -> _Batch:
-        """Goes on in a new process wherever loading the code anew fails, which is our own doing."""
+        """Sends requests to a worker, and collects the answers until a call crashes or times out.
+        If the worker dies while reloading the code, the rest continues in a new worker, because the
+        reload was the grader's doing and not the student's."""
         whole = _Batch()
         while requests and whole.seconds < allowance and (worker := self._get_worker(number)):
             count = len(requests) // REQUEST.size
@@ -213,7 +220,8 @@ class Subject:
     def _wait(
         self, worker: Worker, requests: bytes, timeout: float, allowance: float
     ) -> tuple[Reply | Crash, float]:
-        """The worker's reply to some requests, and how much of its own time they took."""
+        """Sends requests to a worker and waits. Returns its reply or crash, and the own time that
+        it used."""
 
         def progress() -> tuple[int, float]:
             done = len(worker.read_answers(len(requests) // REQUEST.size)) // ANSWER.size
@@ -229,7 +237,8 @@ class Subject:
         return reply, meter.own_time - began
 
     def _get_worker(self, number: int) -> Worker | None:
-        """A live worker, unless the clock has run out."""
+        """The worker with this number, which is started if necessary. None if the grade's deadline
+        has passed."""
         if self._settings.is_past_deadline:
             return None
         if number not in self._live:

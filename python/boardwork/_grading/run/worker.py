@@ -44,17 +44,20 @@ class Launch:
     """How to start the workers of one submission."""
 
     files: Path
-    """Each worker gets a copy of this folder, so that none finds what another has written."""
+    """Each worker gets its own copy of this folder, so that it cannot see files that another worker
+    wrote."""
     folder: Path
-    """A worker's working directory, relative to its copy."""
+    """A worker's working directory, relative to its copy of `files`."""
     command: Callable[[Path, Path, list[Place]], list[str]]
-    """Makes a worker's command line from its copy, its exchange file and the statements to skip."""
+    """Builds a worker's command line from its copy of `files`, the file for its requests and
+    answers, and the top-level statements to skip."""
     overhead_mb: int
     """The memory that a worker needs on top of the limit for the student's code."""
 
 
 def require_disk(folder: Path) -> None:
-    """Raises if the disk is full, since the student's code would then fail through no fault."""
+    """Raises NotGraded if the disk is full, so that the student is not charged for the failures
+    that would follow."""
     if shutil.disk_usage(folder).free < MB:
         raise NotGraded(f"no space is left on the disk that holds {tempfile.gettempdir()}")
 
@@ -80,8 +83,8 @@ class Worker:
         """The top-level statement of the student's that the worker began last."""
 
     def wait_until_loaded(self) -> Reply | Crash:
-        """Returns the outline of the classes. A failure before `ready` is ours, not the
-        student's."""
+        """Waits for the worker to load the student's code, and returns its description of the
+        classes. A failure before the worker says `ready` is the grader's, and raises NotGraded."""
         output, limit = [], self._settings.call_limit
         while isinstance(line := self.process.receive(lambda: (None, _START_LIMIT)), bytes):
             if "ready" in (replies.parse(line) or {}):

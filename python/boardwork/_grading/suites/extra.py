@@ -35,7 +35,8 @@ def read_files(test: Path, wanted: Wanted) -> dict[str, bytes]:
     for path in waiting:
         name = path.relative_to(test.parent).as_posix()
         if path.is_dir():
-            with contextlib.suppress(Unusable):  # A folder that large is not the tests' data.
+            # A folder with too many files is not test data, so skip it.
+            with contextlib.suppress(Unusable):
                 waiting += files.walk(path)
         elif path.suffix == ".py":
             try:

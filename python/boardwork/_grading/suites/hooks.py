@@ -1,4 +1,5 @@
-"""Rewrites a source so that `Seeded.java` can change its answers. Each line keeps its number."""
+"""Rewrites a student's Java source so that `Seeded.java` can change its answers. Line numbers are
+preserved."""
 
 from collections.abc import Iterator
 
@@ -67,7 +68,8 @@ def _gives_an_answer(method: Method, aliases: Aliases) -> bool:
 
 
 def intercept_constructors(test: str, aliases: Aliases) -> str:
-    """Turns `new Rook(a, b, c)` into a call that can make up for a fault in the constructor."""
+    """Rewrites each `new Rook(a, b, c)` in a test as a call of `Seeded.make`, which can correct a
+    fault in the student's constructor."""
     classes = {own for usual, own in aliases.classes.items() if usual not in aliases.orders}
     file, edits = syntax.parse(test), []
     for call in file.calls:

@@ -65,12 +65,14 @@ def _compile(
     libraries: list[str],
     settings: Settings,
 ) -> list[jdk.CompileError]:
-    """The errors in the student's files, of which the first few are tests."""
+    """Compiles the student's files with the test worker, and returns their errors. The first
+    `tests` entries of `texts` are test files."""
     ours = [f"{name}.java" for name in ("Tester", "Seeded", "FixedRandom", *adapters)]
     errors, _ = build.compile_sources(base, texts, ours, settings, libraries, tests)
     if unfit := [error for error in errors if error.source >= len(texts)]:
         raise UsageError(f"this version of JUnit is not one that works: {unfit[0].message}")
-    # The student's classes are loaded anew for each run, so they must be apart from ours.
+    # The student's classes get a new class loader for each run, so move the worker's classes to a
+    # separate folder.
     (base / "worker").mkdir()
     (base / "classes/boardwork").rename(base / "worker/boardwork")
     return errors
@@ -79,7 +81,8 @@ def _compile(
 def _require_own_errors(
     failing: list[Path], solution: Solution, folder: Path, settings: Settings
 ) -> None:
-    """The tests must not pay for a file that compiles until we rewrite it."""
+    """Raises Untried if a file compiles as the student wrote it, but not after we instrument it.
+    The student's tests must not lose points for that."""
     texts = {path: solution.submission.sources[path] for path in solution.files}
     errors, _ = build.compile_sources(folder, texts, [], settings)
     failed_anyway = {solution.files[error.source] for error in errors}
@@ -91,8 +94,9 @@ def _require_own_errors(
 
 
 def _prepare_test_file(path: Path, solution: Solution, has_faults: bool) -> tuple[str, list[str]]:
-    """A test file's text, and a sentence for each test that had to be taken out of it. For one
-    that is not public, JUnit 4 would refuse the whole class."""
+    """Rewrites a test file for running. Returns its text, and a message for each test that was
+    disabled. A JUnit 4 test that is static or not public is disabled, or JUnit would reject its
+    whole class."""
     text = hooks.make_deterministic(solution.submission.sources[path])
     file, edits, sentences = syntax.parse(text), [], []
     is_junit_5 = any(framework.number == 5 for framework in junit.detect_frameworks([text]))
@@ -113,7 +117,8 @@ def _prepare_test_file(path: Path, solution: Solution, has_faults: bool) -> tupl
 
 
 def _select_test_files(submission: Submission) -> list[Path]:
-    """Old copies of a test class are left out."""
+    """The student's Java test files. If a test class has several copies, only the best-ranked is
+    kept."""
     by_class: dict[tuple[str, ...], Path] = {}
     for path in sorted(submission.list_test_files(JAVA.sources), key=submission.rank):
         by_class.setdefault((syntax.parse(submission.sources[path]).package, path.name), path)
@@ -123,7 +128,7 @@ def _select_test_files(submission: Submission) -> list[Path]:
 def _find_libraries(
     submission: Submission, frameworks: list[junit.Framework], scratch: Path, settings: Settings
 ) -> list[str]:
-    """JUnit comes first, and then any other jars that the student's tests may need."""
+    """The class path for the tests: JUnit's jars, and then any jars that the student handed in."""
     handed_in = [
         submission.root / path for path in submission.paths if path.suffix.lower() == ".jar"
     ]
@@ -131,7 +136,7 @@ def _find_libraries(
         jar for framework in frameworks for jar in junit.find(framework, settings.junit, handed_in)
     ]
     jars = [jar.absolute() for jar in dict.fromkeys([*found, *handed_in])]
-    if settings.user:  # That account may have no way to them.
+    if settings.user:  # The student's account may be unable to read the jars, so copy them.
         jars = [Path(shutil.copyfile(jar, scratch / f"{n}.jar")) for n, jar in enumerate(jars)]
     return list(map(str, jars))
 

@@ -1,4 +1,5 @@
-"""Finds JUnit where people have it."""
+"""Finds JUnit's jars: in `--junit`, Debian's packages, the Maven or Gradle cache, or the
+submission."""
 
 import contextlib
 import os
@@ -18,13 +19,14 @@ _DEBIAN = Path("/usr/share/java")
 class Framework:
     number: int
     packages: tuple[str, ...]
-    """The packages from which a test takes it."""
+    """The Java packages whose use in a test identifies this version of JUnit."""
     classes: tuple[str, ...]
-    """A class from each of the jars that it cannot do without."""
+    """One class from each required jar, used to check that a set of jars is complete."""
     debian: tuple[str, ...]
-    """Its jars there, without the suffix."""
+    """The names of this version's jars in /usr/share/java, without `.jar`."""
     artifacts: tuple[tuple[str, ...], ...]
-    """Its jars for Maven and Gradle, as group:name. Those of one tuple share their version."""
+    """This version's Maven and Gradle artifacts, as group:name. The artifacts in one tuple must all
+    have the same version."""
 
 
 FRAMEWORKS = (
@@ -79,7 +81,8 @@ def detect_frameworks(texts: Iterable[str]) -> list[Framework]:
     used = set()
     for file in map(syntax.parse, texts):
         for name in file.qualified_names | file.declarations.imports:
-            is_a_package = name.count(".") == 1  # Such as the `org.junit` in any longer name.
+            # A bare `org.junit` is also a prefix of JUnit 5's names.
+            is_a_package = name.count(".") == 1
             fitting = [prefix for prefix in owners if f"{name}.".startswith(prefix)]
             if fitting and not is_a_package:
                 used.add(owners[max(fitting, key=len)])
@@ -98,7 +101,8 @@ def expand_classpath(classpath: str) -> list[Path]:
 
 
 def find(framework: Framework, classpath: str | None, own: list[Path]) -> list[Path]:
-    """The jars from the first place that has all that are needed. `own` are the submission's."""
+    """The jars of a JUnit version, from the first location that has all the required classes. `own`
+    are the jars in the submission."""
     for jars in (
         _list_candidates(framework, own) if classpath is None else [expand_classpath(classpath)]
     ):
@@ -125,7 +129,8 @@ def _list_candidates(framework: Framework, own: list[Path]) -> Iterator[list[Pat
 
 
 def _find_cached_jars(cache: Path, artifacts: tuple[str, ...]) -> list[Path]:
-    """The newest of the versions that has most of the jars. Platform 1.N goes with Jupiter 5.N."""
+    """The jars of these artifacts in a Maven or Gradle cache. It takes the version with the most
+    jars, and the newest on a tie. JUnit Platform 1.N counts as the same version as Jupiter 5.N."""
     versions: dict[tuple[int, ...], list[Path]] = {}
     for group, name in (artifact.split(":") for artifact in artifacts):
         for folder in (cache / group / name, cache.joinpath(*group.split("."), name)):

@@ -27,14 +27,15 @@ _FRAMEWORKS = {
     ".java": (java.prepare_own, java.ADVICE),
 }
 _ROUNDS = 8
-"""How often a unit is run again without its failing tests, in search of a set that all pass."""
+"""The most times that a test file or class is rerun without its failing tests, to find a set of
+tests that all pass."""
 _NAMED = 20
 """The most tests that a report names in one list."""
 
 
 @dataclass
 class _Baseline:
-    """The results of one unit's tests in one mode, without any seeded fault."""
+    """The results of one test file or class in one mode, without any seeded fault."""
 
     unit: int
     mode: Mode
@@ -51,7 +52,8 @@ class _Baseline:
 
 
 def _find_baseline(runner: Runner, unit: int, mode: Mode) -> _Baseline:
-    """A test may depend on another test, or pass only once. So repeat until no new test fails."""
+    """Finds the tests that pass reliably without a seeded fault. A test may be flaky or depend on
+    another, so the tests are rerun without the failures until no new test fails."""
     base = _Baseline(unit, mode)
     for round_ in range(_ROUNDS):
         left_out = base.left_out
@@ -84,7 +86,8 @@ class _Tally:
     broken: list[TestResult] = field(default_factory=list)
 
     def add(self, runner: Runner, unit: int, *, has_faults: bool) -> list[_Baseline]:
-        """Runs and groups the tests of a unit. Returns the baselines to try seeded faults on."""
+        """Runs and groups the tests of one file or class. Returns the baselines to try seeded
+        faults on."""
         bases = [own := _find_baseline(runner, unit, "own")]
         if has_faults and own.select("failed"):
             bases.append(_find_baseline(runner, unit, "right"))

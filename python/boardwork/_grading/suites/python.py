@@ -12,8 +12,8 @@ from boardwork._grading.suites.runner import Suite
 
 ADVICE = "A test is a function, or a TestCase's method, whose name starts with test."
 EXTRA_FOLDER = "extra-tests"
-"""A worker's folder for the instructor's files. No import can name it, so no student's folder
-does."""
+"""The folder in a worker's copy that holds the instructor's test files. The hyphen keeps it from
+clashing with a package that the student imports."""
 
 
 def prepare_own(solution: Solution, _has_faults: bool, scratch: Path, settings: Settings) -> Suite:
@@ -39,7 +39,8 @@ def prepare_extra(
 
 
 def _make_job(units: list[Path], *, is_own: bool) -> dict[str, object]:
-    """The job says where pytest is, since a worker under another account is outside our venv."""
+    """The test configuration for a worker. It includes pytest's location, since a worker under
+    another account runs outside our virtual environment."""
     spec = find_spec("pytest")
     if spec is None or spec.origin is None:
         raise UsageError("running tests needs pytest. Install it with: pip install pytest")

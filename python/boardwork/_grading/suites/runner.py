@@ -52,25 +52,25 @@ class Suite:
 class TestResult:
     name: str
     key: str
-    """What the worker calls the test in a list of tests to skip."""
+    """The id by which the worker recognises this test in a list of tests to skip."""
     status: Literal["passed", "failed", "skipped"] = "failed"
     error: Raised | None = None
     crash: Crash | None = None
 
     def describe_failure(self) -> str:
-        """Such as "never finishes" or "fails with AssertionError"."""
+        """How the test failed, in words such as "never finishes" or "fails with AssertionError"."""
         if self.crash:
             return CRASH_WORDS[self.crash]
         if self.error is None:
             return "fails"
-        # An object's address would differ from run to run.
+        # Remove objects' addresses, which would differ from run to run.
         error = re.sub(r" at 0x[0-9a-fA-F]+|(?<=\w)@[0-9a-f]{5,8}\b", "", str(self.error))
         return "fails with " + "; ".join(re.split(r"(?:\\n[ +]*)+", error)[:2])
 
 
 @dataclass(frozen=True)
 class Run:
-    """The results of one run of one unit."""
+    """The results of one run of a test file or class."""
 
     results: list[TestResult]
     faults_reached: Collection[int] = ()
@@ -98,7 +98,8 @@ class Runner:
         self._close_worker()
 
     def run_all(self, unit: int, mode: Mode, skip: Collection[str] = ()) -> Run:
-        """Runs a unit's tests. After a test that kills the worker, it starts again without that."""
+        """Runs all the tests of a file or class. If a test crashes or hangs the worker, the run is
+        restarted without that test."""
         crashed: dict[str, TestResult] = {}
         while True:
             run = self.run(unit, mode, [*skip, *crashed])
@@ -108,8 +109,9 @@ class Runner:
             crashed[last.key] = last
 
     def run(self, unit: int, mode: Mode, skip: Collection[str], fault: int = -1) -> Run:
-        """Runs a unit's tests until one kills the worker. Under a seeded fault a timeout counts as
-        catching the fault, so each test then gets twice the time."""
+        """Runs the tests of a file or class, and stops if one crashes or hangs the worker. With a
+        seeded fault, each test gets twice the time, because a timeout would count as catching the
+        fault."""
         limit = self._settings.call_limit * (1 if fault < 0 else 2)
         between = TestResult(self._suite.units[unit], _BETWEEN_TESTS)
         worker, test = self._get_worker(), between
@@ -131,7 +133,8 @@ class Runner:
                 test = between
 
     def _receive(self, worker: Worker, seconds: float) -> TestEvent | Crash:
-        """The worker's next message about a test. Its questions are answered on the way."""
+        """The worker's next message about a test. Meanwhile, this answers the worker's queries
+        about which seeded faults apply to a call."""
         meter = worker.process.meter
         meter.read()
         until = meter.own_time + seconds

@@ -73,7 +73,7 @@ def _make_case(solution: Solution, outcome: Outcome, found: ExamFault) -> Case |
     if found.blamed != last:
         blamed.append(last)
     elif found.method == "get_game_state":
-        # Most classes work the state out in the call before.
+        # Most solutions compute the game state during the preceding move, so blame that call too.
         blamed.insert(0, last - 1)
     aliases = solution.subject.aliases
     cls = aliases.classes[rubric.CLASS]
@@ -89,7 +89,8 @@ def _make_case(solution: Solution, outcome: Outcome, found: ExamFault) -> Case |
 
 def _conclude(solution: Solution, _form: Form, outcome: Outcome, settings: Settings) -> Findings:
     edition, cls = solution.edition, solution.subject.aliases.classes[rubric.CLASS]
-    # An edition that changes only the names has no call that tells it from the usual one.
+    # If an edition changes only the names, no call can tell it from the edition that it is based
+    # on. Only the name of the student's class can.
     has_usual_name = cls == rubric.CLASS != edition.rename(cls)
     is_usual = has_usual_name and _core._game(edition.choice) == _core._game(edition.based_on)
     return (
@@ -100,7 +101,8 @@ def _conclude(solution: Solution, _form: Form, outcome: Outcome, settings: Setti
 
 
 def _arrange(findings: Findings, _edition: Edition) -> list[Fault]:
-    """The file's name comes last. For another edition, the behaviour comes first, with a notice."""
+    """Orders the faults for the report, with a wrong file name last. If the solution implements
+    another edition, the exam's faults come first, and the first fault says which edition."""
     faults = sorted(findings.faults, key=lambda fault: fault.rule == rubric.FILE_NAME)
     if findings.other_edition and faults:
         faults.sort(key=lambda fault: fault.rule not in rubric.EXAM_RULES)

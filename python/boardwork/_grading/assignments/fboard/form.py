@@ -58,7 +58,8 @@ def check_names(solution: Solution) -> Form:
 
 
 def _report_missing_class(solution: Solution, wanted: str) -> list[Fault]:
-    """There is no such fault if the class is in the file, and an error kept it from loading."""
+    """The fault for a missing class. Empty if the file does define the class, and an error kept it
+    from loading."""
     (file,) = solution.files
     if solution.program.faults and solution.submission.defines(file, wanted):
         return []
@@ -67,7 +68,8 @@ def _report_missing_class(solution: Solution, wanted: str) -> list[Fault]:
 
 
 def check_members(solution: Solution, samples: list[bytes], settings: Settings) -> Findings:
-    """Inspects a board's data members after each sample script. The first only makes the board."""
+    """Checks that a board's data members are private and include an 8x8 list of lists. They are
+    inspected after each sample script; the first script only constructs the board."""
     inspected = [(sample, solution.subject.inspect_members(sample)) for sample in samples]
     seen = [(sample, members) for sample, members in inspected if members]
     public: dict[str, bytes] = {}

@@ -181,7 +181,8 @@ def _fold_repetitions(lines: list[str]) -> list[str]:
 
 
 def _draw(found: ExamFault) -> Drawing | None:
-    """Both boards if they differ, and one if only the position matters."""
+    """Draws the student's board beside the right one if they differ. If they match, draws a single
+    board, but only for a rule that depends on where the pieces stand."""
     if (diagram := found.diagram) is None:
         return None
     right = Board.from_marks("should be", diagram.expected)

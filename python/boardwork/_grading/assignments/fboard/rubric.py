@@ -10,9 +10,9 @@ from boardwork._grading.model.edition import IMPORT, Edition, Rule, Rules
 FILE = "FBoard.py"
 CLASS = "FBoard"
 METHODS = {"move_x": 2, "move_o": 4, "get_game_state": 0}
-"""Each with the number of its parameters."""
+"""The number of parameters of each method that the assignment prescribes."""
 KEYS = {"file": FILE, "class": CLASS} | {name: name for name in METHODS}
-"""The usual names, by their keys in an edition file."""
+"""The default file, class and method names, by their keys in an edition file's `[names]` table."""
 
 START = "start"
 X_MOVES = "x-moves"
@@ -35,7 +35,8 @@ FILE_NAME = "file-name"
 MEMBER_RULES = (PRIVATE_DATA, LIST_OF_LISTS)
 _ABOUT_FORM = (IMPORT, *MEMBER_RULES, FILE_NAME)
 
-# What it takes to get a piece anywhere. A game that ends too soon, or never loads, stops it too.
+# The rules that must work before a script can move a piece to a given square. A fault in any of
+# them can block other rules. That includes a game that ends too soon, or code that does not load.
 _MOVING = (
     START,
     X_MOVES,
@@ -82,13 +83,15 @@ _RULES = (
     Rule(FILE_NAME, 1, "The file is named FBoard.py", (IMPORT,)),
 )
 EXAM_RULES = tuple(rule.name for rule in _RULES if rule.name not in _ABOUT_FORM)
-"""The rules that the exam judges. The others are about form."""
+"""The rules that the exam judges by making calls. The other rules are about loading, names and data
+members."""
 EDITIONS = tuple(Edition.build_in(name, _RULES) for name in _core._board_editions())
 
 
 @cache
 def apply_file(base: Edition, rules: Rules) -> Edition:
-    """An instructor's edition, in their names and without the rules that its game cannot show."""
+    """Builds an instructor's edition from a built-in one. The rules' descriptions use the
+    instructor's names, and the rules that no call can try in the instructor's game are left out."""
     triable = _core._board_rules(rules)
     left_out = tuple(name for name in EXAM_RULES if name not in triable)
     edition = replace(base.with_file(rules), left_out=left_out)

@@ -22,13 +22,15 @@ from boardwork._grading.run.exam import ExamFault, Outcome
 
 
 def _resembles(submission: Submission, path: Path) -> bool:
-    """Any file that is not in Python does, since FBoard is set only in Python."""
+    """Whether a file seems meant for the chess pieces: it mentions a piece, or it is not in Python.
+    (FBoard is set only in Python.)"""
     is_python = submission.wanted.get_kind(path) == LANGUAGES[0].sources
     return not is_python or bool(submission.parse(path).identifiers & {"ChessPiece", *rubric.NAMES})
 
 
 def _select(submission: Submission, _edition: Edition, settings: Settings) -> Selection:
-    """The language is that of the named file, or else of most classes, or else of most files."""
+    """Chooses the language and the files to grade. The language is that of the file that the user
+    named, or else the one that most of the assignment's classes, or else most files, are in."""
     named = submission.named
     paths = [named] if named else submission.choose_class_files(rubric.CLASSES) or submission.code()
     kinds = list(map(submission.wanted.get_kind, paths))
@@ -81,7 +83,8 @@ def _list_checks(edition: Edition, outcome: Outcome) -> object:
 
 
 def _arrange(findings: Findings, edition: Edition) -> list[Fault]:
-    """In the order of the rules, after any notice that the pieces are for another edition."""
+    """Sorts the faults in the rubric's order, after any notice that the pieces are for another
+    edition."""
     notice = describe_other_edition(findings.other_edition or "")
     order = edition.rule_names.index
     return sorted(findings.faults, key=lambda fault: (fault.message != notice, order(fault.rule)))

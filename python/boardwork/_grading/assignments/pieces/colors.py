@@ -16,7 +16,7 @@ class Colors(NamedTuple):
     type: str = ""
     """The name of the colours' class, or `String`. If it is empty, no piece can be constructed."""
     aliases: tuple[ColorAlias, ...] = ()
-    """What stands for black, and for white."""
+    """The solution's constants or strings for black and for white, in that order."""
     problem: str | None = None
     """The message of the fault under `interface`, if there is one."""
 

@@ -104,7 +104,8 @@ class _Checker:
         )
 
     def _has_shape_of(self, wanted: str, name: str) -> bool:
-        """Whether a class could be the `wanted` one, misspelt. An enum `Kind` is no `King`."""
+        """Whether the class `name` could be a misspelling of the class `wanted`, judging by its
+        members. For example, an enum `Kind` is not a misspelt `King`."""
         classes, cls = self._classes, self._classes[name]
         is_a_base = any(name in classes[piece].bases for piece in rubric.NAMES if piece in classes)
         if wanted == "Color":
@@ -125,14 +126,15 @@ class _Checker:
         return name not in self.aliases.classes and not self.is_unloaded(name)
 
     def ask_each(self, describe: Callable[[str], str | None]) -> dict[str, str]:
-        """What `describe` says about each piece, for the pieces about which it says something."""
+        """Calls `describe` for each piece, and returns the non-empty results by piece."""
         return {piece: problem for piece in self.pieces if (problem := describe(piece))}
 
     def charge(
         self, problems: Mapping[str, str], method: Signature | None, *, is_slip: bool = False
     ) -> Iterator[Fault]:
-        """One fault for each distinct problem with a method, or with the constructor. It goes under
-        a piece's own rule only if that piece alone has it, and it is no slip of form."""
+        """Yields one fault for each distinct problem with a method, or with the constructor. A
+        problem that only one piece has is charged to that piece's rule. A shared problem, or a slip
+        of form, is charged to `interface`."""
         for problem in dict.fromkeys(problems.values()):
             pieces = [piece for piece in problems if problems[piece] == problem]
             own = rubric.name_rule(pieces[0], rubric.METHODS[method] if method else "class")
@@ -168,7 +170,8 @@ class _Checker:
         if not declared:
             spare = {own.name for own in cls.methods if not re.search(_ABOUT_COLOR, own.name)}
             return self._describe_missing(method) + names.suggest(method.name, spare - {*_ARITIES})
-        # A missing ChessPiece is a fault already, and canKill then has to take something else.
+        # Skip the type check if ChessPiece is missing. That is charged already, and it forces
+        # canKill to take another type.
         lacks_type = "ChessPiece" in method.parameters and "ChessPiece" not in classes
         if lacks_type or not self._solution.language.is_typed:
             return None

@@ -118,12 +118,14 @@ def write_first_use(piece: str, method: rubric.Signature | None, writer: Writer)
 
 
 def describe_outcome(solution: Solution, form: Form, outcome: Outcome, _: Settings) -> Findings:
-    """The notes on what costs nothing, and the points for an optional piece that is left out."""
+    """Notes on behaviour that costs no points. Also passes the rules of an optional piece that the
+    solution leaves out."""
     left_out = form.left_out if outcome.find("working_piece") else ()
     notes = [
         f"There is no {piece}. This edition needs none, so its rules pass." for piece in left_out
     ]
-    # Where canMove accepts too little, nothing has shown that canKill is right.
+    # If canMove wrongly refuses squares, canKill's rule may be untested. Add the note only for the
+    # pieces whose rule was tested.
     kills = {piece: rubric.name_rule(piece, "kills") for piece in outcome.find("inherits")}
     inheritors = {piece: rule for piece, rule in kills.items() if rule in outcome.tested}
     if inheritors:

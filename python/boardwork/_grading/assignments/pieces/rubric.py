@@ -25,10 +25,10 @@ class Signature(NamedTuple):
         return f"{self.returns} {self.name}({', '.join(self.parameters)})"
 
 
-# Each piece has a rule for each of these.
+# Each piece has three rules, such as `rook-class`, `rook-moves` and `rook-kills`.
 Part = Literal["class", "moves", "kills"]
 PARTS: tuple[Part, ...] = ("class", "moves", "kills")
-# Each method, and the part that needs it.
+# Each prescribed method, and which of a piece's three rules needs that method.
 METHODS: dict[Signature, Part] = {
     Signature("int", "getRow"): "class",
     Signature("int", "getColumn"): "class",
@@ -57,7 +57,7 @@ def _name_rules(part: Part) -> tuple[str, ...]:
 def _make_piece_rules(piece: str, edition: "_PieceEdition") -> list[Rule]:
     if piece in edition.optional:
         basics, moves, kills = 1, 1, 1
-    elif edition.optional:  # The others make up for it.
+    elif edition.optional:  # Required pieces get the points that the optional pieces do not.
         basics, moves, kills = 3, 7, 5
     else:
         basics, moves, kills = 3, 5, 4

@@ -1,4 +1,5 @@
-"""Writes the zip that an instructor uploads to Gradescope. `__main__` is what runs there."""
+"""Writes the autograder zip that an instructor uploads to Gradescope. On Gradescope, this package's
+`__main__` does the grading."""
 
 import json
 import shlex
@@ -18,7 +19,8 @@ from boardwork._grading.model.edition import Rules, get_file
 from boardwork._grading.model.settings import Settings
 from boardwork._grading.suites import extra, junit
 
-# What fits a run of 10 minutes and 768 MB, with the grader's own process beside the student's.
+# These limits fit Gradescope's default of 10 minutes and 768 MB for a run, with room for the
+# grader's own process.
 TIME_LIMIT = 300
 CALL_LIMIT = 20
 MEMORY_LIMIT = 400
@@ -26,8 +28,9 @@ CLOCK_LIMIT = 540
 
 
 def write_zip(wheel: Path, output: Path, choices: dict[str, Any], visibility: str) -> Settings:
-    """`choices` are arguments for `Settings`. Returns the settings that the zip holds."""
-    # Every command imports this module, and only this one needs `packaging`.
+    """Writes the autograder zip. `choices` are keyword arguments for `Settings`. Returns the
+    settings that the zip will grade with."""
+    # Imported late: `grade` loads this module too, and only `gradescope` needs `packaging`.
     from boardwork._grading.integrations.gradescope.wheel import require_suitable
 
     defaults: dict[str, Any] = {
@@ -68,7 +71,8 @@ def write_zip(wheel: Path, output: Path, choices: dict[str, Any], visibility: st
     with zipfile.ZipFile(output, "w") as archive:
         for name, data in contents.items():
             entry = zipfile.ZipInfo(name)
-            entry.create_system = 3  # Unix, or the mode would be ignored.
+            # Mark the entry as made on Unix, or its permissions would be ignored.
+            entry.create_system = 3
             entry.external_attr = (
                 0o100755 if name in ("setup.sh", "run_autograder") else 0o100644
             ) << 16
@@ -77,7 +81,8 @@ def write_zip(wheel: Path, output: Path, choices: dict[str, Any], visibility: st
 
 
 def _collect_files(settings: Settings) -> tuple[dict[str, bytes], dict[str, object]]:
-    """The files that the settings name, by their names in the zip, and the settings for those."""
+    """Collects the extra tests, JUnit jars and edition file to put in the zip. Returns their
+    contents by path in the zip, and the settings that point to those paths."""
     files: dict[str, bytes] = {}
     tests = {}
     for number, (file, points) in enumerate(settings.extra_tests.items()):

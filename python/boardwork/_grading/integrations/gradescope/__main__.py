@@ -19,7 +19,7 @@ USER = "boardwork-student"
 
 
 def main(root: Path) -> None:
-    os.chdir(root / "source")  # The settings name files from there.
+    os.chdir(root / "source")  # The paths in the settings are relative to this folder.
     options = json.loads(Path("settings.json").read_text(encoding="utf-8"))
     is_root = sys.platform != "win32" and os.geteuid() == 0
     choices = options["settings"] | {"rules": resolve_rules(options["settings"]["rules"])}
@@ -36,7 +36,8 @@ def main(root: Path) -> None:
             f"Submit again, or tell your instructor. The cause: {cause}"
         )
         result = gradescope.write_document(0, output, "visible", [])
-    # Even a process that left its group and lost its parent still belongs to this account.
+    # Kill every process of the student's account. That catches even a daemon that has left its
+    # process group.
     for process in psutil.process_iter(["username"]) if settings.user else ():
         if process.info["username"] == settings.user:
             with contextlib.suppress(psutil.Error):

@@ -32,7 +32,8 @@ def require_suitable(wheel: Path) -> None:
 
 
 def _read_tags(wheel: Path) -> frozenset[Tag]:
-    """Those in the name, if it is that of a boardwork wheel."""
+    """The compatibility tags in a wheel's file name. Empty if it is not the name of a boardwork
+    wheel."""
     try:
         name, _, _, tags = parse_wheel_filename(wheel.name)
     except InvalidWheelFilename:

@@ -33,7 +33,7 @@ def _select(submission: Submission, classes: Sequence[str]) -> list[Path]:
     copies = {path for name in classes for path in submission.find_defining_files(name)} - set(
         class_files
     )
-    # A folder of old copies holds old copies of the helpers too.
+    # If a folder holds only old copies of the classes, skip its helper files too.
     stale = {path.parent for path in copies} - {path.parent for path in class_files}
     return [
         path

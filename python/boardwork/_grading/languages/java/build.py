@@ -25,7 +25,8 @@ _TRACES = ("-XX:-OmitStackTraceInFastThrow", "-XX:MaxJavaStackTraceDepth=12")
 def load(
     submission: Submission, sources: list[Path], scratch: Path, settings: Settings
 ) -> Iterator[Program]:
-    """A program with as many of the classes as compile, and the errors in the others."""
+    """Compiles the submission, and starts a worker. Yields a program with the classes that compile,
+    and faults for the files that do not."""
     base = scratch / "run"
     texts = {path: submission.sources[path] for path in sources}
     errors, bad_imports = compile_sources(base, texts, ["Worker.java"], settings)
@@ -57,10 +58,10 @@ def compile_sources(
     libraries: Sequence[str] = (),
     tests: int = 0,
 ) -> tuple[list[jdk.CompileError], list[jdk.CompileError]]:
-    """Compiles the student's `texts` and some files of `ours` into `base`/classes. The first
-    `tests` of the texts are test files.
+    """Compiles the student's `texts`, and the worker's source files named in `ours`, into
+    `base`/classes. The first `tests` entries of `texts` are test files.
 
-    Returns the errors, and apart from those the unused imports that had to be removed.
+    Returns two lists: the compile errors, and the errors in unused imports that were removed.
     """
     paths, texts = list(texts), tidying.tidy(texts)
     # Numbered folders keep the spaces and accents in folder names away from the compiler.
@@ -84,14 +85,16 @@ def compile_sources(
             failing = {error.source for error in errors}
             return errors, [error for error in bad_imports if error.source not in failing]
         texts |= {paths[error.source]: text for error, text in repaired.items()}
-        # An import that fails in a later round only names a class that was left out.
+        # An import that fails only in a later round refers to a class that was dropped for its own
+        # errors, so do not report that import.
         bad_imports += [error for error in repaired if error.round == 0]
         shutil.rmtree(base)
 
 
 def _remove_unused_imports(text: str, error_line: int) -> str | None:
-    """The text without its unused imports, if one of them is on the line of an error. Only the
-    compiler can tell whether `import a.*` is used, so that goes only if it has the error."""
+    """The source without its unused imports, or None if the compile error is not on an unused
+    import. Only the compiler can tell whether `import a.*` is used, so a wildcard import is removed
+    only if the error is on its line."""
     file = syntax.parse(text)
     unused = [imported for imported in file.imports if not file.is_used(imported)]
     if not any(error_line in imported.lines for imported in unused):
@@ -105,7 +108,8 @@ def _remove_unused_imports(text: str, error_line: int) -> str | None:
 
 
 def list_class_names(folder: Path) -> list[str]:
-    """The student's named classes. Nested ones come last, so that none hides a top-level class."""
+    """The names of the student's compiled classes, except anonymous ones. Nested classes come last,
+    so that a top-level class of the same name takes priority."""
     compiled = sorted(path.relative_to(folder) for path in folder.rglob("*.class"))
     names = [
         ".".join(path.with_suffix("").parts) for path in compiled if path.parts[0] != "boardwork"
@@ -126,7 +130,8 @@ def _describe_bad_import(submission: Submission, path: Path, error: jdk.CompileE
 def _describe_errors(
     submission: Submission, sources: list[Path], errors: list[jdk.CompileError]
 ) -> Iterator[Fault]:
-    """One for each cause. All the files that need one missing class have the same cause."""
+    """Yields one fault for each cause of compile errors. All the files that need the same missing
+    class share one fault."""
     by_cause: dict[object, list[jdk.CompileError]] = {}
     for error in errors:
         by_cause.setdefault(error.missing or error, []).append(error)
@@ -136,7 +141,7 @@ def _describe_errors(
         ]
         gone = {name for file in earlier for name in file.classes | file.nested_classes}
         location = submission.line(sources[error.source], error.line)
-        # A file that only misses a class which was left out has no fault of its own.
+        # Report nothing for a file that fails only because it uses a class which did not compile.
         if gone.isdisjoint(re.findall(r"\w+", error.message)):
             cause = printable(error.message[:300])
             message = f"{location.place} does not compile: {cause} (with Java {error.java})"

@@ -15,16 +15,16 @@ from boardwork._grading.model.settings import Settings
 from boardwork._grading.run.process import Process, grant_access
 
 _WORKER = Path(__file__).with_name("worker")
-# Short runs are fastest with the quick compiler and one collector thread.
+# Short runs are fastest with only the first-tier JIT compiler and the serial garbage collector.
 _JVM = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Duser.language=en")
 _SHARED = ("Aliases.java", "Channel.java", "Json.java", "Pause.java", "Piece.java", "Protocol.java")
-"""What every worker needs."""
+"""The Java source files that every kind of worker needs."""
 _OPTIONS = (
     *("-proc:none", "-encoding", "UTF-8", "-nowarn", "-parameters", "-d", "classes"),
-    "-XDstringConcat=inline",  # The usual kind costs each new JVM a tenth of a second.
+    "-XDstringConcat=inline",  # The default (invokedynamic) costs each new JVM a tenth of a second.
 )
 _COMPILE_LIMIT = 120
-"""The seconds of its own that the compiler may take."""
+"""The timeout for the Java compiler, in seconds of own time."""
 _NEEDED = "grading Java needs a JDK, version 11 or later"
 _INSTALL = (
     "Install one, such as Eclipse Temurin, or default-jdk-headless on Debian and Ubuntu, "
@@ -36,17 +36,18 @@ class CompileError(msgspec.Struct, frozen=True):
     """The first error in one file, or in one member of a test class."""
 
     round: int
-    """How many times the compiler had been run again without failing files when this error
-    showed."""
+    """The pass of the compiler in which this error appeared, from 0. Each pass leaves out the code
+    that failed before."""
     source: int
     """The file's index in the list of sources."""
     line: int
     text: str
-    """All of the compiler's message."""
+    """The compiler's whole message."""
     member: str
-    """The name of the method that was left out, or empty if more than a method was."""
+    """The test method that was removed because of this error. Empty if something else was removed,
+    such as the whole file."""
     java: int
-    """The compiler's version."""
+    """The Java version of the compiler, such as 17."""
 
     @property
     def _symbol(self) -> str:
@@ -81,7 +82,8 @@ def make_java_command(heap_mb: int) -> list[str]:
 
 
 def _check_version() -> None:
-    """Tells a JDK that is too old, or macOS's stand-in for one, from a fault of the student's."""
+    """Raises a UsageError if javac is older than version 11, or is the stub that macOS has when no
+    JDK is installed."""
     javac = _find_javac()
     result = subprocess.run([javac, "-version"], capture_output=True, text=True, errors="replace")
     version = re.search(r"javac (\d+)", result.stdout + result.stderr)
@@ -92,15 +94,16 @@ def _check_version() -> None:
 def compile_what_compiles(
     folder: Path, sources: list[str], settings: Settings, libraries: Sequence[str] = ()
 ) -> list[CompileError]:
-    """Compiles files in `folder` into its `classes`, and leaves out what has errors. The sources
-    may name those of our own that go with them."""
+    """Compiles `sources` in `folder` into `folder`/classes, leaves out the code with errors, and
+    returns the errors. `sources` may also name the worker's own Java files, which are copied
+    there."""
     (folder / "classes").mkdir()
     shutil.copytree(_WORKER, folder, dirs_exist_ok=True)
     listing = "\n".join(f'"{source}"' for source in [*sources, *_SHARED])
     (folder / "sources.txt").write_text(listing, encoding="utf-8")
     grant_access(folder, settings)
     options = [*_OPTIONS, "-cp", os.pathsep.join(["classes", *libraries])]
-    # Where there is no error to explain, javac alone is a quarter quicker.
+    # Try plain javac first. If there are no errors, it is a quarter faster than Compiler.java.
     javac = [
         _find_javac(),
         *(f"-J{option}" for option in (*_JVM, "-Xmx512m")),

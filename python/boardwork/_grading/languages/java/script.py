@@ -1,4 +1,5 @@
-"""The `Writer` of Java. It writes no `assert`, which Java skips unless it is switched on."""
+"""Writes the Java statements of a script that shows a fault. It avoids `assert`, which Java skips
+by default."""
 
 from boardwork._grading.run.protocol import Value
 
@@ -50,5 +51,5 @@ def must_raise(expression: str) -> list[str]:
 
 
 def must_not_exit(statement: str) -> list[str]:
-    """Java cannot catch an exit."""
+    """Returns the statement unchanged, because Java cannot catch `System.exit`."""
     return [statement]

@@ -1,6 +1,7 @@
-"""Says what a Java file declares, and where. Nothing else in the grader parses Java.
+"""Parses Java source to find its declarations and their positions. No other module of the grader
+parses Java.
 
-tree-sitter needs no JVM, and reads a file with syntax errors too. Offsets count bytes of UTF-8.
+It uses tree-sitter, which needs no JVM and tolerates syntax errors. Offsets count bytes of UTF-8.
 """
 
 import codecs
@@ -27,7 +28,7 @@ _TEST_ANNOTATIONS = ("Test", "ParameterizedTest", "RepeatedTest", "TestFactory")
 
 
 class Span(NamedTuple):
-    """A piece of the source."""
+    """A range of bytes in a source file, and its text."""
 
     start: int
     end: int
@@ -45,7 +46,7 @@ class Edit(NamedTuple):
 @dataclass(frozen=True)
 class Import:
     name: str
-    """Such as `java.util.List` or `java.util.*`."""
+    """The imported name, such as `java.util.List` or `java.util.*`."""
     span: Span
     lines: range
 
@@ -57,7 +58,7 @@ class Import:
 @dataclass(frozen=True)
 class Annotation:
     name: str
-    """As it is written, with or without its package."""
+    """The annotation's name as written: `Test` or `org.junit.Test`."""
     span: Span
     arguments: dict[str, Span]
 
@@ -72,18 +73,19 @@ class Method:
 
     name: str
     owner: str
-    """The class that declares it."""
+    """The name of the class that declares the method."""
     line: int
-    """The line of its name."""
+    """The number of the line that has the method's name."""
     returns: str | None
-    """None for a constructor."""
+    """The return type, or None for a constructor."""
     modifiers: frozenset[str]
     annotations: tuple[Annotation, ...]
     parameters: tuple[str, ...]
     body: Span
-    """With its braces."""
+    """The method's body, including its braces."""
     ends_abruptly: bool
-    """Whether its last statement is a `return` or a `throw`, so that none may follow."""
+    """Whether the method ends with `return` or `throw`, so that an appended statement would be
+    unreachable."""
 
 
 @dataclass(frozen=True)
@@ -91,9 +93,10 @@ class Call:
     """A call of a method, or a `new` without a class body."""
 
     name: str
-    """Such as `Math.random`, `Thread.currentThread().sleep` or `new Rook`."""
+    """The call's text before its arguments, such as `Math.random`, `Thread.currentThread().sleep`
+    or `new Rook`."""
     head: Span
-    """All that comes before the opening parenthesis."""
+    """The part of the call before the opening parenthesis."""
     parentheses: Span
     arguments: tuple[str, ...]
 
@@ -157,7 +160,8 @@ class JavaFile:
 
     @property
     def qualified_names(self) -> set[str]:
-        """Each name with a dot in it, such as `org.junit.Test`, and each start of one."""
+        """Each dotted name in the file, such as `org.junit.Test`, and its dotted prefixes, such as
+        `org.junit`."""
         nodes = self._find("scoped_identifier", "scoped_type_identifier", "field_access")
         return set(map(_join_tokens, nodes))
 
@@ -187,7 +191,8 @@ class JavaFile:
         return calls
 
     def is_used(self, imported: Import) -> bool:
-        """Whether the code has the name that an import brings in. For `a.*` it never has."""
+        """Whether an imported name appears outside the imports. Always false for a wildcard such as
+        `a.*`."""
         imports = [declaration.span for declaration in self.imports]
         return any(
             not any(start <= name.start < end for start, end, _ in imports)
@@ -196,7 +201,8 @@ class JavaFile:
         )
 
     def rewrite(self, edits: Iterable[Edit]) -> str:
-        """The edited text, in which each line keeps its number. An edit within another is lost."""
+        """The text with the edits applied. Line numbers are preserved. An edit that overlaps an
+        earlier one is dropped."""
         parts, done = [], 0
         for start, end, text in sorted(set(edits)):
             if start >= done:
@@ -250,7 +256,7 @@ def _list_parts(node: "Node") -> "list[Node]":
 
 
 def _join_tokens(node: "Node") -> str:
-    """A node's text without spaces and comments. Only the last few tokens of a long one count."""
+    """A node's text without spaces and comments. A long node is cut to its last 40 tokens."""
     tokens: list[str] = []
     waiting = [node]
     while waiting and len(tokens) < 40:
@@ -269,7 +275,8 @@ def _read_dotted_name(declaration: "Node") -> str:
 
 
 def _find_declared_name(keyword: "Node") -> "Node | None":
-    """The name after a keyword such as `class`. A syntax error may leave no more than these two."""
+    """The name after a keyword such as `class`. This looks at tokens, because after a syntax error
+    the tree may have no declaration node."""
     name = keyword.next_sibling
     while name and name.type.endswith("comment"):
         name = name.next_sibling
@@ -282,7 +289,7 @@ def _is_nested(name: "Node") -> bool:
 
 
 def _find_owner(node: "Node") -> str:
-    """The name of the innermost class round a node, or an empty string."""
+    """The name of the innermost class that encloses a node, or an empty string."""
     outer = node.parent
     while outer and outer.type not in _TYPES:
         outer = outer.parent
@@ -305,7 +312,8 @@ def _read_method(node: "Node", body: "Node") -> Method:
         for modifier in child.children
     ]
     declared = _list_parts(node.child_by_field_name("parameters") or node)
-    # The name of `int... rest` is one level deeper than that of `int row`.
+    # In the syntax tree, the name of a varargs parameter (`int... rest`) is one level deeper than
+    # that of `int row`.
     holders = [
         _list_parts(parameter)[-1] if parameter.type == "spread_parameter" else parameter
         for parameter in declared

@@ -6,7 +6,8 @@ from pathlib import Path
 from boardwork._grading.languages.java import syntax
 from boardwork._grading.languages.java.syntax import Edit, JavaFile, insert, replace
 
-# Editors add annotations from these packages, which only they have. None changes what code does.
+# IDEs add annotations such as @NotNull from these packages, which are not installed here. The
+# annotations do not affect behaviour, so they are removed.
 _EDITOR_PACKAGES = (
     "org.jetbrains.",
     "org.intellij.lang.",
@@ -29,7 +30,8 @@ _DATE_CLASSES = ("Instant", "LocalTime", "LocalDateTime", "ZonedDateTime", "Offs
 
 
 def tidy(texts: Mapping[Path, str]) -> dict[Path, str]:
-    """All the sources of one submission, rewritten. Each line keeps its number."""
+    """Rewrites all the sources of one submission: removes IDE annotations, skips sleeps, and makes
+    package names ASCII. Line numbers are preserved."""
     files = {path: syntax.parse(text) for path, text in texts.items()}
     packages = {part for file in files.values() for part in file.package.split(".")}
     own = {name for file in files.values() for name in file.declarations.classes}
@@ -42,7 +44,8 @@ def tidy(texts: Mapping[Path, str]) -> dict[Path, str]:
 
 
 def _drop_accents(file: JavaFile, packages: set[str]) -> Iterator[Edit]:
-    """A package is a folder, and javac cannot make one with accents in every locale."""
+    """Renames non-ASCII packages to ASCII. A package becomes a folder, and in some locales javac
+    cannot create a folder with accents."""
     for name in file.identifiers:
         if name.text in packages and not name.text.isascii():
             yield replace(name, "_" + name.text.encode("punycode").decode().replace("-", "_"))
@@ -66,7 +69,8 @@ def _drop_annotations(file: JavaFile) -> Iterator[Edit]:
 
 
 def _skip_sleeps(file: JavaFile, own_classes: set[str]) -> Iterator[Edit]:
-    """Sends each sleep, and each reading of a clock, to `Pause.java`."""
+    """Redirects each sleep and each clock reading to `Pause.java`, which advances the clocks
+    instead of sleeping."""
     for imported in file.imports:
         owner, name = ["", *imported.name.split(".")][-2:]
         if (owner, name) == ("Thread", "sleep") or (owner == "System" and name in _SYSTEM_CLOCKS):

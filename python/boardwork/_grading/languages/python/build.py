@@ -20,8 +20,8 @@ from boardwork._text import join_names, printable
 
 _WORKER = Path(__file__).with_name("worker")
 _START = "import sys; sys.path[0] = sys.argv.pop(1); from worker.main import main; main()"
-"""Imports the worker package alone. With `-m`, the student's folder would come first on the
-path."""
+"""The `python -c` code that starts a worker. It replaces the first entry of `sys.path`; with `-m`,
+the student's folder would come first and could shadow the worker's imports."""
 _OVERHEAD_MB = 32
 _GUARD = "Put code that is not part of a class under `if __name__ == '__main__':`."
 
@@ -37,8 +37,9 @@ def load(
 
 
 def name_top_folder(submission: Submission) -> Path:
-    """Where a worker's copy has the submission's files. The folder keeps its own name only if the
-    code imports through that name, so a folder named `copy` cannot hide the standard module."""
+    """The name of the folder that holds the submission's files in a worker's copy. It is the
+    original name only if the code imports through that name, and otherwise `submission`, so that a
+    folder named `copy` cannot shadow the standard module."""
     name = submission.root.resolve().name
     return Path(
         name if _is_imported(submission, list(submission.sources), Path(), name) else "submission"
@@ -52,21 +53,22 @@ def prepare(
     settings: Settings,
     tests: object = None,
 ) -> Launch:
-    """For workers that import the `entries`, with the submission's other modules within reach.
-    If they are to run `tests`, that is their part of the job."""
+    """Copies the submission to a scratch folder, and returns how to start workers that import the
+    files in `entries`. `tests` is the configuration for a worker that is to run tests."""
     base, top = scratch / "run", name_top_folder(submission)
     root = base / top
     submission.copy_sources(root)
     submission.copy_data(root)
     worker = _WORKER
-    if settings.user:  # That account may have no way to our own folder.
+    if settings.user:  # The student's account may be unable to read boardwork's folder.
         worker = Path(shutil.copytree(_WORKER, scratch / "package/worker"))
     modules = [(_name_module(submission, entry, base), top / entry) for entry in entries]
     # Plain Python would search the file's own folder, or the one that holds its top package.
     first = [path.parents[depth] for name, path in modules for depth in (0, name.count("."))]
-    # An editor adds the folders above those. They come after the standard library.
+    # An IDE also puts the parent folders on the path. Those go after the standard library.
     later = [folder for _, path in modules for folder in path.parents]
-    # Another account gets the bare interpreter: it may have no way into our environment.
+    # The student's account may be unable to read our virtual environment, so it gets the base
+    # interpreter.
     python = str(Path(sys.executable).resolve()) if settings.user else sys.executable
 
     def command(copy: Path, exchange: Path, skip: list[Place]) -> list[str]:
@@ -134,7 +136,7 @@ def _name_module(submission: Submission, entry: Path, base: Path) -> str:
 def _describe_import_errors(
     submission: Submission, subject: Subject, outline: Outline | None
 ) -> list[Fault]:
-    """What went wrong while importing: the first trouble in each file."""
+    """The faults from importing the submission: the first error, crash or timeout in each file."""
     faults: dict[str, Fault] = {}
     for (file, line), crash in subject.skipped.items():
         location = submission.locate(file, line)
@@ -145,7 +147,7 @@ def _describe_import_errors(
     firsts = {error.file: error for error in reversed(outline.errors if outline else ())}
     by_cause: dict[object, list[Raised]] = {}
     for error in reversed(firsts.values()):
-        # Each file that needs a missing module fails in the same words.
+        # Group by message, so that all files which import one missing module share a fault.
         cause = str(error) if error.type in ("ImportError", "ModuleNotFoundError") else error
         by_cause.setdefault(cause, []).append(error)
     for error, *others in by_cause.values():

@@ -17,7 +17,8 @@ _WRITE_THEIR_CELL = ("%%writefile", "%%file")
 
 
 def read(path: Path) -> str:
-    """The code cells in order. Pictures may make the file itself much larger than its code."""
+    """The code cells of a notebook, joined in order. The file has a higher size limit than its
+    code, since it may embed images."""
     if path.stat().st_size > SUBMISSION.packed:
         raise Unusable(f"{path.name} is larger than the limit of {SUBMISSION.packed // MB} MB.")
     try:
@@ -32,8 +33,8 @@ def read(path: Path) -> str:
     codes = [_translate(text.replace("\r\n", "\n")).rstrip("\n") for text in texts]
     parsed = [syntax.parse(code) for code in codes]
     working = {name for cell in parsed if not cell.error for name in cell.classes}
-    # IPython runs nothing of a cell with a syntax error. Keep such a cell only if it has a class
-    # that no other cell defines, so that the student hears of the error.
+    # IPython skips a whole cell that has a syntax error, so comment such a cell out. But keep it if
+    # it has a class that no other cell defines, so that the error is reported to the student.
     kept = (
         code if not cell.error or cell.classes - working else "# " + code.replace("\n", "\n# ")
         for code, cell in zip(codes, parsed, strict=True)
@@ -42,7 +43,8 @@ def read(path: Path) -> str:
 
 
 def _translate(cell: str) -> str:
-    """A cell as plain Python. The code under a magic such as `%%time` stays code."""
+    """Translates a notebook cell to plain Python. The body of a cell magic such as `%%time` is kept
+    as code."""
     from IPython.core.inputtransformer2 import TransformerManager
 
     first_line, _, body = cell.lstrip().partition("\n")

@@ -1,4 +1,4 @@
-"""The `Writer` of Python."""
+"""Writes the Python statements of a script that shows a fault."""
 
 from boardwork._core import Color
 from boardwork._grading.run.protocol import Value
@@ -46,5 +46,6 @@ def must_raise(expression: str) -> list[str]:
 
 
 def must_not_exit(statement: str) -> list[str]:
-    """Left alone, an exit could look like success."""
+    """Wraps a statement so that `sys.exit()` fails the script. Otherwise an exit with status 0
+    would look like a pass."""
     return ["try:", f"    {statement}", "except SystemExit:", "    assert False, 'it exited'"]

@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from boardwork._grading.find.wanted import Declarations
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
-# A class is graded in threads, and neither `catch_warnings` nor Python 3.11's `ast` is thread-safe.
+# Students are graded in parallel threads, and neither `catch_warnings` nor Python 3.11's `ast` is
+# thread-safe.
 _LOCK = threading.Lock()
 
 

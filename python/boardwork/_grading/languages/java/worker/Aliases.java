@@ -9,7 +9,7 @@ final class Aliases {
   private final Map<String, List<Integer>> orders;
   private final List<Map<String, String>> colors;
 
-  /** Reads the command bind. */
+  /** Reads the aliases from the parent's "bind" command. */
   Aliases(Map<String, Object> command) {
     Map<String, Object> fields = Json.cast(command.get("aliases"));
     classes = Json.cast(fields.get("classes"));

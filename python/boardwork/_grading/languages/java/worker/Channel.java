@@ -5,7 +5,10 @@ import java.nio.charset.StandardCharsets;
 import java.util.*;
 import java.util.concurrent.*;
 
-/** The lines to and from the parent. Making one leaves the student's code nothing to read or print. */
+/**
+ * The worker's connection to the parent, over stdin and stdout. Creating it redirects System.in,
+ * out and err, so the student's code reads nothing and its prints are discarded.
+ */
 final class Channel {
   private static final String[] LIBRARIES = {"boardwork.", "junit.", "org.junit.", "org.hamcrest."};
 
@@ -26,12 +29,15 @@ final class Channel {
     System.setErr(System.out);
   }
 
-  /** If the parent goes, so does this process, even from an endless loop. */
+  /**
+   * Queues the parent's messages. If the parent exits, this halts the worker, even while the
+   * student's code is in an endless loop.
+   */
   private void listen(InputStream input) {
     try (BufferedReader lines = new BufferedReader(new InputStreamReader(input, StandardCharsets.UTF_8))) {
       for (String line; (line = lines.readLine()) != null; ) inbox.add(line);
     } catch (IOException closed) {
-      // The same as the end of the input.
+      // Treat a read error as the end of the input.
     }
     Runtime.getRuntime().halt(0);
   }
@@ -45,12 +51,12 @@ final class Channel {
       try {
         return Json.parse(inbox.take());
       } catch (InterruptedException byATest) {
-        // The line is still to come.
+        // A test interrupted this thread. Keep waiting for the message.
       }
     }
   }
 
-  /** The student's own line that an exception came from, or null. */
+  /** The innermost stack frame of an exception that is in the student's code, or null. */
   static StackTraceElement findOrigin(Throwable error) {
     for (StackTraceElement frame : error.getStackTrace()) {
       boolean isTheirs = frame.getModuleName() == null && frame.getFileName() != null;

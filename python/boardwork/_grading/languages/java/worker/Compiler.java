@@ -9,12 +9,12 @@ import java.util.*;
 import javax.tools.*;
 
 /**
- * Compiles as many as it can of the files in sources.txt, into the folder classes. The files with
- * errors are left out, and the others get another round. Of a file in the folder tests, only the
- * import or member with the error is, where that can be told. The arguments are javac's options.
+ * Compiles the files listed in sources.txt into the folder "classes". Files with errors are
+ * dropped, and the rest are compiled again. In a file under "tests", only the import or member with
+ * the error is dropped, if it can be identified. The arguments are javac's options.
  *
- * <p>For each part that it leaves out, it prints one line of JSON: a CompileError of jdk.py. It
- * exits with 0 unless something other than the sources is wrong.
+ * <p>For each dropped part, this prints one line of JSON: a CompileError of jdk.py. Errors in the
+ * sources still give exit status 0; any other failure does not.
  */
 public final class Compiler {
   private static final JavaCompiler JAVAC = ToolProvider.getSystemJavaCompiler();
@@ -51,7 +51,7 @@ public final class Compiler {
     return quoted.append('"').toString();
   }
 
-  /** The errors in each file that has some. */
+  /** Compiles the files, and returns the errors of each file that has any. */
   private static Map<String, List<Diagnostic<?>>> compile(List<String> names, List<String> options)
       throws Exception {
     empty(new File("classes"));
@@ -71,11 +71,15 @@ public final class Compiler {
     return errors;
   }
 
-  /** Overwrites each part that has an error with spaces. Gives its first error, and its name. */
+  /**
+   * Overwrites each import or member that has an error with spaces. Returns a map from the first
+   * error of each to the method's name, or to "" if it is not a method.
+   */
   private static Map<Diagnostic<?>, String> blankMembers(String file, List<Diagnostic<?>> errors)
       throws Exception {
     StandardJavaFileManager files = JAVAC.getStandardFileManager(null, null, StandardCharsets.UTF_8);
-    JavacTask task = (JavacTask) JAVAC.getTask(null, files, diagnostic -> {}, null, null, files.getJavaFileObjects(file));
+    JavacTask task = (JavacTask) JAVAC.getTask(
+        null, files, diagnostic -> {}, null, null, files.getJavaFileObjects(file));
     CompilationUnitTree unit = task.parse().iterator().next();
     SourcePositions positions = Trees.instance(task).getSourcePositions();
     List<Tree> parts = new ArrayList<>(unit.getImports());

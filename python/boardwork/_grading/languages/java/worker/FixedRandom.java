@@ -2,11 +2,14 @@ package boardwork;
 
 import java.util.Random;
 
-/** Tests are compiled to draw from this, so that each run of one sees the same numbers. */
+/**
+ * The random generator that the student's code and tests are rewritten to use. It is reseeded
+ * before each test, so every run sees the same numbers.
+ */
 public final class FixedRandom extends Random {
   public static final FixedRandom SHARED = new FixedRandom();
 
-  /** As ThreadLocalRandom has it. */
+  /** Mirrors ThreadLocalRandom.nextInt(least, bound), whose calls are redirected here. */
   public int nextInt(int least, int bound) {
     return least + nextInt(bound - least);
   }

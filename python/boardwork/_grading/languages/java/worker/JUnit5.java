@@ -15,7 +15,7 @@ final class JUnit5 implements Tester.Framework {
       .addTestEngines(new JupiterTestEngine())
       .build());
 
-  /** Null for anything but a method. */
+  /** A test's name as "Class.method", or null if the source is not a method. */
   private static String nameTest(TestSource source) {
     if (!(source instanceof MethodSource)) return null;
     MethodSource method = (MethodSource) source;
@@ -25,7 +25,7 @@ final class JUnit5 implements Tester.Framework {
 
   @Override
   public void run(Class<?> type, Tester tester) {
-    // JUnit runs an inner class with the class around it.
+    // Skip an inner class, because JUnit runs it with its enclosing class.
     if (type.isMemberClass() && !java.lang.reflect.Modifier.isStatic(type.getModifiers())) return;
     PostDiscoveryFilter filter = test -> {
       String name = nameTest(test.getSource().orElse(null));

@@ -16,7 +16,7 @@ final class Json {
     return cast(new Json(line).readValue());
   }
 
-  /** A parsed value, as whichever type the caller expects. */
+  /** Casts a parsed JSON value, unchecked, to the type that the caller expects. */
   @SuppressWarnings("unchecked")
   static <T> T cast(Object value) {
     return (T) value;
@@ -41,7 +41,7 @@ final class Json {
     return first == 't' || first == 'f' ? (Object) Boolean.valueOf(word) : Integer.valueOf(word);
   }
 
-  /** The next character that is no separator. */
+  /** Skips spaces, commas and colons, and returns the next character without consuming it. */
   private char peek() {
     while (" ,:".indexOf(text.charAt(at)) >= 0) at++;
     return text.charAt(at);

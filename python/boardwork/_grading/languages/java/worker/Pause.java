@@ -5,7 +5,10 @@ import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Makes pauses free: a sleep returns at once, and puts the clocks forward. See tidying.py. */
+/**
+ * Replaces sleeping in the student's code: a sleep returns at once, and advances the clocks
+ * instead. tidying.py redirects the calls here.
+ */
 public final class Pause {
   private static final AtomicLong SKIPPED_NANOS = new AtomicLong();
 

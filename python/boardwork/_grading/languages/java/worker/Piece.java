@@ -3,7 +3,10 @@ package boardwork;
 import java.lang.reflect.*;
 import java.util.*;
 
-/** What one of the six classes offers. A member that it lacks is null. */
+/**
+ * The constructor and methods of one of the student's six piece classes, found by reflection. A
+ * missing member is null.
+ */
 final class Piece {
   Method row, column, color, canMove, canKill;
   Constructor<?> constructor;
@@ -11,7 +14,9 @@ final class Piece {
   final List<Integer> order;
   private final Aliases aliases;
   private final Object[] colors = new Object[2];
-  /** The assignment does not name the colour's getter. These could be it. */
+  /**
+   * The methods that might be the colour's getter, whose name the assignment does not prescribe.
+   */
   private final List<Method> colorGetters = new ArrayList<>();
 
   Piece(String name, Class<?> type, Aliases aliases) {
@@ -56,7 +61,10 @@ final class Piece {
     return constructor.getParameterTypes()[order.indexOf(2)];
   }
 
-  /** The student's methods that a test beside the class could call, in a fixed order. */
+  /**
+   * The student's methods of a class that are not private, including inherited ones, in a fixed
+   * order.
+   */
   static Collection<Method> listMethods(Class<?> type) {
     List<Method> all = new ArrayList<>();
     for (Class<?> base = type; base != null; base = base.getSuperclass()) {
@@ -66,7 +74,7 @@ final class Piece {
     Map<String, Method> found = new TreeMap<>();
     for (Method each : all) {
       boolean theirs = each.getDeclaringClass().getClassLoader() == type.getClassLoader();
-      // Of a method and those that it overrides, the one that runs comes first.
+      // Subclasses come first, so putIfAbsent keeps the overriding method.
       String signature = each.getName() + Arrays.toString(each.getParameterTypes());
       if (theirs && !each.isBridge() && !Modifier.isPrivate(each.getModifiers())) {
         found.putIfAbsent(signature, each);
@@ -75,7 +83,7 @@ final class Piece {
     return found.values();
   }
 
-  /** The colour of this number: a constant of the constructor's enum, or a string. */
+  /** The student's value for black (0) or white (1): an enum constant or a string. */
   Object color(int number) {
     if (colors[number] == null) {
       String name = aliases.getColorName(number);
@@ -87,12 +95,15 @@ final class Piece {
     return colors[number];
   }
 
-  /** The number of the colour that a value is, or -1. */
+  /** 0 if a value is the student's black, 1 if it is their white, and otherwise -1. */
   int colorNumber(Object value) {
     return color(0).equals(value) ? 0 : color(1).equals(value) ? 1 : -1;
   }
 
-  /** Takes the method that returns the colour that a piece was given, or else any. */
+  /**
+   * Finds the colour's getter: the candidate that returns the colour that the piece was constructed
+   * with, or else the last candidate.
+   */
   Method findColorGetter(Object piece, int given) throws ReflectiveOperationException {
     for (Method each : colorGetters) {
       color = each;

@@ -1,6 +1,8 @@
 package boardwork;
 
-/** What this worker needs of src/grading/protocol.rs. A test holds it to the original. */
+/**
+ * The constants of src/grading/protocol.rs that this worker needs. A test checks that they match.
+ */
 final class Protocol {
   static final String[] PIECES = {"Bishop", "Knight", "Queen", "Rook", "Pawn", "King"};
 

@@ -7,7 +7,8 @@ import java.util.*;
 
 /**
  * Changes an answer of the student's pieces where the parent says that a seeded fault applies.
- * hooks.py puts the calls of the public methods into the sources, and suites/runner.py has the modes.
+ * suites/hooks.py inserts calls of this class's public methods into the student's sources, and
+ * suites/runner.py describes the modes.
  */
 public final class Seeded {
   /** The answers that the parent offers for one call: SeededAnswers in src/grading/seeds.rs. */
@@ -18,7 +19,10 @@ public final class Seeded {
 
   private static final Answers NO_ANSWERS = new Answers();
   private static final Map<List<Object>, Answers> CACHE = new HashMap<>();
-  /** How many of the student's methods are under way. Their calls of each other are left alone. */
+  /**
+   * The depth of nested calls of the student's methods. Only the outermost call's answer is
+   * changed.
+   */
   private static final ThreadLocal<int[]> DEPTH = ThreadLocal.withInitial(() -> new int[1]);
   private static final ThreadLocal<Object> ANSWER = new ThreadLocal<>();
   private static Seeded current;
@@ -30,10 +34,13 @@ public final class Seeded {
   private final String fault;
   private final List<String> classNames = new ArrayList<>();
   private final Map<Class<?>, Piece> kinds = new HashMap<>();
-  /** For each piece: the row, column and colour that it was given, and what its getters said then. */
+  /**
+   * For each piece: the row, column and colour that it was constructed with, and what its getters
+   * returned just after that.
+   */
   private final Map<Object, Object[][]> made = new IdentityHashMap<>();
 
-  /** Starts a run. */
+  /** Starts a run of tests in this mode, with this seeded fault, or with -1 for none. */
   Seeded(Channel parent, Aliases aliases, String mode, int fault) {
     this.parent = parent;
     this.aliases = aliases;
@@ -44,7 +51,10 @@ public final class Seeded {
     current = this;
   }
 
-  /** Whether the method is to return {@link #answer}. If not, it calls {@link #leave} at its end. */
+  /**
+   * Called at the start of a student's method. If this returns true, the method must return
+   * {@link #answer} at once. Otherwise it runs as usual, and calls {@link #leave} at its end.
+   */
   public static boolean enter(Object piece, String method, Object... arguments) {
     if (DEPTH.get()[0]++ > 0) return false;
     boolean goesOn = false;
@@ -71,14 +81,18 @@ public final class Seeded {
     T make(int row, int column, C color) throws E;
   }
 
-  /** With the answers put right, just those pieces are made that the assignment allows. */
+  /**
+   * Constructs a piece for a test. In the mode "right", this corrects a faulty constructor: it
+   * succeeds exactly for the squares that the assignment allows.
+   */
   public static <C, T, E extends Exception> T make(int row, int column, C color, Maker<C, T, E> maker) throws E {
     if (!current.mode.equals("right")) return maker.make(row, column, color);
     try {
       T piece = maker.make(row, column, color);
       if (current.allows(piece, row, column, color)) return piece;
     } catch (Exception refusal) {
-      // Its answers will be those for the square that it was given.
+      // The constructor may have refused a legal square. Build the piece on (3, 3) instead, and
+      // record the requested square, from which its answers are then computed.
       T piece = maker.make(3, 3, color);
       if (!current.allows(piece, row, column, color)) throw refusal;
       made(piece, row, column, color);
@@ -111,7 +125,10 @@ public final class Seeded {
     made.put(piece, new Object[][] {given, readGetters(piece, kind)});
   }
 
-  /** Null for anything but one of the pieces that can be made. */
+  /**
+   * The members of an object's piece class. Null if the object is not one of the six pieces, or its
+   * class has no usable constructor.
+   */
   private Piece findKind(Object piece) {
     if (piece == null) return null;
     if (!kinds.containsKey(piece.getClass())) {
@@ -129,13 +146,17 @@ public final class Seeded {
       try {
         if (getters[i] != null) values[i] = getters[i].invoke(piece);
       } catch (ReflectiveOperationException unknown) {
-        // Then nothing is seeded, unless the constructor has told.
+        // The value stays null. No fault is then seeded, unless the constructor's arguments were
+        // recorded.
       }
     }
     return values;
   }
 
-  /** Its row, column and colour as it was given them, unless a test has changed them since. */
+  /**
+   * A piece's row, column and colour: the constructor's arguments, or the getters' values if a test
+   * has changed the piece since.
+   */
   private List<Object> locate(Object piece) {
     Piece kind = findKind(piece);
     Object[][] known = made.get(piece);
@@ -151,7 +172,7 @@ public final class Seeded {
             && frame.getClassName().equals(piece.getClass().getName())));
   }
 
-  /** The answer to give instead of the piece's own, or null. */
+  /** The answer that replaces the result of the student's method, or null to keep that result. */
   private synchronized Object answer(Object piece, String name, Object[] arguments) {
     Piece kind = findKind(piece);
     if (kind == null) return null;
@@ -162,7 +183,9 @@ public final class Seeded {
       int operation = GET_ROW + i, number = classNames.indexOf(piece.getClass().getSimpleName());
       List<Object> call = new ArrayList<>(List.of(operation, number));
       call.addAll(locate(piece));
-      for (Object each : arguments) call.addAll(operation == CAN_KILL ? locate(each) : Arrays.asList(each));
+      for (Object each : arguments) {
+        call.addAll(operation == CAN_KILL ? locate(each) : Arrays.asList(each));
+      }
       Answers answers = lookUp(call);
       for (String each : answers.byFault.keySet()) faultsReached.add(Integer.valueOf(each));
       if (answers.byFault.containsKey(fault)) return decode(answers.byFault.get(fault), kind);

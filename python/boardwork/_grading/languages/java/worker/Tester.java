@@ -6,15 +6,18 @@ import java.net.URLClassLoader;
 import java.util.*;
 
 /**
- * Runs the student's test classes. suites/runner.py describes the exchange.
+ * The worker that runs the student's JUnit tests. suites/runner.py describes its messages.
  *
- * <p>The arguments are the folder of the student's classes, our classes for the versions of JUnit in
- * use, with commas between them, and then the names of the test classes.
+ * <p>The arguments are the folder of the student's compiled classes, a comma-separated list of
+ * adapters such as "JUnit4,JUnit5", and then the names of the test classes.
  */
 public final class Tester {
-  /** One version of JUnit. */
+  /** An adapter that runs tests with one version of JUnit. */
   interface Framework {
-    /** Runs the tests that a class has for this version, if any, and tells the tester of each. */
+    /**
+     * Runs a class's tests for this version of JUnit, if it has any, and reports each result to the
+     * tester.
+     */
     void run(Class<?> type, Tester tester);
   }
 
@@ -41,7 +44,10 @@ public final class Tester {
     parent.send(Map.of("begin", name, "key", makeKey(name)));
   }
 
-  /** A failure outside any test, as in a class's set-up, stands as a test of this name. */
+  /**
+   * Marks the current test as failed. A failure outside any test, as in a class's set-up, is
+   * reported as a failed test called {@code name}.
+   */
   void fail(String name, Throwable error) {
     boolean isOutside = end.isEmpty();
     if (isOutside) begin(name);
@@ -60,7 +66,7 @@ public final class Tester {
     end.clear();
   }
 
-  /** A new loader gives each run static fields of its own. */
+  /** Runs one test class in a new class loader, so that static fields start afresh in each run. */
   private void run(URL classes, String name, List<Framework> frameworks) throws Exception {
     FixedRandom.SHARED.setSeed(0);
     try (URLClassLoader loader = new URLClassLoader(new URL[] {classes})) {

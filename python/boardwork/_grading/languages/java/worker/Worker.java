@@ -10,10 +10,11 @@ import java.nio.channels.FileChannel;
 import java.util.*;
 
 /**
- * Makes the calls that the parent asks for on a Java submission, and says what it saw. It holds no
- * rules. run/worker.py describes the exchange.
+ * The worker for a Java submission: makes the calls that the parent requests, and reports the
+ * answers without judging them. run/worker.py describes the messages.
  *
- * <p>The arguments are the exchange file, then the names of the submission's classes.
+ * <p>The arguments are the file for requests and answers, then the names of the submission's
+ * classes.
  */
 public final class Worker {
   private static final NoSuchMethodException NO_METHOD = new NoSuchMethodException();
@@ -31,7 +32,7 @@ public final class Worker {
         Class<?> type = Class.forName(name, false, Worker.class.getClassLoader());
         classes.putIfAbsent(type.getSimpleName(), type);
       } catch (ClassNotFoundException | LinkageError missing) {
-        // The parent reports each class that it needs and does not find in the outline.
+        // Skip the class. The parent reports any required class that is missing.
       }
     }
   }
@@ -118,14 +119,21 @@ public final class Worker {
     return "a value of type " + value.getClass().getSimpleName();
   }
 
-  /** Two exceptions are one crash if they have one type and origin. A full stack has none. */
+  /**
+   * Hashes an exception's type and the student's line that threw it, so that repeats of one error
+   * give the same answer. A stack overflow's line is arbitrary, and is left out.
+   */
   private static int hashError(Throwable error) {
-    StackTraceElement frame = error instanceof StackOverflowError ? null : Channel.findOrigin(error);
+    StackTraceElement frame =
+        error instanceof StackOverflowError ? null : Channel.findOrigin(error);
     String place = frame == null ? "" : frame.getFileName() + ":" + frame.getLineNumber();
     return (error.getClass().getName() + place).hashCode();
   }
 
-  /** Writes each answer as soon as it is known, so the parent can tell which call is stuck. */
+  /**
+   * Makes a batch of calls. Each answer is written at once, so that after a timeout the parent can
+   * tell which call hung.
+   */
   private Object run(ByteBuffer exchange, int count) {
     byte[] calls = new byte[6 * count];
     exchange.order(ByteOrder.nativeOrder()).position(8 * count);
@@ -140,7 +148,8 @@ public final class Worker {
         answer = encode(calls[at], calls[at + 1], result);
       } catch (Throwable thrown) {
         error = thrown.getCause() == null ? thrown : thrown.getCause();
-        answer = error instanceof OutOfMemoryError ? OUT_OF_MEMORY : makeWord(RAISED, hashError(error));
+        answer = error instanceof OutOfMemoryError
+            ? OUT_OF_MEMORY : makeWord(RAISED, hashError(error));
       }
       exchange.putLong(8 * i, answer);
       if (answer == OUT_OF_MEMORY) Runtime.getRuntime().halt(1);

@@ -16,7 +16,8 @@ COLORS = {"BLACK": protocol.BLACK, "WHITE": protocol.WHITE}
 
 
 class Aliases(NamedTuple):
-    """The worker's copy of `run/aliases.py`, which describes the fields."""
+    """The worker's copy of the `Aliases` class in `run/aliases.py`, where the fields are
+    documented."""
 
     classes: dict[str, str]
     methods: dict[str, dict[str, str]]
@@ -49,22 +50,25 @@ def read(piece: object, name: str) -> object:
 
 
 def _rename_attributes(function: Any, names: dict[str, str]) -> Callable[..., dict[str, object]]:
-    """A copy of a function in which `.move_x` is, say, `.move_fox`. Calling `getattr` for each
-    request instead makes an exhaustive run measurably slower."""
+    """A copy of a function with attribute names replaced in its code, such as `.move_x` by the
+    alias `.move_fox`. Calling `getattr` for each request instead makes an exhaustive run measurably
+    slower."""
     code = function.__code__
     code = code.replace(co_names=tuple(names.get(name, name) for name in code.co_names))
     return FunctionType(code, function.__globals__)
 
 
 def add_methods(cls: type | None, aliases: dict[str, str]) -> None:
-    """Gives a class each usual name, such as `getColumn`, for its own method, such as `getCol`."""
+    """Adds the assignment's method names to a student's class, each pointing to its alias:
+    `getColumn` to `getCol`, for example."""
     for usual, own in aliases.items():
         if cls is not None and hasattr(cls, own):
             setattr(cls, usual, getattr(cls, own))
 
 
 def _reorder(cls: Any, order: list[int] | None) -> Callable[..., object]:
-    """A constructor that takes (row, column, colour), for a class that takes them in this order."""
+    """Wraps a constructor whose parameters are in another `order`, so that it can be called with
+    (row, column, colour)."""
     return (lambda *given: cls(*(given[number] for number in order))) if order else cls
 
 
@@ -74,7 +78,8 @@ class Caller:
         self.aliases = Aliases({}, {}, {}, {}, [], {}, "")
         self.objects: list[Any] = [None] * 4
         self.given = [(0, 0)] * 2
-        """By slot: the numbers of a piece's kind and colour."""
+        """For each slot, the class number and the colour number that its piece was constructed
+        with."""
         self.getters: dict[str, str] = {}
         self.reader = grids.Reader()
         self.snapshot: list[int] = []
@@ -86,7 +91,8 @@ class Caller:
         self.bind(self.aliases)
 
     def reload(self) -> None:
-        """Stands in for a new process. If it goes worse than at first, the parent starts one."""
+        """Imports the student's code again, as a cheap substitute for restarting the worker. If
+        that gives more errors than before, the worker exits, and the parent starts a new one."""
         errors = self.importer.errors
         surroundings.silence()
         self.load()
@@ -121,8 +127,8 @@ class Caller:
         return {"classes": outlines, "errors": self.importer.errors}
 
     def _run(self, requests: Iterable[int], answers: "memoryview[int]") -> dict[str, object]:
-        """Writes each answer as soon as it is known, so the parent can tell which call is stuck.
-        The commonest operations come first."""
+        """Makes a batch of calls. Each answer is written at once, so that after a timeout the
+        parent can tell which call hung. For speed, the commonest operations are tested first."""
         objects, true, false = self.objects, protocol.TRUE, protocol.FALSE
         get_state, move_o, move_x = protocol.GET_STATE, protocol.MOVE_O, protocol.MOVE_X
         look, unfinished = protocol.LOOK, protocol.UNFINISHED
@@ -172,7 +178,8 @@ class Caller:
         return {"value": colors[0] if colors else values.show(result), "getters": self.getters}
 
     def _run_rare(self, op: int, slot: int) -> tuple[int, object]:
-        """The answer, and the value that it stands for."""
+        """Performs one of the less common operations. Returns the encoded answer and the Python
+        value."""
         target = self.objects[slot]
         if op in (protocol.LOAD, protocol.RELOAD):
             if op == protocol.RELOAD or self.shared.find_changes():
@@ -197,11 +204,13 @@ class Caller:
     def _take_snapshot(self, board: object) -> list[int]:
         try:
             return self.reader.snapshot(board)
-        except Exception:  # Data that we cannot read is no fault of the student's.
+        except Exception:
+            # If the snapshot fails, record no data. The student is not charged for that.
             return [protocol.NOTHING] * 9
 
     def _read_color(self, piece: Any, cls: str, given: object) -> object:
-        """The assignment does not name this getter, so take one that returns what was given."""
+        """Calls a piece's colour getter. The assignment does not prescribe its name, so without a
+        `getColor` this looks for a getter that returns the colour given to the constructor."""
         if cls not in self.getters:
             self.getters[cls] = "getColor"
             likely = [
@@ -216,7 +225,8 @@ class Caller:
 
 
 def _encode_error(raised: BaseException, error: dict[str, object]) -> int:
-    """`return false` is a slip in the answer, and says nothing of the checks that led to it."""
+    """Encodes an exception as an answer. The NameError from `return false` or `return true` counts
+    as a falsy or truthy value, since the logic that reached that line may be right."""
     name = str(raised.name).lower() if isinstance(raised, NameError) else ""
     if name in ("true", "false"):
         return protocol.TRUTHY if name == "true" else protocol.FALSY
@@ -224,9 +234,11 @@ def _encode_error(raised: BaseException, error: dict[str, object]) -> int:
 
 
 def _hash_error(error: dict[str, object]) -> int:
-    """Two exceptions are one crash if they have one type, and come from one of the student's lines.
+    """Hashes an exception's type and the student's line that raised it, so that repeats of one
+    error give the same answer.
 
-    Where the stack ran out is a matter of chance, and a missing method has only its message.
+    The line of a RecursionError is arbitrary, and is left out. An error with no line in the
+    student's code, such as a missing method, is hashed by its message.
     """
     place = (error["file"], error["line"]) if error["line"] else error["message"]
     return zlib.crc32(repr((error["type"], error["type"] != "RecursionError" and place)).encode())

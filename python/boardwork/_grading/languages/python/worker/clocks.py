@@ -1,4 +1,5 @@
-"""Makes pauses free: a sleep returns at once, and puts every clock forward instead."""
+"""Replaces sleeping in the student's code: a sleep returns at once, and advances every clock
+instead."""
 
 import datetime
 import selectors
@@ -9,14 +10,15 @@ from typing import Any
 
 _CLOCKS = ("time", "monotonic", "perf_counter", "clock_gettime")
 _skipped = 0.0
-"""The seconds by which the clocks are ahead."""
+"""The total of the skipped sleeps, in seconds. It is added to every clock reading."""
 
 
 def skip_sleeps() -> None:
     sleep, main = time.sleep, threading.get_ident()
 
     def skip(seconds: float, /) -> None:
-        """A background thread still sleeps, or its loop would take the processor from the game."""
+        """Replaces `time.sleep`. A background thread really sleeps, or its loop would spin and take
+        the CPU from the calls being graded."""
         global _skipped
         is_a_pause = isinstance(seconds, (int, float)) and 0 <= seconds < 1e9
         if is_a_pause and threading.get_ident() == main:
@@ -48,7 +50,8 @@ def _patch_time() -> None:
 
 
 def _patch_datetime() -> None:
-    """The built-in class reads the system's clock and cannot be changed, so it gets a subclass."""
+    """Makes `datetime.now()` include the skipped sleeps. The built-in class cannot be patched, so
+    it is replaced by a subclass."""
     real = datetime.datetime
 
     class AcceptsReal(type):
@@ -71,12 +74,14 @@ def _patch_datetime() -> None:
 
 
 def _patch_asyncio() -> None:
-    """An event loop waits for its next timer in a selector, except on Windows."""
+    """Makes `asyncio.sleep` return at once, by patching the selector in which an event loop waits
+    for its next timer. This has no effect on Windows."""
     threads = threading.active_count()
 
     class Selector(selectors.DefaultSelector):
         def select(self, timeout: float | None = None) -> Any:
-            # Each loop watches one socket of its own. Any other, or a thread, may bring real news.
+            # Skip the wait only if nothing but a timer can end it: there is no new thread, and no
+            # socket except the event loop's own.
             if timeout and len(self.get_map()) <= 1 and threading.active_count() <= threads:
                 time.sleep(timeout)
                 timeout = 0

@@ -1,4 +1,5 @@
-"""Takes snapshots of a board. The parent works out what the markers mean."""
+"""Takes snapshots of a student's board. Each square's value (its marker) is only numbered here; the
+parent works out which number means x, o or empty."""
 
 import enum
 import marshal
@@ -9,11 +10,12 @@ from . import protocol, values
 
 EIGHT = range(8)
 _CACHE_BYTES = 2_000_000
-"""About how many bytes of boards to remember."""
+"""The approximate size limit of the snapshot cache, in bytes."""
 
 
 def list_members(board: object) -> list[object]:
-    """The values of its data members, then those of its class."""
+    """The values of a board's instance attributes, followed by the lists and dictionaries among its
+    class attributes."""
     data = list(values.read_members(board).values())
     for base in type(board).__mro__[:-1]:
         for name, value in vars(base).items():
@@ -23,7 +25,8 @@ def list_members(board: object) -> list[object]:
 
 
 def walk_data(data: list[object]) -> Iterator[object]:
-    """The values, and then those in the helper objects and dictionaries among them."""
+    """Yields the values, and then the values inside any helper objects and dictionaries among them,
+    down to three levels."""
     for _ in range(3):
         yield from data
         holders = (
@@ -37,7 +40,8 @@ def _list_contents(holder: object) -> list[object]:
 
 
 def _take_eight(value: Any) -> Any:
-    """The eight items of a row, or the eight rows of a grid. A border round them is left out."""
+    """The eight items of a row, or the eight rows of a grid, or None for any other value. With ten
+    items, the outer two are taken to be a border and dropped."""
     if type(value) in (list, tuple, str) and 8 <= len(value) <= 10:
         return value[1:9] if len(value) == 10 else value[:8]
     if type(value) is dict and all(index in value for index in EIGHT):
@@ -63,17 +67,18 @@ class Reader:
         self._snapshots: dict[bytes, list[int]] = {}
         self._numbers: dict[int, int] = {}
         self._fixed: set[type] = set(values.PLAIN)
-        """The types of marker that cannot change."""
+        """The immutable types of square values. Only a row made of such values is cached."""
         self._words: dict[tuple[object, ...], int] = {}
 
     def snapshot(self, board: object) -> list[int]:
-        """An answer for each row of its grid, and one for all its other data."""
+        """A board's snapshot as nine answers: one for each row of its grid, and a hash of all its
+        other data."""
         data = list_members(board)
         try:
             key = marshal.dumps(data)
-        except ValueError:  # It is not all plain data.
+        except ValueError:  # `marshal` handles only built-in types, so skip the cache.
             return self._read(data)
-        # Most calls leave a board as some earlier call has.
+        # Cache by the board's data, since most calls leave a board in a state that was seen before.
         if key not in self._snapshots:
             if len(self._snapshots) * len(key) > _CACHE_BYTES:
                 self._snapshots.clear()
@@ -103,11 +108,13 @@ class Reader:
         return word
 
     def _number_marker(self, marker: object) -> int:
-        """Markers that differ get different numbers below 128, while there are any left."""
+        """Numbers the value in a square from 0 to 127. Different values get different numbers,
+        until all 128 are used."""
         if isinstance(marker, enum.Enum):
             self._fixed.add(type(marker))
         elif not isinstance(marker, (*values.PLAIN, *values.CONTAINERS)):
-            # A piece or a square often knows its own place, which says nothing of what it is.
+            # A piece object often stores its own coordinates. Ignore those, so that all pieces of
+            # one kind get the same number.
             marker = (
                 type(marker).__name__,
                 [

@@ -8,13 +8,14 @@ from . import grids, values
 
 
 def find_rebound_classes(modules: list[ModuleType]) -> dict[str, Any]:
-    """The classes whose name now stands for one of their objects, as after `Game = Game()`."""
+    """The classes whose name has been reassigned to an instance, as by `Game = Game()`."""
     named = (item for module in modules for item in list(vars(module).items()))
     return {name: type(value) for name, value in named if type(value).__name__ == name}
 
 
 def find_classes(modules: list[ModuleType]) -> dict[str, Any]:
-    """The classes that the modules define or import, by name. The first module has the say."""
+    """The classes that the modules define or import, by name. If a name is in several modules, the
+    first module wins."""
     found = find_rebound_classes(modules[:1])
     for module in modules:
         for name, value in list(vars(module).items()):
@@ -27,7 +28,8 @@ def find_classes(modules: list[ModuleType]) -> dict[str, Any]:
 
 
 def outline(cls: type, own: dict[str, Any], *, is_rebound: bool) -> dict[str, object]:
-    """What a class offers, in the form that the Java worker uses too."""
+    """Describes a class's methods, constructors, constants and bases, in the same JSON form as the
+    Java worker."""
     members = {name: value for base in cls.__mro__[-2::-1] for name, value in vars(base).items()}
     public = {name: value for name, value in members.items() if not name.startswith("__")}
     methods = {
@@ -35,7 +37,7 @@ def outline(cls: type, own: dict[str, Any], *, is_rebound: bool) -> dict[str, ob
         for name, member in public.items()
         if callable(member) or isinstance(member, classmethod)
     }
-    if "__init__" not in members:  # It may be one of these, mistyped.
+    if "__init__" not in members:  # Include dunder methods, as one may be a misspelt `__init__`.
         methods |= {
             name: member for name, member in members.items() if isinstance(member, FunctionType)
         }
@@ -64,12 +66,13 @@ def _outline_method(name: str, function: object) -> dict[str, object]:
 def _extends(cls: type, base: type) -> bool:
     try:
         return issubclass(cls, base)
-    except TypeError:  # It is a protocol.
+    except TypeError:  # `issubclass` refuses a `typing.Protocol`.
         return base in cls.__mro__
 
 
 class SharedData:
-    """The data that all of a submission's objects share, as it was when it had just loaded."""
+    """Detects changes to the student's module-level and class-level data since the code was
+    loaded."""
 
     def __init__(self, modules: list[ModuleType]) -> None:
         self._names = {module.__name__ for module in modules}
@@ -78,7 +81,8 @@ class SharedData:
         self._loaded = self._compute_digests()
 
     def find_changes(self) -> set[tuple[int, str]]:
-        """The owner's id and the name of each value that is no longer the same."""
+        """The shared values that have changed since loading, each as the `id` of its module or
+        class, and its name."""
         return {
             key
             for key, digest in self._compute_digests().items()
@@ -95,8 +99,9 @@ class SharedData:
         }
 
     def _is_watched(self, value: object) -> bool:
-        """A library's objects change by themselves, a large table takes too long to go over, and
-        most functions hold no data."""
+        """Whether to check a shared value for changes. Excluded are a library's objects, which
+        change by themselves; large containers, which are slow to hash; and functions that hold no
+        data."""
         if isinstance(value, FunctionType):
             can_hold = value.__defaults__ or value.__kwdefaults__ or value.__closure__
             return bool(can_hold or vars(value)) and value.__module__ in self._names
@@ -106,12 +111,13 @@ class SharedData:
 
 
 def describe_members(board: object, changed: set[tuple[int, str]]) -> dict[str, object]:
-    """A board's data members. Those of its class count if they have `changed`."""
+    """The names of a board's data members, and the shape of each list of lists in it. A class
+    attribute counts as a data member only if it is in `changed`."""
     cls = type(board)
     shared = [
         name for base in cls.__mro__[:-1] for name in vars(base) if (id(base), name) in changed
     ]
-    # A cached property, or a method that was overwritten, is in __dict__ and on the class.
+    # A cached property or an overwritten method is in the instance's __dict__, but is not data.
     names = [str(name) for name in [*values.read_members(board), *shared]]
     data = [name for name in names if not _is_behaviour(getattr(cls, name, None))]
     lists = (

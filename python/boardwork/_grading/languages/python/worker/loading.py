@@ -1,4 +1,5 @@
-"""Imports a submission one top-level statement at a time, so that a bad one loses nothing else."""
+"""Imports a submission one top-level statement at a time, so that the rest still loads if one
+statement fails."""
 
 import __future__
 
@@ -20,15 +21,17 @@ Place = tuple[str, int]
 
 
 class InputCalled(BaseException):
-    """Raised by `input()`. Not an `Exception`, so that a loop that asks again does not catch it."""
+    """Raised when the student's code calls `input()`. It is not an `Exception`, so that a retry
+    loop with `except Exception` does not catch it."""
 
 
 class ReferenceImported(ImportError):
-    """Raised by `import boardwork`."""
+    """Raised when the student's code imports boardwork, which holds the reference solution."""
 
 
 def make_relative(file: str, root: str) -> str:
-    """Each worker has its own copy of the files, so they are named from the top of that."""
+    """A path relative to the worker's copy of the submission, so that all workers name a file
+    alike."""
     return file.removeprefix(root + os.sep)
 
 
@@ -41,7 +44,8 @@ def _is_string(node: ast.stmt) -> bool:
 
 
 def describe(error: BaseException, root: str) -> dict[str, object]:
-    """An exception's type and message, and the last line of the student's that it passed."""
+    """An exception's type and message, and the innermost line of the student's code in its
+    traceback."""
     file, line, trace = "", 0, error.__traceback__
     while trace:
         if trace.tb_frame.f_code.co_filename.startswith(root):
@@ -62,7 +66,8 @@ def describe(error: BaseException, root: str) -> dict[str, object]:
 
 
 class Importer:
-    """Finds and loads the modules under `root`, and keeps boardwork's own out of reach."""
+    """An import hook that loads the student's modules under `root`, and blocks imports of
+    boardwork's reference solution."""
 
     def __init__(self, root: str, skip: set[Place], announce: Callable[[Place], None]) -> None:
         self.root = root
@@ -76,7 +81,8 @@ class Importer:
         builtins.input = self._input
 
     def load(self, entries: Sequence[tuple[str, str]]) -> list[ModuleType]:
-        """Imports each name and path anew. Returns all the modules that this brought in."""
+        """Imports each (module name, path) afresh. Returns all the student's modules that were
+        loaded."""
         for name in self.modules:
             sys.modules.pop(name, None)
         self.modules, self.errors = {}, []
@@ -102,7 +108,7 @@ class Importer:
             return self._make_spec(name, origin)
         if name == "boardwork" and (spec is None or origin):
             raise ReferenceImported("boardwork is not available to a submission")
-        if name == "FBoard" and origin:  # Ours, as if it were not installed.
+        if name == "FBoard" and origin:  # Hide the FBoard.py that boardwork installs.
             raise ModuleNotFoundError(f"No module named {name!r}", name=name)
         return None
 
@@ -121,7 +127,8 @@ class Importer:
         for node, code in program:
             if (make_relative(path, self.root), node.lineno) in self.skip:
                 failed = True
-            # What follows a failure below the classes is more of the same demonstration.
+            # After a failure, skip the statements below the last class, except definitions, imports
+            # and assignments. They are usually demo code that would fail in turn.
             elif not failed or isinstance(node, BINDINGS) or node.lineno < last_class:
                 try:
                     failed |= not self._run(node, code, names)
@@ -135,7 +142,7 @@ class Importer:
         return any(isinstance(inner, ast.Assert) for node in statements for inner in ast.walk(node))
 
     def run_as_main(self, path: str) -> None:
-        """Runs what an imported file keeps for when it is the program."""
+        """Runs the `if __name__ == "__main__":` blocks of a file that is already imported."""
         for module in [loaded for loaded in self.modules.values() if loaded.__file__ == path]:
             vars(module)["__name__"] = "__main__"
             for node, code in self._programs[path]:
@@ -181,7 +188,8 @@ class Importer:
                 compile(source, path, "exec")
             program = []
             for number, node in enumerate(ast.parse(source, path).body):
-                if number == 0 or not _is_string(node):  # Alone, it would replace `__doc__`.
+                # Compiled alone, a later string would replace `__doc__`.
+                if number == 0 or not _is_string(node):
                     code = compile(ast.Module([node], []), path, "exec", flags)
                     flags |= code.co_flags & __future__.annotations.compiler_flag
                     program.append((node, code))
@@ -192,7 +200,7 @@ class Importer:
         inside = [os.path.dirname(path)] if os.path.basename(path) == "__init__.py" else None
         loader = _Loader(name, path, self)
         spec = spec_from_file_location(name, path, loader=loader, submodule_search_locations=inside)
-        assert spec is not None  # It was given a loader.
+        assert spec is not None  # The spec exists, because a loader was passed.
         return spec
 
     def _record_error(self, error: BaseException) -> None:

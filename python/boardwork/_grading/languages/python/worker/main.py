@@ -1,4 +1,5 @@
-"""Loads a Python submission, and obeys the parent's commands. `run/worker.py` lists them."""
+"""The Python worker's entry point: loads a submission, and runs the parent's commands, which
+`run/worker.py` lists."""
 
 import array
 import json
@@ -39,7 +40,8 @@ def run_batch(caller: calling.Caller, exchange: BinaryIO, count: int) -> Message
 def make_runner(
     tests: Message, send: Callable[[Message], None], receive: Callable[[], Message]
 ) -> "Runner":
-    """Only a worker for tests imports pytest, which takes longer than all the rest of its start."""
+    """Creates the pytest runner. pytest is imported only here, because that takes longer than the
+    rest of a worker's start-up."""
     sys.path.append(tests["site"])
     from .pytest_runner import Runner
 

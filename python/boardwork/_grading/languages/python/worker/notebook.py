@@ -1,20 +1,20 @@
-"""Stand-ins for the names that IPython gives to a notebook's code."""
+"""Substitutes for `get_ipython` and `display`, which IPython provides to a notebook's code."""
 
 import sys
 from types import ModuleType
 
 
 class Shell:
-    """What `get_ipython()` returns. It runs no shell command."""
+    """A fake IPython shell, which `get_ipython()` returns. It ignores shell commands."""
 
     def __init__(self, notebook: ModuleType) -> None:
         self._notebook = notebook
 
     def system(self, command: str) -> None:
-        """`!ls`"""
+        """Ignores a notebook's shell command, such as `!ls`."""
 
     def getoutput(self, command: str) -> list[str]:
-        """`files = !ls`"""
+        """Ignores a shell command whose output is captured, such as `files = !ls`."""
         return []
 
     def run_line_magic(self, name: str, line: str) -> None:
@@ -25,7 +25,9 @@ class Shell:
         if name not in ("writefile", "file"):
             return
         path = line.split()[-1].strip("'\"")
-        if path.endswith(".py"):  # The parent has made this cell's code a part of the notebook.
+        # The parent has already inlined this cell's code, so make an import of the file return the
+        # notebook itself.
+        if path.endswith(".py"):
             sys.modules[path.removesuffix(".py")] = self._notebook
         else:
             with open(path, "a" if line.startswith("-a") else "w", encoding="utf-8") as file:

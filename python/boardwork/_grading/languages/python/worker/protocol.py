@@ -1,4 +1,5 @@
-"""This worker's copy of `src/grading/protocol.rs`. A test holds it to the original."""
+"""The Python worker's copy of the constants in `src/grading/protocol.rs`. A test checks that they
+match."""
 
 PIECES = ("Bishop", "Knight", "Queen", "Rook", "Pawn", "King")
 

@@ -1,4 +1,4 @@
-"""Runs one file of tests with pytest. `suites/runner.py` describes the exchange."""
+"""Runs one test file with pytest inside a worker. `suites/runner.py` describes the messages."""
 
 import copy
 import gc
@@ -43,10 +43,10 @@ class Runner:
         for name in [variable for variable in os.environ if variable.startswith("PYTEST_")]:
             del os.environ[name]
         os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
-        # Many test files end by starting their own runner.
+        # Many test files end with `unittest.main()` or `pytest.main()`. Make those do nothing.
         for runner in (unittest, pytest):
             vars(runner)["main"] = lambda *_, **__: None
-        gc.freeze()  # Or each collection would go through all of pytest.
+        gc.freeze()  # Otherwise every garbage collection would scan all of pytest's objects.
 
     def run(
         self, caller: calling.Caller, unit: int, mode: str, fault: int, skip: list[str]
@@ -65,7 +65,8 @@ class Runner:
         alias_modules = _install_alias_modules(caller)
         file = os.path.join(importer.root, self._units[unit])
         sys.path.insert(0, os.path.dirname(file))
-        if not self._is_own:  # The student may have a `helpers.py` too.
+        # Unload a student's module that has the name of an instructor's file, such as `helpers.py`.
+        if not self._is_own:
             for name in os.listdir(sys.path[0]):
                 if name.removesuffix(".py") in importer.modules:
                     del sys.modules[name.removesuffix(".py")]
@@ -83,18 +84,22 @@ class Runner:
         self._send({"done": sorted(seeder.faults_reached)})
 
     def _build_options(self, file: str, root: str, fault: int) -> list[str]:
-        """pytest's own importer explains a failed `assert`, and ours survives a bad statement."""
+        """pytest's command-line options. The instructor's tests use pytest's importer, which
+        explains a failed `assert`. The student's tests use our importer, which continues after a
+        failing top-level statement."""
         top = root if self._is_own else os.path.dirname(file)
         options = [*_OPTIONS, "-c", os.devnull, f"--rootdir={top}", f"--confcutdir={top}"]
         options.append("--assert=plain" if self._is_own else "--assert=rewrite")
-        if os.path.basename(file).count(".") > 1:  # No `import` could name it.
+        # A file such as `test.v2.py` has no valid module name.
+        if os.path.basename(file).count(".") > 1:
             options.append("--import-mode=importlib")
         return options if fault < 0 else [*options, "-x"]
 
 
 def _install_alias_modules(caller: calling.Caller) -> list[str]:
-    """Gives the student's classes to `import boardwork`, and to an import by the prescribed name
-    of a class or file where there is no such file. Returns the names of those modules."""
+    """Lets tests import the student's classes from `boardwork`, and from a module with a prescribed
+    class or file name even if the student has no such file. Returns the names of the modules that
+    it adds to `sys.modules`."""
     classes = dict(caller.classes)
     meant = {usual: own for usual, own in caller.aliases.classes.items() if own in classes}
     for wanted, name in meant.items():
@@ -112,7 +117,7 @@ def _install_alias_modules(caller: calling.Caller) -> list[str]:
 
 
 class _Recorder:
-    """A pytest plugin that tells the parent how each test goes."""
+    """A pytest plugin that sends the start and the result of each test to the parent."""
 
     def __init__(
         self,
@@ -135,7 +140,8 @@ class _Recorder:
         self._send({"begin": name, "key": _make_key(name)})
 
     def fail_to_run(self) -> None:
-        """As when a `conftest.py` has a syntax error."""
+        """Reports the whole file as one failed test when pytest cannot start, as after a syntax
+        error in `conftest.py`."""
         self._begin(self._name_test(""))
         self._send({"end": "failed", "error": {"type": "an error in setting pytest up"}})
 
@@ -150,7 +156,8 @@ class _Recorder:
             self._end["end"] = report.outcome
 
     def pytest_collection_finish(self) -> None:
-        """The file's own statements count as one test, if they are all it has or go wrong."""
+        """Reports a test file's top-level code as one test, if that code fails, or if the file has
+        asserts but no test functions."""
         if self._is_a_script:
             self._importer.run_as_main(self._file)
         errors = [error for error in self._importer.errors if error not in self._known_errors]
@@ -172,7 +179,7 @@ class _Recorder:
     def pytest_exception_interact(self, call: pytest.CallInfo[Any]) -> None:
         if call.excinfo:
             error = call.excinfo.value
-            # pytest wraps what goes wrong while it imports a file.
+            # pytest wraps an error from importing a file in a CollectError.
             cause = error.__cause__ if isinstance(error, pytest.Collector.CollectError) else None
             self._end.setdefault("error", loading.describe(cause or error, self._importer.root))
 

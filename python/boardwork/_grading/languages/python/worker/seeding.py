@@ -15,7 +15,8 @@ from . import calling, protocol
 
 Call = Callable[[], object]
 Hook = Callable[[Any, Sequence[Any], Call], object]
-"""Takes an object, the arguments and the student's own call. It gives the answer."""
+"""Intercepts a student's method. It takes the object, the arguments and a function that makes the
+real call, and returns the value that the test will see."""
 
 _VALUES: dict[int, object] = {protocol.FALSE: False, protocol.TRUE: True, protocol.NOTHING: None}
 _VALUES |= {code: state for state, code in calling.STATES.items()}
@@ -27,7 +28,8 @@ _GETTERS = {
 }
 _COPY, _DEEPCOPY = copy.copy, copy.deepcopy
 _UNKNOWN_GAME = -1
-"""The number of a game that is not known, because a test has set the board up by hand."""
+"""The game number of a board whose position is unknown, as when a test has set the board up by
+hand."""
 
 
 class Answers(NamedTuple):
@@ -70,7 +72,8 @@ class Oracle:
 
 
 class _ObjectNotes:
-    """What is known of each object, kept apart from it and for no longer than it lives."""
+    """Attaches a value to each of the student's objects, without modifying the object. The value is
+    dropped when the object is garbage-collected."""
 
     def __init__(self) -> None:
         self._notes: dict[int, tuple[object, Any]] = {}
@@ -79,7 +82,7 @@ class _ObjectNotes:
         return self._notes.get(id(thing), (None, default))[1]
 
     def copy(self, original: int, thing: object) -> None:
-        """`original` is an object's id."""
+        """Gives `thing` the note of the object whose `id` is `original`."""
         if original in self._notes:
             self.put(thing, self._notes[original][1])
 
@@ -87,19 +90,19 @@ class _ObjectNotes:
         key = id(thing)
         try:
             holder: object = weakref.ref(thing, lambda _: self._notes.pop(key, None))
-        except TypeError:  # It has slots.
+        except TypeError:  # An object with `__slots__` may not allow weak references.
             holder = thing
         self._notes[key] = holder, note
 
 
 class _Thread(threading.local):
     is_inside = False
-    """Whether one of the student's methods is under way."""
+    """Whether this thread is inside a call of one of the student's methods."""
 
 
 class Seeder:
-    """Wraps the methods that the assignment names, for one run. `suites/runner.py` has the
-    modes."""
+    """Wraps the student's methods for one run of tests, so that their answers can be changed.
+    `suites/runner.py` describes the modes."""
 
     def __init__(self, oracle: Oracle, caller: calling.Caller, mode: str, fault: int) -> None:
         self.faults_reached: set[int] = set()
@@ -109,7 +112,8 @@ class Seeder:
         self._kinds: dict[type, int] = {}
 
     def wrap_classes(self, module: ModuleType) -> None:
-        """A test may import a file under a second name, so each module gets this."""
+        """Wraps the methods of the assignment's classes in a module. It is called for every
+        imported module, since a test may import a file again under a second name."""
         aliases = self._caller.aliases
         found = {
             name: vars(module).get(aliases.classes.get(name, name)) for name in calling.CLASSES
@@ -128,7 +132,8 @@ class Seeder:
                     self._wrap(cls, own, hook)
 
     def make_copy_functions(self) -> dict[str, object]:
-        """Stand-ins for the functions of `copy`, with which a copy goes on with the same game."""
+        """Replacements for `copy.copy` and `copy.deepcopy` that also copy our record of each
+        board's position, so that faults can be seeded in the copy too."""
 
         def shallow(thing: object) -> object:
             self._notes.copy(id(thing), made := _COPY(thing))
@@ -146,7 +151,8 @@ class Seeder:
         return {"copy": shallow, "deepcopy": deep}
 
     def _wrap(self, cls: type, name: str, hook: Hook) -> None:
-        """The calls that the student's methods make of each other are left alone."""
+        """Routes a student's method through `hook`. Calls from one of the student's methods to
+        another are not intercepted."""
         member = inspect.getattr_static(cls, name, None)
         method = member.fget if isinstance(member, property) else member
         if not inspect.isfunction(method):
@@ -193,7 +199,7 @@ class Seeder:
         if seeded and is_legal:
             return _VALUES[seeded]
         if self._mode == "right" and answers.right:
-            if is_legal:  # The student's helpers are to see the move too.
+            if is_legal:  # Make the real move too, so that the student's helper methods see it.
                 with contextlib.suppress(Exception):
                     call()
             answer: object = is_legal
@@ -241,7 +247,9 @@ class Seeder:
         else:
             try:
                 call()
-            except Exception:  # Its answers will be those for the square that it was given.
+            except Exception:
+                # The constructor refused a legal square. Build the piece on (3, 3) instead; its
+                # answers are computed from the requested square.
                 type(piece).__init__(piece, *([3, 3, given[2]][number] for number in order))
         self._notes.put(piece, (given, self._read_getters(piece)))
 
@@ -255,7 +263,8 @@ class Seeder:
         return values
 
     def _locate_piece(self, piece: object) -> list[object]:
-        """Its row, column and colour as it was given them, unless a test has changed them since."""
+        """A piece's row, column and colour: the constructor's arguments, or the getters' values if
+        a test has changed the piece since."""
         given, at_first = self._notes.get(piece, (None, None))
         if given and self._mode == "right":
             return list(given)

@@ -1,4 +1,5 @@
-"""Sets up the process that the student's code finds itself in."""
+"""Sets up the worker process for the student's code: output, randomness, resource limits and the
+import path."""
 
 import contextlib
 import os
@@ -10,13 +11,14 @@ from typing import Any
 
 
 def silence() -> None:
-    """Prints cost nothing."""
+    """Discards all that the student's code prints, and its warnings."""
     sys.stdout = sys.stderr = open(os.devnull, "w", encoding="utf-8", errors="replace")  # noqa: SIM115
     warnings.simplefilter("ignore")
 
 
 def make_random_repeatable() -> Callable[[], None]:
-    """Makes `random` give the same numbers after each call of the function that this returns."""
+    """Makes the `random` module deterministic. Returns a function that resets it to the start of
+    the same sequence."""
     import random
 
     seed, seeds = random.Random.seed, random.Random(0)
@@ -34,7 +36,8 @@ def make_random_repeatable() -> Callable[[], None]:
 
 
 def set_limits(memory: int, file_size: int) -> None:
-    """The parent watches both as well, since not every system enforces them."""
+    """Limits the worker's memory and file size. The parent also monitors both, since not every
+    system enforces these limits."""
     if sys.platform == "win32":
         return
     import resource
@@ -43,13 +46,14 @@ def set_limits(memory: int, file_size: int) -> None:
     if sys.platform == "linux":
         limits[resource.RLIMIT_DATA] = memory
     for kind, limit in limits.items():
-        with contextlib.suppress(ValueError):  # We are under a lower limit already.
+        with contextlib.suppress(ValueError):  # A lower hard limit is already in force.
             resource.setrlimit(kind, (limit, limit))
 
 
 def set_import_path(path: list[str], later_path: list[str], ours: Iterable[str]) -> None:
-    """Puts `path` before the standard library, and `later_path` after it. Then forgets each module
-    that we imported and that the student has one of, such as `queue`."""
+    """Puts `path` before the standard library, and `later_path` after it. Then unloads each module
+    that the worker imported and that a student's file shadows, such as `queue`, so that the
+    student's import gets the student's file."""
     here, sys.path[:1] = sys.path[0], path
     installed = (
         n for n, folder in enumerate(sys.path) if folder.endswith("-packages") and n >= len(path)

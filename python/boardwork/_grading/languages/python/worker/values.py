@@ -12,7 +12,7 @@ CONTAINERS = (list, tuple, set, frozenset, deque)
 
 
 def show(value: object) -> str:
-    """A value in a few words."""
+    """A short description of a value for a report, such as `None` or "an object of type Rook"."""
     if isinstance(value, enum.Enum):
         return f"{type(value).__name__}.{value._name_}"
     if type(value) is int and value.bit_length() > 100:
@@ -23,7 +23,7 @@ def show(value: object) -> str:
 
 
 def read_members(thing: object) -> dict[str, object]:
-    """What an object holds in its `__dict__` and its slots."""
+    """An object's instance attributes, from its `__dict__` and its `__slots__`."""
     try:
         members = dict(object.__getattribute__(thing, "__dict__"))
     except AttributeError:
@@ -46,7 +46,8 @@ def _list_slots(cls: type) -> list[tuple[str, MemberDescriptorType]]:
 
 
 def list_parts(value: object) -> list[object]:
-    """What a value holds. A function holds its defaults, its attributes and its closure."""
+    """The values directly inside a container or an object. For a function, those are its defaults,
+    its attributes and its closure."""
     if isinstance(value, (type, ModuleType)):
         return []
     if isinstance(value, enum.Enum):
@@ -56,7 +57,7 @@ def list_parts(value: object) -> list[object]:
     if isinstance(value, FunctionType):
         held: list[object] = [value.__defaults__, value.__kwdefaults__, vars(value)]
         for cell in value.__closure__ or ():
-            with contextlib.suppress(ValueError):  # It is empty.
+            with contextlib.suppress(ValueError):  # The closure cell is empty.
                 held.append(cell.cell_contents)
         return held
     for container in CONTAINERS:
@@ -66,16 +67,17 @@ def list_parts(value: object) -> list[object]:
 
 
 def digest(value: object, depth: int = 5) -> int:
-    """A number below 2**32 that is the same in any process, and differs for different data."""
+    """A 32-bit hash of a value's data, which is the same in every process."""
     try:
         return zlib.crc32(marshal.dumps(value, 2))  # type: ignore[arg-type]
-    except ValueError:  # It is not all plain data.
+    except ValueError:  # `marshal` handles only built-in types, so hash the parts.
         inner = [digest(part, depth - 1) for part in list_parts(value)[:200]] if depth else []
         return digest((type(value).__name__, inner))
 
 
 def show_briefly(value: object) -> str:
-    """A plain value or a few of them as Python, and nothing for anything else."""
+    """A short Python literal for a simple value or a small tuple of them. Empty for anything
+    else."""
     if type(value) in PLAIN or isinstance(value, enum.Enum):
         return show(value)[:40]
     if (
