@@ -77,7 +77,8 @@ def code_at(report: Report, file: str, line: int) -> str:
 
 
 def _packed(script: list[str]) -> list[str]:
-    """The same script, with the plain calls before its last line run together."""
+    """A script in fewer lines: calls that follow each other are joined with semicolons. The last
+    line stays alone."""
     packed: list[str] = []
     for line in script[:-1]:
         can_join = packed and all(it.endswith(")") and it[0] != " " for it in (packed[-1], line))

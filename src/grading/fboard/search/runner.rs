@@ -53,7 +53,7 @@ struct Packed {
     cached: usize,
 }
 
-/// What to do after a script's answers have been processed.
+/// Tells the runner what to do with a script whose answers have been judged.
 enum ScriptStatus {
     Done,
     /// Run the script again, without the illegal moves that the class is now known to get wrong.

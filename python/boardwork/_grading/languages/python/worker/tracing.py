@@ -15,7 +15,7 @@ LIMIT = 20_000
 
 
 class Endless(BaseException):
-    """Ends a call that goes on and on."""
+    """Raised inside a traced call that has run too many lines, to stop an endless loop."""
 
 
 class Site(NamedTuple):
