@@ -78,6 +78,9 @@ def test_the_note_on_encoding_agrees_with_python(tmp_path, data):
     assert any("would refuse" in note for note in report.notes) == is_refused
 
 
+FIRST_HALF, SECOND_HALF = CLASSIC.replace("    def move_o", "\0    def move_o").split("\0")
+
+
 def notebook(*cells):
     return json.dumps({"cells": [{"cell_type": "code", "source": [it]} for it in cells]})
 
@@ -92,11 +95,54 @@ def notebook(*cells):
         [f"%%time\n{CLASSIC}", "import asyncio\nawait asyncio.sleep(9)"],
         [f"%%writefile FBoard.py\n{CLASSIC}", "from FBoard import FBoard"],
         ["%%writefile a.txt\nsome text", f"open('a.txt').close()\n{CLASSIC}"],
+        [f"%%writefile FBoard.py\n{FIRST_HALF}", "1", f"%%writefile -a FBoard.py\n{SECOND_HALF}"],
+        [CLASSIC, "files = !ls\nfiles[0]"],
+        [CLASSIC, "%%capture out\nprint(1)", "out.stdout"],
+        ["%mkdir out", CLASSIC, "open('out/log', 'w').close()"],
         ["class FBoard(:", CLASSIC, "a scrap", "x = (7\n% 2)\nassert x == 1"],
     ],
 )
 def test_a_notebook_is_read_as_ipython_reads_it(tmp_path, cells):
     assert broken(grade(tmp_path, {"work.ipynb": notebook(*cells)})) == ["file-name"]
+
+
+def test_a_notebook_may_run_a_file_beside_it(tmp_path):
+    cells = notebook("%run constants.py", edit(CLASSIC, ("row == 7", "row == GOAL")))
+    assert broken(grade(tmp_path, {"work.ipynb": cells, "constants.py": "GOAL = 7"})) == [
+        "file-name"
+    ]
+
+
+def test_an_error_in_a_notebook_that_we_did_not_cause_is_charged(tmp_path):
+    report = grade(tmp_path, {"work.ipynb": notebook(CLASSIC, "FBoard().show()")})
+    assert set(broken(report)) == {"file-name", "import"}
+
+
+SPRITE = "class Pawn:\n    def icon(self): return 'P'"
+ANSI = "class Color:\n    WHITE, BLACK = '97m', '30m'"
+JAVA_VIEW = {
+    "art/Pawn.java": "package art; public class Pawn { Color icon() { return Color.RED; } }",
+    "art/Color.java": "package art; public enum Color { RED, WHITE, BLACK }",
+    "Main.java": "class Main { art.Pawn sprite; }",
+}
+
+
+@pytest.mark.parametrize(
+    ("rules", "files"),
+    [
+        ("single-step", {"chess.py": pieces.CLASSIC, "sprites.py": SPRITE, "ansi.py": ANSI}),
+        ("single-step", pieces.python_package("") | {"sprites.py": SPRITE, "ansi.py": ANSI}),
+        pytest.param("double-step", pieces.JAVA_DOUBLE_STEP | JAVA_VIEW, marks=pytest.mark.java),
+    ],
+)
+def test_a_helper_may_have_the_name_of_one_of_the_assignments_classes(tmp_path, rules, files):
+    assert grade(tmp_path, files, rules=rules).score == 100
+
+
+def test_an_old_copy_does_not_replace_a_class_that_lacks_its_methods(tmp_path):
+    files = pieces.python_package("")
+    files |= {"chess/old/pawn.py": files["chess/pawn.py"], "chess/pawn.py": SPRITE}
+    assert grade(tmp_path, files).score < 100
 
 
 def test_a_syntax_error_in_a_notebooks_only_class_is_reported(tmp_path):

@@ -126,6 +126,14 @@ DOWNLOADS = {
             ("30 juin 2025 15h10", "1 juillet 2025 9h05"),
         ]
     },
+    "a later attempt in another language": (
+        {
+            "81-5 - Ann - 2025-09-30 1510/FBoard.py": OLD,
+            "81-5 - Ann - 2025-10-01 0905/FBoard.cpp": "",
+        },
+        "Brightspace",
+        [("Ann", "81", None, {}, 1)],
+    ),
     "anonymous": (
         {
             "anon_aB3x9_11_FBoard.py": NEW,

@@ -33,9 +33,11 @@ def make_wanted(settings: Settings) -> Wanted:
     """The class and file names to look for: the chosen edition's first, and then the usual ones."""
     rename = _find_edition(settings, None).rename
     classes = [name for assignment in ASSIGNMENTS for name in assignment.classes]
+    methods = [name for assignment in ASSIGNMENTS for name in assignment.methods]
     files = [name for assignment in ASSIGNMENTS for name in assignment.file_names]
     return Wanted(
         classes=tuple(dict.fromkeys([*map(rename, classes), *classes])),
+        methods=tuple(dict.fromkeys([*map(rename, methods), *methods])),
         file_names=tuple(dict.fromkeys([*map(rename, files), *files])),
         kinds=tuple(language.sources for language in LANGUAGES),
     )

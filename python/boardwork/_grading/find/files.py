@@ -1,5 +1,6 @@
 """The files in a folder, and the limits on what students hand in."""
 
+import re
 import tempfile
 from collections import deque
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ from boardwork._errors import TooMuch
 from boardwork._grading.model.settings import MB
 
 SOURCE_LIMIT = 1 * MB
+_OLD = r"(?i)(?<![a-z])(old|backups?|copy)(?![a-z])"
 _CLUTTER = {"__MACOSX", "__pycache__", "node_modules", "site-packages", "Icon\r"}
 ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 """A folder that holds a file or folder with one of these names is a Python virtual or conda
@@ -85,3 +87,9 @@ def walk(folder: Path) -> list[Path]:
             ):
                 files.append(path)
     return files
+
+
+def is_old_copy(path: Path) -> bool:
+    """Whether a file is under a folder whose name marks it as an old copy, such as `old` or
+    `backup`."""
+    return any(re.search(_OLD, folder) for folder in path.parent.parts)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from boardwork._errors import Unusable
 from boardwork._grading.find import archives, files
-from boardwork._grading.find.submission import MOST_ARCHIVES, Submission, is_old_copy
+from boardwork._grading.find.submission import MOST_ARCHIVES, Submission
 from boardwork._grading.find.wanted import NOTEBOOK, Wanted
 from boardwork._text import FileNames
 
@@ -157,7 +157,7 @@ def _has_several_solutions(submission: Submission, cls: str) -> bool:
     """Whether the class `cls` seems to be defined by several students. One student may have a few
     old copies beside the solution, and any number of archives beside a `src` folder."""
     paths = submission.find_defining_files(cls) + submission.archives
-    parts = [path.parts for path in paths if not is_old_copy(path)]
+    parts = [path.parts for path in paths if not files.is_old_copy(path)]
     while len({steps[0] for steps in parts}) == 1 and all(len(steps) > 1 for steps in parts):
         parts = [steps[1:] for steps in parts]
     loose = {steps[0] for steps in parts if not archives.is_archive(Path(steps[-1]))}

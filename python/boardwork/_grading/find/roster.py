@@ -10,6 +10,7 @@ from pathlib import Path
 from boardwork._errors import TooMuch, Unreadable, Unusable, UsageError
 from boardwork._grading.find import archives, files, gathering, gradescope, platforms, versions
 from boardwork._grading.find.platforms import Upload
+from boardwork._grading.find.submission import is_in_other_language
 from boardwork._grading.find.wanted import NOTEBOOK, Wanted
 from boardwork._grading.model.results import Person
 from boardwork._text import FileNames, join_names, printable
@@ -243,7 +244,10 @@ def _make_person(uploads: list[Upload], *, has_files: bool) -> Person:
 def _may_be_code(entry: Path, wanted: Wanted) -> bool:
     paths = entry.rglob("*") if entry.is_dir() else [entry]
     return any(
-        wanted.is_source(path) or archives.is_archive(path) or path.suffix.lower() == NOTEBOOK
+        wanted.is_source(path)
+        or archives.is_archive(path)
+        or path.suffix.lower() == NOTEBOOK
+        or is_in_other_language(path)
         for path in paths
     )
 

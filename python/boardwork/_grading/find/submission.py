@@ -1,13 +1,12 @@
 """The files of one submission."""
 
-import re
 import shutil
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from boardwork._errors import TooMuch, Unreadable, Unusable
-from boardwork._grading.find import archives, files
+from boardwork._grading.find import archives, files, namesakes
 from boardwork._grading.find.decoding import read_source
 from boardwork._grading.find.wanted import NOTEBOOK, Declarations, SourceKind, Wanted
 from boardwork._grading.model.report import Location
@@ -26,13 +25,6 @@ _OTHER_LANGUAGES = (
     *(".class", ".jar", ".pyc"),
 )
 """The suffixes of source and compiled files in languages that the grader does not support."""
-_OLD = r"(?i)(?<![a-z])(old|backups?|copy)(?![a-z])"
-
-
-def is_old_copy(path: Path) -> bool:
-    """Whether a file is under a folder whose name marks it as an old copy, such as `old` or
-    `backup`."""
-    return any(re.search(_OLD, folder) for folder in path.parent.parts)
 
 
 def _find_test_folder(path: Path) -> Path | None:
@@ -43,6 +35,10 @@ def _find_test_folder(path: Path) -> Path | None:
         if folder.name.lower() == "src":
             break
     return None
+
+
+def is_in_other_language(path: Path) -> bool:
+    return path.suffix.lower() in _OTHER_LANGUAGES
 
 
 def _abbreviate_paths(paths: list[Path]) -> str:
@@ -82,7 +78,7 @@ class Submission:
         try:
             if path.suffix.lower() == NOTEBOOK and kind.read_notebook:
                 text = kind.read_notebook(file)
-            elif path.suffix.lower() in _OTHER_LANGUAGES:
+            elif is_in_other_language(path):
                 raise refuse_language([path])
             else:
                 text = read_source(file, kind)
@@ -142,7 +138,11 @@ class Submission:
         """A sort key for copies of a file, with the one to grade first: the file that the user
         named, then files outside backup folders, then the shallowest, with a bonus for being under
         `src`."""
-        return path != self.named, is_old_copy(path), len(path.parts) - ("src" in path.parts) * 2
+        return (
+            path != self.named,
+            files.is_old_copy(path),
+            len(path.parts) - ("src" in path.parts) * 2,
+        )
 
     def choose_file(self, what: str, candidates: list[Path]) -> Path:
         """The candidate that `rank` puts first. Raises if there is a tie."""
@@ -157,10 +157,18 @@ class Submission:
 
     def find_defining_files(self, *names: str) -> list[Path]:
         """The files, tests aside, that define any of these classes. A nested class counts only if
-        no file has one at its top level."""
+        no file has one at its top level, and a namesake does not count."""
         code = self.code()
         top_level = [path for path in code if self.parse(path).classes.intersection(names)]
-        return top_level or [path for path in code if self.defines(path, *names)]
+        helpers = self.find_namesakes(*names) if top_level[1:] else set()
+        paths = top_level or [path for path in code if self.defines(path, *names)]
+        return [path for path in paths if path not in helpers]
+
+    def find_namesakes(self, *names: str) -> set[Path]:
+        """The files in which these classes are unrelated helpers, such as a `Pawn` that is only a
+        sprite. See `namesakes.py`."""
+        code = {path: self.parse(path) for path in self.code()}
+        return namesakes.find(names, code, self.wanted) - {self.named}
 
     def choose_class_files(self, classes: Iterable[str]) -> list[Path]:
         """For each of these classes that the submission defines, the file to take the class
@@ -191,7 +199,7 @@ class Submission:
         for error in self.unreadable.values():
             if isinstance(error, Unreadable):
                 return error
-        if foreign := [path for path in self.paths if path.suffix.lower() in _OTHER_LANGUAGES]:
+        if foreign := list(filter(is_in_other_language, self.paths)):
             return refuse_language(foreign)
         return None
 
@@ -262,8 +270,8 @@ class Submission:
     def locate(self, file: str, number: int) -> Location | None:
         """Finds a line of the student's source. `file` comes from a worker, and is either a bare
         file name or a path in the worker's copy of the submission."""
-        if namesakes := [path for path in self.sources if path.name == file]:
-            return self.line(min(namesakes, key=self.rank), number)
+        if same_name := [path for path in self.sources if path.name == file]:
+            return self.line(min(same_name, key=self.rank), number)
         parts = Path(file).parts
         matches = [path for path in self.sources if path.parts == parts[-len(path.parts) :]]
         return (

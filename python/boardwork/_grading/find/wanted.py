@@ -1,7 +1,7 @@
 """Describes the files to look for in a submission. Each assignment and language supplies its own
 names and parsers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -18,6 +18,8 @@ class Declarations:
     classes: frozenset[str]
     """The classes, interfaces and enums that no other class or function encloses."""
     nested_classes: frozenset[str]
+    shapes: Mapping[str, frozenset[str]]
+    """For each class, the names of its methods and of its base classes. Empty after an error."""
     imports: frozenset[str]
     """Dotted names: `from a import b` gives `a` and `a.b`. A relative import starts with a dot."""
     identifiers: frozenset[str]
@@ -57,6 +59,8 @@ class SourceKind:
     parse: Callable[[str], Declarations]
     is_test_file: Callable[[Path, Declarations], bool]
     """Whether a file's name and contents say that it holds tests and not a solution."""
+    can_see: Callable[[Path, Declarations, Path], bool]
+    """Whether the file with this path and these declarations can use another file's classes."""
     read_notebook: Callable[[Path], str] | None = None
     """Returns the code of a Jupyter notebook as one source file."""
 
@@ -66,6 +70,7 @@ class Wanted:
     """The class names, file names and languages by which a solution is recognised."""
 
     classes: tuple[str, ...]
+    methods: tuple[str, ...]
     file_names: tuple[str, ...]
     """The file names that an assignment prescribes."""
     kinds: tuple[SourceKind, ...]

@@ -39,7 +39,7 @@ def prepare_own(solution: Solution, has_faults: bool, scratch: Path, settings: S
         _require_own_errors(failing, solution, scratch / "plain", settings)
     parsed = [syntax.parse(text).declarations for text in tests.values() if frameworks]
     declared = {name for file in parsed for name in file.classes}
-    compiled = build.list_class_names(base / "classes")
+    compiled = build.list_class_names(base / "classes", submission)
     units = [name for name in compiled if name.rpartition(".")[2].partition("$")[0] in declared]
 
     def command(_copy: Path, _exchange: Path, _skip: list[Place]) -> list[str]:

@@ -17,6 +17,12 @@ def _is_test_file(path: Path, declared: Declarations) -> bool:
     )
 
 
+def _can_see(path: Path, declared: Declarations, other: Path) -> bool:
+    """Whether another file is in the same package, or is imported."""
+    endings = tuple(f".{other.parent.name}.{name}" for name in (other.stem, "*"))
+    return path.parent == other.parent or any(f".{n}".endswith(endings) for n in declared.imports)
+
+
 _SOURCES = SourceKind(
     ".java",
     "javac",
@@ -24,15 +30,20 @@ _SOURCES = SourceKind(
     accepts=syntax.accepts,
     parse=lambda text: syntax.parse(text).declarations,
     is_test_file=_is_test_file,
+    can_see=_can_see,
 )
 
 
 def _select(submission: Submission, classes: Sequence[str]) -> list[Path]:
     """All the Java files except tests and old copies of the classes."""
     class_files = submission.choose_class_files(classes)
-    copies = {path for name in classes for path in submission.find_defining_files(name)} - set(
-        class_files
-    )
+    copies = {path for name in classes for path in submission.find_defining_files(name)}
+    # A namesake can be compiled with the real classes only if it is in another package.
+    packages = {syntax.parse(submission.sources[path]).package for path in class_files}
+    for path in submission.find_namesakes(*classes):
+        if syntax.parse(submission.sources[path]).package in packages:
+            copies.add(path)
+    copies -= set(class_files)
     # If a folder holds only old copies of the classes, skip its helper files too.
     stale = {path.parent for path in copies} - {path.parent for path in class_files}
     return [

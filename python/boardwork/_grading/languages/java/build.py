@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -32,7 +33,7 @@ def load(
     errors, bad_imports = compile_sources(base, texts, ["Worker.java"], settings)
     if ours := [error for error in errors if error.source >= len(sources)]:
         raise NotGraded(f"the Java compiler failed on boardwork's own code: {ours[0].message}")
-    names = list_class_names(base / "classes")
+    names = list_class_names(base / "classes", submission)
 
     def command(_copy: Path, exchange: Path, _skip: list[Place]) -> list[str]:
         java = [*jdk.make_java_command(int(settings.memory_limit)), *_TRACES]
@@ -107,15 +108,22 @@ def _remove_unused_imports(text: str, error_line: int) -> str | None:
     return file.rewrite(syntax.replace(imported.span, " ") for imported in removed)
 
 
-def list_class_names(folder: Path) -> list[str]:
-    """The names of the student's compiled classes, except anonymous ones. Nested classes come last,
-    so that a top-level class of the same name takes priority."""
+def list_class_names(folder: Path, submission: Submission) -> list[str]:
+    """The names of the student's compiled classes, except anonymous ones. Of two classes with one
+    name a worker takes the first, so nested classes and namesakes come last."""
     compiled = sorted(path.relative_to(folder) for path in folder.rglob("*.class"))
     names = [
         ".".join(path.with_suffix("").parts) for path in compiled if path.parts[0] != "boardwork"
     ]
     named = [name for name in names if name.isascii() and not re.search(r"\$\d", name)]
-    return sorted(named, key=lambda name: "$" in name)[:200]
+    counts = Counter(name.rpartition(".")[2] for name in named)
+    namesakes = {
+        f"{syntax.parse(submission.sources[path]).package}.{name}".lstrip(".")
+        for name, count in counts.items()
+        if count > 1
+        for path in submission.find_namesakes(name)
+    }
+    return sorted(named, key=lambda name: ("$" in name, name in namesakes))[:200]
 
 
 def _describe_bad_import(submission: Submission, path: Path, error: jdk.CompileError) -> Fault:

@@ -24,6 +24,10 @@ _TYPES = (
     "record_declaration",
     "annotation_type_declaration",
 )
+_SHAPE_PARTS = (
+    *("class_body", "interface_body", "superclass", "super_interfaces", "extends_interfaces"),
+    *("type_list", "generic_type", "scoped_type_identifier"),
+)
 _TEST_ANNOTATIONS = ("Test", "ParameterizedTest", "RepeatedTest", "TestFactory")
 
 
@@ -127,6 +131,7 @@ class JavaFile:
             error="a syntax error" if self._root.has_error else None,
             classes=frozenset(_read(name) for name in names if not _is_nested(name)),
             nested_classes=frozenset(_read(name) for name in names if _is_nested(name)),
+            shapes={} if self._root.has_error else dict(map(_read_shape, self._find(*_TYPES))),
             imports=frozenset(imported.name for imported in self.imports),
             identifiers=frozenset(span.text for span in self.identifiers),
             members=frozenset(map(_read, members)),
@@ -244,6 +249,19 @@ def _parse_tree(data: bytes) -> "Node":
 
 def _read(node: "Node | None") -> str:
     return (node.text or b"").decode(errors="replace") if node else ""
+
+
+def _read_shape(declaration: "Node") -> tuple[str, frozenset[str]]:
+    """A class's name, and the names of its methods and of the types that it inherits from."""
+    names, waiting = set(), list(declaration.children)
+    for node in waiting:
+        if node.type == "method_declaration":
+            names.add(_read(node.child_by_field_name("name")))
+        elif node.type == "type_identifier":
+            names.add(_read(node))
+        elif node.type in _SHAPE_PARTS:
+            waiting += node.children
+    return _read(declaration.child_by_field_name("name")), frozenset(names)
 
 
 def _make_span(node: "Node") -> Span:

@@ -19,6 +19,7 @@ _SOURCES = SourceKind(
     accepts=syntax.accepts,
     parse=syntax.parse,
     is_test_file=lambda path, _declared: bool(_TEST_NAME.fullmatch(path.name)),
+    can_see=lambda _path, declared, other: other.stem in declared.identifiers,
     read_notebook=notebooks.read,
 )
 

@@ -30,7 +30,8 @@ def read(path: Path) -> str:
         ) from None
     if sum(len(text.encode(errors="replace")) for text in texts) > SOURCE_LIMIT:
         raise Unusable(f"The code in {path.name} exceeds the limit of {SOURCE_LIMIT // MB} MB.")
-    codes = [_translate(text.replace("\r\n", "\n")).rstrip("\n") for text in texts]
+    texts = _join_appended([text.replace("\r\n", "\n") for text in texts])
+    codes = [_translate(text).rstrip("\n") for text in texts]
     parsed = [syntax.parse(code) for code in codes]
     working = {name for cell in parsed if not cell.error for name in cell.classes}
     # IPython skips a whole cell that has a syntax error, so comment such a cell out. But keep it if
@@ -40,6 +41,22 @@ def read(path: Path) -> str:
         for code, cell in zip(codes, parsed, strict=True)
     )
     return "\n\n".join(kept) + "\n"
+
+
+def _join_appended(cells: list[str]) -> list[str]:
+    """Moves the text of each `%%writefile -a` cell to the cell that began the file."""
+    joined: list[str] = []
+    writers: dict[str, int] = {}
+    for cell in cells:
+        first_line, _, body = cell.lstrip().partition("\n")
+        magic, *arguments = first_line.split() or [""]
+        if magic in _WRITE_THEIR_CELL and arguments:
+            if arguments[0] in ("-a", "--append") and arguments[-1] in writers:
+                joined[writers[arguments[-1]]] += f"\n{body}"
+                continue
+            writers[arguments[-1]] = len(joined)
+        joined.append(cell)
+    return joined
 
 
 def _translate(cell: str) -> str:

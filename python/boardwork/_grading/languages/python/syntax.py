@@ -46,6 +46,7 @@ def parse(text: str) -> Declarations:
         nested_classes=frozenset(
             node.name for node in nodes if isinstance(node, ast.ClassDef) and node not in classes
         ),
+        shapes={node.name: _read_shape(node) for node in classes},
         imports=frozenset(name for node in nodes for name in _list_imports(node)),
         identifiers=members | {name for node in nodes for name in _list_identifiers(node)},
         members=members,
@@ -86,11 +87,19 @@ def _list_identifiers(node: ast.AST) -> list[str]:
     return [part for name in _list_imports(node) for part in name.split(".")]
 
 
+def _list_bases(cls: ast.ClassDef) -> list[str]:
+    return [getattr(base, "id", None) or getattr(base, "attr", "") for base in cls.bases]
+
+
+def _read_shape(cls: ast.ClassDef) -> frozenset[str]:
+    methods = [node.name for node in cls.body if isinstance(node, _FUNCTIONS)]
+    return frozenset([*methods, *_list_bases(cls)])
+
+
 def _is_test(node: ast.AST) -> bool:
     """Whether pytest would collect a definition."""
     if isinstance(node, ast.ClassDef):
-        bases = [getattr(base, "id", None) or getattr(base, "attr", None) for base in node.bases]
-        return node.name.startswith("Test") or "TestCase" in bases
+        return node.name.startswith("Test") or "TestCase" in _list_bases(node)
     return isinstance(node, _FUNCTIONS) and node.name.startswith("test")
 
 
@@ -118,6 +127,7 @@ def _parse_broken(text: str, error: str) -> Declarations:
         error=error,
         classes=frozenset(after["class"]),
         nested_classes=frozenset(),
+        shapes={},
         imports=frozenset(),
         identifiers=frozenset(identifiers),
         members=frozenset(after["."]),

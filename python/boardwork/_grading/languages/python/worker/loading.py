@@ -77,6 +77,7 @@ class Importer:
         self.errors: list[dict[str, object]] = []
         self.modules: dict[str, ModuleType] = {}
         self._programs: dict[str, list[tuple[ast.stmt, CodeType]]] = {}
+        self._shell: notebook.Shell | None = None
         sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
         builtins.input = self._input
 
@@ -121,7 +122,7 @@ class Importer:
             raise
         self.modules[module.__name__] = module
         if _is_notebook(path):
-            notebook.add_names(module)
+            self._shell = notebook.add_names(module)
         classes = (node.lineno for node, _ in program if isinstance(node, ast.ClassDef))
         last_class, failed = max(classes, default=0), False
         for node, code in program:
@@ -159,11 +160,18 @@ class Importer:
         except BaseException as error:
             if isinstance(error, Exception) and self._may_be_caught():
                 raise
-            self._record_error(error)
+            if not self._may_need_a_skipped_command(node, error):
+                self._record_error(error)
             if isinstance(error, MemoryError):
                 self.skip.add(place)
             return False
         return True
+
+    def _may_need_a_skipped_command(self, node: ast.stmt, error: BaseException) -> bool:
+        """Whether an error in a notebook may be ours, as in `files[0]` after `files = !ls`."""
+        is_ordinary = isinstance(error, Exception) and not isinstance(error, ReferenceImported)
+        has_skipped = self._shell is not None and self._shell.has_skipped
+        return has_skipped and is_ordinary and not isinstance(node, ast.ClassDef)
 
     def _may_be_caught(self) -> bool:
         """Whether the student's code started this import inside a `try` or a `with`. An error then
