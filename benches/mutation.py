@@ -6,6 +6,7 @@ from concurrent.futures import ProcessPoolExecutor
 
 import correct
 import editions
+import hints
 import mixes
 import mutants
 
@@ -14,6 +15,7 @@ PARTS = {
     "mixes": mixes.measure,
     "editions": editions.measure,
     "correct": correct.measure,
+    "hints": hints.measure,
 }
 
 if __name__ == "__main__":
