@@ -232,11 +232,14 @@ def _describe_faults(
     def list_checks() -> list[Check]:
         return msgspec.convert(assignment.list_checks(solution.edition, outcome), list[Check])
 
-    lines = hints.find(solution, cases, list_checks, settings)
+    faults = []
+    for fault, (lines, is_cured) in zip(
+        found, hints.find(solution, cases, list_checks, settings), strict=True
+    ):
+        described = assignment.describe(solution, outcome, fault)
+        cause = f"{lines[0].file}:{lines[0].line}" if is_cured and lines else described.location
+        faults.append(replace(described, lines=tuple(lines), _cause=cause))
     return Findings(
-        [
-            replace(assignment.describe(solution, outcome, fault), lines=its_lines)
-            for fault, its_lines in zip(found, lines, strict=True)
-        ],
+        faults,
         shared_faults={rule: fault.rules[0] for fault in found for rule in fault.rules[1:]},
     )

@@ -6,12 +6,13 @@ from unittest import mock
 
 import pytest
 from solutions import boards, edit, pieces
-from solutions.boards import CLASSIC, in_move_o
+from solutions.boards import CLASSIC, in_move_o, in_move_x
 from support import grade
 
 from boardwork._grading.run.subject import Subject
 
 NEW_BOARD = '[["" for _ in range(8)] for _ in range(8)]'
+CURED = "A small change to this line puts the answer right."
 
 
 def places(fault, source):
@@ -41,7 +42,7 @@ def places(fault, source):
         (
             edit(CLASSIC, ('!= "UNFINISHED":', '== "X_WON" or "O_WON":')),
             'or "O_WON"',
-            "This condition refused the move, with self._state = 'UNFINISHED'.",
+            "After the `or`, 'O_WON' stands alone.",
         ),
         (
             boards.faulty("negative source wraps"),
@@ -50,18 +51,37 @@ def places(fault, source):
         ),
         (boards.faulty("source past the edge"), "[r1][c1] !=", "raised IndexError, with r1 = 8"),
         (boards.faulty("shared board"), "    _board =", "shared by every FBoard"),
-        (boards.faulty("x wins too soon"), "if row >= 6", "This condition was true, with row = 6."),
+        (boards.faulty("x wins too soon"), "if row >= 6", "This condition was true, with row = 6,"),
         (boards.faulty("misspelt win"), "O_WINS", "set self._state to 'O_WINS'"),
         (
             edit(CLASSIC, ("        return True  # x: moved\n", "")),
             "if row == 7",
-            "move_x ended here, with no return.",
+            "move_x ended after this line, with no return.",
         ),
         (
             edit(CLASSIC, ('[r1][c1] = ""', '[r1][r1] = ""')),
             "[r1][r1]",
-            "set self._board[r1][r1] to '', with r1 = 7",
+            "no line wrote to (7, 2), which is wrong",
         ),
+        (
+            edit(CLASSIC, ('_state = "X_WON"', '_state == "X_WON"')),
+            '== "X_WON"',
+            "drops the result",
+        ),
+        (
+            edit(CLASSIC, ('self._state = "O_WON"', 'state = "O_WON"')),
+            'state = "O_WON"',
+            "the local variable state, which nothing reads",
+        ),
+        (edit(CLASSIC, ("move_x(self, ", "move_x(")), "def move_x", "no parameter of that name"),
+        (
+            edit(CLASSIC, ("self._is_trapped():", "self._is_trapped:")),
+            "self._is_trapped:",
+            "does not call it",
+        ),
+        (edit(CLASSIC, ("class FBoard", "class Fboard")), "class Fboard", ""),
+        (edit(CLASSIC, ("move_o", "moveO")), "def moveO", ""),
+        (edit(CLASSIC, ("self._state", "self.state")), 'self.state = "UNFINISHED"', ""),
         (edit(CLASSIC, ("= 0, 3", "= 0, 4")), "= 0, 4", "set self._x_row, self._x_col to (0, 4)"),
         (edit(boards.CORRECT["slotted"], ("SIZE = 8", "SIZE = 7")), "SIZE = 7", "A small change"),
     ],
@@ -73,12 +93,23 @@ def test_the_first_line_is_the_one_at_fault(grade_source, source, code, words):
     assert words in why
 
 
-def test_a_marker_is_shown_beside_what_it_is_compared_with(grade_source):
+def test_a_cure_is_the_only_line_named(grade_source):
     source = edit(CLASSIC, ('[7][col] = "o"', '[7][col] = "0"'))
     (fault,) = grade_source(source, hints=True).faults
-    (_, made), (_, compared) = places(fault, source)[:2]
-    assert "to '0'" in made
-    assert "holds '0', and it compares that with 'o'" in compared
+    ((text, why),) = places(fault, source)
+    assert '"0"' in text
+    assert why.endswith(CURED)
+
+
+def test_a_change_that_breaks_other_checks_is_not_called_a_cure(grade_source):
+    """Filling the new board with o would make the fault's one script pass."""
+    source = edit(
+        CLASSIC,
+        ('        if self._board[r1][c1] != "o":\n            return False  # o: source\n', ""),
+    )
+    (fault,) = grade_source(source, hints=True).faults
+    assert fault.lines[0].why.endswith("a check is missing.")
+    assert [line for line in fault.lines if CURED in line.why] == []
 
 
 def test_a_missing_check_is_said_to_be_missing(grade_source):
@@ -120,12 +151,17 @@ def test_a_line_in_another_file_is_named_with_that_file(tmp_path):
 
 @pytest.mark.java
 @pytest.mark.parametrize(
-    ("name", "file", "line"),
-    [("wrong geometry", "AbstractPiece.java", 21), ("pawn kills straight", "Pawn.java", 6)],
+    ("name", "files"),
+    [
+        ("wrong geometry", ["Bishop.java", "AbstractPiece.java"]),
+        ("pawn kills straight", ["Pawn.java"]),
+    ],
 )
-def test_java_names_the_method_that_answered(tmp_path, name, file, line):
-    (place,) = grade(tmp_path, pieces.java(pieces.FAULTS[name][2])).faults[0].lines
-    assert (place.file, place.line) == (file, line)
+def test_java_names_the_method_that_answered_and_the_pieces_own_helper(tmp_path, name, files):
+    sources = pieces.java(pieces.FAULTS[name][2])
+    lines = grade(tmp_path, sources).faults[0].lines
+    assert [line.file for line in lines] == files
+    assert all(" boolean " in sources[line.file].splitlines()[line.line - 1] for line in lines)
 
 
 def test_without_time_for_lines_the_rest_of_the_report_is_the_same(grade_source):
@@ -154,3 +190,24 @@ def test_no_argument_of_a_call_that_reaches_outside_is_changed(grade_source, tmp
     source = "import os\n" + edit(CLASSIC, writes, ("r2 != r1 - 1", "r2 > r1"))
     assert grade_source(source, hints=True).faults[0].lines
     assert [it.name for it in folder.iterdir()] == ["log"]
+
+
+@pytest.mark.parametrize(
+    "effect",
+    [
+        "open({path!r}, 'w').close()",
+        "os.mkdir({path!r})",
+        "subprocess.run([sys.executable, '-c', 'import sys; open(sys.argv[1], \"w\")', {path!r}])",
+    ],
+)
+def test_changed_code_leaves_nothing_behind(grade_source, tmp_path, effect):
+    """No change cures this fault, so the search also tries to turn the flag on."""
+    path = tmp_path / "debug"
+    source = "import os, subprocess, sys\n" + edit(
+        CLASSIC,
+        ('self._state = "UNFINISHED"', 'self._state = "UNFINISHED"\n        self._debug = False'),
+        ('        if self._board[row][col] != "":\n            return False\n', ""),
+        in_move_x(f"if self._debug: {effect.format(path=str(path))}"),
+    )
+    assert grade_source(source, hints=True).faults[0].lines
+    assert not path.exists()

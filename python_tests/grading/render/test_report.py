@@ -10,7 +10,7 @@ from selenium import webdriver
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 from solutions import boards, edit, pieces, write
-from solutions.boards import CLASSIC, in_move_o
+from solutions.boards import CLASSIC, in_move_o, in_move_x
 from support import command, grade
 
 import boardwork
@@ -20,6 +20,11 @@ from boardwork._grading.render import html, text
 
 MARKUP = "</pre></title><script>document.title = 'owned'</script><img src=//nowhere.invalid/x>"
 HOSTILE = edit(CLASSIC, in_move_o(f"assert r1 < 8, {MARKUP!r}"))
+NO_X_MOVES = edit(CLASSIC, in_move_x("return False"))
+
+
+def as_one_line(report, **options):
+    return " ".join(text.plain(text.report_lines(report, "FBoard.py", **options)).split())
 
 
 @pytest.mark.parametrize(
@@ -49,6 +54,36 @@ def test_a_script_joined_into_fewer_lines_is_the_same_script(grade_source):
     shown = [line.strip() for style, line in text.report_lines(report) if style == "cyan"]
     assert len(shown) < len(report.faults[0].reproduce.splitlines())
     assert "\n".join(shown).replace("; ", "\n") == report.faults[0].reproduce
+
+
+def test_the_costliest_faults_come_first_and_the_rest_are_left_to_verbose(grade_source):
+    names = "negative source wraps", "o lands on o", "x wins too soon", "o moves straight"
+    report = grade_source(boards.faulty(*names))
+    points = {result.rule: result.max_score for result in report.rules}
+    costs = [points[fault.rule] for fault in report.faults]
+    assert costs == sorted(costs, reverse=True)
+    short, long = (as_one_line(report, verbose=verbose) for verbose in (False, True))
+    assert [fault.message in short for fault in report.faults] == [True, True, True, False]
+    assert all(
+        f"{fault.message} Costs {points[fault.rule]:g} points." in long for fault in report.faults
+    )
+    assert "And 1 more fault, which --verbose shows." in short
+    assert (short.count("paste"), "calls" in short, "calls" in long) == (1, False, True)
+
+
+def test_a_faults_cost_includes_the_rules_that_it_blocks(grade_source):
+    report = grade_source(NO_X_MOVES)
+    own = next(result.max_score for result in report.rules if result.rule == "x-moves")
+    lost = 100 - report.score
+    assert f"Costs {lost:g} points. That includes {lost - own:g} for " in as_one_line(report)
+
+
+def test_faults_that_one_change_cures_are_folded(grade_source):
+    report = grade_source(edit(CLASSIC, ("0 <= r2 <= 7 and", "0 <= r2 <= 7 or")), hints=True)
+    first, second = report.faults
+    shown = as_one_line(report)
+    assert f"The same line also causes: 2. [{second.rule}] {second.message}" in shown
+    assert (shown.count("fb = FBoard()"), first.message in shown) == (1, True)
 
 
 def test_verbose_shows_every_rule(tmp_path):
@@ -130,6 +165,54 @@ def browser():
         yield driver
 
 
+def narrow(browser):
+    phone = {"width": 320, "height": 700, "deviceScaleFactor": 1, "mobile": True}
+    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", phone)
+
+
+def open_page(browser, report, folder):
+    page = folder / "report.html"
+    page.write_text(html.page(report, "FBoard.py"), encoding="utf-8")
+    browser.get(page.as_uri())
+
+
+@pytest.mark.browser
+def test_the_page_marks_the_squares_that_differ(grade_source, tmp_path, browser):
+    open_page(browser, grade_source(boards.faulty("x leaves a trail")), tmp_path)
+    yours, right = browser.find_elements(By.CSS_SELECTOR, "figure")
+    for board in (yours, right):
+        (square,) = board.find_elements(By.CSS_SELECTOR, ".differs")
+        assert square.is_displayed()
+        centre = [float(square.get_dom_attribute(name)) + 0.5 for name in "yx"]
+        assert centre == [0, 3]  # The square that x started on.
+
+
+@pytest.mark.browser
+def test_a_blocked_rule_says_what_it_asks_and_links_to_its_fault(grade_source, tmp_path, browser):
+    report = grade_source(NO_X_MOVES)
+    open_page(browser, report, tmp_path)
+    narrow(browser)
+    result = next(result for result in report.rules if result.blocked_by)
+    row = browser.find_element(By.XPATH, "//tr[td[@class='name blocked']]")
+    assert result.description in row.text
+    status, name, _, description = row.find_elements(By.TAG_NAME, "td")
+    assert status.size["height"] == name.size["height"] < 40  # One line each.
+    assert description.size["width"] > 280
+    assert browser.execute_script("return document.documentElement.scrollWidth") <= 320
+    row.find_element(By.TAG_NAME, "a").click()
+    assert browser.find_element(By.CSS_SELECTOR, ":target h2").text == "1. x-moves"
+
+
+@pytest.mark.browser
+def test_a_copy_of_the_listing_is_the_source(grade_source, tmp_path, browser):
+    source = boards.faulty("x wins too soon") + "\n\n#\ttabs &amp; <b>tags</b>   \n"
+    open_page(browser, grade_source(source, hints=True), tmp_path)
+    assert browser.find_elements(By.CSS_SELECTOR, ".source a")
+    select = "getSelection().selectAllChildren(document.querySelector('.source'))"
+    copy = browser.execute_script(f"{select}; return getSelection().toString()")
+    assert copy.rstrip("\n") == source.rstrip("\n")
+
+
 @pytest.mark.browser
 def test_the_page_of_a_large_class_works_in_a_browser(grade_source, tmp_path, browser):
     report = grade_source(edit(HOSTILE, ("if row == 7", "if row > 5")), hints=True)
@@ -147,11 +230,10 @@ def test_the_page_of_a_large_class_works_in_a_browser(grade_source, tmp_path, br
     webdriver.ActionChains(browser).send_keys(Keys.TAB, Keys.ENTER).perform()
     assert browser.find_element(By.CSS_SELECTOR, ":target h2").text.startswith(MARKUP)
     webdriver.ActionChains(browser).send_keys(Keys.TAB, Keys.ENTER).perform()
-    assert "assert r1 < 8" in browser.find_element(By.CSS_SELECTOR, ":target mark").text
+    assert "if row > 5" in browser.find_element(By.CSS_SELECTOR, ":target mark").text
 
-    phone = {"width": 360, "height": 700, "deviceScaleFactor": 1, "mobile": True}
-    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", phone)
-    assert ask("return document.documentElement.scrollWidth") <= 360
+    narrow(browser)
+    assert ask("return document.documentElement.scrollWidth") <= 320
     colors = []
     for media, scheme in (("screen", "light"), ("screen", "dark"), ("print", "dark")):
         features = [{"name": "prefers-color-scheme", "value": scheme}]

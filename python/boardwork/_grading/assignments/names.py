@@ -1,10 +1,11 @@
 """Works out what a student meant by a name that is nearly right."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 
 from boardwork._grading.languages.language import Solution
+from boardwork._grading.model.report import Fault
 from boardwork._grading.run.replies import Class
 
 
@@ -104,6 +105,12 @@ def describe_slip(slip: str, assumption: str) -> str:
     return f"{slip} The rest was graded {assumption}."
 
 
-def describe_constructor_slip(cls: str, method: str) -> str:
-    slip = f"{cls} has no __init__, with two underscores on each side."
-    return describe_slip(slip, f"with {_unmangle(cls, method)} in its place")
+def charge_constructors(solution: Solution, aliases: dict[str, str], rule: str) -> Iterator[Fault]:
+    """A fault for each class whose `__init__` is misspelt."""
+    for cls, method in aliases.items():
+        slip, written = (
+            f"{cls} has no __init__, with two underscores on each side.",
+            _unmangle(cls, method),
+        )
+        lines = solution.point_at(written, "The name is given here.", within=cls)
+        yield Fault(rule, describe_slip(slip, f"with {written} in its place"), lines=lines)

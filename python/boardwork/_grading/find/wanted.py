@@ -27,6 +27,8 @@ class Declarations:
     """The names that follow a dot, such as `reset` in `self.reset()`."""
     strings: tuple[str, ...]
     has_tests: bool
+    lines: Mapping[str, int]
+    """The first line on which each class, method or data member is defined."""
 
     def opens(self, path: Path) -> bool:
         """Whether a string literal in this source names a file or folder, as "data/moves.csv" names

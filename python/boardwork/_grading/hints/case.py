@@ -1,9 +1,11 @@
 """What an assignment tells the search for hints about one fault."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
+from boardwork._grading.model.report import SourceLine
 from boardwork._grading.run.exam import Check, ExamFault
+from boardwork._grading.run.replies import Members
 
 Kind = Literal["refused", "accepted", "answer", "damage", "shared", "raised", "stuck", "crashed"]
 """
@@ -41,6 +43,17 @@ class Case(NamedTuple):
     """The indices in the fault's script of the calls to trace, the likeliest first."""
     noun: str
     """What the method accepts or refuses, such as "the move"."""
+    judge_form: Callable[[Members], set[str]] = lambda _: set()
+    """The rules of form that an object with these data members breaks. A cure may not add any."""
+
+
+class Hints(NamedTuple):
+    """What was found for one case."""
+
+    lines: Sequence[SourceLine] = ()
+    """The likeliest first."""
+    is_cured: bool = False
+    """Whether the first line has a cure."""
 
 
 def classify(symptom: str) -> Kind:

@@ -1,193 +1,211 @@
-"""What a trace says about a fault, in words. Each sentence is something that was seen."""
+"""Follows a wrong answer back through a trace: to the line that wrote the wrong value, or to the
+line that should have run and did not. Each sentence says something that was seen."""
 
 import itertools
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from boardwork._grading.hints.case import Case
+from boardwork._grading.hints.history import History, find_last, list_decisions, list_own
+from boardwork._grading.hints.lint import Assignment
+from boardwork._grading.run.protocol import VALUES
 from boardwork._grading.run.replies import Event, Place, Trace
 
 Remark = tuple[Place, str]
 
-_CURED = "A small change to this line puts the answer right."
-_DECISIONS = ("test", "return")
-
-
-def _place(event: Event) -> Place:
-    return event.file, event.line
-
-
-def _last(events: list[Event], *kinds: str) -> Event | None:
-    return next((it for it in reversed(events) if it.kind in kinds), None)
-
-
-def _deciding(call: list[Event]) -> list[Event]:
-    """The last decision in each function that took part in the call's last, innermost first.
-
-    A `return` of a plain True or False decides nothing: the condition before it does.
-    """
-    read = {_place(it) for it in call if it.kind == "value"}
-    decisions = [
-        it for it in call if it.kind == "test" or (it.kind == "return" and _place(it) in read)
-    ]
-    found: dict[str, Event] = {}
-    for event in reversed(decisions):
-        if event.function in found and event.function == call[0].function:
-            break
-        found.setdefault(event.function, event)
-    return list(reversed(found.values()))
-
 
 class Observations:
+    """What the traces show about one fault."""
+
     def __init__(
         self, case: Case, trace: Trace, peers: list[list[Event]], shared: Sequence[Event]
     ) -> None:
-        """The trace has the calls to blame, and then the first call. `peers` are the events of
-        calls like the case's that went right."""
+        """`trace` has the calls to blame, and then the script's first call, which makes the object.
+        `peers` are the events of similar calls that were rightly refused."""
         self._case, self._peers, self._shared = case, peers, shared
         self._calls = [call for call in trace.calls[:-1] if call]
-        self._events = [event for call in reversed(self._calls) for event in call]
-        self._plain = _firsts(self._plain_causes())
-        self._events = [*(event for call in trace.calls[-1:] for event in call), *self._events]
-        self._others = _firsts(self._circumstances())
-        ran = [_place(event) for call in self._calls for event in reversed(call)]
-        self.suspects = list(dict.fromkeys([*self._plain, *self._others, *ran, *trace.ran]))
-        """Each line that ran, the likeliest first."""
+        by_index = dict(zip([*case.blamed, 0], trace.calls, strict=False))
+        self._history = History([event for index in sorted(by_index) for event in by_index[index]])
+        self.functions = {str(event.function) for call in self._calls for event in call}
+        """The functions that ran in the calls to blame."""
+        ran = [event.place for call in self._calls for event in reversed(call)]
+        self.ran = list(dict.fromkeys([*ran, *trace.ran]))
+        """Each line that ran, those of the calls to blame first."""
 
-    def ranked(self, cures: Mapping[Place, int]) -> list[Remark]:
-        """`cures` has, for each line with one, the number of checks that still fail after it."""
-        if one_list := [it for it in self._events if it.kind == "one_list"]:
-            # With that, every other line misbehaves too.
-            return [(_place(one_list[0]), "All eight rows are one list, made here.")]
-        order = {place: number for number, place in enumerate(self.suspects)}
-        cured = sorted(cures, key=lambda it: (cures[it], order.get(it, len(order))))
-        best = [place for place in cured if cures[place] == cures[cured[0]]][:2]
-        # Only a whole cure in the call to blame says more than what is wrong on the face of it.
-        blamed = {_place(event) for call in self._calls for event in call}
-        sure = [place for place in best if cures[place] == 0 and place in blamed]
-        remarks = []
-        for place in dict.fromkeys([*sure, *self._plain, *best, *self._others]):
-            seen = self._plain.get(place) or self._others.get(place) or self._what_it_did(place)
-            remarks.append((place, f"{seen} {_CURED}".strip() if place in best else seen))
-        if self._calls and not remarks:
-            entry = self._calls[0][0]
-            return [(_place(entry), f"{entry.function}, where it went wrong, begins here.")]
-        return remarks
+    def describe_line(self, place: Place) -> str:
+        """What a line last did, or an empty string."""
+        event = self._history.find_last_at(place, "test", "loop", "return", "write", "assign")
+        return self._history.describe(event) if event else ""
 
-    def _same_run(self, event: Event) -> list[Event]:
-        """The events of the one run of a line that `event` belongs to."""
-        run: list[Event] = []
-        is_found = False
-        for other in (it for it in self._events if _place(it) == _place(event)):
-            if other.kind == "run":
-                if is_found:
-                    break
-                run = []
-            run.append(other)
-            is_found |= other is event
-        return run
+    def find_shared_data(self) -> Iterator[Remark]:
+        """Data that is shared by mistake. Every other line then misbehaves too."""
+        if event := find_last(self._history.events, "one_list"):
+            yield event.place, "All eight rows are one list, made here."
+        for event in self._shared if self._case.kind == "shared" else ():
+            why = f"What this line gives {event.text} is shared by every {self._case.cls}."
+            yield event.place, why
 
-    def _values(self, event: Event) -> str:
-        """Those that the line had read, as ", with row = 1"."""
-        run = [it for it in self._same_run(event) if it.value]
-        # A square that is compared with a constant is read just before that.
-        for read, compared in reversed(list(itertools.pairwise(run))):
-            if compared.kind == "compare":
-                return (
-                    f": {read.text} holds {read.value}, and it compares that with {compared.text}"
-                )
-        values = {it.text: it.value for it in run if it.kind == "value"}
-        shown = [f"{name} = {value}" for name, value in values.items()][-4:]
-        return f", with {', '.join(shown)}" if shown else ""
+    def find_failure(self) -> Iterator[Remark]:
+        """The line that raised, or the loop that never ended."""
+        history, error = self._history, self._case.fault.result.error
+        if error and error.line:
+            run = history.find_last_at((error.file, error.line), "run")
+            values = history.describe_values(run) if run else ""
+            yield (error.file, error.line), f"This line raised {error.type}{values}."
+        if self._case.kind == "stuck" and (loop := find_last(history.events, "loop")):
+            yield loop.place, f"This loop went on and on{history.describe_values(loop)}."
 
-    def _describe(self, event: Event) -> str:
-        value = event.value or "an object"
-        match event.kind:
-            case "test" | "loop":
-                return f"This condition was {value.lower()}{self._values(event)}."
-            case "return":
-                return f"This line returned {value}{self._values(event)}."
-            case "write" | "assign":
-                return f"This line set {event.text} to {value}{self._values(event)}."
-        return ""
-
-    def _last_at(self, place: Place, *kinds: str) -> Event | None:
-        return _last([it for it in self._events if _place(it) == place], *kinds)
-
-    def _what_it_did(self, place: Place) -> str:
-        event = self._last_at(place, "test", "loop", "return", "write", "assign")
-        return self._describe(event) if event else ""
-
-    def _plain_causes(self) -> Iterator[Remark]:
-        """What is wrong on the face of it."""
-        case = self._case
-        if case.kind == "shared":
-            for it in self._shared:
-                yield _place(it), f"What this line gives {it.text} is shared by every {case.cls}."
-        if case.kind == "answer":
-            for call in self._calls:
-                if (call[-1].kind, call[-1].function) == ("end", case.method):
-                    yield _place(call[-1]), f"{case.method} ended here, with no return."
-        if index := next((it for it in self._events if it.kind == "index"), None):
-            why = f"This line {index.text} index {index.value}, which Python counts from the end."
-            yield _place(index), why
-        if (error := case.fault.result.error) and error.line:
-            place = error.file, error.line
-            run = self._last_at(place, "run")
-            yield place, f"This line raised {error.type}{self._values(run) if run else ''}."
-        if case.kind == "stuck" and (loop := _last(self._events, "loop")):
-            yield _place(loop), f"This loop went on and on{self._values(loop)}."
-
-    def _circumstances(self) -> Iterator[Remark]:
-        """What led to the answer."""
-        case = self._case
+    def follow_back(self, assignments: list[Assignment]) -> Iterator[Remark]:
+        """The lines that led to the wrong answer, the likeliest first."""
         if not self._calls:
             return
-        if event := _last(self._calls[0], "pass"):
-            yield _place(event), "This line ran, and does nothing."
-        if case.kind == "refused":
-            yield from self._refusal(self._calls[0])
+        call, last = self._calls[0], self._calls[-1]
+        match self._case.kind:
+            case "refused":
+                yield from self._explain_refusal(call)
+            case "accepted":
+                yield from _find_negative_index(call)
+                yield from list(self._find_weak_guard(call)) or self._find_missing_check(call)
+            case "raised":
+                yield from self._find_weak_guard(call)
+            case "damage":
+                yield from self._explain_damage(call)
+            case "answer" if last[-1].kind in ("end", "no_return"):
+                yield from _point_at_end(last, ", with no return")
+            case "answer" if result := find_last(last, "return"):
+                yield from self._explain_value(result, assignments)
+
+    def _remark(self, event: Event) -> Remark:
+        return event.place, self._history.describe(event)
+
+    def _explain_refusal(self, call: list[Event]) -> Iterator[Remark]:
+        """The condition that refused, and the decision of the helper that it asked."""
+        for depth, event in enumerate(list_decisions(call)[:2]):
+            if depth == 0 and event.kind == "test":
+                values = self._history.describe_values(event)
+                yield event.place, f"This condition refused {self._case.noun}{values}."
+            else:
+                yield self._remark(event)
+
+    def _find_weak_guard(self, call: list[Event]) -> Iterator[Remark]:
+        """The condition that refuses similar calls, but let this one through."""
+        guards = Counter(event.place for peer in self._peers for event in list_decisions(peer)[-1:])
+        passed = {e.place: e for e in _list_before_writing(call) if e.kind in ("test", "return")}
+        for place in [place for place, _ in guards.most_common() if place in passed][:1]:
+            what = f"{self._case.noun} through{self._history.describe_values(passed[place])}"
+            yield place, f"This line refuses others like it, but let {what}."
+
+    def _find_missing_check(self, call: list[Event]) -> Iterator[Remark]:
+        """The statement that began to carry a call out, and the last condition before that."""
+        own, noun = list_own(_list_before_writing(call)), self._case.noun
+        if event := find_last(own, "run"):
+            yield event.place, f"Nothing refused {noun} before this line: a check is missing."
+        if event := find_last(own, "test"):
+            yield event.place, f"This is the last check that {noun} went through."
+
+    def _explain_damage(self, call: list[Event]) -> Iterator[Remark]:
+        """The line that shifted a list, or wrote to a wrong square, or should have written."""
+        diagram = self._case.fault.diagram
+        marks = {*(diagram.actual or diagram.expected)} ^ {*diagram.expected} if diagram else set()
+        wrong = {str(square) for square, _ in marks}
+        cells = {str(event.value): event for event in call if event.kind == "cell"}
+        if shift := next((event for event in call if event.kind == "shift"), None):
+            yield shift.place, f"This line shifted the later items of {shift.text} by one place."
+        elif wrong & cells.keys():
+            yield from (self._blame_cell(cells[square]) for square in cells if square in wrong)
+        elif diagram and wrong and cells.keys() & map(str, diagram.moved):
+            why = f"The board is changed here, but no line wrote to {min(wrong)}, which is wrong."
+            yield next(iter(cells.values())).place, why
+        else:
+            yield from self._find_write_that_was_read(call)
+
+    def _blame_cell(self, cell: Event) -> Remark:
+        """In a constructor, a wrong square comes from the numbers that the line was given."""
+        if self._case.blamed[0] == 0 and (origin := self._history.find_origin(cell)):
+            return origin.place, f"Line {cell.line} took the wrong square {cell.value} from here."
+        return cell.place, f"This line wrote to {cell.value}, which is wrong afterwards."
+
+    def _find_write_that_was_read(self, call: list[Event]) -> Iterator[Remark]:
+        """The call's last write to a member that the wrong answer depended on, or else its
+        first."""
+        decisions = list_decisions(self._calls[-1])
+        read = {other.text for event in decisions for other in self._history.list_same_run(event)}
+        writes = [event for event in call if event.kind == "write"]
+        if used := [event for event in writes if read.intersection(event.text.split(", "))]:
+            why = f"{self._history.describe(used[-1])} The last call depends on that value."
+            yield used[-1].place, why
+        elif writes:
+            yield writes[0].place, "The call to blame begins to change the object here."
+
+    def _explain_value(self, result: Event, assignments: list[Assignment]) -> Iterator[Remark]:
+        """A wrong value was written by the call before, or that call failed to write the right one,
+        or else the value was computed on the spot."""
+        origin = self._history.find_origin(result)
+        previous = self._calls[0] if len(self._calls) > 1 else []
+        if origin and (index := _find_index(previous, origin)) is not None:
+            conditions = list(self._explain_condition(previous[:index], f"line {origin.line} ran"))
+            # A valid answer at the wrong time is the fault of the condition that led to it.
+            is_an_answer = origin.value in map(repr, VALUES.values())
+            yield from conditions if is_an_answer and conditions else [self._remark(origin)]
+        elif origin and origin.kind == "write" and self._case.blamed[0] > 0 and previous:
+            yield from self._explain_missing_write(previous, origin.text, assignments)
+        else:
+            yield self._remark(origin or result)
+            yield from self._explain_condition(self._calls[-1], f"the result was {result.value}")
+
+    def _explain_missing_write(
+        self, call: list[Event], member: str, assignments: list[Assignment]
+    ) -> Iterator[Remark]:
+        """Why no line of a call gave a member the right value."""
+        wanted = self._case.fault.expected_value
+        missed = [each for each in assignments if (each.target, each.value) == (member, wanted)]
+        for each in missed:
+            tests = [n for n, e in enumerate(call) if e.kind == "test" and e.place in each.guards]
+            if tests:
+                result = f"line {each.place[1]} did not run"
+                yield from self._explain_condition(call[: tests[-1] + 1], result)
+                return
+        for each in missed[:1]:
+            yield each.place, f"This line would set {member} to {wanted!r}, but did not run."
+        yield from _point_at_end(call, f" without changing {member}")
+
+    def _explain_condition(self, events: list[Event], result: str) -> Iterator[Remark]:
+        """The last condition among these events, and what it depended on: the values that a loop
+        went through, and the decision of a helper."""
+        decisions = list_decisions(events)[:2]
+        if not decisions:
             return
-        if case.kind in ("accepted", "raised"):
-            yield from self._missed_check(self._calls[0])
-        for call in self._calls:
-            yield from ((_place(it), self._describe(it)) for it in self._telling(call))
-
-    def _telling(self, call: list[Event]) -> list[Event]:
-        """The writes of a call that did damage. Otherwise its result, and what led to that."""
-        writes = [it for it in call if it.kind == "write"]
-        if self._case.kind in ("damage", "shared") and call is self._calls[0]:
-            return writes
-        if call[0].function != self._case.method:
-            return [*writes[-1:], *_deciding(call)]
-        return [*(it for it in call[-1:] if it.kind == "return"), *_deciding(call)]
-
-    def _refusal(self, call: list[Event]) -> Iterator[Remark]:
-        for event in reversed(_deciding(call)):
-            why = self._describe(event)
-            if event.kind == "test" and event.function == call[0].function:
-                why = f"This condition refused {self._case.noun}{self._values(event)}."
-            yield _place(event), why
-
-    def _missed_check(self, call: list[Event]) -> Iterator[Remark]:
-        """The conditions that refuse its like. If there are none, a check is missing."""
-        subject = self._case.noun
-        guards = Counter(_place(it) for peer in self._peers for it in _deciding(peer)[:1])
-        checking = itertools.takewhile(lambda it: it.kind != "write", call)
-        own = {_place(it): it for it in checking if it.kind in _DECISIONS}
-        passed = [place for place, _ in guards.most_common() if place in own]
-        for place in passed:
-            values = self._values(own[place])
-            yield place, f"This line refuses others like it, but let {subject} through{values}."
-        through = next((it for it in call if it.kind == "write"), None) or _last(call, "return")
-        if through and self._case.kind == "accepted":
-            missing = "" if passed else ": a check is missing"
-            why = f"Nothing had refused {subject} when it got to this line{missing}."
-            yield _place(through), why
+        deciding = decisions[-1]
+        own = [event for event in events if event.function == deciding.function]
+        yield from _find_negative_index(own)
+        if deciding.kind == "no_return":
+            yield self._remark(deciding)
+        if loop := find_last(own, "iterate"):
+            origin = self._history.find_origin(loop)
+            source = origin if origin and origin.function == loop.function else loop
+            yield source.place, "The loop that decided the answer took its values from here."
+        if len(decisions) == 1:
+            yield deciding.place, f"{self._history.describe(deciding)[:-1]}, so {result}."
+        else:
+            yield self._remark(deciding)
+            yield self._remark(find_last(own, "return") or deciding)
 
 
-def _firsts(remarks: Iterator[Remark]) -> dict[Place, str]:
-    found: dict[Place, str] = {}
-    for place, why in remarks:
-        found.setdefault(place, why)
-    return found
+def _find_index(events: list[Event], event: Event) -> int | None:
+    """By identity, since a line that runs twice may give equal events."""
+    return next((index for index, other in enumerate(events) if other is event), None)
+
+
+def _list_before_writing(call: list[Event]) -> list[Event]:
+    return list(itertools.takewhile(lambda event: event.kind != "write", call))
+
+
+def _find_negative_index(events: list[Event]) -> Iterator[Remark]:
+    for event in [event for event in events if event.kind == "index"][:1]:
+        why = f"This line {event.text} index {event.value}, which Python counts from the end."
+        yield event.place, why
+
+
+def _point_at_end(call: list[Event], how: str) -> Iterator[Remark]:
+    if event := find_last(list_own(call), "run"):
+        yield event.place, f"{event.function} ended after this line{how}."

@@ -81,6 +81,15 @@ class Solution:
     def subject(self) -> Subject:
         return self.program.subject
 
+    def point_at(self, name: str, why: str, *, within: str = "") -> tuple[SourceLine, ...]:
+        """The hint for a slip of form: the line that defines a name, if any does. The file that
+        defines the class `within` is searched first."""
+        submission = self.submission
+        for path in [*submission.find_defining_files(within), *self.files, *submission.code()]:
+            if line := submission.parse(path).lines.get(name):
+                return (SourceLine(submission.line(path, line).file, line, why),)
+        return ()
+
 
 def make_loading_fault(message: str, location: Location | None, actual: str | None = None) -> Fault:
     """A fault that showed while the code was compiled or imported."""

@@ -32,6 +32,11 @@ class Drawing:
     moved: tuple[Square, ...] = ()
     """The squares to highlight: those of the move that shows the fault."""
 
+    @property
+    def differences(self) -> list[Square]:
+        """The squares on which the boards differ. With one board there are none."""
+        return sorted({square for square, _ in {*self.boards[0].marks} ^ {*self.boards[-1].marks}})
+
     def span(self, axis: int) -> range:
         """The rows (axis 0) or columns (axis 1) to draw: 0 to 7, extended by up to two on each side
         to show marks that are off the board."""

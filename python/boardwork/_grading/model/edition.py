@@ -10,6 +10,8 @@ from boardwork._text import printable
 
 IMPORT = "import"
 """The rule that the code must load. Every edition has it."""
+INTERFACE = "interface"
+"""The rule for names and declarations, in an edition that does not count those under `IMPORT`."""
 TESTS = "tests"
 """The rule for the student's own tests. An edition has it only if the instructor gives it
 points."""

@@ -5,16 +5,19 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Literal
 
-from boardwork._grading.model.edition import Edition, Rule
+from boardwork._grading.model.edition import IMPORT, INTERFACE, Edition, Rule
 from boardwork._grading.model.report import (
     Fault,
     Report,
     RuleResult,
     SuiteResult,
+    count_lost_points,
+    list_lost_rules,
     note_shared_fault,
 )
 from boardwork._text import printable
 
+_FIX_FIRST = (IMPORT, INTERFACE)
 _NO_EVIDENCE = "No call showed that this rule is kept. To finish the grade, judge it by hand."
 
 
@@ -81,7 +84,7 @@ class Findings:
             passed=all(result.status == "passed" or result.rule in free for result in results),
             score=round(sum(result.score for result in results), 6),
             max_score=round(edition.total, 6),
-            faults=tuple(fault for fault in self.faults if not self._is_free(fault, free)),
+            faults=tuple(self._order(results, free)),
             rules=tuple(results),
             notes=tuple(notes),
             coverage=tuple(self.coverage),
@@ -91,6 +94,18 @@ class Findings:
             tests=self.tests or (no_tests if edition.seeded else None),
             _sources=dict(self.sources),
         )
+
+    def _order(self, results: list[RuleResult], free: set[str]) -> list[Fault]:
+        """The faults, in the order in which to fix them. Loading and names come first, since the
+        other scripts need those, and tests come last. Between them, the costliest is first."""
+
+        def rank(fault: Fault) -> tuple[bool, bool, float]:
+            cost = count_lost_points(list_lost_rules(results, fault.rule))
+            return fault.rule not in _FIX_FIRST, fault.rule in self.partial_credit, -cost
+
+        faults = [fault for fault in self.faults if not self._is_free(fault, free)]
+        notice = faults[: bool(self.other_edition)]  # That the work is for another edition.
+        return [*notice, *sorted(faults[len(notice) :], key=rank)]
 
     def _is_free(self, fault: Fault, free: set[str]) -> bool:
         """Whether a fault breaks only `free` rules, which are worth no points."""

@@ -1,5 +1,6 @@
 """The result of grading one submission. Every output format is a view of it."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -56,6 +57,8 @@ class Fault:
     """Up to three hints at lines of the student's code, the likeliest cause first."""
     _drawing: Drawing | None = field(default=None, repr=False)
     """The boards that `diagram` shows as text. The HTML report draws them as a picture."""
+    _cause: str | None = field(default=None, repr=False, compare=False)
+    """The line with a cure, or else the line that raised. Faults with the same cause are folded."""
 
 
 @dataclass(frozen=True)
@@ -76,6 +79,21 @@ class RuleResult:
 def note_shared_fault(rule: str) -> str:
     """The note for a rule that fails because of a fault which is reported under `rule`."""
     return f"It has the same fault as {rule}"
+
+
+def list_lost_rules(results: Sequence[RuleResult], rule: str) -> list[RuleResult]:
+    """The rules that lose points to the faults under `rule`: itself, those that share its fault,
+    and those that it blocks."""
+    return [
+        result
+        for result in results
+        if rule in (result.rule, result.blocked_by) or note_shared_fault(rule) in result.notes
+        if result.score < result.max_score
+    ]
+
+
+def count_lost_points(results: Iterable[RuleResult]) -> float:
+    return round(sum(result.max_score - result.score for result in results), 6)
 
 
 @dataclass(frozen=True)
@@ -120,6 +138,10 @@ class Report:
 
 def get_drawing(fault: Fault) -> Drawing | None:
     return fault._drawing
+
+
+def get_cause(fault: Fault) -> str | None:
+    return fault._cause
 
 
 def get_sources(report: Report) -> dict[str, str]:

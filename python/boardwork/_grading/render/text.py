@@ -2,7 +2,7 @@
 
 import itertools
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from boardwork._grading.model.edition import TESTS
@@ -12,8 +12,11 @@ from boardwork._grading.model.report import (
     Report,
     RuleResult,
     SuiteResult,
+    count_lost_points,
+    get_cause,
     get_drawing,
     get_sources,
+    list_lost_rules,
 )
 from boardwork._text import join_names, printable
 
@@ -24,6 +27,7 @@ _HEIGHT = 23
 """A terminal of 24 rows needs one for its prompt."""
 _SCRIPT_LINES = 80
 _MISSED_SHOWN = 5
+_FAULTS_SHOWN = 3
 _STYLES = {"passed": "green", "failed": "red", "blocked": "yellow", "untried": "yellow"}
 
 
@@ -100,12 +104,10 @@ def _script(fault: Fault, layout: _Layout) -> list[Line]:
 
 
 def facts(fault: Fault) -> dict[str, str]:
-    count = fault.affected_calls
     values = {
         "expected": fault.expected,
         "actual": fault.actual if fault.expected else None,
         "at": None if fault.lines else fault.location,
-        "affects": f"{count:,} of the calls tried" if count else None,
     }
     return {name: value for name, value in values.items() if value}
 
@@ -127,17 +129,81 @@ def _places(report: Report, fault: Fault, layout: _Layout) -> list[Line]:
     return lines
 
 
+def describe_cost(report: Report, faults: Sequence[Fault]) -> str:
+    """Such as "Costs 13 points: 6 for board-updates, and 7 for x-wins, which it blocks."."""
+    rules = dict.fromkeys(fault.rule for fault in faults)
+    lost = list(dict.fromkeys(r for rule in rules for r in list_lost_rules(report.rules, rule)))
+    blocked = [result for result in lost if result.blocked_by]
+    others = [
+        number
+        for number, other in enumerate(report.faults, 1)
+        if other.rule in rules and not any(other is fault for fault in faults)
+    ]
+    total = count_lost_points(lost)
+    cost = f"Costs {total:g} {'point' if total == 1 else 'points'}"
+    if len(others) > 3:
+        cost += f", together with {len(others)} other faults"
+    elif others:
+        cost += f", together with {'faults' if others[1:] else 'fault'} {join_names(others)}"
+    if not blocked:
+        return f"{cost}."
+    names = (
+        join_names(result.rule for result in blocked)
+        if len(blocked) <= 4
+        else f"{len(blocked)} rules"
+    )
+    return f"{cost}. That includes {count_lost_points(blocked):g} for {names}, which it blocks."
+
+
+def describe_scripts(report: Report) -> str | None:
+    """Where to paste the faults' scripts, if there are any."""
+    if not any(fault.reproduce for fault in report.faults):
+        return None
+    is_java = any(name.endswith(".java") for name in get_sources(report))
+    where = "into a main method" if is_java else "below your class"
+    return f"To see a fault for yourself, paste its lines of code {where}."
+
+
+def _group_by_cause(faults: Sequence[Fault]) -> list[list[tuple[int, Fault]]]:
+    """The faults with their numbers. Those that one change cures, or one line raises, are
+    together."""
+    groups: dict[object, list[tuple[int, Fault]]] = {}
+    for number, fault in enumerate(faults, 1):
+        groups.setdefault(get_cause(fault) or number, []).append((number, fault))
+    return list(groups.values())
+
+
+def _list_faults(report: Report, layout: _Layout, *, verbose: bool) -> Iterator[list[Line]]:
+    """A block for each fault. Unless `verbose`, only the first few causes get one."""
+    if verbose:
+        groups = [[pair] for pair in enumerate(report.faults, 1)]
+    else:
+        groups = _group_by_cause(report.faults)
+    shown = groups if verbose else groups[:_FAULTS_SHOWN]
+    for (number, fault), *folded in shown:
+        cost = describe_cost(report, [fault, *(other for _, other in folded)])
+        block = _fault_lines(report, fault, f"{number}. [{fault.rule}] ", layout, cost)
+        if folded:
+            block += [("", ""), ("", "    The same line also causes:")]
+        for other_number, other in folded:
+            block += _wrapped("", other.message, f"    {other_number}. [{other.rule}] ", " " * 7)
+        yield block
+    if rest := [fault for group in groups[len(shown) :] for _, fault in group]:
+        count = "1 more fault" if len(rest) == 1 else f"{len(rest)} more faults"
+        yield [("bold", f"And {count}, which --verbose shows. Fix those above first.")]
+
+
 def fault_text(report: Report, fault: Fault) -> str:
     return plain(_fault_lines(report, fault))
 
 
 def _fault_lines(
-    report: Report, fault: Fault, label: str = "", layout: _Layout = _ROOMY
+    report: Report, fault: Fault, label: str = "", layout: _Layout = _ROOMY, cost: str = ""
 ) -> list[Line]:
     drawing = get_drawing(fault)
     diagram = drawing.text(crop=layout.is_cropped) if drawing and layout.has_drawing else ""
     blocks = [
-        _wrapped("bold", f"{label}{fault.message}", rest="   " if label else ""),
+        _wrapped("bold", f"{label}{fault.message} {cost}", rest="   " if label else ""),
         _script(fault, layout),
         _facts(fault, layout),
         _places(report, fault, layout),
@@ -220,8 +286,9 @@ def _folded_rules(report: Report) -> Iterator[Line]:
         if result.blocked_by:
             text = f"by the fault under {result.blocked_by}"
         elif result.rule in faulty:
-            numbers = (n for n, it in enumerate(report.faults, 1) if it.rule == result.rule)
-            text = "; ".join([*result.notes[:1], f"see {join_names(map(str, numbers))} above"])
+            numbers = [n for n, it in enumerate(report.faults, 1) if it.rule == result.rule]
+            which = f"{'faults' if numbers[1:] else 'fault'} {join_names(numbers)}"
+            text = "; ".join([*result.notes[:1], which])
         else:
             text = verdict(result) if result.notes else ""
         if result.max_score or result.rule in faulty:
@@ -232,24 +299,20 @@ def _folded_rules(report: Report) -> Iterator[Line]:
         yield from _wrapped(style, row, rest=" " * 36)
 
 
-def _coverage(report: Report, *, verbose: bool) -> list[Line]:
-    if not verbose:
-        return [
-            ("dim", f"Made {report.calls:,} calls. --verbose shows each rule, and all the details.")
-        ]
+def _coverage(report: Report) -> list[Line]:
     rows = [("dim", f"  {line}") for line in report.coverage]
     return [("dim", f"Made {report.calls:,} calls:"), *rows] if rows else []
 
 
 def _report_lines(report: Report, name: str, layout: _Layout, *, verbose: bool) -> list[Line]:
-    numbered = enumerate(report.faults, 1)
     blocks = [
         [("bold", f"{printable(name)} ({report.edition} rules)")],
-        *(_fault_lines(report, it, f"{number}. [{it.rule}] ", layout) for number, it in numbered),
+        *_list_faults(report, layout, verbose=verbose),
+        _wrapped("dim", describe_scripts(report) or ""),
         _tests(report.tests, None if verbose else _MISSED_SHOWN),
         list(_every_rule(report) if verbose else _folded_rules(report)),
         [line for note in report.notes for line in _wrapped("", note, "Note: ", "      ")],
-        _coverage(report, verbose=verbose),
+        _coverage(report) if verbose else [],
         [(f"bold {'green' if report.passed else 'red'}", summary(report))],
     ]
     return _joined(blocks, is_spaced=layout.is_spaced)

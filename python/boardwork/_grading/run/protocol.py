@@ -22,7 +22,7 @@ CRASHES = {
 crash."""
 
 Value = bool | int | str | Color
-_VALUES: dict[int, Value] = {
+VALUES: dict[int, Value] = {
     _CODES["FALSE"]: False,
     _CODES["TRUE"]: True,
     **{_CODES[state]: state for state in ("UNFINISHED", "X_WON", "O_WON")},
@@ -47,7 +47,7 @@ def decode_calls(script: bytes) -> list[Call]:
 
 def decode_value(answer: int | None) -> Value | None:
     """The Python value that an expected answer encodes. None for a constructor's answer."""
-    return _VALUES.get(answer or 0)
+    return VALUES.get(answer or 0)
 
 
 def count_calls(requests: bytes) -> int:

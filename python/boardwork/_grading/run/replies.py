@@ -131,6 +131,10 @@ class Event(NamedTuple):
     text: Text
     value: Text
 
+    @property
+    def place(self) -> Place:
+        return self.file, self.line
+
 
 class Trace(Struct):
     """What the calls of one script did."""
@@ -150,10 +154,24 @@ class Traces(Struct):
     changed."""
 
 
+class Cure(Struct):
+    """A change to one line that makes some faults go away."""
+
+    place: Place
+    passed: int
+    """If the change moves a statement past others: the line of the last of those. Otherwise 0."""
+    faults: list[int]
+    """The indices of the faults that it cures."""
+    mistakes_left: int
+    """How many answers in the core checks are still wrong."""
+    members: Members
+    """The data members of a new object, with the change."""
+
+
 class Cures(Struct):
-    cures: tuple[tuple[str, int, int, int], ...] = ()
-    """The file and line of a cure, the index of the script it cures, and how many checks still
-    fail."""
+    cures: tuple[Cure, ...] = ()
+    members: Members = msgspec.field(default_factory=Members)
+    """The data members of a new object, without any change."""
 
 
 class TestEvent(Struct):

@@ -61,7 +61,7 @@ class Subject:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._drop_all()
+        self.close_workers()
 
     def load(self) -> Outline | None:
         """Starts the first worker, and returns the classes that it loaded. None if the student's
@@ -166,7 +166,7 @@ class Subject:
         return batch.answers
 
     def _confirm(self, requests: bytes) -> bytes:
-        self._drop_all()
+        self.close_workers()
         settings = self._settings
         batch = self._exchange(0, requests, settings.call_limit)
         require_disk(self._scratch)
@@ -262,6 +262,6 @@ class Subject:
         if worker := self._live.pop(number, None):
             worker.close()
 
-    def _drop_all(self) -> None:
+    def close_workers(self) -> None:
         for number in list(self._live):
             self._drop(number)

@@ -84,6 +84,7 @@ def _make_case(solution: Solution, outcome: Outcome, found: ExamFault) -> Case |
         aliases.methods[rubric.CLASS].get(found.method, cls),
         blamed,
         "the move",
+        form.judge_members,
     )
 
 

@@ -9,6 +9,7 @@ from boardwork._grading.model.findings import Findings
 from boardwork._grading.model.report import Fault
 from boardwork._grading.model.settings import Settings
 from boardwork._grading.run.aliases import Aliases
+from boardwork._grading.run.replies import Members
 from boardwork._text import printable
 
 
@@ -27,26 +28,26 @@ def check_names(solution: Solution) -> Form:
         return Form(Findings([*_report_missing_class(solution, wanted), *solution.program.faults]))
 
     cls, new = classes[name], f"{wanted}()"
-    slips = []
+    faults = list(solution.program.faults)
+
+    def charge(slip: str, assumption: str, use: str, definition: str) -> None:
+        lines = solution.point_at(definition, "The name is given here.")
+        faults.append(Fault(IMPORT, names.describe_slip(slip, assumption), use, lines=lines))
+
     if name != wanted:
-        slips.append((f"There is no class {wanted}.", f"with {name} in its place", new))
+        charge(f"There is no class {wanted}.", f"with {name} in its place", new, name)
     elif cls.is_rebound:
         slip = f"Below the class, the name {name} is given to a board, so {new} no longer works."
-        slips.append((slip, "with the class", new))
+        charge(slip, "with the class", new, f"{name} =")
     found = {rename(m): m for m in rubric.METHODS if cls.find_methods(m) and m not in arities}
     found |= names.find_method_aliases(cls, arities)
     methods = {m: m if cls.find_methods(m) else found.get(m, m) for m in arities}
     for method, own in methods.items():
         if own != method:
             use = f"{new}.{method}({', '.join('0' * arities[method])})"
-            slips.append((f"{name} has no method {method}.", f"with {own} in its place", use))
+            charge(f"{name} has no method {method}.", f"with {own} in its place", use, own)
     constructors = names.find_constructor_aliases(solution, [cls])
-
-    faults = [
-        *solution.program.faults,
-        *(Fault(IMPORT, names.describe_slip(slip, how), use) for slip, how, use in slips),
-        *(Fault(IMPORT, names.describe_constructor_slip(*pair)) for pair in constructors.items()),
-    ]
+    faults += names.charge_constructors(solution, constructors, IMPORT)
     aliases = Aliases(
         classes={rubric.CLASS: name, wanted: name},
         methods={rubric.CLASS: {usual: methods[rename(usual)] for usual in rubric.METHODS}},
@@ -65,6 +66,15 @@ def _report_missing_class(solution: Solution, wanted: str) -> list[Fault]:
         return []
     suggestion = names.suggest(wanted, solution.program.classes)
     return [Fault(IMPORT, f"{printable(file.name)} defines no class {wanted}.{suggestion}")]
+
+
+def judge_members(members: Members) -> set[str]:
+    """The rules of form that a new board with these data members breaks."""
+    is_kept = {
+        rubric.PRIVATE_DATA: all(name.startswith("_") for name in members.names),
+        rubric.LIST_OF_LISTS: [8] * 8 in members.grids,
+    }
+    return {rule for rule in is_kept if not is_kept[rule]}
 
 
 def check_members(solution: Solution, samples: list[bytes], settings: Settings) -> Findings:
@@ -88,10 +98,18 @@ def check_members(solution: Solution, samples: list[bytes], settings: Settings) 
             f"These data members are public: {', '.join(list(public)[:20])}. "
             "Start each name with an underscore."
         )
-        faults.append(Fault(rubric.PRIVATE_DATA, message, "\n".join(lines)))
-    if seen and [8] * 8 not in seen[0][1].grids:
+        why = "This line makes the public member {}."
+        hints = [
+            line
+            for name in list(public)[:3]
+            for line in solution.point_at(name, why.format(name))
+            or solution.point_at(f"{name} =", why.format(name))
+        ]
+        faults.append(Fault(rubric.PRIVATE_DATA, message, "\n".join(lines), lines=tuple(hints)))
+    if seen and rubric.LIST_OF_LISTS in judge_members(seen[0][1]):
         message = "No data member of a new board is a list of 8 lists of 8."
-        faults.append(Fault(rubric.LIST_OF_LISTS, message))
+        constructor = solution.point_at("__init__", "A new board gets its data members here.")
+        faults.append(Fault(rubric.LIST_OF_LISTS, message, lines=constructor))
     untried = rubric.MEMBER_RULES if settings.is_past_deadline else ()
     return Findings(
         faults,

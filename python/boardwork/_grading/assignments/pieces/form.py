@@ -13,7 +13,7 @@ from boardwork._grading.assignments.pieces import colors, rubric
 from boardwork._grading.assignments.pieces.messages import write_first_use
 from boardwork._grading.assignments.pieces.rubric import Signature
 from boardwork._grading.languages.language import Solution
-from boardwork._grading.model.edition import IMPORT
+from boardwork._grading.model.edition import IMPORT, INTERFACE
 from boardwork._grading.model.findings import Findings
 from boardwork._grading.model.report import Fault
 from boardwork._grading.run.aliases import USUAL_ORDER, Aliases
@@ -26,6 +26,7 @@ Order = tuple[int, ...]
 _ARITIES = {method.name: len(method.parameters) for method in rubric.METHODS}
 _ABOUT_COLOR = r"(?i)colou?r|side|team|player"
 _COLOR_EARLIER = ((2, 0, 1), (0, 2, 1))
+_DEFINED_HERE = "It is defined here."
 _UNBOXED = {"Integer": "int", "Boolean": "boolean"}
 
 
@@ -45,14 +46,14 @@ def check(solution: Solution) -> Form:
             (piece, method.name): rubric.name_rule(piece, rubric.METHODS[method])
             for piece in problems
         }
-    messages = [
-        *checker.check_interface(),
-        *(names.describe_constructor_slip(*pair) for pair in checker.aliases.constructors.items()),
-    ]
+    interface = solution.point_at(checker.aliases.classes.get("ChessPiece", ""), _DEFINED_HERE)
+    faults += [Fault(INTERFACE, message, lines=interface) for message in checker.check_interface()]
+    faults += names.charge_constructors(solution, checker.aliases.constructors, INTERFACE)
     found = checker.find_colors()
     if found.problem and (found.type or not checker.is_unloaded("Color")):
-        messages.append(found.problem)
-    faults += [Fault(rubric.INTERFACE, message) for message in messages]
+        faults.append(
+            Fault(INTERFACE, found.problem, lines=solution.point_at(found.type, _DEFINED_HERE))
+        )
 
     aliases, orders = checker.aliases, {}
     if found.type:
@@ -68,7 +69,7 @@ def check(solution: Solution) -> Form:
         }
         faults += [*checker.charge(slips, None, is_slip=True), *checker.charge(misfits, None)]
     return Form(
-        Findings(faults, tested={IMPORT, rubric.INTERFACE}),
+        Findings(faults, tested={IMPORT, INTERFACE}),
         aliases,
         tuple(piece for piece in orders if orders[piece]),
         unusable,
@@ -138,9 +139,13 @@ class _Checker:
         for problem in dict.fromkeys(problems.values()):
             pieces = [piece for piece in problems if problems[piece] == problem]
             own = rubric.name_rule(pieces[0], rubric.METHODS[method] if method else "class")
-            rule = rubric.INTERFACE if is_slip or len(pieces) > 1 else own
+            rule = INTERFACE if is_slip or len(pieces) > 1 else own
             use = write_first_use(pieces[0], method, self._solution.language.writer)
-            yield Fault(rule, f"In {join_names(pieces)}, {problem}", use)
+            cls = self.aliases.classes[pieces[0]]
+            name = self.aliases.get_method(pieces[0], method.name) if method else "__init__"
+            lines = self._solution.point_at(name, _DEFINED_HERE, within=cls)
+            lines = lines or self._solution.point_at(cls, f"{cls} begins here.")
+            yield Fault(rule, f"In {join_names(pieces)}, {problem}", use, lines=lines)
 
     def check_classes(self) -> Iterator[Fault]:
         for name in rubric.CLASSES:
@@ -150,7 +155,9 @@ class _Checker:
             )
             if own != name:
                 message = names.describe_slip(f"There is no {name}.", f"with {own} in its place")
-                yield Fault(rubric.INTERFACE, message, use)
+                yield Fault(
+                    INTERFACE, message, use, lines=self._solution.point_at(own, _DEFINED_HERE)
+                )
             elif is_a_piece and self.is_absent(name) and name not in self.optional:
                 message = f"There is no class {name}.{names.suggest(name, self._spare)}"
                 yield Fault(rubric.name_rule(name, "class"), message, use)

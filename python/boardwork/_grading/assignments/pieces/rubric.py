@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from boardwork import _core
-from boardwork._grading.model.edition import IMPORT, Edition, Rule
+from boardwork._grading.model.edition import IMPORT, INTERFACE, Edition, Rule
 
 if TYPE_CHECKING:
     from boardwork._core import _PieceEdition
@@ -36,7 +36,6 @@ METHODS: dict[Signature, Part] = {
     Signature("boolean", "canKill", ("ChessPiece",)): "kills",
 }
 
-INTERFACE = "interface"
 OFF_BOARD = "off-board"
 OWN_COLOR = "own-color"
 NO_SIDE_EFFECTS = "no-side-effects"

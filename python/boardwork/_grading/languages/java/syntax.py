@@ -142,6 +142,8 @@ class JavaFile:
                 annotation.simple_name in _TEST_ANNOTATIONS for annotation in self.annotations
             )
             or any(base.rpartition(".")[2] == "TestCase" for base in bases),
+            lines={method.name: method.line for method in reversed(self.methods)}
+            | {_read(name): name.start_point[0] + 1 for name in reversed(names)},
         )
 
     @property

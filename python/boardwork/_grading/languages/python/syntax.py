@@ -26,6 +26,12 @@ def _parse_tree(source: str | bytes) -> ast.Module | str:
         return str(error) or type(error).__name__
 
 
+def parse_tree(text: str) -> ast.Module | None:
+    """The syntax tree, unless the text has a syntax error."""
+    tree = _parse_tree(text)
+    return None if isinstance(tree, str) else tree
+
+
 def accepts(data: bytes) -> bool:
     """Whether `import` can parse a file exactly as it was saved."""
     return isinstance(_parse_tree(data), ast.Module)
@@ -58,6 +64,7 @@ def parse(text: str) -> Declarations:
             and node not in docstrings
         ),
         has_tests=any(map(_is_test, top_level)),
+        lines=dict(sorted(_list_definitions(nodes), key=lambda pair: -pair[1])),
     )
 
 
@@ -68,6 +75,17 @@ def _walk_module_scope(tree: ast.Module) -> Iterator[ast.AST]:
         yield node
         if not isinstance(node, (ast.ClassDef, *_FUNCTIONS)):
             waiting += ast.iter_child_nodes(node)
+
+
+def _list_definitions(nodes: list[ast.AST]) -> Iterator[tuple[str, int]]:
+    """Each name that is defined, with its line. `FBoard = FBoard()` counts as `FBoard =`."""
+    for node in nodes:
+        if isinstance(node, (ast.ClassDef, *_FUNCTIONS)):
+            yield node.name, node.lineno
+        elif isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
+            yield node.attr, node.lineno
+        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            yield f"{node.id} =", node.lineno
 
 
 def _list_imports(node: ast.AST) -> list[str]:
@@ -134,4 +152,5 @@ def _parse_broken(text: str, error: str) -> Declarations:
         strings=(),
         has_tests="TestCase" in identifiers
         or any(name.startswith("test") for name in after["def"]),
+        lines={},
     )

@@ -2,6 +2,7 @@
 
 from functools import cache
 from typing import TYPE_CHECKING
+from unicodedata import category
 
 from boardwork._grading.model.drawing import Board
 from boardwork._grading.model.report import Report, get_drawing, get_sources
@@ -38,7 +39,9 @@ def _faults_by_line(report: Report) -> dict[tuple[str, int], list[int]]:
 
 
 def _source_lines(source: str) -> list[str]:
-    return [printable(line.expandtabs(4)) for line in source.rstrip().split("\n")]
+    """The lines as they are, except that control codes are escaped."""
+    escape = {c: printable(c) for c in set(source) if category(c) in ("Cc", "Cs") and c != "\t"}
+    return [line.translate(str.maketrans(escape)) for line in source.removesuffix("\n").split("\n")]
 
 
 def _describe(board: Board) -> str:

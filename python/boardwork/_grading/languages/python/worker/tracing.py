@@ -1,4 +1,19 @@
-"""Records what the student's lines do: the conditions, values, writes and returns."""
+"""Records what the student's lines do, as events of these kinds:
+
+| Kind | When |
+|---|---|
+| `enter`, `end` | A function begins, or reaches its end |
+| `no_return` | A function reaches its end, although it returns a value elsewhere |
+| `run` | A statement begins |
+| `test`, `loop` | The condition of an `if` or a `while` has its value |
+| `value`, `compare` | A name, member or item is read; an item is compared with a constant |
+| `index` | A computed index is negative |
+| `assign`, `write` | A local variable is set; a member or an item is set |
+| `cell` | An item of a list of lists is about to be set. The value is its two indices |
+| `iterate`, `append` | A `for` loop begins; a list is appended to |
+| `shift` | A list is changed by `insert`, `remove`, `pop` or `del` |
+| `return` | A function returns |
+"""
 
 import ast
 import builtins
@@ -68,10 +83,12 @@ class _Instrumenter(ast.NodeTransformer):
     def function(self, node: Any) -> Any:
         self._name, last = node.name, node.body[-1]
         self._line = node.lineno
+        has_result = any(isinstance(inner, ast.Return) and inner.value for inner in ast.walk(node))
         first = ast.Expr(self._wrap("enter", None, node.name))
         body = self._block(node.body)
         self._line = last.lineno
-        node.body = [first, *body, ast.Expr(self._wrap("end", None, node.name))]
+        end = self._wrap("no_return" if has_result else "end", None, node.name)
+        node.body = [first, *body, ast.Expr(end)]
         return ast.fix_missing_locations(node)
 
     def _wrap(self, kind: str, value: ast.expr | None, text: str = "") -> ast.expr:
@@ -83,11 +100,27 @@ class _Instrumenter(ast.NodeTransformer):
         block: list[ast.stmt] = []
         for statement in statements:
             self._line = statement.lineno
-            block.append(
-                ast.Expr(self._wrap("pass" if isinstance(statement, ast.Pass) else "run", None))
-            )
-            block.append(self._statement(statement))
+            events = [self._wrap("run", None), *self._announce(statement)]
+            block += [*map(ast.Expr, events), self._statement(statement)]
         return block
+
+    def _announce(self, node: ast.stmt) -> Iterator[ast.expr]:
+        """The events that say, before a statement runs, which list it is going to change."""
+        match node:
+            case ast.Assign([ast.Subscript(ast.Subscript(_, row), column)]):
+                indices = copy.deepcopy(ast.Tuple([row, column], ast.Load()))
+                if not any(isinstance(part, (ast.Call, ast.Slice)) for part in ast.walk(indices)):
+                    yield self._wrap("cell", indices)
+            case ast.Expr(ast.Call(ast.Attribute(owner, "append"))):
+                yield self._wrap("append", None, ast.unparse(owner))
+            case (
+                ast.Expr(
+                    ast.Call(ast.Attribute(ast.Subscript() as row, "insert" | "remove" | "pop"))
+                )
+                | ast.Assign(_, ast.Call(ast.Attribute(ast.Subscript() as row, "pop")))
+                | ast.Delete([ast.Subscript(ast.Subscript() as row)])
+            ):
+                yield self._wrap("shift", None, ast.unparse(row))
 
     def _statement(self, node: Any) -> Any:
         if isinstance(node, (ast.If, ast.While)):
@@ -103,6 +136,9 @@ class _Instrumenter(ast.NodeTransformer):
             )
             node.value = self._wrap("write" if is_kept else "assign", self.visit(node.value), text)
             node.targets = [self.visit(it) for it in node.targets]
+        elif isinstance(node, ast.For):
+            names = ", ".join(map(ast.unparse, getattr(node.target, "elts", [node.target])))
+            node.iter = self._wrap("iterate", self.visit(node.iter), names)
         elif isinstance(node, (ast.Expr, ast.AugAssign)):
             node.value = self.visit(node.value)
         holders = [node, *getattr(node, "handlers", []), *getattr(node, "cases", [])]

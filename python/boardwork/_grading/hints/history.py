@@ -1,0 +1,100 @@
+"""Answers questions about the events of a trace. `worker/tracing.py` lists their kinds."""
+
+import itertools
+from collections.abc import Sequence
+
+from boardwork._grading.run.replies import Event, Place
+
+_DEFINITIONS = ("assign", "write", "iterate", "append")
+
+
+def find_last(events: Sequence[Event], *kinds: str) -> Event | None:
+    return next((event for event in reversed(events) if event.kind in kinds), None)
+
+
+def list_own(call: Sequence[Event]) -> list[Event]:
+    """The events of the method that was called, without those of its helpers."""
+    return [event for event in call if event.function == call[0].function]
+
+
+def list_decisions(events: Sequence[Event]) -> list[Event]:
+    """The last decision among these events, then the last in each helper that it called.
+
+    A `return True` decides nothing: the condition before it does. Nor does `if valid:` or
+    `return valid`, where a condition before it has set that flag.
+    """
+    reads = [event for event in events if event.kind == "value"]
+    flags = {e.text for e in events if e.kind == "assign" and e.value in ("True", "False")}
+    reading = {event.place for event in reads}
+    reading_a_flag = {event.place for event in reads if event.text in flags}
+    found: dict[str, Event] = {}
+    for event in reversed(events):
+        if event.kind == "run" and event.function == next(iter(found), None):
+            break
+        is_computed = event.kind == "return" and event.place in reading
+        is_a_decision = event.kind in ("test", "no_return") or is_computed
+        if is_a_decision and event.place not in reading_a_flag:
+            found.setdefault(event.function, event)
+    return list(found.values())
+
+
+class History:
+    """The events of the traced calls of one script, in the order in which they happened."""
+
+    def __init__(self, events: list[Event]) -> None:
+        self.events = events
+
+    def find_last_at(self, place: Place, *kinds: str) -> Event | None:
+        return find_last([event for event in self.events if event.place == place], *kinds)
+
+    def list_same_run(self, event: Event) -> list[Event]:
+        """The events of the one run of a line that `event` belongs to."""
+        run: list[Event] = []
+        is_found = False
+        for other in (other for other in self.events if other.place == event.place):
+            if other.kind == "run":
+                if is_found:
+                    break
+                run = []
+            run.append(other)
+            is_found |= other is event
+        return run
+
+    def find_origin(self, event: Event) -> Event | None:
+        """The latest earlier line that gave a value to something which this event's line reads.
+        A number or a string is preferred to an object, such as the grid itself."""
+        names = {read.text for read in self.list_same_run(event) if read.kind == "value"}
+        definitions = [
+            other
+            for other in itertools.takewhile(lambda other: other is not event, self.events)
+            if other.kind in _DEFINITIONS and names.intersection(other.text.split(", "))
+            if other.kind == "write" or other.function == event.function
+            if other.place != event.place
+        ]
+        plain = [other for other in definitions if other.value or other.kind != "write"]
+        return (plain or definitions)[-1] if definitions else None
+
+    def describe_values(self, event: Event) -> str:
+        """The values that a line had read, as ", with row = 1"."""
+        run = [other for other in self.list_same_run(event) if other.value]
+        # A square that is compared with a constant is read just before the comparison.
+        for read, compared in list(itertools.pairwise(run))[-2:]:
+            if compared.kind == "compare" and run[-1].kind in ("test", "return"):
+                return (
+                    f": {read.text} holds {read.value}, and it compares that with {compared.text}"
+                )
+        values = {other.text: other.value for other in run if other.kind == "value"}
+        shown = [f"{name} = {value}" for name, value in values.items()][-4:]
+        return f", with {', '.join(shown)}" if shown else ""
+
+    def describe(self, event: Event) -> str:
+        """What a line did, in a sentence."""
+        value, values = event.value or "an object", self.describe_values(event)
+        match event.kind:
+            case "test" | "loop":
+                return f"This condition was {value.lower()}{values}."
+            case "return":
+                return f"This line returned {value}{values}."
+            case "no_return":
+                return f"{event.function} reached its end here, and so returned None."
+        return f"This line set {event.text} to {value}{values}."

@@ -1,0 +1,191 @@
+"""Finds slips in Python code without running it, such as a comparison whose result is dropped.
+
+General linters have few of these checks, and those that have most take longer to start than the
+whole search for hints may.
+"""
+
+import ast
+import itertools
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from boardwork._grading.run.replies import Place
+
+_JUMPS = (ast.Return, ast.Raise, ast.Break, ast.Continue)
+EVERYWHERE = ""
+"""The function of a finding about data, which any call may depend on."""
+
+
+class Finding(NamedTuple):
+    place: Place
+    function: str
+    why: str
+    is_strong: bool = True
+    """False if correct code often has the same, such as a variable that is never read."""
+
+
+class Assignment(NamedTuple):
+    """A statement that stores a constant in a data member, such as `self._state = "O_WON"`."""
+
+    place: Place
+    target: str
+    value: object
+    guards: list[Place]
+    """The `if` statements round it, the innermost first."""
+
+
+class Linter:
+    def __init__(self, trees: Mapping[str, ast.Module]) -> None:
+        """`trees` has each file's syntax tree, by the name that a worker has for the file."""
+        self._trees = trees
+        nodes = [node for tree in trees.values() for node in ast.walk(tree)]
+        self._functions = {node.name: node for node in nodes if isinstance(node, ast.FunctionDef)}
+        attributes = [node for node in nodes if isinstance(node, ast.Attribute)]
+        self._members = {node.attr.strip("_") for node in attributes if _is_self(node.value)}
+        self._read = {node.attr for node in attributes if isinstance(node.ctx, ast.Load)}
+
+    def _list_functions(self) -> Iterator[tuple[str, ast.AST, ast.FunctionDef]]:
+        for file, tree in self._trees.items():
+            for owner in ast.walk(tree):
+                for node in ast.iter_child_nodes(owner):
+                    if isinstance(node, ast.FunctionDef):
+                        yield file, owner, node
+
+    def list_statements(self, functions: set[str]) -> list[Place]:
+        """Where each statement of these functions begins."""
+        return [
+            (file, node.lineno)
+            for file, _, function in self._list_functions()
+            if function.name in functions
+            for node in ast.walk(function)
+            if isinstance(node, ast.stmt) and node is not function
+        ]
+
+    def list_assignments(self) -> Iterator[Assignment]:
+        def visit(file: str, node: ast.AST, guards: list[Place]) -> Iterator[Assignment]:
+            match node:
+                case ast.Assign([ast.Attribute() as target], ast.Constant(value)):
+                    yield Assignment((file, node.lineno), ast.unparse(target), value, guards)
+                case ast.If():
+                    guards = [(file, node.lineno), *guards]
+            for child in ast.iter_child_nodes(node):
+                yield from visit(file, child, guards)
+
+        for file, tree in self._trees.items():
+            yield from visit(file, tree, [])
+
+    def find_all(self) -> Iterator[Finding]:
+        for file, owner, function in self._list_functions():
+            found = [*_check_definition(owner, function), *self._check_variables(function)]
+            for node in ast.walk(function):
+                found += [(line, why, True) for line, why in self._check_node(node)]
+            for line, why, is_strong in found:
+                yield Finding((file, line), function.name, why, is_strong)
+        for file, tree in self._trees.items():
+            for row, usual in (odd for node in ast.walk(tree) for odd in _find_odd_rows(node)):
+                why = f"This row has {len(row.elts)} items, and the other rows have {usual}."
+                yield Finding((file, row.lineno), EVERYWHERE, why)
+
+    def _check_node(self, node: ast.AST) -> Iterator[tuple[int, str]]:
+        for block in (getattr(node, name, None) for name in ("body", "orelse")):
+            pairs = itertools.pairwise(block) if isinstance(block, list) else ()
+            for jump, following in [pair for pair in pairs if isinstance(pair[0], _JUMPS)][:1]:
+                yield following.lineno, f"This line can never run, because of line {jump.lineno}."
+        match node:
+            case ast.Expr(ast.Compare()):
+                yield node.lineno, "This line compares, and drops the result. It changes nothing."
+            case ast.Expr(ast.Call(ast.Attribute(_, name) | ast.Name(name))):
+                if name in self._functions and _only_answers(self._functions[name]):
+                    yield node.lineno, f"{name} only returns an answer, and this line ignores it."
+            case ast.BoolOp(ast.Or(), [ast.Compare(), *others]):
+                for part in [p for p in others if isinstance(p, (ast.Constant, ast.BinOp))][:1]:
+                    text = ast.unparse(part)
+                    yield node.lineno, f"After the `or`, {text} stands alone. It is not compared."
+            case ast.For(body=[*_, last]) | ast.While(body=[*_, last]):
+                has_continue = any(isinstance(inner, ast.Continue) for inner in ast.walk(node))
+                if (jump := _find_certain_return(last)) and not has_continue:
+                    yield (
+                        jump.lineno,
+                        "With this return, the loop can never go round a second time.",
+                    )
+        for value in _list_tested_values(node):
+            function = self._functions.get(getattr(value, "attr", ""))
+            if function and not function.decorator_list:
+                yield (
+                    value.lineno,
+                    f"This line names the method {function.name}, but does not call it.",
+                )
+
+    def _check_variables(self, function: ast.FunctionDef) -> Iterator[tuple[int, str, bool]]:
+        nodes = list(ast.walk(function))
+        read = {
+            node.id
+            for node in nodes
+            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)
+        }
+        read |= {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
+        copies = set()
+        for node in sorted((n for n in nodes if isinstance(n, ast.Assign)), key=lambda n: n.lineno):
+            match node.targets:
+                case [ast.Name(name)] if name not in read:
+                    why = f"This line sets the local variable {name}, which nothing reads."
+                    yield node.lineno, why, name.strip("_") in self._members or name in copies
+                    if isinstance(node.value, (ast.Subscript, ast.Attribute)):
+                        copies.add(name)
+                case [ast.Attribute(_, name) as target] if name not in self._read:
+                    why = f"This line sets {ast.unparse(target)}, which nothing reads."
+                    yield node.lineno, why, False
+
+
+def _is_self(node: ast.AST) -> bool:
+    return isinstance(node, ast.Name) and node.id == "self"
+
+
+def _check_definition(owner: ast.AST, function: ast.FunctionDef) -> Iterator[tuple[int, str, bool]]:
+    name, has_self = function.name, "self" in [argument.arg for argument in function.args.args]
+    if isinstance(owner, ast.FunctionDef) and has_self:
+        yield function.lineno, f"{name} is defined inside {owner.name}, so it is no method.", True
+    if isinstance(owner, ast.ClassDef) and not has_self and any(map(_is_self, ast.walk(function))):
+        yield function.lineno, f"{name} uses self, but has no parameter of that name.", True
+
+
+def _find_odd_rows(node: ast.AST) -> list[tuple[ast.List, int]]:
+    """In a literal grid, the only row whose length is not that of the others, and that length."""
+    rows = (
+        [row for row in node.elts if isinstance(row, ast.List)]
+        if isinstance(node, ast.List)
+        else []
+    )
+    lengths = [len(row.elts) for row in rows]
+    usual = max(lengths, key=lengths.count, default=0)
+    odd = [(row, usual) for row in rows if len(row.elts) != usual]
+    return odd if len(odd) == 1 and usual >= len(rows) - 1 > 3 else []
+
+
+def _only_answers(function: ast.FunctionDef) -> bool:
+    """Whether a function returns a value, and neither stores anything nor calls for an effect."""
+    nodes = list(ast.walk(function))
+    has_effect = any(
+        (isinstance(node, (ast.Attribute, ast.Subscript)) and not isinstance(node.ctx, ast.Load))
+        or (isinstance(node, ast.Expr) and isinstance(node.value, ast.Call))
+        or isinstance(node, ast.Raise)
+        for node in nodes
+    )
+    return not has_effect and any(isinstance(node, ast.Return) and node.value for node in nodes)
+
+
+def _find_certain_return(node: ast.stmt) -> ast.Return | None:
+    """The last `return` in a statement that returns on every path."""
+    if isinstance(node, ast.If) and node.orelse and _find_certain_return(node.body[-1]):
+        return _find_certain_return(node.orelse[-1])
+    return node if isinstance(node, ast.Return) else None
+
+
+def _list_tested_values(node: ast.AST) -> list[ast.expr]:
+    """The expressions that a node uses only for their truth, or not at all."""
+    match node:
+        case ast.If(test) | ast.While(test) | ast.UnaryOp(ast.Not(), test) | ast.Expr(test):
+            return [test]
+        case ast.BoolOp(_, values):
+            return values
+    return []
