@@ -93,6 +93,16 @@ def test_the_first_line_is_the_one_at_fault(grade_source, source, code, words):
     assert words in why
 
 
+def test_a_slip_is_named_only_for_the_fault_that_it_causes(grade_source):
+    source = edit(boards.faulty("x leaves a trail"), ('_state = "X_WON"', '_state == "X_WON"'))
+    faults = grade_source(source, hints=True).faults
+    named = {
+        fault.rule: any('== "X_WON"' in text for text, _ in places(fault, source))
+        for fault in faults
+    }
+    assert named == {"x-wins": True, "board-updates": False}
+
+
 def test_a_cure_is_the_only_line_named(grade_source):
     source = edit(CLASSIC, ('[7][col] = "o"', '[7][col] = "0"'))
     (fault,) = grade_source(source, hints=True).faults

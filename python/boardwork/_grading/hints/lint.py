@@ -22,6 +22,8 @@ class Finding(NamedTuple):
     why: str
     is_strong: bool = True
     """False if correct code often has the same, such as a variable that is never read."""
+    must_run: bool = False
+    """Whether the slip matters only if its line runs, as with a comparison that is dropped."""
 
 
 class Assignment(NamedTuple):
@@ -76,15 +78,26 @@ class Linter:
 
     def find_all(self) -> Iterator[Finding]:
         for file, owner, function in self._list_functions():
-            found = [*_check_definition(owner, function), *self._check_variables(function)]
-            for node in ast.walk(function):
-                found += [(line, why, True) for line, why in self._check_node(node)]
-            for line, why, is_strong in found:
-                yield Finding((file, line), function.name, why, is_strong)
+            nodes, name = list(ast.walk(function)), function.name
+            found = [slip for node in nodes for slip in self._check_node(node)]
+            for line, why in [*_check_definition(owner, function), *found]:
+                yield Finding((file, line), name, why)
+            for line, why in (slip for node in nodes for slip in self._check_effect(node)):
+                yield Finding((file, line), name, why, must_run=True)
+            for line, why, is_strong in self._check_variables(function):
+                yield Finding((file, line), name, why, is_strong, must_run=True)
         for file, tree in self._trees.items():
             for row, usual in (odd for node in ast.walk(tree) for odd in _find_odd_rows(node)):
                 why = f"This row has {len(row.elts)} items, and the other rows have {usual}."
                 yield Finding((file, row.lineno), EVERYWHERE, why)
+
+    def _check_effect(self, node: ast.AST) -> Iterator[tuple[int, str]]:
+        match node:
+            case ast.Expr(ast.Compare()):
+                yield node.lineno, "This line compares, and drops the result. It changes nothing."
+            case ast.Expr(ast.Call(ast.Attribute(_, name) | ast.Name(name))):
+                if name in self._functions and _only_answers(self._functions[name]):
+                    yield node.lineno, f"{name} only returns an answer, and this line ignores it."
 
     def _check_node(self, node: ast.AST) -> Iterator[tuple[int, str]]:
         for block in (getattr(node, name, None) for name in ("body", "orelse")):
@@ -92,11 +105,6 @@ class Linter:
             for jump, following in [pair for pair in pairs if isinstance(pair[0], _JUMPS)][:1]:
                 yield following.lineno, f"This line can never run, because of line {jump.lineno}."
         match node:
-            case ast.Expr(ast.Compare()):
-                yield node.lineno, "This line compares, and drops the result. It changes nothing."
-            case ast.Expr(ast.Call(ast.Attribute(_, name) | ast.Name(name))):
-                if name in self._functions and _only_answers(self._functions[name]):
-                    yield node.lineno, f"{name} only returns an answer, and this line ignores it."
             case ast.BoolOp(ast.Or(), [ast.Compare(), *others]):
                 for part in [p for p in others if isinstance(p, (ast.Constant, ast.BinOp))][:1]:
                     text = ast.unparse(part)
@@ -141,12 +149,12 @@ def _is_self(node: ast.AST) -> bool:
     return isinstance(node, ast.Name) and node.id == "self"
 
 
-def _check_definition(owner: ast.AST, function: ast.FunctionDef) -> Iterator[tuple[int, str, bool]]:
+def _check_definition(owner: ast.AST, function: ast.FunctionDef) -> Iterator[tuple[int, str]]:
     name, has_self = function.name, "self" in [argument.arg for argument in function.args.args]
     if isinstance(owner, ast.FunctionDef) and has_self:
-        yield function.lineno, f"{name} is defined inside {owner.name}, so it is no method.", True
+        yield function.lineno, f"{name} is defined inside {owner.name}, so it is no method."
     if isinstance(owner, ast.ClassDef) and not has_self and any(map(_is_self, ast.walk(function))):
-        yield function.lineno, f"{name} uses self, but has no parameter of that name.", True
+        yield function.lineno, f"{name} uses self, but has no parameter of that name."
 
 
 def _find_odd_rows(node: ast.AST) -> list[tuple[ast.List, int]]:

@@ -71,7 +71,15 @@ def find(
     for number, (case, observations) in enumerate(zip(cases, observed, strict=True)):
         own = [cure for cure in cures if number in cure.faults]
         best = min(own, key=lambda cure: (-len(cure.faults), cure.mistakes_left), default=None)
-        remarks = _choose(case, observations, reasons[number], findings, best)
+        # A slip whose cure removes only other faults is not the cause of this one.
+        unrelated = {cure.place for cure in cures} - {cure.place for cure in own}
+        slips = [
+            finding
+            for finding in findings
+            if finding.place not in unrelated
+            if finding.place in observations.ran or not finding.must_run
+        ]
+        remarks = _choose(case, observations, reasons[number], slips, best)
         located = [(submission.locate(*place), why) for place, why in remarks.items()]
         found = [SourceLine(at.file, at.line, why) for at, why in located if at and at.code]
         hints.append(Hints(found, is_cured=best is not None))
