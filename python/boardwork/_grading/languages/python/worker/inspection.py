@@ -83,11 +83,8 @@ class SharedData:
     def find_changes(self) -> set[tuple[int, str]]:
         """The shared values that have changed since loading, each as the `id` of its module or
         class, and its name."""
-        return {
-            key
-            for key, digest in self._compute_digests().items()
-            if self._loaded.get(key) != digest
-        }
+        now = self._compute_digests()  # A list that has grown too large to watch is not in these.
+        return {key for key in now.keys() | self._loaded if self._loaded.get(key) != now.get(key)}
 
     def _compute_digests(self) -> dict[tuple[int, str], int]:
         named = ((owner, *item) for owner in self._owners for item in list(vars(owner).items()))
