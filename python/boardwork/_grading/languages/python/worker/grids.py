@@ -9,6 +9,7 @@ from typing import Any
 from . import protocol, values
 
 EIGHT = range(8)
+_NO_SQUARE = "past the end of the row"
 _CACHE_BYTES = 2_000_000
 """The approximate size limit of the snapshot cache, in bytes."""
 
@@ -49,7 +50,17 @@ def _take_eight(value: Any) -> Any:
     return None
 
 
-def _read_nested_grid(value: object) -> list[Any] | None:
+def _is_ragged(value: Any) -> bool:
+    """Whether a value is a grid in which `insert`, `pop` or `remove` has changed the length of rows."""
+    if type(value) is not list or len(value) != 8 or any(type(row) is not list for row in value):
+        return False
+    lengths = [len(row) for row in value]
+    return sum(lengths) >= 40 and (min(lengths) < 8 or min(lengths) != max(lengths))
+
+
+def _read_nested_grid(value: Any) -> list[Any] | None:
+    if _is_ragged(value):
+        return [(row + [_NO_SQUARE] * 8)[:8] for row in value]
     rows = [] if isinstance(value, str) else [_take_eight(row) for row in _take_eight(value) or ()]
     return rows if rows and all(rows) else None
 
