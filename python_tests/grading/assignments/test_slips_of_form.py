@@ -231,3 +231,21 @@ def test_the_notice_about_another_edition_hides_no_fault(tmp_path):
 def test_a_class_is_told_which_edition_its_students_implemented(tmp_path):
     write(tmp_path, {"ann.py": boards.CORNER, "bo.py": boards.CORNER})
     assert "2 of 2 implement the corner edition" in command("grade", "--class", tmp_path).stdout
+
+
+@needs_java
+def test_a_colour_that_is_returned_by_name_costs_only_the_interface(tmp_path):
+    files = java(
+        ("Color getColor() { return color; }", "String getColor() { return color.name(); }"),
+        ("Color getColor();", "String getColor();"),
+        ("piece.getColor() != color", "!piece.getColor().equals(getColor())"),
+        ("piece.getColor() != getColor()", "!piece.getColor().equals(getColor())"),
+        ("getColor() == Color.WHITE", 'getColor().equals("WHITE")'),
+    )
+    report = grade(tmp_path, files)
+    assert (broken(report), report.score) == (["interface"], 96)
+
+
+def test_a_wrong_colour_getter_does_not_hide_a_wrong_move(tmp_path):
+    files = python(("return self._color", "return None"), ("* columns == 2", "+ columns == 3"))
+    assert "knight-moves" in broken(grade(tmp_path, files))

@@ -41,8 +41,9 @@ impl<S: Subject> Exam<'_, S> {
                 if reply.is_about_own_square() {
                     push_unique(&mut self.observations, ("own_square", question.method().into()));
                 }
-            } else if self.kinds_with_inheritable_fault.contains(&kind)
-                && (question.method() == Method::CanKill || self.faults.has(Rule::Class(kind)))
+            } else if self.kinds_with_unreliable_moves.contains(&kind)
+                || self.kinds_with_inheritable_fault.contains(&kind)
+                    && question.method() == Method::CanKill
             {
                 self.evidence.inconclusive.insert(rule);
             } else if is_inherited {

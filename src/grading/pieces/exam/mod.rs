@@ -41,6 +41,7 @@ pub fn examine<S: Subject>(
         read: FxHashSet::default(),
         kinds_sharing_data: Vec::new(),
         kinds_with_inheritable_fault: FxHashSet::default(),
+        kinds_with_unreliable_moves: FxHashSet::default(),
         double_steps: FxHashSet::default(),
     };
     for scope in [Scope::Core, Scope::Wider] {
@@ -92,6 +93,9 @@ struct Exam<'a, S: Subject> {
     /// is either a getter that returns a wrong value, or a `canMove` that killed the worker and so
     /// is no longer called.
     kinds_with_inheritable_fault: FxHashSet<Kind>,
+    /// The kinds of piece with a getter that returns a wrong value which `canMove` may depend on:
+    /// the row, the column, or a pawn's colour.
+    kinds_with_unreliable_moves: FxHashSet<Kind>,
     /// The pawns whose `canMove` accepted a move of two squares along the column.
     double_steps: FxHashSet<Piece>,
 }
@@ -218,6 +222,9 @@ impl<S: Subject> Exam<'_, S> {
                 self.charge(Rule::Class(kind), reply, &[]);
                 if reply.answer.is_value() {
                     self.kinds_with_inheritable_fault.insert(kind);
+                    if kind == Kind::Pawn || reply.question != Question::Get(Call::Color(0)) {
+                        self.kinds_with_unreliable_moves.insert(kind);
+                    }
                 }
             }
         }

@@ -67,6 +67,11 @@ def check(solution: Solution) -> Form:
         misfits = {
             piece: checker.describe_constructors(piece) for piece in orders if not orders[piece]
         }
+        getters = checker.ask_each(partial(checker.describe_color_getter, found.type))
+        faults += [
+            Fault(rubric.INTERFACE, f"In {listed(list(getters))}, {problem}")
+            for problem in set(getters.values())
+        ]
         faults += [*checker.charge(slips, None, is_slip=True), *checker.charge(misfits, None)]
     return Form(
         Findings(faults, tested={IMPORT, INTERFACE}),
@@ -187,6 +192,14 @@ class _Checker:
         if wanted in map(_unbox, signatures):
             return None
         return f"{method.name} is declared as `{signatures[0]}`. It must be `{wanted}`."
+
+    def describe_color_getter(self, color_type: str, piece: str) -> str | None:
+        getters = self.pieces[piece].find_methods("getColor")
+        returns_text = any(own.returns == "String" and not own.types for own in getters)
+        if color_type == "String" or not returns_text:
+            return None
+        slip = f"getColor returns a String, not a {color_type}."
+        return names.describe_slip(slip, "with that string as the name of the colour")
 
     def check_interface(self) -> Iterator[str]:
         name, is_typed = self.aliases.classes.get("ChessPiece"), self._solution.language.is_typed

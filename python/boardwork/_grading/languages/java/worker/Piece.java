@@ -101,6 +101,19 @@ final class Piece {
   }
 
   /**
+   * The number of the colour that the getter returned, or -1. A getColor that is declared to return
+   * a String is a slip of form, so its answer may be the name of the colour.
+   */
+  int readColor(Object value) {
+    if (value instanceof String && colorType().isEnum() && color.getReturnType() == String.class) {
+      for (int number = 0; number < 2; number++) {
+        if (aliases.getColorName(number).equalsIgnoreCase((String) value)) return number;
+      }
+    }
+    return colorNumber(value);
+  }
+
+  /**
    * Finds the colour's getter: the candidate that returns the colour that the piece was constructed
    * with, or else the last candidate.
    */

@@ -106,7 +106,7 @@ public final class Worker {
     if (value instanceof Integer && (Integer) value >= 0 && (Integer) value < 8) {
       return makeWord(NUMBER, (Integer) value);
     }
-    int color = op == GET_COLOR ? kinds[slot].colorNumber(value) : -1;
+    int color = op == GET_COLOR ? kinds[slot].readColor(value) : -1;
     if (color >= 0) return color == 0 ? BLACK : WHITE;
     if (value == null) return NOTHING;
     return makeWord(value instanceof String ? TEXT : TRUTHY, show(value).hashCode());
