@@ -11,12 +11,14 @@ from support import bad_scripts, grade_without_hints
 from table import heading, row
 
 MIXES = 240
+RARE_MIXES = 60
 Case = tuple[str, str, tuple[str, ...]]
 
 
 @dataclass(frozen=True)
 class Graded:
     failed: set[str]
+    passed: set[str]
     score: float
     bad_scripts: list[str]
     unscripted: int
@@ -28,9 +30,10 @@ def grade(case: Case) -> Graded:
         file = write(Path(folder), {"FBoard.py": slips.solution(*case)}) / "FBoard.py"
         report = grade_without_hints(file, rules=case[1])
         failed = {result.rule for result in report.rules if result.status == "failed"}
+        passed = {result.rule for result in report.rules if result.status == "passed"}
         unscripted = sum(fault.reproduce is None for fault in report.faults)
         return Graded(
-            failed, report.score, bad_scripts(report, file), unscripted, len(report.faults)
+            failed, passed, report.score, bad_scripts(report, file), unscripted, len(report.faults)
         )
 
 
@@ -41,6 +44,19 @@ def broken(case: Case) -> set[str]:
 def with_one_fixed(case: Case) -> list[Case]:
     style, edition, names = case
     return [(style, edition, tuple(it for it in names if it != fixed)) for fixed in names]
+
+
+def measure_rare(pool: Executor, seed: int) -> bool:
+    """Counts the mixes in which a rare slip keeps its rule, because another slip hides it."""
+    mixes = list(slips.rare_mixes(seed, RARE_MIXES))
+    cases = list(dict.fromkeys(mixes))
+    graded = dict(zip(cases, pool.map(grade, cases), strict=True))
+    hidden = [mix for mix in mixes if slips.RARE_RULES[mix[2][0]] in graded[mix].passed]
+    for mix in hidden:
+        print(f"  {mix} keeps {slips.RARE_RULES[mix[2][0]]}")
+    is_met = len(hidden) <= 3
+    row("rare slips that keep their rule", f"{len(hidden)} of {RARE_MIXES}", "3", is_met)
+    return is_met
 
 
 def measure(pool: Executor, seed: int) -> bool:
@@ -106,4 +122,4 @@ def measure(pool: Executor, seed: int) -> bool:
     ]
     for line in rows:
         row(*line)
-    return all(met for *_, met in rows)
+    return measure_rare(pool, seed) and all(met for *_, met in rows)

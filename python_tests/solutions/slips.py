@@ -44,6 +44,18 @@ RULES = {
 # show that it plays on.
 _UNOBSERVABLE = [{"x plays on", "x never wins"}, {"x plays on", "takes turns"}]
 
+RARE_RULES = {
+    "o leaps three columns": "o-moves",
+    "o leaps three squares": "o-moves",
+    "x leaps four columns": "x-moves",
+    "x leaps three squares": "x-moves",
+    "trap missed on the edge": "o-wins",
+    "trap missed in one row": "o-wins",
+}
+"""Slips that show in only a few positions or moves."""
+HIDING = [name for name in RULES if RULES[name] in ("start", "independent-boards", "board-updates")]
+"""Slips that keep the usual wider search from working."""
+
 _EDITIONS = {
     "row7": {
         "X_START": "{{x starts elsewhere|(0, 3)|(0, 5)}}",
@@ -272,10 +284,30 @@ def _own(game):
     return {name: it.replace("<<", "{{").replace(">>", "}}") for name, it in parts.items()}
 
 
+def _add_rare_slips(style, slips):
+    """The style's template, with those of `slips` that are in `RARE_RULES`."""
+    x = "self._row", "self._column"
+    row, column = x if style == "checks" else ("row", "column")
+    unfinished = "None" if style == "helpers" else '"UNFINISHED"'
+    changes = {
+        "o leaps three columns": ("O_STEPS", "O_STEPS + [(-1, 3)]"),
+        "o leaps three squares": ("O_STEPS", "O_STEPS + [(-3, -3)]"),
+        "x leaps four columns": ("X_STEPS", "X_STEPS + [(1, -4)]"),
+        "x leaps three squares": ("X_STEPS", "X_STEPS + [(-3, 3)]"),
+        "trap missed on the edge": ('"O_WON"', f'{unfinished} if {column} == 7 else "O_WON"'),
+        "trap missed in one row": ('"O_WON"', f'{unfinished} if {row} == 3 else "O_WON"'),
+    }
+    text = STYLES[style]
+    for name in slips:
+        if name in changes:
+            text = text.replace(*changes[name])
+    return text
+
+
 def solution(style, edition, slips=()):
     """The source of an FBoard solution with these bugs. `edition` is the name of a built-in
     edition, or a game from `games`."""
-    text = STYLES[style].replace("X_STEPS", _X_STEPS)
+    text = _add_rare_slips(style, slips).replace("X_STEPS", _X_STEPS)
     for name, value in (_EDITIONS[edition] if isinstance(edition, str) else _own(edition)).items():
         text = text.replace(name, value)
     places = re.compile(r"{{(.+?)\|(.*?)\|(.*?)}}")
@@ -294,3 +326,11 @@ def mixes(seed, count):
         if not any(pair <= set(mix) for pair in _UNOBSERVABLE):
             count -= 1
             yield list(STYLES)[count % 3], EDITIONS[count % 2], mix
+
+
+def rare_mixes(seed, count):
+    """Each is a style, an edition, and a rare slip followed by a slip that could hide it."""
+    rng = random.Random(seed)
+    for _ in range(count):
+        mix = rng.choice(list(RARE_RULES)), rng.choice(HIDING)
+        yield rng.choice(list(STYLES)), rng.choice(EDITIONS), mix
