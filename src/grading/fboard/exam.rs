@@ -1,23 +1,29 @@
 //! The top level of the `FBoard` exam: runs the core checks and then the wider search, and builds
 //! the outcome.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashSet;
 
 use super::blame::{Charges, Start, detect_other_edition, is_unrelated};
-use super::model::{Rule, Script, requests};
+use super::model::{Rule, Script, is_on_one_board, requests};
 use super::scripts::tour::{self, TourProgress};
 use super::scripts::{
-    Family, TourCounts, build_core_checks, drop_state_checks, get_core_checks, plan,
+    Family, TourCounts, build_core_checks, drop_state_checks, get_core_checks, plan, plan_from,
+    plan_wins,
 };
 use super::search::{Evidence, Investigator, Mode, Runner};
-use crate::fboard::{Edition, Position, Side};
-use crate::grading::Subject;
+use crate::fboard::{Edition, Position, Side, State};
 use crate::grading::outcome::{Caveats, Coverage, Observation, Outcome};
+use crate::grading::{Answer, Subject};
 use crate::square::{Square, SquareSet};
 
 /// How many times the core checks may be regenerated to avoid legal moves that the student's class
 /// got wrong in the previous round.
 const DETOURS: usize = 4;
+
+/// How many of the other games that seem to reach a win are checked with snapshots.
+const WATCHED_WINS: usize = 12;
 
 /// Lists the rules that can be tested in an edition. For example, `o-wins` cannot be tested in an
 /// edition where x can never be trapped.
@@ -48,6 +54,7 @@ pub fn examine<S: Subject>(
     if !runner.investigator.charges.is_empty() {
         runner.coverage.clear();
         other_edition = runner.run_core_with_snapshots(scripts.to_vec());
+        runner.try_other_wins(&ideal);
     }
     let is_core_cut = runner.out_of_time;
     if runner.can_search_wider(&ideal) {
@@ -55,8 +62,7 @@ pub fn examine<S: Subject>(
     }
     let Runner { mut investigator, coverage, tour, out_of_time, .. } = runner;
     let hit_clock_limit = is_core_cut || investigator.replayer.hit_clock_limit;
-    let needed_restart = investigator.replayer.always_reloads
-        && !investigator.charges.any(|charge| charge.rule == Rule::Independent);
+    let needed_restart = investigator.replayer.always_reloads && !investigator.has_shared_boards();
     let reader = investigator.reader.take().unwrap_or_default();
     let has_right_start = reader.start.grid == Some(start.into());
     // A wrong start position must not earn points that the same code would lose with the right one.
@@ -72,6 +78,8 @@ pub fn examine<S: Subject>(
             || rule == Rule::Start && has_right_start;
         has_tested && !hit_clock_limit && !investigator.flaky.contains(rule)
     };
+    let mut observations = observe_start(reader.start, start);
+    observations.extend(observe_blockers(&investigator, &ideal));
     let name = |rule: Rule| rule.name().into();
     let counts = tour.into_iter().flat_map(|tour| count_tour(tour.counts));
     Outcome {
@@ -91,7 +99,7 @@ pub fn examine<S: Subject>(
             .iter()
             .map(|script| requests(script).collect())
             .collect(),
-        observations: observe_start(reader.start, start),
+        observations,
     }
 }
 
@@ -122,6 +130,27 @@ fn observe_start(actual: Start, right: Position) -> Vec<Observation> {
     let wrong_square = actual.x_moves_from.filter(|&from| from != right.x());
     grid.chain(wrong_square.map(|from| observe("moves_from", "x", SquareSet::EMPTY.with(from))))
         .collect()
+}
+
+/// Describes which fault kept legal play from reaching each rule. The observation is named after
+/// the rule, and is about the rule of the fault. There are none if a move method does not work at
+/// all, because then no call counts as evidence, whether it is reached or not.
+fn observe_blockers<S: Subject>(
+    investigator: &Investigator<S>,
+    ideal: &Evidence,
+) -> Vec<Observation> {
+    let Investigator { evidence, charges, blockers, .. } = investigator;
+    if !Side::BOTH.into_iter().all(|side| evidence.works(side, charges, ideal)) {
+        return Vec::new();
+    }
+    let observe = |rule: Rule| {
+        Some(Observation {
+            name: rule.name(),
+            about: blockers.get(&rule)?.name(),
+            squares: Vec::new(),
+        })
+    };
+    Rule::ALL.into_iter().filter_map(observe).collect()
 }
 
 impl<S: Subject> Runner<'_, S> {
@@ -171,22 +200,55 @@ impl<S: Subject> Runner<'_, S> {
         other
     }
 
-    /// Whether the wider search can run. Its scripts need a correct start position, boards that do
-    /// not share data, and at least one move method that works.
+    /// Tries many other games for each win that no core check has reached. Whether a move works can
+    /// depend on the moves before it, which the detours cannot foresee. For example, if an o clears
+    /// its square only when it leaves the diagonal, a few games still open the way for x.
+    fn try_other_wins(&mut self, ideal: &Evidence) {
+        let edition = self.investigator.start.edition();
+        for (side, win) in [(Side::X, State::XWon), (Side::O, State::OWon)] {
+            let Investigator { charges, evidence, replayer, reader, start, .. } =
+                &mut self.investigator;
+            let is_needed = evidence.works(side, charges, ideal)
+                && !evidence.has_seen_win(side)
+                && !charges.any(|charge| charge.rule == Rule::Wins(side));
+            if !is_needed || *start != Position::start(edition) || self.out_of_time {
+                continue;
+            }
+            let games = plan_wins(edition, win);
+            let quick: Vec<_> = games.iter().map(|[quick, _]| quick).collect();
+            let states = replayer.run_for_last_answers(&quick);
+            let unfinished = reader.as_ref().and_then(|reader| reader.new_state);
+            let won = games.into_iter().zip(states).filter(|&(_, state)| match state {
+                Answer::State(state) => state == win,
+                other => other.is_value() && Some(other) != unfinished,
+            });
+            let scripts = won.map(|([_, full], _)| full).take(WATCHED_WINS);
+            self.run_core(scripts.collect(), Mode::Watched);
+        }
+    }
+
+    /// Whether the wider search can run. Its scripts need at least one move method that works.
     fn can_search_wider(&self, ideal: &Evidence) -> bool {
         let Investigator { charges, evidence, .. } = &self.investigator;
-        !charges.any(|charge| matches!(charge.rule, Rule::Start | Rule::Independent))
-            && Side::BOTH.into_iter().any(|side| evidence.works(side, charges, ideal))
+        Side::BOTH.into_iter().any(|side| evidence.works(side, charges, ideal))
     }
 
     fn search_wider(&mut self, exhaustive: bool) {
-        let edition = self.investigator.start.edition();
-        let plan = plan(edition);
-        for &(family, _) in plan.iter() {
+        let (start, edition) = (self.investigator.start, self.investigator.start.edition());
+        let has_right_start = start == Position::start(edition);
+        let has_shared_boards = self.investigator.has_shared_boards();
+        let plan = if has_right_start {
+            plan(edition)
+        } else {
+            Arc::new(plan_from(start, &self.investigator.known_failures.obstacles))
+        };
+        let usable =
+            plan.iter().filter(|(_, script)| !has_shared_boards || is_on_one_board(script));
+        for &(family, _) in usable.clone() {
             self.count(family).planned += 1;
         }
-        self.run(plan.iter().map(|(family, script)| (Some(*family), script.clone())), Mode::Wider);
-        if exhaustive {
+        self.run(usable.map(|(family, script)| (Some(*family), script.clone())), Mode::Wider);
+        if exhaustive && has_right_start && !has_shared_boards {
             self.tour = Some(TourProgress::new(edition));
             tour::with_games(edition, |games| {
                 self.run(games.map(|script| (None, script)), Mode::Wider);

@@ -39,6 +39,8 @@ class Findings:
     """The rules that were tested enough to pass, if they have no fault."""
     shared_faults: Mapping[str, str] = field(default_factory=dict)
     """`{"rook-moves": "bishop-moves"}` means that the fault under `bishop-moves` breaks both."""
+    blockers: Mapping[str, str] = field(default_factory=dict)
+    """`{"x-wins": "no-turns"}` means that a fault under `no-turns` stopped x's winning games."""
     partial_credit: Mapping[str, float] = field(default_factory=dict)
     """The fraction of its points that a rule for tests earns despite its faults."""
     untried: Mapping[str, str] = field(default_factory=dict)
@@ -131,6 +133,7 @@ class Findings:
             return RuleResult(name, description, "passed", points, points, notes=note)
         causes = [needed for needed in edition.list_prerequisites(rule) if needed in self.failed]
         if causes and name not in self.untried:
+            causes.sort(key=lambda needed: needed != self.blockers.get(name))
             cause = self.shared_faults.get(causes[0], causes[0])
             return RuleResult(name, description, "blocked", 0, points, cause)
         notes = (self.untried.get(name, _NO_EVIDENCE),)

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{Example, Grid, Replayer, SnapshotReader};
+use super::{Example, Grid, Mistake, Replayer, SnapshotReader};
+use crate::fboard::Side;
 use crate::grading::fboard::model::{Expected, Method, Rule, RuleSet, Step, follow, requests};
 use crate::grading::outcome::{Diagram, Fault};
 use crate::grading::{Fatal, Subject};
@@ -27,6 +28,10 @@ pub enum Symptom {
     MovedUnreported,
     /// The method returns a wrong value, and makes no move.
     Value,
+    /// The method returns True for an illegal move, but makes no move. This is a separate fault
+    /// from other wrong values, because a caller is told the opposite of what happened.
+    #[strum(serialize = "value")]
+    FalseSuccess,
     /// The method raises an exception. The number is the exception's hash.
     Raised(u32),
     /// The method makes a legal move, and then raises an exception with this hash.
@@ -69,10 +74,9 @@ impl Charge {
     }
 }
 
-/// The faults found so far. Each charge has two example scripts: the first, which was confirmed,
-/// and the best, which is usually the shortest.
+/// The faults found so far. Each charge has a few example scripts, and the first was confirmed.
 #[derive(Default)]
-pub struct Charges(BTreeMap<Charge, [Example; 2]>);
+pub struct Charges(BTreeMap<Charge, Vec<Example>>);
 
 impl Charges {
     pub fn is_empty(&self) -> bool {
@@ -94,10 +98,7 @@ impl Charges {
     /// Records an example script for a charge. The caller must have confirmed the example if the
     /// charge is new.
     pub fn add(&mut self, charge: Charge, example: Example) {
-        let [_, best] = self.0.entry(charge).or_insert_with(|| [example.clone(), example.clone()]);
-        if example.rank() < best.rank() {
-            *best = example;
-        }
+        self.0.entry(charge).or_default().push(example);
     }
 
     /// Whether a more basic fault that is already recorded explains this mistake, so that the
@@ -107,19 +108,50 @@ impl Charges {
     /// missing check for a diagonal step. Or say `move_x(8, 0)` raises an exception. If the legal
     /// `move_x(1, 4)` raises on the same line, the real fault is that every move raises.
     pub fn explains(&self, charge: Charge, example: &Example) -> bool {
-        self.0.iter().any(|(other, [_, its_example])| {
+        self.0.iter().any(|(other, its_examples)| {
             let is_same_method = other.method == charge.method;
             let is_named = charge.unless.contains(other.rule)
                 && other.unless.len() < charge.unless.len()
                 && (is_same_method
                     || matches!(other.rule, Rule::Wins(_))
+                    || other.rule == Rule::BoardUpdates && !charge.symptom.is_delayed()
                     || other.method == Method::State);
             let is_same_failure = match charge.symptom {
+                // The test for a win may also run after a refused move. But an off-board index can
+                // crash a helper on the same line as that test does.
+                Symptom::Raised(digest) if other.symptom == Symptom::RaisedAfterMove(digest) => {
+                    example.mistake.step.is_on_board()
+                }
                 Symptom::Raised(_) | Symptom::RaisedAfterMove(_) => other.symptom == charge.symptom,
                 Symptom::Fatal(_) => other.symptom == charge.symptom && is_same_method,
                 _ => false,
             };
-            is_named || is_same_failure && its_example.simplicity() > example.simplicity()
+            let is_simpler = |its: &Example| its.simplicity() > example.simplicity();
+            let its_best = || its_examples.iter().min_by_key(|its| its.rank());
+            is_named || is_same_failure && its_best().is_some_and(is_simpler)
+        })
+    }
+
+    /// Whether a different fault could also make the last call of this example go wrong. The script
+    /// might then still fail after the fault under `charge` is fixed.
+    ///
+    /// ```text
+    /// fb.move_x(1, 4)    True, but the grid keeps an x on (0, 3)
+    /// fb.move_x(0, 3)    False: a poor example if x can never move backwards anyway
+    /// ```
+    fn is_ambiguous(&self, charge: Charge, example: &Example) -> bool {
+        let Mistake { step, apparent, .. } = example.mistake;
+        self.any(|other| {
+            let spoils_answer = match other.symptom {
+                Symptom::MovedUnreported => step.changes_state(),
+                Symptom::Value | Symptom::FalseSuccess => !step.changes_state(),
+                Symptom::Refused if other.rule == Rule::NoTurns => {
+                    let is_in_turn = |last: Side| Method::Move(last.other()) == other.method;
+                    step.changes_state() && !step.board.last_side().is_some_and(is_in_turn)
+                }
+                symptom => (other.rule, symptom) == (apparent.rule, apparent.symptom),
+            };
+            other.rule != charge.rule && other.method == apparent.method && spoils_answer
         })
     }
 
@@ -133,21 +165,26 @@ impl Charges {
         for (&charge, examples) in &self.0 {
             let Charge { rule, method, symptom, unless } = charge;
             // Merge duplicates. An exception in the check for a win is one fault, whether `move_x`
-            // or `move_o` ran the check. All wrong return values of one method are also one fault.
+            // or `move_o` ran the check. The wrong values that one method returns in place of
+            // True and False are also one fault.
             let identity = match symptom {
                 Symptom::RaisedAfterMove(_) => (rule, None, symptom),
                 Symptom::MovedUnreported => (rule, Some(method), Symptom::Value),
                 _ => (rule, Some(method), symptom),
             };
-            if !self.explains(charge, &examples[1]) {
+            let Some(confirmed) = examples.first() else { continue };
+            for example in examples.iter().filter(|example| !self.explains(charge, example)) {
+                let (is_untestable, length) = example.rank();
+                let is_ambiguous = self.is_ambiguous(charge, example);
+                let rank = (symptom, unless.len(), is_untestable, is_ambiguous, length);
                 let alike: &mut Vec<_> = distinct.entry(identity).or_default();
-                alike.push(((symptom, unless.len(), examples[1].rank()), charge, examples));
+                alike.push((rank, charge, [confirmed, example]));
             }
         }
         let best = distinct
             .into_values()
             .filter_map(|alike| alike.into_iter().min_by_key(|candidate| candidate.0));
-        let fault = |(_, charge, [confirmed, best]): (_, Charge, &[Example; 2])| {
+        let fault = |(_, charge, [confirmed, best]): (_, Charge, [&Example; 2])| {
             let short = best.shorten(replayer, reader);
             let is_confirmed = short.script == confirmed.script || short.is_confirmed(replayer);
             let example = if is_confirmed { short } else { confirmed.clone() };

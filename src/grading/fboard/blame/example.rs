@@ -103,6 +103,7 @@ impl Example {
                         && (found.charge.rule, found.charge.symptom)
                             == (mistake.charge.rule, mistake.charge.symptom)
                         && found.charge.method == mistake.charge.method
+                        && found.apparent.rule == mistake.apparent.rule
                 })?;
             let shorter = Self { start, script, mistake: again };
             (shorter.rank() < best.rank()).then(|| {

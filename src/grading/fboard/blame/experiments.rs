@@ -17,7 +17,7 @@ use crate::grading::{Purpose, Subject};
 ///
 /// If the class was already wrong about whether the game is over, that earlier mistake is charged
 /// instead. If x moves from the wrong square, the call that should have stored the square of x is
-/// blamed.
+/// blamed. If a move of one o makes the class forget another o, that move is blamed.
 pub fn refine(
     replayer: &mut Replayer<impl Subject>,
     reader: &SnapshotReader,
@@ -43,9 +43,13 @@ pub fn refine(
     if let Some(earlier) = experiments.find_wrong_state(script) {
         return refine(replayer, reader, &earlier);
     }
-    let charge =
-        experiments.blame_turn_taking(script).or_else(|| experiments.blame_misplaced_x(script));
-    (charge.unwrap_or(mistake.charge), example.clone())
+    let charge = experiments.blame_turn_taking(script).unwrap_or(mistake.charge);
+    if charge.rule == Rule::NoTurns {
+        return (charge, example.clone());
+    }
+    let lost =
+        experiments.blame_misplaced_x(script).or_else(|| experiments.blame_lost_o(script, charge));
+    (lost.unwrap_or(charge), example.clone())
 }
 
 struct Experiments<'a, 'b, S: Subject> {
@@ -154,6 +158,58 @@ impl<S: Subject> Experiments<'_, '_, S> {
             transcript.get(script.len()).is_some_and(|seen| self.reader.has_moved(mv.side, seen))
         });
         is_cured.then(|| Charge::new(Rule::NoTurns, charge.method, Symptom::Refused))
+    }
+
+    /// Charges `board-updates` if the mistake involves an o that the class has dropped from its own
+    /// record of the pieces. Such an o could move at first, and cannot after another o has moved.
+    ///
+    /// ```text
+    /// fb.move_o(7, 0, 6, 1)    True, but it drops every o of row 7 from a list of the pieces
+    /// fb.move_o(7, 4, 6, 5)    False, and True without the call above
+    /// ```
+    fn blame_lost_o(&mut self, script: &[Call], charge: Charge) -> Option<Charge> {
+        let step = self.mistake.step;
+        let needs_an_o = matches!(
+            (charge.symptom, charge.rule),
+            (Symptom::Refused, _)
+                | (Symptom::Accepted, Rule::Occupied)
+                | (Symptom::MissedWin, Rule::Wins(Side::O))
+        );
+        if !self.reader.has_record_of_o || !needs_an_o {
+            return None;
+        }
+        let mut involved = step.squares() & step.board.position.o();
+        let mut is_undecided = false;
+        let earlier: Vec<_> = follow(self.start, &script[..script.len() - 1]).collect();
+        for (index, earlier) in earlier.into_iter().enumerate().rev() {
+            let Expected::Move(mv @ Move { side: Side::O, .. }) = earlier.expected else {
+                continue;
+            };
+            involved = involved.without(mv.to);
+            if involved.is_empty() {
+                break;
+            }
+            let (before, after) = (earlier.board.position, earlier.board_after().position);
+            let worked = self.reader.list_working_o_moves(self.replayer, &script[..index], before);
+            let works = self.reader.list_working_o_moves(self.replayer, &script[..=index], after);
+            for piece in involved.iter() {
+                let is_own = |mv: &&Move| mv.from == piece;
+                let should_move =
+                    worked.iter().filter(is_own).any(|&mv| after.check(mv.into()).is_ok());
+                let is_stuck = !works.iter().any(|mv| is_own(&mv));
+                // If no o can move, the class may be waiting for its turn.
+                if should_move && is_stuck && !works.is_empty() {
+                    return Some(Charge::new(
+                        Rule::BoardUpdates,
+                        Method::Move(Side::O),
+                        Symptom::Damage,
+                    ));
+                }
+                is_undecided |= is_stuck;
+            }
+        }
+        // An o that was hemmed in, or the last o that the class knew of, cannot be tested this way.
+        is_undecided.then(|| charge.unless(Rule::BoardUpdates))
     }
 
     fn blame_misplaced_x(&mut self, script: &[Call]) -> Option<Charge> {

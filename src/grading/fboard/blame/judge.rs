@@ -5,7 +5,7 @@ use super::{CallRecord, Charge, Grid, SnapshotReader, Symptom};
 use crate::fboard::{Move, Position, Refusal, Side, State};
 use crate::grading::Answer;
 use crate::grading::fboard::model::{
-    BOARDS, Board, Call, Expected, Method, Rule, RuleSet, Step, follow, wrap_around,
+    Action, BOARDS, Board, Call, Expected, Method, Rule, RuleSet, Step, follow, wrap_around,
 };
 use crate::square::{Coordinates, Square, SquareSet};
 
@@ -17,6 +17,8 @@ pub struct Mistake {
     pub step: Step,
     pub answer: Answer,
     pub charge: Charge,
+    /// What the call itself would be charged with, if no earlier call were to blame.
+    pub apparent: Charge,
     /// The index in the script of the call to blame, which may come before the wrong answer.
     pub blamed: usize,
     /// The student's grid before and after the call, if the grid could be read.
@@ -46,6 +48,18 @@ pub struct ScriptJudgement {
     /// The first legal move onto a damaged square: the number of verified calls before the move,
     /// the board before the move, and the move.
     pub first_move_onto_damage: Option<(usize, Board, Move)>,
+    /// What the class said each time that only damaged squares shut x in.
+    pub false_traps: Vec<FalseTrap>,
+}
+
+/// A position in which an o has just moved next to x, and x can still move, but only to damaged
+/// squares. On the student's own grid, x is trapped.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct FalseTrap {
+    /// Whether the grid has an x, an o, or an unrecognised value on any of those squares.
+    pub markers: [bool; 3],
+    /// Whether the class says that o has won.
+    pub is_reported: bool,
 }
 
 /// What has happened so far to one of a script's boards: its damaged squares and its last move.
@@ -55,14 +69,22 @@ struct History {
     /// call.
     culprits: [Option<(usize, Charge)>; 64],
     damaged: SquareSet,
+    /// The damaged squares that were neither the source nor the target of the legal move that
+    /// damaged them, as when `insert` or `pop` shifts a row.
+    stray: SquareSet,
     last_move: Option<(Board, Move)>,
     /// The index and charge of the last legal move, if that call moved the piece and then raised an
     /// exception.
     crash: Option<(usize, Charge)>,
 }
 
-const NEW: History =
-    History { culprits: [None; 64], damaged: SquareSet::EMPTY, last_move: None, crash: None };
+const NEW: History = History {
+    culprits: [None; 64],
+    damaged: SquareSet::EMPTY,
+    stray: SquareSet::EMPTY,
+    last_move: None,
+    crash: None,
+};
 
 /// The result of judging one call.
 #[derive(Default)]
@@ -92,14 +114,19 @@ pub fn judge(
     let mut histories = [NEW; BOARDS];
     for (index, (step, seen)) in follow(start, script).zip(transcript).enumerate() {
         let history = &mut histories[step.call.slot()];
-        let call_judgement = Judge { reader, history, step, seen }.judge_call();
+        let judge = Judge { reader, history, step, seen };
+        let call_judgement = judge.judge_call();
+        judgement.false_traps.extend(judge.find_false_trap());
+        let shift = judge.find_shift(index);
         let answer = seen.answer;
-        let mistake = |(blamed, charge), diverges| {
+        let mistake = |apparent, culprit: Option<_>, diverges| {
+            let (blamed, charge) = culprit.unwrap_or((index, apparent));
             let grids = reader.grid(&seen.before).zip(reader.grid(&seen.after)).map(Into::into);
-            Mistake { index, step, answer, charge, blamed, grids, diverges }
+            Mistake { index, step, answer, charge, apparent, blamed, grids, diverges }
         };
         if let Some(charge) = call_judgement.answer_fault {
-            judgement.mistakes.push(mistake((index, charge), false));
+            let culprit = shift.filter(|_| charge.symptom.is_failure());
+            judgement.mistakes.push(mistake(charge, culprit, false));
         }
         if let Expected::Move(mv) = step.expected {
             if history.damaged.contains(mv.to) {
@@ -113,7 +140,7 @@ pub fn judge(
             history.crash = call_judgement
                 .answer_fault
                 .filter(|charge| charge.symptom.is_failure())
-                .map(|charge| (index, charge));
+                .map(|charge| shift.unwrap_or((index, charge)));
         }
         if call_judgement.is_verified && !history.may_be_luck(step) {
             judgement.verified.push(step);
@@ -123,9 +150,8 @@ pub fn judge(
         if let Some(charge) = call_judgement.board_fault {
             let is_illegal = matches!(step.expected, Expected::Refusal(_));
             judgement.obstacle = history.last_move.filter(|_| !is_illegal);
-            judgement
-                .mistakes
-                .push(mistake(history.find_culprit(step, charge).unwrap_or((index, charge)), true));
+            let culprit = history.find_culprit(step, charge).or(shift);
+            judgement.mistakes.push(mistake(charge, culprit, true));
             break;
         }
         history.update(reader, index, step, seen);
@@ -157,7 +183,10 @@ impl History {
         for square in (damaged - self.damaged).iter() {
             self.culprits[square.index()] = Some((index, culprit));
         }
-        self.damaged = damaged;
+        if matches!(step.expected, Expected::Move(_)) {
+            self.stray = self.stray | (damaged - self.damaged - step.squares());
+        }
+        (self.damaged, self.stray) = (damaged, self.stray & damaged);
     }
 
     /// Whether a correct refusal, or a correct win for o, may be luck: a square that it depends on
@@ -195,7 +224,10 @@ impl History {
             (Symptom::EarlyWin | Symptom::MissedWin, _) => x,
             _ => SquareSet::EMPTY,
         };
-        self.find_first_culprit(relevant)
+        let (index, culprit) = self.find_first_culprit(relevant)?;
+        // The damage may be irrelevant to a class that also gets this win wrong on a correct grid.
+        let is_about_win = matches!(charge.symptom, Symptom::EarlyWin | Symptom::MissedWin);
+        Some((index, if is_about_win { culprit.unless(charge.rule) } else { culprit }))
     }
 
     fn find_first_culprit(&self, squares: SquareSet) -> Option<(usize, Charge)> {
@@ -213,6 +245,45 @@ struct Judge<'a> {
 impl Judge<'_> {
     fn charge(&self, rule: Rule, symptom: Symptom) -> Charge {
         Charge::new(rule, self.step.call.method(), symptom)
+    }
+
+    /// Finds a move that shifted a row which this call depends on. A shifted row can cause any kind
+    /// of mistake. The list may be a column of the board, so columns count too.
+    ///
+    /// ```text
+    /// fb.move_x(1, 4)    True, but `pop` leaves row 0 with seven squares
+    /// ...
+    /// fb.move_x(0, 7)    IndexError: the first move is to blame
+    /// ```
+    fn find_shift(&self, index: usize) -> Option<(usize, Charge)> {
+        let Self { reader, step, seen, .. } = *self;
+        let mut history = *self.history;
+        let mut squares = step.squares();
+        if matches!((step.expected, seen.answer), (Expected::Move(_), Answer::Raised(_))) {
+            // The move's own test for a win reads the squares around x, after the move.
+            history.update(reader, index, step, seen);
+            squares = squares | step.board_after().step(Action::State.into()).squares();
+        }
+        let is_in_line = |stray: &Square| {
+            squares.iter().any(|at| at.row() == stray.row() || at.column() == stray.column())
+        };
+        history.find_first_culprit(history.stray.iter().filter(is_in_line).collect())
+    }
+
+    fn find_false_trap(&self) -> Option<FalseTrap> {
+        let Self { reader, step, seen, .. } = *self;
+        let (position, last) = (step.board.position, step.board.last_move?);
+        let is_closing_in = last.side == Side::O && step.squares().contains(last.to);
+        if step.expected != Expected::State(State::Unfinished) || !is_closing_in {
+            return None;
+        }
+        let (grid, ways_out) =
+            (reader.grid(&seen.before)?, position.targets(Side::X, position.x()));
+        let is_shut_in = self.history.damaged & step.squares() == ways_out;
+        (is_shut_in && self.history.crash.is_none() && seen.answer.is_value()).then(|| FalseTrap {
+            markers: [grid.x, grid.o, grid.unknown].map(|set| !(set & ways_out).is_empty()),
+            is_reported: Some(seen.answer) != reader.new_state,
+        })
     }
 
     fn judge_call(&self) -> CallJudgement {
@@ -296,7 +367,11 @@ impl Judge<'_> {
     /// The `return-values` charge for a move method, unless the method returned True for a move
     /// that it made or False for a move that it did not make.
     fn charge_wrong_return(&self, moved: bool) -> Option<Charge> {
-        let symptom = if moved { Symptom::MovedUnreported } else { Symptom::Value };
+        let symptom = match self.seen.answer {
+            _ if moved => Symptom::MovedUnreported,
+            Answer::Bool(true) => Symptom::FalseSuccess,
+            _ => Symptom::Value,
+        };
         (self.seen.answer != Answer::Bool(moved)).then(|| self.charge(Rule::ReturnValues, symptom))
     }
 
@@ -311,8 +386,14 @@ impl Judge<'_> {
         let wins = step.rule() != Rule::Moves(mv.side);
         let has_changed = seen.after != seen.before;
         // If the target square is damaged, the class may think that it is occupied. Then a change
-        // to the grid counts as the move only if the call returned True.
-        let would_show = seen.answer == Answer::Bool(true) || !self.history.damaged.contains(mv.to);
+        // to the grid counts as the move only if the call returned True, or if the piece has
+        // appeared on that square.
+        let is_on_target = |snapshot| {
+            self.reader.grid(snapshot).is_some_and(|grid| grid.of(mv.side).contains(mv.to))
+        };
+        let would_show = seen.answer == Answer::Bool(true)
+            || !self.history.damaged.contains(mv.to)
+            || is_on_target(&seen.after) && !is_on_target(&seen.before);
         let moved = would_show && (self.reader.has_moved(mv.side, seen) || wins && has_changed);
         if moved || seen.answer == Answer::Bool(true) {
             // The right answer, True, is never a fault. But the call counts as verified only if the
@@ -360,9 +441,11 @@ impl Judge<'_> {
         }
         // An unchanged grid does not prove that the move was refused: moving from an empty square,
         // or onto a piece of the same side, may change nothing. Also, a move onto a damaged square
-        // may be legal on the student's grid.
-        let would_show = Square::new(from)
-            .is_some_and(|from| (grid.of(side) - self.history.damaged).contains(from))
+        // may be legal on the student's grid. Moving any piece would show, even the wrong side's
+        // piece, or a piece that an off-board index wraps around to.
+        let pieces = (grid.x | grid.o) - self.history.damaged;
+        let would_show = !(pieces & wrap_around(from)).is_empty()
+            && wrap_around(from) != wrap_around(to)
             && !is_onto_own
             && (self.history.damaged & wrap_around(to)).is_empty();
         if seen.answer == Answer::Bool(true) && !would_show {

@@ -17,7 +17,7 @@ mod replay;
 pub use charges::{Charge, Charges, Symptom};
 pub use example::Example;
 pub use experiments::refine;
-pub use judge::{Mistake, ScriptJudgement, judge};
+pub use judge::{FalseTrap, Mistake, ScriptJudgement, judge};
 pub use legend::Grid;
 pub use other_edition::{detect_other_edition, is_unrelated};
 pub use reader::{SnapshotReader, Start};

@@ -56,6 +56,11 @@ pub struct SnapshotReader {
     /// Whether the class loses track of x: after the first `move_x`, the next move starts from the
     /// wrong square.
     pub loses_x: bool,
+    /// Whether the class also records the squares of the o pieces outside its grid.
+    pub has_record_of_o: bool,
+    /// For each side (x, then o): whether its first moves change the board's other data, but never
+    /// put a piece on the grid.
+    moves_off_grid: [bool; 2],
     pub start: Start,
 }
 
@@ -128,6 +133,20 @@ impl SnapshotReader {
             };
             tried.iter().find(is_made)
         });
+        let opening_data = Side::BOTH.map(|side| {
+            let legal = tried.iter().filter(|(mv, seen)| {
+                mv.side == side && seen.before == new && start.check((*mv).into()).is_ok()
+            });
+            legal
+                .map(|(_, seen)| seen.after.rest)
+                .filter(|&rest| rest != new.rest)
+                .collect::<Vec<_>>()
+        });
+        // A move counter or a turn flag would be the same after every first move.
+        reader.has_record_of_o =
+            opening_data[Side::O as usize].windows(2).any(|pair| pair[0] != pair[1]);
+        reader.moves_off_grid =
+            [0, 1].map(|side| firsts[side].is_none() && !opening_data[side].is_empty());
         reader.success_answer = firsts.map(|first| first.map(|(_, seen)| seen.answer));
         reader.leaves_trail = firsts.map(|first| {
             first.is_some_and(|(mv, seen)| !reader.has_left(mv.from.coordinates(), seen))
@@ -173,10 +192,23 @@ impl SnapshotReader {
     /// move.
     pub fn has_moved(&self, side: Side, seen: &CallRecord) -> bool {
         match seen.answer {
+            Answer::Bool(true) if self.moves_off_grid[side as usize] => seen.after != seen.before,
             _ if self.is_visible(side) => seen.after.cells != seen.before.cells,
             Answer::Bool(said) => said,
             _ => seen.after != seen.before,
         }
+    }
+
+    /// Tries each legal o move after the calls in `setup`, and returns those that the class makes.
+    pub fn list_working_o_moves(
+        &self,
+        replayer: &mut Replayer<impl Subject>,
+        setup: &[Call],
+        position: Position,
+    ) -> Vec<Move> {
+        let attempts: Vec<_> = position.moves(Side::O).map(Attempt::from).collect();
+        let tried = position.moves(Side::O).zip(replayer.try_each(setup, &attempts));
+        tried.filter(|(_, seen)| self.has_moved(Side::O, seen)).map(|(mv, _)| mv).collect()
     }
 
     /// Whether the class has lost track of x: after the calls in `setup`, x moves from a different

@@ -1,7 +1,7 @@
 //! Replays scripts, and takes a snapshot of the board after each call.
 
 use crate::fboard::Attempt;
-use crate::grading::fboard::model::{Action, BOARDS, Call, requests};
+use crate::grading::fboard::model::{Action, BOARDS, Call, Script, requests};
 use crate::grading::subject::Confirmation;
 use crate::grading::{Answer, Confirmations, LOAD, Operation, Purpose, Request, Subject};
 
@@ -15,7 +15,7 @@ pub struct Snapshot {
     /// class indexes them, which may be transposed or flipped.
     pub cells: Option<[[u8; 8]; 8]>,
     /// A hash of all the board's data other than the grid.
-    rest: Option<Answer>,
+    pub rest: Option<Answer>,
 }
 
 impl Snapshot {
@@ -105,6 +105,19 @@ impl<'a, S: Subject> Replayer<'a, S> {
     /// script stopped before that call.
     pub fn run_for_last_answer(&mut self, script: &[Call], purpose: Purpose) -> Option<Answer> {
         self.run(requests(script), purpose).get(script.len().checked_sub(1)?).copied()
+    }
+
+    /// Like [`Self::run_for_last_answer`], for many scripts in one batch. The result ends early if a
+    /// call kills the worker.
+    pub fn run_for_last_answers(&mut self, scripts: &[&Script]) -> Vec<Answer> {
+        let load = self.load_request();
+        let batch = scripts.iter().flat_map(|script| requests(script).chain([load]));
+        let mut answers = self.run(batch, Purpose::Required).into_iter();
+        let read = |script: &&Script| {
+            let last = answers.nth(script.len().checked_sub(1)?);
+            answers.next().and(last)
+        };
+        scripts.iter().map_while(read).collect()
     }
 
     pub fn watch(&mut self, script: &[Call], purpose: Purpose) -> Vec<CallRecord> {

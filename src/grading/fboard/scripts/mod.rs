@@ -15,6 +15,6 @@ mod walk;
 pub use self::core::{build_core_checks, drop_state_checks, get_core_checks};
 pub use checks::list_checks;
 pub use obstacles::Obstacles;
-pub use plan::{Family, plan};
+pub use plan::{Family, plan, plan_from, plan_wins};
 pub use probes::build_probes;
 pub use tour::TourCounts;

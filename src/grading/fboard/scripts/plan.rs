@@ -4,15 +4,20 @@
 use std::sync::Arc;
 
 use fastrand::Rng;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Obstacles;
 use super::game::GameScript;
-use super::landmarks::encode_neighbours;
+use super::landmarks::{Landmarks, encode_neighbours};
 use super::routes::Routes;
 use super::walk::Walker;
 use crate::fboard::{Cache, Edition, Move, Position, Side, State};
 use crate::grading::fboard::model::{Action, Script};
 use crate::square::{Square, SquareSet};
+
+/// How many of the nearest winning positions [`plan_wins`] visits, and by how many random routes.
+const WINNING_POSITIONS: usize = 150;
+const ROUTES_PER_WIN: usize = 8;
 
 /// A group of scripts with the same purpose. Coverage is reported for each family.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr)]
@@ -41,22 +46,63 @@ pub enum Family {
 }
 
 /// Returns the scripts of an edition's wider search, which are generated on first use and cached.
-/// They are ordered in three passes, each a larger sample of every family of scripts. So even a
-/// slow solution runs some scripts of each family before the time limit.
 pub fn plan(edition: &'static Edition) -> Arc<Vec<(Family, Script)>> {
     static PLANS: Cache<Vec<(Family, Script)>> = Cache::new();
     PLANS.get_or_make(edition, || {
-        let mut passes = [Vec::new(), Vec::new(), Vec::new()];
-        for (family, scripts) in Planner::new(edition).plan() {
-            let sparse = scripts.len().div_ceil(8);
-            for (number, script) in scripts.into_iter().enumerate() {
-                let pass = if number % sparse == 0 { 0 } else { 1 + usize::from(number % 8 != 1) };
-                passes[pass].push((family, script));
-            }
-        }
-        passes[0].sort_by_key(|(_, script)| script.len());
-        passes.into_iter().flatten().collect()
+        let routes = Routes::of(edition);
+        let find_route = |position, rng: &mut Rng| routes.find_route(position, rng);
+        interleave(Planner::new(Position::start(edition), &find_route).plan(routes.positions()))
     })
+}
+
+/// Generates the wider search for boards that begin at a wrong `start`. The table of all routes
+/// covers only the right start, so these scripts visit the landmarks, and avoid `obstacles`.
+pub fn plan_from(start: Position, obstacles: &Obstacles) -> Vec<(Family, Script)> {
+    let landmarks = Landmarks::new(start, obstacles);
+    let positions = || landmarks.boards().map(|board| board.position);
+    let mut numbers = FxHashMap::default();
+    for (number, position) in positions().enumerate() {
+        numbers.entry(position).or_insert(number);
+    }
+    let find_route = |position, _: &mut Rng| {
+        numbers.get(&position).map(|&number| landmarks.find_route(number)).unwrap_or_default()
+    };
+    interleave(Planner::new(start, &find_route).plan(positions()))
+}
+
+/// Generates many different short games that end in `win`. Each game is two scripts: one that only
+/// asks for the state at the end, and one that checks every move and then tries to play on.
+pub fn plan_wins(edition: &'static Edition, win: State) -> Vec<[Script; 2]> {
+    let (routes, mut rng) = (Routes::of(edition), Rng::with_seed(1));
+    let endings = routes.positions().filter(|end| end.state() == win).take(WINNING_POSITIONS);
+    let mut seen = FxHashSet::default();
+    let write = |route: Vec<Move>| {
+        let mut games = [(); 2].map(|()| GameScript::new(Position::start(edition)));
+        games[0].pass(route.iter().copied()).ask();
+        games[1].play_all(route).refuse_after_the_end();
+        games.map(|game| game.script)
+    };
+    endings
+        .flat_map(|end| [end; ROUTES_PER_WIN])
+        .map(|end| routes.find_route(end, &mut rng))
+        .filter(|route| seen.insert(route.clone()))
+        .map(write)
+        .collect()
+}
+
+/// Orders the scripts in three passes, each a larger sample of every family. So even a slow
+/// solution runs some scripts of each family before the time limit.
+fn interleave(families: [(Family, Vec<Script>); 8]) -> Vec<(Family, Script)> {
+    let mut passes = [Vec::new(), Vec::new(), Vec::new()];
+    for (family, scripts) in families {
+        let sparse = scripts.len().div_ceil(8);
+        for (number, script) in scripts.into_iter().enumerate() {
+            let pass = if number % sparse == 0 { 0 } else { 1 + usize::from(number % 8 != 1) };
+            passes[pass].push((family, script));
+        }
+    }
+    passes[0].sort_by_key(|(_, script)| script.len());
+    passes.into_iter().flatten().collect()
 }
 
 /// For each combination of a piece's square and some feature, such as its neighbours: the position
@@ -84,26 +130,26 @@ fn list_moves_of(position: Position, piece: Square) -> impl Iterator<Item = Move
     position.all_moves().filter(move |mv| mv.from == piece)
 }
 
-struct Planner {
+/// A function that returns the moves from the start to a position.
+type FindRoute<'a> = &'a dyn Fn(Position, &mut Rng) -> Vec<Move>;
+
+struct Planner<'a> {
     start: Position,
-    routes: Arc<Routes>,
+    find_route: FindRoute<'a>,
     rng: Rng,
 }
 
-impl Planner {
-    fn new(edition: &'static Edition) -> Self {
-        Self {
-            start: Position::start(edition),
-            routes: Routes::of(edition),
-            rng: Rng::with_seed(1),
-        }
+impl<'a> Planner<'a> {
+    fn new(start: Position, find_route: FindRoute<'a>) -> Self {
+        Self { start, find_route, rng: Rng::with_seed(1) }
     }
 
-    fn plan(mut self) -> [(Family, Vec<Script>); 8] {
+    /// Writes the scripts of each family. `positions` are those to choose from, the nearest first.
+    fn plan(mut self, positions: impl Iterator<Item = Position>) -> [(Family, Vec<Script>); 8] {
         let (mut squares, mut neighbourhoods, mut pairs) =
             (NearestPositions::new(), NearestPositions::new(), NearestPositions::new());
         let (mut traps, mut bystanders) = (Vec::new(), [SquareSet::EMPTY; 64]);
-        for position in self.routes.positions() {
+        for position in positions {
             match position.state() {
                 State::Unfinished => {}
                 State::XWon => continue,
@@ -147,7 +193,7 @@ impl Planner {
 
     fn reach(&mut self, position: Position) -> GameScript {
         let mut game = GameScript::new(self.start);
-        game.pass(self.routes.find_route(position, &mut self.rng)).ask();
+        game.pass((self.find_route)(position, &mut self.rng)).ask();
         game
     }
 
@@ -222,7 +268,7 @@ impl Planner {
         scripts
     }
 
-    fn plan_unasked<'a>(&mut self, games: impl Iterator<Item = &'a GameScript>) -> Vec<Script> {
+    fn plan_unasked<'b>(&mut self, games: impl Iterator<Item = &'b GameScript>) -> Vec<Script> {
         let mut seen = FxHashSet::default();
         let endings =
             games.map(|game| game.position).filter(|end| end.state() != State::Unfinished);

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashSet;
+
 use crate::fboard::{Position, Side, State};
-use crate::grading::fboard::blame::Charges;
+use crate::grading::fboard::blame::{Charges, FalseTrap};
 use crate::grading::fboard::model::{
     Call, CallCategory, Expected, Method, Rule, RuleSet, Script, Step, follow, is_on_one_board,
 };
@@ -28,6 +30,7 @@ pub struct Evidence {
     /// Whether a move of an o onto another o was tried without a clear refusal. On the grid, that
     /// move can look just like a different fault.
     may_stack_o: bool,
+    pub false_traps: FxHashSet<FalseTrap>,
 }
 
 impl Evidence {
@@ -87,6 +90,21 @@ impl Evidence {
             && self.verified[side as usize].contains(Rule::NoSideEffects)
     }
 
+    pub fn has_seen_win(&self, side: Side) -> bool {
+        self.verified[side as usize].contains(Rule::Wins(side))
+    }
+
+    /// Whether the class's test for a trap contradicts itself on the class's own damaged grid.
+    ///
+    /// If x leaves a trail, no o can follow it, so x can really be trapped only on its first square.
+    /// But the trail shuts x in on other squares. A class that reports some of those traps and
+    /// misses others would miss real traps once the trail is fixed.
+    fn misses_some_traps(&self) -> bool {
+        self.false_traps.iter().any(|&trap| {
+            trap.is_reported && self.false_traps.contains(&FalseTrap { is_reported: false, ..trap })
+        })
+    }
+
     /// Whether `rule` has been tested enough to pass, provided that no fault is charged to it.
     pub fn has_tested(&self, rule: Rule, charges: &Charges, ideal: &Self) -> bool {
         let by_side = |evidence: &Self, charges| {
@@ -102,6 +120,7 @@ impl Evidence {
         };
         match rule {
             Rule::Start => all(works, can_work),
+            Rule::Wins(Side::O) if self.misses_some_traps() => false,
             Rule::Moves(side) | Rule::Wins(side) => verified[side as usize],
             Rule::OwnPiece | Rule::OffBoardSource => verified[Side::O as usize],
             Rule::Occupied => {

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Evidence, KnownFailures, Samples};
-use crate::fboard::{Position, Side};
+use crate::fboard::{Position, Side, State};
 use crate::grading::fboard::blame::{
     CallRecord, Charge, Charges, Example, Mistake, Replayer, ScriptJudgement, SnapshotReader,
     judge, refine,
@@ -21,6 +21,7 @@ const FOLLOWED_UP: usize = 2;
 #[derive(PartialEq, Eq, Hash)]
 struct MistakeCategory {
     charge: Charge,
+    apparent: Charge,
     last_side: Option<Side>,
     has_x_moved: bool,
     follows_refusal: bool,
@@ -53,7 +54,12 @@ pub struct Investigator<'a, S: Subject> {
     /// Scripts to run next. A snapshot has shown damaged squares, and these scripts try to turn the
     /// damage into a wrong answer.
     pub probes: Vec<Script>,
-    followed_up: FxHashMap<MistakeCategory, usize>,
+    /// For each rule: the rule of the fault that most recently stopped legal play on its way to a
+    /// call that tests the rule.
+    pub blockers: FxHashMap<Rule, Rule>,
+    /// For each category: how many of its mistakes were investigated, and the rule that the last
+    /// one was charged to.
+    followed_up: FxHashMap<MistakeCategory, (usize, Rule)>,
     probed: FxHashSet<Script>,
 }
 
@@ -69,9 +75,14 @@ impl<'a, S: Subject> Investigator<'a, S> {
             flaky: RuleSet::EMPTY,
             reader: None,
             probes: Vec::new(),
+            blockers: FxHashMap::default(),
             followed_up: FxHashMap::default(),
             probed: FxHashSet::default(),
         }
+    }
+
+    pub fn has_shared_boards(&self) -> bool {
+        self.charges.any(|charge| charge.rule == Rule::Independent)
     }
 
     /// Starts over from the position `start`. Keeps the faults found so far, but forgets which
@@ -150,7 +161,7 @@ impl<'a, S: Subject> Investigator<'a, S> {
     /// - The class lets a piece land on an occupied square, and the script moves that piece onto a
     ///   damaged square, which would otherwise have blocked it.
     fn credit(&mut self, script: &[Call], mut judgement: ScriptJudgement) {
-        if !is_on_one_board(script) && self.charges.any(|charge| charge.rule == Rule::Independent) {
+        if !is_on_one_board(script) && self.has_shared_boards() {
             return;
         }
         if let Some((verified, board, mv)) = judgement.first_move_onto_damage {
@@ -161,7 +172,9 @@ impl<'a, S: Subject> Investigator<'a, S> {
                 judgement.obstacle = Some((board, mv));
             }
         }
+        self.record_blocker(script, &judgement);
         self.known_failures.learn(&judgement);
+        self.evidence.false_traps.extend(&judgement.false_traps);
         judgement.verified.iter().for_each(|&step| self.evidence.add(step));
         judgement.inconclusive.iter().for_each(|&step| self.evidence.add_inconclusive(step));
         let last = judgement.mistakes.last().filter(|last| last.diverges);
@@ -169,6 +182,25 @@ impl<'a, S: Subject> Investigator<'a, S> {
             mistake.index + usize::from(!mistake.answer.is_fatal())
         });
         self.offer_samples(&script[..length]);
+    }
+
+    /// If a fault stopped a script's legal play, records that fault as the blocker of each rule
+    /// that the rest of the script would have tested.
+    fn record_blocker(&mut self, script: &[Call], judgement: &ScriptJudgement) {
+        if judgement.obstacle.is_none() {
+            return;
+        }
+        let stop = judgement.mistakes.last().filter(|last| last.diverges).map(|mistake| {
+            let known = self.followed_up.get(&self.categorize(&script[..=mistake.index], mistake));
+            (mistake.index, known.map_or(mistake.charge.rule, |&(_, rule)| rule))
+        });
+        let damage = judgement.first_damage.map(|(index, charge, _)| (index, charge.rule));
+        let Some((index, blocker)) = stop.or(damage) else { return };
+        for step in follow(self.start, script).skip(index) {
+            if step.expected != Expected::State(State::Unfinished) {
+                self.blockers.insert(step.rule(), blocker);
+            }
+        }
     }
 
     pub fn offer_samples(&mut self, script: &[Call]) {
@@ -184,9 +216,8 @@ impl<'a, S: Subject> Investigator<'a, S> {
         let category = self.categorize(script, mistake);
         let example = Example { start: self.start, script: script.to_vec(), mistake: *mistake };
         let Some(reader) = &self.reader else { return true };
-        if self.followed_up.get(&category) >= Some(&FOLLOWED_UP)
-            || self.charges.explains(mistake.charge, &example)
-        {
+        let count = self.followed_up.get(&category).map_or(0, |&(count, _)| count);
+        if count >= FOLLOWED_UP || self.charges.explains(mistake.charge, &example) {
             return true;
         }
         let (charge, example) = refine(&mut self.replayer, reader, &example);
@@ -196,8 +227,8 @@ impl<'a, S: Subject> Investigator<'a, S> {
             return false;
         }
         self.charges.add(charge, example);
-        *self.followed_up.entry(category).or_default() +=
-            if mistake.answer.is_fatal() { FOLLOWED_UP } else { 1 };
+        let count = if mistake.answer.is_fatal() { FOLLOWED_UP } else { count + 1 };
+        self.followed_up.insert(category, (count, charge.rule));
         true
     }
 
@@ -206,6 +237,7 @@ impl<'a, S: Subject> Investigator<'a, S> {
         let mut earlier = follow(self.start, &script[..mistake.index]);
         MistakeCategory {
             charge: mistake.charge,
+            apparent: mistake.apparent,
             last_side: board.last_side(),
             has_x_moved: board.position.x() != self.start.x(),
             follows_refusal: earlier.any(|step| matches!(step.expected, Expected::Refusal(_))),

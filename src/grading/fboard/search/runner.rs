@@ -186,7 +186,7 @@ impl<'a, S: Subject> Runner<'a, S> {
                     self.record_opening(&script) || self.investigator.replayer.always_reloads
                 }
                 Mode::Watched => true,
-                Mode::Wider => false,
+                Mode::Wider => self.investigator.has_shared_boards(),
             };
             if is_fresh || all.is_empty() {
                 all.push(self.investigator.replayer.load_request());

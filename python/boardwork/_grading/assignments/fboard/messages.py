@@ -44,7 +44,7 @@ def describe(solution: Solution, outcome: Outcome, found: ExamFault) -> Fault:
     else:
         message = _describe_answer(found, method, writer) or _describe_crash(found, method, writer)
     *setup, last = calls = write_calls(found.script, edition)
-    script = "\n".join([*_fold_repetitions(setup), *write_last_call(found, last, writer)])
+    script = "\n".join([*_fold_repetitions(setup), *_write_test(outcome, found, last, writer)])
     if not found.is_testable:
         shown = "; ".join(calls[-12:])
         message += f" On your board, that shows in the last of these calls: {shown}."
@@ -60,6 +60,23 @@ def describe(solution: Solution, outcome: Outcome, found: ExamFault) -> Fault:
     # If the edition leaves out the rule, a false win or a crash is still a wrong answer.
     rule = rubric.RETURN_VALUES if fault.rule in edition.left_out else fault.rule
     return replace(fault, rule=rule, location=str(constructor) if constructor else fault.location)
+
+
+def _write_test(outcome: Outcome, found: ExamFault, last: str, writer: Writer) -> list[str]:
+    """The end of a fault's script. If the last method also returns None in place of a bool, say,
+    that is a separate fault, and the test must pass without a fix for it."""
+    expected, error = found.expected_value, found.result.error
+    has_wrong_values = found.rules[0] != rubric.RETURN_VALUES and any(
+        other.rules[0] == rubric.RETURN_VALUES
+        and other.calls[-1].operation == found.calls[-1].operation
+        and other.expected_value is expected
+        for other in outcome.faults
+    )
+    if has_wrong_values and isinstance(expected, bool):
+        is_crash = error is not None and error.type != "SystemExit"
+        if is_crash or found.result.text == str(not expected):
+            return [f"assert {last} is not {not expected}"]
+    return write_last_call(found, last, writer)
 
 
 def _describe_bad_call(found: ExamFault, cls: Class, edition: Edition) -> str:

@@ -1,0 +1,132 @@
+"""A fault is charged to its own rule, and neither hides nor blocks the rules around it."""
+
+import pytest
+from solutions import edit, slips, write
+from solutions.boards import CLASSIC
+from support import bad_scripts, blocked, broken, fails, statuses
+
+CLEAR_X = 'self._board[self._x_row][self._x_col] = ""'
+CLEAR_O = 'self._board[r1][c1] = ""'
+
+
+def test_an_illegal_move_counts_as_made_if_no_move_shows_on_the_grid(grade_source):
+    source = edit(
+        slips.solution("checks", "row7", ["x moves straight"]),
+        ('self._board[self._row][self._column] = ""', "pass"),
+        ('self._board[row][column] = "x"', 'self._board[row][column] == "x"'),
+    )
+    assert set(broken(grade_source(source))) == {"x-moves", "board-updates"}
+
+
+def test_true_for_a_move_that_is_not_made_blocks_nothing_and_is_its_own_fault(grade_source):
+    source = edit(
+        CLASSIC,
+        ("False  # o: source", "True"),
+        ("False  # o: over", "None"),
+        ("0 <= c1 <= 7):\n            return False", "0 <= c1 <= 7):\n            return True"),
+    )
+    report = grade_source(source)
+    assert (broken(report), report.score) == (["return-values"] * 2, 96)
+
+
+def test_a_crash_in_the_test_for_a_win_is_one_fault_after_a_refusal_too(grade_source):
+    source = edit(
+        slips.solution("checks", "row7", ["trap test crashes"]),
+        ("(-1, -1), (-1, 1)]:\n", "(-1, -1), (-1, 1)]:\n            self._is_trapped()\n"),
+    )
+    assert set(broken(grade_source(source))) == {"o-wins"}
+
+
+def test_a_missed_win_is_not_blamed_on_harmless_damage(grade_source):
+    source = edit(
+        slips.solution("checks", "corner", ["o never wins"]),
+        ('self._board[self._row][self._column] = "x"', "pass"),
+    )
+    assert broken(grade_source(source, rules="corner")) == ["o-wins"]
+
+
+def test_a_move_onto_an_odd_marker_is_seen_although_it_returns_none(grade_source):
+    source = edit(
+        slips.solution("checks", "row7"),
+        (CLEAR_O, "self._board[r1][c1] = None"),
+        ('if target != ""', "if target"),
+        ('if self._board[row][column] != ""', "if self._board[row][column]"),
+        ('self._board[row][column] == ""', "not self._board[row][column]"),
+        ('"O_WON"\n        return True', '"O_WON"'),
+    )
+    assert broken(grade_source(source)) == ["return-values"]
+
+
+def test_a_win_that_only_a_few_games_reach_is_not_blocked(grade_source):
+    source = edit(slips.solution("checks", "corner"), (CLEAR_O, 'self._board[c1][c1] = ""'))
+    report = grade_source(source, rules="corner")
+    assert (broken(report), report.score) == (["board-updates"], 94)
+
+
+def test_an_o_that_is_dropped_from_a_list_of_pieces_is_one_fault(grade_source):
+    source = edit(
+        CLASSIC,
+        ("self._x_row, self._x_col = 0, 3", "self._x_row, self._x_col = 0, 3; self._o = START"),
+        ("class FBoard", "START = {(7, 0), (7, 2), (7, 4), (7, 6)}\nclass FBoard"),
+        ('self._board[r1][c1] != "o"', "(r1, c1) not in self._o"),
+        (CLEAR_O, CLEAR_O + "; self._o = {o for o in self._o if o[1] != c1} | {(r2, c2)}"),
+    )
+    assert broken(grade_source(source)) == ["board-updates"]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        (CLEAR_X, "self._board[self._x_row].pop(self._x_col)"),
+        (CLEAR_X, 'self._board[self._x_row].remove("x"); self._board[self._x_row].insert(0, "")'),
+        (CLEAR_O, 'self._board[r1].remove("o")'),
+        (CLEAR_O, 'self._board[r1].insert(c1, "")'),
+        ('self._board[row][col] = "x"', 'self._board[row].insert(col, "x")'),
+        ('self._board[r2][c2] = "o"', 'self._board[r2].insert(c2, "o")'),
+    ],
+    ids=lambda change: change[1],
+)
+def test_a_shifted_row_is_one_fault(grade_source, tmp_path, change):
+    report = grade_source(edit(CLASSIC, change))
+    assert broken(report) == ["board-updates"]
+    assert bad_scripts(report, tmp_path / "FBoard.py") == []
+
+
+def test_a_public_class_list_is_a_data_member_however_long_it_grows(grade_source):
+    source = edit(
+        CLASSIC,
+        ("    def __init__", "    log = []\n\n    def __init__"),
+        (CLEAR_O, f"{CLEAR_O}; self.log.append(r1)"),
+    )
+    assert broken(grade_source(source)) == ["private-data"]
+
+
+@pytest.mark.parametrize(
+    "names", [("x leaves a trail", "x cannot go back"), ("x moves straight", "None for a refusal")]
+)
+def test_a_script_passes_once_its_own_fault_is_fixed(grade_source, tmp_path, names):
+    report = grade_source(slips.solution("checks", "row7", names))
+    (fault,) = [fault for fault in report.faults if fault.rule == slips.RULES[names[0]]]
+    fixed = write(tmp_path, {"fixed.py": slips.solution("checks", "row7", names[1:])})
+    assert fails(fault.reproduce, tmp_path / "FBoard.py")
+    assert not fails(fault.reproduce, fixed / "fixed.py")
+
+
+@pytest.mark.parametrize("other", ["x starts elsewhere", "shared board"])
+def test_the_wider_search_runs_despite_another_fault(grade_source, other):
+    report = grade_source(slips.solution("checks", "row7", ["o leaps three columns", other]))
+    assert set(broken(report)) == {"o-moves", slips.RULES[other]}
+
+
+def test_a_missed_trap_earns_nothing_behind_a_trail(grade_source):
+    names = ["x leaves a trail", "trap missed on the edge"]
+    assert blocked(grade_source(slips.solution("checks", "row7", names))) == {
+        "o-wins": "board-updates"
+    }
+    assert statuses(grade_source(slips.solution("checks", "row7", names[:1])))["o-wins"] == "passed"
+
+
+@pytest.mark.parametrize("other", ["x moves straight", "x starts elsewhere"])
+def test_a_rule_is_blocked_by_the_fault_that_stops_the_play(grade_source, other):
+    report = grade_source(slips.solution("checks", "row7", ["o leaves a trail", other]))
+    assert blocked(report) == {"x-wins": "board-updates"}
