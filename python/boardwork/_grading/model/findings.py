@@ -17,7 +17,7 @@ from boardwork._grading.model.report import (
 )
 from boardwork._text import printable
 
-_FIX_FIRST = (IMPORT, INTERFACE)
+_FIX_FIRST = (IMPORT, INTERFACE, "start")
 _NO_EVIDENCE = "No call showed that this rule is kept. To finish the grade, judge it by hand."
 
 
@@ -98,12 +98,17 @@ class Findings:
         )
 
     def _order(self, results: list[RuleResult], free: set[str]) -> list[Fault]:
-        """The faults, in the order in which to fix them. Loading and names come first, since the
-        other scripts need those, and tests come last. Between them, the costliest is first."""
+        """The faults, in the order in which to fix them. Loading, names and the start come first,
+        since the other scripts need those, and tests come last. Between them, the costliest is
+        first."""
 
-        def rank(fault: Fault) -> tuple[bool, bool, float]:
+        def rank(fault: Fault) -> tuple[int, bool, float]:
             cost = count_lost_points(list_lost_rules(results, fault.rule))
-            return fault.rule not in _FIX_FIRST, fault.rule in self.partial_credit, -cost
+            return (
+                (*_FIX_FIRST, fault.rule).index(fault.rule),
+                fault.rule in self.partial_credit,
+                -cost,
+            )
 
         faults = [fault for fault in self.faults if not self._is_free(fault, free)]
         notice = faults[: bool(self.other_edition)]  # That the work is for another edition.

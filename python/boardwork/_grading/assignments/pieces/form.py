@@ -69,7 +69,7 @@ def check(solution: Solution) -> Form:
         }
         getters = checker.ask_each(partial(checker.describe_color_getter, found.type))
         faults += [
-            Fault(rubric.INTERFACE, f"In {listed(list(getters))}, {problem}")
+            Fault(INTERFACE, f"In {join_names(getters)}, {problem}")
             for problem in set(getters.values())
         ]
         faults += [*checker.charge(slips, None, is_slip=True), *checker.charge(misfits, None)]

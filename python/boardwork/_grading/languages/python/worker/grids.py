@@ -51,7 +51,8 @@ def _take_eight(value: Any) -> Any:
 
 
 def _is_ragged(value: Any) -> bool:
-    """Whether a value is a grid in which `insert`, `pop` or `remove` has changed the length of rows."""
+    """Whether a value is a grid in which `insert`, `pop` or `remove` has changed the length of
+    rows."""
     if type(value) is not list or len(value) != 8 or any(type(row) is not list for row in value):
         return False
     lengths = [len(row) for row in value]
