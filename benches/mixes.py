@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from solutions import slips, write
-from support import bad_scripts, grade_without_hints
+from support import bad_scripts, fails, grade_without_hints
 from table import heading, row
 
 MIXES = 240
@@ -23,6 +23,8 @@ class Graded:
     bad_scripts: list[str]
     unscripted: int
     faults: int
+    scripts: list[tuple[str, str]]
+    """Each fault's rule and script."""
 
 
 def grade(case: Case) -> Graded:
@@ -32,9 +34,9 @@ def grade(case: Case) -> Graded:
         failed = {result.rule for result in report.rules if result.status == "failed"}
         passed = {result.rule for result in report.rules if result.status == "passed"}
         unscripted = sum(fault.reproduce is None for fault in report.faults)
-        return Graded(
-            failed, passed, report.score, bad_scripts(report, file), unscripted, len(report.faults)
-        )
+        scripts = [(fault.rule, fault.reproduce) for fault in report.faults if fault.reproduce]
+        bad = bad_scripts(report, file)
+        return Graded(failed, passed, report.score, bad, unscripted, len(report.faults), scripts)
 
 
 def broken(case: Case) -> set[str]:
@@ -44,6 +46,29 @@ def broken(case: Case) -> set[str]:
 def with_one_fixed(case: Case) -> list[Case]:
     style, edition, names = case
     return [(style, edition, tuple(it for it in names if it != fixed)) for fixed in names]
+
+
+def still_fails(fixed: Case, script: str) -> bool:
+    with tempfile.TemporaryDirectory() as folder:
+        return fails(
+            script, write(Path(folder), {"FBoard.py": slips.solution(*fixed)}) / "FBoard.py"
+        )
+
+
+def measure_scripts(pool: Executor, graded: dict[Case, Graded]) -> None:
+    """Counts the scripts that fail even after the slip that they are charged to is fixed."""
+    pairs = [
+        (fixed, script)
+        for mix, result in graded.items()
+        for slip, fixed in zip(mix[2], with_one_fixed(mix), strict=True)
+        for rule, script in result.scripts
+        if rule == slips.RULES[slip]
+    ]
+    results = pool.map(still_fails, *zip(*pairs, strict=True))
+    failing = [pair for pair, has_failed in zip(pairs, results, strict=True) if has_failed]
+    for fixed, script in failing:
+        print(f"  {fixed} still fails {script!r}")
+    row("scripts that outlive their own fix", f"{len(failing)} of {len(pairs)}")
 
 
 def measure_rare(pool: Executor, seed: int) -> bool:
@@ -122,4 +147,5 @@ def measure(pool: Executor, seed: int) -> bool:
     ]
     for line in rows:
         row(*line)
+    measure_scripts(pool, {mix: graded[mix] for mix in mixes})
     return measure_rare(pool, seed) and all(met for *_, met in rows)
