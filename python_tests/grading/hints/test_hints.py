@@ -1,14 +1,16 @@
 """A fault's hints name the lines to look at, and say only what those lines were seen to do."""
 
+import ast
 import json
 from dataclasses import asdict, replace
 from unittest import mock
 
 import pytest
-from solutions import boards, edit, pieces
+from solutions import boards, edit, pieces, slips
 from solutions.boards import CLASSIC, in_move_o, in_move_x
 from support import grade
 
+from boardwork._grading.hints.lint import Linter
 from boardwork._grading.run.subject import Subject
 
 NEW_BOARD = '[["" for _ in range(8)] for _ in range(8)]'
@@ -91,6 +93,22 @@ def test_the_first_line_is_the_one_at_fault(grade_source, source, code, words):
     text, why = places(grade_source(source, hints=True).faults[0], source)[0]
     assert code in text
     assert words in why
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        *boards.CORRECT.values(),
+        *(slips.solution(style, "row7") for style in slips.STYLES),
+        pieces.CLASSIC,
+        pieces.TABLES,
+        "class A:\n    @classmethod\n    def make(cls):\n        self = cls()\n        return self",
+    ],
+    ids=lambda source: "",
+)
+def test_correct_code_has_no_strong_static_finding(source):
+    findings = Linter({"file": ast.parse(source)}).find_all()
+    assert [finding for finding in findings if finding.is_strong] == []
 
 
 def test_a_slip_is_named_only_for_the_fault_that_it_causes(grade_source):

@@ -27,8 +27,9 @@ def find(names: Iterable[str], code: Mapping[Path, Declarations], wanted: Wanted
         paths = [path for path in code if name in code[path].classes]
         chosen = [path for path in paths if (path, name) in shaped] or list(filter(is_seen, paths))
         defining.update(path for path in paths if not code[path].error)
-        # An old copy does not displace anything.
-        real.update(paths if all(map(is_old_copy, chosen)) else chosen)
+        # An old copy does not displace a current file.
+        current = [path for path in paths if not is_old_copy(path)] or paths
+        real.update(paths if set(chosen).isdisjoint(current) else chosen)
     return defining - real
 
 

@@ -95,9 +95,32 @@ class Linter:
         match node:
             case ast.Expr(ast.Compare()):
                 yield node.lineno, "This line compares, and drops the result. It changes nothing."
-            case ast.Expr(ast.Call(ast.Attribute(_, name) | ast.Name(name))):
-                if name in self._functions and _only_answers(self._functions[name]):
-                    yield node.lineno, f"{name} only returns an answer, and this line ignores it."
+            case ast.Expr(ast.Call(callee)) if function := self._resolve(callee):
+                returns = (isinstance(n, ast.Return) and n.value for n in ast.walk(function))
+                if any(returns) and not self._may_have_effect(function):
+                    why = f"{function.name} only returns an answer, and this line ignores it."
+                    yield node.lineno, why
+
+    def _resolve(self, node: ast.expr) -> ast.FunctionDef | None:
+        """The student's function that `name` or `self.name` refers to."""
+        match node:
+            case ast.Name(name) | ast.Attribute(ast.Name("self"), name):
+                return self._functions.get(name)
+        return None
+
+    def _may_have_effect(self, function: ast.FunctionDef) -> bool:
+        """Whether a function, or one that it calls, stores, raises or calls an unknown method."""
+        functions = [function]
+        for node in (node for each in functions for node in ast.walk(each)):
+            match node:
+                case ast.Call(callee) if called := self._resolve(callee):
+                    functions += [] if called in functions else [called]
+                case ast.Call(ast.Attribute()) | ast.Raise() | ast.Global():
+                    return True
+                case ast.Attribute(ctx=ctx) | ast.Subscript(ctx=ctx):
+                    if not isinstance(ctx, ast.Load):
+                        return True
+        return False
 
     def _check_node(self, node: ast.AST) -> Iterator[tuple[int, str]]:
         for block in (getattr(node, name, None) for name in ("body", "orelse")):
@@ -117,7 +140,7 @@ class Linter:
                         "With this return, the loop can never go round a second time.",
                     )
         for value in _list_tested_values(node):
-            function = self._functions.get(getattr(value, "attr", ""))
+            function = self._resolve(value) if isinstance(value, ast.Attribute) else None
             if function and not function.decorator_list:
                 yield (
                     value.lineno,
@@ -150,10 +173,17 @@ def _is_self(node: ast.AST) -> bool:
 
 
 def _check_definition(owner: ast.AST, function: ast.FunctionDef) -> Iterator[tuple[int, str]]:
-    name, has_self = function.name, "self" in [argument.arg for argument in function.args.args]
+    name, parameters = function.name, [*function.args.posonlyargs, *function.args.args]
+    has_self = "self" in [parameter.arg for parameter in parameters]
     if isinstance(owner, ast.FunctionDef) and has_self:
         yield function.lineno, f"{name} is defined inside {owner.name}, so it is no method."
-    if isinstance(owner, ast.ClassDef) and not has_self and any(map(_is_self, ast.walk(function))):
+    nodes = list(ast.walk(function))
+    is_bound = any(
+        (isinstance(node, ast.arg) and node.arg == "self")
+        or (isinstance(node, ast.Name) and _is_self(node) and isinstance(node.ctx, ast.Store))
+        for node in nodes
+    )
+    if isinstance(owner, ast.ClassDef) and not is_bound and any(map(_is_self, nodes)):
         yield function.lineno, f"{name} uses self, but has no parameter of that name."
 
 
@@ -168,18 +198,6 @@ def _find_odd_rows(node: ast.AST) -> list[tuple[ast.List, int]]:
     usual = max(lengths, key=lengths.count, default=0)
     odd = [(row, usual) for row in rows if len(row.elts) != usual]
     return odd if len(odd) == 1 and usual >= len(rows) - 1 > 3 else []
-
-
-def _only_answers(function: ast.FunctionDef) -> bool:
-    """Whether a function returns a value, and neither stores anything nor calls for an effect."""
-    nodes = list(ast.walk(function))
-    has_effect = any(
-        (isinstance(node, (ast.Attribute, ast.Subscript)) and not isinstance(node.ctx, ast.Load))
-        or (isinstance(node, ast.Expr) and isinstance(node.value, ast.Call))
-        or isinstance(node, ast.Raise)
-        for node in nodes
-    )
-    return not has_effect and any(isinstance(node, ast.Return) and node.value for node in nodes)
 
 
 def _find_certain_return(node: ast.stmt) -> ast.Return | None:

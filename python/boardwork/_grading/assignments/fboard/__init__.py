@@ -32,7 +32,8 @@ def _select(submission: Submission, edition: Edition, _settings: Settings) -> Se
     file = _find_file(submission, file_name, cls)
     submission.require_readable(file)
     notes = submission.describe_files(submission.code())
-    if others := [path.as_posix() for path in submission.find_defining_files(cls) if path != file]:
+    copies = sorted({*submission.find_defining_files(cls), *submission.find_namesakes(cls)})
+    if others := [path.as_posix() for path in copies if path != file]:
         notes.append(f"{file.as_posix()} was graded, and not {join_names(others[:5], 'or')}.")
     misnamed = f"The file is named {printable(file.name)}. It must be named {file_name}."
     findings = Findings(

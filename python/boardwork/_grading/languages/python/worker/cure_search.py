@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from . import calling, curing, editing, guard, inspection, loading, protocol, tracing
 
 TIMEOUT = 0.05
-"""The CPU seconds after which changed code is taken to be in an endless loop."""
+"""The CPU seconds after which changed code is taken to loop for ever on a sample of checks."""
 _SAMPLE_STEP = 15
 """Every change is first tried on one in so many of the core checks. Most bad changes fail there."""
 _REQUEST_SIZE = 6
@@ -98,6 +98,7 @@ def search(
             fixed = [n for n, f in enumerate(faults) if run_script(caller, f[0])[-1] == f[1]]
             if not fixed or not sample.is_kept_by(run_script(caller, sample.script)):
                 return [], 0
+            set_timer(max(TIMEOUT, deadline - time.process_time()))
             answers = run_script(caller, full.script)
             wrong = {n for n, answer in enumerate(answers) if answer != full.right[n]}
             cured = [n for n in fixed if len(wrong.intersection(alike[n])) <= tolerated[n]]
