@@ -81,6 +81,23 @@ def places(fault, source):
             "self._is_trapped:",
             "does not call it",
         ),
+        (edit(CLASSIC, ("_is_trapped(self)", "_is_trapped()")), "def _is_trapped", "no parameter"),
+        (
+            edit(CLASSIC, ('[7][col] = "o"', '[7].insert(col, "o")')),
+            "insert",
+            "changed the length of self._board[7]",
+        ),
+        (
+            edit(
+                CLASSIC,
+                ("not (0 <= r1 <= 7 and 0 <= c1 <= 7)", "r1 < 0 or c1 < 0"),
+                in_move_o(
+                    "try:\n            r1 < 0 or c1 < 0 or self._board[r1][c1]\n        except KeyError: return False"
+                ),
+            ),
+            "except KeyError",
+            "does not catch the IndexError",
+        ),
         (edit(CLASSIC, ("class FBoard", "class Fboard")), "class Fboard", ""),
         (edit(CLASSIC, ("move_o", "moveO")), "def moveO", ""),
         (edit(CLASSIC, ("self._state", "self.state")), 'self.state = "UNFINISHED"', ""),

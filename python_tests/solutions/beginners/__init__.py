@@ -1,7 +1,7 @@
 """Beginners' slips, each with the lines that a teaching assistant would accept as a hint.
 
-Both sets are model-written and model-labelled, without sight of the grader. The search for hints
-was developed on `practice` only. In a set's `slips.py`, an accepted line is given by a piece of its
+The sets are model-written and model-labelled, without sight of the grader. The search for hints
+was not tuned on `held_out`. In a set's `slips.py`, an accepted line is given by a piece of its
 text, or by a pair of that and the number of its occurrence.
 """
 
@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from solutions import edit
 
-SETS = ("practice", "held_out")
+SETS = ("practice", "practice_2", "held_out")
 
 
 class Slip(NamedTuple):

@@ -18,7 +18,8 @@ def list_own(call: Sequence[Event]) -> list[Event]:
 
 
 def list_decisions(events: Sequence[Event]) -> list[Event]:
-    """The last decision among these events, then the last in each helper that it called.
+    """The last decision among these events, then the last in each helper that it called, or that
+    gave one of its variables a value.
 
     A `return True` decides nothing: the condition before it does. Nor does `if valid:` or
     `return valid`, where a condition before it has set that flag.
@@ -28,10 +29,20 @@ def list_decisions(events: Sequence[Event]) -> list[Event]:
     reading = {event.place for event in reads}
     reading_a_flag = {event.place for event in reads if event.text in flags}
     found: dict[str, Event] = {}
+    used: set[str] = set()
+    is_following = True
     for event in reversed(events):
-        if event.kind == "run" and event.function == next(iter(found), None):
-            break
-        is_computed = event.kind == "return" and event.place in reading
+        if event.function == next(iter(found), None):
+            # Follow the deciding line, and the lines that gave its variables their values.
+            if event.kind == "value" and is_following:
+                used.add(event.text)
+            elif event.kind in ("assign", "iterate") and event.text in used:
+                is_following = True
+            elif event.kind == "run":
+                is_following = False
+        if not is_following:
+            continue
+        is_computed = event.kind == "return" and event.value and event.place in reading
         is_a_decision = event.kind in ("test", "no_return") or is_computed
         if is_a_decision and event.place not in reading_a_flag:
             found.setdefault(event.function, event)

@@ -7,6 +7,7 @@ whole search for hints may.
 import ast
 import itertools
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 from boardwork._grading.run.replies import Place
@@ -27,7 +28,7 @@ class Finding(NamedTuple):
 
 
 class Assignment(NamedTuple):
-    """A statement that stores a constant in a data member, such as `self._state = "O_WON"`."""
+    """A statement that stores a constant in a variable, such as `self._state = "O_WON"`."""
 
     place: Place
     target: str
@@ -63,24 +64,26 @@ class Linter:
             if isinstance(node, ast.stmt) and node is not function
         ]
 
-    def list_assignments(self) -> Iterator[Assignment]:
+    @cached_property
+    def assignments(self) -> list[Assignment]:
         def visit(file: str, node: ast.AST, guards: list[Place]) -> Iterator[Assignment]:
             match node:
-                case ast.Assign([ast.Attribute() as target], ast.Constant(value)):
+                case ast.Assign([ast.Attribute() | ast.Name() as target], ast.Constant(value)):
                     yield Assignment((file, node.lineno), ast.unparse(target), value, guards)
                 case ast.If():
                     guards = [(file, node.lineno), *guards]
             for child in ast.iter_child_nodes(node):
                 yield from visit(file, child, guards)
 
-        for file, tree in self._trees.items():
-            yield from visit(file, tree, [])
+        return [each for file, tree in self._trees.items() for each in visit(file, tree, [])]
 
     def find_all(self) -> Iterator[Finding]:
         for file, owner, function in self._list_functions():
             nodes, name = list(ast.walk(function)), function.name
             found = [slip for node in nodes for slip in self._check_node(node)]
             for line, why in [*_check_definition(owner, function), *found]:
+                yield Finding((file, line), name, why)
+            for line, why in (slip for node in nodes for slip in self._check_call(node)):
                 yield Finding((file, line), name, why)
             for line, why in (slip for node in nodes for slip in self._check_effect(node)):
                 yield Finding((file, line), name, why, must_run=True)
@@ -90,6 +93,27 @@ class Linter:
             for row, usual in (odd for node in ast.walk(tree) for odd in _find_odd_rows(node)):
                 why = f"This row has {len(row.elts)} items, and the other rows have {usual}."
                 yield Finding((file, row.lineno), EVERYWHERE, why)
+
+    def _check_call(self, node: ast.AST) -> Iterator[tuple[int, str]]:
+        """A call through `self` passes one argument more than the method takes."""
+        match node:
+            case ast.Call(ast.Attribute() as callee, arguments) if method := self._resolve(callee):
+                names = [each.arg for each in [*method.args.posonlyargs, *method.args.args]]
+                is_plain = not (method.decorator_list or method.args.vararg)
+                if is_plain and "self" not in names and len(names) == len(arguments):
+                    why = f"{method.name} is called through self, but has no parameter for self."
+                    yield method.lineno, why
+
+    def find_handler(self, place: Place) -> Place | None:
+        """The first `except` of the innermost `try` whose body holds a line."""
+        file, line = place
+        lines = [
+            node.handlers[0].lineno
+            for node in (ast.walk(self._trees[file]) if file in self._trees else ())
+            if isinstance(node, ast.Try) and node.handlers
+            if node.lineno < line < node.handlers[0].lineno
+        ]
+        return (file, min(lines)) if lines else None
 
     def _check_effect(self, node: ast.AST) -> Iterator[tuple[int, str]]:
         match node:
@@ -111,11 +135,21 @@ class Linter:
     def _may_have_effect(self, function: ast.FunctionDef) -> bool:
         """Whether a function, or one that it calls, stores, raises or calls an unknown method."""
         functions = [function]
+        own_lists: set[str] = set()
+        may_raise = True
         for node in (node for each in functions for node in ast.walk(each)):
             match node:
+                case ast.Assign([ast.Name(name)], ast.List()):
+                    own_lists.add(name)
+                case ast.Call(ast.Attribute(ast.Name(name))) if name in own_lists:
+                    pass
+                case ast.Try():  # What it raises, it may catch.
+                    may_raise = False
+                case ast.Raise() if may_raise:
+                    return True
                 case ast.Call(callee) if called := self._resolve(callee):
                     functions += [] if called in functions else [called]
-                case ast.Call(ast.Attribute()) | ast.Raise() | ast.Global():
+                case ast.Call(ast.Attribute()) | ast.Global():
                     return True
                 case ast.Attribute(ctx=ctx) | ast.Subscript(ctx=ctx):
                     if not isinstance(ctx, ast.Load):
@@ -149,18 +183,27 @@ class Linter:
 
     def _check_variables(self, function: ast.FunctionDef) -> Iterator[tuple[int, str, bool]]:
         nodes = list(ast.walk(function))
-        read = {
-            node.id
+        loads = [n for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)]
+        shared = {
+            name
             for node in nodes
-            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)
+            if isinstance(node, (ast.Global, ast.Nonlocal))
+            for name in node.names
         }
-        read |= {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
+        repeats = [n for n in nodes[1:] if isinstance(n, (ast.For, ast.While, ast.FunctionDef))]
         copies = set()
         for node in sorted((n for n in nodes if isinstance(n, ast.Assign)), key=lambda n: n.lineno):
+            # Inside a loop, an earlier line may run later.
+            around = [n.lineno for n in repeats if n.lineno < node.lineno <= (n.end_lineno or 0)]
+            first = min(around, default=node.lineno + 1)
+            read = shared | {load.id for load in loads if load.lineno >= first}
             match node.targets:
-                case [ast.Name(name)] if name not in read:
-                    why = f"This line sets the local variable {name}, which nothing reads."
-                    yield node.lineno, why, name.strip("_") in self._members or name in copies
+                case [ast.Name(name)]:
+                    if name not in read:
+                        why = (
+                            f"This line sets the local variable {name}, which nothing reads later."
+                        )
+                        yield node.lineno, why, name.strip("_") in self._members or name in copies
                     if isinstance(node.value, (ast.Subscript, ast.Attribute)):
                         copies.add(name)
                 case [ast.Attribute(_, name) as target] if name not in self._read:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from boardwork._grading.hints.case import Case
 from boardwork._grading.hints.history import History, find_last, list_decisions, list_own
-from boardwork._grading.hints.lint import Assignment
+from boardwork._grading.hints.lint import Assignment, Linter
 from boardwork._grading.run.protocol import VALUES
 from boardwork._grading.run.replies import Event, Place, Trace
 
@@ -45,6 +45,12 @@ class Observations:
             why = f"What this line gives {event.text} is shared by every {self._case.cls}."
             yield event.place, why
 
+    def find_resized_row(self) -> Iterator[Remark]:
+        """A lone `insert` or `pop`. The two together may be a way to replace an item."""
+        shifts = [event for event in self._history.events if event.kind == "shift"]
+        if len({event.place for event in shifts}) == 1:
+            yield shifts[0].place, f"This line changed the length of {shifts[0].text}."
+
     def find_failure(self) -> Iterator[Remark]:
         """The line that raised, or the loop that never ended."""
         history, error = self._history, self._case.fault.result.error
@@ -55,8 +61,13 @@ class Observations:
         if self._case.kind == "stuck" and (loop := find_last(history.events, "loop")):
             yield loop.place, f"This loop went on and on{history.describe_values(loop)}."
 
-    def follow_back(self, assignments: list[Assignment]) -> Iterator[Remark]:
+    def follow_back(self, linter: Linter) -> Iterator[Remark]:
         """The lines that led to the wrong answer, the likeliest first."""
+        error, assignments = self._case.fault.result.error, linter.assignments
+        yield from self.find_resized_row()
+        if error and (handler := linter.find_handler((error.file, error.line))):
+            yield handler, f"This does not catch the {error.type} that line {error.line} raised."
+        yield from self.find_failure()
         if not self._calls:
             return
         call, last = self._calls[0], self._calls[-1]
@@ -143,7 +154,9 @@ class Observations:
         origin = self._history.find_origin(result)
         previous = self._calls[0] if len(self._calls) > 1 else []
         if origin and (index := _find_index(previous, origin)) is not None:
-            conditions = list(self._explain_condition(previous[:index], f"line {origin.line} ran"))
+            events, outcome = previous[:index], f"line {origin.line} ran"
+            conditions = list(self._explain_flag(events, assignments))
+            conditions = conditions or list(self._explain_condition(events, outcome))
             # A valid answer at the wrong time is the fault of the condition that led to it.
             is_an_answer = origin.value in map(repr, VALUES.values())
             yield from conditions if is_an_answer and conditions else [self._remark(origin)]
@@ -151,7 +164,11 @@ class Observations:
             yield from self._explain_missing_write(previous, origin.text, assignments)
         else:
             yield self._remark(origin or result)
-            yield from self._explain_condition(self._calls[-1], f"the result was {result.value}")
+            # A plain `return False` does not depend on what the helpers found.
+            is_constant = all(e.kind != "value" for e in self._history.list_same_run(result))
+            call = self._calls[-1]
+            events = list_own(call) if is_constant and result.value == "False" else call
+            yield from self._explain_condition(events, f"the result was {result.value}")
 
     def _explain_missing_write(
         self, call: list[Event], member: str, assignments: list[Assignment]
@@ -163,11 +180,32 @@ class Observations:
             tests = [n for n, e in enumerate(call) if e.kind == "test" and e.place in each.guards]
             if tests:
                 result = f"line {each.place[1]} did not run"
-                yield from self._explain_condition(call[: tests[-1] + 1], result)
+                events = call[: tests[-1] + 1]
+                flag = list(self._explain_flag(events, assignments))
+                yield from flag or self._explain_condition(events, result)
                 return
         for each in missed[:1]:
             yield each.place, f"This line would set {member} to {wanted!r}, but did not run."
         yield from _point_at_end(call, f" without changing {member}")
+
+    def _explain_flag(self, events: list[Event], assignments: list[Assignment]) -> Iterator[Remark]:
+        """If the last condition is a flag, as in `if blocked:`: the line that changed the flag, or
+        else the conditions that kept a line from changing it."""
+        test = find_last(events, "test")
+        setter = self._history.find_origin(test) if test else None
+        if not setter or setter.kind != "assign" or setter.value not in ("True", "False"):
+            return
+        own = [each for each in assignments if each.target == setter.text]
+        if any(each.place == setter.place and each.guards for each in own):
+            yield setter.place, f"This line was the last to set {setter.text}, to {setter.value}."
+            return
+        tested = {event.place for event in events if event.kind == "test"}
+        for each in (each for each in own if repr(each.value) != setter.value):
+            for guard in [guard for guard in reversed(each.guards) if guard in tested]:
+                yield (
+                    guard,
+                    f"Line {each.place[1]}, under this condition, never changed {setter.text}.",
+                )
 
     def _explain_condition(self, events: list[Event], result: str) -> Iterator[Remark]:
         """The last condition among these events, and what it depended on: the values that a loop

@@ -57,8 +57,8 @@ def find(
     }
     texts = {str(top / path): submission.sources[path] for path in code if str(top / path) in ran}
     linter = Linter({file: tree for file in texts if (tree := syntax.parse_tree(texts[file]))})
-    findings, assignments = list(linter.find_all()), list(linter.list_assignments())
-    reasons = [[*each.find_failure(), *each.follow_back(assignments)] for each in observed]
+    findings = list(linter.find_all())
+    reasons = [list(each.follow_back(linter)) for each in observed]
 
     functions = {name for each in observed for name in each.functions}
     lines = [finding.place for finding in findings if finding.function in {*functions, "__init__"}]
@@ -102,6 +102,11 @@ def _choose(
     failure = dict(observations.find_failure())
     if shared := dict(observations.find_shared_data()):
         return shared
+    functions = {*observations.functions, case.method, *_list_constructor(case), EVERYWHERE}
+    slips = {f.place: f.why for f in findings if f.is_strong and f.function in functions}
+    slips |= observations.find_resized_row()
+    if cure and cure.mistakes_left and slips and cure.place not in slips:
+        cure = None  # It may only avoid the slip.
     if cure and cure.passed:
         (file, line), other = cure.place, cure.passed
         known = {finding.place: finding.why for finding in findings if finding.is_strong}
@@ -116,10 +121,8 @@ def _choose(
         )
         seen = known.get(cure.place) or observations.describe_line(cure.place)
         return {cure.place: ""} | failure | {cure.place: f"{seen} {_CURED}".strip()}
-    functions = {*observations.functions, case.method, *_list_constructor(case), EVERYWHERE}
-    slips = {f.place: f.why for f in findings if f.is_strong and f.function in functions}
     if slips:
-        return failure | slips if case.kind == "raised" else slips
+        return slips | failure
     return dict(itertools.islice(_drop_repeats(reasons), 2))
 
 

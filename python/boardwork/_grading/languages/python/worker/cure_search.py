@@ -3,6 +3,7 @@
 import array
 import ast
 import contextlib
+import operator
 import signal
 import sys
 import time
@@ -91,6 +92,7 @@ def search(
         # Two faults may give mistakes that look alike. Curing one then leaves some of those.
         tolerated = [len(own) // 2 if alike.count(own) > 1 else 0 for own in alike]
         members = _inspect_new_object(caller, faults[0][0])
+        wrong_before = sum(map(operator.ne, full.actual, full.right)) or 1
 
         def judge_change() -> tuple[list[int], int]:
             """The indices of the faults that the code's present change cures, and the mistakes
@@ -102,7 +104,8 @@ def search(
             answers = run_script(caller, full.script)
             wrong = {n for n, answer in enumerate(answers) if answer != full.right[n]}
             cured = [n for n in fixed if len(wrong.intersection(alike[n])) <= tolerated[n]]
-            return cured if full.is_kept_by(answers) else [], len(wrong)
+            is_better = full.is_kept_by(answers) and len(wrong) < wrong_before
+            return cured if is_better else [], len(wrong)
 
         for file, line, passed, unit in _try_changes(units, job["lines"], root):
             if time.process_time() > deadline:

@@ -1,4 +1,4 @@
-"""Lists the small changes that could undo a slip in one statement. `probing.py` tries them."""
+"""Lists the small changes that could undo a slip in one statement. `cure_search.py` tries them."""
 
 import ast
 import contextlib
@@ -132,6 +132,8 @@ def _vary_expression(node: ast.expr, words: Vocabulary) -> Iterator[ast.expr]:
             yield from (ast.Attribute(owner, m, context) for m in words.members if m != name)
         case ast.Subscript(ast.Subscript(grid, row), column, context):
             yield ast.Subscript(ast.Subscript(grid, column, ast.Load()), row, context)
+        case ast.List([left, right], context) | ast.Tuple([left, right], context):
+            yield type(node)([right, left], context)
         case ast.UnaryOp(operand=operand):
             yield operand
         case ast.BinOp(left, operator, right):

@@ -1,13 +1,15 @@
 """Traces scripts, so that the parent can follow a wrong answer back to a line."""
 
 import ast
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
 from . import calling, cure_search, editing, grids, loading, tracing
 
 KEPT = 600
-"""How many of a call's events, from its end, go to the parent."""
+"""The most events of one call that go to the parent."""
+_ROUNDS_KEPT = 4
 
 
 class Prober:
@@ -39,10 +41,9 @@ class Prober:
             seen = [*self._tracer.events, *self._one_list()]
             ran |= {(self._file(site.path), site.line): None for site, _, _ in seen}
             if index in watched:
-                kept = seen if len(seen) <= KEPT else [seen[0], *seen[-KEPT:]]
                 events[index] = [
                     [site.kind, self._file(site.path), site.line, site.function, site.text, shown]
-                    for site, _, shown in kept
+                    for site, _, shown in _shorten(seen)
                 ]
         return {"answer": answer, "calls": [events.get(it, []) for it in watched], "ran": list(ran)}
 
@@ -70,6 +71,20 @@ class Prober:
                     changed.intersection(_shared_names(node, is_top=node is unit.node))
                 ):
                     yield ["shared", self._file(unit.path), node.lineno, "", name, ""]
+
+
+def _shorten(
+    events: list[tuple[tracing.Site, object, str]],
+) -> list[tuple[tracing.Site, object, str]]:
+    """Drops the earlier rounds of loops from a long trace, so that the lines before them stay."""
+    if len(events) <= KEPT:
+        return events
+    counts, kept = Counter[tracing.Site](), []
+    for event in reversed(events[1:]):
+        counts[event[0]] += 1
+        if counts[event[0]] <= _ROUNDS_KEPT:
+            kept.append(event)
+    return [events[0], *reversed(kept[:KEPT])]
 
 
 def _shared_names(node: ast.AST, *, is_top: bool) -> list[str]:
