@@ -83,17 +83,16 @@ def places(fault, source):
         ),
         (edit(CLASSIC, ("_is_trapped(self)", "_is_trapped()")), "def _is_trapped", "no parameter"),
         (
-            edit(CLASSIC, ('[7][col] = "o"', '[7].insert(col, "o")')),
+            edit(CLASSIC, ('[row][col] = "x"', '[row].insert(col, "x")')),
             "insert",
-            "changed the length of self._board[7]",
+            "changed the length of self._board[row]",
         ),
         (
             edit(
                 CLASSIC,
                 ("not (0 <= r1 <= 7 and 0 <= c1 <= 7)", "r1 < 0 or c1 < 0"),
-                in_move_o(
-                    "try:\n            r1 < 0 or c1 < 0 or self._board[r1][c1]\n        except KeyError: return False"
-                ),
+                in_move_o("except KeyError: return False"),
+                in_move_o("try:\n            r1 < 0 or c1 < 0 or self._board[r1][c1]"),
             ),
             "except KeyError",
             "does not catch the IndexError",
