@@ -52,3 +52,8 @@ class FileNames:
 
 def _fold_name(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
+
+
+def normalize_name(name: str) -> str:
+    """Makes `canMove` and `can_move` equal."""
+    return name.replace("_", "").lower()

@@ -7,10 +7,7 @@ from difflib import SequenceMatcher
 from boardwork._grading.languages.language import Solution
 from boardwork._grading.model.report import Fault
 from boardwork._grading.run.replies import Class
-
-
-def _normalize(name: str) -> str:
-    return name.replace("_", "").lower()
+from boardwork._text import normalize_name
 
 
 def _measure_similarity(wanted: str, name: str) -> float:
@@ -18,7 +15,7 @@ def _measure_similarity(wanted: str, name: str) -> float:
     taken for `getColumn`."""
     if re.search(r"(?i)^_*((re)?set|update|change|test|abstract)|tests?$", name):
         return 0
-    return SequenceMatcher(None, _normalize(wanted), _normalize(name)).ratio()
+    return SequenceMatcher(None, normalize_name(wanted), normalize_name(name)).ratio()
 
 
 def find_alias(wanted: str, names: Iterable[str]) -> str | None:
@@ -28,11 +25,11 @@ def find_alias(wanted: str, names: Iterable[str]) -> str | None:
     def is_close(name: str) -> bool:
         similarity = _measure_similarity(wanted, name)
         is_one_typo = len(name) == len(wanted) and similarity >= 0.75
-        is_extended = similarity >= 0.6 and _normalize(name).startswith(_normalize(wanted))
+        is_extended = similarity >= 0.6 and normalize_name(name).startswith(normalize_name(wanted))
         return is_one_typo or is_extended or similarity >= 0.8
 
     close = [name for name in set(names) if name.isidentifier() and is_close(name)]
-    best = [name for name in close if _normalize(name) == _normalize(wanted)] or close
+    best = [name for name in close if normalize_name(name) == normalize_name(wanted)] or close
     return best[0] if len(best) == 1 else None
 
 

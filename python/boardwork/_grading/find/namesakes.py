@@ -10,6 +10,7 @@ from pathlib import Path
 
 from boardwork._grading.find.files import is_old_copy
 from boardwork._grading.find.wanted import Declarations, Wanted
+from boardwork._text import normalize_name
 
 
 def find(names: Iterable[str], code: Mapping[Path, Declarations], wanted: Wanted) -> set[Path]:
@@ -38,17 +39,12 @@ def _find_classes_with_methods(
 ) -> set[tuple[Path, str]]:
     """Each class that defines or inherits one of the assignment's methods, with its file."""
     shapes = {
-        (path, name): set(map(_normalize, shape))
+        (path, name): set(map(normalize_name, shape))
         for path, declared in code.items()
         for name, shape in declared.shapes.items()
     }
-    signs, found = set(map(_normalize, wanted.methods)), set[tuple[Path, str]]()
+    signs, found = set(map(normalize_name, wanted.methods)), set[tuple[Path, str]]()
     while more := {cls for cls, shape in shapes.items() if shape & signs} - found:
         found |= more
-        signs |= {_normalize(name) for _, name in more}
+        signs |= {normalize_name(name) for _, name in more}
     return found
-
-
-def _normalize(name: str) -> str:
-    """Makes `canMove` and `can_move` equal."""
-    return name.replace("_", "").lower()

@@ -16,12 +16,12 @@ TIMEOUT = 0.05
 """The CPU seconds after which changed code is taken to loop for ever on a sample of checks."""
 _SAMPLE_STEP = 15
 """Every change is first tried on one in so many of the core checks. Most bad changes fail there."""
-_REQUEST_SIZE = 6
+REQUEST_SIZE = 6
 
 
 def run_script(caller: calling.Caller, script: bytes) -> list[int]:
     """The answer to each call."""
-    answers = memoryview(bytearray(8 * (len(script) // _REQUEST_SIZE))).cast("Q")
+    answers = memoryview(bytearray(8 * (len(script) // REQUEST_SIZE))).cast("Q")
     caller.run(array.array("b", script), answers)
     return answers.tolist()
 
@@ -64,7 +64,7 @@ class _Baseline(NamedTuple):
             index
             for index in self.meaningful
             if (self.right[index], self.actual[index]) == (right, actual)
-            if self.script[index * _REQUEST_SIZE] == script[-_REQUEST_SIZE]
+            if self.script[index * REQUEST_SIZE] == script[-REQUEST_SIZE]
         ]
         return [index for index in mistakes if self.rules.get(index) == rule] or mistakes
 
@@ -124,7 +124,7 @@ def search(
 
 def _inspect_new_object(caller: calling.Caller, script: bytes) -> object:
     """The data members of the object that a script's first call makes."""
-    run_script(caller, script[:_REQUEST_SIZE])
+    run_script(caller, script[:REQUEST_SIZE])
     return inspection.describe_members(caller.objects[0], set())
 
 

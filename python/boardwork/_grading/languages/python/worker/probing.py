@@ -35,9 +35,10 @@ class Prober:
     def _trace(self, script: bytes, watched: list[int]) -> dict[str, object]:
         ran: dict[tuple[str, int], None] = {}
         events: dict[int, list[object]] = {}
-        for index in range(len(script) // 6):
+        size = cure_search.REQUEST_SIZE
+        for index, start in enumerate(range(0, len(script), size)):
             self._tracer.events = []
-            (answer,) = cure_search.run_script(self._caller, script[6 * index : 6 * index + 6])
+            (answer,) = cure_search.run_script(self._caller, script[start : start + size])
             seen = [*self._tracer.events, *self._one_list()]
             ran |= {(self._file(site.path), site.line): None for site, _, _ in seen}
             if index in watched:
