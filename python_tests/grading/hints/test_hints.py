@@ -46,12 +46,8 @@ def places(fault, source):
             'or "O_WON"',
             "After the `or`, 'O_WON' stands alone.",
         ),
-        (
-            boards.faulty("negative source wraps"),
-            "[r1][c1] !=",
-            "read index -1, which Python counts from the end",
-        ),
-        (boards.faulty("source past the edge"), "[r1][c1] !=", "raised IndexError, with r1 = 8"),
+        (boards.faulty("negative source wraps"), "if r1 > 7", "refuses others like it"),
+        (boards.faulty("source past the edge"), "if r1 < 0", "refuses others like it"),
         (boards.faulty("shared board"), "    _board =", "shared by every FBoard"),
         (boards.faulty("x wins too soon"), "if row >= 6", "This condition was true, with row = 6,"),
         (boards.faulty("misspelt win"), "O_WINS", "set self._state to 'O_WINS'"),
@@ -127,6 +123,20 @@ def test_correct_code_has_no_strong_static_finding(source):
     assert [finding for finding in findings if finding.is_strong] == []
 
 
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("negative source wraps", "read index -1, which Python counts from the end"),
+        ("source past the edge", "raised IndexError, with r1 = 8"),
+    ],
+)
+def test_the_line_that_used_a_bad_index_follows_the_weak_check(grade_source, name, words):
+    source = boards.faulty(name)
+    text, why = places(grade_source(source, hints=True).faults[0], source)[1]
+    assert "[r1][c1] !=" in text
+    assert words in why
+
+
 def test_a_slip_is_named_only_for_the_fault_that_it_causes(grade_source):
     source = edit(boards.faulty("x leaves a trail"), ('_state = "X_WON"', '_state == "X_WON"'))
     faults = grade_source(source, hints=True).faults
@@ -152,7 +162,7 @@ def test_a_change_that_breaks_other_checks_is_not_called_a_cure(grade_source):
         ('        if self._board[r1][c1] != "o":\n            return False  # o: source\n', ""),
     )
     (fault,) = grade_source(source, hints=True).faults
-    assert fault.lines[0].why.endswith("a check is missing.")
+    assert fault.lines[-1].why.endswith("a check is missing.")
     assert [line for line in fault.lines if CURED in line.why] == []
 
 
@@ -161,7 +171,8 @@ def test_a_missing_check_is_said_to_be_missing(grade_source):
         CLASSIC, ('        if self._board[row][col] != "":\n            return False\n', "")
     )
     (fault,) = grade_source(source, hints=True).faults
-    text, why = places(fault, source)[0]
+    (_, first), (text, why) = places(fault, source)
+    assert first.startswith("This is the last check")
     assert '[self._x_col] = ""' in text
     assert why.endswith("a check is missing.")
 
@@ -169,7 +180,13 @@ def test_a_missing_check_is_said_to_be_missing(grade_source):
 def test_a_missing_check_is_not_put_down_to_the_shape_of_a_move(tmp_path):
     files = {"p.py": edit(pieces.CLASSIC, pieces.FAULTS["moves off the board"][1])}
     (fault,) = grade(tmp_path, files, hints=True).faults
-    assert fault.lines[0].why.endswith("a check is missing.")
+    assert fault.lines[-1].why.endswith("a check is missing.")
+
+
+def test_a_pass_that_stands_for_missing_code_is_named(grade_source):
+    source = edit(CLASSIC, ('self._state = "O_WON"', "pass"))
+    text, why = places(grade_source(source, hints=True).faults[0], source)[0]
+    assert (text.strip(), why) == ("pass", "This line ran, and it does nothing.")
 
 
 def test_an_index_that_was_never_read_is_not_mentioned(grade_source):

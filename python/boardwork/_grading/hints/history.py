@@ -25,8 +25,9 @@ def list_decisions(events: Sequence[Event]) -> list[Event]:
     `return valid`, where a condition before it has set that flag.
     """
     reads = [event for event in events if event.kind == "value"]
-    flags = {e.text for e in events if e.kind == "assign" and e.value in ("True", "False")}
     reading = {event.place for event in reads}
+    constants = [e for e in events if e.kind == "assign" and e.place not in reading]
+    flags = {event.text for event in constants if event.value in ("True", "False")}
     reading_a_flag = {event.place for event in reads if event.text in flags}
     found: dict[str, Event] = {}
     used: set[str] = set()
@@ -71,19 +72,41 @@ class History:
             is_found |= other is event
         return run
 
-    def find_origin(self, event: Event) -> Event | None:
-        """The latest earlier line that gave a value to something which this event's line reads.
-        A number or a string is preferred to an object, such as the grid itself."""
+    def _list_definitions(self, event: Event) -> list[Event]:
+        """The earlier lines that gave a value to something which this event's line reads."""
         names = {read.text for read in self.list_same_run(event) if read.kind == "value"}
-        definitions = [
+        return [
             other
             for other in itertools.takewhile(lambda other: other is not event, self.events)
             if other.kind in _DEFINITIONS and names.intersection(other.text.split(", "))
             if other.kind == "write" or other.function == event.function
             if other.place != event.place
         ]
+
+    def find_origin(self, event: Event) -> Event | None:
+        """The latest of those definitions. A number or a string is preferred to an object, such as
+        the grid itself."""
+        definitions = self._list_definitions(event)
         plain = [other for other in definitions if other.value or other.kind != "write"]
         return (plain or definitions)[-1] if definitions else None
+
+    def find_deciding_part(self, test: Event) -> Event | None:
+        """In `if inside and is_free:`, the line that computed the last part that was read."""
+        last = find_last(self.list_same_run(test), "value")
+        if not last or last.value not in ("True", "False"):
+            return None
+        return find_last([e for e in self._list_definitions(test) if e.text == last.text], "assign")
+
+    def list_slice(self, events: list[Event]) -> list[Place]:
+        """The lines that these events' values came from, the nearest first: a backward slice."""
+        found = {event.place: event for event in events}
+        queue = list(found.values())
+        for event in queue:
+            for origin in reversed(self._list_definitions(event)):
+                if origin.place not in found:
+                    found[origin.place] = origin
+                    queue.append(origin)
+        return list(found)
 
     def describe_values(self, event: Event) -> str:
         """The values that a line had read, as ", with row = 1"."""

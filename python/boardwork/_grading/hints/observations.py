@@ -37,6 +37,12 @@ class Observations:
         event = self._history.find_last_at(place, "test", "loop", "return", "write", "assign")
         return self._history.describe(event) if event else ""
 
+    def list_sources(self) -> list[Place]:
+        """The lines that decided the wrong answer, and those that their values came from."""
+        decisions = [event for call in self._calls for event in list_decisions(call)]
+        last = [event for call in self._calls[-1:] for event in call[-1:]]
+        return self._history.list_slice([*decisions, *last])
+
     def find_shared_data(self) -> Iterator[Remark]:
         """Data that is shared by mistake. Every other line then misbehaves too."""
         if event := find_last(self._history.events, "one_list"):
@@ -49,7 +55,7 @@ class Observations:
         """A lone `insert` or `pop`. The two together may be a way to replace an item."""
         shifts = [event for event in self._history.events if event.kind == "shift"]
         if len({event.place for event in shifts}) == 1:
-            yield shifts[0].place, f"This line changed the length of {shifts[0].text}."
+            yield _describe_shift(shifts[0])
 
     def find_failure(self) -> Iterator[Remark]:
         """The line that raised, or the loop that never ended."""
@@ -65,8 +71,13 @@ class Observations:
         """The lines that led to the wrong answer, the likeliest first."""
         error, assignments = self._case.fault.result.error, linter.assignments
         yield from self.find_resized_row()
+        idle = [event.place for event in self._history.events if event.place in linter.placeholders]
+        if idle and self._case.kind != "stuck":
+            yield idle[-1], "This line ran, and it does nothing."
         if error and (handler := linter.find_handler((error.file, error.line))):
             yield handler, f"This does not catch the {error.type} that line {error.line} raised."
+        guards = list(self._find_weak_guard(self._calls[0])) if self._calls else []
+        yield from guards
         yield from self.find_failure()
         if not self._calls:
             return
@@ -76,9 +87,7 @@ class Observations:
                 yield from self._explain_refusal(call)
             case "accepted":
                 yield from _find_negative_index(call)
-                yield from list(self._find_weak_guard(call)) or self._find_missing_check(call)
-            case "raised":
-                yield from self._find_weak_guard(call)
+                yield from () if guards else self._find_missing_check(call)
             case "damage":
                 yield from self._explain_damage(call)
             case "answer" if last[-1].kind in ("end", "no_return"):
@@ -93,6 +102,8 @@ class Observations:
         """The condition that refused, and the decision of the helper that it asked."""
         for depth, event in enumerate(list_decisions(call)[:2]):
             if depth == 0 and event.kind == "test":
+                if part := self._history.find_deciding_part(event):
+                    yield self._remark(part)
                 values = self._history.describe_values(event)
                 yield event.place, f"This condition refused {self._case.noun}{values}."
             else:
@@ -100,19 +111,20 @@ class Observations:
 
     def _find_weak_guard(self, call: list[Event]) -> Iterator[Remark]:
         """The condition that refuses similar calls, but let this one through."""
-        guards = Counter(event.place for peer in self._peers for event in list_decisions(peer)[-1:])
+        decisions = (list_decisions(peer)[:2] for peer in self._peers)
+        guards = Counter(events[-1].place for events in decisions if events)
         passed = {e.place: e for e in _list_before_writing(call) if e.kind in ("test", "return")}
         for place in [place for place, _ in guards.most_common() if place in passed][:1]:
             what = f"{self._case.noun} through{self._history.describe_values(passed[place])}"
             yield place, f"This line refuses others like it, but let {what}."
 
     def _find_missing_check(self, call: list[Event]) -> Iterator[Remark]:
-        """The statement that began to carry a call out, and the last condition before that."""
+        """The last condition before a call was carried out, and the statement that began that."""
         own, noun = list_own(_list_before_writing(call)), self._case.noun
-        if event := find_last(own, "run"):
-            yield event.place, f"Nothing refused {noun} before this line: a check is missing."
         if event := find_last(own, "test"):
             yield event.place, f"This is the last check that {noun} went through."
+        if event := find_last(own, "run"):
+            yield event.place, f"Nothing refused {noun} before this line: a check is missing."
 
     def _explain_damage(self, call: list[Event]) -> Iterator[Remark]:
         """The line that shifted a list, or wrote to a wrong square, or should have written."""
@@ -121,7 +133,7 @@ class Observations:
         wrong = {str(square) for square, _ in marks}
         cells = {str(event.value): event for event in call if event.kind == "cell"}
         if shift := next((event for event in call if event.kind == "shift"), None):
-            yield shift.place, f"This line shifted the later items of {shift.text} by one place."
+            yield _describe_shift(shift)
         elif wrong & cells.keys():
             yield from (self._blame_cell(cells[square]) for square in cells if square in wrong)
         elif diagram and wrong and cells.keys() & map(str, diagram.moved):
@@ -163,12 +175,14 @@ class Observations:
         elif origin and origin.kind == "write" and self._case.blamed[0] > 0 and previous:
             yield from self._explain_missing_write(previous, origin.text, assignments)
         else:
-            yield self._remark(origin or result)
             # A plain `return False` does not depend on what the helpers found.
             is_constant = all(e.kind != "value" for e in self._history.list_same_run(result))
             call = self._calls[-1]
             events = list_own(call) if is_constant and result.value == "False" else call
-            yield from self._explain_condition(events, f"the result was {result.value}")
+            conditions = list(self._explain_condition(events, f"the result was {result.value}"))
+            own = [self._remark(origin or result)]
+            is_an_answer = is_constant and result.value in map(repr, VALUES.values())
+            yield from conditions + own if is_an_answer else own + conditions
 
     def _explain_missing_write(
         self, call: list[Event], member: str, assignments: list[Assignment]
@@ -227,6 +241,13 @@ class Observations:
         else:
             yield self._remark(deciding)
             yield self._remark(find_last(own, "return") or deciding)
+
+
+def _describe_shift(event: Event) -> Remark:
+    return (
+        event.place,
+        f"This line changed the length of {event.text}, and shifted its later items.",
+    )
 
 
 def _find_index(events: list[Event], event: Event) -> int | None:

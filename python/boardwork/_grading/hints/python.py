@@ -63,9 +63,10 @@ def find(
     functions = {name for each in observed for name in each.functions}
     lines = [finding.place for finding in findings if finding.function in {*functions, "__init__"}]
     lines += _interleave([[place for place, _ in remarks] for remarks in reasons])
+    lines += _interleave([each.list_sources() for each in observed])
     lines += _interleave([each.ran for each in observed]) + linter.list_statements(functions)
-    experiments.seconds -= _RESERVE * settings.hint_seconds
-    cures = _search_cures(solution.subject, experiments, cases, lines, checks)
+    cures = _search_cures(experiments, cases, lines, checks)
+    solution.subject.close_workers()  # One has run changed code, and can no longer write files.
 
     hints = []
     for number, (case, observations) in enumerate(zip(cases, observed, strict=True)):
@@ -79,10 +80,10 @@ def find(
             if finding.place not in unrelated
             if finding.place in observations.ran or not finding.must_run
         ]
-        remarks = _choose(case, observations, reasons[number], slips, best)
+        remarks, is_cured = _choose(case, observations, reasons[number], slips, best)
         located = [(submission.locate(*place), why) for place, why in remarks.items()]
         found = [SourceLine(at.file, at.line, why) for at, why in located if at and at.code]
-        hints.append(Hints(found, is_cured=best is not None))
+        hints.append(Hints(found, is_cured))
     return hints
 
 
@@ -97,33 +98,35 @@ def _choose(
     reasons: list[Remark],
     findings: list[Finding],
     cure: Cure | None,
-) -> dict[Place, str]:
-    """The lines with the strongest kind of evidence. Weaker evidence would only distract."""
-    failure = dict(observations.find_failure())
+) -> tuple[dict[Place, str], bool]:
+    """The lines with the strongest kind of evidence, and whether that is the cure. Weaker evidence
+    would only distract."""
     if shared := dict(observations.find_shared_data()):
-        return shared
+        return shared, False
+    failure = dict(observations.find_failure())
     functions = {*observations.functions, case.method, *_list_constructor(case), EVERYWHERE}
     slips = {f.place: f.why for f in findings if f.is_strong and f.function in functions}
     slips |= observations.find_resized_row()
-    if cure and cure.mistakes_left and slips and cure.place not in slips:
-        cure = None  # It may only avoid the slip.
-    if cure and cure.passed:
-        (file, line), other = cure.place, cure.passed
-        known = {finding.place: finding.why for finding in findings if finding.is_strong}
-        order = f"Changing the order of this line and line {other} puts the answer right."
-        return {
-            cure.place: f"{known.get(cure.place, '')} {order}".strip(),
-            (file, other): f"Line {line} is on the wrong side of this line.",
-        }
-    if cure:
-        known = (
-            dict(reversed(reasons)) | {finding.place: finding.why for finding in findings} | failure
-        )
-        seen = known.get(cure.place) or observations.describe_line(cure.place)
-        return {cure.place: ""} | failure | {cure.place: f"{seen} {_CURED}".strip()}
+    # A cure that leaves mistakes, and is not where a slip is, may only avoid that slip.
+    if cure and not (cure.mistakes_left and slips and cure.place not in slips):
+        if cure.passed:
+            return _describe_move(cure, slips.get(cure.place, "")), True
+        known = dict(reversed(reasons)) | {finding.place: finding.why for finding in findings}
+        seen = (known | failure).get(cure.place) or observations.describe_line(cure.place)
+        return {cure.place: ""} | failure | {cure.place: f"{seen} {_CURED}".strip()}, True
     if slips:
-        return slips | failure
-    return dict(itertools.islice(_drop_repeats(reasons), 2))
+        return slips | failure, False
+    return dict(itertools.islice(_drop_repeats(reasons), 2)), False
+
+
+def _describe_move(cure: Cure, slip: str) -> dict[Place, str]:
+    """The two lines of a cure that changes the order of statements."""
+    (file, line), other = cure.place, cure.passed
+    order = f"Changing the order of this line and line {other} puts the answer right."
+    return {
+        cure.place: f"{slip} {order}".strip(),
+        (file, other): f"Line {line} is on the wrong side of this line.",
+    }
 
 
 def _list_constructor(case: Case) -> list[str]:
@@ -167,11 +170,7 @@ def _find_peers(case: Case, checks: list[Check]) -> list[bytes]:
 
 
 def _search_cures(
-    subject: Subject,
-    experiments: _Experiments,
-    cases: list[Case],
-    lines: list[Place],
-    checks: list[Check],
+    experiments: _Experiments, cases: list[Case], lines: list[Place], checks: list[Check]
 ) -> list[Cure]:
     """The cures that break no rule of form which the unchanged code keeps."""
     if any(case.kind in ("stuck", "crashed", "shared") for case in cases):
@@ -186,9 +185,8 @@ def _search_cures(
             for check in checks
         ],
         "lines": list(dict.fromkeys(lines)),
-        "seconds": experiments.seconds,
+        "seconds": (1 - _RESERVE) * experiments.seconds,
     }
-    reply = replies.read(subject.experiment("cure", job, 1.1 * experiments.seconds)[0], Cures)
-    subject.close_workers()  # The worker has run changed code, and can no longer write files.
+    reply = replies.read(experiments.run("cure", job), Cures)
     judge_form = cases[0].judge_form
     return [cure for cure in reply.cures if judge_form(cure.members) <= judge_form(reply.members)]

@@ -28,6 +28,8 @@ class Rule:
     description: str
     needs: tuple[str, ...] = ()
     """The rules whose faults can block this rule, the likeliest first."""
+    is_basic: bool = False
+    """Whether the scripts of other faults rely on this rule, so that it should be fixed first."""
 
 
 TESTS_RULE = Rule(TESTS, 0, "The student's own tests catch the seeded faults", (IMPORT,))

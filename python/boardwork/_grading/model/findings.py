@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Literal
 
-from boardwork._grading.model.edition import IMPORT, INTERFACE, Edition, Rule
+from boardwork._grading.model.edition import Edition, Rule
 from boardwork._grading.model.report import (
     Fault,
     Report,
@@ -17,7 +17,6 @@ from boardwork._grading.model.report import (
 )
 from boardwork._text import printable
 
-_FIX_FIRST = (IMPORT, INTERFACE, "start")
 _NO_EVIDENCE = "No call showed that this rule is kept. To finish the grade, judge it by hand."
 
 
@@ -86,7 +85,7 @@ class Findings:
             passed=all(result.status == "passed" or result.rule in free for result in results),
             score=round(sum(result.score for result in results), 6),
             max_score=round(edition.total, 6),
-            faults=tuple(self._order(results, free)),
+            faults=tuple(self._order(edition, results, free)),
             rules=tuple(results),
             notes=tuple(notes),
             coverage=tuple(self.coverage),
@@ -97,15 +96,15 @@ class Findings:
             _sources=dict(self.sources),
         )
 
-    def _order(self, results: list[RuleResult], free: set[str]) -> list[Fault]:
-        """The faults, in the order in which to fix them. Loading, names and the start come first,
-        since the other scripts need those, and tests come last. Between them, the costliest is
-        first."""
+    def _order(self, edition: Edition, results: list[RuleResult], free: set[str]) -> list[Fault]:
+        """The faults, in the order in which to fix them. Those under the basic rules come first,
+        and tests come last. Between them, the costliest is first."""
+        basic = [rule.name for rule in edition.rules if rule.is_basic]
 
         def rank(fault: Fault) -> tuple[int, bool, float]:
             cost = count_lost_points(list_lost_rules(results, fault.rule))
             return (
-                (*_FIX_FIRST, fault.rule).index(fault.rule),
+                (*basic, fault.rule).index(fault.rule),
                 fault.rule in self.partial_credit,
                 -cost,
             )

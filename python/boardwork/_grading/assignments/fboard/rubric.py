@@ -52,8 +52,8 @@ _MOVING = (
     IMPORT,
 )
 _RULES = (
-    Rule(IMPORT, 3, "The file imports cleanly and defines its own FBoard"),
-    Rule(START, 5, "FBoard() puts the pieces on their starting squares", _MOVING),
+    Rule(IMPORT, 3, "The file imports cleanly and defines its own FBoard", is_basic=True),
+    Rule(START, 5, "FBoard() puts the pieces on their starting squares", _MOVING, is_basic=True),
     Rule(X_MOVES, 10, "x moves one square diagonally, in any direction", _MOVING),
     Rule(O_MOVES, 10, "An o moves diagonally, in its own directions only", _MOVING),
     Rule(NO_TURNS, 3, "Either side may move at any time", _MOVING),

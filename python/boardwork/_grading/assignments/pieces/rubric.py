@@ -90,8 +90,14 @@ def _make_piece_rules(piece: str, edition: "_PieceEdition") -> list[Rule]:
 def _make_edition(edition: "_PieceEdition") -> Edition:
     constructors = 6 if edition.restricts_constructors else 0
     rules = (
-        Rule(IMPORT, 3, "The code compiles or imports cleanly"),
-        Rule(INTERFACE, 4, "Every piece is a ChessPiece, and Color is an enum", (IMPORT,)),
+        Rule(IMPORT, 3, "The code compiles or imports cleanly", is_basic=True),
+        Rule(
+            INTERFACE,
+            4,
+            "Every piece is a ChessPiece, and Color is an enum",
+            (IMPORT,),
+            is_basic=True,
+        ),
         *(rule for piece in NAMES for rule in _make_piece_rules(piece, edition)),
         Rule(OFF_BOARD, 5, "No piece can move off the board", _name_rules("moves")),
         Rule(OWN_COLOR, 5, "No piece can kill its own colour", _name_rules("kills")),

@@ -195,7 +195,9 @@ def _move_statement(
     rest = before + after
     near = [other for other in range(len(block)) if 0 < abs(other - index) <= _FARTHEST_MOVE]
     for target in sorted(near, key=lambda other: abs(other - index)):
-        yield block[target].lineno, [(block, whole, [*rest[:target], statement, *rest[target:]])]
+        moved = [*rest[:target], statement, *rest[target:]]
+        if not any(isinstance(each, ast.Return) for each in moved[:-1]):  # That only deletes code.
+            yield block[target].lineno, [(block, whole, moved)]
     if before and (
         inner := getattr(before[-1], "orelse", None) or getattr(before[-1], "body", None)
     ):
