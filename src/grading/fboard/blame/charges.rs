@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use super::{Example, Grid, Mistake, Replayer, SnapshotReader};
-use crate::fboard::Side;
 use crate::grading::fboard::model::{Expected, Method, Rule, RuleSet, Step, follow, requests};
 use crate::grading::outcome::{Diagram, Fault};
 use crate::grading::{Fatal, Subject};
@@ -132,7 +131,7 @@ impl Charges {
         })
     }
 
-    /// Whether a different fault could also make the last call of this example go wrong. The script
+    /// Whether a different fault could also make this example go wrong. The script
     /// might then still fail after the fault under `charge` is fixed.
     ///
     /// ```text
@@ -142,13 +141,12 @@ impl Charges {
     fn is_ambiguous(&self, charge: Charge, example: &Example) -> bool {
         let Mistake { step, apparent, .. } = example.mistake;
         self.any(|other| {
+            if (other.rule, other.symptom) == (Rule::NoTurns, Symptom::Refused) {
+                return other.rule != charge.rule && !example.takes_turns();
+            }
             let spoils_answer = match other.symptom {
                 Symptom::MovedUnreported => step.changes_state(),
                 Symptom::Value | Symptom::FalseSuccess => !step.changes_state(),
-                Symptom::Refused if other.rule == Rule::NoTurns => {
-                    let is_in_turn = |last: Side| Method::Move(last.other()) == other.method;
-                    step.changes_state() && !step.board.last_side().is_some_and(is_in_turn)
-                }
                 symptom => (other.rule, symptom) == (apparent.rule, apparent.symptom),
             };
             other.rule != charge.rule && other.method == apparent.method && spoils_answer
@@ -185,7 +183,7 @@ impl Charges {
             .into_values()
             .filter_map(|alike| alike.into_iter().min_by_key(|candidate| candidate.0));
         let fault = |(_, charge, [confirmed, best]): (_, Charge, [&Example; 2])| {
-            let short = best.shorten(replayer, reader);
+            let short = best.shorten(replayer, reader, |each| self.is_ambiguous(charge, each));
             let is_confirmed = short.script == confirmed.script || short.is_confirmed(replayer);
             let example = if is_confirmed { short } else { confirmed.clone() };
             let result = replayer.confirm(&example.script).result.clone();

@@ -1,7 +1,7 @@
 //! A script that shows a mistake, and the code that shrinks such a script.
 
 use super::{Charge, Mistake, Replayer, SnapshotReader, judge};
-use crate::fboard::Position;
+use crate::fboard::{Position, Side};
 use crate::grading::fboard::model::{
     Action, BOARDS, Board, Call, Expected, Rule, Script, Step, follow,
 };
@@ -45,6 +45,14 @@ impl Example {
         earlier.filter(|_| blamed == index && charge.symptom.is_delayed()).unwrap_or(blamed)
     }
 
+    /// Whether the script's legal moves alternate on each board, and x moves first.
+    pub(super) fn takes_turns(&self) -> bool {
+        follow(self.start, &self.script).all(|step| match step.expected {
+            Expected::Move(mv) => mv.side == step.board.last_side().map_or(Side::X, Side::other),
+            _ => true,
+        })
+    }
+
     /// A sort key for choosing the best example, where lower is better. Scripts that are valid from
     /// the correct start position come first, and then shorter scripts.
     pub(super) fn rank(&self) -> (bool, usize) {
@@ -68,11 +76,13 @@ impl Example {
         replayer.confirm(&self.script).answer == Some(self.mistake.answer)
     }
 
-    /// Shrinks the script to the shortest one that can be found with the same mistake.
+    /// Shrinks the script to the shortest one that can be found with the same mistake. A clear
+    /// script is never made one that `is_ambiguous`.
     pub(super) fn shorten(
         &self,
         replayer: &mut Replayer<impl Subject>,
         reader: &SnapshotReader,
+        is_ambiguous: impl Fn(&Self) -> bool,
     ) -> Self {
         let Self { start, mistake, .. } = *self;
         let mut best = self.clone();
@@ -106,7 +116,8 @@ impl Example {
                         && found.apparent.rule == mistake.apparent.rule
                 })?;
             let shorter = Self { start, script, mistake: again };
-            (shorter.rank() < best.rank()).then(|| {
+            let is_as_clear = is_ambiguous(&best) || !is_ambiguous(&shorter);
+            (is_as_clear && shorter.rank() < best.rank()).then(|| {
                 best = shorter;
                 follow(start, &best.script).collect()
             })
