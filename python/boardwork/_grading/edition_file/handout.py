@@ -35,9 +35,9 @@ def render_files(edition: Edition) -> dict[str, str]:
         "has_tests": TESTS in edition.rule_names,
     }
     return {
-        "assignment.md": environment.get_template("assignment.md").render(facts),
+        "assignment.md": environment.get_template("fboard/assignment.md").render(facts),
         "board.svg": FBoard(edition.choice).to_svg(),
-        edition.rename(rubric.FILE): environment.get_template("starter.txt").render(facts),
+        edition.rename(rubric.FILE): environment.get_template("fboard/starter.txt").render(facts),
     }
 
 
