@@ -1,5 +1,7 @@
 //! The chess pieces. A piece knows only its own square, so nothing blocks it.
 
+mod edition;
 mod piece;
 
-pub use piece::{Color, Edition, Kind, Piece, Placed};
+pub use edition::{BackRowPawn, Edition};
+pub use piece::{Color, Kind, Piece, Placed};

@@ -2,6 +2,7 @@
 
 use strum::{EnumIter, EnumString, IntoStaticStr};
 
+use super::{BackRowPawn, Edition};
 use crate::square::{Coordinates, Square};
 
 /// The side that a piece belongs to.
@@ -48,36 +49,6 @@ pub enum Kind {
     King,
 }
 
-/// The editions of the assignment, the default first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumIter, EnumString, IntoStaticStr)]
-#[strum(serialize_all = "kebab-case")]
-pub enum Edition {
-    /// A pawn always moves one square.
-    SingleStep,
-    /// A pawn may move two squares from its starting row, and never stands behind that row.
-    DoubleStep,
-}
-
-impl Edition {
-    /// The edition that boardwork's own piece classes implement.
-    pub const DEFAULT: Self = Self::SingleStep;
-
-    /// Whether a submission must have this piece.
-    pub fn requires(self, kind: Kind) -> bool {
-        kind != Kind::King || self == Self::DoubleStep
-    }
-
-    /// Whether the assignment names squares that a constructor must refuse.
-    pub fn restricts_constructors(self) -> bool {
-        self == Self::DoubleStep
-    }
-
-    /// Whether a pawn may move two squares from its starting row.
-    pub fn has_double_step(self) -> bool {
-        self == Self::DoubleStep
-    }
-}
-
 /// A piece's square and colour, without its kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Placed {
@@ -112,10 +83,19 @@ pub struct Piece {
 }
 
 impl Piece {
-    /// Whether the edition lets such a piece be constructed.
+    /// Whether this is a pawn behind its starting row.
+    pub fn is_back_row_pawn(self) -> bool {
+        self.kind == Kind::Pawn && self.placed.rank(self.placed.square.row()) == 0
+    }
+
+    /// Whether the edition lets a constructor make such a piece.
     pub fn may_exist(self, edition: Edition) -> bool {
-        let on_back_row = self.placed.rank(self.placed.square.row()) == 0;
-        !(edition.restricts_constructors() && self.kind == Kind::Pawn && on_back_row)
+        !self.is_back_row_pawn() || edition.back_row_pawn != BackRowPawn::Refused
+    }
+
+    /// Whether the edition lets a constructor refuse such a piece.
+    pub fn may_be_refused(self, edition: Edition) -> bool {
+        self.is_back_row_pawn() && edition.back_row_pawn != BackRowPawn::Allowed
     }
 
     /// Whether the piece can move to `target`. Staying where it is does not count as a move.
@@ -136,7 +116,7 @@ impl Piece {
             Kind::King => ahead.abs().max(aside) == 1,
             Kind::Pawn => {
                 let may_leap =
-                    edition.has_double_step() && self.placed.rank(self.placed.square.row()) == 1;
+                    edition.has_double_step && self.placed.rank(self.placed.square.row()) == 1;
                 aside == 0 && (ahead == 1 || ahead == 2 && may_leap)
             }
         }
@@ -178,7 +158,7 @@ mod tests {
     #[test]
     fn moves_on_an_empty_board_add_up_to_the_known_totals() {
         for color in Color::BOTH {
-            let totals = Kind::iter().map(|kind| moves(kind, color, Edition::SingleStep));
+            let totals = Kind::iter().map(|kind| moves(kind, color, Edition::DEFAULT));
             assert_eq!(totals.collect::<Vec<_>>(), [560, 336, 1456, 896, 56, 420]);
         }
     }
@@ -186,8 +166,8 @@ mod tests {
     #[test]
     fn double_step_pawns_move_two_squares_and_never_stand_on_the_back_row() {
         for color in Color::BOTH {
-            assert_eq!(moves(Kind::Pawn, color, Edition::DoubleStep), 56 + 8);
-            let pawns = pieces(Kind::Pawn, color).filter(|p| p.may_exist(Edition::DoubleStep));
+            assert_eq!(moves(Kind::Pawn, color, Edition::DOUBLE_STEP), 56 + 8);
+            let pawns = pieces(Kind::Pawn, color).filter(|p| p.may_exist(Edition::DOUBLE_STEP));
             assert_eq!(pawns.count(), 56);
         }
     }

@@ -18,6 +18,12 @@ pub trait Seeds {
     /// What each fault does, such as "a rook can move diagonally". A fault's number is its index.
     fn descriptions(&self) -> Vec<&'static str>;
 
+    /// The numbers of the faults in a getter. The student's other methods call getters, so these
+    /// faults apply to nested calls too.
+    fn list_faults_in_getters(&self) -> Vec<usize> {
+        Vec::new()
+    }
+
     /// Lists the right, wrong and seeded answers for a call, and for other calls that a test is
     /// likely to make next. A call is left out if the assignment does not specify its answer.
     fn list_answers(&mut self, operation: Operation, arguments: &[i32]) -> Vec<SeededAnswers>;
@@ -43,9 +49,10 @@ pub struct SeededAnswers {
     /// worker's mode selects one. The map is empty if the correct answer is unknown.
     pub by_mode: BTreeMap<&'static str, Answer>,
     /// Maps a seeded fault's number to the answer under that fault. Only faults that change the
-    /// answer are listed.
+    /// answer, or that keep the call from raising an exception, are listed.
     pub by_fault: BTreeMap<usize, Answer>,
-    /// Whether the assignment also allows the call to raise an exception.
+    /// Whether the assignment also allows the call to raise an exception. For a getter of a piece,
+    /// this is about the piece's constructor.
     pub may_raise: bool,
     /// For an `FBoard`: the id of the game state that a correct board has after this call. The
     /// worker sends the id with the next call on the same board.

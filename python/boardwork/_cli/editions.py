@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from boardwork._cli import options as shared
-from boardwork._cli import position, terminal
+from boardwork._cli import terminal
 from boardwork._errors import UsageError
 from boardwork._grading.assignments import DEFAULT_EDITION, choose_edition
 from boardwork._grading.edition_file import handout, writing
@@ -57,16 +57,16 @@ def declare_handout(parser: ArgumentParser) -> None:
 
 
 def _run_handout(options: Namespace) -> int:
-    position.find_game(options.rules)
     edition = choose_edition(shared.read_settings(options))
     files = {options.output / name: text for name, text in handout.render_files(edition).items()}
     if taken := [str(path) for path in files if path.exists() or path.is_symlink()]:
         raise UsageError(f"nothing was written, because it would overwrite {', '.join(taken)}")
-    options.output.mkdir(parents=True, exist_ok=True)
     for path, text in files.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("x", encoding="utf-8") as file:
             file.write(text)
-    wrote = printable(f"Wrote {', '.join(path.name for path in files)} in {options.output}.")
+    names = dict.fromkeys(path.relative_to(options.output).parts[0] for path in files)
+    wrote = printable(f"Wrote {', '.join(names)} in {options.output}.")
     terminal.show(
         ("", line) for line in [wrote, *edition.notes, *handout.advise_instructor(edition)]
     )

@@ -140,7 +140,7 @@ def test_the_core_checks_of_the_pieces_try_every_rule_within_their_budget():
         return [b"".join(map(answer_or_raise, script)) for script in scripts]
 
     outcome = _core._examine_pieces(
-        mock.Mock(workers=1, run=run), "single-step", _core._piece_names()
+        mock.Mock(workers=1, run=run), _core._piece_editions()[0][1], _core._piece_names()
     )
     assert (outcome["faults"], outcome["tested"]) == ([], _core._piece_rules())
     assert len(calls) <= 10_000

@@ -2,6 +2,7 @@
 //!
 //! A struct reaches Python as a dictionary, and an enum variant as its name.
 
+mod piece_edition;
 mod subject;
 
 use std::collections::HashMap;
@@ -19,6 +20,7 @@ use crate::grading::outcome::{Check, Outcome, Requests};
 use crate::grading::protocol::{Answer, Code, Operation};
 use crate::grading::seeds::{self, SeededAnswers};
 use crate::grading::{fboard, pieces};
+use piece_edition::Table;
 use subject::{CallResult, PythonSubject};
 
 impl<'py> IntoPyObject<'py> for Answer {
@@ -43,6 +45,10 @@ impl<'py> IntoPyObject<'py> for Requests {
 
 fn parse<T: FromStr<Err: std::error::Error>>(name: &str) -> PyResult<T> {
     name.parse().map_err(value_error)
+}
+
+fn parse_kinds(names: &[String]) -> PyResult<Vec<Kind>> {
+    names.iter().map(|name| parse(name)).collect()
 }
 
 /// The number of each operation, by name.
@@ -84,18 +90,17 @@ pub fn board_rules(edition: Rules) -> Vec<&'static str> {
 #[expect(clippy::needless_pass_by_value, reason = "PyO3 extracts no slices")]
 pub fn examine_pieces(
     subject: &Bound<'_, PyAny>,
-    edition: &str,
+    edition: Table,
     names: Vec<String>,
 ) -> PyResult<Outcome<CallResult>> {
-    let edition = parse(edition)?;
-    let kinds = names.iter().map(|name| parse(name)).collect::<PyResult<Vec<Kind>>>()?;
+    let (edition, kinds) = (edition.try_into()?, parse_kinds(&names)?);
     PythonSubject::examine(subject, |subject| pieces::examine(subject, edition, &kinds))
 }
 
 /// The core checks of the piece with this name, with their right answers.
 #[pyfunction(name = "_piece_checks")]
-pub fn piece_checks(edition: &str, name: &str) -> PyResult<Vec<Check>> {
-    Ok(pieces::list_checks(parse(name)?, parse(edition)?))
+pub fn piece_checks(edition: Table, name: &str) -> PyResult<Vec<Check>> {
+    Ok(pieces::list_checks(parse(name)?, edition.try_into()?))
 }
 
 /// Whether the getters of the named chess piece return the row and column that its constructor was
@@ -106,24 +111,10 @@ pub fn keeps_its_square(subject: &Bound<'_, PyAny>, name: &str) -> PyResult<bool
     PythonSubject::examine(subject, |subject| pieces::keeps_its_square(subject, kind))
 }
 
-/// An edition of the chess pieces.
-#[pyclass(frozen, get_all)]
-pub struct PieceEdition {
-    name: &'static str,
-    /// The pieces that a submission may leave out.
-    optional: Vec<&'static str>,
-    restricts_constructors: bool,
-}
-
-/// The editions of the chess pieces, the default first.
+/// The name and the table of each built-in edition of the chess pieces, the default first.
 #[pyfunction(name = "_piece_editions")]
-pub fn piece_editions() -> Vec<PieceEdition> {
-    let convert = |edition: chess::Edition| PieceEdition {
-        name: edition.into(),
-        optional: Kind::iter().filter(|&kind| !edition.requires(kind)).map(Into::into).collect(),
-        restricts_constructors: edition.restricts_constructors(),
-    };
-    chess::Edition::iter().map(convert).collect()
+pub fn piece_editions() -> [(&'static str, Table); 2] {
+    chess::Edition::BUILT_IN.map(|(name, edition)| (name, edition.into()))
 }
 
 /// The names of the chess pieces. A piece's index in this list is its number in a request.
@@ -149,6 +140,11 @@ impl Seeds {
         self.0.descriptions()
     }
 
+    #[getter]
+    fn in_getters(&self) -> Vec<usize> {
+        self.0.list_faults_in_getters()
+    }
+
     #[expect(clippy::needless_pass_by_value, reason = "PyO3 extracts no slices")]
     fn look_up(&mut self, call: Vec<i32>) -> Vec<SeededAnswers> {
         self.0.look_up(&call)
@@ -160,7 +156,17 @@ pub fn board_seeds(edition: Rules) -> Seeds {
     Seeds(Box::new(fboard::BoardSeeds::new(edition.0)))
 }
 
+/// The last two arguments are groups of pieces' names, as in [`pieces::SharedCode`].
 #[pyfunction(name = "_piece_seeds")]
-pub fn piece_seeds(edition: &str) -> PyResult<Seeds> {
-    Ok(Seeds(Box::new(pieces::PieceSeeds::new(parse(edition)?))))
+pub fn piece_seeds(
+    edition: Table,
+    can_kill: Vec<Vec<String>>,
+    color_check: Vec<Vec<String>>,
+) -> PyResult<Seeds> {
+    let convert = |groups: Vec<Vec<String>>| -> PyResult<_> {
+        groups.iter().map(|names| parse_kinds(names)).collect()
+    };
+    let shared =
+        pieces::SharedCode { can_kill: convert(can_kill)?, color_check: convert(color_check)? };
+    Ok(Seeds(Box::new(pieces::PieceSeeds::new(edition.try_into()?, shared))))
 }

@@ -51,7 +51,10 @@ enum SeededFault {
     SquareStaysTaken,
     #[strum(to_string = "a refused move leaves x unable to make its next legal one")]
     RefusalMovesX,
-    #[strum(to_string = "a refused move returns None instead of False")]
+    #[strum(
+        to_string = "a refused move returns None instead of False (assertFalse and `assert not` \
+                     accept None, so compare with `is False`)"
+    )]
     RefusalIsNone,
     #[strum(to_string = "x reaches its goal and the game goes on")]
     XNeverWins,
@@ -114,7 +117,7 @@ impl SeededFault {
             (Self::TakesTurns, side) => game.board.last_side() == Some(side),
             (Self::SquareStaysTaken, _) => game.board.left.iter().any(|left| left.contains(mv.to)),
             (Self::RefusalMovesX, Side::X) => game.was_x_refused,
-            _ => false,
+            _ => self.find_false_win(game.board).is_some(),
         }
     }
 
@@ -151,6 +154,7 @@ impl SeededFault {
             | (Self::OComesFromAnEmptySquare, _, Refusal::NoPiece)
             | (Self::XMovesAfterAWin, Side::X, Refusal::GameOver)
             | (Self::OMovesAfterAWin, Side::O, Refusal::GameOver) => true,
+            (_, _, Refusal::GameOver) => self.misses(step.board.position.state()),
             _ => false,
         }
     }

@@ -18,4 +18,4 @@ use call::{Call, Method};
 pub use exam::{examine, keeps_its_square};
 pub use questions::list_checks;
 pub use rule::Rule;
-pub use seeds::PieceSeeds;
+pub use seeds::{PieceSeeds, SharedCode};

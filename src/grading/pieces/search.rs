@@ -71,7 +71,7 @@ impl<'a, S: Subject> Questioner<'a, S> {
         let Some(&Call::Make(_, _, own, _)) = script.first() else { return false };
         match *script {
             [.., Call::Make(_, kind, at, color)] => Square::new(at).is_none_or(|square| {
-                !Piece { kind, placed: Placed { square, color } }.may_exist(self.edition)
+                Piece { kind, placed: Placed { square, color } }.may_be_refused(self.edition)
             }),
             [.., Call::CanMove(to)] => to == own || Square::new(to).is_none(),
             [.., Call::Make(_, _, at, _), Call::CanKill] => at == own,

@@ -81,14 +81,14 @@ impl SeededFault {
             Self::KingMovesTwo | Self::KingMissesDiagonals | Self::KingKillsItsOwn => {
                 edition.requires(Kind::King)
             }
-            Self::PawnMissesItsLeap => edition.has_double_step(),
+            Self::PawnMissesItsLeap => edition.has_double_step,
             _ => true,
         }
     }
 
     /// The answer of a piece with this seeded fault, or `None` if the fault does not affect the
     /// question. The answer may happen to equal the right one.
-    fn answer(self, piece: Piece, question: Question, edition: Edition) -> Option<Answer> {
+    fn answer(self, piece: Piece, question: Question, seeds: &PieceSeeds) -> Option<Answer> {
         let Placed { square, color } = piece.placed;
         match (self, question) {
             (Self::RowAndColumnSwapped, Question::Get(Call::Row(_))) => {
@@ -100,20 +100,21 @@ impl SeededFault {
             (Self::WrongColor, Question::Get(Call::Color(_))) => Some(Answer::Color(color.other())),
             (_, Question::CanMove(to)) => match Square::new(to) {
                 Some(to) => self.answer_can_move(piece, to),
-                None => self.leaves_the_board(to).then(|| piece.has_step_to(to, edition)),
+                None => self.leaves_the_board(to).then(|| piece.has_step_to(to, seeds.edition)),
             }
             .map(Answer::Bool),
             (_, Question::CanKill(victim)) => {
-                self.answer_can_kill(piece, victim.placed).map(Answer::Bool)
+                self.answer_can_kill(piece, victim.placed, &seeds.shared).map(Answer::Bool)
             }
             _ => None,
         }
     }
 
+    /// Whether this fault removes the only bounds check that refuses a square.
     fn leaves_the_board(self, (row, column): Coordinates) -> bool {
         match self {
-            Self::MovesBelowZero => row.min(column) < 0,
-            Self::MovesPastSeven => row.max(column) > 7,
+            Self::MovesBelowZero => row.max(column) <= 7,
+            Self::MovesPastSeven => row.min(column) >= 0,
             _ => false,
         }
     }
@@ -151,20 +152,37 @@ impl SeededFault {
         }
     }
 
-    fn answer_can_kill(self, piece: Piece, victim: Placed) -> Option<bool> {
+    /// The piece that this fault lets kill its own colour, if it is such a fault.
+    fn find_piece_without_color_check(self) -> Option<Kind> {
+        match self {
+            Self::BishopKillsItsOwn => Some(Kind::Bishop),
+            Self::KnightKillsItsOwn => Some(Kind::Knight),
+            Self::RookKillsItsOwn => Some(Kind::Rook),
+            Self::QueenKillsItsOwn => Some(Kind::Queen),
+            Self::PawnKillsItsOwn => Some(Kind::Pawn),
+            Self::KingKillsItsOwn => Some(Kind::King),
+            _ => None,
+        }
+    }
+
+    fn answer_can_kill(self, piece: Piece, victim: Placed, shared: &SharedCode) -> Option<bool> {
         let opponent = Placed { color: piece.placed.color.other(), ..victim };
+        let runs_code_of = |kind, groups: &[Vec<Kind>]| {
+            kind == piece.kind
+                || groups.iter().any(|group| group.contains(&kind) && group.contains(&piece.kind))
+        };
+        if let Some(kind) = self.find_piece_without_color_check() {
+            return runs_code_of(kind, &shared.color_check).then(|| piece.can_kill(opponent));
+        }
         match (self, piece.kind) {
-            (Self::BishopKillsItsOwn, Kind::Bishop)
-            | (Self::KnightKillsItsOwn, Kind::Knight)
-            | (Self::RookKillsItsOwn, Kind::Rook)
-            | (Self::QueenKillsItsOwn, Kind::Queen)
-            | (Self::PawnKillsItsOwn, Kind::Pawn)
-            | (Self::KingKillsItsOwn, Kind::King) => Some(piece.can_kill(opponent)),
             _ if victim != opponent => None,
-            (Self::BishopKillsAnywhere, Kind::Bishop) => Some(true),
-            (Self::KnightNeverKills, Kind::Knight) | (Self::PawnNeverKills, Kind::Pawn) => {
-                Some(false)
+            (Self::BishopKillsAnywhere, _) => {
+                runs_code_of(Kind::Bishop, &shared.can_kill).then_some(true)
             }
+            (Self::KnightNeverKills, _) => {
+                runs_code_of(Kind::Knight, &shared.can_kill).then_some(false)
+            }
+            (Self::PawnNeverKills, Kind::Pawn) => Some(false),
             (Self::PawnKillsStraight, Kind::Pawn) => {
                 (piece.step_to(victim.square.coordinates()) == (1, 0)).then_some(true)
             }
@@ -176,18 +194,30 @@ impl SeededFault {
     }
 }
 
+/// The groups of the student's pieces that run the same code. A mistake in that code is a mistake in
+/// every piece of the group, so a test of any one of them catches it.
+#[derive(Default)]
+pub struct SharedCode {
+    /// The pieces with the same `canKill` method.
+    pub can_kill: Vec<Vec<Kind>>,
+    /// The pieces whose `canKill` compares the colours in the same method.
+    pub color_check: Vec<Vec<Kind>>,
+}
+
 /// The seeded faults for one edition of the chess pieces. The arguments of a lookup are the piece's
 /// kind, row, column and colour. `canMove` adds the target square, and `canKill` adds the victim's
 /// square and colour.
 pub struct PieceSeeds {
     edition: Edition,
+    shared: SharedCode,
     faults: Vec<SeededFault>,
 }
 
 impl PieceSeeds {
     /// Selects the seeded faults that are clearly wrong in this edition.
-    pub fn new(edition: Edition) -> Self {
-        Self { edition, faults: SeededFault::iter().filter(|fault| fault.is_in(edition)).collect() }
+    pub fn new(edition: Edition, shared: SharedCode) -> Self {
+        let faults = SeededFault::iter().filter(|fault| fault.is_in(edition)).collect();
+        Self { edition, shared, faults }
     }
 
     fn find_answers(&self, operation: Operation, arguments: &[i32]) -> Option<SeededAnswers> {
@@ -210,11 +240,15 @@ impl PieceSeeds {
             return None;
         }
         let right = question.answer(piece, self.edition);
-        let answers = self.faults.iter().map(|fault| fault.answer(piece, question, self.edition));
+        let answers = self.faults.iter().map(|fault| fault.answer(piece, question, self));
         let numbered = answers.enumerate().filter_map(|(number, answer)| Some((number, answer?)));
+        // Off the board, a test may expect an exception. Without the bounds check there is none.
+        let is_noticeable = |answer| answer != right || question.is_off_the_board();
+        let is_getter = matches!(question, Question::Get(_));
         Some(SeededAnswers {
-            may_raise: question.is_off_the_board(),
-            by_fault: numbered.filter(|&(_, answer)| answer != right).collect(),
+            may_raise: question.is_off_the_board()
+                || is_getter && piece.may_be_refused(self.edition),
+            by_fault: numbered.filter(|&(_, answer)| is_noticeable(answer)).collect(),
             ..SeededAnswers::new(operation, arguments, Some(right))
         })
     }
@@ -229,6 +263,11 @@ fn parse_placed(numbers: &[i32]) -> Option<Placed> {
 impl Seeds for PieceSeeds {
     fn descriptions(&self) -> Vec<&'static str> {
         self.faults.iter().map(Into::into).collect()
+    }
+
+    fn list_faults_in_getters(&self) -> Vec<usize> {
+        let getters = [SeededFault::RowAndColumnSwapped, SeededFault::WrongColor];
+        (0..self.faults.len()).filter(|&number| getters.contains(&self.faults[number])).collect()
     }
 
     /// Many tests loop over the whole board. So a lookup for one target square returns the answers
@@ -250,7 +289,7 @@ mod tests {
 
     #[test]
     fn one_seeded_fault_changes_a_diagonal_rook_move() {
-        let mut seeds = PieceSeeds::new(Edition::DEFAULT);
+        let mut seeds = PieceSeeds::new(Edition::DEFAULT, SharedCode::default());
         let call = [9, 3, 0, 0, 1, 1, 1];
         let answers =
             seeds.look_up(&call).into_iter().find(|answers| answers.call == call).unwrap();
@@ -261,7 +300,7 @@ mod tests {
 
     #[test]
     fn own_square_and_malformed_calls_have_no_answers() {
-        let mut seeds = PieceSeeds::new(Edition::DEFAULT);
+        let mut seeds = PieceSeeds::new(Edition::DEFAULT, SharedCode::default());
         let all = seeds.look_up(&[9, 3, 0, 0, 1, 1, 1]);
         assert!(all.iter().all(|answers| answers.call != [9, 3, 0, 0, 1, 0, 0]));
         let nonsense: [&[i32]; 5] =

@@ -50,7 +50,8 @@ def choose_edition(settings: Settings, guess: Edition | None = None) -> Edition:
     if settings.runs_tests:
         seeded = get_assignment(edition).make_seeds(edition).descriptions
         edition = replace(
-            edition, seeded=tuple(f"No test notices when {fault}." for fault in seeded)
+            edition,
+            seeded=tuple(f"No test notices when {edition.reword(fault)}." for fault in seeded),
         )
     return suites.add_rules(edition, settings).with_points(settings.points)
 

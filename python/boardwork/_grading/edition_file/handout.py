@@ -1,16 +1,25 @@
-"""Writes the FBoard handout for students, with one edition's names and game."""
+"""Writes the handout for students, with one edition's names and rules."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 from boardwork import _core
 from boardwork._core import FBoard, analyze
 from boardwork._grading.assignments.fboard import rubric
+from boardwork._grading.assignments.pieces.rubric import (
+    BASE_KINDS,
+    NAMES,
+    RENAMEABLE,
+    list_optional,
+)
 from boardwork._grading.model.edition import TESTS, Edition
 from boardwork._text import describe_goal, join_names
 
 _TRIVIAL_PLIES = 10
 """A game counts as trivial if perfect play ends it within this many plies (moves by one side)."""
+_Render = Callable[[str, dict[str, Any]], str]
+"""Renders the template with this name, with these values."""
 
 
 def render_files(edition: Edition) -> dict[str, str]:
@@ -24,20 +33,51 @@ def render_files(edition: Edition) -> dict[str, str]:
         trim_blocks=True,
         keep_trailing_newline=True,
     )
+
+    def render(template: str, facts: dict[str, Any]) -> str:
+        has_tests = TESTS in edition.rule_names
+        return environment.get_template(template).render(
+            facts, edition=edition, has_tests=has_tests
+        )
+
+    return (_render_pieces if edition.pieces else _render_board)(edition, render)
+
+
+def _render_pieces(edition: Edition, render: _Render) -> dict[str, str]:
+    names = {usual: edition.rename(usual) for usual in RENAMEABLE}
+    pieces = [names[piece] for piece in NAMES if piece not in list_optional(edition.pieces)]
+    facts = {
+        **names,
+        **edition.pieces,
+        "pieces": pieces,
+        "chess_piece": BASE_KINDS[str(edition.pieces["chess_piece"])],
+        "is_interface": edition.pieces["chess_piece"] != "abstract class",
+    }
+    return {
+        "assignment.md": render("pieces/assignment.md", facts),
+        f"java/{names['Color']}.java": render("pieces/color.java.txt", facts),
+        f"java/{names['ChessPiece']}.java": render("pieces/base.java.txt", facts),
+        **{
+            f"java/{piece}.java": render("pieces/piece.java.txt", facts | {"piece": piece})
+            for piece in pieces
+        },
+        "python/pieces.py": render("pieces/pieces.py.txt", facts),
+    }
+
+
+def _render_board(edition: Edition, render: _Render) -> dict[str, str]:
     game = _core._game(edition.choice)
     facts = {key: edition.rename(usual) for key, usual in rubric.KEYS.items()} | {
-        "edition": edition,
         "x_start": game["x_start"],
         "o_start": join_names(game["o_start"]),
         "o_steps": [f"(row {rows:+}, column {columns:+})" for rows, columns in game["o_steps"]],
         "goal": describe_goal(game["goal"]),
         "example": list(_make_example(edition)),
-        "has_tests": TESTS in edition.rule_names,
     }
     return {
-        "assignment.md": environment.get_template("fboard/assignment.md").render(facts),
+        "assignment.md": render("fboard/assignment.md", facts),
         "board.svg": FBoard(edition.choice).to_svg(),
-        edition.rename(rubric.FILE): environment.get_template("fboard/starter.txt").render(facts),
+        edition.rename(rubric.FILE): render("fboard/starter.txt", facts),
     }
 
 
@@ -60,6 +100,8 @@ def _make_example(edition: Edition) -> Iterator[tuple[str, object]]:
 def advise_instructor(edition: Edition) -> Iterator[str]:
     """Remarks for the instructor, which the handout omits: who wins with perfect play, and a
     warning if the game is trivial."""
+    if edition.pieces:
+        return
     board = FBoard(edition.choice)
     for side in "xo":
         outcome = analyze(board, side)

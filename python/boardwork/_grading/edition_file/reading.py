@@ -13,6 +13,7 @@ from boardwork._errors import Unusable, UsageError
 from boardwork._grading.assignments import EDITIONS, choose_edition, get_assignment
 from boardwork._grading.assignments.fboard import FBOARD
 from boardwork._grading.assignments.fboard.rubric import KEYS, METHODS
+from boardwork._grading.assignments.pieces.rubric import CHOICES, RENAMEABLE
 from boardwork._grading.edition_file.tables import Value
 from boardwork._grading.find.decoding import NO_BREAK_SPACE, read_text
 from boardwork._grading.model.edition import (
@@ -25,8 +26,7 @@ from boardwork._grading.model.edition import (
 from boardwork._grading.model.settings import OPTIONS, Settings, merge_edition_settings
 from boardwork._text import printable
 
-_FBOARD_TABLES = ("game", "names")
-_TOP = ("based_on", *_FBOARD_TABLES, "points", "grading", "extra_tests", "hidden")
+_TOP = ("based_on", "game", "pieces", "names", "points", "grading", "extra_tests", "hidden")
 _GRADING = {name: option for name, option in OPTIONS.items() if option.is_a_key}
 _READERS = {bool: Value.flag, int: Value.number, float: Value.number, str: Value.text}
 
@@ -66,15 +66,26 @@ def parse(name: str, folder: str, text: str) -> Rules:
         )
     base = EDITIONS[top["based_on"].one_of(EDITIONS)]
     is_a_game = get_assignment(base) is FBOARD
-    if not is_a_game and (stray := next((top[key] for key in _FBOARD_TABLES if key in top), None)):
-        raise stray.error(f"is for FBoard only, and {base.name} is an edition of the chess pieces")
+    if not is_a_game and "game" in top:
+        raise top["game"].error(
+            f"is for FBoard only, and {base.name} is an edition of the chess pieces"
+        )
+    if is_a_game and "pieces" in top:
+        raise top["pieces"].error(
+            f"is for the chess pieces only, and {base.name} is an edition of FBoard"
+        )
     tables = {key: top.get(key, Value(key, {})) for key in _TOP}
     settings = _read_settings(tables["grading"], tables["extra_tests"], Path(folder))
     known = [*base.rule_names, TESTS, *map(name_extra_rule, settings["extra_tests"])]
     points = {rule: _read_points(value) for rule, value in tables["points"].entries(known)}
     hidden = {rule: value.one_of(VISIBILITIES) for rule, value in tables["hidden"].entries(known)}
-    names = _read_names(tables["names"])
-    rules = Rules(name, EditionFile(folder, text, base.name, names, points, hidden, settings))
+    names = (_read_board_names if is_a_game else _read_piece_names)(tables["names"])
+    pieces = {
+        key: value.one_of(CHOICES[key]) if CHOICES[key] else value.flag()
+        for key, value in tables["pieces"].entries(CHOICES)
+    }
+    file = EditionFile(folder, text, base.name, names, pieces, points, hidden, settings)
+    rules = Rules(name, file)
     if is_a_game:
         _define_game(rules, base.name, tables["game"])
     with _blame_errors_on(tables["extra_tests"]):
@@ -128,15 +139,25 @@ def _read_settings(grading: Value, extra_tests: Value, folder: Path) -> dict[str
     return settings
 
 
-def _read_names(table: Value) -> dict[str, str]:
+def _read_board_names(table: Value) -> dict[str, str]:
     values = dict(table.entries(KEYS))
-    names = {
+    names = {usual: usual for usual in KEYS.values()} | {
         KEYS[key]: value.identifier(".py" if key == "file" else "") for key, value in values.items()
     }
-    methods = [names.get(usual, usual) for usual in METHODS]
+    methods = [names[usual] for usual in METHODS]
     for key in [name for name in values if name in METHODS]:
         if methods.count(names[key]) > 1:
             raise values[key].error(f"is {names[key]}, which is the name of another method too")
+    return names
+
+
+def _read_piece_names(table: Value) -> dict[str, str]:
+    names: dict[str, str] = {}
+    for usual, value in table.entries(RENAMEABLE):
+        name = value.java_identifier()
+        if name != usual and name in (*RENAMEABLE, *names.values()):
+            raise value.error(f"is {name}, which is the name of another class or method too")
+        names[usual] = name
     return names
 
 

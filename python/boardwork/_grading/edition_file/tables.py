@@ -10,13 +10,24 @@ from boardwork._errors import UsageError
 from boardwork._text import printable
 
 Pair = tuple[int, int]
+_TAKEN_IN_JAVA = """
+    _ abstract boolean byte case catch char const default do double enum extends false final float
+    goto implements instanceof int interface long native new null package permits private protected
+    public record sealed short static strictfp super switch synchronized this throw throws transient
+    true var void volatile
+    Object Override String clone equals finalize getClass hashCode notify notifyAll toString wait
+"""
+"""Java's keywords that are not Python's too, and the names that every Java class has already."""
 
 
 def suggest_word(word: str, known: Collection[str]) -> str:
     """A suggestion for a mistyped word: "did you mean ...?", or else a list of all the known
     words."""
-    close = difflib.get_close_matches(word[:100].lower(), known, 1)
-    return f"did you mean {close[0]}?" if close else f"the known ones are {', '.join(known)}"
+    by_lower = {name.lower(): name for name in known}
+    close = difflib.get_close_matches(word[:100].lower(), by_lower, 1)
+    return (
+        f"did you mean {by_lower[close[0]]}?" if close else f"the known ones are {', '.join(known)}"
+    )
 
 
 @dataclass(frozen=True)
@@ -72,6 +83,13 @@ class Value:
                 f"a Python identifier that is no keyword and has no __ in front{then}"
             )
         return text
+
+    def java_identifier(self) -> str:
+        """The value as a name that works in Java as well as in Python."""
+        name = self.identifier()
+        if not name.isascii() or name in _TAKEN_IN_JAVA.split():
+            raise self._make_type_error("a name in ASCII that has no other meaning in Java")
+        return name
 
     def pair(self) -> Pair:
         match self.raw:

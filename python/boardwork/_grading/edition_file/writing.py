@@ -7,8 +7,10 @@ from pathlib import Path
 from boardwork import _core
 from boardwork._grading.assignments import EDITIONS, get_assignment
 from boardwork._grading.assignments.fboard import FBOARD, rubric
+from boardwork._grading.assignments.pieces.rubric import CHOICES, RENAMEABLE
 from boardwork._grading.model.edition import TESTS, TESTS_RULE, Edition, name_extra_rule
 from boardwork._grading.model.settings import OPTIONS, Settings
+from boardwork._text import join_names
 
 _GAME = {
     "x_start": "",
@@ -42,6 +44,13 @@ def write_lines(edition: Edition, settings: Settings) -> Iterator[str]:
         yield from (_format_line(key, value, _GAME[key]) for key, value in game.items())
         yield "\n[names]  # What students must call the file, the class and its methods."
         yield from (_format_line(key, edition.rename(usual)) for key, usual in rubric.KEYS.items())
+    else:
+        yield "\n[pieces]  # The points on which editions of the chess pieces differ."
+        for key, choices in CHOICES.items():
+            comment = join_names(map(json.dumps, choices or (True, False)), "or")
+            yield _format_line(key, edition.pieces[key], comment)
+        yield "\n[names]  # What students must call the classes and their methods."
+        yield from (_format_line(usual, edition.rename(usual)) for usual in RENAMEABLE)
     yield "\n[points]  # A rule that is worth 0 only adds a note."
     extra = {name_extra_rule(file): file for file in settings.extra_tests}
     for rule in edition.rules:

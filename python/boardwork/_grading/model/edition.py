@@ -1,5 +1,6 @@
 """An edition of an assignment: its rules, their points, and the file that it may come from."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -50,6 +51,8 @@ class EditionFile:
     """The name of a built-in edition."""
     names: Mapping[str, str]
     """The instructor's replacement for each default name, such as `{"move_x": "move_fox"}`."""
+    pieces: Mapping[str, str | bool]
+    """The `[pieces]` table."""
     points: Mapping[str, float]
     hidden: Mapping[str, str]
     """The Gradescope visibility of each rule in the `[hidden]` table."""
@@ -97,6 +100,8 @@ class Edition:
     hidden: Mapping[str, str] = field(default_factory=dict, hash=False)
     """`names` and `hidden` are as in `EditionFile`: the instructor's replacement for each default
     name, and the Gradescope visibility of each rule."""
+    pieces: Mapping[str, str | bool] = field(default_factory=dict, hash=False)
+    """For the chess pieces, the value of every key of the `[pieces]` table."""
     left_out: tuple[str, ...] = ()
     """The assignment's rules that no call can try in this edition, and that it therefore lacks."""
     seeded: tuple[str, ...] = ()
@@ -107,10 +112,13 @@ class Edition:
         return cls(name, name, name, rules)
 
     def with_file(self, rules: Rules) -> "Edition":
-        """This built-in edition, with the names and hidden rules of an instructor's edition file.
-        The points are not changed here."""
+        """This built-in edition, as an instructor's edition file changes it. The points are not
+        changed here."""
         file = get_file(rules)
-        return replace(self, name=rules.name, choice=rules, names=file.names, hidden=file.hidden)
+        pieces = {**self.pieces, **file.pieces}
+        own = replace(self, name=rules.name, choice=rules, names=file.names, pieces=pieces)
+        reworded = (replace(rule, description=own.reword(rule.description)) for rule in self.rules)
+        return replace(own, rules=tuple(reworded), hidden=file.hidden)
 
     def with_points(self, points: Mapping[str, float]) -> "Edition":
         """The same edition, with the points that the user changed."""
@@ -136,6 +144,13 @@ class Edition:
     @property
     def total(self) -> float:
         return sum(rule.points for rule in self.rules)
+
+    def reword(self, text: str) -> str:
+        """Our own text, with this edition's names in place of the usual ones."""
+        if not self.names:
+            return text
+        usual = "|".join(map(re.escape, sorted(self.names, key=len, reverse=True)))
+        return re.sub(rf"\b(?:{usual})\b", lambda name: self.names[name[0]], text)
 
     def rename(self, usual: str) -> str:
         """This edition's name for the file, the class or a method that is usually called

@@ -11,6 +11,7 @@ from boardwork._grading.model.report import (
     Report,
     RuleResult,
     SuiteResult,
+    Variation,
     count_lost_points,
     list_lost_rules,
     note_shared_fault,
@@ -53,6 +54,7 @@ class Findings:
     is_cut_short: bool = False
     """Whether a limit left some checks out."""
     other_edition: str | None = None
+    variations: Sequence[Variation] = ()
     sources: Mapping[str, str] = field(default_factory=dict)
     tests: SuiteResult | None = None
     unscored: Mapping[Path, list[ExtraResult]] = field(default_factory=dict)
@@ -94,6 +96,7 @@ class Findings:
             other_edition=self.other_edition,
             tests=self.tests or (no_tests if edition.seeded else None),
             _sources=dict(self.sources),
+            _variations=tuple(self.variations),
         )
 
     def _order(self, edition: Edition, results: list[RuleResult], free: set[str]) -> list[Fault]:

@@ -7,6 +7,9 @@ from typing import Literal
 from boardwork._grading.model.drawing import Drawing
 from boardwork._text import printable
 
+Variation = tuple[str, str, str | bool]
+"""A table, key and value of an edition file that would allow what a submission does."""
+
 
 @dataclass(frozen=True)
 class Location:
@@ -134,6 +137,7 @@ class Report:
     """The results of the student's own tests, or None if running them was not requested."""
     _sources: dict[str, str] | None = field(default=None, repr=False, compare=False)
     """The text of each file that was graded, by name. The HTML report lists these files."""
+    _variations: tuple[Variation, ...] = field(default=(), repr=False, compare=False)
 
 
 def get_drawing(fault: Fault) -> Drawing | None:
@@ -146,6 +150,10 @@ def get_cause(fault: Fault) -> str | None:
 
 def get_sources(report: Report) -> dict[str, str]:
     return report._sources or {}
+
+
+def get_variations(report: Report) -> tuple[Variation, ...]:
+    return report._variations
 
 
 # A pickle records each class's module. Use the public module, whose name will not change.

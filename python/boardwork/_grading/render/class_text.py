@@ -1,10 +1,11 @@
 """A class's results as text for people."""
 
+import json
 from collections import Counter
 from collections.abc import Iterator
 
-from boardwork._grading.model.edition import Rule
-from boardwork._grading.model.report import Report
+from boardwork._grading.model.edition import Edition, Rule
+from boardwork._grading.model.report import Report, get_variations
 from boardwork._grading.model.results import Results
 from boardwork._grading.render.text import Line, untried
 from boardwork._text import printable
@@ -72,6 +73,28 @@ def count_broken_rules(results: Results) -> list[tuple[Rule, int]]:
     return [(rules[name], count) for name, count in counts.most_common(8)]
 
 
+def _suggest_edition(edition: Edition, reports: list[Report]) -> Iterator[Line]:
+    """The lines of an edition file that would allow what most of a class does."""
+    graded = [report for report in reports if report.calls]
+    counts = Counter(variation for report in graded for variation in get_variations(report))
+    common = [variation for variation, count in counts.items() if count > len(graded) / 2]
+    if not common:
+        return
+    is_built_in = edition.choice == edition.based_on
+    where = "in an edition file for --rules" if is_built_in else f"in {edition.name}"
+    yield (
+        "yellow",
+        f"Most of the class departs from these rules in the same way. To allow it, write {where}:",
+    )
+    if is_built_in:
+        yield "cyan", f'    based_on = "{edition.based_on}"'
+    for table in dict.fromkeys(table for table, _, _ in common):
+        yield "cyan", f"    [{table}]"
+        for _, key, value in (variation for variation in common if variation[0] == table):
+            count = counts[table, key, value]
+            yield "cyan", f"    {key} = {json.dumps(value)}  # {count} of {len(graded)}"
+
+
 def render_conclusions(results: Results) -> Iterator[Line]:
     entries, edition = results.entries, results.edition
     reports = [entry.report for entry in entries if entry.report]
@@ -89,6 +112,7 @@ def render_conclusions(results: Results) -> Iterator[Line]:
             "yellow",
             f"{count} of {len(reports)} implement the {other} edition; see --rules {other}.",
         )
+    yield from _suggest_edition(results.edition, reports)
     if unfinished := sum(bool(untried(report)) for report in reports):
         yield "bold yellow", f"INCOMPLETE: {unfinished} of {len(entries)} with rules not tried."
     if len(reports) < len(entries):

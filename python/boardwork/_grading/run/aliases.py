@@ -30,9 +30,10 @@ class Aliases(Struct, frozen=True):
     """The parameter order of each piece whose constructor is unusual. 0 is the row, 1 the column
     and 2 the colour, so (colour, row, column) is (2, 0, 1)."""
     colors: tuple[ColorAlias, ...] = (ColorAlias("Color", "BLACK"), ColorAlias("Color", "WHITE"))
+    edition_classes: dict[str, str] = field(default_factory=dict)
     edition_methods: dict[str, dict[str, str]] = field(default_factory=dict)
-    """Like `methods`, but keyed by the names that the graded edition prescribes, which are the
-    names that tests call."""
+    """These two are like `classes` and `methods`, but keyed by the names that the graded edition
+    prescribes, which are the names that tests use."""
     module: str = "boardwork"
     """The module from which tests import the classes, if the edition prescribes a file name."""
 

@@ -78,6 +78,8 @@ class Class(Struct):
     constants: tuple[Text, ...]
     bases: tuple[Text, ...]
     """The class itself, and each of the submission's classes that it extends or implements."""
+    is_abstract: bool = False
+    """Whether it is a Java interface or abstract class."""
     is_rebound: bool = False
     """Whether the class's name has been reassigned to an instance, as by `FBoard = FBoard()`."""
     file: str = ""

@@ -1,7 +1,6 @@
 //! Charges each wrong answer to one rule, unless the answer is only a consequence of another fault.
 
 use rustc_hash::FxHashMap;
-use strum::IntoEnumIterator;
 
 use super::Exam;
 use crate::chess::{Edition, Kind};
@@ -63,9 +62,9 @@ impl<S: Subject> Exam<'_, S> {
     /// used to draw the fault's diagram.
     pub(super) fn charge(&mut self, rule: Rule, reply: &Reply, context: &[Reply]) {
         let (edition, expected) = (self.edition, self.expected(reply));
+        let other = Edition { has_double_step: !edition.has_double_step, ..edition };
         let fits_another = rule == Rule::Moves(Kind::Pawn)
-            && Edition::iter()
-                .any(|other| reply.question.answer(reply.piece, other) == reply.meaning());
+            && reply.question.answer(reply.piece, other) == reply.meaning();
         let symptom = if fits_another { Symptom::OtherEdition } else { reply.answer.into() };
         let alike = |other: &&Reply| match (reply.question, other.question) {
             (Question::CanMove(_), Question::CanMove(to)) => {

@@ -1,6 +1,7 @@
 //! Runs the exam for the chess pieces. Constructors and getters are tested before `canMove` and
 //! `canKill`, so that a fault in one piece or method is not charged to the others.
 
+mod editions;
 mod judging;
 mod side_effects;
 
@@ -11,7 +12,7 @@ use super::blame::{Causes, Example, Expected, Symptom};
 use super::evidence::Evidence;
 use super::questions::{Question, Reply, Scope, list_pieces};
 use super::search::Questioner;
-use super::{Call, Method, Rule};
+use super::{Call, Rule};
 use crate::chess::{Color, Edition, Kind, Piece, Placed};
 use crate::grading::outcome::{Observation, Outcome};
 use crate::grading::{Answer, Purpose, Subject};
@@ -24,6 +25,8 @@ use crate::square::Square;
 /// | `working_piece` | some piece is more than a stub |
 /// | `inherits`, about a piece | its `canKill` only repeats the mistakes of its `canMove` |
 /// | `own_square`, about a method | the method does not return false for the piece's own square |
+/// | `double_step`, about `true` or `false` | the pawns move as in an edition with that value |
+/// | `back_row_pawn`, about `allowed` or `refused` | the constructor does so for every such pawn |
 pub fn examine<S: Subject>(
     subject: &mut S,
     edition: Edition,
@@ -54,9 +57,7 @@ pub fn examine<S: Subject>(
             exam.ask_questions(kind);
         }
         if scope == Scope::Core {
-            let has_king = kinds.contains(&Kind::King);
-            exam.other_edition =
-                Edition::iter().find(|&other| exam.matches_edition(other, has_king));
+            exam.recognize_edition(kinds.contains(&Kind::King));
         }
     }
     exam.finish()
@@ -81,7 +82,8 @@ struct Exam<'a, S: Subject> {
     evidence: Evidence,
     /// The observations so far, each as its name and the piece or method that it is about.
     observations: Vec<(&'static str, &'static str)>,
-    other_edition: Option<Edition>,
+    /// The name of the built-in edition that the solution implements instead of the assigned one.
+    other_edition: Option<&'static str>,
     /// The pieces (kind, square and colour) that were constructed without an exception.
     built: FxHashSet<Piece>,
     /// The pieces whose getters have already been called.
@@ -130,7 +132,7 @@ impl<S: Subject> Exam<'_, S> {
             faults,
             tested: Rule::all().filter(is_tested).map(Rule::name).collect(),
             flaky: flaky.into_iter().map(Rule::name).collect(),
-            other_edition: self.other_edition.map(Into::into),
+            other_edition: self.other_edition,
             caveats,
             coverage: Vec::new(),
             samples: Vec::new(),
@@ -172,6 +174,7 @@ impl<S: Subject> Exam<'_, S> {
                 self.built.insert(piece);
             }
             let may_exist = piece.is_some_and(|piece| piece.may_exist(self.edition));
+            let may_be_refused = piece.is_none_or(|piece| piece.may_be_refused(self.edition));
             let expected = if may_exist { Expected::Piece } else { Expected::Refusal };
             // The assignment leaves open whether a pawn may stand on an outer row.
             let undisputed = piece.is_some_and(|piece| {
@@ -180,6 +183,7 @@ impl<S: Subject> Exam<'_, S> {
             let rule = if undisputed { Rule::Class(kind) } else { Rule::Constructors };
             let symptom = match answer {
                 _ if expected.is_met_by(answer) => continue,
+                _ if may_be_refused && Expected::Refusal.is_met_by(answer) => continue,
                 _ if !answer.is_value() => answer.into(),
                 _ if piece.is_some() => Symptom::BackRow,
                 _ => Symptom::OffBoard,
@@ -292,25 +296,5 @@ impl<S: Subject> Exam<'_, S> {
         for replies in replies.chunk_by(|a, b| a.piece == b.piece) {
             self.judge(replies);
         }
-    }
-
-    /// Whether the student's pawns follow the edition `other` instead of the assigned one, judged
-    /// by which pawns in the core checks can move two squares.
-    ///
-    /// If no pawn can, the student may just have forgotten that move. Then a second sign is needed:
-    /// the king is missing, or a constructor accepts a pawn that the assigned edition forbids.
-    fn matches_edition(&self, other: Edition, has_king: bool) -> bool {
-        let may_double_step = |&pawn: &Piece| {
-            let is_far = |to: Square| pawn.placed.square.row().abs_diff(to.row()) == 2;
-            Square::all().any(|to| is_far(to) && pawn.can_move(to, other))
-        };
-        let double_steppers: FxHashSet<_> =
-            self.list_in_scope(Kind::Pawn).into_iter().filter(may_double_step).collect();
-        let mut forbidden = list_pieces(Kind::Pawn).filter(|pawn| !pawn.may_exist(self.edition));
-        let knows_this_edition = has_king && forbidden.all(|pawn| !self.built.contains(&pawn));
-        other != self.edition
-            && self.evidence.works(Kind::Pawn, Method::CanMove)
-            && double_steppers == self.double_steps
-            && (!double_steppers.is_empty() || !knows_this_edition)
     }
 }

@@ -49,9 +49,10 @@ def check_names(solution: Solution) -> Form:
     constructors = names.find_constructor_aliases(solution, [cls])
     faults += names.charge_constructors(solution, constructors, IMPORT)
     aliases = Aliases(
-        classes={rubric.CLASS: name, wanted: name},
+        classes={rubric.CLASS: name},
         methods={rubric.CLASS: {usual: methods[rename(usual)] for usual in rubric.METHODS}},
         constructors=constructors,
+        edition_classes={wanted: name},
         edition_methods={wanted: methods},
         module=rename(rubric.FILE).removesuffix(".py"),
     )

@@ -1,6 +1,5 @@
 """The names that the FBoard assignment prescribes, and its rubric."""
 
-import re
 from dataclasses import replace
 from functools import cache
 
@@ -90,15 +89,9 @@ EDITIONS = tuple(Edition.build_in(name, _RULES) for name in _core._board_edition
 
 @cache
 def apply_file(base: Edition, rules: Rules) -> Edition:
-    """Builds an instructor's edition from a built-in one. The rules' descriptions use the
-    instructor's names, and the rules that no call can try in the instructor's game are left out."""
-    triable = _core._board_rules(rules)
+    """Builds an instructor's edition from a built-in one. The rules that no call can try in the
+    instructor's game are left out."""
+    triable, edition = _core._board_rules(rules), base.with_file(rules)
     left_out = tuple(name for name in EXAM_RULES if name not in triable)
-    edition = replace(base.with_file(rules), left_out=left_out)
-    usual = re.compile("|".join(map(re.escape, KEYS.values())))
-    kept = (
-        replace(rule, description=usual.sub(lambda name: edition.rename(name[0]), rule.description))
-        for rule in _RULES
-        if rule.name not in left_out
-    )
-    return replace(edition, rules=tuple(kept))
+    kept = tuple(rule for rule in edition.rules if rule.name not in left_out)
+    return replace(edition, rules=kept, left_out=left_out)

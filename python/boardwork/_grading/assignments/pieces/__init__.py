@@ -28,14 +28,15 @@ def _resembles(submission: Submission, path: Path) -> bool:
     return not is_python or bool(submission.parse(path).identifiers & {"ChessPiece", *rubric.NAMES})
 
 
-def _select(submission: Submission, _edition: Edition, settings: Settings) -> Selection:
+def _select(submission: Submission, edition: Edition, settings: Settings) -> Selection:
     """Chooses the language and the files to grade. The language is that of the file that the user
     named, or else the one that most of the assignment's classes, or else most files, are in."""
     named = submission.named
-    paths = [named] if named else submission.choose_class_files(rubric.CLASSES) or submission.code()
+    classes = list(dict.fromkeys([*map(edition.rename, rubric.CLASSES), *rubric.CLASSES]))
+    paths = [named] if named else submission.choose_class_files(classes) or submission.code()
     kinds = list(map(submission.wanted.get_kind, paths))
     language = max(LANGUAGES, key=lambda language: kinds.count(language.sources))
-    files = language.select(submission, rubric.CLASSES)
+    files = language.select(submission, classes)
     if not files:
         raise submission.make_missing_error("chess pieces in the submission")
     if len(files) == 1:  # Among several files, one that is too large costs only its own piece.
@@ -51,7 +52,7 @@ def _select(submission: Submission, _edition: Edition, settings: Settings) -> Se
 
 
 def _examine(solution: Solution, checked: Form, _settings: Settings) -> object:
-    return _core._examine_pieces(solution.subject, solution.edition.based_on, checked.classes)
+    return _core._examine_pieces(solution.subject, solution.edition.pieces, checked.classes)
 
 
 def _make_case(solution: Solution, outcome: Outcome, found: ExamFault) -> Case | None:
@@ -79,7 +80,7 @@ def _make_case(solution: Solution, outcome: Outcome, found: ExamFault) -> Case |
 def _list_checks(edition: Edition, outcome: Outcome) -> object:
     """The core checks of each piece that is used in a fault's script."""
     pieces = dict.fromkeys(found.classes[0] for found in outcome.faults)
-    return [check for piece in pieces for check in _core._piece_checks(edition.based_on, piece)]
+    return [check for piece in pieces for check in _core._piece_checks(edition.pieces, piece)]
 
 
 def _arrange(findings: Findings, edition: Edition) -> list[Fault]:
@@ -106,6 +107,6 @@ PIECES = Assignment(
     make_case=_make_case,
     list_checks=_list_checks,
     conclude=messages.describe_outcome,
-    make_seeds=lambda edition: _core._piece_seeds(edition.based_on),
+    make_seeds=lambda edition: _core._piece_seeds(edition.pieces, [], []),
     arrange=_arrange,
 )

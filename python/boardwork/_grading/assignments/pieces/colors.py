@@ -22,27 +22,27 @@ class Colors(NamedTuple):
 
 
 def find(
-    classes: Mapping[str, Class], name: str | None, types: set[str], strings: list[str]
+    classes: Mapping[str, Class], wanted: str, name: str | None, types: set[str], strings: list[str]
 ) -> Colors:
-    """`name` is the alias of `Color`, `types` are the types of the constructors' parameters, and
-    `strings` are the string literals in the code."""
+    """`wanted` is the edition's name for `Color`, `name` is its alias, `types` are the types of
+    the constructors' parameters, and `strings` are the string literals in the code."""
     fitting = [own for own, cls in classes.items() if find_constants(cls)]
     if "String" in types and types.isdisjoint(fitting):
-        return _use_strings(strings, required=False)
+        return _use_strings(wanted, strings, required=False)
     if name is None and len(fitting) == 1:
-        slip = describe_slip("There is no enum Color.", f"with {fitting[0]} in its place")
+        slip = describe_slip(f"There is no enum {wanted}.", f"with {fitting[0]} in its place")
         return _use_class(fitting[0], classes[fitting[0]], slip)
     if name is None:
-        return _use_strings(strings, required=True)
+        return _use_strings(wanted, strings, required=True)
     cls, problem = classes[name], None
     if sorted(cls.constants) != list(_WANTED):
         has = join_names(cls.constants or ["nothing"])
-        problem = f"Color must have exactly BLACK and WHITE, but has {has}."
+        problem = f"{wanted} must have exactly BLACK and WHITE, but has {has}."
     if not find_constants(cls):
         return Colors(problem=problem)
     if find_constants(cls) != _WANTED:
         problem = describe_slip(str(problem), f"with {join_names(find_constants(cls))}")
-    return _use_class(name, cls, problem if cls.kind == "enum" else "Color is not an enum.")
+    return _use_class(name, cls, problem if cls.kind == "enum" else f"{wanted} is not an enum.")
 
 
 def find_constants(cls: Class) -> tuple[str, ...]:
@@ -55,15 +55,17 @@ def _use_class(name: str, cls: Class, problem: str | None) -> Colors:
     return Colors(name, tuple(ColorAlias(name, own) for own in find_constants(cls)), problem)
 
 
-def _use_strings(strings: list[str], *, required: bool) -> Colors:
+def _use_strings(wanted: str, strings: list[str], *, required: bool) -> Colors:
     """Colours that are strings, spelt as the code spells them: `"White"` implies `"Black"`."""
     found = Counter(text for text in strings if text.upper() in _WANTED)
     found = found or Counter(text for text in strings if text.upper() in ("B", "W"))
     if required and not found:
-        return Colors(problem="There is no enum Color.")
+        return Colors(problem=f"There is no enum {wanted}.")
     sample = found.most_common(1)[0][0] if found else "WHITE"
     spell = str.lower if sample.islower() else str.upper if sample.isupper() else str.title
     black, white = (spell(name[: len(sample)]) for name in _WANTED)
-    slip = "The colours are strings. The assignment asks for an enum Color with BLACK and WHITE."
+    slip = (
+        f"The colours are strings. The assignment asks for an enum {wanted} with BLACK and WHITE."
+    )
     aliases = ColorAlias(None, black), ColorAlias(None, white)
     return Colors("String", aliases, describe_slip(slip, f'with "{black}" and "{white}"'))

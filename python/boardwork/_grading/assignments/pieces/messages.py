@@ -10,7 +10,7 @@ from boardwork._grading.assignments.assignment import (
     describe_other_edition,
     write_last_call,
 )
-from boardwork._grading.assignments.pieces import rubric
+from boardwork._grading.assignments.pieces import rubric, variations
 from boardwork._grading.languages.language import Solution, Writer
 from boardwork._grading.model.drawing import Board, Drawing
 from boardwork._grading.model.findings import Findings
@@ -20,19 +20,22 @@ from boardwork._grading.run.exam import ExamFault, Outcome
 from boardwork._grading.run.process import CRASH_WORDS
 from boardwork._text import join_names
 
-_METHODS = {"GET_ROW": "getRow", "GET_COLUMN": "getColumn"}
+_GETTERS = {"GET_ROW": "getRow", "GET_COLUMN": "getColumn", "GET_COLOR": "getColor"}
 
 
 def describe(solution: Solution, outcome: Outcome, found: ExamFault) -> Fault:
     writer, error, value = solution.language.writer, found.result.error, found.expected_value
     getter = solution.subject.aliases.get_method(found.classes[0], "getColor")
+    # The colour's getter may have any name, so use the student's.
+    names = {**solution.edition.names, "getColor": getter}
+    reword = replace(solution.edition, names=names).reword
     must_raise = found.expected is None
     if value is None:
         expected = "an exception" if must_raise else "a new piece"
     else:
         expected = writer.literal(value)
     actual = "a new piece" if found.symptom in ("off_board", "back_row") else found.result.text
-    method = {"getColor": getter, "constructor": "the constructor"}.get(found.method, found.method)
+    method = "the constructor" if found.method == "constructor" else found.method
     is_outside = error and not solution.submission.locate(error.file, error.line)
     if found.method == "getColor" and is_outside:
         problem = "there is no getter that returns the Color, such as getColor"
@@ -43,14 +46,14 @@ def describe(solution: Solution, outcome: Outcome, found: ExamFault) -> Fault:
     else:
         gives = f"{writer.RAISES} {error.type}" if error else f"returns {actual}"
         problem = _explain(found, method) or f"{method} {gives} where it should return {expected}"
-    message = f"In {join_names(found.classes)}, {problem}."
+    message = reword(f"In {join_names(found.classes)}, {problem}.")
     if found.symptom == "other_edition" and outcome.other_edition:
         message = describe_other_edition(outcome.other_edition)
-    script = _write_script(found, getter, writer)
+    script = reword(_write_script(found, writer))
     fault = build_fault(
-        solution, found, message, reproduce=script, expected=expected, drawing=_draw(found)
+        solution, found, message, reproduce=script, expected=reword(expected), drawing=_draw(found)
     )
-    return replace(fault, actual=actual)
+    return replace(fault, actual=reword(actual))
 
 
 def _explain(found: ExamFault, method: str) -> str | None:
@@ -81,7 +84,7 @@ def _draw(found: ExamFault) -> Drawing | None:
     return Drawing((yours, right), "@ is the piece, and * a square where the answer is true")
 
 
-def _write_script(found: ExamFault, color_getter: str, writer: Writer) -> str:
+def _write_script(found: ExamFault, writer: Writer) -> str:
     calls = found.calls
     # A script with a single question needs no variables.
     is_inline = len(calls) <= (3 if calls[-1].operation == "CAN_KILL" else 2)
@@ -102,19 +105,23 @@ def _write_script(found: ExamFault, color_getter: str, writer: Writer) -> str:
         elif operation == "CAN_KILL":
             expression = f"{pieces[slot]}.canKill({pieces[1]})"
         else:
-            expression = f"{pieces[slot]}.{_METHODS.get(operation, color_getter)}()"
+            expression = f"{pieces[slot]}.{_GETTERS[operation]}()"
         lines.append(writer.statement(expression))
     return "\n".join([*lines[:-1], *write_last_call(found, expression, writer)])
 
 
-def write_first_use(piece: str, method: rubric.Signature | None, writer: Writer) -> str:
+def write_first_use(solution: Solution, piece: str, method: rubric.Signature | None) -> str:
     """A script that fails unless a class, or one of its methods, exists with the right types."""
+    writer = solution.language.writer
     made = writer.construct(piece, f"1, 2, {writer.literal(Color.WHITE)}")
     if method is None:
         square = {"getRow": 1, "getColumn": 2}
-        return "\n".join(writer.must_return(f"{made}.{name}()", square[name]) for name in square)
-    arguments = {"canMove": "2, 2", "canKill": writer.cast("ChessPiece", made)}.get(method.name, "")
-    return writer.must_have_type(f"{made}.{method.name}({arguments})", method.returns)
+        lines = [writer.must_return(f"{made}.{name}()", square[name]) for name in square]
+    else:
+        arguments = {"canMove": "2, 2", "canKill": writer.cast("ChessPiece", made)}
+        call = f"{made}.{method.name}({arguments.get(method.name, '')})"
+        lines = [writer.must_have_type(call, method.returns)]
+    return solution.edition.reword("\n".join(lines))
 
 
 def describe_outcome(solution: Solution, form: Form, outcome: Outcome, _: Settings) -> Findings:
@@ -138,18 +145,21 @@ def describe_outcome(solution: Solution, form: Form, outcome: Outcome, _: Settin
             f"{method} answers true, or throws, for the piece's own square. "
             "The assignment leaves that open, so it costs nothing."
         )
+    edition, ours = solution.edition, solution.edition.rename("getColor")
+    notes = list(map(edition.reword, notes))
     found = {solution.subject.aliases.get_method(piece, "getColor") for piece in form.classes}
-    if getters := sorted(found - {"getColor"}):
+    if getters := sorted(found - {"getColor", ours}):
         notes.append(
-            f"The colour's getter is {join_names(getters)}. Any name will do; ours is getColor."
+            f"The colour's getter is {join_names(getters)}. Any name will do; ours is {ours}."
         )
-    pieces = ", ".join(form.classes) or "no piece"
+    pieces = ", ".join(map(edition.rename, form.classes)) or "no piece"
     asked = f"{pieces}: each colour and square, asked about every square"
     return Findings(
         tested={rubric.name_rule(piece, part) for piece in left_out for part in rubric.PARTS},
         rule_notes=dict.fromkeys(
-            inheritors.values(), "Inherits canMove's fault; not charged again"
+            inheritors.values(), edition.reword("Inherits canMove's fault; not charged again")
         ),
         notes=notes,
+        variations=list(variations.find(solution, form, outcome)),
         coverage=[f"{asked}, until time ran out" if outcome.caveats.out_of_time else asked],
     )

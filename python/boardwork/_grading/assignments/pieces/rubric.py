@@ -1,17 +1,29 @@
 """The names that the chess-piece assignment prescribes, and its rubric."""
 
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Literal, NamedTuple
 
 from boardwork import _core
 from boardwork._grading.model.edition import IMPORT, INTERFACE, Edition, Rule
-
-if TYPE_CHECKING:
-    from boardwork._core import _PieceEdition
+from boardwork._grading.run.replies import Class
 
 NAMES = tuple(_core._piece_names())
 CLASSES = (*NAMES, "ChessPiece", "Color")
-OPTIONAL = {edition.name: edition.optional for edition in _core._piece_editions()}
-"""By edition: the pieces that a submission may leave out."""
+BASE_KINDS = {
+    "interface": "an interface",
+    "abstract class": "an abstract class",
+    "either": "an interface or an abstract class",
+}
+"""What ChessPiece must be in Java, for each value of the key `chess_piece`."""
+CHOICES: dict[str, tuple[str, ...]] = {
+    "king": ("required", "optional"),
+    "double_step": (),
+    "back_row_pawn": ("allowed", "refused", "either"),
+    "chess_piece": tuple(BASE_KINDS),
+}
+"""The keys of an edition file's `[pieces]` table, with their values. No values means a boolean."""
+Table = Mapping[str, str | bool]
 
 
 class Signature(NamedTuple):
@@ -35,6 +47,8 @@ METHODS: dict[Signature, Part] = {
     Signature("boolean", "canMove", ("int", "int")): "moves",
     Signature("boolean", "canKill", ("ChessPiece",)): "kills",
 }
+RENAMEABLE = (*CLASSES, *(method.name for method in METHODS), "getColor")
+"""The keys of an edition file's `[names]` table."""
 
 OFF_BOARD = "off-board"
 OWN_COLOR = "own-color"
@@ -53,10 +67,20 @@ def _name_rules(part: Part) -> tuple[str, ...]:
     return tuple(name_rule(piece, part) for piece in NAMES)
 
 
-def _make_piece_rules(piece: str, edition: "_PieceEdition") -> list[Rule]:
-    if piece in edition.optional:
+def list_optional(table: Table) -> tuple[str, ...]:
+    """The pieces that a submission may leave out."""
+    return ("King",) if table["king"] == "optional" else ()
+
+
+def name_base_kind(base: Class) -> str:
+    """What a Java solution's ChessPiece is, in the words of the key `chess_piece`."""
+    return "abstract class" if base.kind == "class" and base.is_abstract else base.kind
+
+
+def _make_piece_rules(piece: str, optional: tuple[str, ...]) -> list[Rule]:
+    if piece in optional:
         basics, moves, kills = 1, 1, 1
-    elif edition.optional:  # Required pieces get the points that the optional pieces do not.
+    elif optional:  # Required pieces get the points that the optional pieces do not.
         basics, moves, kills = 3, 7, 5
     else:
         basics, moves, kills = 3, 5, 4
@@ -87,8 +111,8 @@ def _make_piece_rules(piece: str, edition: "_PieceEdition") -> list[Rule]:
     ]
 
 
-def _make_edition(edition: "_PieceEdition") -> Edition:
-    constructors = 6 if edition.restricts_constructors else 0
+def _make_edition(name: str, table: Table) -> Edition:
+    constructors = 6 if table["back_row_pawn"] == "refused" else 0
     rules = (
         Rule(IMPORT, 3, "The code compiles or imports cleanly", is_basic=True),
         Rule(
@@ -98,7 +122,7 @@ def _make_edition(edition: "_PieceEdition") -> Edition:
             (IMPORT,),
             is_basic=True,
         ),
-        *(rule for piece in NAMES for rule in _make_piece_rules(piece, edition)),
+        *(rule for piece in NAMES for rule in _make_piece_rules(piece, list_optional(table))),
         Rule(OFF_BOARD, 5, "No piece can move off the board", _name_rules("moves")),
         Rule(OWN_COLOR, 5, "No piece can kill its own colour", _name_rules("kills")),
         Rule(
@@ -120,7 +144,7 @@ def _make_edition(edition: "_PieceEdition") -> Edition:
             _name_rules("moves"),
         ),
     )
-    return Edition.build_in(edition.name, rules)
+    return replace(Edition.build_in(name, rules), pieces={**table, "chess_piece": "interface"})
 
 
-EDITIONS = tuple(map(_make_edition, _core._piece_editions()))
+EDITIONS = tuple(_make_edition(name, table) for name, table in _core._piece_editions())

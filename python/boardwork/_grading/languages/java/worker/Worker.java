@@ -70,7 +70,7 @@ public final class Worker {
     }
     String kind = type.isEnum() ? "enum" : type.isInterface() ? "interface" : "class";
     return Map.of("kind", kind, "methods", methods, "constructors", constructors,
-        "constants", constants, "bases", bases);
+        "constants", constants, "bases", bases, "is_abstract", Modifier.isAbstract(type.getModifiers()));
   }
 
   private Object outline() {

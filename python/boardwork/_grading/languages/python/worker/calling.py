@@ -24,6 +24,7 @@ class Aliases(NamedTuple):
     constructors: dict[str, str]
     orders: dict[str, list[int]]
     colors: list[dict[str, str]]
+    edition_classes: dict[str, str]
     edition_methods: dict[str, dict[str, str]]
     module: str
 
@@ -75,7 +76,7 @@ def _reorder(cls: Any, order: list[int] | None) -> Callable[..., object]:
 class Caller:
     def __init__(self, importer: loading.Importer, entries: list[tuple[str, str]]) -> None:
         self.importer, self.entries = importer, entries
-        self.aliases = Aliases({}, {}, {}, {}, [], {}, "")
+        self.aliases = Aliases({}, {}, {}, {}, [], {}, {}, "")
         self.objects: list[Any] = [None] * 4
         self.given = [(0, 0)] * 2
         """For each slot, the class number and the colour number that its piece was constructed
@@ -105,8 +106,8 @@ class Caller:
         own = {name: self.classes.get(aliases.classes.get(name, name)) for name in CLASSES}
         for name, method in aliases.constructors.items():
             add_methods(self.classes.get(name), {"__init__": method})
-        for piece in protocol.PIECES:
-            add_methods(own[piece], aliases.methods.get(piece, {}))
+        self.can_move = [aliases.get_method(piece, "canMove") for piece in protocol.PIECES]
+        self.can_kill = [aliases.get_method(piece, "canKill") for piece in protocol.PIECES]
         self.run: Callable[..., dict[str, object]] = MethodType(
             _rename_attributes(Caller._run, aliases.methods.get("FBoard", {})), self
         )
@@ -152,9 +153,9 @@ class Caller:
                     answers[index] = self.snapshot[a]
                     continue
                 elif op == protocol.CAN_MOVE:
-                    result = objects[slot].canMove(a, b)
+                    result = getattr(objects[slot], self.can_move[self.given[slot][0]])(a, b)
                 elif op == protocol.CAN_KILL:
-                    result = objects[slot].canKill(objects[1])
+                    result = getattr(objects[slot], self.can_kill[self.given[slot][0]])(objects[1])
                 elif op == protocol.NEW_PIECE:
                     objects[slot], self.given[slot] = None, (a, d)
                     objects[slot] = result = self.pieces[a](b, c, self.colors[d])
@@ -189,8 +190,8 @@ class Caller:
             self.objects[slot] = None
             self.objects[slot] = self.board()
             return protocol.TRUTHY, self.objects[slot]
+        kind, color = self.given[slot]
         if op == protocol.GET_COLOR:
-            kind, color = self.given[slot]
             value = self._read_color(target, protocol.PIECES[kind], self.colors[color])
             codes = [
                 code
@@ -198,7 +199,8 @@ class Caller:
                 if constant == value
             ]
             return codes[0] if codes else encode(value), value
-        value = target.getRow() if op == protocol.GET_ROW else target.getColumn()
+        getter = "getRow" if op == protocol.GET_ROW else "getColumn"
+        value = getattr(target, self.aliases.get_method(protocol.PIECES[kind], getter))()
         return encode(value), value
 
     def _take_snapshot(self, board: object) -> list[int]:
@@ -212,11 +214,11 @@ class Caller:
         """Calls a piece's colour getter. The assignment does not prescribe its name, so without a
         `getColor` this looks for a getter that returns the colour given to the constructor."""
         if cls not in self.getters:
-            self.getters[cls] = "getColor"
+            self.getters[cls] = self.aliases.get_method(cls, "getColor")
             likely = [
                 name for name in dir(piece) if "colo" in name.lower() or name.startswith("get")
             ]
-            for name in [] if hasattr(piece, "getColor") else likely:
+            for name in [] if hasattr(piece, self.getters[cls]) else likely:
                 with contextlib.suppress(Exception):
                     if not name.startswith("_") and read(piece, name) == given:
                         self.getters[cls] = name

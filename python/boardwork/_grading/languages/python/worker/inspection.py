@@ -22,8 +22,9 @@ def find_classes(modules: list[ModuleType]) -> dict[str, Any]:
             if isinstance(value, type):
                 found.setdefault(name, value)
     for outer in list(found.values()):
-        if isinstance(nested := vars(outer).get("Color"), type):
-            found.setdefault("Color", nested)
+        for name, nested in list(vars(outer).items()):
+            if isinstance(nested, type if name == "Color" else enum.EnumMeta):
+                found.setdefault(name, nested)
     return found
 
 

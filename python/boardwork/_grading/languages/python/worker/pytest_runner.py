@@ -101,7 +101,8 @@ def _install_alias_modules(caller: calling.Caller) -> list[str]:
     class or file name even if the student has no such file. Returns the names of the modules that
     it adds to `sys.modules`."""
     classes = dict(caller.classes)
-    meant = {usual: own for usual, own in caller.aliases.classes.items() if own in classes}
+    aliases = caller.aliases.classes | caller.aliases.edition_classes
+    meant = {wanted: own for wanted, own in aliases.items() if own in classes}
     for wanted, name in meant.items():
         classes[wanted] = classes[name]
         vars(sys.modules[classes[name].__module__]).setdefault(wanted, classes[name])
