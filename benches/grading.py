@@ -162,6 +162,7 @@ def own_tests() -> None:
         "pieces, pytest": (2, {"pieces.py": pieces.CLASSIC} | suites.python_pieces()),
         "pieces, JUnit 4": (3, pieces.JAVA | suites.java_pieces(4)),
         "pieces, JUnit 5": (3, pieces.JAVA | suites.java_pieces(5)),
+        "pieces, JUnit 4, every pair": (10, pieces.JAVA | suites.SWEEP),
     }
     for name, (target, files) in cases.items():
         if "JUnit" in name and not shutil.which("javac"):

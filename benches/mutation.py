@@ -7,6 +7,7 @@ from concurrent.futures import ProcessPoolExecutor
 import correct
 import editions
 import hints
+import marks
 import mixes
 import mutants
 
@@ -16,6 +17,7 @@ PARTS = {
     "editions": editions.measure,
     "correct": correct.measure,
     "hints": hints.measure,
+    "marks": marks.measure,
 }
 
 if __name__ == "__main__":

@@ -224,3 +224,24 @@ TYPICAL = {
     ]
 }
 """A Python suite that tries only a few squares for each piece, as most students do."""
+
+SWEEP = {
+    "test/SweepTest.java": """
+import static org.junit.Assert.*;
+
+public class SweepTest {
+  @org.junit.Test
+  public void everyPairOfSquares() {
+    for (int from = 0; from < 64; from++) for (int to = 0; to < 64; to++) {
+      int r = Math.abs(from / 8 - to / 8), c = Math.abs(from % 8 - to % 8);
+      if (from != to) for (Color own : Color.values()) for (Color other : Color.values()) {
+        ChessPiece target = new Knight(to / 8, to % 8, other);
+        assertEquals(own != other && r * c == 0, new Rook(from / 8, from % 8, own).canKill(target));
+        assertEquals(own != other && r == c, new Bishop(from / 8, from % 8, own).canKill(target));
+      }
+    }
+  }
+}
+"""
+}
+"""A JUnit suite that tries every pair of squares, in every pair of colours."""

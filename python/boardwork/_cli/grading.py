@@ -206,4 +206,9 @@ def _run_gradescope(options: Namespace) -> int:
         f"Wrote {options.output} for the {edition.name} rules. "
         f"Upload it, and set the autograder's points to {edition.total:g}."
     )
+    if any(framework.number == 5 for framework in gradescope.list_junit_to_install(settings)):
+        print(
+            "Gradescope's own JUnit 5 is too old for @Order and @Timeout, and tests that use them "
+            "will be untried. To put a newer one in the zip, name its jars with --junit."
+        )
     return 0

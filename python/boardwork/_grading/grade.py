@@ -184,7 +184,7 @@ def _run_steps(
             conclusions = assignment.conclude(solution, form, outcome, settings)
             findings += _describe_faults(assignment, solution, form, outcome, settings)
             findings += conclusions
-            seeds = assignment.make_seeds(edition)
+            seeds = assignment.make_seeds(edition, solution) if settings.runs_tests else None
             findings += suites.run(solution, seeds, bool(outcome.faults), scratch, settings)
     return replace(findings, faults=assignment.arrange(findings, edition))
 

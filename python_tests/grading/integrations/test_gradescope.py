@@ -1,13 +1,17 @@
 import json
+import os
 import shutil
 import subprocess
 import tempfile
 import zipfile
+from importlib import metadata
 from pathlib import Path
 
 import pytest
 from solutions import boards, pieces, suites, write
 from support import FITS, ROOT, command, wheel
+
+from boardwork._grading.suites import junit
 
 
 def test_the_zip_has_its_scripts_at_the_top_and_executable(tmp_path):
@@ -40,6 +44,41 @@ def test_a_wheel_that_the_image_cannot_use_is_refused(tmp_path, name, glibc):
     assert not (tmp_path / "autograder.zip").exists()
 
 
+def build(folder, *options):
+    """Builds a zip, and returns the command's result and the zip's files."""
+    result = command("gradescope", "--wheel", wheel(folder, FITS), *options, cwd=folder)
+    if not (folder / "autograder.zip").exists():
+        return result, {}
+    with zipfile.ZipFile(folder / "autograder.zip") as archive:
+        return result, {name: archive.read(name) for name in archive.namelist()}
+
+
+def test_setup_installs_the_packages_that_extra_tests_import(tmp_path):
+    write(tmp_path, {"more.py": "import hypothesis, json, helper, FBoard", "helper.py": ""})
+    _, files = build(tmp_path, "--extra-tests", "more.py=5")
+    assert f".whl hypothesis=={metadata.version('hypothesis')}\n" in files["setup.sh"].decode()
+
+
+def test_an_extra_test_that_imports_an_unknown_module_is_refused(tmp_path):
+    write(tmp_path, {"more.py": "import no_such_package"})
+    result, files = build(tmp_path, "--extra-tests", "more.py=5")
+    assert (result.returncode, files) == (2, {})
+    assert "more.py imports no_such_package" in result.stderr
+
+
+@pytest.mark.junit
+def test_the_zip_carries_the_instructors_junit_in_place_of_the_images(tmp_path):
+    options = ["--rules", "single-step", "--tests"]
+    result, files = build(tmp_path, *options)
+    assert b"junit5" in files["setup.sh"]
+    assert "too old" in result.stdout
+    jars = junit.find(junit.FRAMEWORKS[1], None, [])
+    result, files = build(tmp_path, *options, "--junit", os.pathsep.join(map(str, jars)))
+    assert b"junit5" not in files["setup.sh"]
+    assert "too old" not in result.stdout
+    assert {jar.read_bytes() for jar in jars} <= set(files.values())
+
+
 @pytest.mark.changes_the_machine
 @pytest.mark.parametrize("rules", ["row7", "single-step"])
 def test_end_to_end_with_python_3_10(rules):
@@ -49,7 +88,10 @@ def test_end_to_end_with_python_3_10(rules):
         root.chmod(0o755)
         (built,) = (ROOT / "dist/gradescope").glob("*.whl")
         options = ["--rules", rules, "--points", "import=13", "--visibility", "after_due_date"]
-        write(root, {"more.py": "import boardwork\ndef test(): assert boardwork.FBoard()._state"})
+        write(
+            root,
+            {"more.py": "import boardwork, sniffio\ndef test(): assert boardwork.FBoard()._state"},
+        )
         options += ["--points", "tests=20", "--extra-tests", "more.py=5"]
         assert command("gradescope", "--wheel", built, *options, cwd=root).returncode == 0
         shutil.unpack_archive(root / "autograder.zip", root / "source")
@@ -65,9 +107,9 @@ def test_end_to_end_with_python_3_10(rules):
 
         assert run({})["score"] == 0
         if rules == "single-step":
-            for junit in (4, 5):
+            for number in (4, 5):
                 assert (
-                    run(pieces.under("src", pieces.JAVA) | suites.java_pieces(junit))["score"]
+                    run(pieces.under("src", pieces.JAVA) | suites.java_pieces(number))["score"]
                     == 130
                 )
             return

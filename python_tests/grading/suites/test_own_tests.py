@@ -21,10 +21,9 @@ ROOK_DIAGONAL = "No test notices when a rook can move diagonally."
 with_junit = pytest.mark.junit
 
 
-def caught(report, folder, files):
+def caught(report):
     """The descriptions of the seeded faults that the student's tests caught."""
-    everything = grade(folder / "bare", files, tests=True).tests.missed
-    return [it.split(" when ")[1] for it in everything if it not in report.tests.missed]
+    return [fault for fault, _ in report.tests.caught_by]
 
 
 def noted(report, *words):
@@ -72,11 +71,16 @@ def test_the_rule_earns_in_proportion_and_every_format_says_what_to_test(tmp_pat
 
     (report,) = json.loads(output(tmp_path / "ann", "--format", "json"))["submissions"]
     missed = report["tests"].pop("missed")
+    caught_by = report["tests"].pop("caught_by")
     assert report["tests"] == {"ran": 1, "passed": 1, "seeded": 26, "caught": 1}
+    assert caught_by == {"a rook cannot move along its column": "test_rook.py::test"}
     assert (len(missed), report["score"], report["max_score"]) == (25, 100.5, 113)
     assert ROOK_DIAGONAL in missed
     for options in (["--verbose"], ["--format", "html"], ["--format", "gradescope"]):
         assert ROOK_DIAGONAL in output(tmp_path / "ann", *options)
+    for options in (["--verbose"], ["--format", "html"]):
+        assert "test_rook.py::test notices when a rook cannot" in output(tmp_path / "ann", *options)
+    assert "from pieces import *" in output(tmp_path / "ann", "--format", "html")
     rows = csv.DictReader(io.StringIO(output("--class", tmp_path, "--format", "csv")))
     assert [(it["tests"], it["tests_caught"]) for it in rows] == [("0.5", "1"), ("0", "0")]
 
@@ -98,8 +102,8 @@ def test_hangs():
 def test_exits(): os._exit(0)
 def test_waits_for_input(): input()
 def test_passes_only_once():
-    assert FBoard().move_o(7, 2, 6, 1) and not os.path.exists("mark")
-    open("mark", "w").close()
+    assert FBoard().move_o(7, 2, 6, 1) and not hasattr(sys, "mark")
+    sys.mark = True
 def test_good(): assert FBoard().move_x(0, 4) is False
 """
 
@@ -109,13 +113,12 @@ def test_useless_tests_catch_nothing_are_named_and_spoil_no_other(tmp_path):
     others["more/test_e.py"] = "def test(): pass"
     files = BOARD | {"test_a.py": USELESS} | others | {"more/conftest.py": "("}
     report = grade(tmp_path / "it", files, tests=True, call_limit=0.5)
-    assert caught(report, tmp_path, BOARD) == [
-        "x can move along a row or a column.",
-        "a refused move returns None instead of False.",
-    ]
+    straight, none = caught(report)
+    assert straight == "x can move along a row or a column"
+    assert "returns None instead of False (assertFalse and `assert not` accept None" in none
     for name in ["always_fails", "hangs", "exits", "waits_for_input", "only_once", *others]:
         assert noted(report, name.removeprefix("more/"), "catches nothing"), name
-    assert noted(report, "test_asserts_nothing still passes")
+    assert noted(report, "test_asserts_nothing asserts nothing")
     assert not noted(report, "test_good")
 
 
@@ -138,7 +141,7 @@ def test():
     assert not rook.canMove(4, 1)
 """
     report = grade(tmp_path / "it", {"pieces.py": code, "test_it.py": test}, tests=True)
-    assert caught(report, tmp_path, PIECES) == ["a rook can move diagonally."]
+    assert caught(report) == ["a rook can move diagonally"]
 
 
 def test_a_board_that_is_set_up_by_hand_still_tests_a_win(tmp_path):
@@ -149,7 +152,7 @@ board.move_x(7, 1)
 assert board.get_game_state() == "X_WON"
 """
     report = grade(tmp_path / "it", BOARD | {"test_script.py": test}, tests=True)
-    assert caught(report, tmp_path, BOARD) == ["x reaches its goal and the game goes on."]
+    assert caught(report) == ["x reaches its goal and the game goes on"]
 
 
 def test_the_tests_of_a_named_file_are_found_and_never_get_our_classes(tmp_path):
@@ -243,13 +246,15 @@ def test_in_java_too_each_bad_test_costs_only_itself(tmp_path, version):
         test = edit(test, *imports, ("(timeout = 1)", ""), ("private void", "void"))
     code = pieces.java(pieces.FAULTS["kills its own colour"][2], ("getColumn", "getCol"))
     report = grade(tmp_path / "it", code | {"MixedTest.java": test}, tests=True, call_limit=2)
-    assert caught(report, tmp_path, PIECES) == [
-        "a rook can move diagonally.",
-        "a rook can kill a piece of its own colour.",
-    ]
+    by_test = {test: [] for _, test in report.tests.caught_by}
+    for fault, test in report.tests.caught_by:
+        by_test[test].append(fault)
+    assert by_test.keys() == {"MixedTest.good", "MixedTest.ownColour"}
+    assert by_test["MixedTest.good"] == ["a rook can move diagonally"]
+    assert "a rook can kill a piece of its own colour" in by_test["MixedTest.ownColour"]
     for name in ("alwaysFails", "hangs", "exits", "unknownMethod", "hidden", "noSemicolon"):
         assert noted(report, f"MixedTest.{name}", "catches nothing"), name
-    assert noted(report, "MixedTest.assertsNothing still passes")
+    assert noted(report, "MixedTest.assertsNothing asserts nothing")
     assert noted(report, "MixedTest.ownColour has found a bug")
     assert broken(report) == ["interface", "own-color"]
 
@@ -270,8 +275,9 @@ def test_code_that_cannot_take_a_fault_is_not_held_against_the_tests(tmp_path, e
 
 
 @pytest.mark.java
-def test_a_missing_junit_is_no_fault_of_the_students(tmp_path):
+def test_an_incomplete_junit_is_no_fault_of_the_students(tmp_path):
     write(tmp_path / "it", pieces.JAVA | suites.java_pieces(5))
+    jar(tmp_path / "api.jar", ["org/junit/jupiter/api/Test"])
     result = command("grade", tmp_path / "it", "--tests", "--junit", tmp_path)
     assert result.returncode == 2
     assert "apt-get install junit5" in result.stderr
@@ -311,3 +317,5 @@ def test_a_cache_gives_jars_of_one_version(tmp_path, monkeypatch, tool):
     shutil.copy(right[0], right[0].with_stem(f"{right[0].stem}-sources"))
     cached("org.junit.jupiter", "junit-jupiter-api", "5.10.0", five.classes)
     assert junit.find(five, None, own) == right
+    newer = [jar(tmp_path / "lib/newer.jar", [*five.classes, "org/junit/jupiter/api/Order"])]
+    assert junit.find(five, None, newer) == newer

@@ -48,11 +48,8 @@ def choose_edition(settings: Settings, guess: Edition | None = None) -> Edition:
     changes to points are applied, and rules are added for the suites that earn points."""
     edition = _find_edition(settings, guess)
     if settings.runs_tests:
-        seeded = get_assignment(edition).make_seeds(edition).descriptions
-        edition = replace(
-            edition,
-            seeded=tuple(f"No test notices when {edition.reword(fault)}." for fault in seeded),
-        )
+        seeded = get_assignment(edition).make_seeds(edition, None).descriptions
+        edition = replace(edition, seeded=tuple(map(edition.reword, seeded)))
     return suites.add_rules(edition, settings).with_points(settings.points)
 
 

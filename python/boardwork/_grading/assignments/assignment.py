@@ -76,7 +76,8 @@ class Assignment:
     """Returns the core checks that a cure must not break, as they come from Rust."""
     conclude: Callable[[Solution, Form, Outcome, Settings], Findings]
     """The assignment's own notes on the outcome, and any rules that it checks after the exam."""
-    make_seeds: Callable[[Edition], "_Seeds"]
+    make_seeds: Callable[[Edition, Solution | None], "_Seeds"]
+    """Without a solution, only the seeded faults' descriptions are of use."""
     arrange: Callable[[Findings, Edition], list[Fault]]
     """Puts all the faults in the order in which the report shows them."""
 

@@ -1,10 +1,10 @@
 """What the grader needs from each programming language."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.find.wanted import SourceKind
@@ -24,6 +24,19 @@ class Program:
     classes: Mapping[str, Class]
     faults: list[Fault]
     """The errors in compiling or importing the code."""
+
+
+class Function(NamedTuple):
+    """A function or method in the student's source."""
+
+    owner: str
+    """The class that declares it, or an empty string."""
+    name: str
+    parameters: tuple[str, ...]
+    """Python's `self` is not among them."""
+    uses: frozenset[str]
+    """The names in it, such as `row`, `piece.getRow` and `super.canKill`. A member of any other
+    expression is `?.name`. The keywords `assert`, `raise` and `throw` count as names."""
 
 
 class Writer(Protocol):
@@ -58,6 +71,7 @@ class Language:
     """Chooses the files to load for the classes with these names."""
     load: Callable[[Submission, list[Path], Path, Settings], AbstractContextManager[Program]]
     """Builds the chosen files in a scratch folder, and starts a worker on them."""
+    list_functions: Callable[[str], list[Function]]
     writer: Writer
     is_typed: bool
     """Whether the language declares types and interfaces, so that the grader can check those
@@ -80,6 +94,10 @@ class Solution:
     @property
     def subject(self) -> Subject:
         return self.program.subject
+
+    def list_functions(self, paths: Iterable[Path]) -> list[Function]:
+        texts = (self.submission.sources[path] for path in paths)
+        return [function for text in texts for function in self.language.list_functions(text)]
 
     def point_at(self, name: str, why: str, *, within: str = "") -> tuple[SourceLine, ...]:
         """The hint for a slip of form: the line that defines a name, if any does. The file that

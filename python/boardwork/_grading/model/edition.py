@@ -105,7 +105,7 @@ class Edition:
     left_out: tuple[str, ...] = ()
     """The assignment's rules that no call can try in this edition, and that it therefore lacks."""
     seeded: tuple[str, ...] = ()
-    """For each seeded fault, what to say if the student's tests miss it. Empty without --tests."""
+    """What each seeded fault does, such as "a rook can move diagonally". Empty without --tests."""
 
     @classmethod
     def build_in(cls, name: str, rules: tuple[Rule, ...]) -> "Edition":

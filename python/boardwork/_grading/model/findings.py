@@ -13,6 +13,7 @@ from boardwork._grading.model.report import (
     SuiteResult,
     Variation,
     count_lost_points,
+    describe_missed,
     list_lost_rules,
     note_shared_fault,
 )
@@ -80,7 +81,10 @@ class Findings:
             *map(printable, self.notes),
             *edition.notes,
         ]
-        no_tests = SuiteResult(0, 0, len(edition.seeded), 0, edition.seeded)
+        tests = self.tests
+        if edition.seeded and tests is None:
+            tests = SuiteResult(0, 0, len(edition.seeded), 0, describe_missed(edition.seeded))
+            notes.append("No test ran, because the assignment's classes could not be loaded.")
         return Report(
             path=path,
             edition=edition.name,
@@ -94,7 +98,7 @@ class Findings:
             calls=self.calls,
             complete=not self.is_cut_short,
             other_edition=self.other_edition,
-            tests=self.tests or (no_tests if edition.seeded else None),
+            tests=tests,
             _sources=dict(self.sources),
             _variations=tuple(self.variations),
         )

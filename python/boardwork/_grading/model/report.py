@@ -110,6 +110,12 @@ class SuiteResult:
     caught: int
     missed: tuple[str, ...]
     """For each seeded fault that no test caught, a sentence that says what to test."""
+    caught_by: tuple[tuple[str, str], ...] = ()
+    """For each seeded fault that was caught: what it does, and the first test that failed on it."""
+
+
+def describe_missed(seeded_faults: Iterable[str]) -> tuple[str, ...]:
+    return tuple(f"No test notices when {fault}." for fault in seeded_faults)
 
 
 @dataclass(frozen=True)

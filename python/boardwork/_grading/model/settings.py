@@ -110,10 +110,18 @@ class Settings:
         "run the student's own tests, and count the seeded faults that they catch; "
         "giving the rule tests points does so too",
     )
+    tests_for_full_marks: float = _option(
+        100,
+        float,
+        "the percentage of the seeded faults that earns all the points for tests",
+        bounds=(1, 100),
+        example=80,
+        is_a_flag=False,
+    )
     junit: str | None = _option(
         None,
         str,
-        "JUnit's jars (default: Debian's, Maven's, Gradle's or the submission's)",
+        "JUnit's jars (default: the newest of Debian's, Maven's, Gradle's and the submission's)",
         "CLASSPATH",
         example="lib",
     )

@@ -11,6 +11,8 @@ def _collect_fields(report: Report) -> dict[str, object]:
     fields = asdict(report, dict_factory=lambda pairs: {k: v for k, v in pairs if k[0] != "_"})
     if report.tests is None:
         del fields["tests"]
+    else:
+        fields["tests"]["caught_by"] = dict(report.tests.caught_by)
     return fields
 
 

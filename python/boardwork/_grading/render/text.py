@@ -241,14 +241,27 @@ def tests_summary(tests: SuiteResult) -> str:
     return f"Tests: {tests.ran} ran, {tests.passed} passed; {caught}."
 
 
-def _tests(tests: SuiteResult | None, most: int | None = None) -> list[Line]:
+def list_missed(tests: SuiteResult) -> tuple[str, ...]:
+    """The missed faults that are worth listing. If no test could catch any, the notes say why."""
+    return tests.missed if tests.passed or tests.caught else ()
+
+
+def list_caught(tests: SuiteResult) -> list[str]:
+    return [f"{test} notices when {fault}." for fault, test in tests.caught_by]
+
+
+def _tests(
+    tests: SuiteResult | None, most: int | None = None, *, verbose: bool = False
+) -> list[Line]:
     if tests is None:
         return []
-    lines = [("bold", tests_summary(tests))]
-    for sentence in tests.missed[:most]:
+    lines, missed = [("bold", tests_summary(tests))], list_missed(tests)
+    for sentence in missed[:most]:
         lines += _wrapped("", sentence, "  - ", "    ")
-    if hidden := len(tests.missed) - len(tests.missed[:most]):
+    if hidden := len(missed) - len(missed[:most]):
         lines.append(("dim", f"  And {hidden} more, which --verbose shows."))
+    for sentence in list_caught(tests) if verbose else ():
+        lines += _wrapped("dim", sentence, "  + ", "    ")
     return lines
 
 
@@ -309,7 +322,7 @@ def _report_lines(report: Report, name: str, layout: _Layout, *, verbose: bool) 
         [("bold", f"{printable(name)} ({report.edition} rules)")],
         *_list_faults(report, layout, verbose=verbose),
         _wrapped("dim", describe_scripts(report) or ""),
-        _tests(report.tests, None if verbose else _MISSED_SHOWN),
+        _tests(report.tests, None if verbose else _MISSED_SHOWN, verbose=verbose),
         list(_every_rule(report) if verbose else _folded_rules(report)),
         [line for note in report.notes for line in _wrapped("", note, "Note: ", "      ")],
         _coverage(report) if verbose else [],

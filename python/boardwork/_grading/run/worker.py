@@ -17,9 +17,11 @@ overwrites each word with an answer, so if it hangs or dies, the first zero show
 """
 
 import bisect
+import contextlib
 import functools
 import json
 import math
+import os
 import shutil
 import tempfile
 from collections.abc import Callable
@@ -121,6 +123,16 @@ class Worker:
             words = file.read(count * ANSWER.size)
         done = bisect.bisect(memoryview(words).cast("Q"), False, key=lambda word: word == 0)
         return words[: done * ANSWER.size]
+
+    def list_files(self) -> set[object]:
+        """A snapshot of the worker's copy of the files, which any change to them alters."""
+        found: set[object] = set()
+        for folder, _, names in os.walk(self._folder / "files"):
+            found.add(folder)
+            for path in (Path(folder, name) for name in names):
+                with contextlib.suppress(OSError):
+                    found.add((path, path.lstat().st_size, path.lstat().st_mtime_ns))
+        return found
 
     def close(self) -> None:
         self.process.close()

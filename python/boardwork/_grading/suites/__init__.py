@@ -50,9 +50,10 @@ def require_extra_tests(settings: Settings, wanted: Wanted) -> None:
 
 
 def run(
-    solution: Solution, seeds: "_Seeds", has_faults: bool, scratch: Path, settings: Settings
+    solution: Solution, seeds: "_Seeds | None", has_faults: bool, scratch: Path, settings: Settings
 ) -> Findings:
-    """Runs each suite that the settings ask for. `has_faults` says whether the exam found any."""
+    """Runs each suite that the settings ask for. `has_faults` says whether the exam found any.
+    `seeds` is None unless the student's own tests are to run."""
 
     def make_folder() -> Path:
         folder = Path(tempfile.mkdtemp(dir=scratch))
@@ -65,7 +66,7 @@ def run(
         files = [path for path in solution.files if path in submission.sources]
         solution = replace(solution, submission=submission, files=files or solution.files)
     try:
-        if settings.runs_tests:
+        if seeds:
             findings += own.grade(solution, seeds, has_faults, make_folder(), settings)
     except Untried as reason:
         is_scored = TESTS in settings.points

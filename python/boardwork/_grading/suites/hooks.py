@@ -3,6 +3,7 @@ preserved."""
 
 from collections.abc import Iterator
 
+from boardwork import _core
 from boardwork._grading.languages.java import syntax
 from boardwork._grading.languages.java.syntax import Edit, JavaFile, Method, insert, replace
 from boardwork._grading.run.aliases import Aliases
@@ -47,14 +48,20 @@ def instrument(text: str, aliases: Aliases) -> str:
     for method in file.methods:
         start, end = method.body.start + 1, method.body.end - 1
         arguments = "".join(f", (java.lang.Object) {name}" for name in method.parameters)
-        makes_a_piece = method.returns is None and method.name in aliases.classes.values()
+        makes_a_piece = method.returns is None and method.name in _list_pieces(aliases).values()
         if _gives_an_answer(method, aliases):
-            ask = f'boardwork.Seeded.enter(this, "{method.name}"{arguments})'
-            edits.append(insert(start, f" if ({ask}) return boardwork.Seeded.answer(); try {{ "))
-            edits.append(insert(end, " } finally { boardwork.Seeded.leave(); } "))
+            call = f"$call{start}"  # Unique, since a method may enclose another.
+            ask = f'var {call} = boardwork.Seeded.enter(this, "{method.name}"{arguments});'
+            answer = f"if ({call}.hasAnswer()) return {call}.answer();"
+            edits.append(insert(start, f" {ask} {answer} try {{ "))
+            edits.append(insert(end, f" }} finally {{ {call}.leave(); }} "))
         elif makes_a_piece and len(method.parameters) == 3 and not method.ends_abruptly:
             edits.append(insert(end, f" boardwork.Seeded.made(this{arguments}); "))
     return file.rewrite(edits)
+
+
+def _list_pieces(aliases: Aliases) -> dict[str, str]:
+    return {usual: own for usual, own in aliases.classes.items() if usual in _core._piece_names()}
 
 
 def _gives_an_answer(method: Method, aliases: Aliases) -> bool:
@@ -70,11 +77,11 @@ def _gives_an_answer(method: Method, aliases: Aliases) -> bool:
 def intercept_constructors(test: str, aliases: Aliases) -> str:
     """Rewrites each `new Rook(a, b, c)` in a test as a call of `Seeded.make`, which can correct a
     fault in the student's constructor."""
-    classes = {own for usual, own in aliases.classes.items() if usual not in aliases.orders}
+    classes = {own for usual, own in _list_pieces(aliases).items() if usual not in aliases.orders}
     file, edits = syntax.parse(test), []
     for call in file.calls:
         cls = call.name.removeprefix("new ")
         if cls != call.name and cls.rpartition(".")[2] in classes and len(call.arguments) == 3:
             edits.append(replace(call.head, "boardwork.Seeded.make"))
-            edits.append(insert(call.parentheses.end - 1, f", {cls}::new"))
+            edits.append(insert(call.parentheses.end - 1, f", {cls}.class, {cls}::new"))
     return file.rewrite(edits)

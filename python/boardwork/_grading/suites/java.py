@@ -1,6 +1,8 @@
 """Compiles the student's JUnit tests, with a copy of the pieces whose answers can be changed."""
 
+import itertools
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -32,7 +34,6 @@ def prepare_own(solution: Solution, has_faults: bool, scratch: Path, settings: S
     frameworks = junit.detect_frameworks(tests.values())
     libraries = _find_libraries(submission, frameworks, scratch, settings)
     adapters = [f"JUnit{framework.number}" for framework in frameworks]
-    (scratch / "empty").mkdir()
     texts = tests | code
     errors = _compile(base, texts, len(tests), adapters, libraries, settings) if tests else []
     if failing := [list(texts)[error.source] for error in errors if error.source >= len(tests)]:
@@ -42,19 +43,49 @@ def prepare_own(solution: Solution, has_faults: bool, scratch: Path, settings: S
     compiled = build.list_class_names(base / "classes", submission)
     units = [name for name in compiled if name.rpartition(".")[2].partition("$")[0] in declared]
 
-    def command(_copy: Path, _exchange: Path, _skip: list[Place]) -> list[str]:
-        path = os.pathsep.join([str(base / "worker"), *libraries])
+    project, resources = _copy_data(submission, list(texts), scratch / "data")
+
+    def command(copy: Path, _exchange: Path, _skip: list[Place]) -> list[str]:
+        folders = [str(copy / folder) for folder in resources]
+        path = os.pathsep.join([str(base / "worker"), *libraries, *folders])
         java = [*jdk.make_java_command(int(settings.memory_limit)), "-ea", "-cp", path]
         return [*java, "boardwork.Tester", str(base / "classes"), ",".join(adapters), *units]
 
-    launch = Launch(scratch / "empty", Path(), command, build.OVERHEAD_MB)
-    uncompiled = [
-        _describe_compile_error(error, submission, paths[error.source])
-        for error in errors
-        if error.source < len(paths)
-    ]
-    refused = [sentence for _, sentences in prepared.values() for sentence in sentences]
-    return Suite(launch, [unit.rpartition(".")[2] for unit in units], uncompiled + refused)
+    launch = Launch(scratch / "data", project, command, build.OVERHEAD_MB)
+    left_out = [sentence for _, sentences in prepared.values() for sentence in sentences]
+    errors = [error for error in errors if error.source < len(paths)]
+    lacking = junit.list_lacking_names(frameworks, list(map(Path, libraries))) if errors else set()
+    untried = []
+    for error in errors:
+        path = paths[error.source]
+        location = submission.line(path, error.line)
+        what = f"{path.stem}.{error.member}" if error.member else "A part of the tests"
+        if too_new := sorted(lacking.intersection(re.findall(r"\w+", location.code))):
+            why = f"our JUnit is too old for {too_new[0]} ({location.place})"
+            untried.append(printable(f"{what} was not tried, because {why}."))
+        else:
+            cause = f"{location.place}, with Java {error.java}: {error.message[:200]}"
+            left_out.append(printable(f"{what} does not compile, so it catches nothing ({cause})."))
+    return Suite(launch, [unit.rpartition(".")[2] for unit in units], left_out, untried)
+
+
+def _copy_data(submission: Submission, sources: list[Path], into: Path) -> tuple[Path, list[Path]]:
+    """Copies the submission's data files. Returns the project's folder, in which an IDE or Maven
+    would run the tests, and the folders that those would search for a class's resources."""
+    into.mkdir()
+    submission.copy_data(into)
+    for stale in into.rglob("*.class"):
+        stale.unlink()
+    roots = []
+    for path in sources:
+        package = syntax.parse(submission.sources[path]).package.split(".")
+        is_in_place = list(path.parent.parts[-len(package) :]) == package
+        roots.append(path.parents[len(package)] if is_in_place else path.parent)
+    roots += [folder.relative_to(into) for folder in sorted(into.rglob("resources"))]
+    parts = roots[0].parts if roots else ()
+    project = Path(*itertools.takewhile(lambda part: part not in ("src", "test", "tests"), parts))
+    (into / project).mkdir(parents=True, exist_ok=True)
+    return project, list(dict.fromkeys(roots))
 
 
 def _compile(
@@ -67,7 +98,7 @@ def _compile(
 ) -> list[jdk.CompileError]:
     """Compiles the student's files with the test worker, and returns their errors. The first
     `tests` entries of `texts` are test files."""
-    ours = [f"{name}.java" for name in ("Tester", "Seeded", "FixedRandom", *adapters)]
+    ours = [f"{name}.java" for name in ("Tester", "Seeded", "Oracle", "FixedRandom", *adapters)]
     errors, _ = build.compile_sources(base, texts, ours, settings, libraries, tests)
     if unfit := [error for error in errors if error.source >= len(texts)]:
         raise UsageError(f"this version of JUnit is not one that works: {unfit[0].message}")
@@ -139,10 +170,3 @@ def _find_libraries(
     if settings.user:  # The student's account may be unable to read the jars, so copy them.
         jars = [Path(shutil.copyfile(jar, scratch / f"{n}.jar")) for n, jar in enumerate(jars)]
     return list(map(str, jars))
-
-
-def _describe_compile_error(error: jdk.CompileError, submission: Submission, path: Path) -> str:
-    what = f"{path.stem}.{error.member}" if error.member else "A part of the tests"
-    place = submission.line(path, error.line).place
-    cause = f"{place}, with Java {error.java}: {error.message[:200]}"
-    return printable(f"{what} does not compile, so it catches nothing ({cause}).")

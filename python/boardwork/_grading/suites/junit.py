@@ -5,7 +5,7 @@ import contextlib
 import os
 import re
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,9 +13,17 @@ from boardwork._errors import UsageError
 from boardwork._grading.languages.java import syntax
 
 _DEBIAN = Path("/usr/share/java")
+_LATER_API = """
+    AutoClose ClassOrderer DisplayNameGeneration DisplayNameGenerator MethodOrderer Named Order
+    TestClassOrder TestMethodOrder io/TempDir
+"""
+_LATER_PARAMS = """
+    ParameterizedClass provider/EmptySource provider/FieldSource provider/NullAndEmptySource
+    provider/NullSource
+"""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Framework:
     number: int
     packages: tuple[str, ...]
@@ -27,6 +35,8 @@ class Framework:
     artifacts: tuple[tuple[str, ...], ...]
     """This version's Maven and Gradle artifacts, as group:name. The artifacts in one tuple must all
     have the same version."""
+    additions: Mapping[str, str]
+    """The names that older releases lack: each class, with those of its members that came later."""
 
 
 FRAMEWORKS = (
@@ -36,6 +46,7 @@ FRAMEWORKS = (
         ("org/junit/runner/JUnitCore", "org/hamcrest/SelfDescribing"),
         ("junit4", "hamcrest", "hamcrest-core", "hamcrest-library"),
         (("junit:junit",), ("org.hamcrest:hamcrest",), ("org.hamcrest:hamcrest-core",)),
+        {"org/junit/Assert": "assertThrows", "org/junit/runner/OrderWith": ""},
     ),
     Framework(
         5,
@@ -66,10 +77,20 @@ FRAMEWORKS = (
             ),
             ("org.opentest4j:opentest4j",),
             ("org.apiguardian:apiguardian-api",),
+            ("org.hamcrest:hamcrest",),
         ),
+        {
+            **{f"org/junit/jupiter/api/{name}": "" for name in _LATER_API.split()},
+            **{f"org/junit/jupiter/params/{name}": "" for name in _LATER_PARAMS.split()},
+            "org/junit/jupiter/api/Assertions": "assertInstanceOf assertThrowsExactly",
+            "org/junit/jupiter/api/Timeout": "threadMode",
+            "org/junit/jupiter/params/provider/Arguments": "argumentSet",
+            "org/junit/jupiter/params/provider/CsvSource": "textBlock delimiterString nullValues",
+            "org/junit/jupiter/params/provider/CsvFileSource": "files useHeadersInDisplayName",
+            "org/junit/jupiter/params/provider/ValueSource": "booleans",
+        },
     ),
 )
-PACKAGES = tuple(f"junit{framework.number}" for framework in FRAMEWORKS)
 
 
 def detect_frameworks(texts: Iterable[str]) -> list[Framework]:
@@ -101,13 +122,15 @@ def expand_classpath(classpath: str) -> list[Path]:
 
 
 def find(framework: Framework, classpath: str | None, own: list[Path]) -> list[Path]:
-    """The jars of a JUnit version, from the first location that has all the required classes. `own`
-    are the jars in the submission."""
-    for jars in (
-        _list_candidates(framework, own) if classpath is None else [expand_classpath(classpath)]
-    ):
-        if not (missing := _find_missing_classes(framework, jars)):
-            return jars
+    """The jars of a JUnit version. Those in `classpath` are used if they have any of its classes.
+    Otherwise the newest complete set is. `own` are the jars in the submission."""
+    named = expand_classpath(classpath or "")
+    candidates = (
+        [named] if has_any_part(framework, named) else list(_list_candidates(framework, own))
+    )
+    if complete := [jars for jars in candidates if not _list_missing_classes(framework, jars)]:
+        return max(complete, key=lambda jars: _count_api_classes(framework, jars))
+    missing = _list_missing_classes(framework, named)
     name = f"JUnit {framework.number}"
     where = (
         "" if classpath is None else f", and --junit has no class {missing[0].replace('/', '.')}"
@@ -142,10 +165,40 @@ def _find_cached_jars(cache: Path, artifacts: tuple[str, ...]) -> list[Path]:
     return list(dict.fromkeys(versions[best])) if best else []
 
 
-def _find_missing_classes(framework: Framework, jars: list[Path]) -> list[str]:
-    missing = [f"{name}.class" for name in framework.classes]
+def has_any_part(framework: Framework, jars: list[Path]) -> bool:
+    return _count_api_classes(framework, jars) > 0
+
+
+def _list_missing_classes(framework: Framework, jars: list[Path]) -> list[str]:
+    return sorted(set(framework.classes) - _index_classes(jars).keys())
+
+
+def _count_api_classes(framework: Framework, jars: list[Path]) -> int:
+    """A measure of how new a JUnit is. Not every jar states its version, but releases add
+    classes."""
+    folder = "org/junit/jupiter/" if framework.number == 5 else "org/junit/runner"
+    return sum(name.startswith(folder) for name in _index_classes(jars))
+
+
+def list_lacking_names(frameworks: list[Framework], jars: list[Path]) -> set[str]:
+    """The names of JUnit's classes and members that are newer than these jars."""
+    classes, lacking = _index_classes(jars), set()
+    for framework in frameworks:
+        for cls, members in framework.additions.items():
+            if cls in classes:
+                data = classes[cls].read_bytes()
+                lacking |= {member for member in members.split() if member.encode() not in data}
+            else:
+                lacking |= {cls.rpartition("/")[2]}
+    return lacking
+
+
+def _index_classes(jars: list[Path]) -> dict[str, Path | zipfile.Path]:
+    """The class files in these jars and folders, by a name such as `org/junit/Test`."""
+    found: dict[str, Path | zipfile.Path] = {}
     for jar in jars:
-        missing = [name for name in missing if not (jar / name).is_file()]
-        with contextlib.suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(jar) as archive:
-            missing = sorted(set(missing) - set(archive.namelist()))
-    return [name.removesuffix(".class") for name in missing]
+        found |= {path.relative_to(jar).as_posix(): path for path in jar.rglob("*.class")}
+        with contextlib.suppress(OSError, zipfile.BadZipFile):
+            root = zipfile.Path(jar)
+            found |= {name: root / name for name in root.root.namelist() if name.endswith(".class")}
+    return {name.removesuffix(".class"): file for name, file in found.items()}

@@ -1,8 +1,10 @@
 """Runs a suite in a worker, and starts a new worker whenever a test kills the old one.
 
-The parent sends `{"command": "test", "unit": 0, "mode": "own", "fault": -1, "skip": [KEY, ...]}`.
-The worker loads the code anew, and runs the tests of that unit, which is a file or a class, except
-those with the keys in `skip`. `fault` is the number of the seeded fault, or -1. The worker sends:
+The parent sends `{"command": "test", "unit": 0, "mode": "own", "skip": [KEY, ...], "fault": -1,
+"is_fault_in_getter": false}`. The worker loads the code anew, and runs the tests of that unit,
+which is a file or a class, except those with the keys in `skip`. `fault` is the number of the
+seeded fault, or -1. Only the outermost call of the assignment's methods is seeded, unless the fault
+is in a getter. The worker sends:
 
 - `{"begin": NAME, "key": KEY}` before each test, and `{"end": STATUS, "error": ...}` after it.
 - `{"ask": CALL}` about a call that a test makes. `src/grading/seeds.rs` describes the reply.
@@ -35,6 +37,8 @@ fault changes an answer."""
 _FRAMEWORK_SECONDS = 5
 """The time that pytest or JUnit may take between two tests, on top of the call limit."""
 _BETWEEN_TESTS = "-"
+_HOOK_SLOWDOWN = 30
+"""How many times longer than the call limit a test may take while its calls are intercepted."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,8 @@ class Suite:
     """The names of the test files or classes."""
     left_out: Sequence[str] = ()
     """A sentence for each test that cannot be run, such as one that does not compile."""
+    untried: Sequence[str] = ()
+    """A sentence for each test that cannot be run through no fault of the student's."""
 
 
 @dataclass(frozen=True)
@@ -56,6 +62,11 @@ class TestResult:
     status: Literal["passed", "failed", "skipped"] = "failed"
     error: Raised | None = None
     crash: Crash | None = None
+
+    @property
+    def has_failed_an_assertion(self) -> bool:
+        """The types are such as AssertionError, ComparisonFailure and pytest's Failed."""
+        return bool(self.error and re.search("Assert|Fail", self.error.type))
 
     def describe_failure(self) -> str:
         """How the test failed, in words such as "never finishes" or "fails with AssertionError"."""
@@ -90,6 +101,10 @@ class Runner:
         self._suite, self._subject, self._seeds = suite, subject, seeds
         self._scratch, self._settings = scratch, settings
         self._worker: Worker | None = None
+        self._files: set[object] = set()
+        """The state of the worker's folder before any test ran."""
+        self._seconds: dict[tuple[int, str], float] = {}
+        """The longest time that each test has taken to finish, by its unit and key."""
 
     def __enter__(self) -> "Runner":
         return self
@@ -109,22 +124,35 @@ class Runner:
             crashed[last.key] = last
 
     def run(self, unit: int, mode: Mode, skip: Collection[str], fault: int = -1) -> Run:
-        """Runs the tests of a file or class, and stops if one crashes or hangs the worker. With a
-        seeded fault, each test gets twice the time, because a timeout would count as catching the
-        fault."""
-        limit = self._settings.call_limit * (1 if fault < 0 else 2)
+        """Runs the tests of a file or class, and stops if one crashes or hangs the worker."""
         between = TestResult(self._suite.units[unit], _BETWEEN_TESTS)
         worker, test = self._get_worker(), between
         results: list[TestResult] = []
-        worker.send("test", unit=unit, mode=mode, fault=fault, skip=list(skip))
+        is_in_getter = bool(self._seeds and fault in self._seeds.in_getters)
+        worker.send(
+            "test",
+            unit=unit,
+            mode=mode,
+            skip=list(skip),
+            fault=fault,
+            is_fault_in_getter=is_in_getter,
+        )
         while True:
-            event = self._receive(worker, limit + (_FRAMEWORK_SECONDS if test is between else 0))
+            key, meter = (unit, test.key), worker.process.meter
+            meter.read()
+            start = meter.own_time
+            limit = self._choose_limit(mode, fault, self._seconds.get(key))
+            event = self._receive(worker, start + limit + _FRAMEWORK_SECONDS * (test is between))
             if isinstance(event, str) or (event.done is not None and test is not between):
                 self._close_worker()
                 require_disk(self._scratch)
                 crash = event if isinstance(event, str) else "died"
                 return Run([*results, replace(test, crash=crash)])
+            meter.read()
+            self._seconds[key] = max(self._seconds.get(key, 0), meter.own_time - start)
             if event.done is not None:
+                if worker.list_files() != self._files:  # Each run gets a clean folder.
+                    self._close_worker()
                 return Run(results, event.done)
             if event.begin is not None:
                 test = TestResult(event.begin, event.key)
@@ -132,12 +160,21 @@ class Runner:
                 results.append(replace(test, status=event.end, error=event.error))
                 test = between
 
-    def _receive(self, worker: Worker, seconds: float) -> TestEvent | Crash:
+    def _choose_limit(self, mode: Mode, fault: int, longest: float | None) -> float:
+        """The time for one test, which has taken up to `longest` to finish before.
+
+        The call limit is for the test as the student runs it. The time that intercepting its calls
+        adds is ours. With a seeded fault there is a wide margin, since a timeout counts as a catch.
+        """
+        limit = self._settings.call_limit
+        if mode == "plain" or longest is None:
+            return limit
+        return 2 * limit + 4 * longest if fault >= 0 or mode == "wrong" else _HOOK_SLOWDOWN * limit
+
+    def _receive(self, worker: Worker, until: float) -> TestEvent | Crash:
         """The worker's next message about a test. Meanwhile, this answers the worker's queries
         about which seeded faults apply to a call."""
         meter = worker.process.meter
-        meter.read()
-        until = meter.own_time + seconds
         while meter.own_time <= until:
             reply = worker.receive(lambda: (None, math.inf), until)
             if reply == "late":
@@ -164,6 +201,7 @@ class Runner:
                     "loaded for them. To finish the grade, judge them by hand."
                 )
             self._worker.send("bind", aliases=self._subject.aliases)
+            self._files = self._worker.list_files()
         return self._worker
 
     def _require_time(self) -> None:

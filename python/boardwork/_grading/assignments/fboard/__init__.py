@@ -130,6 +130,6 @@ FBOARD = Assignment(
     make_case=_make_case,
     list_checks=lambda edition, _outcome: _core._board_checks(edition.choice),
     conclude=_conclude,
-    make_seeds=lambda edition: _core._board_seeds(edition.choice),
+    make_seeds=lambda edition, _solution: _core._board_seeds(edition.choice),
     arrange=_arrange,
 )

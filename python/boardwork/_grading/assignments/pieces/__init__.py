@@ -9,7 +9,7 @@ from boardwork._grading.assignments.assignment import (
     Selection,
     describe_other_edition,
 )
-from boardwork._grading.assignments.pieces import form, messages, rubric
+from boardwork._grading.assignments.pieces import form, messages, rubric, shared_code
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.hints.case import Case, classify
 from boardwork._grading.languages import LANGUAGES
@@ -83,6 +83,11 @@ def _list_checks(edition: Edition, outcome: Outcome) -> object:
     return [check for piece in pieces for check in _core._piece_checks(edition.pieces, piece)]
 
 
+def _make_seeds(edition: Edition, solution: Solution | None) -> "_core._Seeds":
+    can_kill, color_check = shared_code.group_pieces(solution) if solution else ([], [])
+    return _core._piece_seeds(edition.pieces, can_kill, color_check)
+
+
 def _arrange(findings: Findings, edition: Edition) -> list[Fault]:
     """Sorts the faults in the rubric's order, after any notice that the pieces are for another
     edition."""
@@ -107,6 +112,6 @@ PIECES = Assignment(
     make_case=_make_case,
     list_checks=_list_checks,
     conclude=messages.describe_outcome,
-    make_seeds=lambda edition: _core._piece_seeds(edition.pieces, [], []),
+    make_seeds=_make_seeds,
     arrange=_arrange,
 )

@@ -24,7 +24,7 @@ Order = tuple[int, ...]
 """A number for each parameter of a constructor: 0 for the row, 1 the column and 2 the colour."""
 
 _ARITIES = {method.name: len(method.parameters) for method in rubric.METHODS}
-_ABOUT_COLOR = r"(?i)colou?r|side|team|player"
+ABOUT_COLOR = r"(?i)colou?r|side|team|player"
 _COLOR_EARLIER = ((2, 0, 1), (0, 2, 1))
 _DEFINED_HERE = "It is defined here."
 _UNBOXED = {"Integer": "int", "Boolean": "boolean"}
@@ -122,7 +122,7 @@ class _Checker:
 
     def _find_methods(self, cls: Class) -> dict[str, str]:
         """A piece's name for each method that it does not have under the usual name."""
-        close = names.find_method_aliases(cls, self._arities, exclude=_ABOUT_COLOR)
+        close = names.find_method_aliases(cls, self._arities, exclude=ABOUT_COLOR)
         found = {}
         for usual in (*_ARITIES, "getColor"):
             wanted = self._rename(usual)
@@ -204,7 +204,7 @@ class _Checker:
         declared = cls.find_methods(self.aliases.get_method(piece, method.name))
         name = self._rename(method.name)
         if not declared:
-            spare = {own.name for own in cls.methods if not re.search(_ABOUT_COLOR, own.name)}
+            spare = {own.name for own in cls.methods if not re.search(ABOUT_COLOR, own.name)}
             return self._describe_missing(method) + names.suggest(name, spare - {*self._arities})
         # Skip the type check if ChessPiece is missing. That is charged already, and it forces
         # canKill to take another type.
@@ -291,7 +291,7 @@ def _unbox(signature: Signature) -> Signature:
 
 def _hides_its_order(constructor: Method) -> bool:
     """Whether neither types nor names tell where the colour goes, as in `(a, b, c)`."""
-    is_named = any(re.search(_ABOUT_COLOR, name) for name in constructor.names)
+    is_named = any(re.search(ABOUT_COLOR, name) for name in constructor.names)
     return len(constructor.names) == 3 and constructor.types is None and not is_named
 
 
@@ -304,7 +304,7 @@ def _read_order(constructor: Method, color_type: str) -> Order | None:
             return None
         place = types.index(color_type)
     elif len(parameters) == 3:
-        place = next((n for n, name in enumerate(parameters) if re.search(_ABOUT_COLOR, name)), 2)
+        place = next((n for n, name in enumerate(parameters) if re.search(ABOUT_COLOR, name)), 2)
     else:
         return USUAL_ORDER
     first, second = parameters[:place] + parameters[place + 1 :]

@@ -30,7 +30,8 @@ CLOCK_LIMIT = 540
 def write_zip(wheel: Path, output: Path, choices: dict[str, Any], visibility: str) -> Settings:
     """Writes the autograder zip. `choices` are keyword arguments for `Settings`. Returns the
     settings that the zip will grade with."""
-    # Imported late: `grade` loads this module too, and only `gradescope` needs `packaging`.
+    # Imported late: `grade` loads this module too, and only `gradescope` needs these.
+    from boardwork._grading.integrations.gradescope import requirements
     from boardwork._grading.integrations.gradescope.wheel import require_suitable
 
     defaults: dict[str, Any] = {
@@ -55,14 +56,18 @@ def write_zip(wheel: Path, output: Path, choices: dict[str, Any], visibility: st
 
     here = Path(__file__).parent
     packages = [package for language in languages for package in language.packages]
-    if settings.runs_tests and settings.junit is None and JAVA in languages:
-        packages += junit.PACKAGES
+    packages += [f"junit{framework.number}" for framework in list_junit_to_install(settings)]
+    wanted = make_wanted(settings)
+    pins = {
+        pin for file in settings.extra_tests for pin in requirements.list_for(Path(file), wanted)
+    }
     carried, paths = _collect_files(settings)
     choices |= paths
     contents: dict[str, str | bytes] = {
         "setup.sh": (here / "setup.sh")
         .read_text("utf-8")
-        .replace("@PACKAGES@", shlex.join(packages)),
+        .replace("@PACKAGES@", shlex.join(packages))
+        .replace("@REQUIREMENTS@", shlex.join(sorted(pins))),
         "run_autograder": (here / "run_autograder").read_text("utf-8"),
         "settings.json": json.dumps({"visibility": visibility, "settings": choices}, indent=2),
         wheel.name: wheel.read_bytes(),
@@ -78,6 +83,17 @@ def write_zip(wheel: Path, output: Path, choices: dict[str, Any], visibility: st
             ) << 16
             archive.writestr(entry, data)
     return settings
+
+
+def list_junit_to_install(settings: Settings) -> list[junit.Framework]:
+    """The versions of JUnit that students' tests may need, and that the zip does not carry."""
+    if not settings.runs_tests or JAVA not in get_assignment(choose_edition(settings)).languages:
+        return []
+    jars = junit.expand_classpath(settings.junit or "")
+    carried = [framework for framework in junit.FRAMEWORKS if junit.has_any_part(framework, jars)]
+    for framework in carried:
+        junit.find(framework, settings.junit, [])  # Raises if a jar is missing.
+    return [framework for framework in junit.FRAMEWORKS if framework not in carried]
 
 
 def _collect_files(settings: Settings) -> tuple[dict[str, bytes], dict[str, object]]:

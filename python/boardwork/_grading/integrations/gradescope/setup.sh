@@ -21,5 +21,5 @@ id boardwork-student >/dev/null 2>&1 ||
     useradd --system --no-create-home --shell /usr/sbin/nologin boardwork-student
 
 python3 -m venv venv
-venv/bin/pip install ./boardwork-*.whl
+venv/bin/pip install ./boardwork-*.whl @REQUIREMENTS@
 venv/bin/python -I -c 'import boardwork._grading.integrations.gradescope.__main__'

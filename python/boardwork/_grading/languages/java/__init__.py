@@ -54,5 +54,11 @@ def _select(submission: Submission, classes: Sequence[str]) -> list[Path]:
 
 
 JAVA = Language(
-    _SOURCES, _select, build.load, script, is_typed=True, packages=("openjdk-[0-9]+-jdk-headless",)
+    _SOURCES,
+    _select,
+    build.load,
+    lambda text: syntax.parse(text).functions,
+    script,
+    is_typed=True,
+    packages=("openjdk-[0-9]+-jdk-headless",),
 )

@@ -7,11 +7,12 @@ It uses tree-sitter, which needs no JVM and tolerates syntax errors. Offsets cou
 import codecs
 import functools
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from boardwork._grading.find.wanted import Declarations
+from boardwork._grading.languages.language import Function
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -184,6 +185,15 @@ class JavaFile:
         ]
 
     @property
+    def functions(self) -> list[Function]:
+        return [
+            Function(method.owner, method.name, method.parameters, frozenset(_list_uses(node)))
+            for node in self._find("method_declaration")
+            if (body := node.child_by_field_name("body"))
+            for method in [_read_method(node, body)]
+        ]
+
+    @property
     def calls(self) -> list[Call]:
         calls = []
         for node in self._find("method_invocation", "object_creation_expression"):
@@ -321,6 +331,19 @@ def _read_annotation(node: "Node") -> Annotation:
     pairs = [_list_parts(argument) for arguments in rest for argument in _list_parts(arguments)]
     values = {_read(pair[0]): _make_span(pair[1]) for pair in pairs if len(pair) == 2}
     return Annotation(_join_tokens(name), _make_span(node), values)
+
+
+def _list_uses(method: "Node") -> Iterator[str]:
+    """The names in a method's annotations and body, as `Function.uses` describes them."""
+    waiting = [part for part in method.children if part.type in ("modifiers", "block")]
+    for node in waiting:
+        receiver = node.child_by_field_name("object")
+        member = node.child_by_field_name("name") or node.child_by_field_name("field")
+        if receiver and member:
+            yield f"{'?' if receiver.child_count else _read(receiver)}.{_read(member)}"
+        elif node.type in ("identifier", "assert", "throw"):
+            yield _read(node)
+        waiting += (child for child in node.children if not (receiver and child == member))
 
 
 def _read_method(node: "Node", body: "Node") -> Method:

@@ -34,4 +34,4 @@ def _select(submission: Submission, classes: Sequence[str]) -> list[Path]:
     return code if len(code) == 1 else []
 
 
-PYTHON = Language(_SOURCES, _select, build.load, script, is_typed=False)
+PYTHON = Language(_SOURCES, _select, build.load, syntax.list_functions, script, is_typed=False)

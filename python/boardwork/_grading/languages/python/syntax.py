@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Iterator
 
 from boardwork._grading.find.wanted import Declarations
+from boardwork._grading.languages.language import Function
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 # Students are graded in parallel threads, and neither `catch_warnings` nor Python 3.11's `ast` is
@@ -66,6 +67,36 @@ def parse(text: str) -> Declarations:
         has_tests=any(map(_is_test, top_level)),
         lines=dict(sorted(_list_definitions(nodes), key=lambda pair: -pair[1])),
     )
+
+
+def list_functions(text: str) -> list[Function]:
+    tree = parse_tree(text)
+    return [
+        Function(
+            parent.name if isinstance(parent, ast.ClassDef) else "",
+            node.name,
+            tuple(argument.arg for argument in node.args.args if argument.arg != "self"),
+            frozenset(filter(None, map(_name_use, ast.walk(node)))),
+        )
+        for parent in (ast.walk(tree) if tree else ())
+        for node in ast.iter_child_nodes(parent)
+        if isinstance(node, _FUNCTIONS)
+    ]
+
+
+def _name_use(node: ast.AST) -> str | None:
+    match node:
+        case ast.Attribute(
+            value=ast.Name(id=receiver) | ast.Call(ast.Name(id="super" as receiver))
+        ):
+            return f"{receiver}.{node.attr}"
+        case ast.Attribute():
+            return f"?.{node.attr}"
+        case ast.Name():
+            return node.id
+        case ast.Assert() | ast.Raise():
+            return type(node).__name__.lower()
+    return None
 
 
 def _walk_module_scope(tree: ast.Module) -> Iterator[ast.AST]:

@@ -15,12 +15,14 @@ final class JUnit5 implements Tester.Framework {
       .addTestEngines(new JupiterTestEngine())
       .build());
 
-  /** A test's name as "Class.method", or null if the source is not a method. */
+  /** A test's name as "Class.method" or "Class.method(int)", or null if the source is not a method. */
   private static String nameTest(TestSource source) {
     if (!(source instanceof MethodSource)) return null;
     MethodSource method = (MethodSource) source;
     String owner = method.getClassName();
-    return owner.substring(owner.lastIndexOf('.') + 1).replace('$', '.') + "." + method.getMethodName();
+    String name = owner.substring(owner.lastIndexOf('.') + 1).replace('$', '.') + "." + method.getMethodName();
+    String parameters = method.getMethodParameterTypes();
+    return parameters == null || parameters.isEmpty() ? name : name + "(" + parameters + ")";
   }
 
   @Override
@@ -35,6 +37,7 @@ final class JUnit5 implements Tester.Framework {
         .selectors(DiscoverySelectors.selectClass(type))
         .filters(filter)
         .configurationParameter("junit.jupiter.execution.timeout.mode", "disabled")
+        .configurationParameter("junit.jupiter.execution.parallel.enabled", "false")
         .configurationParameter("junit.jupiter.execution.order.random.seed", "0")
         .build();
     launcher.execute(request, new TestExecutionListener() {

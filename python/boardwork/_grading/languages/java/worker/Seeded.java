@@ -4,76 +4,36 @@ import static boardwork.Protocol.*;
 
 import java.lang.reflect.*;
 import java.util.*;
+import sun.reflect.ReflectionFactory;
 
 /**
  * Changes an answer of the student's pieces where the parent says that a seeded fault applies.
  * suites/hooks.py inserts calls of this class's public methods into the student's sources, and
  * suites/runner.py describes the modes.
+ *
+ * <p>A test may make a million calls, so a call that has been looked up before must be cheap.
  */
 public final class Seeded {
-  /** The answers that the parent offers for one call: SeededAnswers in src/grading/seeds.rs. */
-  private static final class Answers {
-    Map<String, Integer> byMode = Map.of(), byFault = Map.of();
-    boolean mayRaise;
-  }
+  /** What an instrumented method does: return the answer, or else run as usual and then leave. */
+  public static final class Call {
+    private final Object answer;
 
-  private static final Answers NO_ANSWERS = new Answers();
-  private static final Map<List<Object>, Answers> CACHE = new HashMap<>();
-  /**
-   * The depth of nested calls of the student's methods. Only the outermost call's answer is
-   * changed.
-   */
-  private static final ThreadLocal<int[]> DEPTH = ThreadLocal.withInitial(() -> new int[1]);
-  private static final ThreadLocal<Object> ANSWER = new ThreadLocal<>();
-  private static Seeded current;
-
-  final Set<Integer> faultsReached = new TreeSet<>();
-  private final Channel parent;
-  private final Aliases aliases;
-  private final String mode;
-  private final String fault;
-  private final List<String> classNames = new ArrayList<>();
-  private final Map<Class<?>, Piece> kinds = new HashMap<>();
-  /**
-   * For each piece: the row, column and colour that it was constructed with, and what its getters
-   * returned just after that.
-   */
-  private final Map<Object, Object[][]> made = new IdentityHashMap<>();
-
-  /** Starts a run of tests in this mode, with this seeded fault, or with -1 for none. */
-  Seeded(Channel parent, Aliases aliases, String mode, int fault) {
-    this.parent = parent;
-    this.aliases = aliases;
-    this.mode = mode;
-    this.fault = String.valueOf(fault);
-    for (String each : PIECES) classNames.add(aliases.getClassName(each));
-    DEPTH.get()[0] = 0;
-    current = this;
-  }
-
-  /**
-   * Called at the start of a student's method. If this returns true, the method must return
-   * {@link #answer} at once. Otherwise it runs as usual, and calls {@link #leave} at its end.
-   */
-  public static boolean enter(Object piece, String method, Object... arguments) {
-    if (DEPTH.get()[0]++ > 0) return false;
-    boolean goesOn = false;
-    try {
-      ANSWER.set(current.answer(piece, method, arguments));
-      goesOn = ANSWER.get() == null;
-    } finally {
-      if (!goesOn) leave();
+    private Call(Object answer) {
+      this.answer = answer;
     }
-    return !goesOn;
-  }
 
-  @SuppressWarnings("unchecked")
-  public static <T> T answer() {
-    return (T) ANSWER.get();
-  }
+    public boolean hasAnswer() {
+      return answer != null;
+    }
 
-  public static void leave() {
-    DEPTH.get()[0]--;
+    @SuppressWarnings("unchecked")
+    public <T> T answer() {
+      return (T) answer;
+    }
+
+    public void leave() {
+      if (this == OUTERMOST) IS_INSIDE.get()[0] = false;
+    }
   }
 
   /** A piece's constructor. */
@@ -81,119 +41,194 @@ public final class Seeded {
     T make(int row, int column, C color) throws E;
   }
 
+  private static final Call IGNORED = new Call(null), OUTERMOST = new Call(null);
+  /** Whether a thread is inside one of the assignment's methods, whose nested calls are ignored. */
+  private static final ThreadLocal<boolean[]> IS_INSIDE = ThreadLocal.withInitial(() -> new boolean[1]);
+  /** The current run, or null while the student's classes are left alone. */
+  private static volatile Seeded current;
+
+  private final Oracle oracle;
+  private final Aliases aliases;
+  private final String mode;
+  private final String fault;
+  private final boolean isFaultInGetter;
+  private final List<String> classNames = new ArrayList<>();
+  private final Map<Class<?>, Piece> members = new HashMap<>();
+  /**
+   * For each piece whose getters are wrong: the place that it was constructed with, and what its
+   * getters returned just after that. A place is a row, a column and a colour's number.
+   */
+  private final Map<Object, int[][]> misplaced = new IdentityHashMap<>();
+
+  private Seeded(Oracle oracle, Aliases aliases, Map<String, Object> job) {
+    this.oracle = oracle;
+    this.aliases = aliases;
+    mode = (String) job.get("mode");
+    fault = String.valueOf(job.get("fault"));
+    isFaultInGetter = (Boolean) job.get("is_fault_in_getter");
+    for (String each : PIECES) classNames.add(aliases.getClassName(each));
+  }
+
+  /** Starts a run of tests, as the parent's "test" command describes it. */
+  static void start(Oracle oracle, Aliases aliases, Map<String, Object> job) {
+    IS_INSIDE.get()[0] = false;
+    current = job.get("mode").equals("plain") ? null : new Seeded(oracle, aliases, job);
+  }
+
+  /** Leaves the student's classes alone for the rest of a run. */
+  static void stop() {
+    current = null;
+  }
+
+  /** Called at the start of each method that has the name of one of the assignment's. */
+  public static Call enter(Object piece, String method, Object... arguments) {
+    Seeded run = current;
+    boolean[] isInside = IS_INSIDE.get();
+    if (run == null || isInside[0]) return IGNORED;
+    Call call = IGNORED;
+    isInside[0] = true;
+    try {
+      return call = run.answer(piece, method, arguments);
+    } finally {
+      isInside[0] = call == OUTERMOST;
+    }
+  }
+
+  /** Called at the end of a piece's constructor. */
+  public static void made(Object piece, Object... arguments) {
+    Seeded run = current;
+    if (run == null) return;
+    boolean[] isInside = IS_INSIDE.get();
+    boolean wasInside = isInside[0];
+    isInside[0] = true;
+    try {
+      run.record(piece, arguments);
+    } finally {
+      isInside[0] = wasInside;
+    }
+  }
+
   /**
    * Constructs a piece for a test. In the mode "right", this corrects a faulty constructor: it
    * succeeds exactly for the squares that the assignment allows.
    */
-  public static <C, T, E extends Exception> T make(int row, int column, C color, Maker<C, T, E> maker) throws E {
-    if (!current.mode.equals("right")) return maker.make(row, column, color);
+  public static <C, T, E extends Exception> T make(
+      int row, int column, C color, Class<T> type, Maker<C, T, E> maker) throws E {
+    Seeded run = current;
+    if (run == null || !run.mode.equals("right") || run.numberColor(color) < 0) {
+      return maker.make(row, column, color);
+    }
+    int kind = run.classNames.indexOf(type.getSimpleName());
+    Oracle.Answers square = run.oracle.lookUp(GET_ROW, kind, row, column, run.numberColor(color));
+    T piece;
     try {
-      T piece = maker.make(row, column, color);
-      if (current.allows(piece, row, column, color)) return piece;
-    } catch (Exception refusal) {
-      // The constructor may have refused a legal square. Build the piece on (3, 3) instead, and
-      // record the requested square, from which its answers are then computed.
-      T piece = maker.make(3, 3, color);
-      if (!current.allows(piece, row, column, color)) throw refusal;
+      piece = maker.make(row, column, color);
+    } catch (Throwable refusal) {
+      if (square == null || square.mayRaise) throw refusal;
+      // The piece's answers are computed from the recorded place, so it needs no data of its own.
+      piece = makeWithoutConstructor(type);
       made(piece, row, column, color);
-      return piece;
     }
-    throw new IllegalArgumentException("no such piece can be made");
+    if (square == null) throw new IllegalArgumentException("no such piece can be made");
+    return piece;
   }
 
-  private synchronized boolean allows(Object piece, int row, int column, Object color) {
-    Piece kind = findKind(piece);
-    if (kind == null || kind.colorNumber(color) < 0) return true;
-    int number = classNames.indexOf(piece.getClass().getSimpleName());
-    return !lookUp(List.of((int) GET_ROW, number, row, column, kind.colorNumber(color))).byMode.isEmpty();
-  }
-
-  public static void made(Object piece, Object... arguments) {
-    DEPTH.get()[0]++;
+  private static <T> T makeWithoutConstructor(Class<T> type) {
     try {
-      current.recordPiece(piece, arguments);
-    } finally {
-      leave();
+      return type.cast(ReflectionFactory.getReflectionFactory()
+          .newConstructorForSerialization(type, Object.class.getConstructor()).newInstance());
+    } catch (ReflectiveOperationException error) {
+      throw new IllegalStateException(error);
     }
   }
 
-  private synchronized void recordPiece(Object piece, Object[] arguments) {
-    Piece kind = findKind(piece);
-    if (kind == null) return;
-    Object[] given = new Object[3];
-    for (int i = 0; i < 3; i++) given[kind.order.get(i)] = arguments[i];
-    made.put(piece, new Object[][] {given, readGetters(piece, kind)});
-  }
-
-  /**
-   * The members of an object's piece class. Null if the object is not one of the six pieces, or its
-   * class has no usable constructor.
-   */
-  private Piece findKind(Object piece) {
-    if (piece == null) return null;
-    if (!kinds.containsKey(piece.getClass())) {
-      int number = classNames.indexOf(piece.getClass().getSimpleName());
-      Piece kind = number < 0 ? null : new Piece(PIECES[number], piece.getClass(), aliases);
-      kinds.put(piece.getClass(), kind == null || kind.constructor == null ? null : kind);
-    }
-    return kinds.get(piece.getClass());
-  }
-
-  private static Object[] readGetters(Object piece, Piece kind) {
-    Method[] getters = {kind.row, kind.column, kind.color};
+  private synchronized void record(Object piece, Object[] arguments) {
     Object[] values = new Object[3];
-    for (int i = 0; i < 3; i++) {
-      try {
-        if (getters[i] != null) values[i] = getters[i].invoke(piece);
-      } catch (ReflectiveOperationException unknown) {
-        // The value stays null. No fault is then seeded, unless the constructor's arguments were
-        // recorded.
-      }
+    for (int i = 0; i < 3; i++) values[findMembers(piece).order.get(i)] = arguments[i];
+    int[] given = encodePlace(values[0], values[1], values[2]), read = readGetters(piece);
+    if (given == null || Arrays.equals(given, read)) misplaced.remove(piece);
+    else misplaced.put(piece, new int[][] {given, read});
+  }
+
+  /** The members of a piece's class, which may also be a test's own subclass of a base class. */
+  private Piece findMembers(Object piece) {
+    Piece found = members.get(piece.getClass());
+    if (found == null) {
+      int kind = classNames.indexOf(piece.getClass().getSimpleName());
+      found = new Piece(PIECES[Math.max(kind, 0)], piece.getClass(), aliases);
+      members.put(piece.getClass(), found);
     }
-    return values;
+    return found;
   }
 
-  /**
-   * A piece's row, column and colour: the constructor's arguments, or the getters' values if a test
-   * has changed the piece since.
-   */
-  private List<Object> locate(Object piece) {
-    Piece kind = findKind(piece);
-    Object[][] known = made.get(piece);
-    if (kind == null || known == null && isBeingMade(piece)) return List.of("unknown");
-    Object[] place = readGetters(piece, kind);
-    if (known != null && (mode.equals("right") || Arrays.equals(place, known[1]))) place = known[0];
-    return Arrays.asList(place[0], place[1], kind.colorNumber(place[2]));
+  /** The place that an object's getters return, or null if it has no such getters. */
+  private int[] readGetters(Object piece) {
+    Piece own = findMembers(piece);
+    if (own.row == null || own.column == null || own.color == null) return null;
+    try {
+      return encodePlace(own.row.invoke(piece), own.column.invoke(piece), own.color.invoke(piece));
+    } catch (ReflectiveOperationException thrown) {
+      return null;
+    }
   }
 
-  private static boolean isBeingMade(Object piece) {
-    return StackWalker.getInstance().walk(frames -> frames.anyMatch(
-        frame -> frame.getMethodName().equals("<init>")
-            && frame.getClassName().equals(piece.getClass().getName())));
+  private int[] encodePlace(Object row, Object column, Object color) {
+    int number = numberColor(color);
+    if (!(row instanceof Integer && column instanceof Integer) || number < 0) return null;
+    return new int[] {(Integer) row, (Integer) column, number};
   }
 
-  /** The answer that replaces the result of the student's method, or null to keep that result. */
-  private synchronized Object answer(Object piece, String name, Object[] arguments) {
-    Piece kind = findKind(piece);
-    if (kind == null) return null;
-    Method[] methods = {kind.row, kind.column, kind.color, kind.canMove, kind.canKill};
+  /** 0 if a value is the student's black, 1 if it is their white, and otherwise -1. */
+  private int numberColor(Object color) {
+    Object name = color instanceof Enum ? ((Enum<?>) color).name() : color;
+    return aliases.getColorName(0).equals(name) ? 0 : aliases.getColorName(1).equals(name) ? 1 : -1;
+  }
+
+  /** A piece's place: the constructor's arguments, unless a test has changed the piece since. */
+  private int[] locate(Object piece) {
+    if (piece == null) return null;
+    int[] read = readGetters(piece);
+    int[][] known = misplaced.isEmpty() ? null : misplaced.get(piece);
+    return known != null && (mode.equals("right") || Arrays.equals(read, known[1])) ? known[0] : read;
+  }
+
+  private synchronized Call answer(Object piece, String name, Object[] arguments) {
+    Piece own = findMembers(piece);
+    Method[] methods = {own.row, own.column, own.color, own.canMove, own.canKill};
     for (int i = 0; i < methods.length; i++) {
-      if (methods[i] == null || !methods[i].getName().equals(name)) continue;
-      if (methods[i].getParameterCount() != arguments.length) continue;
-      int operation = GET_ROW + i, number = classNames.indexOf(piece.getClass().getSimpleName());
-      List<Object> call = new ArrayList<>(List.of(operation, number));
-      call.addAll(locate(piece));
-      for (Object each : arguments) {
-        call.addAll(operation == CAN_KILL ? locate(each) : Arrays.asList(each));
+      Method method = methods[i];
+      if (method == null || !method.getName().equals(name)) continue;
+      if (method.getParameterCount() != arguments.length) continue;
+      Oracle.Answers answers = lookUp(GET_ROW + i, piece, arguments);
+      if (answers == null) break;
+      Integer word = answers.byFault.get(fault);
+      if (word == null) {
+        word = answers.byMode.get(mode);
+        if (word == null) return isFaultInGetter ? IGNORED : OUTERMOST;
+        if (mode.equals("right") && answers.mayRaise && method == own.canMove) letThrow(method, piece, arguments);
       }
-      Answers answers = lookUp(call);
-      for (String each : answers.byFault.keySet()) faultsReached.add(Integer.valueOf(each));
-      if (answers.byFault.containsKey(fault)) return decode(answers.byFault.get(fault), kind);
-      if (!answers.byMode.containsKey(mode)) return null;
-      if (mode.equals("right") && answers.mayRaise) letThrow(methods[i], piece, arguments);
-      return decode(answers.byMode.get(mode), kind);
+      return new Call(decode(word, method.getReturnType()));
     }
-    return null;
+    // The call is an overload, or its answer is open. The calls that it makes may still be seeded.
+    return IGNORED;
+  }
+
+  private Oracle.Answers lookUp(int operation, Object piece, Object[] arguments) {
+    int kind = classNames.indexOf(piece.getClass().getSimpleName());
+    int[] at = locate(piece);
+    if (at == null) return null;
+    // The getters are the same for every kind, so a test's own subclass passes for the first.
+    if (arguments.length == 0) return oracle.lookUp(operation, Math.max(kind, 0), at[0], at[1], at[2]);
+    int[] to = operation == CAN_KILL ? locate(arguments[0]) : readSquare(arguments);
+    if (kind < 0 || to == null) return null;
+    int[] call = Arrays.copyOf(new int[] {operation, kind, at[0], at[1], at[2]}, 5 + to.length);
+    System.arraycopy(to, 0, call, 5, to.length);
+    return oracle.lookUp(call);
+  }
+
+  private static int[] readSquare(Object[] arguments) {
+    boolean isSquare = arguments[0] instanceof Integer && arguments[1] instanceof Integer;
+    return isSquare ? new int[] {(Integer) arguments[0], (Integer) arguments[1]} : null;
   }
 
   private static void letThrow(Method method, Object piece, Object[] arguments) {
@@ -204,29 +239,12 @@ public final class Seeded {
     }
   }
 
-  private static Object decode(int word, Piece kind) {
+  private Object decode(int word, Class<?> type) {
     if (word == FALSE || word == TRUE) return word == TRUE;
-    if (word == BLACK || word == WHITE) return kind.color(word - BLACK);
-    return word >> 8;
-  }
-
-  /** Asks the parent about a call, which is an operation and its arguments, unless it is cached. */
-  private Answers lookUp(List<Object> call) {
-    for (Object each : call) {
-      if (!(each instanceof Integer)) return NO_ANSWERS;
+    if (word != BLACK && word != WHITE) return word >> 8;
+    for (Object each : type.isEnum() ? type.getEnumConstants() : new Object[0]) {
+      if (numberColor(each) == word - BLACK) return each;
     }
-    if (!CACHE.containsKey(call)) {
-      CACHE.put(call, NO_ANSWERS);
-      parent.send(Map.of("ask", call));
-      List<Map<String, Object>> entries = Json.cast(parent.receive().get("calls"));
-      for (Map<String, Object> entry : entries) {
-        Answers answers = new Answers();
-        answers.byMode = Json.cast(entry.get("by_mode"));
-        answers.byFault = Json.cast(entry.get("by_fault"));
-        answers.mayRaise = (Boolean) entry.get("may_raise");
-        CACHE.put(Json.cast(entry.get("call")), answers);
-      }
-    }
-    return CACHE.get(call);
+    return aliases.getColorName(word - BLACK).intern();
   }
 }

@@ -23,11 +23,13 @@ public final class Tester {
 
   private final Channel parent;
   private final List<String> skip;
+  private final boolean hasFault;
   private final Map<String, Object> end = new HashMap<>();
 
-  private Tester(Channel parent, List<String> skip) {
+  private Tester(Channel parent, Map<String, Object> job) {
     this.parent = parent;
-    this.skip = skip;
+    skip = Json.cast(job.get("skip"));
+    hasFault = (Integer) job.get("fault") >= 0;
   }
 
   private static String makeKey(String name) {
@@ -55,6 +57,8 @@ public final class Tester {
     boolean isWrapped = error instanceof ExceptionInInitializerError && error.getCause() != null;
     end.putIfAbsent("error", Channel.describe(isWrapped ? error.getCause() : error));
     if (isOutside) end();
+    // One failure catches the fault. JUnit 5 cannot be stopped, so let the other tests run quickly.
+    if (hasFault) Seeded.stop();
   }
 
   void skip() {
@@ -88,12 +92,13 @@ public final class Tester {
       parent.send(Map.of("ready", true));
       parent.send(Map.of());
       Aliases aliases = new Aliases(parent.receive());
+      Oracle oracle = new Oracle(parent);
       while (true) {
         Map<String, Object> job = parent.receive();
-        Seeded seeded = new Seeded(parent, aliases, (String) job.get("mode"), (Integer) job.get("fault"));
+        Seeded.start(oracle, aliases, job);
         String unit = arguments[2 + (Integer) job.get("unit")];
-        new Tester(parent, Json.cast(job.get("skip"))).run(classes, unit, frameworks);
-        parent.send(Map.of("done", seeded.faultsReached));
+        new Tester(parent, job).run(classes, unit, frameworks);
+        parent.send(Map.of("done", oracle.finishRun()));
       }
     } finally {
       Runtime.getRuntime().halt(1);

@@ -49,10 +49,16 @@ class Runner:
         gc.freeze()  # Otherwise every garbage collection would scan all of pytest's objects.
 
     def run(
-        self, caller: calling.Caller, unit: int, mode: str, fault: int, skip: list[str]
+        self,
+        caller: calling.Caller,
+        unit: int,
+        mode: str,
+        skip: list[str],
+        fault: int,
+        is_fault_in_getter: bool,
     ) -> None:
         importer, path, folder = caller.importer, sys.path[:], os.getcwd()
-        seeder = seeding.Seeder(self._oracle, caller, mode, fault)
+        seeder = seeding.Seeder(self._oracle, caller, mode, fault, is_fault_in_getter)
         importer.on_import = lambda _: None
         self._reset_random()
         surroundings.silence()
@@ -81,7 +87,7 @@ class Runner:
                 del sys.modules[name]
         sys.path[:] = path
         os.chdir(folder)
-        self._send({"done": sorted(seeder.faults_reached)})
+        self._send({"done": sorted(map(int, seeder.faults_reached))})
 
     def _build_options(self, file: str, root: str, fault: int) -> list[str]:
         """pytest's command-line options. The instructor's tests use pytest's importer, which

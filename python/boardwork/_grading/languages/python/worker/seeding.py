@@ -17,6 +17,8 @@ Call = Callable[[], object]
 Hook = Callable[[Any, Sequence[Any], Call], object]
 """Intercepts a student's method. It takes the object, the arguments and a function that makes the
 real call, and returns the value that the test will see."""
+Place = tuple[object, ...]
+"""A piece's row, column and colour."""
 
 _VALUES: dict[int, object] = {protocol.FALSE: False, protocol.TRUE: True, protocol.NOTHING: None}
 _VALUES |= {code: state for state, code in calling.STATES.items()}
@@ -57,18 +59,17 @@ class Oracle:
         self._ask, self._lock = ask, threading.Lock()
         self._cache: dict[tuple[int, ...], Answers] = {}
 
-    def look_up(self, *call: object) -> Answers:
-        numbers = tuple(number for number in call if type(number) is int and abs(number) < 1 << 31)
-        if len(numbers) < len(call):
+    def look_up(self, *call: Any) -> Answers:
+        if set(map(type, call)) != {int}:
             return _NO_ANSWERS
-        if numbers not in self._cache:
+        if call not in self._cache:
             with self._lock:
-                entries = self._ask(numbers)
-            self._cache[numbers] = _NO_ANSWERS
+                entries = self._ask(call) if max(map(abs, call)) < 1 << 31 else []
+            self._cache[call] = _NO_ANSWERS
             for entry in entries:
                 key = tuple(entry.pop("call"))
                 self._cache[key] = Answers(**entry)
-        return self._cache[numbers]
+        return self._cache[call]
 
 
 class _ObjectNotes:
@@ -104,12 +105,25 @@ class Seeder:
     """Wraps the student's methods for one run of tests, so that their answers can be changed.
     `suites/runner.py` describes the modes."""
 
-    def __init__(self, oracle: Oracle, caller: calling.Caller, mode: str, fault: int) -> None:
-        self.faults_reached: set[int] = set()
+    def __init__(
+        self,
+        oracle: Oracle,
+        caller: calling.Caller,
+        mode: str,
+        fault: int,
+        is_fault_in_getter: bool,
+    ) -> None:
+        self.faults_reached: set[str] = set()
         self._oracle, self._caller, self._mode, self._fault = oracle, caller, mode, str(fault)
         self._notes = _ObjectNotes()
         self._thread = _Thread()
+        self._is_fault_in_getter = is_fault_in_getter
         self._kinds: dict[type, int] = {}
+        self._wrappers: set[object] = set()
+        self._getters = [
+            [caller.aliases.get_method(piece, getter) for getter in _GETTERS]
+            for piece in protocol.PIECES
+        ]
 
     def wrap_classes(self, module: ModuleType) -> None:
         """Wraps the methods of the assignment's classes in a module. It is called for every
@@ -126,10 +140,12 @@ class Seeder:
                     else self._make_piece_hooks(name, cls)
                 )
                 for method, hook in hooks.items():
-                    own = aliases.get_method(name, method)
+                    own, owner = aliases.get_method(name, method), cls
                     if method == "__init__":
                         own = aliases.constructors.get(name, own)
-                    self._wrap(cls, own, hook)
+                    elif method in _GETTERS:  # A test's own subclass of the base inherits these.
+                        owner = next((base for base in cls.__mro__ if own in vars(base)), cls)
+                    self._wrap(owner, own, hook)
 
     def make_copy_functions(self) -> dict[str, object]:
         """Replacements for `copy.copy` and `copy.deepcopy` that also copy our record of each
@@ -155,7 +171,7 @@ class Seeder:
         another are not intercepted."""
         member = inspect.getattr_static(cls, name, None)
         method = member.fget if isinstance(member, property) else member
-        if not inspect.isfunction(method):
+        if not inspect.isfunction(method) or (method in self._wrappers and name in vars(cls)):
             return
         signature = inspect.signature(method)
 
@@ -172,11 +188,12 @@ class Seeder:
             finally:
                 self._thread.is_inside = False
 
+        self._wrappers.add(wrapper)
         setattr(cls, name, member.getter(wrapper) if isinstance(member, property) else wrapper)
 
     def _look_up(self, *call: object) -> Answers:
         answers = self._oracle.look_up(*call)
-        self.faults_reached.update(map(int, answers.by_fault))
+        self.faults_reached.update(answers.by_fault)
         return answers
 
     def _make_board_hooks(self) -> dict[str, Hook]:
@@ -237,44 +254,41 @@ class Seeder:
         if len(arguments) != len(order):
             call()
             return
-        given = [arguments[order.index(number)] for number in range(3)]
+        given = tuple(arguments[order.index(number)] for number in range(3))
         numbers = self._encode_place(given)
-        if self._mode != "right" or not all(type(number) is int for number in numbers):
+        if self._mode != "right" or set(map(type, numbers)) != {int}:
             call()
-        elif not self._look_up(protocol.GET_ROW, protocol.PIECES.index(name), *numbers).right:
-            call()
-            raise ValueError("no such piece can be made")
         else:
-            try:
+            square = self._look_up(protocol.GET_ROW, protocol.PIECES.index(name), *numbers)
+            # A piece's answers are computed from the recorded place, so it may stay half made.
+            with contextlib.suppress(*[Exception] if square.right and not square.may_raise else []):
                 call()
-            except Exception:
-                # The constructor refused a legal square. Build the piece on (3, 3) instead; its
-                # answers are computed from the requested square.
-                type(piece).__init__(piece, *([3, 3, given[2]][number] for number in order))
-        self._notes.put(piece, (given, self._read_getters(piece)))
+            if not square.right:
+                raise ValueError("no such piece can be made")
+        if (read := self._read_getters(piece)) != given:
+            self._notes.put(piece, (given, read))
 
-    def _read_getters(self, piece: object) -> list[object]:
-        name, values = protocol.PIECES[self._kinds.get(type(piece), 0)], []
-        for getter in _GETTERS:
-            try:
-                values.append(calling.read(piece, self._caller.aliases.get_method(name, getter)))
-            except Exception:
-                values.append(None)
-        return values
+    def _read_getters(self, piece: object) -> Place:
+        try:
+            row, column, color = self._getters[self._kinds.get(type(piece), 0)]
+            return calling.read(piece, row), calling.read(piece, column), calling.read(piece, color)
+        except Exception:
+            return None, None, None
 
-    def _locate_piece(self, piece: object) -> list[object]:
-        """A piece's row, column and colour: the constructor's arguments, or the getters' values if
-        a test has changed the piece since."""
-        given, at_first = self._notes.get(piece, (None, None))
-        if given and self._mode == "right":
-            return list(given)
+    def _locate_piece(self, piece: object) -> Place:
+        """A piece's place: the constructor's arguments, unless a test has changed the piece
+        since."""
         now = self._read_getters(piece)
-        return list(given) if now == at_first else now
+        note: tuple[Place, Place] | None = self._notes.get(piece)
+        return note[0] if note and (self._mode == "right" or now == note[1]) else now
 
-    def _encode_place(self, place: list[object]) -> list[object]:
-        *square, color = place
-        names = [getattr(value, "_name_", value) for value in (color, *self._caller.colors)]
-        return [*square, names[1:].index(names[0]) if names[0] in names[1:] else None]
+    def _encode_place(self, place: Place) -> Place:
+        row, column, color = place
+        name = getattr(color, "_name_", color)
+        for number, own in enumerate(self._caller.colors):
+            if name == getattr(own, "_name_", own):
+                return row, column, number
+        return row, column, None
 
     def _answer(
         self, operation: int, piece: object, arguments: Sequence[Any], call: Call
@@ -282,13 +296,15 @@ class Seeder:
         place = self._locate_piece(piece)
         if operation == protocol.CAN_KILL and len(arguments) == 1:
             arguments = self._encode_place(self._locate_piece(arguments[0]))
-        kind = self._kinds.get(type(piece))
+        # The getters are the same for every kind, so a test's own subclass passes for the first.
+        kind = self._kinds.get(type(piece), None if arguments else 0)
         answers = self._look_up(operation, kind, *self._encode_place(place), *arguments)
         if self._fault in answers.by_fault:
             return self._decode_answer(answers.by_fault[self._fault], place[-1])
         if self._mode not in answers.by_mode:
+            self._thread.is_inside = not self._is_fault_in_getter
             return call()
-        if self._mode == "right" and answers.may_raise:
+        if self._mode == "right" and answers.may_raise and operation == protocol.CAN_MOVE:
             call()
         return self._decode_answer(answers.by_mode[self._mode], place[-1])
 
