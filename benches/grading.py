@@ -232,8 +232,14 @@ def whole_class() -> None:
         # CSV shows no hints, so the search for hints is skipped.
         table = ["--format", "csv", "--class"]
         one, two = (grade(*table, small, "--jobs", jobs, watch=True) for jobs in "12")
+        with tempfile.TemporaryDirectory() as cache:
+            first, second = (grade(*table, large, "--jobs", "2", "--cache", cache) for _ in "12")
         many, old = beside_the_release(*table, large, "--jobs", "2", rounds=1)
     assert one.scores * 10 == many.scores
+    assert first.output == second.output == many.output
+    share = second.seconds / first.seconds
+    measured = f"{first.seconds:.0f} s, and then {second.seconds:.1f} s: {share:.1%}"
+    row("300 submissions, twice with --cache", measured, "5%", share <= 0.05)
     ratio = one.seconds / two.seconds
     measured = f"{one.seconds:.1f} s with one job, {two.seconds:.1f} s with two: {ratio:.2f}x"
     row("30 submissions", measured, "1.8x", ratio >= 1.8)

@@ -1,8 +1,9 @@
 """Helpers for text that the game's commands and the grader share."""
 
+import difflib
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 
 def printable(text: str) -> str:
@@ -14,6 +15,16 @@ def join_names(names: Iterable[object], conjunction: str = "and") -> str:
     """Joins names as in "Rook, Pawn and King"."""
     *most, last = map(str, names)
     return f"{', '.join(most)} {conjunction} {last}" if most else last
+
+
+def suggest_word(word: str, known: Collection[str], closeness: float = 0.6) -> str:
+    """A suggestion for a mistyped word: "did you mean ...?", or else a list of all the known
+    words. With a `closeness` of 0, the nearest word is offered however far it is."""
+    by_lower = {name.lower(): name for name in known}
+    close = difflib.get_close_matches(word[:100].lower(), by_lower, 1, closeness)
+    return (
+        f"did you mean {by_lower[close[0]]}?" if close else f"the known ones are {', '.join(known)}"
+    )
 
 
 def describe_goal(squares: Sequence[tuple[int, int]]) -> str:

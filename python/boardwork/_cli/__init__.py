@@ -17,9 +17,9 @@ INTERRUPTED = 130
 # `run` to a function that returns the exit status.
 _COMMANDS = {
     "grade": ("grading", "grade a submission, or a whole class"),
-    "gradescope": ("grading", "write an autograder zip for Gradescope"),
+    "gradescope": ("gradescope", "write an autograder zip for Gradescope"),
     "rules": ("editions", "list the rules that are graded, and their points"),
-    "handout": ("editions", "write the FBoard assignment for students"),
+    "handout": ("editions", "write the assignment for students"),
     "play": ("play", "play FBoard in the terminal"),
     "analyze": ("analyze", "show who wins an FBoard position, and how"),
 }

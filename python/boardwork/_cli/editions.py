@@ -6,9 +6,12 @@ from pathlib import Path
 
 from boardwork._cli import options as shared
 from boardwork._cli import terminal
-from boardwork._errors import UsageError
+from boardwork._errors import Unusable, UsageError
+from boardwork._files import write_atomically
 from boardwork._grading.assignments import DEFAULT_EDITION, choose_edition
 from boardwork._grading.edition_file import handout, writing
+from boardwork._grading.find.decoding import read_text
+from boardwork._grading.model.points import round_points
 from boardwork._text import printable
 
 
@@ -42,8 +45,12 @@ def _run_rules(options: Namespace) -> int:
             "".join(f"{line}\n" for line in writing.write_lines(edition, settings)).encode()
         )
         return 0
-    lines = [("", f"{rule.name:19}{rule.points:>4g}  {rule.description}") for rule in edition.rules]
-    total = f"{'total':19}{edition.total:>4g}  for the {edition.name} edition"
+    edition = edition.with_manual_rules()
+    lines = [
+        ("", f"{rule.name:18} {round_points(rule.points):>4}  {rule.description}")
+        for rule in edition.rules
+    ]
+    total = f"{'total':18} {edition.total:>4}  for the {edition.name} edition"
     terminal.show([*lines, ("bold", total), *(("yellow", note) for note in edition.notes)])
     return 0
 
@@ -54,20 +61,32 @@ def declare_handout(parser: ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", type=Path, required=True, metavar="DIR", help="where to write the files"
     )
+    parser.add_argument(
+        "--text",
+        type=Path,
+        metavar="FILE",
+        help="your own text for the assignment, in Markdown, such as its due date",
+    )
 
 
 def _run_handout(options: Namespace) -> int:
-    edition = choose_edition(shared.read_settings(options))
-    files = {options.output / name: text for name, text in handout.render_files(edition).items()}
+    settings = shared.read_settings(options)
+    edition = choose_edition(settings)
+    try:
+        own_text = read_text(options.text) if options.text else ""
+    except Unusable as error:
+        raise UsageError(str(error)) from None
+    contents = handout.render_files(edition, settings, own_text)
+    files = {options.output / name: data for name, data in contents.items()}
     if taken := [str(path) for path in files if path.exists() or path.is_symlink()]:
         raise UsageError(f"nothing was written, because it would overwrite {', '.join(taken)}")
-    for path, text in files.items():
+    for path, data in files.items():
         path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("x", encoding="utf-8") as file:
-            file.write(text)
+        write_atomically(path, data)
     names = dict.fromkeys(path.relative_to(options.output).parts[0] for path in files)
     wrote = printable(f"Wrote {', '.join(names)} in {options.output}.")
+    notes = edition.with_manual_rules().notes
     terminal.show(
-        ("", line) for line in [wrote, *edition.notes, *handout.advise_instructor(edition)]
+        ("", line) for line in [wrote, *notes, *handout.advise_instructor(edition, settings)]
     )
     return 0

@@ -1,26 +1,29 @@
-"""The commands `grade` and `gradescope`."""
+"""The command `grade`."""
 
+import contextlib
 import sys
 from argparse import ArgumentParser, Namespace
-from dataclasses import replace
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from boardwork._cli import terminal
+from boardwork._cli import outputs, terminal
 from boardwork._cli.options import FLAGS, read_choices
-from boardwork._errors import UsageError
-from boardwork._grading.assignments import DEFAULT_EDITION, EDITIONS, choose_edition, make_wanted
-from boardwork._grading.classroom import grade_class
-from boardwork._grading.find import platforms, roster
+from boardwork._errors import Unusable, UsageError
+from boardwork._files import require_writable, write_atomically
+from boardwork._grading import adjustments, classroom
+from boardwork._grading.assignments import EDITIONS, choose_edition, make_wanted
+from boardwork._grading.cache import Cache
+from boardwork._grading.find import gathering, platforms, roster
 from boardwork._grading.find.files import scratch_folder
 from boardwork._grading.grade import grade_one, require_path
-from boardwork._grading.integrations import gradescope
-from boardwork._grading.model.edition import VISIBILITIES
+from boardwork._grading.model.points import MOST_POINTS
 from boardwork._grading.model.results import Entry, Person, Results
 from boardwork._grading.model.settings import Settings, count_cpus
 from boardwork._grading.render import FORMATS, canvas, class_text, feedback, text
 from boardwork._text import printable
 
-_DEFAULT = f"default: {DEFAULT_EDITION.name}"
+_WORK_SUFFIXES = (".py", ".java", ".ipynb", ".zip", ".toml")
 
 
 def declare_grade(parser: ArgumentParser) -> None:
@@ -39,6 +42,15 @@ def declare_grade(parser: ArgumentParser) -> None:
         "-o", "--output", type=Path, metavar="FILE", help="write that to FILE instead, in UTF-8"
     )
     parser.add_argument("--verbose", action="store_true", help="show every rule and every detail")
+    parser.add_argument(
+        "--out-of", type=float, metavar="N", help="scale the total to N, after any adjustments"
+    )
+    parser.add_argument(
+        "--cache",
+        type=Path,
+        metavar="DIR",
+        help="keep what was found in DIR, and grade only what has changed since",
+    )
     group = parser.add_argument_group("a whole class")
     group.add_argument(
         "--class",
@@ -61,27 +73,52 @@ def declare_grade(parser: ArgumentParser) -> None:
         help="write each student's report to DIR, as text or html",
     )
     group.add_argument(
+        "--reveal", action="store_true", help="show the edition's hidden rules in the feedback"
+    )
+    group.add_argument(
+        "--adjustments",
+        type=Path,
+        metavar="FILE",
+        help="a CSV file of marks by hand, with the columns student, rule, points, comment, files",
+    )
+    group.add_argument(
+        "--student",
+        action="append",
+        metavar="NAME",
+        help="grade only the student with this name or id (repeatable)",
+    )
+    group.add_argument(
         "--column", metavar="TITLE", help="for --format canvas: the assignment's exact title"
     )
 
 
+@dataclass(frozen=True)
+class _Run:
+    """The results of a run, and what it has written on the way."""
+
+    results: Results
+    cache: Cache | None
+    folder: feedback.Folder | None
+
+
 def _grade(options: Namespace) -> int:
     _validate_options(options)
-    settings = Settings(**read_choices(options), workers=options.jobs)
+    settings = Settings(**read_choices(options), workers=options.jobs, out_of=options.out_of)
     is_a_table = options.is_class and options.format == "text"
     if (is_a_table or not FORMATS[options.format].has_lines) and not options.feedback:
         settings = replace(settings, line_hints=False)
-    folder = options.feedback and feedback.Folder(
-        options.feedback, FORMATS[options.format].feedback_form
-    )
-    results = (_grade_class if options.is_class else _grade_single)(options, settings, folder)
-    _show(replace(results, is_verbose=options.verbose, column=options.column or ""), options)
+    run = (_grade_class if options.is_class else _grade_single)(options, settings)
+    results = replace(run.results, is_verbose=options.verbose, column=options.column or "")
+    is_interrupted = settings.cancelled.is_set()
+    _show(results, options, is_interrupted=is_interrupted)
+    _print_remarks(sorted(run.folder.remarks) if run.folder else [])
 
-    if settings.cancelled.is_set():
+    if is_interrupted:
         sys.stdout.flush()
         raise KeyboardInterrupt
-    if folder and folder.errors:
-        raise folder.errors[0]
+    for writer in (run.folder, run.cache):
+        if writer and writer.errors:
+            raise writer.errors[0]
     entries = results.entries
     if missed := [entry for entry in entries if not entry.report]:
         raise UsageError(f"{len(missed)} of {len(entries)} could not be graded: {missed[0].reason}")
@@ -89,126 +126,128 @@ def _grade(options: Namespace) -> int:
 
 
 def _validate_options(options: Namespace) -> None:
-    """Rejects bad options and an unwritable output file before grading starts, so that the user
-    does not wait for results that cannot be written."""
     if not 1 <= options.jobs <= 1024:
         raise UsageError(f"--jobs must be from 1 to 1024, not {options.jobs}")
+    if options.out_of is not None and not 0.01 <= options.out_of <= MOST_POINTS:
+        raise UsageError(f"--out-of must be from 0.01 to {MOST_POINTS:,}, not {options.out_of:g}")
     if options.is_class and FORMATS[options.format].one_student:
         raise UsageError(f"--format {options.format} is for one submission, not for --class")
     if options.format == "canvas" and not (options.is_class and options.column):
         raise UsageError("--format canvas needs --class, and the assignment's title as --column")
     if options.format != "canvas" and options.column:
         raise UsageError("--column is only for --format canvas")
+    if (options.adjustments or options.student) and not options.is_class:
+        raise UsageError("--adjustments and --student need --class, and the whole class as PATH")
+    if options.reveal and not options.feedback:
+        raise UsageError("--reveal is only for --feedback")
     require_path(options.path)
+
+
+def _require_safe_outputs(options: Namespace, inputs: Iterable[Path]) -> None:
+    """Rejects an output that cannot or must not be written, before the user has waited for it."""
     if file := options.output:
-        if (
-            file.suffix.lower() in (".py", ".java", ".zip", ".toml")
-            or file.resolve() == options.path.resolve()
-        ):
+        if file.suffix.lower() in _WORK_SUFFIXES:
             raise UsageError(f"--output {file} could overwrite somebody's work; give another name")
-        was_there = file.exists()
-        file.open("ab").close()
-        if not was_there:
-            file.unlink()
+        outputs.require_no_input(file, [options.path, *inputs])
+        require_writable(file)
+    for folder in filter(None, (options.feedback, options.cache)):
+        outputs.require_writable_folder(folder)
 
 
-def _grade_class(options: Namespace, settings: Settings, folder: feedback.Folder | None) -> Results:
-    output_paths = [path for path in (options.feedback, options.output) if path]
+def _open_feedback(
+    options: Namespace, settings: Settings, people: Iterable[Person]
+) -> feedback.Folder | None:
+    if not options.feedback:
+        return None
+    hidden = set() if options.reveal else choose_edition(settings).hidden_rules
+    return feedback.Folder(options.feedback, FORMATS[options.format].feedback_form, people, hidden)
+
+
+def _grade_class(options: Namespace, settings: Settings) -> _Run:
+    sheet = adjustments.read(options.adjustments) if options.adjustments else None
+    inputs = [*outputs.list_inputs(settings), *([sheet.path] if sheet else [])]
+    _require_safe_outputs(options, [*inputs, *(sheet.list_files() if sheet else [])])
+    written = [path for path in (options.feedback, options.cache, options.output) if path]
     with scratch_folder() as scratch:
-        found = roster.read(options.path, scratch, make_wanted(settings), output_paths)
+        others = [*inputs, *filter(outputs.is_empty, written)]
+        found = roster.read(options.path, scratch, make_wanted(settings), others)
         if options.format == "canvas" and found.platform != platforms.CANVAS:
             raise UsageError(
                 "--format canvas needs the students' ids, and only a Canvas download that is not "
                 "anonymous has them. Use --format csv."
             )
-        if folder:
-            folder.expect(student.person for student in found.students)
-        with terminal.progress_bar(f"Grading {len(found.students)} submissions") as progress:
-            return grade_class(
-                found, settings, progress, folder.write if folder else lambda _: None
-            )
+        settings = classroom.fix_edition(found, settings)
+        edition = choose_edition(settings)
+        students = classroom.apply_adjustments(found, sheet, edition) if sheet else found.students
+        for path in written:
+            outputs.require_outside(path, (own for student in students for own in student.paths))
+        people = [student.person for student in students]
+        if chosen := {roster.find_person(name, people) for name in options.student or ()}:
+            students = [student for student in students if student.person in chosen]
+        cache = options.cache and Cache(options.cache, settings)
+        folder = _open_feedback(options, settings, people)
+        with terminal.progress_bar(f"Grading {len(students)} submissions") as progress:
+            deliver = folder.write if folder else lambda _: None
+            entries = classroom.grade_class(students, settings, cache, progress, deliver)
+    results = Results(
+        edition.with_manual_rules(),
+        entries,
+        is_class=True,
+        platform=found.platform,
+        is_reviewed=bool(sheet or edition.manual or options.out_of),
+        remarks=sheet.remarks if sheet else (),
+    )
+    return _Run(results, cache, folder)
 
 
-def _grade_single(
-    options: Namespace, settings: Settings, folder: feedback.Folder | None
-) -> Results:
+def _grade_single(options: Namespace, settings: Settings) -> _Run:
+    inputs = outputs.list_inputs(settings)
+    if options.output:  # A named file's submission includes the files beside it that it opens.
+        with scratch_folder() as scratch, contextlib.suppress(Unusable, OSError):
+            found = gathering.read(options.path, scratch, make_wanted(settings))
+            inputs += [found.root / path for path in found.paths if found.named]
+    _require_safe_outputs(options, inputs)
+    cache = options.cache and Cache(options.cache, settings)
     with terminal.progress_bar("Playing every move", wanted=settings.exhaustive) as progress:
-        settings = replace(settings, progress=progress)
-        report = grade_one(options.path, settings, one_student=FORMATS[options.format].one_student)
+        settings, is_alone = (
+            replace(settings, progress=progress),
+            FORMATS[options.format].one_student,
+        )
+        report = grade_one(options.path, settings, one_student=is_alone, cache=cache)
     entry = Entry(Person(options.path.resolve().name), report)
-    if folder:
-        folder.expect([entry.person])
+    if folder := _open_feedback(options, settings, [entry.person]):
         folder.write(entry)
-    return Results(choose_edition(settings, EDITIONS.get(report.edition)), [entry], is_class=False)
+    edition = choose_edition(settings, EDITIONS.get(report.edition))
+    return _Run(Results(edition, [entry], False, is_reviewed=bool(options.out_of)), cache, folder)
 
 
-def _show(results: Results, options: Namespace) -> None:
+def _show(results: Results, options: Namespace, *, is_interrupted: bool) -> None:
     """Writes the results in the chosen format. Remarks that a file such as a CSV cannot hold, like
     a summary or the students left out, are printed to stderr."""
-    rendered = FORMATS[options.format].render(results)
-    if options.output:
-        contents = rendered if isinstance(rendered, bytes) else text.plain(rendered).encode()
-        options.output.write_bytes(contents)
+    rendered, file = FORMATS[options.format].render(results), options.output
+    if file:
+        file = outputs.name_partial(file) if is_interrupted else file
+        write_atomically(
+            file, rendered if isinstance(rendered, bytes) else text.plain(rendered).encode()
+        )
     elif isinstance(rendered, bytes):
         sys.stdout.buffer.write(rendered)
     else:
         terminal.show(rendered)
-    remarks = []
-    if results.is_class and (
-        options.output or (results.platform and options.format in ("csv", "canvas"))
-    ):
+    remarks = list(results.remarks) if options.format != "text" else []
+    if results.is_class and (file or (results.platform and options.format in ("csv", "canvas"))):
         remarks = [line for _, line in class_text.render_conclusions(results)]
-    elif options.output and results.single:
+    elif file and results.single:
         remarks = [text.summary(results.single)]
     if options.format == "canvas" and (names := canvas.list_left_out(results)):
         remarks.append(
             f"Left out, for want of an id, a file or a finished grade: {', '.join(names)}."
         )
+    if file != options.output:
+        remarks.append(f"{options.output} is unchanged. The results so far are in {file}.")
+    _print_remarks(remarks)
+
+
+def _print_remarks(remarks: Iterable[str]) -> None:
     for remark in remarks:
         print(printable(remark), file=sys.stderr)
-
-
-def declare_gradescope(parser: ArgumentParser) -> None:
-    parser.set_defaults(run=_run_gradescope)
-    parser.add_argument(
-        "--wheel", type=Path, required=True, help="a boardwork wheel for x86-64 Linux"
-    )
-    parser.add_argument(
-        "-o",
-        "--output",
-        type=Path,
-        default=Path("autograder.zip"),
-        metavar="ZIP",
-        help="where to write it (default: autograder.zip)",
-    )
-    parser.add_argument(
-        "--visibility",
-        choices=VISIBILITIES,
-        default="visible",
-        help="when students see their results (default: visible)",
-    )
-    helps = {
-        "--rules": f"a built-in edition, or a .toml file of your own ({_DEFAULT})",
-        "--time-limit": f"as for grade, and at most {gradescope.TIME_LIMIT}",
-        "--memory-limit": f"as for grade (default and most: {gradescope.MEMORY_LIMIT})",
-        "--clock-limit": f"as for grade (default and most: {gradescope.CLOCK_LIMIT})",
-    }
-    for flag, details in FLAGS.items():
-        parser.add_argument(flag, **details).help = helps.get(flag, details["help"])
-
-
-def _run_gradescope(options: Namespace) -> int:
-    settings = gradescope.write_zip(
-        options.wheel, options.output, read_choices(options), options.visibility
-    )
-    edition = choose_edition(settings)
-    print(
-        f"Wrote {options.output} for the {edition.name} rules. "
-        f"Upload it, and set the autograder's points to {edition.total:g}."
-    )
-    if any(framework.number == 5 for framework in gradescope.list_junit_to_install(settings)):
-        print(
-            "Gradescope's own JUnit 5 is too old for @Order and @Timeout, and tests that use them "
-            "will be untried. To put a newer one in the zip, name its jars with --junit."
-        )
-    return 0

@@ -8,17 +8,20 @@ from dataclasses import replace
 
 from boardwork._errors import Cancelled, NotGraded, Unreadable, Unusable, UsageError
 from boardwork._grading import suites
+from boardwork._grading.adjustments import Sheet
 from boardwork._grading.assignments import (
     choose_edition,
     guess_edition,
     make_wanted,
 )
+from boardwork._grading.cache import Cache
 from boardwork._grading.find import gathering
 from boardwork._grading.find.files import scratch_folder
 from boardwork._grading.find.roster import Roster, Student
-from boardwork._grading.grade import grade_one, leave_untried
+from boardwork._grading.grade import collect_findings, report_unusable
 from boardwork._grading.model.edition import Edition
-from boardwork._grading.model.results import Entry, Results
+from boardwork._grading.model.results import Entry
+from boardwork._grading.model.review import build_final_report, scale_total
 from boardwork._grading.model.settings import Settings
 from boardwork._grading.run.process import as_finished
 
@@ -38,23 +41,45 @@ def _guess_class_edition(students: list[Student], settings: Settings) -> Edition
     return votes.most_common(1)[0][0] if votes else None
 
 
+def fix_edition(roster: Roster, settings: Settings) -> Settings:
+    """The settings, with the one edition that the whole class is graded under."""
+    guess = None if settings.rules else _guess_class_edition(roster.students, settings)
+    suites.require_extra_tests(settings, make_wanted(settings))
+    return replace(settings, rules=choose_edition(settings, guess).choice)
+
+
+def apply_adjustments(roster: Roster, sheet: Sheet, edition: Edition) -> list[Student]:
+    """The students, each with their adjustments and with the files that those name. A folder that
+    only exists to hold such files, like `repaired`, is no student."""
+    rows = sheet.resolve([student.person for student in roster.students], edition)
+    holders = {folder for files in sheet.list_files() for folder in files.resolve().parents}
+    students = []
+    for student in roster.students:
+        person, adjustments = student.person, tuple(rows.get(student.person, ()))
+        if files := next((row.files for row in adjustments if row.files), None):
+            student = Student(person, student.unique_name, files, sheet.locate(files))
+        elif student.folder and student.folder.resolve() in holders and person not in rows:
+            continue
+        if files or any(row.points is not None for row in adjustments):
+            person = replace(person, has_files=True)  # Somebody has now read what was handed in.
+        students.append(replace(student, person=person, adjustments=adjustments))
+    return students
+
+
 def grade_class(
-    roster: Roster,
+    students: list[Student],
     settings: Settings,
+    cache: Cache | None,
     progress: Callable[[int, int], None],
     deliver: Callable[[Entry], None],
-) -> Results:
-    """Grades all students in parallel, and returns their entries in order. After Ctrl-C, the
+) -> list[Entry]:
+    """Grades the students in parallel, and returns their entries in order. After Ctrl-C, the
     students not yet graded have no report. `deliver` gets each entry as soon as it is ready, in the
     thread that graded it."""
-    students = roster.students
-    guess = None if settings.rules else _guess_class_edition(students, settings)
-    edition, jobs = choose_edition(settings, guess), settings.workers
-    suites.require_extra_tests(settings, make_wanted(settings))
-    settings = replace(settings, rules=edition.choice, workers=1, progress=None)
+    jobs, settings = settings.workers, replace(settings, workers=1, progress=None)
 
     def finish(student: Student) -> Entry:
-        deliver(entry := _grade(student, settings))
+        deliver(entry := _grade(student, settings, cache))
         return entry
 
     futures: list[Future[Entry]] = []
@@ -66,19 +91,18 @@ def grade_class(
         except KeyboardInterrupt:
             settings.cancelled.set()
     entries = [future.result() for future in futures]
-    entries += [Entry(student.person) for student in students[len(entries) :]]
-    return Results(edition, entries, is_class=True, platform=roster.platform)
+    return entries + [Entry(student.person) for student in students[len(entries) :]]
 
 
-def _grade(student: Student, settings: Settings) -> Entry:
+def _grade(student: Student, settings: Settings, cache: Cache | None) -> Entry:
     if settings.cancelled.is_set():
         return Entry(student.person)
     try:
         with scratch_folder() as scratch:
-            report = grade_one(student.submission(scratch), settings, one_student=True)
+            path = student.submission(scratch)
+            edition, findings = collect_findings(path, settings, student.person.name, cache)
     except Unreadable as error:
-        edition = choose_edition(settings)
-        report = leave_untried(error, edition).build_report(edition, student.shown_path)
+        edition, findings = choose_edition(settings), report_unusable(error)
     except NotGraded as error:
         return Entry(student.person, reason=error.cause)
     except Cancelled:
@@ -86,5 +110,6 @@ def _grade(student: Student, settings: Settings) -> Entry:
     except Exception as error:  # An error in one grade must not stop the rest of the class.
         reason = str(error) if isinstance(error, UsageError) else f"{type(error).__name__}: {error}"
         return Entry(student.person, reason=reason)
-    notes = (*student.notes, *report.notes)
-    return Entry(student.person, replace(report, path=student.shown_path, notes=notes))
+    report = build_final_report(findings, edition, student.shown_path, student.adjustments)
+    report = replace(report, notes=(*student.notes, *report.notes))
+    return Entry(student.person, scale_total(report, settings.out_of))

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,7 @@ from boardwork._grading.assignments import (
     make_wanted,
 )
 from boardwork._grading.assignments.assignment import Assignment, Form, describe_clock_limit
+from boardwork._grading.cache import Cache
 from boardwork._grading.edition_file.reading import resolve_rules
 from boardwork._grading.find import gathering
 from boardwork._grading.find.files import scratch_folder
@@ -31,9 +33,13 @@ from boardwork._grading.find.submission import Submission
 from boardwork._grading.languages.language import Solution
 from boardwork._grading.model.edition import IMPORT, Edition, Rules
 from boardwork._grading.model.findings import Findings
+from boardwork._grading.model.report import remove_hints
+from boardwork._grading.model.review import scale_total
 from boardwork._grading.model.settings import OPTIONS, Settings, merge_edition_settings
 from boardwork._grading.report import Fault, Report
 from boardwork._grading.run.exam import Check, Outcome
+from boardwork._grading.run.process import killing_strays
+from boardwork._grading.suites import own
 from boardwork._text import printable
 
 _FLAKY = (
@@ -94,32 +100,36 @@ def require_path(path: Path) -> None:
         raise UsageError(f"there is no file or folder {path}")
 
 
-def grade_one(path: Path, settings: Settings, *, one_student: bool = False) -> Report:
+def grade_one(
+    path: Path, settings: Settings, *, one_student: bool = False, cache: Cache | None = None
+) -> Report:
     """Grades one submission. Unless `one_student` is set, a path that seems to hold the work of
     many students is refused."""
-    edition, findings = collect_findings(path, settings, one_student=one_student)
-    return findings.build_report(edition, str(path))
+    student = path.name if one_student else None
+    edition, findings = collect_findings(path, settings, student, cache)
+    return scale_total(findings.build_report(edition, str(path)), settings.out_of)
 
 
 def collect_findings(
-    path: Path, settings: Settings, *, one_student: bool = False
+    path: Path, settings: Settings, student: str | None = None, cache: Cache | None = None
 ) -> tuple[Edition, Findings]:
-    """The edition that a submission was graded under, and all that was found."""
-    if not one_student:
+    """The edition that a submission was graded under, and all that was found. `student` is given
+    if the path is known to hold one student's work."""
+    if student is None:
         require_path(path)
     try:
         suites.require_extra_tests(settings, make_wanted(settings))
-        edition, findings = _find_and_grade(path, settings.start_clock(), one_student=one_student)
+        edition, findings = _find_and_grade(path, settings.start_clock(), student, cache)
     except OSError as error:
         raise NotGraded(str(error)) from error
-    # Faults in loading get their hints without a search, so remove those too.
+    # Faults in loading get their hints without a search, and a cached fault may have hints too.
     if not settings.line_hints:
-        findings = replace(findings, faults=[replace(fault, lines=()) for fault in findings.faults])
-    return edition, findings
+        findings = replace(findings, faults=list(map(remove_hints, findings.faults)))
+    return edition, findings + own.score(findings, settings)
 
 
 def _find_and_grade(
-    path: Path, settings: Settings, *, one_student: bool
+    path: Path, settings: Settings, student: str | None, cache: Cache | None
 ) -> tuple[Edition, Findings]:
     edition = choose_edition(settings)
     with scratch_folder() as scratch:
@@ -127,30 +137,33 @@ def _find_and_grade(
             scratch.chmod(0o755)
         try:
             submission = gathering.read(path, scratch, make_wanted(settings))
-            if not one_student and gathering.looks_like_a_class(submission):
+            if student is None and gathering.looks_like_a_class(submission):
                 raise UsageError(
                     f"{path} holds several submissions. To grade a whole class, add --class; "
                     "to grade one, name its file or folder."
                 )
             edition = choose_edition(settings, guess_edition(submission))
-            return edition, _grade_what_was_read(submission, edition, scratch, settings)
-        except Unreadable as error:
-            return edition, leave_untried(error, edition)
+            run = partial(_grade_what_was_read, submission, edition, scratch, settings)
+            name = student or path.name
+            return edition, cache.fetch(name, submission, edition, run) if cache else run()
         except Unusable as error:
-            reason = str(error)
-            if isinstance(error, TooMuch) and not one_student:
-                reason += " If it is a whole class, add --class."
+            is_a_class = isinstance(error, TooMuch) and student is None
+            advice = " If it is a whole class, add --class." if is_a_class else ""
+            return edition, report_unusable(error, advice)
         except OSError as error:
             is_the_students = error.filename and Path(error.filename).is_relative_to(path)
             if not is_the_students or is_the_machines_fault(error):
                 raise
             reason = f"Cannot read {error.filename}: {error.strerror}."
-    return edition, Findings([Fault(IMPORT, printable(reason))])
+            return edition, report_unusable(Unusable(reason))
 
 
-def leave_untried(error: Unreadable, edition: Edition) -> Findings:
+def report_unusable(error: Unusable, advice: str = "") -> Findings:
+    """A fault under `import`. If the work may be correct, every rule is untried instead."""
+    if not isinstance(error, Unreadable):
+        return Findings([Fault(IMPORT, printable(f"{error}{advice}"))])
     note = printable(f"{error} To finish the grade, {error.remedy}, or judge it by hand.")
-    return Findings(untried=dict.fromkeys(edition.rule_names, note), is_cut_short=True)
+    return Findings(why_all_untried=note, is_cut_short=True)
 
 
 def _grade_what_was_read(
@@ -159,12 +172,11 @@ def _grade_what_was_read(
     """Finding no solution costs points only if every file that could hold one has been read."""
     unread = None if submission.has_a_solution() else submission.find_unread()
     try:
-        findings = _run_steps(submission, edition, scratch, settings)
+        with killing_strays(scratch):
+            findings = _run_steps(submission, edition, scratch, settings)
     except Unusable as error:
-        raise unread or error from None
-    if unread and not findings.calls:
-        raise unread
-    return findings
+        return report_unusable(unread or error)
+    return report_unusable(unread) if unread and not findings.calls else findings
 
 
 def _run_steps(
@@ -242,4 +254,5 @@ def _describe_faults(
     return Findings(
         faults,
         shared_faults={rule: fault.rules[0] for fault in found for rule in fault.rules[1:]},
+        lacks_hints=any(cases) and not settings.line_hints,
     )

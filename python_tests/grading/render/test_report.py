@@ -213,6 +213,40 @@ def test_a_copy_of_the_listing_is_the_source(grade_source, tmp_path, browser):
     assert copy.rstrip("\n") == source.rstrip("\n")
 
 
+def follow(browser, tabs):
+    """Presses Tab a few times, then Enter. Returns the id of the link's target."""
+    webdriver.ActionChains(browser).send_keys(*[Keys.TAB] * tabs, Keys.ENTER).perform()
+    return browser.find_element(By.CSS_SELECTOR, ":target").get_dom_attribute("id")
+
+
+@pytest.mark.browser
+def test_the_class_page_leads_a_reviewer_to_each_student_and_back(grade_source, tmp_path, browser):
+    sources = [CLASSIC, boards.faulty("negative target wraps"), "class FBoard(:"]
+    reports = [*map(grade_source, sources), None]
+    entries = [Entry(Person(f"p{number}"), reports[number % 4]) for number in range(200)]
+    page = tmp_path / "class.html"
+    page.write_bytes(html.render(Results(DEFAULT_EDITION, entries, is_class=True)))
+    browser.get(page.as_uri())
+
+    def read(selector):
+        script = "return [...document.querySelectorAll(arguments[0])].map(it => it.textContent)"
+        return [text.strip() for text in browser.execute_script(script, selector)]
+
+    def name_every_fourth(first):
+        return [f"p{number}" for number in range(first, 200, 4)]
+
+    assert "lowest 1, median 93, highest 100" in " ".join(read("main > p"))
+    assert read(".spread b") == ["50", *["0"] * 8, "100"]
+    assert read("#lowest a") == name_every_fourth(2)[:10]
+    assert read("#needs h2") == ["Need a person: 100"]
+    assert read("#needs a") == name_every_fourth(2) + name_every_fourth(3)
+    assert read("#broken td.number") == ["50", "50"]
+    browser.find_element(By.LINK_TEXT, "off-board-target").click()
+    assert read(":target li") == name_every_fourth(1)
+    assert follow(browser, tabs=1) == "s2"
+    assert [follow(browser, tabs) for tabs in (1, 1, 2, 3)] == ["s3", "s5", "s3", "row3"]
+
+
 @pytest.mark.browser
 def test_the_page_of_a_large_class_works_in_a_browser(grade_source, tmp_path, browser):
     report = grade_source(edit(HOSTILE, ("if row == 7", "if row > 5")), hints=True)
@@ -227,9 +261,10 @@ def test_the_page_of_a_large_class_works_in_a_browser(grade_source, tmp_path, br
     assert ask(f"return {targets}.filter(it => !document.getElementById(it))") == []
 
     # Navigate by keyboard to the first student, then to the first hint of their first fault.
-    webdriver.ActionChains(browser).send_keys(Keys.TAB, Keys.ENTER).perform()
+    follow(browser, tabs=1)
+    follow(browser, tabs=1)
     assert browser.find_element(By.CSS_SELECTOR, ":target h2").text.startswith(MARKUP)
-    webdriver.ActionChains(browser).send_keys(Keys.TAB, Keys.ENTER).perform()
+    follow(browser, tabs=4)
     assert "if row > 5" in browser.find_element(By.CSS_SELECTOR, ":target mark").text
 
     narrow(browser)

@@ -1,5 +1,6 @@
 """Writes the handout for students, with one edition's names and rules."""
 
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,10 @@ from boardwork._grading.assignments.pieces.rubric import (
     RENAMEABLE,
     list_optional,
 )
-from boardwork._grading.model.edition import TESTS, Edition
+from boardwork._grading.edition_file import self_check
+from boardwork._grading.model.edition import TESTS, Edition, name_extra_rule
+from boardwork._grading.model.points import round_points
+from boardwork._grading.model.settings import Settings
 from boardwork._text import describe_goal, join_names
 
 _TRIVIAL_PLIES = 10
@@ -22,8 +26,8 @@ _Render = Callable[[str, dict[str, Any]], str]
 """Renders the template with this name, with these values."""
 
 
-def render_files(edition: Edition) -> dict[str, str]:
-    """The text of each file of the handout, by file name."""
+def render_files(edition: Edition, settings: Settings, own_text: str) -> dict[str, bytes]:
+    """The contents of each file of the handout, by its path. `own_text` is the instructor's."""
     # Imported late: several commands load this module, and only `handout` needs Jinja.
     import jinja2
 
@@ -33,14 +37,28 @@ def render_files(edition: Edition) -> dict[str, str]:
         trim_blocks=True,
         keep_trailing_newline=True,
     )
+    environment.filters.update(points=round_points, cell=_escape_cell)
+    files = self_check.collect_files(edition, settings)
+    shown = self_check.select_shown_tests(edition, settings)
+    common = {
+        "edition": edition.with_manual_rules(),
+        "has_tests": TESTS in edition.rule_names,
+        "own_text": own_text.strip(),
+        "edition_file": self_check.EDITION_FILE,
+        "extra_tests": [self_check.read_demands(path, files[path]) for path in shown],
+        "hidden_tests": len(settings.extra_tests) - len(shown),
+    }
 
     def render(template: str, facts: dict[str, Any]) -> str:
-        has_tests = TESTS in edition.rule_names
-        return environment.get_template(template).render(
-            facts, edition=edition, has_tests=has_tests
-        )
+        return environment.get_template(template).render(common | facts)
 
-    return (_render_pieces if edition.pieces else _render_board)(edition, render)
+    texts = (_render_pieces if edition.pieces else _render_board)(edition, render)
+    return {name: text.encode() for name, text in texts.items()} | files
+
+
+def _escape_cell(text: str) -> str:
+    """Escapes text for a cell of a Markdown table."""
+    return re.sub(r"([|_\[*`\\])", r"\\\1", text).replace("<", "&lt;")
 
 
 def _render_pieces(edition: Edition, render: _Render) -> dict[str, str]:
@@ -97,9 +115,14 @@ def _make_example(edition: Edition) -> Iterator[tuple[str, object]]:
     yield call("get_game_state")
 
 
-def advise_instructor(edition: Edition) -> Iterator[str]:
-    """Remarks for the instructor, which the handout omits: who wins with perfect play, and a
-    warning if the game is trivial."""
+def advise_instructor(edition: Edition, settings: Settings) -> Iterator[str]:
+    """Remarks for the instructor, which the handout omits: what is not hidden from students, who
+    wins with perfect play, and a warning if the game is trivial."""
+    extra = set(map(name_extra_rule, settings.extra_tests))
+    if hidden := sorted(edition.hidden_rules & extra):
+        yield f"Nothing of {join_names(hidden)} is in it. Use --text to say what that asks for."
+    if built_in := sorted(edition.hidden_rules - extra):
+        yield f"Students' own runs will show {join_names(built_in)}: only extra tests stay hidden."
     if edition.pieces:
         return
     board = FBoard(edition.choice)

@@ -2,6 +2,7 @@
 
 import functools
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,16 +18,30 @@ from boardwork._grading.assignments.pieces.rubric import CHOICES, RENAMEABLE
 from boardwork._grading.edition_file.tables import Value
 from boardwork._grading.find.decoding import NO_BREAK_SPACE, read_text
 from boardwork._grading.model.edition import (
+    CSV_COLUMNS,
     TESTS,
     VISIBILITIES,
     EditionFile,
+    Rule,
     Rules,
     name_extra_rule,
 )
 from boardwork._grading.model.settings import OPTIONS, Settings, merge_edition_settings
 from boardwork._text import printable
 
-_TOP = ("based_on", "game", "pieces", "names", "points", "grading", "extra_tests", "hidden")
+_TOP = (
+    "based_on",
+    "game",
+    "pieces",
+    "names",
+    "points",
+    "manual",
+    "grading",
+    "extra_tests",
+    "hidden",
+)
+_IDENTITY = ("based_on", "game", "pieces", "names")
+"""The keys that say what a correct solution is."""
 _GRADING = {name: option for name, option in OPTIONS.items() if option.is_a_key}
 _READERS = {bool: Value.flag, int: Value.number, float: Value.number, str: Value.text}
 
@@ -78,13 +93,17 @@ def parse(name: str, folder: str, text: str) -> Rules:
     settings = _read_settings(tables["grading"], tables["extra_tests"], Path(folder))
     known = [*base.rule_names, TESTS, *map(name_extra_rule, settings["extra_tests"])]
     points = {rule: _read_points(value) for rule, value in tables["points"].entries(known)}
+    manual = tuple(_read_manual_rules(tables["manual"], known))
     hidden = {rule: value.one_of(VISIBILITIES) for rule, value in tables["hidden"].entries(known)}
     names = (_read_board_names if is_a_game else _read_piece_names)(tables["names"])
     pieces = {
         key: value.one_of(CHOICES[key]) if CHOICES[key] else value.flag()
         for key, value in tables["pieces"].entries(CHOICES)
     }
-    file = EditionFile(folder, text, base.name, names, pieces, points, hidden, settings)
+    identity = repr([tables[key].raw for key in _IDENTITY])
+    file = EditionFile(
+        folder, text, base.name, names, pieces, points, manual, hidden, settings, identity
+    )
     rules = Rules(name, file)
     if is_a_game:
         _define_game(rules, base.name, tables["game"])
@@ -118,6 +137,23 @@ def _read_points(value: Value) -> float:
     if not 0 <= value.number() <= 1_000_000:
         raise value.error(f"must be from 0 to 1,000,000 points, not {str(value.raw)[:60]}")
     return value.number()
+
+
+def _read_manual_rules(table: Value, others: list[str]) -> Iterator[Rule]:
+    """Reads entries such as `style = 10`, or `style = { points = 10, description = "..." }`."""
+    taken = {name.casefold() for name in (*others, *CSV_COLUMNS)}
+    for name, value in table.entries():
+        if not re.fullmatch(r"\w[\w -]{0,39}(?<! )", name):
+            raise value.error("must be a name of up to 40 letters, digits, spaces, _ and -")
+        if name.casefold() in taken:
+            raise value.error("is the name of another rule, or of a column in the CSV file")
+        taken.add(name.casefold())
+        parts = dict(
+            value.entries(("points", "description")) if isinstance(value.raw, dict) else ()
+        )
+        text = parts["description"].text() if "description" in parts else "Marked by a person"
+        points = _read_points(parts.get("points", value))
+        yield Rule(name, points, printable(" ".join(text.split())), is_manual=True)
 
 
 def _read_settings(grading: Value, extra_tests: Value, folder: Path) -> dict[str, Any]:

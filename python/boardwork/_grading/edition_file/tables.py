@@ -1,13 +1,12 @@
 """Takes values out of a TOML document. Each error names the key and the cause."""
 
-import difflib
 import keyword
 import unicodedata
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from boardwork._errors import UsageError
-from boardwork._text import printable
+from boardwork._text import printable, suggest_word
 
 Pair = tuple[int, int]
 _TAKEN_IN_JAVA = """
@@ -18,16 +17,6 @@ _TAKEN_IN_JAVA = """
     Object Override String clone equals finalize getClass hashCode notify notifyAll toString wait
 """
 """Java's keywords that are not Python's too, and the names that every Java class has already."""
-
-
-def suggest_word(word: str, known: Collection[str]) -> str:
-    """A suggestion for a mistyped word: "did you mean ...?", or else a list of all the known
-    words."""
-    by_lower = {name.lower(): name for name in known}
-    close = difflib.get_close_matches(word[:100].lower(), by_lower, 1)
-    return (
-        f"did you mean {by_lower[close[0]]}?" if close else f"the known ones are {', '.join(known)}"
-    )
 
 
 @dataclass(frozen=True)

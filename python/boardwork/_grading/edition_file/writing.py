@@ -1,7 +1,7 @@
 """Writes an edition as a complete TOML file, with a comment on each table."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from boardwork import _core
@@ -36,6 +36,23 @@ def _quote_key(key: str) -> str:
 
 
 def write_lines(edition: Edition, settings: Settings) -> Iterator[str]:
+    """The whole file, for an instructor to edit."""
+    tests = {Path(file).absolute().as_posix(): file for file in settings.extra_tests}
+    yield from write_shared_tables(edition, settings, tests)
+    yield "\n[hidden]  # Rules to leave out of --feedback, and when Gradescope shows them:"
+    yield "# after_due_date, after_published or hidden."
+    yield from (
+        _format_line(_quote_key(rule), visibility) for rule, visibility in edition.hidden.items()
+    )
+    if not edition.hidden:
+        yield "# " + _format_line("no-side-effects", "after_due_date")
+
+
+def write_shared_tables(
+    edition: Edition, settings: Settings, tests: Mapping[str, str]
+) -> Iterator[str]:
+    """The tables that students get too. `tests` has the files of extra tests to list, by the path
+    to write for each."""
     yield "# An edition for boardwork. Give its name to --rules. Only based_on is required."
     yield _format_line("based_on", edition.based_on, ", ".join(EDITIONS))
     if get_assignment(edition) is FBOARD:
@@ -56,23 +73,23 @@ def write_lines(edition: Edition, settings: Settings) -> Iterator[str]:
     for rule in edition.rules:
         if rule.name not in extra:
             yield _format_line(rule.name, rule.points, rule.description)
-    yield from (f"# {remark}" for remark in edition.notes)
+    yield from (f"# {remark}" for remark in edition.with_manual_rules().notes)
     if TESTS not in edition.rule_names:
         yield "# " + _format_line(TESTS, 20, TESTS_RULE.description)
+    yield "\n[manual]  # Rules that a person marks, with --adjustments."
+    for rule in edition.manual:
+        entries = _format_line("points", rule.points), _format_line("description", rule.description)
+        yield f"{_quote_key(rule.name)} = {{ {', '.join(entries)} }}"
+    if not edition.manual:
+        yield "# " + _format_line("style", 10)
     yield "\n[grading]  # A flag wins over each of these. Remove a # to change one."
     yield from _write_grading_table(settings)
     yield "\n[extra_tests]  # Your own test files, from this file's folder, with their points."
-    points = {extra[rule.name]: rule.points for rule in edition.rules if rule.name in extra}
-    for file, number in points.items():
-        yield _format_line(_quote_key(Path(file).absolute().as_posix()), number)
-    if not points:
+    points = {rule.name: rule.points for rule in edition.rules}
+    for path, file in tests.items():
+        yield _format_line(_quote_key(path), points[name_extra_rule(file)])
+    if not tests:
         yield "# " + _format_line('"test_more.py"', 10)
-    yield "\n[hidden]  # When Gradescope shows a rule: after_due_date, after_published or hidden."
-    yield from (
-        _format_line(_quote_key(rule), visibility) for rule, visibility in edition.hidden.items()
-    )
-    if not edition.hidden:
-        yield "# " + _format_line("no-side-effects", "after_due_date")
 
 
 def _write_grading_table(settings: Settings) -> Iterator[str]:

@@ -2,18 +2,28 @@
 
 import re
 import shutil
+import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from boardwork._errors import TooMuch, Unreadable, Unusable, UsageError
-from boardwork._grading.find import archives, files, gathering, gradescope, platforms, versions
+from boardwork._grading.find import (
+    archives,
+    files,
+    gathering,
+    gradescope,
+    own_output,
+    platforms,
+    versions,
+)
 from boardwork._grading.find.platforms import Upload
 from boardwork._grading.find.submission import is_in_other_language
 from boardwork._grading.find.wanted import NOTEBOOK, Wanted
+from boardwork._grading.model.report import Adjustment
 from boardwork._grading.model.results import Person
-from boardwork._text import FileNames, join_names, printable
+from boardwork._text import FileNames, join_names, printable, suggest_word
 
 _NOT_A_STUDENT = re.compile(r"(?i)(readme|license)(\.\w+)?|index\.html|.*\.(csv|xlsx|ya?ml|json)")
 
@@ -35,6 +45,13 @@ class Student:
     notes: tuple[str, ...] = ()
     undated: tuple[str, ...] = ()
     """The dates of the student's attempts, if they cannot be ordered. Otherwise empty."""
+    adjustments: tuple[Adjustment, ...] = ()
+
+    @property
+    def paths(self) -> list[Path]:
+        """The files and folders that the student handed in."""
+        paths = [self.folder, self.amended, *(file for file, _ in self.loose)]
+        return [path for path in paths if path]
 
     def submission(self, scratch: Path) -> Path:
         """A path that holds this student's work and nobody else's."""
@@ -77,9 +94,9 @@ class _Download:
         return str(self.shown / name)
 
 
-def read(path: Path, scratch: Path, wanted: Wanted, output_paths: Collection[Path] = ()) -> Roster:
-    """Finds the students in a folder or an archive. `output_paths` are the files and folders that
-    the grader writes, which must not be taken for submissions."""
+def read(path: Path, scratch: Path, wanted: Wanted, others: Collection[Path] = ()) -> Roster:
+    """Finds the students in a folder or an archive. `others` are files and folders that are known
+    not to be submissions, such as the edition file."""
     folder, names = path, {}
     try:
         if not path.is_dir():
@@ -88,7 +105,7 @@ def read(path: Path, scratch: Path, wanted: Wanted, output_paths: Collection[Pat
         raise UsageError(
             f"--class takes a folder or an archive, and {path} is unusable. {error}"
         ) from None
-    ignored, shown = {output.resolve() for output in output_paths}, path
+    ignored, shown = {other.resolve() for other in others}, path
     while True:
         kept = (entry for entry in sorted(folder.iterdir()) if entry.resolve() not in ignored)
         entries = {
@@ -97,18 +114,42 @@ def read(path: Path, scratch: Path, wanted: Wanted, output_paths: Collection[Pat
             if not files.is_clutter(entry.name)
         }
         download = _Download(entries, shown, wanted)
-        roster, others = _build_roster(download), _list_submissions(entries)
-        if roster.platform or len(others) != 1 or not _wraps_a_class(entries[others[0]], wanted):
+        roster, listed = _build_roster(download), _list_submissions(entries)
+        if roster.platform or len(listed) != 1 or not _wraps_a_class(entries[listed[0]], wanted):
             break
-        folder, shown = entries[others[0]], shown / others[0]
+        folder, shown = entries[listed[0]], shown / listed[0]
     if not roster.students:
         raise UsageError(f"{path} holds no submissions")
     return replace(roster, students=_make_names_unique(roster.students))
 
 
+def find_person(text: str, people: Sequence[Person]) -> Person:
+    """The student with this name, id or email address. An exact match comes before one that only
+    differs in the ways that a spreadsheet or a typist changes text."""
+    forms: list[Callable[[str], str]] = [str, _fold_label]
+    for form in forms:
+        matches = [person for person in people if form(text) in map(form, person.labels)]
+        if len(matches) == 1:
+            return matches[0]
+        if matches:
+            names = join_names((person.name for person in matches), "or")
+            raise UsageError(printable(f"{text!r} could be {names}"))
+    labels = [label for person in people for label in person.labels]
+    nearest = suggest_word(text, labels, closeness=0)
+    raise UsageError(printable(f"there is no student {text[:100]!r}; {nearest}"))
+
+
+def _fold_label(label: str) -> str:
+    """Makes `Jane  Doe` equal to `jane doe`, and `007` to `7` and `7.0`."""
+    folded = " ".join(unicodedata.normalize("NFKC", label).casefold().removeprefix("'").split())
+    return re.sub(r"^0*(\d+)([.,]0+)?$", r"\1", folded)
+
+
 def _list_submissions(entries: dict[str, Path]) -> list[str]:
     return [
-        name for name in entries if entries[name].is_dir() or not _NOT_A_STUDENT.fullmatch(name)
+        name
+        for name, entry in entries.items()
+        if (entry.is_dir() or not _NOT_A_STUDENT.fullmatch(name)) and not own_output.is_ours(entry)
     ]
 
 

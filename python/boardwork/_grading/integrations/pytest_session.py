@@ -94,7 +94,7 @@ class Session:
         if failed := sum(test.status == "failed" for test in tests):
             self.summary[-1] = (
                 f"FAILED: {failed} of the {len(tests)} tests that were named. "
-                f"The rules give {report.score:g} of {report.max_score:g} points."
+                f"The rules give {report.score} of {report.max_score} points."
             )
         config.hook.pytest_collectreport(
             report=pytest.CollectReport("", "passed", None, [*session.items])

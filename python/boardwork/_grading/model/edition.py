@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from boardwork._errors import UsageError
+from boardwork._grading.model.points import describe_points, round_points
 from boardwork._text import printable
 
 IMPORT = "import"
@@ -18,6 +19,11 @@ TESTS = "tests"
 points."""
 VISIBILITIES = ("visible", "after_due_date", "after_published", "hidden")
 """The times at which Gradescope can show a result, the soonest first."""
+CSV_COLUMNS = (
+    *("student", "status", "score", "max_score", "faults", "id", "email", "late"),
+    *("tests_caught", "tests_seeded", "grader_score", "added_points", "adjustments"),
+)
+"""The columns of a class's CSV file that are not rules. No manual rule may have such a name."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +37,8 @@ class Rule:
     """The rules whose faults can block this rule, the likeliest first."""
     is_basic: bool = False
     """Whether the scripts of other faults rely on this rule, so that it should be fixed first."""
+    is_manual: bool = False
+    """Whether a person marks this rule."""
 
 
 TESTS_RULE = Rule(TESTS, 0, "The student's own tests catch the seeded faults", (IMPORT,))
@@ -54,10 +62,13 @@ class EditionFile:
     pieces: Mapping[str, str | bool]
     """The `[pieces]` table."""
     points: Mapping[str, float]
+    manual: tuple[Rule, ...]
     hidden: Mapping[str, str]
     """The Gradescope visibility of each rule in the `[hidden]` table."""
     settings: Mapping[str, Any]
     """Keyword arguments for `Settings`."""
+    identity: str
+    """A text that changes whenever the file asks for other behaviour or other names."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -106,6 +117,8 @@ class Edition:
     """The assignment's rules that no call can try in this edition, and that it therefore lacks."""
     seeded: tuple[str, ...] = ()
     """What each seeded fault does, such as "a rook can move diagonally". Empty without --tests."""
+    manual: tuple[Rule, ...] = ()
+    """The rules that a person marks. They count only after `with_manual_rules`."""
 
     @classmethod
     def build_in(cls, name: str, rules: tuple[Rule, ...]) -> "Edition":
@@ -118,24 +131,41 @@ class Edition:
         pieces = {**self.pieces, **file.pieces}
         own = replace(self, name=rules.name, choice=rules, names=file.names, pieces=pieces)
         reworded = (replace(rule, description=own.reword(rule.description)) for rule in self.rules)
-        return replace(own, rules=tuple(reworded), hidden=file.hidden)
+        return replace(own, rules=tuple(reworded), hidden=file.hidden, manual=file.manual)
+
+    def with_manual_rules(self) -> "Edition":
+        """The same edition, with the rules that a person marks counted in its total."""
+        return replace(self, rules=(*self.rules, *self.manual), manual=())
 
     def with_points(self, points: Mapping[str, float]) -> "Edition":
         """The same edition, with the points that the user changed."""
-        if unknown := sorted(set(points) - {*self.rule_names, *self.left_out}):
-            known = ", ".join(self.rule_names)
+        names = self.with_manual_rules().rule_names
+        if unknown := sorted(set(points) - {*names, *self.left_out}):
+            known = ", ".join(names)
             raise UsageError(f"{self.name} has no rule {unknown[0]!r}; its rules are {known}")
-        rules = (replace(rule, points=points.get(rule.name, rule.points)) for rule in self.rules)
-        return replace(self, rules=tuple(rules))
+
+        def change(rules: tuple[Rule, ...]) -> tuple[Rule, ...]:
+            return tuple(replace(rule, points=points.get(rule.name, rule.points)) for rule in rules)
+
+        return replace(self, rules=change(self.rules), manual=change(self.manual))
 
     @property
     def notes(self) -> list[str]:
         """What every report and every listing of this edition should mention."""
-        if not self.left_out:
-            return []
-        return [
-            f"Left out, because this edition gives no way to try it: {', '.join(self.left_out)}."
-        ]
+        notes = []
+        if self.left_out:
+            names = ", ".join(self.left_out)
+            notes.append(f"Left out, because this edition gives no way to try it: {names}.")
+        if self.manual:
+            names = ", ".join(
+                f"{rule.name} ({describe_points(rule.points)})" for rule in self.manual
+            )
+            notes.append(f"Marked by a person, and left out of this total: {names}.")
+        return notes
+
+    @property
+    def hidden_rules(self) -> set[str]:
+        return {rule for rule, visibility in self.hidden.items() if visibility != "visible"}
 
     @property
     def rule_names(self) -> list[str]:
@@ -143,7 +173,7 @@ class Edition:
 
     @property
     def total(self) -> float:
-        return sum(rule.points for rule in self.rules)
+        return round_points(sum(rule.points for rule in self.rules))
 
     def reword(self, text: str) -> str:
         """Our own text, with this edition's names in place of the usual ones."""

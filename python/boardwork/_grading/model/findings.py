@@ -1,11 +1,12 @@
 """What each step of a grade found, and how that becomes a report."""
 
 from collections.abc import Mapping, Sequence, Set
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, Literal
 
 from boardwork._grading.model.edition import Edition, Rule
+from boardwork._grading.model.points import round_points
 from boardwork._grading.model.report import (
     Fault,
     Report,
@@ -47,6 +48,8 @@ class Findings:
     untried: Mapping[str, str] = field(default_factory=dict)
     """For each rule that could not be tried for a reason other than a fault: a message that gives
     the reason, and says how to finish the grade."""
+    why_all_untried: str = ""
+    """Such a message for every rule, if the submission could not be read."""
     rule_notes: Mapping[str, str] = field(default_factory=dict)
     """What to say about a rule in place of a plain "passed" or "failed"."""
     notes: Sequence[str] = ()
@@ -57,9 +60,17 @@ class Findings:
     other_edition: str | None = None
     variations: Sequence[Variation] = ()
     sources: Mapping[str, str] = field(default_factory=dict)
+    lacks_hints: bool = False
+    """Whether some faults could have hints, and the search for them was switched off."""
     tests: SuiteResult | None = None
+    why_no_test: str = ""
+    """Why none of the student's tests could catch a fault, if that is so."""
+    why_tests_untried: str = ""
+    """Like a message in `untried`, for the student's tests, whether or not those earn points."""
     unscored: Mapping[Path, list[ExtraResult]] = field(default_factory=dict)
     """The results of each test file in `Settings.unscored_tests`."""
+    marks: Mapping[str, float] = field(default_factory=dict)
+    """The points that a person has set for some rules."""
 
     def __add__(self, other: "Findings") -> "Findings":
         names = [member.name for member in fields(self)]
@@ -73,8 +84,15 @@ class Findings:
         named = {*self.failed, *self.tested, *self.untried, *self.rule_notes}
         if unknown := named - set(edition.rule_names):
             raise LookupError(f"{edition.name} has no rule {min(unknown)!r}")
-        results = [self._result(edition, rule) for rule in edition.rules]
-        free = {result.rule for result in results if result.max_score == 0}
+        exact = [self._result(edition, rule) for rule in edition.rules]
+        results = list(map(_round_result, exact))
+        free = {rule.name for rule in edition.rules if rule.points == 0}
+        kept = {
+            rule.name
+            for rule, result in zip(edition.rules, exact, strict=True)
+            if (result.score == result.max_score and result.status != "failed")
+            or (rule.is_manual and result.status == "marked")
+        }
         notes = [
             *dict.fromkeys(result.notes[0] for result in results if result.status == "untried"),
             *(_write_as_note(fault) for fault in self.faults if self._is_free(fault, free)),
@@ -88,9 +106,9 @@ class Findings:
         return Report(
             path=path,
             edition=edition.name,
-            passed=all(result.status == "passed" or result.rule in free for result in results),
-            score=round(sum(result.score for result in results), 6),
-            max_score=round(edition.total, 6),
+            passed=kept | free == set(edition.rule_names),
+            score=round_points(sum(result.score for result in exact)),
+            max_score=edition.total,
             faults=tuple(self._order(edition, results, free)),
             rules=tuple(results),
             notes=tuple(notes),
@@ -126,16 +144,18 @@ class Findings:
         return free >= {fault.rule, *sharing}
 
     def _result(self, edition: Edition, rule: Rule) -> RuleResult:
-        """The only place that decides a rule's status. A rule with a fault has failed. Otherwise
-        it has passed if it was tested, is blocked if a rule that it needs has failed, and else is
-        untried."""
+        """The only place that decides a rule's status. A person's mark comes first. Otherwise a
+        rule with a fault has failed, one that was tested has passed, one that needs a failed rule
+        is blocked, and any other is untried."""
         name, points, description = rule.name, rule.points, rule.description
+        if name in self.marks:
+            return RuleResult(name, description, "marked", self.marks[name], points)
+        if rule.is_manual and not points:
+            return RuleResult(name, description, "marked", 0, 0)
         note: tuple[str, ...] = (self.rule_notes[name],) if name in self.rule_notes else ()
         if faults := [fault for fault in self.faults if fault.rule == name]:
             notes = note if points else tuple(map(_write_as_note, faults))
-            score = (
-                round(points * self.partial_credit[name], 2) if name in self.partial_credit else 0
-            )
+            score = round_points(points * self.partial_credit.get(name, 0))
             return RuleResult(name, description, "failed", score, points, notes=notes)
         if name in self.shared_faults:
             notes = (note_shared_fault(self.shared_faults[name]),)
@@ -147,8 +167,17 @@ class Findings:
             causes.sort(key=lambda needed: needed != self.blockers.get(name))
             cause = self.shared_faults.get(causes[0], causes[0])
             return RuleResult(name, description, "blocked", 0, points, cause)
-        notes = (self.untried.get(name, _NO_EVIDENCE),)
+        usual = (
+            f"{name} has no mark yet." if rule.is_manual else self.why_all_untried or _NO_EVIDENCE
+        )
+        notes = (self.untried.get(name, usual),)
         return RuleResult(name, description, "untried", 0, points, notes=notes)
+
+
+def _round_result(result: RuleResult) -> RuleResult:
+    return replace(
+        result, score=round_points(result.score), max_score=round_points(result.max_score)
+    )
 
 
 def _merge(first: Any, second: Any) -> Any:

@@ -1,10 +1,11 @@
 """The result of grading one submission. Every output format is a view of it."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from boardwork._grading.model.drawing import Drawing
+from boardwork._grading.model.points import round_points
 from boardwork._text import printable
 
 Variation = tuple[str, str, str | bool]
@@ -70,7 +71,8 @@ class RuleResult:
 
     rule: str
     description: str
-    status: Literal["passed", "failed", "blocked", "untried"]
+    status: Literal["passed", "failed", "blocked", "untried", "marked"]
+    """A rule is "marked" if a person has set its points, with `--adjustments`."""
     score: float
     max_score: float
     blocked_by: str | None = None
@@ -96,7 +98,7 @@ def list_lost_rules(results: Sequence[RuleResult], rule: str) -> list[RuleResult
 
 
 def count_lost_points(results: Iterable[RuleResult]) -> float:
-    return round(sum(result.max_score - result.score for result in results), 6)
+    return round_points(sum(result.max_score - result.score for result in results))
 
 
 @dataclass(frozen=True)
@@ -116,6 +118,30 @@ class SuiteResult:
 
 def describe_missed(seeded_faults: Iterable[str]) -> tuple[str, ...]:
     return tuple(f"No test notices when {fault}." for fault in seeded_faults)
+
+
+@dataclass(frozen=True)
+class Adjustment:
+    """One decision of a person about one student: a row of the `--adjustments` file."""
+
+    rule: str | None = None
+    points: float | None = None
+    """The points of `rule`. Without a rule, they are added to the total."""
+    comment: str = ""
+    files: str | None = None
+    """The path to grade in place of the submission, as the row gives it."""
+
+
+@dataclass(frozen=True)
+class Review:
+    """How a final score follows from the grader's own."""
+
+    grader_score: float
+    grader_max_score: float
+    adjustments: tuple[Adjustment, ...]
+    unscaled_score: float
+    unscaled_max_score: float
+    """These two are the total after the adjustments, and before `--out-of`."""
 
 
 @dataclass(frozen=True)
@@ -144,10 +170,21 @@ class Report:
     _sources: dict[str, str] | None = field(default=None, repr=False, compare=False)
     """The text of each file that was graded, by name. The HTML report lists these files."""
     _variations: tuple[Variation, ...] = field(default=(), repr=False, compare=False)
+    _review: Review | None = field(default=None, repr=False)
+    """None if the score is the grader's own."""
+
+
+def get_review(report: Report) -> Review | None:
+    return report._review
 
 
 def get_drawing(fault: Fault) -> Drawing | None:
     return fault._drawing
+
+
+def remove_hints(fault: Fault) -> Fault:
+    """The fault as it is when there has been no search for hints."""
+    return replace(fault, lines=(), _cause=fault._cause and fault.location)
 
 
 def get_cause(fault: Fault) -> str | None:

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from boardwork._grading.model.edition import Edition
 from boardwork._grading.model.report import Report
 
+SEAL = "boardwork feedback "
+"""The last line of a feedback file has this text, and then a checksum of the lines above it."""
+
 
 @dataclass(frozen=True)
 class Person:
@@ -19,6 +22,11 @@ class Person:
     has_files: bool = True
     """False if the student handed in only typed text, a link or a comment, which has to be read by
     hand."""
+
+    @property
+    def labels(self) -> list[str]:
+        """The texts by which a user can name this student."""
+        return [label for label in (self.name, self.id, self.email) if label]
 
 
 @dataclass(frozen=True)
@@ -47,6 +55,10 @@ class Results:
     is_verbose: bool = False
     column: str = ""
     """The assignment's title, used as the column heading in the file for Canvas's gradebook."""
+    is_reviewed: bool = False
+    """Whether a score can differ from the grader's own, by adjustments, manual rules or scaling."""
+    remarks: tuple[str, ...] = ()
+    """What else the instructor should know about how the class was read."""
 
     @property
     def layout(self) -> str:

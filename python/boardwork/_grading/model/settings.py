@@ -136,6 +136,8 @@ class Settings:
     )
     line_hints: bool = _option(True, bool, "point at the lines to look at", is_a_flag=False)
 
+    out_of: float | None = None
+    """The points that the total is scaled to."""
     hint_seconds: float = 0.7
     """The own time that the search for hints may take."""
     unscored_tests: tuple[Path, ...] = ()
@@ -177,6 +179,9 @@ class Settings:
         if self.clock_limit is not None:
             return self.clock_limit
         return _CLOCK_LIMIT + _CLOCK_FACTOR * self.search_seconds
+
+    def list_limits(self) -> list[float]:
+        return [self.search_seconds, self.call_limit, self.memory_limit, self.clock_seconds]
 
     @property
     def is_past_deadline(self) -> bool:

@@ -4,37 +4,37 @@ import json
 from collections import Counter
 from collections.abc import Iterator
 
-from boardwork._grading.model.edition import Edition, Rule
-from boardwork._grading.model.report import Report, get_variations
+from boardwork._grading.model.edition import Edition
+from boardwork._grading.model.report import Report, get_review, get_variations
 from boardwork._grading.model.results import Results
+from boardwork._grading.render import overview
 from boardwork._grading.render.text import Line, untried
 from boardwork._text import printable
 
-
-def _list_broken_rules(report: Report) -> list[str]:
-    return [
-        result.rule for result in report.rules if result.status == "failed" and result.max_score
-    ]
+_RULES_SHOWN = 8
 
 
 def summarize(report: Report) -> str:
+    summary, review = _describe_result(report), get_review(report)
     if tests := report.tests:
-        return f"{_describe_result(report)} (the tests catch {tests.caught} of {tests.seeded})"
-    return _describe_result(report)
+        summary += f" (the tests catch {tests.caught} of {tests.seeded})"
+    if review and any(row.files or not row.rule for row in review.adjustments):
+        summary += " (adjusted)"
+    return summary
 
 
 def _describe_result(report: Report) -> str:
     if report.passed:
         return "passed" if report.complete else "passed, with some checks left out"
+    broken = ", ".join(overview.list_broken_rules(report))
     if owed := untried(report):
-        return f"incomplete: {owed[0].notes[0]}"
+        return f"incomplete: {owed[0].notes[0]}" + (f" Broken: {broken}" if broken else "")
     if report.other_edition:
-        broken = ", ".join(_list_broken_rules(report))
         return f"implements the {report.other_edition} edition: {broken}"
     # If no call could be made, the fault's message says more than the rule's name.
     if report.faults and not report.calls:
         return report.faults[0].message
-    return ", ".join(_list_broken_rules(report)) or "blocked by a rule that is worth no points"
+    return broken or "some rules are blocked, or were marked down"
 
 
 def render_lines(results: Results) -> Iterator[Line]:
@@ -44,33 +44,22 @@ def render_lines(results: Results) -> Iterator[Line]:
     entries = results.entries
     names = [printable(entry.student) for entry in entries]
     width = max(map(cell_len, ["Student", *names]))
-    yield "bold", f"{'Student':{width}}  {'Score':>9}  Rules broken"
+    yield "bold", f"{'Student':{width}}  {'Score':>10}  Rules broken"
     for name, entry in zip(names, entries, strict=True):
         name += " " * (width - cell_len(name))
         if report := entry.report:
-            score = f"{report.score:g}/{report.max_score:g}"
-            yield "green" if report.passed else "", f"{name}  {score:>9}  {summarize(report)}"
+            score = f"{report.score}/{report.max_score}"
+            yield "green" if report.passed else "", f"{name}  {score:>10}  {summarize(report)}"
         else:
-            yield "yellow", f"{name}  {'-':>9}  not graded: {printable(entry.reason)}"
+            yield "yellow", f"{name}  {'-':>10}  not graded: {printable(entry.reason)}"
 
-    if broken := count_broken_rules(results):
+    if broken := overview.group_by_broken_rule(results)[:_RULES_SHOWN]:
         yield "", ""
         yield "bold", "Broken most often"
-        for rule, count in broken:
-            yield "", f"{count:>4}  {rule.name:19}{rule.description}"
+        for rule, rows in broken:
+            yield "", f"{len(rows):>4}  {rule.name:18} {rule.description}"
     yield "", ""
     yield from render_conclusions(results)
-
-
-def count_broken_rules(results: Results) -> list[tuple[Rule, int]]:
-    rules = {rule.name: rule for rule in results.edition.rules}
-    counts = Counter(
-        rule
-        for entry in results.entries
-        if entry.report
-        for rule in _list_broken_rules(entry.report)
-    )
-    return [(rules[name], count) for name, count in counts.most_common(8)]
 
 
 def _suggest_edition(edition: Edition, reports: list[Report]) -> Iterator[Line]:
@@ -99,12 +88,13 @@ def render_conclusions(results: Results) -> Iterator[Line]:
     entries, edition = results.entries, results.edition
     reports = [entry.report for entry in entries if entry.report]
     yield "dim", results.layout
+    yield from (("yellow", remark) for remark in results.remarks)
     if late := [printable(entry.student) for entry in entries if entry.person.is_late]:
-        yield "", f"Late, at no cost here: {', '.join(late)}."
+        yield "", f"Late, which costs nothing by itself: {', '.join(late)}."
     if reports:
         passed = f"{sum(report.passed for report in reports)} of {len(reports)}"
-        mean = sum(report.score for report in reports) / len(reports)
-        yield "bold", f"{passed} passed the {edition.name} rules; the mean score is {mean:.1f}."
+        yield "bold", f"{passed} passed the {edition.name} rules."
+        yield "bold", overview.describe_spread(reports)
     for other, count in Counter(
         report.other_edition for report in reports if report.other_edition
     ).items():
@@ -114,7 +104,10 @@ def render_conclusions(results: Results) -> Iterator[Line]:
         )
     yield from _suggest_edition(results.edition, reports)
     if unfinished := sum(bool(untried(report)) for report in reports):
-        yield "bold yellow", f"INCOMPLETE: {unfinished} of {len(entries)} with rules not tried."
+        yield (
+            "bold yellow",
+            f"INCOMPLETE: {unfinished} of {len(entries)} with rules not tried or not marked.",
+        )
     if len(reports) < len(entries):
         yield (
             "bold yellow",

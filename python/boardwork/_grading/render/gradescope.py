@@ -1,14 +1,16 @@
 """A report as Gradescope's `results.json`."""
 
 import json
-from collections.abc import Mapping
 from dataclasses import replace
 
 from boardwork._errors import UsageError
-from boardwork._grading.model.edition import TESTS, VISIBILITIES
-from boardwork._grading.model.report import Report, RuleResult, note_shared_fault
+from boardwork._grading.model.edition import VISIBILITIES, Edition
+from boardwork._grading.model.points import round_points
+from boardwork._grading.model.report import Report
 from boardwork._grading.model.results import Results
+from boardwork._grading.model.review import scale_rules
 from boardwork._grading.render import text
+from boardwork._grading.render.hidden import hide_rules
 
 _OUTPUT_LIMIT = 10_000
 
@@ -16,7 +18,7 @@ _OUTPUT_LIMIT = 10_000
 def render(results: Results) -> bytes:
     if results.single is None:
         raise UsageError("Gradescope's format is for one submission")
-    return render_report(results.single, results.edition.hidden).encode()
+    return render_report(results.single, results.edition).encode()
 
 
 def _truncate(output: str) -> str:
@@ -26,15 +28,16 @@ def _truncate(output: str) -> str:
     return output[:_OUTPUT_LIMIT].rpartition("\n")[0] + "\n(The rest is left out.)\n"
 
 
-def render_report(report: Report, hidden: Mapping[str, str], visibility: str = "visible") -> str:
-    """A report as the text of `results.json`. `hidden` overrides the Gradescope visibility of
-    individual rules."""
+def render_report(report: Report, edition: Edition, visibility: str = "visible") -> str:
+    """A report as the text of `results.json`. The edition's `[hidden]` table overrides the
+    visibility of individual rules."""
+    report, hidden = scale_rules(report), edition.hidden
 
     def rank_visibility(rule: str) -> int:
         return max(map(VISIBILITIES.index, (visibility, hidden.get(rule, visibility))))
 
     views = [
-        _hide_rules(
+        hide_rules(
             report,
             {result.rule for result in report.rules if rank_visibility(result.rule) > moment},
         )
@@ -51,8 +54,11 @@ def render_report(report: Report, hidden: Mapping[str, str], visibility: str = "
         # Omit the total score and the notes, which could reveal a hidden rule's result. Gradescope
         # then adds up the rules' scores itself.
         outputs[report.rules.index(last)] += f"\n{output}\n"
-        earned = f"{soonest.score:g} of {soonest.max_score:g} points on the rules that are shown."
-        output = "\n".join([f"{earned} Hidden for now: {count}.", *text.headline(soonest)])
+        earned = round_points(sum(result.score for result in soonest.rules))
+        most = round_points(sum(result.max_score for result in soonest.rules))
+        shown = f"{earned} of {most} points on the rules that are shown. Hidden for now: {count}."
+        quiet = replace(soonest, notes=tuple(edition.notes), _review=None)
+        output = "\n".join([shown, *text.headline(quiet)])
         score = None
     tests: list[dict[str, object]] = [
         {
@@ -73,30 +79,6 @@ def render_report(report: Report, hidden: Mapping[str, str], visibility: str = "
 
 def _render_rule(report: Report, rule: str) -> str:
     return text.rule_text(report, next(result for result in report.rules if result.rule == rule))
-
-
-def _hide_rules(report: Report, hidden: set[str]) -> Report:
-    """A copy of the report that does not mention the hidden rules."""
-    if not hidden:
-        return report
-
-    def hide_cause(result: RuleResult) -> RuleResult:
-        if result.blocked_by in hidden or any(
-            note_shared_fault(rule) in result.notes for rule in hidden
-        ):
-            return replace(result, blocked_by=None, notes=("The cause is shown later.",))
-        return result
-
-    rules = tuple(hide_cause(result) for result in report.rules if result.rule not in hidden)
-    return replace(
-        report,
-        score=round(sum(result.score for result in rules), 6),
-        max_score=round(sum(result.max_score for result in rules), 6),
-        faults=tuple(fault for fault in report.faults if fault.rule not in hidden),
-        rules=rules,
-        notes=(),
-        tests=None if TESTS in hidden else report.tests,
-    )
 
 
 def write_document(

@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict
 
-from boardwork._grading.model.report import Report
+from boardwork._grading.model.report import Report, Review, get_review
 from boardwork._grading.model.results import Person, Results
 
 
@@ -13,7 +13,8 @@ def _collect_fields(report: Report) -> dict[str, object]:
         del fields["tests"]
     else:
         fields["tests"]["caught_by"] = dict(report.tests.caught_by)
-    return fields
+    own = Review(report.score, report.max_score, (), report.score, report.max_score)
+    return fields | asdict(get_review(report) or own)
 
 
 def _describe_person(person: Person) -> dict[str, object]:

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from boardwork._errors import UsageError
-from boardwork._grading.model.report import Report
+from boardwork._grading.model.report import Report, count_lost_points
 from boardwork._grading.model.results import Results
+from boardwork._grading.model.review import scale_rules
 from boardwork._grading.render import text
 
 
@@ -24,9 +25,7 @@ def _make_tests(report: Report) -> Iterator[_Test]:
         name, message = f"{result.rule}: {result.description}", text.rule_text(report, result)
         if 0 < result.score < result.max_score:
             yield _Test(True, f"{name} (the part earned)", result.score, "")
-            yield _Test(
-                False, f"{name} (the rest)", round(result.max_score - result.score, 6), message
-            )
+            yield _Test(False, f"{name} (the rest)", count_lost_points([result]), message)
         else:
             yield _Test(result.score == result.max_score, name, result.max_score, message)
 
@@ -36,7 +35,7 @@ def render(results: Results) -> bytes:
 
     if results.single is None:
         raise UsageError("TAP is for one submission")
-    report = results.single
+    report = scale_rules(results.single)
     tests = list(_make_tests(report))
     lines = ["TAP version 13", f"1..{len(tests)}"]
     lines += [f"# {line}" for line in [text.summary(report), *text.headline(report)]]
@@ -44,6 +43,5 @@ def render(results: Results) -> bytes:
         # Double quotes keep the YAML message on one line. A blank line in it would be a TAP error.
         message = yaml.safe_dump(test.message, default_style='"', width=math.inf).strip()
         lines.append(f"{'ok' if test.is_ok else 'not ok'} {number} {test.name.replace('#', '_')}")
-        weight = f"{test.weight:f}".rstrip("0").rstrip(".")
-        lines += ["  ---", f"  weight: {weight}", f"  message: {message}", "  ..."]
+        lines += ["  ---", f"  weight: {test.weight}", f"  message: {message}", "  ..."]
     return "".join(f"{line}\n" for line in lines).encode()

@@ -6,7 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from boardwork._grading.model.edition import TESTS
+from boardwork._grading.model.points import describe_points, round_points
 from boardwork._grading.model.report import (
+    Adjustment,
     Fault,
     Location,
     Report,
@@ -15,6 +17,7 @@ from boardwork._grading.model.report import (
     count_lost_points,
     get_cause,
     get_drawing,
+    get_review,
     get_sources,
     list_lost_rules,
 )
@@ -28,7 +31,13 @@ _HEIGHT = 23
 _SCRIPT_LINES = 80
 _MISSED_SHOWN = 5
 _FAULTS_SHOWN = 3
-_STYLES = {"passed": "green", "failed": "red", "blocked": "yellow", "untried": "yellow"}
+_STYLES = {
+    "passed": "green",
+    "failed": "red",
+    "blocked": "yellow",
+    "untried": "yellow",
+    "marked": "",
+}
 
 
 class _Layout(NamedTuple):
@@ -140,7 +149,7 @@ def describe_cost(report: Report, faults: Sequence[Fault]) -> str:
         if other.rule in rules and not any(other is fault for fault in faults)
     ]
     total = count_lost_points(lost)
-    cost = f"Costs {total:g} {'point' if total == 1 else 'points'}"
+    cost = f"Costs {describe_points(total)}"
     if len(others) > 3:
         cost += f", together with {len(others)} other faults"
     elif others:
@@ -152,7 +161,7 @@ def describe_cost(report: Report, faults: Sequence[Fault]) -> str:
         if len(blocked) <= 4
         else f"{len(blocked)} rules"
     )
-    return f"{cost}. That includes {count_lost_points(blocked):g} for {names}, which it blocks."
+    return f"{cost}. That includes {count_lost_points(blocked)} for {names}, which it blocks."
 
 
 def describe_scripts(report: Report) -> str | None:
@@ -272,7 +281,7 @@ def status(report: Report) -> str:
 def summary(report: Report) -> str:
     count = len(report.faults)
     faults = {0: "", 1: ", 1 fault"}.get(count, f", {count} faults")
-    points = f"{report.score:g} of {report.max_score:g} points{faults}"
+    points = f"{report.score} of {report.max_score} points{faults}"
     if owed := len(untried(report)):
         points += f", {owed} {'rule' if owed == 1 else 'rules'} not tried"
     elif not report.complete:
@@ -280,9 +289,35 @@ def summary(report: Report) -> str:
     return f"{status(report).upper()}: {points}"
 
 
+def describe_adjustment(row: Adjustment) -> str:
+    """Such as "o-wins is set to 4 points: Half right"."""
+    parts = [f"The files in {printable(row.files)} were graded"] if row.files else []
+    if row.rule:
+        mark = "" if row.points is None else f" is set to {describe_points(row.points)}"
+        parts.append(row.rule + mark)
+    elif row.points is not None:
+        verb = "Less" if row.points < 0 else "Plus"
+        parts.append(f"{verb} {describe_points(abs(row.points))}")
+    return ": ".join(filter(None, [". ".join(parts), row.comment]))
+
+
+def describe_review(report: Report) -> list[str]:
+    """The steps from the grader's own score to the final one. Empty if there are none."""
+    review = get_review(report)
+    if review is None:
+        return []
+    steps = [f"The grader's own score: {review.grader_score} of {review.grader_max_score}"]
+    steps += map(describe_adjustment, review.adjustments)
+    if review.unscaled_max_score != report.max_score:
+        total = f"{review.unscaled_score} of {review.unscaled_max_score}"
+        steps.append(f"{total} is scaled to {report.score} of {report.max_score}")
+    return steps
+
+
 def _row(status: str, name: str, results: list[RuleResult], text: str) -> Line:
-    points = f"{sum(it.score for it in results):g}/{sum(it.max_score for it in results):g}"
-    return _STYLES.get(status, "dim"), f"{status:8}{name:19}{points:>7}  {text}".rstrip()
+    earned = round_points(sum(result.score for result in results))
+    points = f"{earned}/{round_points(sum(result.max_score for result in results))}"
+    return _STYLES.get(status, "dim"), f"{status:8}{name:18} {points:>7}  {text}".rstrip()
 
 
 def _every_rule(report: Report) -> Iterator[Line]:
@@ -326,6 +361,7 @@ def _report_lines(report: Report, name: str, layout: _Layout, *, verbose: bool) 
         list(_every_rule(report) if verbose else _folded_rules(report)),
         [line for note in report.notes for line in _wrapped("", note, "Note: ", "      ")],
         _coverage(report) if verbose else [],
+        [line for step in describe_review(report) for line in _wrapped("", step, rest="  ")],
         [(f"bold {'green' if report.passed else 'red'}", summary(report))],
     ]
     return _joined(blocks, is_spaced=layout.is_spaced)
@@ -344,4 +380,5 @@ def headline(report: Report) -> list[str]:
     first = [f"First fault: {fault.message}" for fault in report.faults[:1]]
     has_own_entry = any(it.rule == TESTS for it in report.rules)
     tests = [] if has_own_entry else [line for _, line in _tests(report.tests)]
-    return [*first, *tests, *(f"Note: {note}" for note in report.notes)]
+    notes = [f"Note: {note}" for note in report.notes]
+    return [*first, *tests, *notes, *describe_review(report)]

@@ -153,6 +153,23 @@ class Process:
                 self._lines.get_nowait()
 
 
+@contextlib.contextmanager
+def killing_strays(scratch: Path) -> Iterator[None]:
+    """Afterwards, kills each new process that came from a worker in `scratch`. That finds a daemon,
+    which `Process.close` cannot: it has left its parent and its process group, but it has inherited
+    the worker's TMPDIR or working directory."""
+    before = set(psutil.pids())
+    try:
+        yield
+    finally:
+        for pid in set(psutil.pids()) - before:
+            with contextlib.suppress(psutil.Error, OSError):
+                process = psutil.Process(pid)
+                folders = process.environ().get("TMPDIR", ""), process.cwd()
+                if any(Path(folder).is_relative_to(scratch) for folder in folders):
+                    process.kill()
+
+
 def as_finished(futures: Iterable[Future[T]]) -> Iterator[Future[T]]:
     """Like `as_completed`, but polls, because on Windows Ctrl-C cannot interrupt a plain wait."""
     waiting = set(futures)

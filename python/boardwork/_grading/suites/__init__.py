@@ -32,7 +32,8 @@ def add_rules(edition: Edition, settings: Settings) -> Edition:
     rules = [*edition.rules, *([TESTS_RULE] if TESTS in settings.points else [])]
     for file, points in settings.extra_tests.items():
         name = name_extra_rule(file)
-        if name in [rule.name for rule in rules] or (name == TESTS and settings.runs_tests):
+        taken = [rule.name for rule in (*rules, *edition.manual)]
+        if name in taken or (name == TESTS and settings.runs_tests):
             raise UsageError(f"there is a rule {name} already, so give {file} another name")
         description = f"The tests in {printable(Path(file).name)} pass"
         rules.append(Rule(name, points, description, (IMPORT,)))
@@ -69,11 +70,8 @@ def run(
         if seeds:
             findings += own.grade(solution, seeds, has_faults, make_folder(), settings)
     except Untried as reason:
-        is_scored = TESTS in settings.points
-        findings += (
-            Findings(untried={TESTS: str(reason)}) if is_scored else Findings(notes=[str(reason)])
-        )
-        findings += Findings(tests=SuiteResult(ran=0, passed=0, seeded=0, caught=0, missed=()))
+        nothing = SuiteResult(ran=0, passed=0, seeded=0, caught=0, missed=())
+        findings += Findings(tests=nothing, why_tests_untried=str(reason))
     for file in map(Path, settings.extra_tests):
         try:
             findings += extra.score(file, extra.run(file, solution, make_folder(), settings))

@@ -18,7 +18,7 @@ from boardwork._grading.model.findings import Findings
 from boardwork._grading.model.report import Fault, SuiteResult, describe_missed
 from boardwork._grading.model.settings import Settings
 from boardwork._grading.suites import assertions, java, python
-from boardwork._grading.suites.runner import Mode, Runner, Suite, TestResult
+from boardwork._grading.suites.runner import Mode, Runner, TestResult
 from boardwork._text import join_names
 
 if TYPE_CHECKING:
@@ -150,20 +150,29 @@ def grade(
     ]
     if not ran and not notes:
         notes.append(f"{_describe_no_tests(files)} {advice}")
-    findings = Findings(notes=notes, tests=result, sources=submission.collect_texts(files))
+    remedy = "To finish the grade, run it again with a newer JUnit's jars under --junit."
+    return Findings(
+        notes=notes,
+        tests=result,
+        sources=submission.collect_texts(files),
+        why_no_test="".join(notes[:1]),
+        why_tests_untried=f"Some tests need a newer JUnit. {remedy}" if suite.untried else "",
+    )
+
+
+def score(findings: Findings, settings: Settings) -> Findings:
+    """What the results of the student's tests mean for the rule `tests`. It earns all its points if
+    they catch the percentage `tests_for_full_marks` of the seeded faults."""
+    result, percentage = findings.tests, settings.tests_for_full_marks
+    if result is None:
+        return Findings()
     if TESTS not in settings.points:
-        return findings
-    return findings + _score(result, suite, notes, settings.tests_for_full_marks)
-
-
-def _score(result: SuiteResult, suite: Suite, notes: list[str], percentage: float) -> Findings:
-    """The rule earns all its points if the tests catch `percentage` of the seeded faults."""
-    share = 100 * result.caught / (percentage * result.seeded)
+        return Findings(notes=[] if result.seeded else [findings.why_tests_untried])
+    share = 100 * result.caught / (percentage * result.seeded) if result.seeded else 0
     if share >= 1:
         return Findings(tested={TESTS})
-    if suite.untried:
-        remedy = "To finish the grade, run it again with a newer JUnit's jars under --junit."
-        return Findings(untried={TESTS: f"Some tests need a newer JUnit. {remedy}"})
+    if findings.why_tests_untried:
+        return Findings(untried={TESTS: findings.why_tests_untried})
     message = (
         f"The tests miss {len(result.missed)} of the {result.seeded} faults that were put into "
         "the code, one at a time."
@@ -171,7 +180,7 @@ def _score(result: SuiteResult, suite: Suite, notes: list[str], percentage: floa
     if percentage < 100:
         message += f" Catching {math.ceil(percentage * result.seeded / 100)} earns full marks."
     if not result.passed and not result.caught:
-        message = f"No test {'passed' if result.ran else 'ran'}. {''.join(notes[:1])}".strip()
+        message = f"No test {'passed' if result.ran else 'ran'}. {findings.why_no_test}".strip()
     return Findings([Fault(TESTS, message)], tested={TESTS}, partial_credit={TESTS: share})
 
 

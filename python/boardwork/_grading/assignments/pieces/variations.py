@@ -31,9 +31,8 @@ def _observe_table(solution: Solution, outcome: Outcome) -> Iterator[tuple[str, 
         yield "king", "optional"
     for value in outcome.find("double_step"):
         yield "double_step", value == "true"
-    if any(rule.points for rule in solution.edition.rules if rule.name == rubric.CONSTRUCTORS):
-        for value in outcome.find("back_row_pawn"):
-            yield "back_row_pawn", value
+    for value in outcome.find("back_row_pawn"):
+        yield "back_row_pawn", value
     if solution.language.is_typed and "ChessPiece" in classes:
         base = solution.program.classes[classes["ChessPiece"]]
         if base.is_abstract:

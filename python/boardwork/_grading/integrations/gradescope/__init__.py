@@ -1,6 +1,7 @@
 """Writes the autograder zip that an instructor uploads to Gradescope. On Gradescope, this package's
 `__main__` does the grading."""
 
+import io
 import json
 import shlex
 import zipfile
@@ -14,6 +15,8 @@ from boardwork._grading.assignments import (
     get_assignment,
     make_wanted,
 )
+from boardwork._grading.integrations.gradescope import requirements
+from boardwork._grading.integrations.gradescope.wheel import require_suitable
 from boardwork._grading.languages.java import JAVA
 from boardwork._grading.model.edition import Rules, get_file
 from boardwork._grading.model.settings import Settings
@@ -27,13 +30,9 @@ MEMORY_LIMIT = 400
 CLOCK_LIMIT = 540
 
 
-def write_zip(wheel: Path, output: Path, choices: dict[str, Any], visibility: str) -> Settings:
-    """Writes the autograder zip. `choices` are keyword arguments for `Settings`. Returns the
-    settings that the zip will grade with."""
-    # Imported late: `grade` loads this module too, and only `gradescope` needs these.
-    from boardwork._grading.integrations.gradescope import requirements
-    from boardwork._grading.integrations.gradescope.wheel import require_suitable
-
+def build_zip(wheel: Path, choices: dict[str, Any], visibility: str) -> tuple[bytes, Settings]:
+    """The autograder zip, and the settings that it will grade with. `choices` are keyword arguments
+    for `Settings`."""
     defaults: dict[str, Any] = {
         "rules": DEFAULT_EDITION.name,
         "memory_limit": MEMORY_LIMIT,
@@ -51,8 +50,6 @@ def write_zip(wheel: Path, output: Path, choices: dict[str, Any], visibility: st
         if value > most:
             raise UsageError(f"{option} can be at most {most}, to fit Gradescope's default limits")
     require_suitable(wheel)
-    if output.exists() and output.samefile(wheel):
-        raise UsageError("the zip would overwrite the wheel; give it another name")
 
     here = Path(__file__).parent
     packages = [package for language in languages for package in language.packages]
@@ -73,6 +70,7 @@ def write_zip(wheel: Path, output: Path, choices: dict[str, Any], visibility: st
         wheel.name: wheel.read_bytes(),
         **carried,
     }
+    output = io.BytesIO()
     with zipfile.ZipFile(output, "w") as archive:
         for name, data in contents.items():
             entry = zipfile.ZipInfo(name)
@@ -82,7 +80,7 @@ def write_zip(wheel: Path, output: Path, choices: dict[str, Any], visibility: st
                 0o100755 if name in ("setup.sh", "run_autograder") else 0o100644
             ) << 16
             archive.writestr(entry, data)
-    return settings
+    return output.getvalue(), settings
 
 
 def list_junit_to_install(settings: Settings) -> list[junit.Framework]:

@@ -9,6 +9,7 @@ from pathlib import Path
 import psutil
 
 from boardwork._errors import NotGraded
+from boardwork._files import write_atomically
 from boardwork._grading.assignments import choose_edition
 from boardwork._grading.edition_file.reading import resolve_rules
 from boardwork._grading.grade import grade_one
@@ -26,9 +27,7 @@ def main(root: Path) -> None:
     settings = Settings(**choices, workers=1, user=USER if is_root else None)
     try:
         report = grade_one(root / "submission", settings, one_student=True)
-        result = gradescope.render_report(
-            report, choose_edition(settings).hidden, options["visibility"]
-        )
+        result = gradescope.render_report(report, choose_edition(settings), options["visibility"])
     except Exception as error:
         cause = error.cause if isinstance(error, NotGraded) else f"{type(error).__name__}: {error}"
         output = (
@@ -42,9 +41,7 @@ def main(root: Path) -> None:
         if process.info["username"] == settings.user:
             with contextlib.suppress(psutil.Error):
                 process.kill()
-    draft = root / "results/draft.json"
-    draft.write_text(result, encoding="utf-8")
-    draft.replace(root / "results/results.json")
+    write_atomically(root / "results/results.json", result.encode())
 
 
 if __name__ == "__main__":

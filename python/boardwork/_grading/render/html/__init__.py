@@ -7,7 +7,7 @@ from unicodedata import category
 from boardwork._grading.model.drawing import Board
 from boardwork._grading.model.report import Report, get_drawing, get_sources
 from boardwork._grading.model.results import Results
-from boardwork._grading.render import class_text, text
+from boardwork._grading.render import class_text, overview, text
 from boardwork._text import printable
 
 if TYPE_CHECKING:
@@ -64,9 +64,10 @@ def _environment() -> "Environment":
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters.update(printable=printable, points="{:g}".format)
+    environment.filters.update(printable=printable)
     environment.globals.update(
         class_text=class_text,
+        overview=overview,
         describe=_describe,
         get_drawing=get_drawing,
         faults_by_line=_faults_by_line,

@@ -1,0 +1,160 @@
+"""Reads the spreadsheet in which people overrule the grader, and give marks of their own."""
+
+import contextlib
+import csv
+import difflib
+import io
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from boardwork._errors import Unusable, UsageError
+from boardwork._grading.find.decoding import read_text
+from boardwork._grading.find.roster import find_person
+from boardwork._grading.model.edition import Edition
+from boardwork._grading.model.points import MOST_POINTS, describe_points, round_points
+from boardwork._grading.model.report import Adjustment
+from boardwork._grading.model.results import Person
+from boardwork._text import join_names, printable, suggest_word
+
+COLUMNS = ("student", "rule", "points", "comment", "files")
+_SEPARATORS = ",;\t|"
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """An adjustments file, before its names are looked up."""
+
+    path: Path
+    rows: dict[int, dict[str, str]] = field(default_factory=dict)
+    """Each row that is not empty, by its number in the spreadsheet. A row maps columns to text."""
+    remarks: tuple[str, ...] = ()
+
+    def locate(self, files: str) -> Path:
+        """The path that a cell of the column `files` names."""
+        return self.path.parent / files.replace("\\", "/")
+
+    def list_files(self) -> list[Path]:
+        return [self.locate(row["files"]) for row in self.rows.values() if row["files"]]
+
+    def resolve(self, people: Sequence[Person], edition: Edition) -> dict[Person, list[Adjustment]]:
+        """Each student's adjustments, in the order of their rows. Raises for a wrong row."""
+        found: dict[Person, dict[int, Adjustment]] = {}
+        for number, row in self.rows.items():
+            with _blame_errors_on(self.path, number):
+                if not row["student"]:
+                    raise UsageError("it names no student")
+                earlier = found.setdefault(find_person(row["student"], people), {})
+                adjustment = self._read_row(row, edition.with_manual_rules())
+                for other_number, other in earlier.items():
+                    if conflict := _describe_conflict(adjustment, other):
+                        raise UsageError(f"it conflicts with row {other_number}: {conflict}")
+                if adjustment != Adjustment():
+                    earlier[number] = adjustment
+        return {person: list(rows.values()) for person, rows in found.items()}
+
+    def _read_row(self, row: dict[str, str], edition: Edition) -> Adjustment:
+        points = _read_points(row["points"]) if row["points"] else None
+        if row["files"] and not self.locate(row["files"]).exists():
+            raise UsageError(f"there is no file or folder {self.locate(row['files'])}")
+        rules = {rule.name.casefold(): rule for rule in edition.rules}
+        rule = rules.get(row["rule"].casefold())
+        if row["rule"] and not rule:
+            nearest = suggest_word(row["rule"], edition.rule_names, closeness=0)
+            raise UsageError(f"{edition.name} has no rule {row['rule'][:100]!r}; {nearest}")
+        if rule and points is not None and not 0 <= points <= round_points(rule.points):
+            raise UsageError(
+                f"{rule.name} can have from 0 to {describe_points(rule.points)}, not {points}. To "
+                "add to the total or take from it, leave the rule empty"
+            )
+        comment = printable(" ".join(row["comment"].split()))
+        if points is None and not comment and not row["files"]:
+            return Adjustment()  # A row that is still to be filled in.
+        return Adjustment(rule.name if rule else None, points, comment, row["files"] or None)
+
+
+@contextlib.contextmanager
+def _blame_errors_on(path: Path, row: int | None = None) -> Iterator[None]:
+    try:
+        yield
+    except (UsageError, Unusable, OSError, csv.Error) as error:
+        place = f"{path}, row {row}" if row else path
+        raise UsageError(printable(f"{place}: {error}")) from None
+
+
+def read(path: Path) -> Sheet:
+    with _blame_errors_on(path):
+        if not path.is_file():
+            raise UsageError("there is no such file")
+        header_number, header, rows = _split_table(read_text(path))
+    unknown = [name for name in header if name and name not in COLUMNS]
+    with _blame_errors_on(path, header_number):
+        _require_clear_header(header, unknown)
+    cells = {}
+    for number, row in enumerate(rows, header_number + 1):
+        with _blame_errors_on(path, number):
+            if any(cell for index, cell in enumerate(row) if not any(header[index : index + 1])):
+                raise UsageError(
+                    "it has a cell under no heading. If a number or comment holds the separator, "
+                    "put it in quotes"
+                )
+        named = {name: cell for name, cell in zip(header, row, strict=False) if name in COLUMNS}
+        if any(named.values()):
+            cells[number] = dict.fromkeys(COLUMNS, "") | named
+    remarks = [f"These columns of {path.name} were not read: {', '.join(unknown)}."]
+    return Sheet(path, cells, tuple(map(printable, remarks if unknown else ())))
+
+
+def _split_table(text: str) -> tuple[int, list[str], list[list[str]]]:
+    """The number of the header's row, its names in lower case, and the rows below it. The header is
+    the first row with the cell `student`, and the separator is the one that gives such a row."""
+    tables = []
+    for separator in _SEPARATORS:
+        reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+        rows = [[cell.strip() for cell in row] for row in reader]
+        for number, row in enumerate(rows, 1):
+            if "student" in (header := [cell.lower() for cell in row]):
+                tables.append((number, header, rows[number:]))
+                break
+    if not tables:
+        raise UsageError(
+            f"no row has the heading student. Save it as CSV, with {join_names(COLUMNS)} on top"
+        )
+    return min(tables, key=lambda table: (table[0], -len(table[1])))
+
+
+def _require_clear_header(header: list[str], unknown: list[str]) -> None:
+    """Other columns are allowed, unless they could be meant as one of ours."""
+    if repeated := [name for name in COLUMNS if header.count(name) > 1]:
+        raise UsageError(f"the column {repeated[0]} is there twice")
+    missing = [name for name in COLUMNS if name not in header]
+    for name in unknown:
+        if "points" in missing or difflib.get_close_matches(name, missing):
+            raise UsageError(f"{name[:100]!r} is not a known column; {suggest_word(name, missing)}")
+
+
+def _read_points(text: str) -> float:
+    """Reads a number such as `-10`, `+2.5` or `2,5`."""
+    plain = "".join(text.replace("\N{MINUS SIGN}", "-").replace("\N{EN DASH}", "-").split())
+    if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", plain):
+        raise UsageError(f"the comma in {text} could mean thousands; write at most two decimals")
+    if not re.fullmatch(r"[+-]?(\d+[.,]?\d*|[.,]\d+)", plain):
+        raise UsageError(f"the points must be a number, such as 4, -10 or 2.5, not {text[:60]!r}")
+    points = float(plain.replace(",", "."))
+    if abs(points) > MOST_POINTS:
+        raise UsageError(f"the points can be at most {MOST_POINTS:,}, not {text[:60]}")
+    return round_points(points)
+
+
+def _describe_conflict(new: Adjustment, old: Adjustment) -> str | None:
+    """Why two rows for one student cannot both hold. Additions to the total add up."""
+    if new.files and old.files and new.files != old.files:
+        return "each names other files to grade"
+    if new.rule != old.rule or new.points is None or old.points is None:
+        return None
+    if new.rule and new.points != old.points:
+        return f"one gives {new.rule} {new.points}, and the other {old.points}"
+    if not new.rule and new.comment and (new.points, new.comment) == (old.points, old.comment):
+        return "it would count the same points again. If that is meant, change its comment"
+    return None

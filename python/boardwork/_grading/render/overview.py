@@ -1,0 +1,105 @@
+"""What a reviewer needs to know about a class: the spread of scores, and whom to look at."""
+
+import statistics
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from boardwork._grading.model.edition import Rule
+from boardwork._grading.model.points import round_points
+from boardwork._grading.model.report import Report, count_lost_points, get_review
+from boardwork._grading.model.results import Entry, Results
+from boardwork._grading.render import text
+
+_LOWEST = 10
+_BANDS = 10
+
+
+class Row(NamedTuple):
+    number: int
+    """The student's place in the class's list, from 1."""
+    entry: Entry
+
+
+def list_rows(results: Results) -> list[Row]:
+    return [Row(*pair) for pair in enumerate(results.entries, 1)]
+
+
+def list_broken_rules(report: Report) -> list[str]:
+    """The rules that lose points to a fault of their own, or to one that they share."""
+    faulty = {fault.rule for fault in report.faults}
+    return [
+        result.rule
+        for result in report.rules
+        if result.status == "failed" or result.rule in faulty
+        if result.score < result.max_score
+    ]
+
+
+def group_by_broken_rule(results: Results) -> list[tuple[Rule, list[Row]]]:
+    """Each rule that somebody broke, with those students. The commonest is first."""
+    groups: dict[str, list[Row]] = {}
+    for row in list_rows(results):
+        for name in list_broken_rules(row.entry.report) if row.entry.report else ():
+            groups.setdefault(name, []).append(row)
+    rules = {rule.name: rule for rule in results.edition.rules}
+    return sorted(((rules[name], groups[name]) for name in groups), key=lambda pair: -len(pair[1]))
+
+
+def group_by_need(results: Results) -> dict[str, list[Row]]:
+    """The students who need a person, by the reason. The rarest reason is first."""
+    groups: dict[str, list[Row]] = {}
+    for row in list_rows(results):
+        for reason in dict.fromkeys(_list_needs(row.entry)):
+            groups.setdefault(reason, []).append(row)
+    return dict(sorted(groups.items(), key=lambda pair: len(pair[1])))
+
+
+def count_in_need(results: Results) -> int:
+    return sum(any(_list_needs(entry)) for entry in results.entries)
+
+
+def _list_needs(entry: Entry) -> Iterator[str]:
+    report = entry.report
+    if report is None:
+        yield f"Not graded: {entry.reason}"
+        return
+    yield from (f"Incomplete: {result.notes[0]}" for result in text.untried(report))
+    if not entry.person.has_files:
+        yield "No file was handed in, only text, a link or a comment."
+        return
+    review = get_review(report)
+    total = review.grader_max_score if review else report.max_score
+    for rule in dict.fromkeys(fault.rule for fault in report.faults):
+        if (
+            count_lost_points(result for result in report.rules if result.blocked_by == rule)
+            > total / 2
+        ):
+            yield f"A fault under {rule} blocks most of the points."
+
+
+def list_lowest(results: Results) -> list[Row]:
+    """The students with the lowest scores, the lowest first. Those with full marks are left out."""
+    scored = [(row.entry.report, row) for row in list_rows(results) if row.entry.report]
+    low = [(report.score, row) for report, row in scored if report.score < report.max_score]
+    return [row for _, row in sorted(low, key=lambda pair: pair[0])[:_LOWEST]]
+
+
+def describe_spread(reports: list[Report]) -> str:
+    scores = sorted(report.score for report in reports)
+    quartiles = statistics.quantiles(scores * 2 if len(scores) == 1 else scores, method="inclusive")
+    low, median, high = map(round_points, quartiles)
+    return (
+        f"Out of {reports[0].max_score}: lowest {scores[0]}, median {median}, highest "
+        f"{scores[-1]}, mean {round_points(statistics.fmean(scores))}; the middle half is from "
+        f"{low} to {high}."
+    )
+
+
+def count_bands(results: Results) -> dict[str, int]:
+    """How many scores lie in each tenth of the total. The top band includes full marks."""
+    labels = [f"{100 * band // _BANDS}%" for band in range(_BANDS)]
+    counts = dict.fromkeys(labels, 0)
+    for report in (entry.report for entry in results.entries if entry.report):
+        band = int(round(_BANDS * report.score / (report.max_score or 1), 6))
+        counts[labels[min(band, _BANDS - 1)]] += 1
+    return counts

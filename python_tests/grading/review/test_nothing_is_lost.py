@@ -1,0 +1,170 @@
+"""What the commands write, and what they must leave alone."""
+
+import os
+import signal
+import subprocess
+import sys
+
+import psutil
+import pytest
+from solutions import boards, write
+from solutions.boards import CLASSIC
+from support import FITS, command, grade, interruptible, wait_for, wheel
+
+from boardwork._files import write_atomically
+
+WRAPS = boards.faulty("negative target wraps")
+TERM = """based_on = "row7"
+[manual]
+style = { points = 10, description = "Clear names" }
+[extra_tests]
+"test_open.py" = 5
+"test_secret.py" = 5
+[hidden]
+test_secret = "hidden"
+"""
+TESTS = {
+    "term.toml": TERM,
+    "test_open.py": '"""Add no printing."""\nfrom FBoard import FBoard\n'
+    'def test_a_new_game_is_unfinished(): assert FBoard().get_game_state() == "UNFINISHED"',
+    "test_secret.py": "def test_classified(): assert 'CLASSIFIED' == 1",
+}
+
+
+def snapshot(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "grade class/ann -o class/ann/work.ipynb",
+        "grade class/ann -o class/ann/notes.txt",
+        "grade class/ann/FBoard.py -o class/ann/notes.txt",
+        "grade --class class -o class/ann/notes.txt",
+        "grade --class class -o class/bo.pdf",
+        "grade --class class --feedback class/ann",
+        "grade --class class --cache class/ann/cache",
+        "grade --class class --adjustments marks.csv -o marks.csv",
+        "grade class/ann --rules term.txt -o term.txt",
+        f"gradescope --wheel {FITS} --rules term.txt -o term.txt",
+        f"gradescope --wheel {FITS} --extra-tests more.py=1 -o more.py",
+    ],
+)
+def test_no_command_overwrites_an_input_or_hides_a_student(tmp_path, arguments):
+    files = {
+        "class/ann/FBoard.py": f"{CLASSIC}\nNOTES = 'notes.txt'",
+        "class/ann/work.ipynb": "{}",
+        "class/ann/notes.txt": "mine",
+        "class/bo.pdf": "%PDF",
+        "marks.csv": "student\n",
+        "term.txt": 'based_on = "row7"',
+        "more.py": "def test(): pass",
+    }
+    wheel(write(tmp_path, files), FITS)
+    before = snapshot(tmp_path)
+    result = command(*arguments.split(), cwd=tmp_path)
+    assert (result.returncode, "give another name" in result.stderr) == (2, True)
+    assert snapshot(tmp_path) == before
+
+
+def test_earlier_output_in_the_classs_folder_is_no_student(tmp_path):
+    write(tmp_path, {"ann.py": WRAPS})
+    command("gradescope", "--wheel", wheel(tmp_path.parent, FITS), cwd=tmp_path)
+    for options in (
+        "--format html -o review.html --feedback pages",
+        "-o table.txt --feedback .",
+        "--format csv -o grades.out --feedback out/texts",
+    ):
+        command("grade", "--class", ".", "--cache", "graded", *options.split(), cwd=tmp_path)
+    assert len(list(tmp_path.iterdir())) == 9
+    assert "0 of 1 passed" in command("grade", "--class", tmp_path).stdout
+
+
+def test_edited_feedback_is_kept(tmp_path):
+    options = ["grade", "--class", "class", "--cache", "graded", "--feedback", "notes"]
+    command(*options, cwd=write(tmp_path, {"class/ann.py": CLASSIC, "class/bo.py": CLASSIC}))
+    edited = "Well done!\n" + (tmp_path / "notes/ann.txt").read_text("utf-8")
+    write(tmp_path, {"notes/ann.txt": edited})
+    assert "It is up to date" in command(*options, cwd=tmp_path).stderr
+    assert "ann+new.txt" in command(*options, "--out-of", "20", cwd=tmp_path).stderr
+    texts = {path.name: path.read_text("utf-8") for path in (tmp_path / "notes").iterdir()}
+    assert texts.pop("ann.txt") == edited
+    assert {name for name in texts if "20 of 20" in texts[name]} == {"ann+new.txt", "bo.txt"}
+
+
+def test_a_failed_write_names_the_file_and_leaves_it_whole(tmp_path, monkeypatch):
+    def fill_the_disk(path, data):
+        path.write_text("half")
+        raise OSError(28, "No space left on device")
+
+    write(tmp_path, {"grades.csv": "complete"})
+    monkeypatch.setattr(type(tmp_path), "write_bytes", fill_the_disk)
+    with pytest.raises(OSError, match=r"cannot write .*grades\.csv: No space"):
+        write_atomically(tmp_path / "grades.csv", b"new")
+    assert snapshot(tmp_path) == {tmp_path / "grades.csv": b"complete"}
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends a POSIX signal")
+def test_ctrl_c_leaves_the_output_and_the_cache_has_what_was_finished(tmp_path):
+    marker = tmp_path / "started"
+    waits = f"open({str(marker)!r}, 'w')\nwhile True: pass"
+    write(tmp_path, {"class/a.py": CLASSIC, "class/b.py": waits, "grades.csv": "complete"})
+    options = "--class class --jobs 1 --call-limit 1000 --format csv -o grades.csv --cache graded"
+    arguments = [sys.executable, "-m", "boardwork", "grade", *options.split()]
+    with subprocess.Popen(arguments, cwd=tmp_path, preexec_fn=interruptible) as grader:
+        wait_for(marker.exists, grader)
+        grader.send_signal(signal.SIGINT)
+    assert (grader.returncode, (tmp_path / "grades.csv").read_text("utf-8")) == (130, "complete")
+    assert "a,passed,100" in (tmp_path / "grades.partial.csv").read_text("utf-8")
+    assert len(list((tmp_path / "graded").iterdir())) == 1
+
+
+@pytest.mark.skipif(os.name != "posix", reason="forks")
+def test_a_daemon_that_a_student_starts_ends_with_the_grade(tmp_path):
+    daemon = f"""
+import os, signal
+if child := os.fork():
+    os.waitpid(child, 0)
+else:
+    os.setsid()
+    os.chdir("/")
+    if daemon := os.fork():
+        with open({str(tmp_path / "pids")!r}, "a") as file:
+            print(daemon, file=file)
+        os._exit(0)
+    os.closerange(0, 100)
+    signal.pause()
+"""
+    grade(tmp_path / "it", {"FBoard.py": CLASSIC + daemon})
+    pids = list(map(int, (tmp_path / "pids").read_text("utf-8").split()))
+    alive = [process for process in psutil.process_iter(["status"]) if process.pid in pids]
+    assert pids
+    # A process that has been killed is no longer asleep, although it may not be gone yet.
+    assert psutil.STATUS_SLEEPING not in {process.info["status"] for process in alive}
+
+
+@pytest.mark.parametrize(("form", "file"), [("text", "ann.txt"), ("html", "ann.html")])
+def test_feedback_hides_a_hidden_test_until_it_is_revealed(tmp_path, form, file):
+    options = ["grade", "--class", "class", "--rules", "term.toml", "--format", form]
+    options += ["--cache", "graded", "--feedback", "notes"]
+    command(*options, cwd=write(tmp_path, TESTS | {"class/ann.py": CLASSIC}))
+    feedback = (tmp_path / "notes" / file).read_text("utf-8").lower()
+    assert ("classified" in feedback, "secret" in feedback) == (False, False)
+    assert "105 of 120 points" in feedback
+    command(*options, "--reveal", cwd=tmp_path)
+    assert "CLASSIFIED" in (tmp_path / "notes" / file).read_text("utf-8")
+
+
+def test_the_handout_has_the_whole_assignment_and_its_command_works(tmp_path):
+    write(tmp_path, TESTS | {"intro.md": "Due on **Friday**."})
+    command("handout", "--rules", "term.toml", "--text", "intro.md", "-o", "out", cwd=tmp_path)
+    page = (tmp_path / "out/assignment.md").read_text("utf-8")
+    for words in ("**Friday**", "| 10 | Clear names |", "no printing", "a new game is unfinished"):
+        assert words in page
+    assert not [data for data in snapshot(tmp_path / "out").values() if b"CLASSIFIED" in data]
+    rules = (tmp_path / "out/student.toml").read_text("utf-8")
+    assert ("secret" in rules, tmp_path.name in rules) == (False, False)
+    (check,) = (line for line in page.splitlines() if line.startswith("boardwork "))
+    result = command(*check.split()[1:], cwd=write(tmp_path / "out", {"FBoard.py": CLASSIC}))
+    assert "PASSED: 105 of 105 points" in result.stdout
