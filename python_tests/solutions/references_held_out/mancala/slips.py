@@ -1,0 +1,103 @@
+"""Beginners' errors for second.py: (name, rule charged, text to find first, its replacement)."""
+
+SLIPS = [
+    (
+        "finished game is not refused",
+        "game-over",
+        '        if self._ended:\n            return "Game over"\n',
+        "",
+    ),
+    ("pit 0 is accepted", "pit-number", "pit < 1 or", "pit < 0 or"),
+    ("pit 7 crashes", "pit-number", "pit > 6", "pit > 7"),
+    (
+        "anyone may move at any time",
+        "turn",
+        '        if player != self._current:\n            return "Not your turn"\n',
+        "",
+    ),
+    ("sowing begins in the emptied pit", "sow", "spot = pit - 1", "spot = pit - 2"),
+    ("chosen pit keeps its seeds", "sow", "        self._rows[player][pit - 1] = 0\n", ""),
+    (
+        "sows into the opponent's store",
+        "skip-store",
+        "spot == 7 or (spot == 6 and side == enemy)",
+        "spot == 7",
+    ),
+    (
+        "only player 2's store is passed over",
+        "skip-store",
+        "spot == 6 and side == enemy",
+        "spot == 6 and side == enemy == 2",
+    ),
+    (
+        "no second move from the store",
+        "extra-move",
+        "self._current = player",
+        "self._current = enemy",
+    ),
+    (
+        "captures from the opponent's row too",
+        "capture",
+        "side == player and self._rows",
+        "self._rows",
+    ),
+    ("captures the pit with the same number", "capture", "facing = 5 - spot", "facing = spot"),
+    ("capturing seed vanishes", "capture", "+= prize + 1", "+= prize"),
+    (
+        "captured pit is not emptied",
+        "capture",
+        "                    self._rows[self._opponent(side)][facing] = 0\n",
+        "",
+    ),
+    ("captures opposite an empty pit", "nothing-across", "prize > 0", "prize >= 0"),
+    ("only the mover's row can end the game", "end", "mine == 0 or theirs == 0", "mine == 0"),
+    (
+        "waits for both rows to empty",
+        "end",
+        "mine == 0 or theirs == 0",
+        "mine == 0 and theirs == 0",
+    ),
+    (
+        "leftover seeds go to the mover",
+        "sweep",
+        "self._stores[self._opponent(player)] += theirs",
+        "self._stores[player] += theirs",
+    ),
+    (
+        "player 2's row is not cleared",
+        "sweep",
+        "            self._rows[2] = [0, 0, 0, 0, 0, 0]\n",
+        "",
+    ),
+    (
+        "player 1 wins a tie",
+        "tie",
+        "self._stores[1] > self._stores[2]",
+        "self._stores[1] >= self._stores[2]",
+    ),
+    ("pasted branch names player 1", "winner", 'return "Player 2 wins"', 'return "Player 1 wins"'),
+    (
+        "always starts with four seeds",
+        "start",
+        "        for _ in range(6):",
+        "        seeds = 4\n        for _ in range(6):",
+    ),
+    (
+        "bad pit number uses up the turn",
+        "no-side-effects",
+        '            return "No such pit"',
+        '            self._current = enemy\n            return "No such pit"',
+    ),
+    (
+        "board comes back as text",
+        "return-values",
+        "return self._whole_board()",
+        "return str(self._whole_board())",
+    ),
+    (
+        "stores belong to the class",
+        "independent-boards",
+        "        self._stores = {1: 0, 2: 0}",
+        "        Mancala._stores = {1: 0, 2: 0}",
+    ),
+]
