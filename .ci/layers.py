@@ -11,6 +11,7 @@ from pathlib import Path
 RUST_LAYERS = {
     "src": ["bindings", "grading", "picture", "fboard", "chess", "square"],
     "src/grading/fboard": ["exam", "seeds", "search", "blame", "scripts", "model"],
+    "src/grading/reference": ["exam", "scripts", "blame", "evidence", "play", "suite"],
 }
 WORKER = Path("python/boardwork/_grading/languages/python/worker")
 
@@ -29,10 +30,10 @@ def find_rust_violations(folder: Path, layers: list[str]) -> Iterator[str]:
 
 def find_worker_violations() -> Iterator[str]:
     allowed = {*sys.stdlib_module_names, "pytest"}
-    for file in WORKER.glob("*.py"):
+    for file in WORKER.rglob("*.py"):
         for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
             modules = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
-            if isinstance(node, ast.ImportFrom) and node.level != 1:
+            if isinstance(node, ast.ImportFrom) and node.level == 0:
                 modules = [node.module or ""]
             for module in modules:
                 if module.partition(".")[0] not in allowed:

@@ -10,6 +10,7 @@ import hints
 import marks
 import mixes
 import mutants
+import references
 
 PARTS = {
     "mutants": lambda pool, _: mutants.measure(pool),
@@ -18,6 +19,7 @@ PARTS = {
     "correct": correct.measure,
     "hints": hints.measure,
     "marks": marks.measure,
+    "references": references.measure,
 }
 
 if __name__ == "__main__":

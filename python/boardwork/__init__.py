@@ -61,11 +61,11 @@ else:
         return __all__
 
 
-def _restore_rules(name: str, folder: str, text: str) -> "Rules":
+def _restore_rules(name: str, folder: str, text: str, suite: bytes = b"") -> "Rules":
     """Unpickles a `Rules`. Stored pickles refer to this function by name, so do not rename it."""
     from boardwork._grading.edition_file.reading import parse
 
-    return parse(name, folder, text)
+    return parse(name, folder, text, suite)
 
 
 del TYPE_CHECKING

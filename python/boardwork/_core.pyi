@@ -18,6 +18,7 @@ __all__ = [
     "Queen",
     "RankedMove",
     "Rook",
+    "_Suite",
     "__version__",
     "_board_checks",
     "_board_editions",
@@ -151,6 +152,18 @@ def _keeps_its_square(subject: object, name: str) -> bool: ...
 def _examine_pieces(
     subject: object, edition: Mapping[str, object], names: Sequence[str]
 ) -> dict[str, object]: ...
+
+@final
+class _Suite:
+    def __new__(
+        cls,
+        rules: Sequence[str],
+        profiles: Sequence[tuple[object, ...]],
+        games: Sequence[Sequence[tuple[int, ...]]],
+        core: int,
+    ) -> Self: ...
+    def examine(self, subject: object, absent: Sequence[int]) -> dict[str, object]: ...
+    def list_checks(self) -> list[dict[str, object]]: ...
 
 @type_check_only
 class _Seeds:

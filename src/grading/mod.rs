@@ -5,6 +5,7 @@ pub mod fboard;
 pub mod outcome;
 pub mod pieces;
 pub mod protocol;
+pub mod reference;
 pub mod seeds;
 mod shrink;
 mod subject;

@@ -35,9 +35,12 @@ pub struct Outcome<R> {
 pub struct Fault<R> {
     /// The rules that the fault breaks. The report lists the fault under the first rule.
     pub rules: Vec<String>,
+    /// The other rules that the evidence fits almost as well as the first of `rules`.
+    pub also_fits: Vec<String>,
     /// The student's classes that have the fault. The script uses the first class.
     pub classes: Vec<&'static str>,
-    /// The method to blame, which need not be the one that gives the wrong answer.
+    /// The method to blame, which need not be the one that gives the wrong answer. Empty if the exam
+    /// knows methods only by their numbers.
     pub method: &'static str,
     /// What is wrong with the blamed method, such as `accepted` (an illegal move) or `raised` (an
     /// exception).
@@ -105,8 +108,8 @@ pub struct Coverage {
 #[cfg_attr(feature = "python", derive(pyo3::IntoPyObject))]
 #[expect(missing_docs, reason = "as in the example")]
 pub struct Observation {
-    pub name: &'static str,
-    pub about: &'static str,
+    pub name: String,
+    pub about: String,
     pub squares: Vec<Coordinates>,
 }
 

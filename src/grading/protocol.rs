@@ -44,6 +44,11 @@ pub enum Operation {
     /// Reloads the student's code, even if no shared data seems to have changed. Takes no
     /// arguments.
     Reload,
+    /// Constructs a game that has a reference solution. Takes the slot to keep it in, and the number
+    /// of the call in the suite, as three digits in base 128 with the lowest first.
+    NewGame,
+    /// Calls a method of such a game. Takes its slot, and the number of the call in the same way.
+    CallGame,
 }
 
 /// One call: an operation, the slot of the object that it is for, and four arguments.
@@ -146,9 +151,10 @@ impl Answer {
         !matches!(self, Self::Raised(_) | Self::Fatal(_))
     }
 
-    /// Encodes the answer as a worker's 64-bit word. Only the values that a correct solution or a
-    /// seeded fault can return are encoded exactly. Any other answer becomes [`Code::Truthy`].
+    /// Encodes the answer as a worker's 64-bit word. Only what a correct solution or a seeded fault
+    /// can do is encoded exactly. Any other answer becomes [`Code::Truthy`].
     pub fn word(self) -> u64 {
+        let with = |code: Code, value: u32| code as u64 | u64::from(value) << 8;
         let code = match self {
             Self::Bool(false) => Code::False,
             Self::Bool(true) => Code::True,
@@ -158,9 +164,11 @@ impl Answer {
             Self::State(State::OWon) => Code::OWon,
             Self::Color(Color::Black) => Code::Black,
             Self::Color(Color::White) => Code::White,
-            Self::Number(number) => {
-                return Code::Number as u64 | u64::from(number.unsigned_abs()) << 8;
-            }
+            Self::Number(number) => return with(Code::Number, number.unsigned_abs().into()),
+            Self::Text(hash) => return with(Code::Text, hash),
+            Self::Other(true, hash) => return with(Code::Truthy, hash),
+            Self::Other(false, hash) => return with(Code::Falsy, hash),
+            Self::Raised(hash) => return with(Code::Raised, hash),
             _ => Code::Truthy,
         };
         code as u64

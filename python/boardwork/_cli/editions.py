@@ -12,6 +12,7 @@ from boardwork._grading.assignments import DEFAULT_EDITION, choose_edition
 from boardwork._grading.edition_file import handout, writing
 from boardwork._grading.find.decoding import read_text
 from boardwork._grading.model.points import round_points
+from boardwork._grading.render import coverage
 from boardwork._text import printable
 
 
@@ -52,6 +53,8 @@ def _run_rules(options: Namespace) -> int:
     ]
     total = f"{'total':18} {edition.total:>4}  for the {edition.name} edition"
     terminal.show([*lines, ("bold", total), *(("yellow", note) for note in edition.notes)])
+    if edition.suite:
+        terminal.show([("", ""), *coverage.render(edition.suite)])
     return 0
 
 

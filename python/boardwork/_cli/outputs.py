@@ -6,8 +6,9 @@ from pathlib import Path
 from boardwork._errors import UsageError
 from boardwork._files import require_writable
 from boardwork._grading.assignments import make_wanted
+from boardwork._grading.edition_file.reading import list_files
 from boardwork._grading.find.own_output import is_ours
-from boardwork._grading.model.edition import Rules, get_file
+from boardwork._grading.model.edition import Rules
 from boardwork._grading.model.settings import Settings
 from boardwork._grading.suites import extra, junit
 
@@ -18,7 +19,7 @@ def list_inputs(settings: Settings) -> list[Path]:
     for test in map(Path, settings.extra_tests):
         inputs += [test.parent / name for name in extra.read_files(test, make_wanted(settings))]
     if isinstance(settings.rules, Rules):
-        inputs.append(Path(get_file(settings.rules).folder, settings.rules.name))
+        inputs += list_files(settings.rules)
     return inputs
 
 

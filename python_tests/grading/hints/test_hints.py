@@ -28,7 +28,7 @@ def places(fault, source):
         (
             edit(CLASSIC, (NEW_BOARD, '[[""] * 8] * 8')),
             "* 8] * 8",
-            "All eight rows are one list, made here.",
+            "All the rows are one list, made here.",
         ),
         (
             edit(
@@ -39,7 +39,7 @@ def places(fault, source):
                 ),
             ),
             "row = ['']",
-            "All eight rows are one list",
+            "All the rows are one list",
         ),
         (
             edit(CLASSIC, ('!= "UNFINISHED":', '== "X_WON" or "O_WON":')),

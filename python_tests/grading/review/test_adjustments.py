@@ -148,7 +148,8 @@ def resolve(folder, contents):
         "student|rule|points|comment\n7|o-wins|4,5|Half, right\nbo||-10|Late".replace(
             "|", "\t"
         ).encode("utf-16"),
-        "sep=;\nLab 3;;\n\n Comment ;STUDENT;Points;Rule;\n;;;;\nHalf, right;zoË  roe;4,50;O-Wins;\n"
+        "sep=;\nLab 3;;\n\n Comment ;STUDENT;Points;Rule;\n;;;;\n"
+        "Half, right;zoË  roe;4,50;O-Wins;\n"
         "Late;1022.0;\N{MINUS SIGN}10;;\n;bo;;style",
     ],
 )

@@ -4,6 +4,7 @@
 
 mod piece_edition;
 mod subject;
+mod suite;
 
 use std::collections::HashMap;
 use std::convert::Infallible;
@@ -22,6 +23,7 @@ use crate::grading::seeds::{self, SeededAnswers};
 use crate::grading::{fboard, pieces};
 use piece_edition::Table;
 use subject::{CallResult, PythonSubject};
+pub use suite::Suite;
 
 impl<'py> IntoPyObject<'py> for Answer {
     type Target = PyInt;

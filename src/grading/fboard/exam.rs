@@ -118,9 +118,9 @@ fn count_tour(counts: TourCounts) -> [Coverage; 2] {
 /// `o` on a new board's grid. `moves_from` gives the square that x really moves from, and is
 /// present only if that square is wrong.
 fn observe_start(actual: Start, right: Position) -> Vec<Observation> {
-    let observe = |name, about, squares: SquareSet| Observation {
-        name,
-        about,
+    let observe = |name: &str, about: &str, squares: SquareSet| Observation {
+        name: name.into(),
+        about: about.into(),
         squares: squares.iter().map(Square::coordinates).collect(),
     };
     let grid = actual
@@ -145,8 +145,8 @@ fn observe_blockers<S: Subject>(
     }
     let observe = |rule: Rule| {
         Some(Observation {
-            name: rule.name(),
-            about: blockers.get(&rule)?.name(),
+            name: rule.name().into(),
+            about: blockers.get(&rule)?.name().into(),
             squares: Vec::new(),
         })
     };

@@ -206,6 +206,7 @@ impl Cause {
         let is_side_effect = self.rules[0] == Rule::NoSideEffects && self.symptom == Symptom::Wrong;
         let culprit = script.iter().position(|call| is_side_effect && call.method() == self.method);
         Fault {
+            also_fits: Vec::new(),
             rules: self.rules.into_iter().map(Rule::name).collect(),
             classes: self.kinds.iter().map(Into::into).collect(),
             method: self.method.into(),

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from boardwork._errors import UsageError
 from boardwork._grading import suites
+from boardwork._grading.assignments import reference
 from boardwork._grading.assignments.assignment import Assignment
 from boardwork._grading.assignments.fboard import FBOARD
 from boardwork._grading.assignments.pieces import PIECES
@@ -13,6 +14,7 @@ from boardwork._grading.find.wanted import Wanted
 from boardwork._grading.languages import LANGUAGES
 from boardwork._grading.model.edition import Edition, Rules, get_file
 from boardwork._grading.model.settings import Settings
+from boardwork._grading.model.suite import Suite
 
 # A submission that shows no sign of any assignment is graded as the first.
 ASSIGNMENTS = (FBOARD, PIECES)
@@ -22,6 +24,8 @@ DEFAULT_EDITION = ASSIGNMENTS[0].editions[0]
 
 
 def get_assignment(edition: Edition) -> Assignment:
+    if edition.suite:
+        return reference.make_assignment(edition.suite)
     return next(
         assignment
         for assignment in ASSIGNMENTS
@@ -29,12 +33,21 @@ def get_assignment(edition: Edition) -> Assignment:
     )
 
 
+def find_base(based_on: str, suite: Suite | None) -> Edition:
+    """The edition that an edition file starts from."""
+    return reference.make_assignment(suite).editions[0] if suite else EDITIONS[based_on]
+
+
 def make_wanted(settings: Settings) -> Wanted:
     """The class and file names to look for: the chosen edition's first, and then the usual ones."""
-    rename = _find_edition(settings, None).rename
-    classes = [name for assignment in ASSIGNMENTS for name in assignment.classes]
-    methods = [name for assignment in ASSIGNMENTS for name in assignment.methods]
-    files = [name for assignment in ASSIGNMENTS for name in assignment.file_names]
+    edition = _find_edition(settings, None)
+    rename, assignments = (
+        edition.rename,
+        [get_assignment(edition)] if edition.suite else ASSIGNMENTS,
+    )
+    classes = [name for assignment in assignments for name in assignment.classes]
+    methods = [name for assignment in assignments for name in assignment.methods]
+    files = [name for assignment in assignments for name in assignment.file_names]
     return Wanted(
         classes=tuple(dict.fromkeys([*map(rename, classes), *classes])),
         methods=tuple(dict.fromkeys([*map(rename, methods), *methods])),
@@ -56,7 +69,7 @@ def choose_edition(settings: Settings, guess: Edition | None = None) -> Edition:
 def _find_edition(settings: Settings, guess: Edition | None) -> Edition:
     rules = settings.rules
     if isinstance(rules, Rules):
-        base = EDITIONS[get_file(rules).based_on]
+        base = find_base(get_file(rules).based_on, get_file(rules).suite)
         return get_assignment(base).apply_file(base, rules)
     if rules is not None and rules not in EDITIONS:
         known = ", ".join(EDITIONS)

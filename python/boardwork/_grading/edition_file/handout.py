@@ -1,6 +1,7 @@
 """Writes the handout for students, with one edition's names and rules."""
 
 import re
+import textwrap
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -14,10 +15,12 @@ from boardwork._grading.assignments.pieces.rubric import (
     RENAMEABLE,
     list_optional,
 )
+from boardwork._grading.assignments.reference import messages
 from boardwork._grading.edition_file import self_check
 from boardwork._grading.model.edition import TESTS, Edition, name_extra_rule
 from boardwork._grading.model.points import round_points
 from boardwork._grading.model.settings import Settings
+from boardwork._grading.model.suite import Suite
 from boardwork._text import describe_goal, join_names
 
 _TRIVIAL_PLIES = 10
@@ -37,7 +40,7 @@ def render_files(edition: Edition, settings: Settings, own_text: str) -> dict[st
         trim_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters.update(points=round_points, cell=_escape_cell)
+    environment.filters.update(points=round_points, cell=_escape_cell, docstring=_quote_docstring)
     files = self_check.collect_files(edition, settings)
     shown = self_check.select_shown_tests(edition, settings)
     common = {
@@ -52,13 +55,31 @@ def render_files(edition: Edition, settings: Settings, own_text: str) -> dict[st
     def render(template: str, facts: dict[str, Any]) -> str:
         return environment.get_template(template).render(common | facts)
 
-    texts = (_render_pieces if edition.pieces else _render_board)(edition, render)
+    if edition.suite:
+        texts = _render_reference(edition.suite, render)
+    else:
+        texts = (_render_pieces if edition.pieces else _render_board)(edition, render)
     return {name: text.encode() for name, text in texts.items()} | files
 
 
 def _escape_cell(text: str) -> str:
     """Escapes text for a cell of a Markdown table."""
     return re.sub(r"([|_\[*`\\])", r"\\\1", text).replace("<", "&lt;")
+
+
+def _render_reference(suite: Suite, render: _Render) -> dict[str, str]:
+    facts = {"suite": suite, "example": messages.write_example(suite)}
+    return {
+        "assignment.md": render("reference/assignment.md", facts),
+        f"{suite.name}.py": render("reference/starter.txt", facts),
+    }
+
+
+def _quote_docstring(text: str, depth: int) -> str:
+    """A docstring for a starter file, to be indented by `depth` spaces."""
+    escaped = text.replace("\\", "\\\\").replace('"""', r"\"\"\"")
+    end = "\n" if "\n" in text or text.endswith('"') else ""
+    return textwrap.indent(f'"""{escaped}{end}"""', " " * depth)
 
 
 def _render_pieces(edition: Edition, render: _Render) -> dict[str, str]:
@@ -123,7 +144,7 @@ def advise_instructor(edition: Edition, settings: Settings) -> Iterator[str]:
         yield f"Nothing of {join_names(hidden)} is in it. Use --text to say what that asks for."
     if built_in := sorted(edition.hidden_rules - extra):
         yield f"Students' own runs will show {join_names(built_in)}: only extra tests stay hidden."
-    if edition.pieces:
+    if edition.pieces or edition.suite:
         return
     board = FBoard(edition.choice)
     for side in "xo":

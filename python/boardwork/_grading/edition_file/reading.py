@@ -4,17 +4,18 @@ import functools
 import os
 import re
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from boardwork import _core
 from boardwork._errors import Unusable, UsageError
-from boardwork._grading.assignments import EDITIONS, choose_edition, get_assignment
+from boardwork._grading.assignments import EDITIONS, choose_edition, find_base, get_assignment
 from boardwork._grading.assignments.fboard import FBOARD
 from boardwork._grading.assignments.fboard.rubric import KEYS, METHODS
 from boardwork._grading.assignments.pieces.rubric import CHOICES, RENAMEABLE
+from boardwork._grading.edition_file import building
 from boardwork._grading.edition_file.tables import Value
 from boardwork._grading.find.decoding import NO_BREAK_SPACE, read_text
 from boardwork._grading.model.edition import (
@@ -24,13 +25,17 @@ from boardwork._grading.model.edition import (
     EditionFile,
     Rule,
     Rules,
+    get_file,
     name_extra_rule,
 )
 from boardwork._grading.model.settings import OPTIONS, Settings, merge_edition_settings
+from boardwork._grading.model.suite import decode, hash_bytes
 from boardwork._text import printable
 
+_ORIGINS = ("based_on", "reference", "suite")
+"""The keys that say what the assignment is. A file has one of them."""
 _TOP = (
-    "based_on",
+    *_ORIGINS,
     "game",
     "pieces",
     "names",
@@ -50,16 +55,77 @@ def load_rules(path: str | os.PathLike[str]) -> Rules:
     """Read an edition of your own from a TOML file, for any `rules` argument.
 
     A ValueError names the key that is wrong, and the cause. For a file to start from, run
-    `boardwork rules --format toml`.
+    `boardwork rules --format toml`. If the file names a reference solution, this builds its suite
+    when that has changed, and keeps it beside the file.
     """
+    return read_file(path, _fetch_suite)
+
+
+def load_board_rules(path: str | os.PathLike[str]) -> Rules:
+    """Like `load_rules`, but refuses any other assignment than FBoard, and builds no suite."""
+
+    def refuse(*_: object) -> NoReturn:
+        raise UsageError("this is not an edition of FBoard, and boardwork can only grade it")
+
+    rules = read_file(path, refuse)
+    if get_assignment(EDITIONS[get_file(rules).based_on]) is not FBOARD:
+        raise UsageError(printable(f"{os.fspath(path)}: this is not an edition of FBoard"))
+    return rules
+
+
+def read_file(
+    path: str | os.PathLike[str], fetch_suite: Callable[[Path, dict[str, Value]], bytes]
+) -> Rules:
+    """If the edition needs a suite, `fetch_suite` gets that from the file's path and its keys."""
     file = Path(path).absolute()
     try:
         if not file.is_file():
             raise UsageError("there is no such file")
         text = read_text(file).replace(NO_BREAK_SPACE, " ")
-        return parse(printable(file.name), str(file.parent), text)
+        top = _read_top(text)
+        suite = b"" if "based_on" in top else fetch_suite(file, top)
+        return parse(printable(file.name), str(file.parent), text, suite)
     except (UsageError, Unusable, OSError) as error:
         raise UsageError(printable(f"{os.fspath(path)}: {error}")) from None
+
+
+def _fetch_suite(file: Path, top: dict[str, Value]) -> bytes:
+    origin = top.get("reference") or top["suite"]
+    path = file.parent / origin.text()
+    if not path.is_file():
+        raise origin.error(f"names {path}, and there is no such file")
+    if "suite" in top:
+        return path.read_bytes()
+    Value("the file name in reference", path.name).identifier(".py")
+    settings = _read_settings(top, file.parent)
+    try:
+        return building.fetch(path, building.name_suite_file(file), Settings(**settings))
+    except UsageError as error:
+        raise UsageError(f"the reference {origin.text()} cannot serve: {error}") from None
+
+
+def _read_top(text: str) -> dict[str, Value]:
+    top = dict(Value("", _parse_toml(text)).entries(_TOP))
+    origins = [key for key in _ORIGINS if key in top]
+    if not origins:
+        raise UsageError(
+            f"based_on is missing; the file must start with it, as one of {', '.join(EDITIONS)}, "
+            "or else with reference, as the path of your own solution"
+        )
+    if len(origins) > 1:
+        raise UsageError(f"it has both {origins[0]} and {origins[1]}; keep one")
+    for key in ("game", "pieces", "names"):
+        if key in top and "based_on" not in top:
+            raise top[key].error("needs based_on; here the reference solution decides that")
+    return top
+
+
+def list_files(rules: Rules) -> list[Path]:
+    """An edition file, with its reference solution and its suite if it has those."""
+    file = get_file(rules)
+    own = Path(file.folder, rules.name)
+    others = [building.name_suite_file(own), *(own.parent / path for path in file.origin.values())]
+    return [own, *others] if file.suite else [own]
 
 
 def resolve_rules(rules: str | os.PathLike[str] | Rules) -> str | Rules:
@@ -71,15 +137,14 @@ def resolve_rules(rules: str | os.PathLike[str] | Rules) -> str | Rules:
 
 
 @functools.cache
-def parse(name: str, folder: str, text: str) -> Rules:
+def parse(name: str, folder: str, text: str, suite_file: bytes = b"") -> Rules:
     """Parses an edition file's text. The result is cached, so equal arguments give the same object.
     No file is read, so a pickled `Rules` still loads after its file has been deleted."""
-    top = dict(Value("", _parse_toml(text)).entries(_TOP))
-    if "based_on" not in top:
-        raise UsageError(
-            f"based_on is missing; the file must start with it, as one of {', '.join(EDITIONS)}"
-        )
-    base = EDITIONS[top["based_on"].one_of(EDITIONS)]
+    top = _read_top(text)
+    origin = next(top[key] for key in _ORIGINS if key in top)
+    with _blame_errors_on(origin):
+        suite = decode(suite_file) if origin.key != "based_on" else None
+    base = find_base("" if suite else origin.one_of(EDITIONS), suite)
     is_a_game = get_assignment(base) is FBOARD
     if not is_a_game and "game" in top:
         raise top["game"].error(
@@ -90,8 +155,13 @@ def parse(name: str, folder: str, text: str) -> Rules:
             f"is for the chess pieces only, and {base.name} is an edition of FBoard"
         )
     tables = {key: top.get(key, Value(key, {})) for key in _TOP}
-    settings = _read_settings(tables["grading"], tables["extra_tests"], Path(folder))
-    known = [*base.rule_names, TESTS, *map(name_extra_rule, settings["extra_tests"])]
+    settings = _read_settings(top, Path(folder))
+    known = [
+        *base.rule_names,
+        *base.left_out,
+        TESTS,
+        *map(name_extra_rule, settings["extra_tests"]),
+    ]
     points = {rule: _read_points(value) for rule, value in tables["points"].entries(known)}
     manual = tuple(_read_manual_rules(tables["manual"], known))
     hidden = {rule: value.one_of(VISIBILITIES) for rule, value in tables["hidden"].entries(known)}
@@ -100,14 +170,25 @@ def parse(name: str, folder: str, text: str) -> Rules:
         key: value.one_of(CHOICES[key]) if CHOICES[key] else value.flag()
         for key, value in tables["pieces"].entries(CHOICES)
     }
-    identity = repr([tables[key].raw for key in _IDENTITY])
+    identity = hash_bytes(suite_file) if suite else repr([tables[key].raw for key in _IDENTITY])
     file = EditionFile(
-        folder, text, base.name, names, pieces, points, manual, hidden, settings, identity
+        folder=folder,
+        text=text,
+        based_on=base.based_on,
+        names=names,
+        pieces=pieces,
+        points=points,
+        manual=manual,
+        hidden=hidden,
+        settings=settings,
+        identity=identity,
+        suite=suite,
+        origin={origin.key: origin.text()},
     )
     rules = Rules(name, file)
     if is_a_game:
         _define_game(rules, base.name, tables["game"])
-    with _blame_errors_on(tables["extra_tests"]):
+    with _blame_errors_on(tables["extra_tests"]) if "extra_tests" in top else nullcontext():
         choose_edition(Settings(**merge_edition_settings({"rules": rules})))
     return rules
 
@@ -156,10 +237,11 @@ def _read_manual_rules(table: Value, others: list[str]) -> Iterator[Rule]:
         yield Rule(name, points, printable(" ".join(text.split())), is_manual=True)
 
 
-def _read_settings(grading: Value, extra_tests: Value, folder: Path) -> dict[str, Any]:
+def _read_settings(top: dict[str, Value], folder: Path) -> dict[str, Any]:
     """Reads the `[grading]` and `[extra_tests]` tables as keyword arguments for `Settings`. Paths
     are relative to the edition file's folder."""
     settings: dict[str, Any] = {}
+    grading, extra_tests = (top.get(key, Value(key, {})) for key in ("grading", "extra_tests"))
     for key, value in grading.entries(_GRADING):
         settings[key] = _READERS[_GRADING[key].kind](value)
         with _blame_errors_on(value):

@@ -11,9 +11,10 @@ from boardwork._grading.assignments import make_wanted
 from boardwork._grading.edition_file import writing
 from boardwork._grading.model.edition import Edition, name_extra_rule
 from boardwork._grading.model.settings import Settings
+from boardwork._grading.model.suite import encode_for_students
 from boardwork._grading.suites import extra
 
-EDITION_FILE = "student.toml"
+EDITION_FILE, _SUITE_FILE = "student.toml", "student.suite.json"
 
 
 class Demands(NamedTuple):
@@ -38,9 +39,12 @@ def select_shown_tests(edition: Edition, settings: Settings) -> dict[str, str]:
 def collect_files(edition: Edition, settings: Settings) -> dict[str, bytes]:
     shown = select_shown_tests(edition, settings)
     hidden = {Path(file).resolve() for file in settings.extra_tests if file not in shown.values()}
+    origin = {"suite": _SUITE_FILE} if edition.suite else {"based_on": edition.based_on}
     # The path to JUnit means nothing on a student's machine.
-    lines = writing.write_shared_tables(edition, replace(settings, junit=None), shown)
+    lines = writing.write_shared_tables(edition, replace(settings, junit=None), origin, shown)
     files = {EDITION_FILE: "".join(f"{line}\n" for line in lines).encode()}
+    if edition.suite:
+        files[_SUITE_FILE] = encode_for_students(edition.suite)
     for path, file in shown.items():
         for name, data in extra.read_files(Path(file), make_wanted(settings)).items():
             if Path(file).parent.joinpath(name).resolve() in hidden:

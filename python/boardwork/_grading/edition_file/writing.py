@@ -8,7 +8,14 @@ from boardwork import _core
 from boardwork._grading.assignments import EDITIONS, get_assignment
 from boardwork._grading.assignments.fboard import FBOARD, rubric
 from boardwork._grading.assignments.pieces.rubric import CHOICES, RENAMEABLE
-from boardwork._grading.model.edition import TESTS, TESTS_RULE, Edition, name_extra_rule
+from boardwork._grading.model.edition import (
+    TESTS,
+    TESTS_RULE,
+    Edition,
+    Rules,
+    get_file,
+    name_extra_rule,
+)
 from boardwork._grading.model.settings import OPTIONS, Settings
 from boardwork._text import join_names
 
@@ -38,7 +45,11 @@ def _quote_key(key: str) -> str:
 def write_lines(edition: Edition, settings: Settings) -> Iterator[str]:
     """The whole file, for an instructor to edit."""
     tests = {Path(file).absolute().as_posix(): file for file in settings.extra_tests}
-    yield from write_shared_tables(edition, settings, tests)
+    origin = {"based_on": edition.based_on}
+    if isinstance(edition.choice, Rules) and edition.suite:
+        file = get_file(edition.choice)
+        origin = {key: Path(file.folder, path).as_posix() for key, path in file.origin.items()}
+    yield from write_shared_tables(edition, settings, origin, tests)
     yield "\n[hidden]  # Rules to leave out of --feedback, and when Gradescope shows them:"
     yield "# after_due_date, after_published or hidden."
     yield from (
@@ -49,19 +60,20 @@ def write_lines(edition: Edition, settings: Settings) -> Iterator[str]:
 
 
 def write_shared_tables(
-    edition: Edition, settings: Settings, tests: Mapping[str, str]
+    edition: Edition, settings: Settings, origin: Mapping[str, str], tests: Mapping[str, str]
 ) -> Iterator[str]:
-    """The tables that students get too. `tests` has the files of extra tests to list, by the path
-    to write for each."""
-    yield "# An edition for boardwork. Give its name to --rules. Only based_on is required."
-    yield _format_line("based_on", edition.based_on, ", ".join(EDITIONS))
+    """The tables that students get too. `origin` has the first key and its value. `tests` has the
+    files of extra tests to list, by the path to write for each."""
+    for key, value in origin.items():
+        yield f"# An edition for boardwork. Give its name to --rules. Only {key} is required."
+        yield _format_line(key, value, "" if edition.suite else ", ".join(EDITIONS))
     if get_assignment(edition) is FBOARD:
         yield "\n[game]  # Squares and steps are [row, column]. Both run from 0 to 7."
         game = _core._game(edition.choice)
         yield from (_format_line(key, value, _GAME[key]) for key, value in game.items())
         yield "\n[names]  # What students must call the file, the class and its methods."
         yield from (_format_line(key, edition.rename(usual)) for key, usual in rubric.KEYS.items())
-    else:
+    elif edition.pieces:
         yield "\n[pieces]  # The points on which editions of the chess pieces differ."
         for key, choices in CHOICES.items():
             comment = join_names(map(json.dumps, choices or (True, False)), "or")
@@ -72,9 +84,9 @@ def write_shared_tables(
     extra = {name_extra_rule(file): file for file in settings.extra_tests}
     for rule in edition.rules:
         if rule.name not in extra:
-            yield _format_line(rule.name, rule.points, rule.description)
+            yield _format_line(_quote_key(rule.name), rule.points, rule.description)
     yield from (f"# {remark}" for remark in edition.with_manual_rules().notes)
-    if TESTS not in edition.rule_names:
+    if TESTS not in edition.rule_names and not edition.suite:
         yield "# " + _format_line(TESTS, 20, TESTS_RULE.description)
     yield "\n[manual]  # Rules that a person marks, with --adjustments."
     for rule in edition.manual:

@@ -19,6 +19,7 @@ _STARTS = {
     "tap": rb"TAP version 13\n1\.\.\d+\n# ",
     "html": rb"(?s:<!doctype html>.*\n\.boardwork \{)",
     "a cache entry": rb'\{"boardwork_cache":',
+    "a suite": rb'\{"boardwork_suite":',
     "an autograder zip": rb"(?s:PK.{28}setup\.sh.*boardwork-student)",
 }
 """How each kind of output starts."""

@@ -1,10 +1,11 @@
 """What an assignment tells the search for hints about one fault."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from boardwork._grading.model.report import SourceLine
 from boardwork._grading.run.exam import Check, ExamFault
+from boardwork._grading.run.protocol import VALUES
 from boardwork._grading.run.replies import Members
 
 Kind = Literal["refused", "accepted", "answer", "damage", "shared", "raised", "stuck", "crashed"]
@@ -45,6 +46,8 @@ class Case(NamedTuple):
     """What the method accepts or refuses, such as "the move"."""
     judge_form: Callable[[Members], set[str]] = lambda _: set()
     """The rules of form that an object with these data members breaks. A cure may not add any."""
+    answers: Mapping[int, object] = VALUES
+    """The values that a correct solution returns, by their encoded form."""
 
 
 class Hints(NamedTuple):

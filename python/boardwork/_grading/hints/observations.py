@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from boardwork._grading.hints.case import Case
 from boardwork._grading.hints.history import History, find_last, list_decisions, list_own
 from boardwork._grading.hints.lint import Assignment, Linter
-from boardwork._grading.run.protocol import VALUES
 from boardwork._grading.run.replies import Event, Place, Trace
 
 Remark = tuple[Place, str]
@@ -46,7 +45,7 @@ class Observations:
     def find_shared_data(self) -> Iterator[Remark]:
         """Data that is shared by mistake. Every other line then misbehaves too."""
         if event := find_last(self._history.events, "one_list"):
-            yield event.place, "All eight rows are one list, made here."
+            yield event.place, "All the rows are one list, made here."
         for event in self._shared if self._case.kind == "shared" else ():
             why = f"What this line gives {event.text} is shared by every {self._case.cls}."
             yield event.place, why
@@ -170,7 +169,7 @@ class Observations:
             conditions = list(self._explain_flag(events, assignments))
             conditions = conditions or list(self._explain_condition(events, outcome))
             # A valid answer at the wrong time is the fault of the condition that led to it.
-            is_an_answer = origin.value in map(repr, VALUES.values())
+            is_an_answer = origin.value in map(repr, self._case.answers.values())
             yield from conditions if is_an_answer and conditions else [self._remark(origin)]
         elif origin and origin.kind == "write" and self._case.blamed[0] > 0 and previous:
             yield from self._explain_missing_write(previous, origin.text, assignments)
@@ -181,14 +180,14 @@ class Observations:
             events = list_own(call) if is_constant and result.value == "False" else call
             conditions = list(self._explain_condition(events, f"the result was {result.value}"))
             own = [self._remark(origin or result)]
-            is_an_answer = is_constant and result.value in map(repr, VALUES.values())
+            is_an_answer = is_constant and result.value in map(repr, self._case.answers.values())
             yield from conditions + own if is_an_answer else own + conditions
 
     def _explain_missing_write(
         self, call: list[Event], member: str, assignments: list[Assignment]
     ) -> Iterator[Remark]:
         """Why no line of a call gave a member the right value."""
-        wanted = self._case.fault.expected_value
+        wanted = self._case.answers.get(self._case.fault.expected or 0)
         missed = [each for each in assignments if (each.target, each.value) == (member, wanted)]
         for each in missed:
             tests = [n for n, e in enumerate(call) if e.kind == "test" and e.place in each.guards]

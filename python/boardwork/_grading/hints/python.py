@@ -184,6 +184,7 @@ def _search_cures(
             {"script": check.script.hex(), "answers": check.answers, "refusal": check.refusal}
             for check in checks
         ],
+        "answers": [text for text in cases[0].answers.values() if isinstance(text, str)][:8],
         "lines": list(dict.fromkeys(lines)),
         "seconds": (1 - _RESERVE) * experiments.seconds,
     }

@@ -8,6 +8,7 @@ from typing import Any
 
 from boardwork._errors import UsageError
 from boardwork._grading.model.points import describe_points, round_points
+from boardwork._grading.model.suite import Suite, encode
 from boardwork._text import printable
 
 IMPORT = "import"
@@ -56,7 +57,7 @@ class EditionFile:
     folder: str
     text: str
     based_on: str
-    """The name of a built-in edition."""
+    """The name of a built-in edition. Empty if there is a suite."""
     names: Mapping[str, str]
     """The instructor's replacement for each default name, such as `{"move_x": "move_fox"}`."""
     pieces: Mapping[str, str | bool]
@@ -69,6 +70,10 @@ class EditionFile:
     """Keyword arguments for `Settings`."""
     identity: str
     """A text that changes whenever the file asks for other behaviour or other names."""
+    suite: Suite | None
+    """The suite of a game that has a reference solution."""
+    origin: Mapping[str, str]
+    """The key that says what the assignment is, with its value: `{"reference": "Kuba.py"}`."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -85,7 +90,9 @@ class Rules:
     def __reduce__(self) -> tuple[object, ...]:
         from boardwork import _restore_rules
 
-        return _restore_rules, (self.name, self._file.folder, self._file.text)
+        file = self._file
+        suite = [encode(file.suite)] if file.suite else []
+        return _restore_rules, (self.name, file.folder, file.text, *suite)
 
 
 Rules.__module__ = "boardwork"
@@ -103,7 +110,8 @@ class Edition:
 
     name: str
     based_on: str
-    """The name of a built-in edition. For a built-in edition, that is its own name."""
+    """The name of a built-in edition. For a built-in edition, that is its own name. It is empty if
+    there is a suite."""
     choice: str | Rules
     """The `rules` argument that selects this edition."""
     rules: tuple[Rule, ...]
@@ -119,6 +127,8 @@ class Edition:
     """What each seeded fault does, such as "a rook can move diagonally". Empty without --tests."""
     manual: tuple[Rule, ...] = ()
     """The rules that a person marks. They count only after `with_manual_rules`."""
+    suite: Suite | None = None
+    """The suite of a game that has a reference solution."""
 
     @classmethod
     def build_in(cls, name: str, rules: tuple[Rule, ...]) -> "Edition":

@@ -63,6 +63,8 @@ class Fault:
     """The boards that `diagram` shows as text. The HTML report draws them as a picture."""
     _cause: str | None = field(default=None, repr=False, compare=False)
     """The line with a cure, or else the line that raised. Faults with the same cause are folded."""
+    _also_fits: tuple[str, ...] = field(default=(), repr=False, compare=False)
+    """The other rules that would explain the fault nearly as well as `rule`."""
 
 
 @dataclass(frozen=True)
@@ -189,6 +191,10 @@ def remove_hints(fault: Fault) -> Fault:
 
 def get_cause(fault: Fault) -> str | None:
     return fault._cause
+
+
+def get_other_rules(fault: Fault) -> tuple[str, ...]:
+    return fault._also_fits
 
 
 def get_sources(report: Report) -> dict[str, str]:

@@ -146,6 +146,8 @@ class Settings:
     """How many workers may run one submission at once."""
     user: str | None = None
     """The account that runs the student's code, if it is not the current account."""
+    hash_seed: int = 0
+    """Decides the order of a set of strings in a Python worker."""
     progress: Callable[[int, int], None] | None = None
     cancelled: threading.Event = field(default_factory=threading.Event)
     clock: Callable[[], float] = time.monotonic

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from boardwork._grading.model.edition import Rule
 from boardwork._grading.model.points import round_points
-from boardwork._grading.model.report import Report, count_lost_points, get_review
+from boardwork._grading.model.report import Report, count_lost_points, get_other_rules, get_review
 from boardwork._grading.model.results import Entry, Results
 from boardwork._grading.render import text
+from boardwork._text import join_names
 
 _LOWEST = 10
 _BANDS = 10
@@ -75,6 +76,10 @@ def _list_needs(entry: Entry) -> Iterator[str]:
             > total / 2
         ):
             yield f"A fault under {rule} blocks most of the points."
+    broken = list_broken_rules(report)
+    for fault in report.faults:
+        if fault.rule in broken and (others := get_other_rules(fault)):
+            yield f"A fault is charged to {fault.rule}, but also fits {join_names(others, 'or')}."
 
 
 def list_lowest(results: Results) -> list[Row]:

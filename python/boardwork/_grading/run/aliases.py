@@ -36,6 +36,11 @@ class Aliases(Struct, frozen=True):
     prescribes, which are the names that tests use."""
     module: str = "boardwork"
     """The module from which tests import the classes, if the edition prescribes a file name."""
+    calls: list[tuple[str, str]] = field(default_factory=list)
+    """For a game that has a reference solution, each numbered call: the student's name for its
+    method, and its arguments as a tuple literal."""
+    exceptions: list[str] = field(default_factory=list)
+    """The names of the exceptions that such a game's calls are meant to raise."""
 
     def get_method(self, cls: str, method: str) -> str:
         return self.methods.get(cls, {}).get(method, method)

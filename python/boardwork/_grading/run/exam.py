@@ -23,6 +23,7 @@ class Diagram(Struct):
 
 class ExamFault(Struct):
     rules: list[str]
+    also_fits: list[str]
     classes: list[str]
     method: str
     symptom: str

@@ -60,7 +60,7 @@ class Process:
             disk_folder or folder,
         )
         inherited = {k: v for k, v in os.environ.items() if not k.startswith(_DROPPED)}
-        fixed = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"}
+        fixed = {"PYTHONHASHSEED": str(settings.hash_seed), "OPENBLAS_NUM_THREADS": "1"}
         kept = {k: os.environ[k] for k in ("PYTHONHOME", "PYTHONUSERBASE") if k in os.environ}
         self._child = subprocess.Popen(
             command,

@@ -67,6 +67,9 @@ class Method(Struct):
     returns: Text = _EMPTY
     owner: Text = _EMPTY
     """The name of the class that declares the method. Only the Java worker fills this in."""
+    fewest: int = 0
+    most: int = 255
+    """How many arguments it can take by position. Only the Python worker fills these in."""
 
 
 class Class(Struct):

@@ -145,9 +145,12 @@ class Subject:
             self._drop(0)
         return None
 
-    def experiment(self, command: str, job: Reply, seconds: float) -> tuple[Reply, float]:
-        """Sends a command of the hint search to a worker. Returns the reply and the own time that
-        it took. The reply is empty if the worker crashes or takes more than `seconds`."""
+    def experiment(
+        self, command: str, job: Reply, seconds: float, silence: float = math.inf
+    ) -> tuple[Reply, float]:
+        """Sends a command to a worker. Returns the reply and the own time that it took. The reply
+        is empty if the worker crashes, takes more than `seconds`, or sends no message of progress
+        for `silence` seconds."""
         worker = self._get_worker(0) if seconds > 0 else None
         if worker is None:
             return {}, 0
@@ -155,7 +158,7 @@ class Subject:
         meter.read()
         began = meter.own_time
         worker.send(command, **job)
-        reply = worker.receive(lambda: (None, math.inf), began + seconds)
+        reply = worker.receive(lambda: (None, silence), began + seconds)
         meter.read()
         if not isinstance(reply, dict):
             self._drop(0)

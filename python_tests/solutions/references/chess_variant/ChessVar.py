@@ -112,3 +112,9 @@ class ChessVar:
             for (x, y), (_, kind) in self._pieces.items()
             if kind != "P" and abs(x - end[0]) <= 1 and abs(y - end[1]) <= 1
         }
+
+
+def example_both_kings():
+    game = ChessVar()
+    for move in "e2e4 e7e5 e1e2 e8e7 e2d3 e7d6 d3c4 a7a6 g1f3 a6a5 c4d5 a5a4 f3e5".split():  # noqa: SIM905
+        game.make_move(move[:2], move[2:])

@@ -203,6 +203,7 @@ fn describe<R>(charge: Charge, example: &Example, result: R) -> Fault<R> {
     let actual =
         example.mistake.grids.map(|[before, after]| if is_before { before } else { after });
     Fault {
+        also_fits: Vec::new(),
         rules: vec![charge.rule.name().into()],
         classes: vec![Method::New.name()],
         method: charge.method.name(),

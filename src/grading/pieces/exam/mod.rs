@@ -127,7 +127,11 @@ impl<S: Subject> Exam<'_, S> {
         let is_tested = |rule: &Rule| {
             !caveats.hit_clock_limit && self.evidence.has_tested(*rule) && !flaky.contains(rule)
         };
-        let observe = |(name, about)| Observation { name, about, squares: Vec::new() };
+        let observe = |(name, about): (&str, &str)| Observation {
+            name: name.into(),
+            about: about.into(),
+            squares: Vec::new(),
+        };
         Outcome {
             faults,
             tested: Rule::all().filter(is_tested).map(Rule::name).collect(),

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from boardwork._grading.assignments import names
+from boardwork._grading.assignments import names, one_class
 from boardwork._grading.assignments.assignment import build_fault, describe_failure, write_last_call
 from boardwork._grading.assignments.fboard import rubric
 from boardwork._grading.languages.language import Solution, Writer
@@ -58,7 +58,7 @@ def describe(solution: Solution, outcome: Outcome, found: ExamFault) -> Fault:
         drawing=_draw(found),
     )
     # If the edition leaves out the rule, a false win or a crash is still a wrong answer.
-    rule = rubric.RETURN_VALUES if fault.rule in edition.left_out else fault.rule
+    rule = one_class.RETURN_VALUES if fault.rule in edition.left_out else fault.rule
     return replace(fault, rule=rule, location=str(constructor) if constructor else fault.location)
 
 
@@ -66,8 +66,8 @@ def _write_test(outcome: Outcome, found: ExamFault, last: str, writer: Writer) -
     """The end of a fault's script. If the last method also returns None in place of a bool, say,
     that is a separate fault, and the test must pass without a fix for it."""
     expected, error = found.expected_value, found.result.error
-    has_wrong_values = found.rules[0] != rubric.RETURN_VALUES and any(
-        other.rules[0] == rubric.RETURN_VALUES
+    has_wrong_values = found.rules[0] != one_class.RETURN_VALUES and any(
+        other.rules[0] == one_class.RETURN_VALUES
         and other.calls[-1].operation == found.calls[-1].operation
         and other.expected_value is expected
         for other in outcome.faults
@@ -94,9 +94,9 @@ def _describe_bad_call(found: ExamFault, cls: Class, edition: Edition) -> str:
 
 def _describe_damage(found: ExamFault, method: str, outcome: Outcome) -> str:
     match found.rules[0]:
-        case rubric.START:
+        case one_class.START:
             return _describe_start(outcome)
-        case rubric.INDEPENDENT_BOARDS:
+        case one_class.INDEPENDENT_BOARDS:
             return "Boards share their data: one board changes what another does."
         case rubric.BOARD_UPDATES:
             return f"A move by {method} leaves the board wrong, which shows in a later call."
@@ -143,7 +143,7 @@ def _describe_answer(found: ExamFault, method: str, writer: Writer) -> str | Non
             return "x has reached its goal, but the state does not say 'X_WON'."
         case "missed_win" | "value" if rule == rubric.O_WINS:
             return "x has no move left, but the state does not say 'O_WON'."
-        case "value" if rule == rubric.START:
+        case "value" if rule == one_class.START:
             return "A new board says that the game is already won."
         case "moved_unreported":
             return f"{method} did move the piece, but {gives} where it should return True."

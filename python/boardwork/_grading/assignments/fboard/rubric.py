@@ -4,6 +4,14 @@ from dataclasses import replace
 from functools import cache
 
 from boardwork import _core
+from boardwork._grading.assignments.one_class import (
+    FILE_NAME,
+    INDEPENDENT_BOARDS,
+    NO_SIDE_EFFECTS,
+    PRIVATE_DATA,
+    RETURN_VALUES,
+    START,
+)
 from boardwork._grading.model.edition import IMPORT, Edition, Rule, Rules
 
 FILE = "FBoard.py"
@@ -13,7 +21,6 @@ METHODS = {"move_x": 2, "move_o": 4, "get_game_state": 0}
 KEYS = {"file": FILE, "class": CLASS} | {name: name for name in METHODS}
 """The default file, class and method names, by their keys in an edition file's `[names]` table."""
 
-START = "start"
 X_MOVES = "x-moves"
 O_MOVES = "o-moves"
 NO_TURNS = "no-turns"
@@ -25,14 +32,8 @@ OFF_BOARD_SOURCE = "off-board-source"
 X_WINS = "x-wins"
 O_WINS = "o-wins"
 GAME_OVER = "game-over"
-NO_SIDE_EFFECTS = "no-side-effects"
-RETURN_VALUES = "return-values"
-INDEPENDENT_BOARDS = "independent-boards"
-PRIVATE_DATA = "private-data"
 LIST_OF_LISTS = "list-of-lists"
-FILE_NAME = "file-name"
-MEMBER_RULES = (PRIVATE_DATA, LIST_OF_LISTS)
-_ABOUT_FORM = (IMPORT, *MEMBER_RULES, FILE_NAME)
+_ABOUT_FORM = (IMPORT, PRIVATE_DATA, LIST_OF_LISTS, FILE_NAME)
 
 # The rules that must work before a script can move a piece to a given square. A fault in any of
 # them can block other rules. That includes a game that ends too soon, or code that does not load.

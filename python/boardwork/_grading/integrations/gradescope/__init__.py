@@ -20,6 +20,7 @@ from boardwork._grading.integrations.gradescope.wheel import require_suitable
 from boardwork._grading.languages.java import JAVA
 from boardwork._grading.model.edition import Rules, get_file
 from boardwork._grading.model.settings import Settings
+from boardwork._grading.model.suite import encode_for_students
 from boardwork._grading.suites import extra, junit
 
 # These limits fit Gradescope's default of 10 minutes and 768 MB for a run, with room for the
@@ -28,6 +29,8 @@ TIME_LIMIT = 300
 CALL_LIMIT = 20
 MEMORY_LIMIT = 400
 CLOCK_LIMIT = 540
+SUITE_FILE = "suite.json"
+"""Where the zip carries a suite. It never carries the reference solution."""
 
 
 def build_zip(wheel: Path, choices: dict[str, Any], visibility: str) -> tuple[bytes, Settings]:
@@ -95,7 +98,7 @@ def list_junit_to_install(settings: Settings) -> list[junit.Framework]:
 
 
 def _collect_files(settings: Settings) -> tuple[dict[str, bytes], dict[str, object]]:
-    """Collects the extra tests, JUnit jars and edition file to put in the zip. Returns their
+    """Collects the extra tests, JUnit jars, edition file and suite to put in the zip. Returns their
     contents by path in the zip, and the settings that point to those paths."""
     files: dict[str, bytes] = {}
     tests = {}
@@ -114,4 +117,6 @@ def _collect_files(settings: Settings) -> tuple[dict[str, bytes], dict[str, obje
     if isinstance(settings.rules, Rules):
         paths["rules"] = name = f"edition/{settings.rules.name}"
         files[name] = get_file(settings.rules).text.encode()
+        if suite := get_file(settings.rules).suite:
+            files[SUITE_FILE] = encode_for_students(suite)
     return files, paths | ({"junit": "junit"} if settings.junit else {})

@@ -11,8 +11,9 @@ import psutil
 from boardwork._errors import NotGraded
 from boardwork._files import write_atomically
 from boardwork._grading.assignments import choose_edition
-from boardwork._grading.edition_file.reading import resolve_rules
+from boardwork._grading.edition_file.reading import read_file, resolve_rules
 from boardwork._grading.grade import grade_one
+from boardwork._grading.integrations.gradescope import SUITE_FILE
 from boardwork._grading.model.settings import Settings
 from boardwork._grading.render import gradescope
 
@@ -23,7 +24,11 @@ def main(root: Path) -> None:
     os.chdir(root / "source")  # The paths in the settings are relative to this folder.
     options = json.loads(Path("settings.json").read_text(encoding="utf-8"))
     is_root = sys.platform != "win32" and os.geteuid() == 0
-    choices = options["settings"] | {"rules": resolve_rules(options["settings"]["rules"])}
+    rules, suite = options["settings"]["rules"], Path(SUITE_FILE)
+    rules = (
+        read_file(rules, lambda *_: suite.read_bytes()) if suite.exists() else resolve_rules(rules)
+    )
+    choices = options["settings"] | {"rules": rules}
     settings = Settings(**choices, workers=1, user=USER if is_root else None)
     try:
         report = grade_one(root / "submission", settings, one_student=True)

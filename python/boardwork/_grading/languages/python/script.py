@@ -1,5 +1,7 @@
 """Writes the Python statements of a script that shows a fault."""
 
+from textwrap import indent
+
 from boardwork._core import Color
 from boardwork._grading.run.protocol import Value
 
@@ -34,11 +36,11 @@ def must_return(expression: str, value: Value) -> str:
     return f"assert {expression} {'is' if isinstance(value, bool) else '=='} {literal(value)}"
 
 
-def must_raise(expression: str) -> list[str]:
+def must_raise(expression: str, exception: str = "Exception") -> list[str]:
     return [
         "try:",
         f"    {expression}",
-        "except Exception:",
+        f"except {exception}:",
         "    pass",
         "else:",
         "    assert False, 'it was accepted'",
@@ -46,6 +48,11 @@ def must_raise(expression: str) -> list[str]:
 
 
 def must_not_exit(statement: str) -> list[str]:
-    """Wraps a statement so that `sys.exit()` fails the script. Otherwise an exit with status 0
+    """Wraps statements so that `sys.exit()` fails the script. Otherwise an exit with status 0
     would look like a pass."""
-    return ["try:", f"    {statement}", "except SystemExit:", "    assert False, 'it exited'"]
+    return [
+        "try:",
+        indent(statement, "    "),
+        "except SystemExit:",
+        "    assert False, 'it exited'",
+    ]

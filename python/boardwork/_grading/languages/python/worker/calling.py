@@ -1,6 +1,8 @@
 """Makes the calls that the parent asks for."""
 
+import ast
 import contextlib
+import functools
 import os
 import sys
 import zlib
@@ -10,7 +12,9 @@ from typing import Any, NamedTuple
 
 from . import grids, inspection, loading, protocol, surroundings, values
 
-CLASSES = ("FBoard", *protocol.PIECES)
+GAME = "the game"
+"""The key in `Aliases` for the class of a game that has a reference solution."""
+CLASSES = ("FBoard", GAME, *protocol.PIECES)
 STATES = {"UNFINISHED": protocol.UNFINISHED, "X_WON": protocol.X_WON, "O_WON": protocol.O_WON}
 COLORS = {"BLACK": protocol.BLACK, "WHITE": protocol.WHITE}
 
@@ -27,6 +31,8 @@ class Aliases(NamedTuple):
     edition_classes: dict[str, str]
     edition_methods: dict[str, dict[str, str]]
     module: str
+    calls: list[list[Any]]
+    exceptions: list[str]
 
     def get_method(self, cls: str, method: str) -> str:
         return self.methods.get(cls, {}).get(method, method)
@@ -42,6 +48,40 @@ def encode(value: object) -> int:
     if type(value) is int and 0 <= value < 8:
         return protocol.NUMBER | value << 8
     return (protocol.TRUTHY if value else protocol.FALSY) | values.digest(value) << 8
+
+
+def write_answer(value: object) -> str:
+    try:
+        return values.write_literal(value)
+    except values.NoLiteral as error:
+        return str(error)
+
+
+def encode_exactly(value: object) -> int:
+    """Encodes an answer by its value and type. The last four bits of the hash are the type's
+    number. Stored suites hold these words, so they must not change."""
+    if value is None or isinstance(value, bool):
+        return encode(value)
+    digest = zlib.crc32(write_answer(value).encode(errors="backslashreplace"))
+    if isinstance(value, str):
+        return protocol.TEXT | digest << 8
+    kinds = (n for n, kind in enumerate(values.LITERAL_TYPES, 1) if isinstance(value, kind))
+    number = next(kinds, 0)
+    code = protocol.TRUTHY if not number or value else protocol.FALSY
+    return code | (digest & ~15 | number) << 8
+
+
+def encode_text(answer: str) -> int:
+    """Encodes an answer in a suite: a literal, `raise` and a name, or nothing for a new game."""
+    if answer.startswith("raise "):
+        return protocol.RAISED | zlib.crc32(answer.encode()) << 8
+    return encode_exactly(ast.literal_eval(answer)) if answer else protocol.TRUTHY
+
+
+@functools.cache
+def _compile_arguments(text: str) -> Any:
+    """Code that makes the arguments afresh, in case the last call has changed a list among them."""
+    return compile(repr(ast.literal_eval(text)), "arguments", "eval")
 
 
 def read(piece: object, name: str) -> object:
@@ -76,7 +116,7 @@ def _reorder(cls: Any, order: list[int] | None) -> Callable[..., object]:
 class Caller:
     def __init__(self, importer: loading.Importer, entries: list[tuple[str, str]]) -> None:
         self.importer, self.entries = importer, entries
-        self.aliases = Aliases({}, {}, {}, {}, [], {}, {}, "")
+        self.aliases = Aliases({}, {}, {}, {}, [], {}, {}, "", [], [])
         self.objects: list[Any] = [None] * 4
         self.given = [(0, 0)] * 2
         """For each slot, the class number and the colour number that its piece was constructed
@@ -112,6 +152,7 @@ class Caller:
             _rename_attributes(Caller._run, aliases.methods.get("FBoard", {})), self
         )
         self.board: Any = own["FBoard"]
+        self.game: Any = own[GAME]
         self.pieces = [_reorder(own[piece], aliases.orders.get(piece)) for piece in protocol.PIECES]
         self.colors = [self._find_color(**alias) for alias in aliases.colors]
         self.shared = inspection.SharedData(self.modules)
@@ -152,6 +193,16 @@ class Caller:
                         self.snapshot = self._take_snapshot(objects[slot])
                     answers[index] = self.snapshot[a]
                     continue
+                elif op == protocol.CALL_GAME:
+                    name, text = self.aliases.calls[a | b << 7 | c << 14]
+                    result = getattr(objects[slot], name)(*eval(_compile_arguments(text)))
+                    answers[index] = false if result is False else encode_exactly(result)
+                    continue
+                elif op == protocol.NEW_GAME:
+                    objects[slot], text = None, self.aliases.calls[a | b << 7 | c << 14][1]
+                    objects[slot] = result = self.game(*eval(_compile_arguments(text)))
+                    answers[index] = protocol.TRUTHY
+                    continue
                 elif op == protocol.CAN_MOVE:
                     result = getattr(objects[slot], self.can_move[self.given[slot][0]])(a, b)
                 elif op == protocol.CAN_KILL:
@@ -172,7 +223,7 @@ class Caller:
                 os._exit(1)
             except BaseException as raised:
                 error, failed = loading.describe(raised, self.importer.root), index
-                answers[index] = _encode_error(raised, error)
+                answers[index] = _encode_error(raised, error, self.aliases.exceptions)
         if failed == index:
             return {"error": error, "getters": self.getters}
         colors = [f"Color.{name}" for name, code in COLORS.items() if answers[index] == code]
@@ -226,9 +277,13 @@ class Caller:
         return read(piece, self.getters[cls])
 
 
-def _encode_error(raised: BaseException, error: dict[str, object]) -> int:
-    """Encodes an exception as an answer. The NameError from `return false` or `return true` counts
-    as a falsy or truthy value, since the logic that reached that line may be right."""
+def _encode_error(raised: BaseException, error: dict[str, object], expected: list[str]) -> int:
+    """Encodes an exception as an answer. One whose class or base class is `expected` is encoded by
+    that name. The NameError from `return false` or `return true` counts as a falsy or truthy value,
+    since the logic that reached that line may be right."""
+    for cls in type(raised).__mro__:
+        if cls.__name__ in expected:
+            return encode_text(f"raise {cls.__name__}")
     name = str(raised.name).lower() if isinstance(raised, NameError) else ""
     if name in ("true", "false"):
         return protocol.TRUTHY if name == "true" else protocol.FALSY

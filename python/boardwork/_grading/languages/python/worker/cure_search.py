@@ -107,7 +107,7 @@ def search(
             is_better = full.is_kept_by(answers) and len(wrong) < wrong_before
             return cured if is_better else [], len(wrong)
 
-        for file, line, passed, unit in _try_changes(units, job["lines"], root):
+        for file, line, passed, unit in _try_changes(units, job["lines"], job["answers"], root):
             if time.process_time() > deadline:
                 break
             set_timer(TIMEOUT)
@@ -129,7 +129,7 @@ def _inspect_new_object(caller: calling.Caller, script: bytes) -> object:
 
 
 def _try_changes(
-    units: list[editing.Unit], lines: list[Any], root: str
+    units: list[editing.Unit], lines: list[Any], answers: list[str], root: str
 ) -> Iterator[tuple[str, int, int, editing.Unit]]:
     """At each yield, one unit's tree has one change. After the given lines come the constants."""
     trees: list[ast.AST] = [unit.node for unit in units]
@@ -145,9 +145,7 @@ def _try_changes(
             is_inside = unit.node.lineno <= line <= (unit.node.end_lineno or 0)
             if is_inside and loading.make_relative(unit.path, root) == file:
                 if number not in vocabularies:
-                    vocabularies[number] = curing.Vocabulary.collect(
-                        unit.node, trees, [*calling.STATES]
-                    )
+                    vocabularies[number] = curing.Vocabulary.collect(unit.node, trees, answers)
                 for changed in curing.try_changes(unit.node, line, vocabularies[number]):
                     yield file, *changed, unit
 

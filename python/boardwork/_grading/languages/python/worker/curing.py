@@ -77,8 +77,8 @@ def _list_changes(
     """`outer` is the block and the index of the compound statement that holds `block`."""
     for index, statement in enumerate(block):
         if statement.lineno == line and not isinstance(statement, ast.FunctionDef):
-            for container, key, node in _list_parts(statement):
-                for variant in _vary_expression(node, words):
+            for container, key, node in list_parts(statement):
+                for variant in vary_expression(node, words):
                     yield node.lineno, 0, [(container, key, _locate(variant, node))]
             for new in _vary_statement(statement, words) if outer else ():
                 yield line, 0, [(block, index, _locate(new, statement))]
@@ -94,7 +94,7 @@ def _locate(new: Any, old: ast.AST) -> Any:
     return ast.fix_missing_locations(ast.copy_location(new, old))
 
 
-def _list_parts(node: ast.AST) -> Iterator[tuple[Any, Any, ast.expr]]:
+def list_parts(node: ast.AST) -> Iterator[tuple[Any, Any, ast.expr]]:
     """Each expression in a statement, but not in the statements inside it, and what holds it."""
     if isinstance(node, ast.List) and sum(1 for _ in ast.walk(node)) > 2 * _LARGEST_TABLE:
         return
@@ -104,7 +104,7 @@ def _list_parts(node: ast.AST) -> Iterator[tuple[Any, Any, ast.expr]]:
             if isinstance(child, ast.expr):
                 yield value if isinstance(value, list) else vars(node), key, child
             if isinstance(child, (ast.expr, ast.comprehension)):
-                yield from _list_parts(child)
+                yield from list_parts(child)
 
 
 def _swap(operator: ast.AST) -> list[Any]:
@@ -112,7 +112,7 @@ def _swap(operator: ast.AST) -> list[Any]:
     return [other() for other in family if other is not type(operator)]
 
 
-def _vary_expression(node: ast.expr, words: Vocabulary) -> Iterator[ast.expr]:
+def vary_expression(node: ast.expr, words: Vocabulary) -> Iterator[ast.expr]:
     match node:
         case ast.Constant(bool() | None as value):
             yield from (ast.Constant(other) for other in (True, False) if other is not value)

@@ -13,6 +13,10 @@ def find_rebound_classes(modules: list[ModuleType]) -> dict[str, Any]:
     return {name: type(value) for name, value in named if type(value).__name__ == name}
 
 
+_VARARGS = 4
+"""`inspect.CO_VARARGS`. Importing `inspect` would slow every worker's start."""
+
+
 def find_classes(modules: list[ModuleType]) -> dict[str, Any]:
     """The classes that the modules define or import, by name. If a name is in several modules, the
     first module wins."""
@@ -61,7 +65,11 @@ def outline(cls: type, own: dict[str, Any], *, is_rebound: bool) -> dict[str, ob
 
 def _outline_method(name: str, function: object) -> dict[str, object]:
     code = getattr(function, "__code__", None)
-    return {"name": name, "names": code.co_varnames[1 : code.co_argcount] if code else []}
+    if code is None:
+        return {"name": name, "names": []}
+    count, defaults = code.co_argcount - 1, getattr(function, "__defaults__", None) or ()
+    limits = {} if code.co_flags & _VARARGS else {"fewest": count - len(defaults), "most": count}
+    return {"name": name, "names": code.co_varnames[1 : code.co_argcount], **limits}
 
 
 def _extends(cls: type, base: type) -> bool:

@@ -85,6 +85,11 @@ def serve() -> None:
                 send(probing.Prober(caller).trace(message))
             case "cure":
                 send(probing.Prober(caller).cure(message))
+            case "build":
+                from .builder.main import build
+
+                build(job["entries"][0][1], **message, report=lambda: send({"at": None}))
+                send({"is_built": True})
             case "test" if runner:
                 runner.run(caller, **message)
 

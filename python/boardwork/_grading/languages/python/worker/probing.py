@@ -51,7 +51,7 @@ class Prober:
     def _one_list(self) -> Iterator[tuple[tracing.Site, object, str]]:
         """The line of this call that made a grid whose rows are all one list, if any did."""
         for grid in grids.walk_data(grids.list_members(self._caller.objects[0])):
-            if type(grid) is not list or len(grid) != 8 or type(grid[0]) is not list:
+            if type(grid) is not list or len(grid) < 3 or type(grid[0]) is not list:
                 continue
             if all(row is grid[0] for row in grid):
                 writes = [it for it in self._tracer.events if it[0].kind in ("write", "assign")]

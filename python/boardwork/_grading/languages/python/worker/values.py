@@ -3,9 +3,11 @@
 import contextlib
 import enum
 import marshal
+import math
 import zlib
 from collections import deque
 from types import FunctionType, MemberDescriptorType, ModuleType
+from typing import Any
 
 PLAIN = (bool, int, float, str, bytes, type(None))
 CONTAINERS = (list, tuple, set, frozenset, deque)
@@ -19,6 +21,8 @@ def show(value: object) -> str:
         return "a huge integer"
     if type(value) in PLAIN:
         return repr(value)[:200]
+    with contextlib.suppress(NoLiteral):
+        return write_literal(value)[:300]
     return f"an object of type {type(value).__name__}"
 
 
@@ -87,3 +91,64 @@ def show_briefly(value: object) -> str:
     ):
         return f"({', '.join(shown)})"
     return ""
+
+
+LITERAL_TYPES = (int, float, str, bytes, tuple, list, dict, set, frozenset)
+_SIMPLE = frozenset((bool, int, str, type(None)))
+
+
+class NoLiteral(Exception):
+    """A value cannot be written as a literal. The message says what it is."""
+
+
+def write_literal(value: Any, depth: int = 20) -> str:
+    """A value as Python source. Equal values of the same types give the same text, so a dictionary
+    or a set is sorted. A subclass, such as a named tuple, counts as its built-in type."""
+    if value is None or type(value) in (bool, str):
+        return repr(value)
+    kind: Any = next((kind for kind in LITERAL_TYPES if isinstance(value, kind)), None)
+    is_too_large = (kind is int and value.bit_length() > 999) or (
+        kind is float and not math.isfinite(value)
+    )
+    if kind is None or not depth or is_too_large:
+        raise NoLiteral(f"an object of type {type(value).__name__}")
+    if kind in PLAIN:
+        return str(kind.__repr__(value))
+    if kind is dict:
+        pairs = (
+            ": ".join(write_literal(part, depth - 1) for part in pair) for pair in dict.items(value)
+        )
+        return f"{{{', '.join(sorted(pairs))}}}"
+    items = [write_literal(item, depth - 1) for item in kind.__iter__(value)]
+    if kind is list:
+        return f"[{', '.join(items)}]"
+    if kind is tuple:
+        return f"({', '.join(items)}{',' * (len(items) == 1)})"
+    return f"{{{', '.join(sorted(items))}}}" if items else "set()"
+
+
+def is_immutable(value: object) -> bool:
+    return all(map(is_immutable, value)) if type(value) is tuple else type(value) in PLAIN
+
+
+def describe_state(value: Any, outer: tuple[int, ...] = ()) -> str:
+    """A text that is the same for objects with equal data, whatever the order of their sets and
+    dictionaries. `outer` has the ids of the objects that hold `value`."""
+    kind = type(value)
+    if kind in PLAIN or (kind in (list, tuple) and _SIMPLE.issuperset(map(type, value))):
+        return repr(value)
+    if id(value) in outer:
+        return f"^{outer.index(id(value))}"
+    outer = (*outer, id(value))
+    if isinstance(value, dict):
+        parts = sorted(
+            [describe_state(k, outer) + describe_state(v, outer) for k, v in value.items()]
+        )
+    else:
+        parts = [describe_state(part, outer) for part in list_parts(value)]
+    return f"{kind.__name__}({','.join(sorted(parts) if kind in (set, frozenset) else parts)})"
+
+
+def sort_set(items: Any) -> Any:
+    """A set's items in an order that no hash decides. Anything else is returned as it is."""
+    return sorted(items, key=describe_state) if type(items) in (set, frozenset) else items

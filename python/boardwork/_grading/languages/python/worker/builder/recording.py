@@ -1,0 +1,200 @@
+"""Records the games of a suite: the moves to the positions that the search has found, and in each
+position the getters and some calls that are nearly legal."""
+
+import itertools
+from typing import Any, NamedTuple
+
+from .. import calling
+from .guesses import Guesser
+from .interface import Call
+from .machine import Machine, Outcome, Position
+
+_GETTER_CALLS = 100
+"""A getter with more calls than this is asked only some of them."""
+_PLAIN_GETTERS = 3
+"""How many calls are kept of each getter whose answers the last move has not changed."""
+
+
+class Step(NamedTuple):
+    outcome: Outcome
+    after: Position
+    reasons: tuple[int, ...] | None
+    """The statements that refuse the call. None for a move."""
+    changes: int = 0
+
+
+class Recorder:
+    def __init__(self, machine: Machine, guesser: Guesser) -> None:
+        self._machine, self._guesser = machine, guesser
+        self.games: list[list[Step]] = []
+        self.size = 0
+        """How many steps the games have in all."""
+        self._probed: set[str] = set()
+        self._recorded: set[tuple[str, Call, str]] = set()
+        self.refusers: dict[int, int] = {}
+        """Each statement that has refused a call, with the fewest reasons that such a call had."""
+        self.never_alone: set[int] = set()
+        """The statements that refuse only calls which a later one would refuse too."""
+
+    def record(self, end: Position, effort: int, last_calls: tuple[Call, ...] = ()) -> None:
+        """Adds the game that leads to `end`, unless it has nothing new. Its last `effort` positions
+        get refusals as well as getters, and `last_calls` are tried at the end."""
+        route, game, is_new = end.list_route(), [], False
+        for position in route:
+            assert position.move
+            assert position.parent
+            edge = position.parent.key, position.move.call, position.key
+            is_near = end.depth - position.depth < effort
+            game.append(
+                Step(position.move, position, None, self._compare(position.parent, position.move))
+            )
+            if edge not in self._recorded or position is end:
+                game += self._ask_getters(position)
+            if is_near and position.key not in self._probed:
+                self._probed.add(position.key)
+                game += self._find_refusals(position)
+                is_new = True
+            is_new |= edge not in self._recorded
+            self._recorded.add(edge)
+        last = [step for call in last_calls if (step := self.judge_refusal(end, call))]
+        if is_new or last:
+            self.games.append(game + [self._add_changes(step) for step in last])
+            self.size += len(self.games[-1])
+
+    def _summarize(self, outcome: Outcome, is_move: bool) -> object:
+        if outcome.call.method.number not in self._machine.movers:
+            return outcome.answer
+        return is_move or self._machine.find_refuser(outcome.events)
+
+    def _compare(self, position: Position, outcome: Outcome, *, is_move: bool = True) -> int:
+        """The `changes` of a call: whether it would have gone differently one and two moves ago."""
+        now, changes = self._summarize(outcome, is_move), 0
+        earlier = position.parent
+        for bit in (1, 2):
+            if earlier and earlier.parent and outcome.call.method.number:
+                then, after = self._machine.play(earlier, outcome.call)
+                changes |= bit * (self._summarize(then, after is not earlier) != now)
+                earlier = earlier.parent
+        return changes
+
+    def _add_changes(self, step: Step) -> Step:
+        return step._replace(changes=self._compare(step.after, step.outcome, is_move=False))
+
+    def _ask_getters(self, position: Position) -> list[Step]:
+        """The getters' answers that have just changed, and a few others."""
+        steps = []
+        for method in self._machine.methods:
+            if method.number in self._machine.movers:
+                continue
+            is_large = method.size > _GETTER_CALLS
+            drawn = (self._guesser.draw(method) for _ in range(_GETTER_CALLS))
+            calls = list(dict.fromkeys(drawn) if is_large else method.list_calls())
+            parent = position.parent if position.depth > 1 else None
+            now = self._machine.ask_all(position, calls)
+            before = dict(self._machine.ask_all(parent, calls)) if parent else {}
+            changed = [call for call, answer in now if before.get(call) != answer]
+            plain = itertools.islice(
+                self._guesser.shuffle(calls), _PLAIN_GETTERS + method.size // 6
+            )
+            for call in dict.fromkeys([*changed, *plain]):
+                outcome, after = self._machine.play(position, call)
+                if after is position and not outcome.is_open:
+                    steps.append(
+                        Step(outcome, position, (), 3 * (bool(parent) and call in changed))
+                    )
+        return steps
+
+    def judge_refusal(self, position: Position, call: Call) -> Step | None:
+        """The step for a refused call. None if it is legal, or if a correct solution could answer
+        it differently, by an open point or by checking its reasons in another order."""
+        outcome, after = self._machine.play(position, call)
+        if after is not position or outcome.is_open:
+            return None
+        if call.method.number not in self._machine.movers:
+            return Step(outcome, position, ())
+        found = self._machine.list_reasons(position, outcome)
+        if found is None:
+            return None
+        reasons = tuple(number for number, _ in found)
+        for first in reasons[:1]:
+            self.refusers[first] = min(self.refusers.get(first, 99), len(reasons))
+            if len(reasons) == 1:
+                self._guesser.remember(call, first)
+        # A rule that never refuses alone must be checked first, or its answer would never be given.
+        is_mixed = len({each.answer for _, each in found}) > 1
+        if is_mixed and reasons[0] not in self.never_alone:
+            return None
+        return Step(outcome, position, reasons)
+
+    def _find_refusals(self, position: Position) -> list[Step]:
+        """Calls that are refused, mostly for one reason, and that are unlike those kept so far."""
+        machine, guesser = self._machine, self._guesser
+        moves = [each.move.call for each in position.list_route()[1:] if each.move]
+        # The first positions get more calls, since a fault there has the shortest script.
+        hints, scale = moves[-2:], 8 if len(self._probed) <= 10 else 1
+        calls = [*hints, *(guesser.vary(call) for call in hints * 3), guesser.draw()]
+        calls += itertools.islice(guesser.guess(hints), 2 * scale)
+        refusers = [number for number in self.refusers if machine.events[number].label]
+        for refuser in itertools.islice(guesser.shuffle(refusers), 4 * scale):
+            guesses = itertools.islice(guesser.guess(hints, refuser), 40 * scale)
+            found = list(machine.find_moves(position, guesses, [refuser]))
+            # Prefer calls that a solution without the check would accept to those that crash it.
+            found.sort(key=lambda pair: pair[0].answer is None)
+            fresh = [
+                outcome.call for outcome, _ in found if machine.is_refused(position, outcome.call)
+            ]
+            calls += fresh[: 3 * scale]
+        judged = (self.judge_refusal(position, call) for call in dict.fromkeys(calls))
+        steps = [step for step in judged if step]
+        plain = [step for step in steps if len(step.reasons or ()) <= 1]
+        others = [step for step in steps if len(step.reasons or ()) > 1]
+        return [self._add_changes(step) for step in plain + others[: 3 * scale]]
+
+
+def export(machine: Machine, recorder: Recorder) -> dict[str, Any]:
+    """The recorded games in the form of `model/suite.py`, with every value numbered."""
+    rules = list(dict.fromkeys(label.name for label in machine.labels if not label.is_open))
+    tables: dict[str, dict[Any, int]] = {name: {} for name in ("calls", "answers", "profiles")}
+    positions, profiles = {"": 0}, {}
+
+    def number(table: dict[Any, int], value: object) -> int:
+        return table.setdefault(value, len(table))
+
+    def name_rules(numbers: Any) -> tuple[int, ...]:
+        labels = (machine.events[number].label for number in numbers)
+        return tuple(dict.fromkeys(rules.index(label.name) for label in labels if label))
+
+    def make_profile(step: Step) -> tuple[object, ...]:
+        events, method = step.outcome.events, step.outcome.call.method.number
+        kind = (
+            "move" if step.reasons is None else "refusal" if method in machine.movers else "query"
+        )
+        branches: dict[tuple[str | None, int], None] = {}
+        owner = None
+        for event in reversed(events):  # A helper's branches belong to the rule that used it.
+            owner = machine.events[event].owner or owner
+            branches[owner, event] = None
+        last = next((name for name, _ in branches if name), rules[0])
+        owned = sorted({(rules.index(name or last), event) for name, event in branches})
+        effects = [] if kind == "refusal" else [n for n in events if n not in recorder.refusers]
+        return kind, method, name_rules(step.reasons or ()), name_rules(effects), tuple(owned)
+
+    def write(step: Step) -> tuple[int, ...]:
+        call, path = (
+            step.outcome.call,
+            (step.outcome.call.method, step.outcome.events, step.reasons),
+        )
+        if path not in profiles:
+            profiles[path] = number(tables["profiles"], make_profile(step))
+        is_new = call.method.number == 0 and step.reasons is None
+        answer = number(tables["answers"], "" if is_new else step.outcome.answer)
+        position = number(positions, step.after.key)
+        return number(tables["calls"], call), answer, profiles[path], position, step.changes
+
+    games = [list(map(write, game)) for game in recorder.games]
+    return {
+        "calls": [(call.method.number, call.text) for call in tables["calls"]],
+        "answers": [(text, calling.encode_text(text)) for text in tables["answers"]],
+        "profiles": list(tables["profiles"]),
+        "games": games,
+    }
