@@ -38,16 +38,24 @@ pub struct Trial<'a> {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Context {
-    /// Refusals of a class with this many reasons.
-    Refused(Class, usize),
+    /// Refusals of a class with this second reason, or with none.
+    Refused(Class, Option<Rule>),
     /// Calls of a class that take this branch.
     Branch(Class, u32),
     /// Calls of a class and with these `changes`, so many moves after a move took this branch.
     After(Class, u8, usize, u32),
-    /// Calls of a class at any time after the rule's effect.
-    Since(Class),
-    /// Calls of a class before the first move.
-    AtStart(Class),
+    /// Calls of a class and with these `changes`, at any time after the rule's effect.
+    Since(Class, u8),
+    /// One call, wherever it has the answer that it has in a new game.
+    AsAtStart(u32),
+}
+
+/// What the trials show as a whole.
+struct Seen {
+    /// Whether any getter has given a wrong answer.
+    getters_fail: bool,
+    /// The calls that a new game answers rightly.
+    right_at_start: FxHashSet<u32>,
 }
 
 /// How well a rule explains one mistake.
@@ -69,114 +77,194 @@ pub struct Charge {
 pub struct Blamer<'a> {
     suite: &'a Suite,
     effects: FxHashSet<Rule>,
-    /// Each rule with each method whose answers its effect usually changes.
-    writers: FxHashSet<(Rule, usize)>,
+    /// From 0 to 1, how closely a rule's effect and a change in a method's answers go together.
+    links: FxHashMap<(Rule, usize), f64>,
     /// The rules that give each answer of each method, such as a message.
     speakers: FxHashMap<(usize, Answer), FxHashSet<Rule>>,
+    /// The branches that a rule's own refusals take. Such a branch is part of a longer condition.
+    guards: FxHashSet<(Rule, u32)>,
+    /// The fewest moves after which each rule refuses a call, the constructor included.
+    earliest: FxHashMap<Rule, usize>,
 }
 
 impl<'a> Blamer<'a> {
     pub fn new(suite: &'a Suite) -> Self {
         let mut speakers: FxHashMap<_, FxHashSet<_>> = FxHashMap::default();
-        let (mut runs, mut shows) = (FxHashMap::default(), FxHashMap::default());
+        let (mut runs, mut changes) = (FxHashMap::default(), FxHashMap::default());
+        let (mut links, mut guards) = (FxHashMap::default(), FxHashSet::default());
         for visit in suite.games.iter().flat_map(|game| game.chunk_by(|_, &b| !suite.is_move(b))) {
             let changed = visit[1..].iter().filter(|step| step.shows_last_move());
-            let methods: FxHashSet<_> = changed.map(|&step| suite.profile(step).method).collect();
-            let made = suite.profile(visit[0]);
-            for &rule in made.effects.iter().filter(|_| visit.len() > 1) {
-                *runs.entry(rule).or_insert(0) += 1;
-                for &method in &methods {
-                    *shows.entry((rule, method)).or_insert(0) += 1;
+            let getters = changed.map(|&step| suite.class(step)).filter(|it| it.0 == Kind::Query);
+            let effects = &suite.profile(visit[0]).effects;
+            for &rule in effects {
+                *runs.entry(rule).or_insert(0.0) += 1.0;
+            }
+            for method in getters.map(|class| class.1).collect::<FxHashSet<_>>() {
+                *changes.entry(method).or_insert(0.0) += 1.0;
+                for &rule in effects {
+                    *links.entry((rule, method)).or_insert(0.0) += 1.0;
                 }
             }
             for &step in visit {
                 let profile = suite.profile(step);
                 let rules = profile.reasons.iter().take(1).chain(&profile.effects);
                 speakers.entry((profile.method, step.answer)).or_default().extend(rules);
+                guards.extend(
+                    profile.branches.iter().filter(|it| profile.reasons.first() == Some(&it.0)),
+                );
             }
         }
-        shows.retain(|(rule, _), count| 2 * *count > runs[rule]);
-        let effects = runs.into_keys().collect();
-        Self { suite, effects, writers: shows.into_keys().collect(), speakers }
+        let mut earliest = FxHashMap::default();
+        for game in &suite.games {
+            for (moves, visit) in (1..).zip(game.chunk_by(|_, &b| !suite.is_move(b))) {
+                for &rule in visit.iter().flat_map(|&step| &suite.profile(step).reasons) {
+                    let fewest = earliest.entry(rule).or_insert(moves);
+                    *fewest = moves.min(*fewest);
+                }
+            }
+        }
+        for ((rule, method), both) in &mut links {
+            *both = *both / runs[rule] * (0.5 + 0.5 * *both / changes[method]);
+        }
+        Self { suite, effects: runs.into_keys().collect(), links, speakers, guards, earliest }
     }
 
-    /// Calls `visit` with each context of a trial: its rule, its weight, and its lag.
-    fn visit_contexts(&self, trial: Trial, mut visit: impl FnMut(Rule, Context, f64, usize)) {
+    /// Calls `visit` with each context of a trial, its rule, and its lag.
+    fn visit_contexts(&self, trial: Trial, mut visit: impl FnMut(Rule, Context, usize)) {
         let (suite, step) = (self.suite, trial.step);
         let (profile, class) = (suite.profile(step), suite.class(step));
         for &rule in &profile.reasons {
-            visit(rule, Context::Refused(class, profile.reasons.len()), 1.0, 0);
+            visit(rule, Context::Refused(class, profile.reasons.get(1).copied()), 0);
         }
         for &(rule, branch) in &profile.branches {
-            if profile.reasons.is_empty() || profile.reasons.contains(&rule) {
-                visit(rule, Context::Branch(class, branch), 0.5, 0);
-            }
+            visit(rule, Context::Branch(class, branch), 0);
         }
-        let is_query = profile.kind == Kind::Query;
-        let reach = |rule| {
-            if !is_query || self.writers.contains(&(rule, profile.method)) { 1.0 } else { 0.1 }
-        };
         let mut earlier = Vec::new();
         for (lag, &made) in (1..).zip(trial.moves.iter().rev()) {
             let made = suite.profile(made);
             for &(rule, branch) in if lag <= 2 { &made.branches[..] } else { &[] } {
-                if self.effects.contains(&rule) {
-                    let weight = if made.effects.contains(&rule) { 0.4 } else { 0.2 };
-                    let context = Context::After(class, step.changes, lag, branch);
-                    visit(
-                        rule,
-                        context,
-                        weight * reach(rule) / if lag == 1 { 1.0 } else { 1.5 },
-                        lag,
-                    );
+                if self.effects.contains(&rule) || self.guards.contains(&(rule, branch)) {
+                    visit(rule, Context::After(class, step.changes, lag, branch), lag);
                 }
             }
             for &rule in &made.effects {
                 if !earlier.contains(&rule) {
                     earlier.push(rule);
-                    visit(rule, Context::Since(class), 0.2 * reach(rule), lag);
+                    visit(rule, Context::Since(class, step.changes), lag);
                 }
             }
         }
         let lag = trial.moves.len();
-        visit(suite.start(), Context::Since(class), 0.05, lag);
-        if lag <= 1 {
-            let is_plain = is_query || lag == 0;
-            visit(suite.start(), Context::AtStart(class), if is_plain { 2.0 } else { 0.3 }, lag);
+        visit(suite.start(), Context::Since(class, 0), lag);
+        let at_start = trial.moves.first().and_then(|new| suite.look_up(new.position, step.call));
+        if lag == 0 || at_start.is_some_and(|first| first.answer == step.answer) {
+            visit(suite.start(), Context::AsAtStart(step.call), lag);
+        }
+    }
+
+    /// How likely it is beforehand that a rule causes a mistake through a context.
+    fn weigh(&self, trial: Trial, rule: Rule, context: Context, lag: usize, seen: &Seen) -> f64 {
+        let (suite, profile) = (self.suite, self.suite.profile(trial.step));
+        let reach = || self.measure_reach(trial, rule, seen);
+        match context {
+            Context::Refused(..) if profile.reasons[0] == rule => 1.0,
+            Context::Refused(..) => 0.5,
+            Context::Branch(_, branch) => self.weigh_branch(trial, rule, branch),
+            // A move can use a rule that refuses, as when it tests whether a player can still move.
+            Context::After(..) if !self.effects.contains(&rule) => {
+                if profile.kind == Kind::Query {
+                    0.06
+                } else {
+                    0.01
+                }
+            }
+            Context::After(..) => {
+                let made = suite.profile(trial.moves[trial.moves.len() - lag]);
+                let weight = if made.effects.contains(&rule) { 0.4 } else { 0.2 };
+                reach() * if lag == 1 { weight } else { weight / 1.5 }
+            }
+            Context::Since(..) if rule == suite.start() => 0.02 * reach(),
+            Context::Since(..) => 0.2 * reach(),
+            Context::AsAtStart(call) if seen.right_at_start.contains(&call) => 0.0,
+            Context::AsAtStart(_) if lag == 0 => 2.0,
+            Context::AsAtStart(_) if profile.kind == Kind::Query && profile.effects.is_empty() => {
+                2.0
+            }
+            Context::AsAtStart(_) => 0.4 * reach(),
+        }
+    }
+
+    /// The weight of a mistake in the code for a branch that the call itself took.
+    fn weigh_branch(&self, trial: Trial, rule: Rule, branch: u32) -> f64 {
+        let profile = self.suite.profile(trial.step);
+        let speakers =
+            trial.mistake.and_then(|actual| self.speakers.get(&(profile.method, actual)));
+        let is_refusal = speakers.is_some_and(|rules| !rules.is_subset(&self.effects));
+        let is_possible = match speakers {
+            _ if profile.reasons.contains(&rule) => true,
+            // Only a rule that gives this answer, and so early in a game, can have refused the call.
+            Some(rules) if is_refusal => {
+                let is_due = self.earliest.get(&rule).is_some_and(|&n| n <= trial.moves.len() + 2);
+                is_due && rules.contains(&rule)
+            }
+            _ => profile.reasons.is_empty(),
+        };
+        match is_possible {
+            false => 0.02,
+            true if profile.effects.contains(&rule) => 0.6,
+            true if self.guards.contains(&(rule, branch)) => 0.5,
+            true => 0.35,
+        }
+    }
+
+    /// From 0 to 1, how well a wrong effect of a rule could cause this mistake in a later call.
+    fn measure_reach(&self, trial: Trial, rule: Rule, seen: &Seen) -> f64 {
+        let profile = self.suite.profile(trial.step);
+        let link = self.links.get(&(rule, profile.method));
+        let is_visible = || self.links.iter().any(|(key, &link)| key.0 == rule && link > 0.4);
+        match profile.kind {
+            Kind::Query if rule == self.suite.start() => 0.25,
+            Kind::Query if !is_visible() => 0.15,
+            Kind::Query => link.map_or(0.05, |link| link.max(0.05)),
+            _ if !seen.getters_fail && is_visible() => 0.05,
+            Kind::Move if trial.mistake.is_some_and(Answer::is_value) => 1.0,
+            _ => 0.25,
         }
     }
 
     /// For each mistake among the trials, the fit of each rule that has a context for it.
     fn measure_fits(&self, trials: &[Trial]) -> Vec<BTreeMap<Rule, Fit>> {
-        let mistakes = || trials.iter().filter_map(|trial| Some((*trial, trial.mistake?)));
+        let mistakes = || trials.iter().copied().filter(|trial| trial.mistake.is_some());
         let mut counts: FxHashMap<_, (f64, f64)> = FxHashMap::default();
         let mut classes = FxHashSet::default();
-        for (trial, _) in mistakes() {
+        for trial in mistakes() {
             classes.insert(self.suite.class(trial.step));
-            self.visit_contexts(trial, |rule, context, _, _| {
+            self.visit_contexts(trial, |rule, context, _| {
                 counts.entry((rule, context)).or_default().0 += 1.0;
             });
         }
         for &trial in trials.iter().filter(|trial| classes.contains(&self.suite.class(trial.step)))
         {
-            self.visit_contexts(trial, |rule, context, _, _| {
+            self.visit_contexts(trial, |rule, context, _| {
                 counts.entry((rule, context)).and_modify(|count| count.1 += 1.0);
             });
         }
-        let measure = |(trial, actual): (Trial, Answer)| {
+        let first_calls = trials.iter().filter(|it| it.moves.len() == 1 && it.mistake.is_none());
+        let seen = Seen {
+            getters_fail: classes.iter().any(|class| class.0 == Kind::Query),
+            right_at_start: first_calls.map(|trial| trial.step.call).collect(),
+        };
+        let measure = |trial: Trial| {
             let mut fits = BTreeMap::new();
-            // An answer that only one rule gives, such as its message, points at that rule.
-            let speakers = self.speakers.get(&(self.suite.profile(trial.step).method, actual));
-            let speaker = speakers.filter(|rules| rules.len() == 1 && trial.step.answer.is_value());
-            self.visit_contexts(trial, |rule, context, weight, lag| {
+            self.visit_contexts(trial, |rule, context, lag| {
                 let (wrong, all) = counts[&(rule, context)];
-                let is_speaker = lag == 0 && speaker.is_some_and(|rules| rules.contains(&rule));
-                let boost = if is_speaker && self.suite.is_move(trial.step) { 4.0 } else { 1.0 };
                 // The 3 keeps a context with few calls from fitting by chance.
-                let fit = Fit { likelihood: boost * weight * wrong / (all + 3.0), lag };
-                let best = fits.entry(rule).or_insert(fit);
-                if fit.likelihood > best.likelihood {
-                    *best = fit;
+                let rate = wrong / (all + 3.0);
+                let likelihood = rate * self.weigh(trial, rule, context, lag, &seen);
+                let likelihood = likelihood.max(NO_FIT);
+                let best = fits.entry(rule).or_insert(Fit { likelihood, lag });
+                if likelihood > best.likelihood {
+                    *best = Fit { likelihood, lag };
                 }
             });
             fits
@@ -198,23 +286,34 @@ impl<'a> Blamer<'a> {
         let choose = |group: &[usize], rules: &[Rule]| {
             rules.iter().rev().copied().max_by(|&a, &b| log(group, a).total_cmp(&log(group, b)))
         };
+        let gain = |rule: Rule, others: &[Rule]| -> f64 {
+            let gains = groups.iter().map(|group| {
+                let old = choose(group, others).map(|other| fit(group[0], other));
+                let old = old.unwrap_or(Fit { likelihood: NO_FIT, lag: 0 });
+                let new = fit(group[0], rule).likelihood;
+                let is_clear = old.lag == 0 || new >= SYSTEMATIC;
+                let count = u32::try_from(group.len()).map_or(f64::MAX, f64::from);
+                let gain = (log(group, rule)
+                    - choose(group, others).map_or(count * NO_FIT.ln(), |it| log(group, it)))
+                    / count
+                    - MARGIN.ln();
+                if is_clear { gain.max(0.0) } else { 0.0 }
+            });
+            gains.sum()
+        };
         let mut chosen = charged.to_vec();
         loop {
-            let gain = |rule: Rule| -> f64 {
-                let gains = groups.iter().map(|group| {
-                    let old = choose(group, &chosen).map(|other| fit(group[0], other));
-                    let old = old.unwrap_or(Fit { likelihood: NO_FIT, lag: 0 });
-                    let new = fit(group[0], rule).likelihood;
-                    let is_clear = old.lag == 0 || new >= SYSTEMATIC;
-                    let gain = (new / old.likelihood / MARGIN).ln();
-                    if is_clear { gain.max(0.0) } else { 0.0 }
-                });
-                gains.sum()
-            };
-            let gains = (0..=self.suite.start()).rev().map(|rule| (gain(rule), rule));
+            let gains = (0..=self.suite.start()).map(|rule| (gain(rule, &chosen), rule));
             match gains.max_by(|a, b| a.0.total_cmp(&b.0)) {
                 Some((gain, rule)) if gain > 0.0 => chosen.push(rule),
                 _ => break,
+            }
+        }
+        // A later choice may explain the mistakes of an earlier one well enough.
+        for index in (charged.len()..chosen.len()).rev() {
+            let rule = chosen.remove(index);
+            if gain(rule, &chosen) > 0.0 {
+                chosen.insert(index, rule);
             }
         }
         let mut shares: BTreeMap<Rule, Vec<usize>> = BTreeMap::new();

@@ -13,6 +13,8 @@ use super::suite::{Kind, Rule, Step, Suite};
 use crate::grading::outcome::{Caveats, Coverage, Fault, Observation, Outcome};
 use crate::grading::{Answer, Confirmations, LOAD, Purpose, Request, Subject};
 
+/// After a wrong start, a longer script than this may fail only because of that start.
+const NEAR_START: usize = 3;
 const ROUNDS: usize = 8;
 /// How many calls of each class are tried alone, once their side effects keep them out of games.
 const LONE_PROBES: usize = 40;
@@ -50,6 +52,8 @@ struct Exam<'a, S: Subject> {
     confirmations: Confirmations<S::CallResult>,
     faults: BTreeMap<Rule, Fault<S::CallResult>>,
     flaky: Vec<Rule>,
+    /// The rules that seem broken, but only in games that a wrong start could explain.
+    doubted: Vec<Rule>,
     /// For each rule, the rule of the last fault that ended a game before it was shown.
     blockers: BTreeMap<Rule, Rule>,
     caveats: Caveats,
@@ -80,6 +84,7 @@ pub fn examine<S: Subject>(
         confirmations: Confirmations::default(),
         faults: BTreeMap::new(),
         flaky: Vec::new(),
+        doubted: Vec::new(),
         blockers: BTreeMap::new(),
         caveats: Caveats::default(),
         clean: Vec::new(),
@@ -124,7 +129,8 @@ impl<S: Subject> Exam<'_, S> {
     /// Charges the mistakes of one round. Returns whether another round could show more.
     fn review(&mut self, answers: &[Vec<Answer>]) -> bool {
         let suite = self.suite;
-        self.judge.learn(self.games.iter().zip(answers).map(|(game, it)| (&game.steps[..], &it[..])));
+        self.judge
+            .learn(self.games.iter().zip(answers).map(|(game, it)| (&game.steps[..], &it[..])));
         let (mut mistakes, mut slips, mut lengths) = (Vec::new(), Vec::new(), Vec::new());
         for (game, answers) in answers.iter().enumerate() {
             lengths.push(self.read_game(game, answers, &mut mistakes, &mut slips));
@@ -156,7 +162,7 @@ impl<S: Subject> Exam<'_, S> {
         });
         let trials: Vec<_> = failures.chain(trials).collect();
         let charged: Vec<_> = self.faults.keys().copied().filter(|&n| n <= suite.start()).collect();
-        for charge in Blamer::new(suite).blame(&trials, &charged) {
+        for charge in Blamer::new(suite).blame(&trials, &charged).into_iter().rev() {
             goes_on |= self.settle(&charge, &plain);
         }
         goes_on
@@ -281,7 +287,9 @@ impl<S: Subject> Exam<'_, S> {
         let scripts = likely.map(|&(n, fit)| (suite.keep_moves(&mistakes[n].steps), n, fit.lag));
         if let Some((steps, number, lag)) = scripts.min_by_key(|(steps, ..)| steps.len()) {
             let (script, actual) = (on_one_game(&steps), mistakes[number].actual);
-            if !self.charge(charge.rule, script, actual, lag, &charge.also_fits) {
+            if self.faults.contains_key(&suite.start()) && steps.len() > NEAR_START {
+                self.doubted.push(charge.rule);
+            } else if !self.charge(charge.rule, script, actual, lag, &charge.also_fits) {
                 return true;
             }
         }
@@ -409,6 +417,7 @@ impl<S: Subject> Exam<'_, S> {
 
     fn conclude(self, coverage: Vec<Coverage>) -> Outcome<S::CallResult> {
         let (suite, tested) = (self.suite, self.evidence.list_tested());
+        let is_tested = |rule: &Rule| tested.contains(rule) && !self.doubted.contains(rule);
         let name = |rule: Rule| suite.rules()[rule].clone();
         let observe = |(&rule, &blocker): (&Rule, &Rule)| Observation {
             name: name(rule),
@@ -416,7 +425,7 @@ impl<S: Subject> Exam<'_, S> {
             squares: Vec::new(),
         };
         Outcome {
-            tested: (0..suite.rules().len()).filter(|n| tested.contains(n)).map(name).collect(),
+            tested: (0..suite.rules().len()).filter(is_tested).map(name).collect(),
             flaky: self.flaky.into_iter().map(name).collect(),
             observations: self.blockers.iter().map(observe).collect(),
             samples: scripts::list_samples(suite, &self.clean),

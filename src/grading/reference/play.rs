@@ -87,6 +87,8 @@ pub struct Judge<'a> {
     /// For each method and each wrong answer that the solution gives to moves: how often later calls
     /// showed that the move was made, and how often that it was not.
     habits: FxHashMap<(usize, Answer), (usize, usize)>,
+    /// The profiles of the calls that the solution has answered rightly.
+    mastered: FxHashSet<usize>,
 }
 
 impl<'a> Judge<'a> {
@@ -98,6 +100,7 @@ impl<'a> Judge<'a> {
             types: suite.all_steps().map(|step| (method(step), type_of(step.answer))).collect(),
             successes: moves.map(|step| (method(step), step.answer)).collect(),
             habits: FxHashMap::default(),
+            mastered: FxHashSet::default(),
         }
     }
 
@@ -105,8 +108,10 @@ impl<'a> Judge<'a> {
     pub fn learn<'g>(&mut self, games: impl Iterator<Item = (&'g [Step], &'g [Answer])>) {
         self.habits.clear();
         for (steps, answers) in games {
-            for n in (0..answers.len()).filter(|&n| answers[n] != steps[n].answer) {
-                if self.suite.is_move(steps[n]) {
+            for n in 0..answers.len() {
+                if answers[n] == steps[n].answer {
+                    self.mastered.insert(steps[n].profile);
+                } else if self.suite.is_move(steps[n]) {
                     let key = (self.suite.profile(steps[n]).method, answers[n]);
                     let shown = self.probe(&steps[n..], &answers[n..]);
                     let (made, not_made) = self.habits.entry(key).or_default();
@@ -115,6 +120,8 @@ impl<'a> Judge<'a> {
                     if shown == Some(false) {
                         break;
                     }
+                } else if self.judge(&steps[n..], &answers[n..]) == Verdict::Mistake {
+                    break;
                 }
             }
         }
@@ -139,8 +146,10 @@ impl<'a> Judge<'a> {
             // A true value in place of False may well mean that the move was made.
             Kind::Refusal => is_foreign && (step.answer.is_truthy() || !actual.is_truthy()),
             Kind::Move => {
-                let is_plain = is_foreign || matches!(actual, Answer::Bool(_));
-                is_plain && self.was_made(steps, answers)
+                // False for a move is a slip of form only if moves like it never get True.
+                let is_habit =
+                    matches!(actual, Answer::Bool(_)) && !self.mastered.contains(&step.profile);
+                (is_foreign || is_habit) && self.was_made(steps, answers)
             }
         };
         if is_form { Verdict::WrongValue } else { Verdict::Mistake }

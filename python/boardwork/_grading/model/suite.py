@@ -45,8 +45,8 @@ class Changes(Struct):
 
     total: int
     tried: int
-    unnoticed: list[tuple[int, str, str]]
-    """The line, the old code and the new code of each change that passed the whole suite."""
+    unnoticed: list[tuple[int, str]]
+    """The line and the new code of each change that passed the whole suite."""
 
 
 class Suite(Struct, frozen=True, eq=False, dict=True):

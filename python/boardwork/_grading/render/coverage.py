@@ -40,5 +40,5 @@ def render(suite: Suite) -> Iterator[tuple[str, str]]:
         )
         if changes.unnoticed:
             yield "", "Most such changes alter no answer. For one that does, add an example."
-        for line, old, new in changes.unnoticed:
-            yield "", printable(f"  line {line}: {old}  ->  {new}")
+        for line, code in changes.unnoticed:
+            yield "", printable(f"  line {line}: {code}")

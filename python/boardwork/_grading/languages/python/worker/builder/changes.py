@@ -31,7 +31,8 @@ def _list_changes(tree: ast.Module) -> Iterator[tuple[ast.stmt, Any, Any, ast.AS
                 yield statement, block, index, ast.Pass()
             for container, key, node in curing.list_parts(statement):
                 for variant in curing.vary_expression(node, _NO_WORDS):
-                    yield statement, container, key, variant
+                    if not (isinstance(statement, ast.Expr) and node is statement.value):
+                        yield statement, container, key, variant
 
 
 class _Tester:
@@ -87,7 +88,7 @@ def find_unnoticed(
         each for each in _list_changes(tree) if getattr(each[0], "lineno", 0) not in {0, *skipped}
     ]
     tried, unnoticed = 0, []
-    for _, container, key, new in guesser.shuffle(changes):
+    for statement, container, key, new in guesser.shuffle(changes):
         if tester.steps > steps:
             break
         old, container[key] = container[key], ast.copy_location(new, container[key])
@@ -95,6 +96,7 @@ def find_unnoticed(
         with contextlib.suppress(Exception):
             module = machine.load(tree, "mutant", {labels.TURN: tester.count_turn})
             if not tester.notices(getattr(module, name)):
-                unnoticed.append((old.lineno, ast.unparse(old)[:80], ast.unparse(new)[:80]))
+                changed = ast.unparse(new if old is statement else statement)
+                unnoticed.append((statement.lineno, changed.partition("\n")[0][:200]))
         container[key] = old
     return {"total": len(changes), "tried": tried, "unnoticed": sorted(unnoticed)}

@@ -1,5 +1,6 @@
 """Guesses calls that are likely to be legal, or nearly so."""
 
+import itertools
 import random
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
@@ -18,6 +19,7 @@ class Guesser:
         """Under None, the calls that have been legal somewhere. Under the number of a statement,
         those that would have been but for it."""
         self._pooled: set[tuple[int | None, Call]] = set()
+        self._usual: set[tuple[Method, int, int]] = set()
         self._groups = {method: _group_axes(method) for method in methods}
 
     def below(self, limit: int) -> int:
@@ -38,6 +40,15 @@ class Guesser:
         if (refuser, call) not in self._pooled:
             self._pooled.add((refuser, call))
             self.pools.setdefault(refuser, []).append(call)
+            if refuser is None:
+                self._usual.update((call.method, *pair) for pair in enumerate(call.indices))
+
+    def list_strange_values(self, method: Method, axis: int) -> list[int]:
+        """The indices of a few values of an axis that no legal call has had, on any axis like
+        it."""
+        group, indices = self._groups[method][axis], range(len(method.axes[axis]))
+        strange = (n for n in indices if not any((method, it, n) in self._usual for it in group))
+        return list(itertools.islice(strange, 8))
 
     def draw(self, method: Method | None = None) -> Call:
         """Any call of a method, or of any method."""

@@ -18,7 +18,7 @@ from .labels import Unfit
 MODULE = "boardwork_reference"
 _LONGEST_PATH = 3_000_000
 """A call with more events than this is taken to be endless."""
-_CALL_COST, _COPY_COST = 25, 250
+_CALL_COST, _COPY_COST = 60, 150
 """What a call and a copy of the game cost, in steps. One recorded event is one step."""
 _REPORT_EVERY = 200_000
 Path = frozenset[int]
@@ -104,12 +104,15 @@ class Machine:
         self._open = {
             n for n, event in enumerate(self.events) if event.label and event.label.is_open
         }
-        self._effects = {n for n, event in enumerate(self.events) if event.label and not event.is_exit}
+        self._effects = {
+            n for n, event in enumerate(self.events) if event.label and not event.is_exit
+        }
         self.steps = self._reported = 0
         self.movers = {0}
         """The numbers of the methods that have been seen to change the game."""
         self.refusals: dict[Path, list[tuple[Position, Call]]] = {}
         """Each path that changes nothing, with examples. The last is the nearest to the start."""
+        self._move_paths: set[Path] = set()
         self._game: Any = None
         self._at: Position | None = None
         """The position that `_game` is in, if that is known."""
@@ -162,7 +165,7 @@ class Machine:
         self.steps += _COPY_COST
         if key == position.key:
             return outcome, position
-        self.steps += 2 * _COPY_COST
+        self.steps += 4 * _COPY_COST
         self._at = Position(snapshot, key, position, outcome, position.depth + 1)
         self.movers.update(() if self._off else [call.method.number])
         return outcome, self._at
@@ -200,27 +203,26 @@ class Machine:
 
     def find_moves(
         self, position: Position, calls: Iterable[Call], off: Iterable[int] = ()
-    ) -> Iterator[tuple[Outcome, Position]]:
-        """The outcomes of those calls that change the game, or that crash once the statements `off`
-        are switched off. A call is skipped quickly if its path is known to change nothing."""
+    ) -> Iterator[Outcome]:
+        """The outcomes of those calls that seem to change the game, or that crash once the
+        statements `off` are switched off. For speed, a call is taken to do what an earlier one with
+        the same path did, and its answer is then empty. So only `play` is certain."""
         off = set(off)
         for call in calls:
             self._off.update(off)
-            value = self._run(position, call)
-            path = frozenset(self._path)
-            outcome, after = None, position
-            if path in self.refusals and not isinstance(value, BaseException):
-                self._is_checked = False
-            elif self._is_checked:
-                outcome, after = self._finish(position, call, value)
-            else:
+            has_raised = isinstance(self._run(position, call), BaseException)
+            path, self._is_checked, move = frozenset(self._path), False, None
+            if path in self._move_paths and not has_raised:
+                move, self._at = Outcome(call, "", tuple(self._path), False), None
+            elif path not in self.refusals or has_raised:
                 outcome, after = self.play(position, call)
-                path = frozenset(outcome.events)
+                move = outcome if after is not position or outcome.answer is None else None
+                if after is not position and path:
+                    self._move_paths.add(path)
             self._off.clear()
-            if outcome and (after is not position or outcome.answer is None):
-                if not outcome.is_open:
-                    yield outcome, after
-            elif path and (not off or self._effects.isdisjoint(path)):
+            if move and self._open.isdisjoint(path):
+                yield move
+            elif not move and path and (not off or self._effects.isdisjoint(path)):
                 examples = self.refusals.setdefault(path, [])
                 if not off and (not examples or position.depth < examples[-1][0].depth):
                     examples.append((position, call))

@@ -4,6 +4,7 @@ import ast
 import functools
 import inspect
 import json
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -14,10 +15,14 @@ from .labels import Unfit
 from .machine import Machine, Position
 from .search import Search
 
-_EXPLORING, _SHORTENING, _CORE, _WIDER, _CHANGES = (n * 1_000_000 for n in (60, 10, 15, 45, 15))
+_ROUND, _SHORTENING, _CORE, _WIDER, _CHANGES = (n * 1_000_000 for n in (10, 10, 6, 50, 15))
 """The steps for each stage. Ten million take about a second."""
+_EXPLORING = ((math.inf, 4), (8, 5), (1, 30), (4, 2))
+"""Each pair says that the search goes on until it has seen every rule so often, for at most so many
+rounds."""
 _MOST_STEPS = 120_000
 """The most calls in a suite."""
+_SHORT = 30
 _EXAMPLES = 5
 """How many different ways to each rule the core checks have."""
 
@@ -54,7 +59,10 @@ def _record_games(machine: Machine, guesser: Guesser) -> tuple[recording.Recorde
     if not search.starts:
         raise Unfit(machine.methods[0].line, "none of the constructor's arguments makes a game")
     examples = _play_examples(machine, search)
-    search.explore(_EXPLORING)
+    for wanted, rounds in _EXPLORING:
+        for _ in range(rounds):
+            if search.count_rarest() < wanted:
+                search.explore(_ROUND)
     refusals = [each for found in machine.refusals.values() for each in found[-1:]]
     refusals.sort(key=lambda each: each[0].depth)
     for position, call in refusals:
@@ -67,7 +75,7 @@ def _record_games(machine: Machine, guesser: Guesser) -> tuple[recording.Recorde
     for position in _list_plainest(search, recorder):
         _record_walk(search, recorder, position, 3)
     _record_refusals(machine, recorder, refusals)
-    limit = machine.steps + _CORE // 3
+    limit = machine.steps + _CORE
     while machine.steps < limit and recorder.size < _MOST_STEPS // 10 and search.openings:
         _record_walk(search, recorder, guesser.pick(search.starts), guesser.pick((2, 4, 8, 16)))
     core = len(recorder.games)
@@ -76,9 +84,14 @@ def _record_games(machine: Machine, guesser: Guesser) -> tuple[recording.Recorde
     ends = guesser.shuffle(list(dict.fromkeys(search.archive.values())))
     others = guesser.shuffle(refusals)
     while machine.steps < limit and recorder.size < _MOST_STEPS and search.openings:
-        if end := next(ends, None):
+        # A long game takes up much of the suite, so fewer of those are kept.
+        if (end := next(ends, None)) and guesser.below(end.depth) < _SHORT:
             _record_walk(search, recorder, end, 2)
-        if (refusal := next(others, None)) and refusal[0].depth:
+        if (
+            (refusal := next(others, None))
+            and refusal[0].depth
+            and guesser.below(refusal[0].depth) < _SHORT
+        ):
             recorder.record(refusal[0], 1, refusal[1:])
         _record_walk(
             search, recorder, guesser.pick(search.starts), guesser.pick((2, 2, 3, 4, 6, 10, 30))
@@ -90,7 +103,7 @@ def _record_games(machine: Machine, guesser: Guesser) -> tuple[recording.Recorde
 def _record_walk(
     search: Search, recorder: recording.Recorder, start: Position, length: int
 ) -> None:
-    end = [start, *search.walk(start, length, 2)][-1]
+    end = search.walk(start, length, 2)
     recorder.record(end, effort=end.depth - start.depth + 1)
 
 
@@ -104,10 +117,10 @@ def _list_plainest(search: Search, recorder: recording.Recorder) -> list[Positio
             and isinstance(number, int)
         ):
             by_statement.setdefault(number, {})[position] = None
-    plainest = []
+    plainest, depths = [], {n: min(it.depth for it in by_statement[n]) for n in by_statement}
     for number, positions in by_statement.items():
         nearest = sorted(positions, key=lambda position: position.depth)[:_EXAMPLES]
-        steps = _SHORTENING // len(by_statement)
+        steps = _SHORTENING * depths[number] // sum(depths.values())
         plainest += [search.shorten(nearest[0], number, steps), *nearest[1:]]
     return sorted(plainest, key=lambda position: position.depth)
 

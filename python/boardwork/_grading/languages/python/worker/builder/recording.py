@@ -2,6 +2,7 @@
 position the getters and some calls that are nearly legal."""
 
 import itertools
+from collections import Counter
 from typing import Any, NamedTuple
 
 from .. import calling
@@ -11,6 +12,9 @@ from .machine import Machine, Outcome, Position
 
 _GETTER_CALLS = 100
 """A getter with more calls than this is asked only some of them."""
+_SWAPS = 2
+_SEARCHES, _TRIES = 8, 2000
+"""How many thorough searches there are for calls that one statement refuses, and their guesses."""
 _PLAIN_GETTERS = 3
 """How many calls are kept of each getter whose answers the last move has not changed."""
 
@@ -29,8 +33,11 @@ class Recorder:
         self.games: list[list[Step]] = []
         self.size = 0
         """How many steps the games have in all."""
-        self._probed: set[str] = set()
-        self._recorded: set[tuple[str, Call, str]] = set()
+        self._probed: dict[str, list[Step]] = {}
+        """The refusals that have been found for each position."""
+        self._edges: dict[tuple[str, Call], list[Step]] = {}
+        """For each move in each position, the steps with which later games repeat it."""
+        self._swaps, self._searches = Counter[object](), Counter[int]()
         self.refusers: dict[int, int] = {}
         """Each statement that has refused a call, with the fewest reasons that such a call had."""
         self.never_alone: set[int] = set()
@@ -43,19 +50,32 @@ class Recorder:
         for position in route:
             assert position.move
             assert position.parent
-            edge = position.parent.key, position.move.call, position.key
-            is_near = end.depth - position.depth < effort
-            game.append(
-                Step(position.move, position, None, self._compare(position.parent, position.move))
-            )
-            if edge not in self._recorded or position is end:
-                game += self._ask_getters(position)
-            if is_near and position.key not in self._probed:
-                self._probed.add(position.key)
-                game += self._find_refusals(position)
+            edge = position.parent.key, position.move.call
+            if edge in self._edges:
+                game += self._edges[edge]
+            else:
+                changes = self._compare(position.parent, position.move)
+                move, getters = (
+                    Step(position.move, position, None, changes),
+                    self._ask_getters(position),
+                )
+                game += [
+                    *self._try_strange_values(position.parent, position.move.call),
+                    move,
+                    *getters,
+                ]
+                brief = (
+                    it for it in getters if it.outcome.call.method.size <= (8 if it.changes else 1)
+                )
+                self._edges[edge], is_new = [move, *brief], True
+            if known := self._probed.get(position.key):
+                game.append(
+                    self._guesser.pick(known)
+                )  # Its side effects may show in the next move.
+            elif known is None and end.depth - position.depth < effort:
+                self._probed[position.key] = self._find_refusals(position)
+                game += self._probed[position.key]
                 is_new = True
-            is_new |= edge not in self._recorded
-            self._recorded.add(edge)
         last = [step for call in last_calls if (step := self.judge_refusal(end, call))]
         if is_new or last:
             self.games.append(game + [self._add_changes(step) for step in last])
@@ -126,6 +146,18 @@ class Recorder:
             return None
         return Step(outcome, position, reasons)
 
+    def _try_strange_values(self, position: Position, move: Call) -> list[Step]:
+        """A legal move, with one argument swapped for a value that no legal move has. If an index
+        wraps round, -1 acts as 7, so each pair of values is tried a few times."""
+        method, calls = move.method, []
+        for axis, usual in enumerate(move.indices if method.number else ()):
+            for strange in self._guesser.list_strange_values(method, axis):
+                self._swaps[key := (method, axis, usual, strange)] += 1
+                if self._swaps[key] <= _SWAPS:
+                    indices = (*move.indices[:axis], strange, *move.indices[axis + 1 :])
+                    calls.append(method.get_call(indices))
+        return [step for call in calls if (step := self.judge_refusal(position, call))]
+
     def _find_refusals(self, position: Position) -> list[Step]:
         """Calls that are refused, mostly for one reason, and that are unlike those kept so far."""
         machine, guesser = self._machine, self._guesser
@@ -135,20 +167,37 @@ class Recorder:
         calls = [*hints, *(guesser.vary(call) for call in hints * 3), guesser.draw()]
         calls += itertools.islice(guesser.guess(hints), 2 * scale)
         refusers = [number for number in self.refusers if machine.events[number].label]
-        for refuser in itertools.islice(guesser.shuffle(refusers), 4 * scale):
-            guesses = itertools.islice(guesser.guess(hints, refuser), 40 * scale)
+        tries = dict.fromkeys(itertools.islice(guesser.shuffle(refusers), 4 * scale), 40 * scale)
+        # A rule that seldom applies, such as the end of the game, gets a thorough search.
+        for outcome, after in [machine.play(position, call) for call in calls]:
+            first = machine.find_refuser(outcome.events) if after is position else None
+            if (
+                first in refusers
+                and self._searches[first] < _SEARCHES
+                and tries.get(first) != _TRIES
+            ):
+                self._searches[first] += 1
+                tries[first] = _TRIES
+        is_thorough = _TRIES in tries.values()
+        if is_thorough and position.depth > 1 and position.parent:
+            legal = machine.find_moves(
+                position.parent, itertools.islice(guesser.guess(hints), _TRIES)
+            )
+            calls[:0] = [move.call for move in itertools.islice(legal, 12)]
+        for refuser, count in tries.items():
+            guesses = dict.fromkeys(itertools.islice(guesser.guess(hints, refuser), count))
             found = list(machine.find_moves(position, guesses, [refuser]))
             # Prefer calls that a solution without the check would accept to those that crash it.
-            found.sort(key=lambda pair: pair[0].answer is None)
-            fresh = [
-                outcome.call for outcome, _ in found if machine.is_refused(position, outcome.call)
-            ]
-            calls += fresh[: 3 * scale]
+            found.sort(key=lambda outcome: outcome.answer is None)
+            fresh = (it.call for it in found if machine.is_refused(position, it.call))
+            calls += itertools.islice(fresh, 24 if count == _TRIES else 3 * scale)
         judged = (self.judge_refusal(position, call) for call in dict.fromkeys(calls))
         steps = [step for step in judged if step]
         plain = [step for step in steps if len(step.reasons or ()) <= 1]
         others = [step for step in steps if len(step.reasons or ()) > 1]
-        return [self._add_changes(step) for step in plain + others[: 3 * scale]]
+        return [
+            self._add_changes(step) for step in plain + others[: 24 if is_thorough else 3 * scale]
+        ]
 
 
 def export(machine: Machine, recorder: Recorder) -> dict[str, Any]:
@@ -173,9 +222,13 @@ def export(machine: Machine, recorder: Recorder) -> dict[str, Any]:
         owner = None
         for event in reversed(events):  # A helper's branches belong to the rule that used it.
             owner = machine.events[event].owner or owner
-            branches[owner, event] = None
-        last = next((name for name, _ in branches if name), rules[0])
-        owned = sorted({(rules.index(name or last), event) for name, event in branches})
+            # A rule that is carried out twice in one call counts as a branch of its own.
+            is_again = machine.events[event].label and (owner, 2 * event) in branches
+            branches[owner, 2 * event + bool(is_again)] = None
+        last = next((name for name, _ in branches if name), None)
+        owned = sorted(
+            {(rules.index(it), event) for name, event in branches if (it := name or last)}
+        )
         effects = [] if kind == "refusal" else [n for n in events if n not in recorder.refusers]
         return kind, method, name_rules(step.reasons or ()), name_rules(effects), tuple(owned)
 

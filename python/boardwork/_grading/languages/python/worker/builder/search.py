@@ -5,20 +5,25 @@ archive keeps the shortest way to each feature. The search plays on from feature
 seen, and prefers moves that have them, so it works its way towards rare endings.
 """
 
+import functools
 import itertools
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from .guesses import Guesser
 from .interface import Call
-from .machine import Machine, Position
+from .machine import Machine, Outcome, Position
 
 Feature = tuple[object, ...]
 _FEW_CALLS = 8
 """The answers of a getter with at most so many calls, such as a score, are features."""
 _MOST_STARTS = 12
-_TRIES = 700
+_TRIES = 1000
 """A position counts as having no move after so many guesses."""
+_RECENT = 80
+_PATIENCE = 30
+"""A chase is given up after so many moves without success."""
+_CHASE_SHARE = 0.35
 _DEEPEST = 400
 
 
@@ -31,97 +36,163 @@ class Search:
     def __init__(self, machine: Machine, guesser: Guesser) -> None:
         self._machine, self._guesser = machine, guesser
         self.archive: dict[Feature, Position] = {}
-        self._seen = Counter[Feature]()
+        self._recent: dict[Position | None, list[Call]] = {}
+        """The calls that were found legal in a position, or shortly before it."""
+        self._latest: dict[Feature, Position] = {}
+        self._seen, self._chosen = Counter[Feature](), Counter[Feature]()
+        self._chased = 0
+        """The steps that chases have taken."""
         self._tallies: dict[Position, dict[int, int]] = {}
         """How often each labelled statement has run in the game up to a position."""
         self.void = Position()
         constructions = guesser.shuffle(list(machine.methods[0].list_calls()))
-        made = (after for _, after in machine.find_moves(self.void, constructions))
-        self.starts = list(itertools.islice(made, _MOST_STARTS))
-        self.openings: list[Position] = []
-        """The positions after each first move of the first start."""
-        for start in self.starts:
-            self.note(start)
+        self.starts = self._play_all(self.void, constructions, _MOST_STARTS)
         every_call = (call for method in machine.methods[1:] for call in method.list_calls())
-        for start in self.starts[:1]:
-            self.openings = [after for _, after in machine.find_moves(start, every_call)]
-        for opening in self.openings:
-            self.note(opening)
+        self.openings = self._play_all(self.starts[0], every_call, 500) if self.starts else []
+        """The positions after each first move of the first start."""
+        for position in (*self.starts, *self.openings):
+            self.note(position)
 
-    def _list_features(self, position: Position) -> list[Feature]:
-        assert position.move
-        assert position.parent
-        machine, call = self._machine, position.move.call
-        counts = Counter(position.move.events)
+    def _play_all(self, position: Position, calls: Iterable[Call], most: int) -> list[Position]:
+        moves = list(self._machine.find_moves(position, calls))
+        chosen = moves[:: len(moves) // most + 1]
+        played = (self._machine.play(position, move.call)[1] for move in chosen)
+        return [after for after in played if after is not position]
+
+    def _count_labels(self, parent: Position, move: Outcome) -> dict[int, int]:
+        """For each labelled statement of a move, how many of the game's moves have now run it."""
+        tally, events = self._tallies.get(parent, {}), self._machine.events
+        return {n: tally.get(n, 0) + 1 for n in move.events if events[n].label}
+
+    def _list_features(self, parent: Position, move: Outcome) -> list[Feature]:
+        counts, call = Counter(move.events), move.call
         features: list[Feature] = [("branch", n, _round_count(counts[n])) for n in counts]
-        self._tallies[position] = tally = dict(self._tallies.get(position.parent, {}))
-        for number in (number for number in counts if machine.events[number].label):
-            tally[number] = tally.get(number, 0) + 1
-            features += [("rule", number), ("again", number, min(tally[number], 16))]
+        for number, times in self._count_labels(parent, move).items():
+            features += [("rule", number), ("again", number, min(times, 16))]
             features += [
                 ("value", number, call.method.number, *it) for it in enumerate(call.indices)
             ]
-        for method in machine.methods:
-            if method.size <= _FEW_CALLS and method.number not in machine.movers:
-                for asked in method.list_calls():
-                    answer = machine.play(position, asked)[0].answer
-                    features.append(("answer", method.number, asked.indices, (answer or "")[:40]))
+        self._machine.steps += 4 * len(features)
         return features
 
-    def note(self, position: Position) -> list[Feature]:
-        """Adds a position to the archive where it is the nearest with a feature, and returns its
-        features."""
-        assert position.move
-        if position.depth > 1:
-            self._guesser.remember(position.move.call)
-        features = self._list_features(position)
-        self._machine.steps += 6 * len(features)
+    def note(self, position: Position) -> None:
+        """Adds a position to the archive where it is the nearest with a feature."""
+        machine, parent, move = self._machine, position.parent, position.move
+        assert move
+        assert parent
+        self._tallies[position] = self._tallies.get(parent, {}) | self._count_labels(parent, move)
+        features = self._list_features(parent, move)
+        getters = (method for method in machine.methods if method.number not in machine.movers)
+        calls = [call for it in getters if it.size <= _FEW_CALLS for call in it.list_calls()]
+        for call, text in machine.ask_all(position, calls):
+            parts = text.split(",")
+            if len(parts) <= _FEW_CALLS:  # A score or a few counts, and not a whole board.
+                features += [("answer", call, *part) for part in enumerate(parts)]
         for feature in features:
             if feature not in self.archive or position.depth < self.archive[feature].depth:
                 self.archive[feature] = position
+            self._latest[feature] = position
         self._seen.update(features)
-        return features
+        if position.depth > 1:
+            self._guesser.remember(move.call)
 
-    def list_moves(self, position: Position, most: int) -> list[Position]:
-        """The positions after up to `most` different legal moves."""
+    def _guess_moves(self, position: Position, most: int) -> Iterator[Outcome]:
+        """Up to `most` different legal moves. To find many, it helps to try those that were legal
+        a few moves ago."""
         hints = [each.move.call for each in (position, position.parent) if each and each.move]
         guesses = self._guesser.guess([call for call in hints if call.method.number])
-        found: dict[Call, Position] = {}
-        for tries in (_TRIES // 5, _TRIES):
-            calls = (call for call in itertools.islice(guesses, tries) if call not in found)
-            for outcome, after in self._machine.find_moves(position, calls):
-                found[outcome.call] = after
-                if len(found) == most:
-                    break
+        self._recent[position] = recent = self._recent.get(position.parent, [])[-_RECENT:]
+        known = self._guesser.shuffle(list(dict.fromkeys(recent)) if most > 2 else [])
+        mixed = itertools.chain.from_iterable(zip(guesses, known, strict=False))
+        found: set[Call] = set()
+        for calls in (
+            itertools.chain(mixed, itertools.islice(guesses, 5 * most)),
+            itertools.islice(guesses, _TRIES),
+        ):
+            fresh = (call for call in calls if call not in found)
+            for move in itertools.islice(self._machine.find_moves(position, fresh), most):
+                found.add(move.call)
+                recent.append(move.call)
+                self._guesser.remember(move.call)
+                yield move
             if found:
-                break
-        return list(found.values())
-
-    def walk(self, position: Position, length: int, choices: int) -> Iterator[Position]:
-        """Plays on from a position. Of a few moves, it takes the one with the rarest feature."""
-        for _ in range(min(length, _DEEPEST - position.depth)):
-            options = self.list_moves(position, choices)
-            if not options:
                 return
-            features = [self.note(option) for option in options]
-            rarity = [min(map(self._seen.__getitem__, each), default=0) for each in features]
-            position = options[rarity.index(min(rarity))]
-            yield position
+            most = min(most, 2)
+
+    def _rate(self, position: Position, move: Outcome) -> int:
+        """How often the rarest feature of a move has been seen."""
+        return min(map(self._seen.__getitem__, self._list_features(position, move)), default=0)
+
+    def _play(self, position: Position, move: Outcome | None) -> Position | None:
+        outcome, after = self._machine.play(position, move.call) if move else (None, position)
+        if after is position or not outcome or outcome.is_open or position.depth >= _DEEPEST:
+            return None
+        self.note(after)
+        return after
+
+    def walk(self, position: Position, length: int, choices: int) -> Position:
+        """Plays on from a position. Of a few moves, it takes the one with the rarest feature."""
+        for _ in range(length):
+            moves = self._guess_moves(position, choices)
+            move = min(moves, key=functools.partial(self._rate, position), default=None)
+            if not (after := self._play(position, move)):
+                break
+            position = after
+        return position
+
+    def _chase(self, position: Position, number: int) -> None:
+        """Plays on as if one player wanted to run the statement `number` again and again, as with
+        a capture, and the other wanted nothing. Every second move is taken to be that player's."""
+        side, patience = position.depth % 2, _PATIENCE
+        while patience:
+            is_chasing, best = position.depth % 2 != side, None
+            for move in self._guess_moves(position, 30 if is_chasing else 3):
+                labels = self._count_labels(position, move)
+                rank = (number in labels) != is_chasing, len(labels), 0
+                if is_chasing:
+                    rank = *rank[:2], self._rate(position, move)
+                if best is None or rank < best[0]:
+                    best = rank, move
+                if not rank[0] and is_chasing:
+                    patience = _PATIENCE
+                    break
+            if not (after := self._play(position, best and best[1])):
+                return
+            position, patience = after, patience - 1
 
     def explore(self, steps: int) -> None:
-        machine, guesser, chosen = self._machine, self._guesser, Counter[Feature]()
+        machine, guesser = self._machine, self._guesser
         limit = machine.steps + steps
         while machine.steps < limit and self.openings:
-            features = list(self.archive)
+            began, is_chase = machine.steps, self._chased < machine.steps * _CHASE_SHARE
+            is_pushing = is_chase or guesser.random() < 0.5
+            features = [
+                each for each in self.archive if not is_pushing or each[0] in ("again", "answer")
+            ]
             some = [guesser.pick(features) for _ in range(guesser.pick((1, 10, 100)))]
-            feature = min(some, key=lambda each: self._seen[each] + 4 * chosen[each])
-            chosen[feature] += 1
-            position = self.archive[feature]
+            feature = min(some, key=lambda each: self._seen[each] + 4 * self._chosen[each])
+            self._chosen[feature] += 1
+            position = guesser.pick((self.archive, self._latest))[feature]
+            machine.steps += len(self.archive)
+            assert position.move
+            labels = list(self._count_labels(position, position.move))
+            if is_chase and labels:
+                self._chase(position, min(labels, key=lambda n: self._seen["rule", n]))
+                self._chased += machine.steps - began
+                continue
             while position.depth > 1 and position.parent and guesser.random() < 0.3:
                 position = position.parent
-            machine.steps += len(features)
-            for _ in self.walk(position, guesser.pick((3, 10, 25)), guesser.pick((1, 3, 6))):
-                pass
+            self.walk(position, guesser.pick((2, 4, 12)), guesser.pick((4, 12, 30)))
+
+    def count_rarest(self) -> int:
+        """How often the search has seen the rule that it has seen least. A refusal counts as many
+        times, since it is easy to find again."""
+        machine, counts = self._machine, Counter[str]()
+        refusing = {n for path, examples in machine.refusals.items() if examples for n in path}
+        for number, event in enumerate(machine.events):
+            if event.label and not event.label.is_open:
+                counts[event.label.name] += self._seen["rule", number] + 100 * (number in refusing)
+        return min(counts.values())
 
     def replay(self, position: Position, calls: list[Call]) -> Position:
         """The position after these calls. Those that are not legal moves any more are skipped."""
