@@ -1,0 +1,103 @@
+"""Beginners' errors for second.py: (name, rule, text to find once, text to put in its place)."""
+
+SLIPS = [
+    ("white opens", "start", 'self._current = "black"', 'self._current = "white"'),
+    (
+        "no check for the end of the game",
+        "finished",
+        "        if self._game_over:\n            return False\n",
+        "",
+    ),
+    (
+        "wrong side gets False, not the exception",
+        "out-of-turn",
+        'raise OutOfTurn("wait for your turn")',
+        "return False",
+    ),
+    ("only the first square is checked", "invalid-square", " or not self._exists(row2, col2)", ""),
+    (
+        "exception is returned, not raised",
+        "invalid-square",
+        "raise InvalidSquare(",
+        "return InvalidSquare(",
+    ),
+    ("moves the other side's pieces", "own-piece", "piece.lower() != side[0]", 'piece == "."'),
+    (
+        "lands on top of an enemy",
+        "vacant-end",
+        'self._grid[row2][col2] != "."',
+        "self._grid[row2][col2].lower() == side[0]",
+    ),
+    (
+        "steep moves count as diagonal",
+        "diagonal",
+        "size != abs(col2 - col1)",
+        "size < abs(col2 - col1)",
+    ),
+    ("kings fly any distance", "distance", "if size > 2:", "if size > 2 and piece.islower():"),
+    (
+        "white men can retreat",
+        "men-forward",
+        '        if piece == "w" and row2 < row1:\n            return False\n',
+        "",
+    ),
+    (
+        "black kings cannot turn back",
+        "king-move",
+        'piece == "b" and row2 > row1',
+        'side == "black" and row2 > row1',
+    ),
+    (
+        "jumps its own pieces",
+        "jump-enemy",
+        "self._grid[mid_row][mid_col] not in self._enemies(piece)",
+        'self._grid[mid_row][mid_col] == "."',
+    ),
+    (
+        "another piece may make the next jump",
+        "finish-jumps",
+        "(size != 2 or start != self._must_use)",
+        "size != 2",
+    ),
+    ("old square is never cleared", "move", '        self._grid[row1][col1] = "."\n', ""),
+    ("white is crowned on row 8", "crown", "row2 == 7", "row2 == 8"),
+    (
+        "jumped piece stays on the board",
+        "capture",
+        '            self._grid[mid_row][mid_col] = "."\n',
+        "",
+    ),
+    ("white's score sticks at one", "capture", "self._scores[1] += 1", "self._scores[1] = 1"),
+    ("no double jumps", "jump-again", "size == 2 and self._has_jump(row2, col2)", "False"),
+    (
+        "a plain step can earn a jump",
+        "pass-turn",
+        "size == 2 and self._has_jump(row2, col2)",
+        "self._has_jump(row2, col2)",
+    ),
+    ("eleven captures win", "win-by-capture", "== 12", "== 11"),
+    (
+        "blocked side does not lose",
+        "win-by-block",
+        " or self._is_blocked(self._enemies(piece))",
+        "",
+    ),
+    (
+        "piece is lifted before the jump is checked",
+        "no-side-effects",
+        "        mid_row = (row1",
+        '        self._grid[row1][col1] = "."\n        mid_row = (row1',
+    ),
+    (
+        "nothing is returned in mid-chain",
+        "return-values",
+        "self._must_use = end\n            return True",
+        "self._must_use = end\n            return",
+    ),
+    (
+        "scores are a default argument",
+        "independent-boards",
+        "    def __init__(self):\n        self._scores = [0, 0]\n",
+        "    def __init__(self, scores=[0, 0]):\n        self._scores = scores\n",
+    ),
+]
