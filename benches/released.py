@@ -1,4 +1,4 @@
-"""Builds the first release, as a baseline. It needs the project's git history."""
+"""Builds the last release, as a baseline. It needs the project's git history."""
 
 import io
 import subprocess
@@ -8,11 +8,11 @@ from pathlib import Path
 
 from support import ROOT
 
-COMMIT = "4f7d597"
+COMMIT = "6d123ee"
 
 
 def python() -> Path:
-    """A Python interpreter that has the first release installed."""
+    """A Python interpreter that has the last release installed."""
     folder = ROOT / "target" / COMMIT
     interpreter = folder / "venv/bin/python"
     if not interpreter.with_name("boardwork").exists():

@@ -1,12 +1,18 @@
 """The exceptions that end a grade early."""
 
 import errno
+import sys
 
 _SHORTAGES = ("ENOSPC", "EDQUOT", "EFBIG", "EMFILE", "ENFILE", "ENOMEM", "EAGAIN", "EROFS", "EIO")
 
 
 class UsageError(ValueError):
     """Grading cannot be done, and the student is not at fault."""
+
+
+class WrongType(UsageError, TypeError):
+    """An argument of `grade` has the wrong type. It is a ValueError too, as any wrong setting
+    is."""
 
 
 class NotGraded(UsageError):
@@ -49,3 +55,11 @@ def is_the_machines_fault(error: BaseException) -> bool:
     """Whether an error is a failure of the grading machine, such as a full disk or no memory, even
     if the error names a student's file."""
     return isinstance(error, OSError) and errno.errorcode.get(error.errno or 0) in _SHORTAGES
+
+
+def is_a_closed_pipe(error: BaseException) -> bool:
+    """Whether a write failed because its reader has gone, as `| head` does. Windows reports that as
+    an invalid argument, with no file name."""
+    if sys.platform == "win32" and isinstance(error, OSError) and error.filename is None:
+        return error.errno in (errno.EINVAL, errno.EPIPE)
+    return isinstance(error, BrokenPipeError)

@@ -1,6 +1,5 @@
 """Helpers for text that the game's commands and the grader share."""
 
-import difflib
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Sequence
@@ -20,6 +19,8 @@ def join_names(names: Iterable[object], conjunction: str = "and") -> str:
 def suggest_word(word: str, known: Collection[str], closeness: float = 0.6) -> str:
     """A suggestion for a mistyped word: "did you mean ...?", or else a list of all the known
     words. With a `closeness` of 0, the nearest word is offered however far it is."""
+    import difflib  # Imported late, so that `--version` and `play` start quickly.
+
     by_lower = {name.lower(): name for name in known}
     close = difflib.get_close_matches(word[:100].lower(), by_lower, 1, closeness)
     return (

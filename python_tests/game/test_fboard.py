@@ -156,3 +156,14 @@ def test_threads_share_a_board_without_losing_a_move():
     for thread in threads:
         thread.join()
     assert (len(made), sum(made), board.get_position()) == (4, 0, START)
+
+
+@pytest.mark.parametrize("rules", ["row7", "corner"])
+def test_the_squares_of_the_pieces_agree_with_the_board(rules):
+    board, rng = FBoard(rules), random.Random(1)
+    for _ in range(300):
+        grid = board.get_board()
+        assert [board.get_x_square()] == [(r, c) for r, c in SQUARES if grid[r][c] == "x"]
+        assert board.get_o_squares() == [(r, c) for r, c in SQUARES if grid[r][c] == "o"]
+        method, arguments = random_call(rng, grid)
+        getattr(board, method)(*arguments)

@@ -17,7 +17,7 @@ def test_the_pieces_example_runs(tmp_path):
 @pytest.mark.parametrize("name", ["FBoard.py", "fboard.py"])
 def test_the_reference_never_replaces_a_students_file(tmp_path, name):
     (tmp_path / name).write_text("class FBoard: pass")
-    result = python("-I", "-c", "import FBoard", cwd=tmp_path)
+    result = python("-I", "-X", "utf8", "-c", "import FBoard", cwd=tmp_path)
     assert "ImportError" in result.stderr
     assert str(tmp_path / name) in result.stderr
     assert find_spec("FBoard").origin in result.stderr

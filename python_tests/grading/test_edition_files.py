@@ -290,3 +290,30 @@ def test_the_handout_has_an_example_that_runs_and_overwrites_nothing(tmp_path, r
 def test_the_handout_warns_of_a_trivial_game(tmp_path, line, is_trivial):
     result = command("handout", "--rules", saved(tmp_path, ROW7 + line), "-o", tmp_path / "out")
     assert ("trivial" in result.stdout) == is_trivial
+
+
+def test_a_board_takes_the_path_of_an_edition_file_and_its_rules_show_the_game(tmp_path):
+    text = 'based_on = "row7"\n[game]\nx_start = [0, 5]\ngoal = [[7, 2]]\n'
+    file = (
+        write(tmp_path, {"fox.toml": text, "pieces.toml": 'based_on = "single-step"'}) / "fox.toml"
+    )
+    rules = FBoard(rules=str(file)).get_rules()
+    assert FBoard(file).get_rules() is rules
+    assert (rules.x_start, rules.goal) == ((0, 5), [(7, 2)])
+    assert (rules.o_start, rules.o_steps) == (FBoard().get_o_squares(), [(-1, -1), (-1, 1)])
+    assert not hasattr(load_rules(tmp_path / "pieces.toml"), "goal")
+    for name, words in (("pieces.toml", "not an edition of FBoard"), ("none.toml", "no such file")):
+        with pytest.raises(ValueError, match=words):
+            FBoard(tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    "value", ["9" * 5000, "0x" + "f" * 5000, "{" + "a." * 2000 + "a = 1}"], ids=len
+)
+@pytest.mark.parametrize(
+    "key", ["points.start", "game.x_start", "grading.time_limit", "names.file"]
+)
+def test_a_huge_value_is_refused_in_a_line(tmp_path, key, value):
+    file = write(tmp_path, {"it.toml": f'based_on = "row7"\n{key} = {value}'}) / "it.toml"
+    result = command("rules", "--rules", file)
+    assert (result.returncode, result.stderr.count("\n")) == (2, 1)

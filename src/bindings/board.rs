@@ -11,7 +11,7 @@ use super::edition::Rules;
 use super::pickling;
 use crate::fboard::{Attempt, Edition, Move, Position, Side, State};
 use crate::picture;
-use crate::square::Square;
+use crate::square::{Coordinates, Square};
 
 /// A game of Fox and Hounds on an 8x8 board.
 ///
@@ -19,7 +19,7 @@ use crate::square::Square;
 /// it no move. There are no turns: either side may move at any time.
 ///
 /// `rules` is "row7", where the goal is row 7, "corner", where it is (7, 7),
-/// or an edition from `load_rules`.
+/// the path of an edition file, or an edition from `load_rules`.
 #[pyclass(module = "boardwork", frozen, subclass, weakref)]
 pub struct FBoard {
     /// The board's position. The mutex is never held while Python code runs, so it cannot deadlock.
@@ -130,6 +130,18 @@ impl FBoard {
         let mark = |square| position.side_at(square).map(Side::letter).into_iter().collect();
         let marks: Vec<String> = Square::all().map(mark).collect();
         marks.chunks(8).map(<[_]>::to_vec).collect()
+    }
+
+    /// Return the square of x, as (row, column).
+    fn get_x_square(&self) -> Coordinates {
+        self.position().x().coordinates()
+    }
+
+    /// Return the squares of the four o, as a sorted list of (row, column).
+    fn get_o_squares(&self) -> Vec<Coordinates> {
+        let position = self.position();
+        let has_o = |&square: &Square| position.side_at(square) == Some(Side::O);
+        Square::all().filter(has_o).map(Square::coordinates).collect()
     }
 
     /// Return the position as text, row 7 first, such as "o1o1o1o1/8/8/8/8/8/8/3x4".

@@ -1,5 +1,6 @@
 //! The argument `rules`, and the editions that `load_rules` has made.
 
+use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use pyo3::IntoPyObjectExt;
@@ -19,8 +20,8 @@ fn own() -> MutexGuard<'static, Vec<(&'static Edition, Py<PyAny>)>> {
     OWN.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// An edition as a Python argument: the name of a built-in edition, or an object that `load_rules`
-/// returned.
+/// An edition as a Python argument: the name of a built-in edition, the path of an edition file, or
+/// an object that `load_rules` returned.
 #[derive(Clone, Copy)]
 pub struct Rules(pub &'static Edition);
 
@@ -32,13 +33,22 @@ impl FromPyObject<'_, '_> for Rules {
     type Error = PyErr;
 
     fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
-        if let Ok(name) = value.cast::<PyString>() {
-            return Edition::named(&name.to_string_lossy()).map(Self).map_err(value_error);
+        let py = value.py();
+        let is_path = match value.cast::<PyString>() {
+            Ok(name) if Path::new(&*name.to_string_lossy()).extension().is_none() => {
+                return Edition::named(&name.to_string_lossy()).map(Self).map_err(value_error);
+            }
+            Ok(_) => true,
+            Err(_) => value.hasattr("__fspath__")?,
+        };
+        if is_path {
+            let reading = py.import("boardwork._grading.edition_file.reading")?;
+            return reading.call_method1("load_board_rules", (value,))?.extract();
         }
         let found = own().iter().find(|(_, rules)| value.is(rules)).map(|entry| Self(entry.0));
         found.ok_or_else(|| {
             let error = wrong_type(&value, "rules", "a string");
-            let other_way = "An edition of FBoard from load_rules will do too";
+            let other_way = "A path, or an edition of FBoard from load_rules, will do too";
             PyTypeError::new_err(format!("{}. {other_way}", error.value(value.py())))
         })
     }

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from boardwork import __version__
-from boardwork._errors import UsageError
+from boardwork._errors import UsageError, is_a_closed_pipe
 from boardwork._text import printable
 
 INTERRUPTED = 130
@@ -28,7 +28,7 @@ _COMMANDS = {
 def _build_parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="boardwork",
-        description="Grade the FBoard and chess-piece assignments, or play FBoard.",
+        description="Grade FBoard, the chess pieces or a board game of your own, or play FBoard.",
     )
     parser.add_argument("--version", action="version", version=f"boardwork {__version__}")
     commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
@@ -57,12 +57,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("\nboardwork: interrupted", file=sys.stderr)
         return INTERRUPTED
-    except BrokenPipeError:
-        # The reader closed the pipe, as `| head` does. Send stdout to the null device, or Python's
-        # flush at exit would raise again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
     except (UsageError, OSError) as error:
+        if is_a_closed_pipe(error):
+            # Send stdout to the null device, or Python's flush at exit would raise again.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 1
         lines = str(error).split("\n")
         print("boardwork: error:", "\n".join(map(printable, lines)), file=sys.stderr)
         return 2

@@ -1,7 +1,6 @@
 """A game with turns, and the computer's choice of move."""
 
 import random
-from dataclasses import dataclass
 
 from boardwork import Analysis, FBoard, RankedMove, analyze
 
@@ -12,12 +11,12 @@ Move = tuple[int, ...]
 LEVELS = {"easy": 1, "medium": 8, "hard": 20, "perfect": None}
 
 
-@dataclass(frozen=True)
 class Turn:
     """A position and the side to move. Its board is never changed."""
 
-    board: FBoard
-    side: str
+    # Not a dataclass: importing `dataclasses` would take a third of the command's start.
+    def __init__(self, board: FBoard, side: str) -> None:
+        self.board, self.side = board, side
 
     @property
     def analysis(self) -> Analysis:
@@ -33,8 +32,7 @@ class Turn:
 
     @property
     def x_square(self) -> Move:
-        rows = self.board.get_board()
-        return next((number, row.index("x")) for number, row in enumerate(rows) if "x" in row)
+        return self.board.get_x_square()
 
     def after(self, move: Move | None) -> "Turn":
         """The next turn after a legal move. A move of None is a pass."""

@@ -109,6 +109,8 @@ def _grade(options: Namespace) -> int:
         settings = replace(settings, line_hints=False)
     run = (_grade_class if options.is_class else _grade_single)(options, settings)
     results = replace(run.results, is_verbose=options.verbose, column=options.column or "")
+    if not options.output and sys.stdout.encoding:
+        results = replace(results, encoding=sys.stdout.encoding)
     is_interrupted = settings.cancelled.is_set()
     _show(results, options, is_interrupted=is_interrupted)
     _print_remarks(sorted(run.folder.remarks) if run.folder else [])
@@ -197,6 +199,12 @@ def _grade_class(options: Namespace, settings: Settings) -> _Run:
         is_reviewed=bool(sheet or edition.manual or options.out_of),
         remarks=sheet.remarks if sheet else (),
     )
+    known = {path.resolve() for path in written}
+    if others := [path for path in found.passed_over if path.resolve() not in known]:
+        names = ", ".join(path.name for path in others)
+        _print_remarks(
+            [f"Not taken for students, since they hold only boardwork's output: {names}."]
+        )
     return _Run(results, cache, folder)
 
 

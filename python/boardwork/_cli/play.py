@@ -1,5 +1,6 @@
 """The command `play`."""
 
+import contextlib
 import random
 import re
 import sys
@@ -58,13 +59,14 @@ class _Match:
             elif not self._ask():
                 _say("bold", "The game was left unfinished.")
                 break
-        else:
+        # The review comes first, so that the last position stays on a small screen.
+        self._review()
+        if self.turn.is_over:
             self._draw()
             reason = (
                 "x has reached its goal" if self.turn.analysis.winner == "x" else "x has no move"
             )
             _say("bold", f"{self.turn.analysis.winner} wins: {reason}.")
-        self._review()
 
     def _make(self, move: Move | None) -> None:
         self.history.append((self.turn, move))
@@ -173,6 +175,9 @@ def declare_play(parser: ArgumentParser) -> None:
 
 def _run(options: Namespace) -> int:
     start = position.read_start(options)
+    if sys.stdin.isatty() and sys.platform != "win32":  # A Windows console edits lines itself.
+        with contextlib.suppress(ImportError):
+            import readline  # noqa: F401 (importing it gives `input` line editing and history)
     people = "xo" if options.side == "both" else options.side
     seed = random.randrange(100_000) if options.seed is None else options.seed
     goal = describe_goal(_core._game(start.board.get_rules())["goal"])

@@ -2,18 +2,12 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Collection, Iterator
-from pathlib import Path
-from typing import TYPE_CHECKING
 
-import boardwork
 from boardwork import FBoard, _core
 from boardwork._cli import terminal
 from boardwork._cli.game import Move, Turn
 from boardwork._cli.terminal import Span
 from boardwork._errors import UsageError
-
-if TYPE_CHECKING:
-    from boardwork import Rules
 
 _PIECES = {"x": "bold color(231) on color(160)", "o": "bold color(231) on color(25)"}
 _DARK, _LIGHT, _MARKED = "on color(180)", "on color(230)", "on color(114)"
@@ -42,25 +36,11 @@ def declare(parser: ArgumentParser) -> None:
     )
 
 
-def find_game(name: str) -> "str | Rules":
-    """The FBoard edition that `--rules` names. The grader is imported only for a TOML file."""
-    rules = boardwork.load_rules(name) if Path(name).suffix else name
-    try:
-        _core._game(rules)
-    except (ValueError, TypeError):
-        editions = ", ".join(_core._board_editions())
-        raise UsageError(
-            f"{name} is not an edition of FBoard. Give {editions}, or a .toml file based on one"
-        ) from None
-    return rules
-
-
 def read_start(options: Namespace) -> Turn:
-    rules = find_game(options.rules)
-    if options.position is None:
-        return Turn(FBoard(rules), options.to_move)
     try:
-        return Turn(FBoard.from_position(options.position, rules), options.to_move)
+        if options.position is None:
+            return Turn(FBoard(options.rules), options.to_move)
+        return Turn(FBoard.from_position(options.position, options.rules), options.to_move)
     except ValueError as error:
         raise UsageError(str(error)) from None
 

@@ -4,6 +4,7 @@ import contextlib
 import csv
 import difflib
 import io
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -20,6 +21,7 @@ from boardwork._text import join_names, printable, suggest_word
 
 COLUMNS = ("student", "rule", "points", "comment", "files")
 _SEPARATORS = ",;\t|"
+_MOST_ERRORS = 10
 
 
 @dataclass(frozen=True)
@@ -39,19 +41,25 @@ class Sheet:
         return [self.locate(row["files"]) for row in self.rows.values() if row["files"]]
 
     def resolve(self, people: Sequence[Person], edition: Edition) -> dict[Person, list[Adjustment]]:
-        """Each student's adjustments, in the order of their rows. Raises for a wrong row."""
+        """Each student's adjustments, in the order of their rows. Raises for the wrong rows."""
         found: dict[Person, dict[int, Adjustment]] = {}
+        errors = []
         for number, row in self.rows.items():
-            with _blame_errors_on(self.path, number):
-                if not row["student"]:
-                    raise UsageError("it names no student")
-                earlier = found.setdefault(find_person(row["student"], people), {})
-                adjustment = self._read_row(row, edition.with_manual_rules())
-                for other_number, other in earlier.items():
-                    if conflict := _describe_conflict(adjustment, other):
-                        raise UsageError(f"it conflicts with row {other_number}: {conflict}")
-                if adjustment != Adjustment():
-                    earlier[number] = adjustment
+            try:
+                with _blame_errors_on(self.path, number):
+                    if not row["student"]:
+                        raise UsageError("it names no student")
+                    earlier = found.setdefault(find_person(row["student"], people), {})
+                    adjustment = self._read_row(row, edition.with_manual_rules())
+                    _require_no_conflict(adjustment, earlier)
+                    if adjustment != Adjustment():
+                        earlier[number] = adjustment
+            except UsageError as error:
+                errors.append(str(error))
+                if len(errors) == _MOST_ERRORS:
+                    break
+        if errors:
+            raise UsageError("\n".join(errors))
         return {person: list(rows.values()) for person, rows in found.items()}
 
     def _read_row(self, row: dict[str, str], edition: Edition) -> Adjustment:
@@ -60,6 +68,14 @@ class Sheet:
             raise UsageError(f"there is no file or folder {self.locate(row['files'])}")
         rules = {rule.name.casefold(): rule for rule in edition.rules}
         rule = rules.get(row["rule"].casefold())
+        for column, cell in row.items():
+            if (
+                column not in COLUMNS
+                and points is not None
+                and not rule
+                and cell.casefold() in rules
+            ):
+                raise UsageError(f"{cell} is in the column {column[:100]!r}; call that column rule")
         if row["rule"] and not rule:
             nearest = suggest_word(row["rule"], edition.rule_names, closeness=0)
             raise UsageError(f"{edition.name} has no rule {row['rule'][:100]!r}; {nearest}")
@@ -99,9 +115,9 @@ def read(path: Path) -> Sheet:
                     "it has a cell under no heading. If a number or comment holds the separator, "
                     "put it in quotes"
                 )
-        named = {name: cell for name, cell in zip(header, row, strict=False) if name in COLUMNS}
-        if any(named.values()):
-            cells[number] = dict.fromkeys(COLUMNS, "") | named
+        named = dict.fromkeys(COLUMNS, "") | dict(zip(header, row, strict=False))
+        if any(named[name] for name in COLUMNS):
+            cells[number] = named
     remarks = [f"These columns of {path.name} were not read: {', '.join(unknown)}."]
     return Sheet(path, cells, tuple(map(printable, remarks if unknown else ())))
 
@@ -115,13 +131,28 @@ def _split_table(text: str) -> tuple[int, list[str], list[list[str]]]:
         rows = [[cell.strip() for cell in row] for row in reader]
         for number, row in enumerate(rows, 1):
             if "student" in (header := [cell.lower() for cell in row]):
-                tables.append((number, header, rows[number:]))
+                tables.append((number, header, rows[number:], separator))
                 break
     if not tables:
         raise UsageError(
             f"no row has the heading student. Save it as CSV, with {join_names(COLUMNS)} on top"
         )
-    return min(tables, key=lambda table: (table[0], -len(table[1])))
+    number, header, rows, separator = min(tables, key=lambda table: (table[0], -len(table[1])))
+    _require_closed_quotes(text, separator)
+    return number, header, rows
+
+
+def _require_closed_quotes(text: str, separator: str) -> None:
+    """A quote that is left open takes the rows below it into its cell."""
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    for number in itertools.count(1):
+        line = reader.line_num + 1
+        try:
+            if next(reader, None) is None:
+                return
+        except csv.Error:
+            if reader.line_num > line:
+                raise UsageError(f"row {number} opens a quote, and does not close it") from None
 
 
 def _require_clear_header(header: list[str], unknown: list[str]) -> None:
@@ -147,6 +178,12 @@ def _read_points(text: str) -> float:
     return round_points(points)
 
 
+def _require_no_conflict(new: Adjustment, earlier: dict[int, Adjustment]) -> None:
+    for number, old in earlier.items():
+        if conflict := _describe_conflict(new, old):
+            raise UsageError(f"it conflicts with row {number}: {conflict}")
+
+
 def _describe_conflict(new: Adjustment, old: Adjustment) -> str | None:
     """Why two rows for one student cannot both hold. Additions to the total add up."""
     if new.files and old.files and new.files != old.files:
@@ -155,6 +192,7 @@ def _describe_conflict(new: Adjustment, old: Adjustment) -> str | None:
         return None
     if new.rule and new.points != old.points:
         return f"one gives {new.rule} {new.points}, and the other {old.points}"
-    if not new.rule and new.comment and (new.points, new.comment) == (old.points, old.comment):
+    is_same = (new.points, new.comment.casefold()) == (old.points, old.comment.casefold())
+    if not new.rule and new.comment and is_same:
         return "it would count the same points again. If that is meant, change its comment"
     return None

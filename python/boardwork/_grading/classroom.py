@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
+from pathlib import Path
 
 from boardwork._errors import Cancelled, NotGraded, Unreadable, Unusable, UsageError
 from boardwork._grading import suites
@@ -57,13 +58,22 @@ def apply_adjustments(roster: Roster, sheet: Sheet, edition: Edition) -> list[St
     for student in roster.students:
         person, adjustments = student.person, tuple(rows.get(student.person, ()))
         if files := next((row.files for row in adjustments if row.files), None):
-            student = Student(person, student.unique_name, files, sheet.locate(files))
+            student = _replace_files(student, files, sheet.locate(files), edition)
         elif student.folder and student.folder.resolve() in holders and person not in rows:
             continue
         if files or any(row.points is not None for row in adjustments):
             person = replace(person, has_files=True)  # Somebody has now read what was handed in.
         students.append(replace(student, person=person, adjustments=adjustments))
     return students
+
+
+def _replace_files(student: Student, shown: str, path: Path, edition: Edition) -> Student:
+    """A repaired file is often named after the student, so it gets the prescribed name."""
+    wanted = make_wanted(Settings(rules=edition.choice))
+    name = wanted.get_prescribed_name(path)
+    if path.is_file() and not edition.pieces and name != path.name:
+        return Student(student.person, student.unique_name, shown, loose=((path, name),))
+    return Student(student.person, student.unique_name, shown, path)
 
 
 def grade_class(

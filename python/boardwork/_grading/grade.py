@@ -1,5 +1,6 @@
 """The pipeline that grades one submission, for every assignment and language."""
 
+import contextlib
 import os
 from collections.abc import Mapping
 from dataclasses import replace
@@ -15,6 +16,7 @@ from boardwork._errors import (
     Unreadable,
     Unusable,
     UsageError,
+    WrongType,
     is_the_machines_fault,
 )
 from boardwork._grading import hints, suites
@@ -49,6 +51,14 @@ _FLAKY = (
 _RESTARTED = (
     "After many calls, a process gave an answer that a new one did not. That costs nothing."
 )
+_TYPES: dict[type, tuple[tuple[type, ...], str]] = {
+    bool: ((int,), "True or False"),
+    int: ((int, float), "a number"),
+    float: ((int, float), "a number"),
+    str: ((str, os.PathLike), "a string or a path"),
+    dict: ((Mapping,), "a dictionary of names and numbers"),
+}
+"""For each kind of setting, the types that `grade` takes for it, and those in words."""
 
 
 def grade(
@@ -70,7 +80,7 @@ def grade(
     The settings are those of `boardwork grade`; `points` maps rule names to numbers, and
     `extra_tests` maps files to numbers. Whatever is wrong with the submission is in the report. A
     ValueError means that grading could not be done: a wrong setting, no such path, a whole class,
-    Java with no JDK, or a full disk.
+    Java with no JDK, or a full disk. An argument of the wrong type is a TypeError.
     """
     # The signature is spelt out only for editors and type checkers. A test checks that it matches
     # `OPTIONS`.
@@ -81,7 +91,20 @@ def grade(
             "process of its own. Save the class in a file, and pass its name, as in "
             "grade('FBoard.py'). In a notebook, start the class's cell with %%writefile FBoard.py"
         )
+    for name, value in choices.items():
+        _require_type(name, value)
     return grade_one(Path(path), Settings(**resolve_choices(choices)))
+
+
+def _require_type(name: str, value: object) -> None:
+    kinds, words = _TYPES[OPTIONS[name].kind]
+    if value is None or (name == "rules" and isinstance(value, Rules)):
+        return
+    if not isinstance(value, kinds):
+        raise WrongType(f"{name} must be {words}, not {type(value).__name__}")
+    for key, points in value.items() if isinstance(value, Mapping) else ():
+        if not isinstance(key, (str, os.PathLike)) or not isinstance(points, (int, float)):
+            raise WrongType(f"{name} must be {words}, but has {key!r:.60}: {points!r:.60}")
 
 
 def resolve_choices(choices: Mapping[str, object]) -> dict[str, Any]:
@@ -90,6 +113,8 @@ def resolve_choices(choices: Mapping[str, object]) -> dict[str, Any]:
     given: dict[str, Any] = dict(choices)
     if given.get("rules"):
         given["rules"] = resolve_rules(given["rules"])
+    if given.get("junit"):
+        given["junit"] = os.fspath(given["junit"])
     if tests := given.get("extra_tests"):
         given["extra_tests"] = {os.fspath(file): points for file, points in tests.items()}
     return merge_edition_settings(given)
@@ -156,6 +181,17 @@ def _find_and_grade(
                 raise
             reason = f"Cannot read {error.filename}: {error.strerror}."
             return edition, report_unusable(Unusable(reason))
+
+
+def preview(path: Path, settings: Settings) -> tuple[Edition, Findings]:
+    """The edition and the files that a grade would use. This runs none of the student's code."""
+    require_path(path)
+    edition, findings = choose_edition(settings), Findings()
+    with scratch_folder() as scratch, contextlib.suppress(Unusable):
+        submission = gathering.read(path, scratch, make_wanted(settings))
+        edition = choose_edition(settings, guess_edition(submission))
+        findings = get_assignment(edition).select(submission, edition, settings).findings
+    return edition, Findings(sources=findings.sources)
 
 
 def report_unusable(error: Unusable, advice: str = "") -> Findings:

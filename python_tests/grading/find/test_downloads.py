@@ -13,7 +13,7 @@ from solutions import boards, packed, write
 from support import command, wait_for
 
 from boardwork._grading.assignments import make_wanted
-from boardwork._grading.find import roster
+from boardwork._grading.find import archives, roster
 from boardwork._grading.model.settings import Settings
 
 NEW, OLD = "class FBoard: new = 1", "class FBoard: old = 1"
@@ -293,6 +293,7 @@ def test_tap_as_an_independent_parser_reads_it(tmp_path):
     assert {it.category for it in lines[2:]} == {"diagnostic", "test"}
     assert lines[1].expected_tests == len(tests)
     assert sum(it.yaml_block["weight"] for it in tests) == 105
+    assert all(it.yaml_block["header"] and it.yaml_block["stack"] == [] for it in tests)
     assert sum(it.yaml_block["weight"] for it in tests if it.ok) == 92.5
     assert "# é" in tests[0].yaml_block["message"]
     assert "\n\n" not in output
@@ -308,3 +309,22 @@ def test_feedback_survives_a_kill(tmp_path):
         wait_for(marker.exists, grader)
         grader.kill()
     assert "PASSED" in (tmp_path / "out/a.txt").read_text("utf-8")
+
+
+def test_a_path_that_is_too_long_for_windows_costs_nobody_a_grade(tmp_path, monkeypatch):
+    monkeypatch.setattr(archives, "_LONGEST_PATH", longest := len(str(tmp_path)) + 100)
+    deep = "/".join(["a long name for a folder, number " + digit for digit in "123456789"])
+    files = {f"ann/{deep}/FBoard.py": "", f"ann/{deep}/notes.txt": "", "bo/src/FBoard.py": ""}
+    write(tmp_path, {"class.zip": packed(files)})
+    archives.unpack(tmp_path / "class.zip", tmp_path / "out")
+    ann, bo = sorted((tmp_path / "out").rglob("FBoard.py"))
+    assert len(str(ann)) <= longest + 10
+    assert ann.with_name("notes.txt").exists()
+    assert bo == tmp_path / "out/bo/src/FBoard.py"
+
+
+def test_escaped_names_keep_the_table_aligned(tmp_path):
+    write(tmp_path, {"Łucja/a.txt": "", "bo/a.txt": ""})
+    table = command("grade", "--class", tmp_path, env={"PYTHONIOENCODING": "cp1252"}).stdout
+    assert table.splitlines()[2].startswith("\\u0141ucja")
+    assert len({line.index("/100") for line in table.splitlines()[1:3]}) == 1

@@ -155,7 +155,8 @@ def test_each_student_gets_a_page_with_only_their_own_work(tmp_path):
 @pytest.fixture
 def browser():
     options = webdriver.ChromeOptions()
-    options.binary_location = shutil.which("chromium") or shutil.which("google-chrome")
+    # Chrome comes first: on GitHub's runners, Chromium has no sandbox that a user can start.
+    options.binary_location = shutil.which("google-chrome") or shutil.which("chromium")
     flags = ["headless", "disable-gpu", "disable-background-networking", "disable-component-update"]
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         flags.append("no-sandbox")
@@ -277,3 +278,21 @@ def test_the_page_of_a_large_class_works_in_a_browser(grade_source, tmp_path, br
         )
         colors.append(ask("return getComputedStyle(document.body).backgroundColor"))
     assert colors == ["rgb(255, 255, 255)", "rgb(23, 24, 26)", "rgb(255, 255, 255)"]
+
+
+@pytest.mark.parametrize(
+    "choice",
+    [
+        {"rules": 7},
+        {"points": [1]},
+        {"points": {"start": "5"}},
+        {"time_limit": "5"},
+        {"tests": "no"},
+        {"junit": 4},
+        {"extra_tests": "test_it.py"},
+    ],
+    ids=str,
+)
+def test_an_argument_of_the_wrong_type_is_a_type_error(choice):
+    with pytest.raises(TypeError, match=f"{next(iter(choice))} must be"):
+        boardwork.grade("nowhere", **choice)

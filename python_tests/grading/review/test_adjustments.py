@@ -126,6 +126,13 @@ def test_a_total_is_never_below_0_and_repaired_files_are_no_student(tmp_path):
     assert (row["student"], row["score"], row["grader_score"]) == ("ann", "0", "100")
 
 
+def test_a_repaired_file_may_be_named_after_its_student(tmp_path):
+    marks = "student,files\nann,ann-fixed.py"
+    write(tmp_path, {"class/ann/x.pdf": "", "ann-fixed.py": CLASSIC, "marks.csv": marks})
+    result = command("grade", "--class", "class", "--adjustments", "marks.csv", cwd=tmp_path)
+    assert "100/100  passed (adjusted)" in result.stdout
+
+
 @pytest.mark.parametrize(
     ("number", "text"), [(50.0, "50"), (2.675, "2.68"), (0.1 + 0.2, "0.3"), (1e6, "1000000")]
 )
@@ -172,6 +179,9 @@ def test_a_sheet_is_read_however_it_was_saved(tmp_path, contents):
         ("bo,,nan,", "must be a number"),
         ("bo,,4,5,Unquoted", "row 4: it has a cell under no heading"),
         (",,4,", "row 4: it names no student"),
+        ("bo,,-10,LATE", "row 4: it conflicts with row 3"),
+        ('bo,,1,"Good\nbo,style,9,', "row 4 opens a quote, and does not close it"),
+        ("al,,1,\nbo,style,11,", "row 5: style can have"),
     ],
 )
 def test_a_wrong_row_is_refused(tmp_path, row, words):
@@ -185,6 +195,7 @@ def test_a_wrong_row_is_refused(tmp_path, row, words):
     [
         ("name,points\nbo,1", "no row has the heading student"),
         ("student,point\nbo,1", "did you mean points?"),
+        ("student,criterion,points\nbo,Style,8", "call that column rule"),
         ("student,files\nbo,nowhere", "row 2: there is no file or folder"),
     ],
 )

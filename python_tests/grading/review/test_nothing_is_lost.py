@@ -168,3 +168,22 @@ def test_the_handout_has_the_whole_assignment_and_its_command_works(tmp_path):
     (check,) = (line for line in page.splitlines() if line.startswith("boardwork "))
     result = command(*check.split()[1:], cwd=write(tmp_path / "out", {"FBoard.py": CLASSIC}))
     assert "PASSED: 105 of 105 points" in result.stdout
+
+
+def test_a_folder_with_only_our_output_is_named_and_a_damaged_cache_is_no_student(tmp_path):
+    write(tmp_path, {"ann/FBoard.py": CLASSIC, f"graded/{'0' * 32}.json": ""})
+    command("grade", "ann", "--feedback", "bo", cwd=tmp_path)
+    result = command("grade", "--class", ".", "--cache", "graded", cwd=tmp_path)
+    assert "1 of 1 passed" in result.stdout
+    assert "only boardwork's output: bo." in result.stderr
+
+
+def test_the_handout_warns_of_a_file_that_a_hidden_test_shares(tmp_path):
+    test = "def test_it():\n    assert open('data.txt')\n"
+    edition = (
+        'based_on = "row7"\n[extra_tests]\n"test_a.py" = 1\n"test_b.py" = 1\n'
+        '[hidden]\ntest_b = "hidden"\n'
+    )
+    write(tmp_path, {"test_a.py": test, "test_b.py": test, "data.txt": "", "term.toml": edition})
+    result = command("handout", "--rules", "term.toml", "-o", "out", cwd=tmp_path)
+    assert "it has data.txt, which a hidden test uses too" in result.stdout

@@ -174,9 +174,9 @@ def test_any_reply_from_a_worker_is_read_as_printable_text(line):
 
 def test_a_worker_that_writes_nonsense_still_gets_a_report(grade_source):
     scribble = r"""
-import contextlib, os, stat
-for fd in range(3, 9):
-    with contextlib.suppress(OSError):
-        stat.S_ISFIFO(os.fstat(fd).st_mode) and os.write(fd, b'{\xff\n[1]\n')
+import gc, io, os
+streams = [it for it in gc.get_objects() if isinstance(it, io.TextIOWrapper)]
+(replies,) = [it for it in streams if it.encoding == "ascii"]
+os.write(replies.fileno(), b'{\xff\n[1]\n')
 """
     assert grade_source(scribble + CLASSIC).passed

@@ -156,4 +156,29 @@ def pytest_collection_finish(session):
     write(tmp_path, {"editor.py": editor})
     result = run_pytest(tmp_path, "-p", "editor", "--collect-only", "-q", "course")
     assert result.returncode == 0
-    assert "24 tests collected" in result.stdout
+    assert "23 tests collected" in result.stdout
+    assert "course/test_mine.py::test_refused" in result.stdout
+
+
+def test_collecting_runs_none_of_the_students_code(tmp_path):
+    write(tmp_path, {"it/FBoard.py": f"open({str(tmp_path / 'ran')!r}, 'w')"})
+    result = run_pytest(tmp_path, "--collect-only", "-q")
+    assert "boardwork::x-moves" in result.stdout
+    assert "points" not in result.stdout
+    assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize(
+    ("place", "arguments", "value"),
+    [
+        ("conftest.py", [], "None"),
+        ("conftest.py", ["--grade", "tests"], "'tests'"),
+        ("tests/conftest.py", ["--grade=B"], "'B'"),
+        ("plugin.py", ["-p", "plugin", "--grade", "B"], "'B'"),
+    ],
+)
+def test_a_project_keeps_its_own_grade_option(tmp_path, place, arguments, value):
+    option = "def pytest_addoption(parser):\n    parser.addoption('--grade')\n"
+    test = f"def test_it(request):\n    assert request.config.getoption('--grade') == {value}\n"
+    write(tmp_path, {place: option, "tests/test_it.py": test})
+    assert "1 passed" in python("-m", "pytest", *arguments, cwd=tmp_path).stdout

@@ -42,8 +42,9 @@ enum Context {
     Refused(Class, Option<Rule>),
     /// Calls of a class that take this branch.
     Branch(Class, u32),
-    /// Calls of a class and with these `changes`, so many moves after a move took this branch.
-    After(Class, u8, usize, u32),
+    /// Calls of a class and with these `changes`, so many moves after a move of this method took
+    /// this branch.
+    After(Class, u8, usize, (usize, u32)),
     /// Calls of a class and with these `changes`, at any time after the rule's effect.
     Since(Class, u8),
     /// One call, wherever it has the answer that it has in a new game.
@@ -76,13 +77,16 @@ pub struct Charge {
 
 pub struct Blamer<'a> {
     suite: &'a Suite,
-    effects: FxHashSet<Rule>,
+    /// Each rule that has an effect, with the share of the moves that carry it out.
+    effects: FxHashMap<Rule, f64>,
     /// From 0 to 1, how closely a rule's effect and a change in a method's answers go together.
     links: FxHashMap<(Rule, usize), f64>,
     /// The rules that give each answer of each method, such as a message.
     speakers: FxHashMap<(usize, Answer), FxHashSet<Rule>>,
     /// The branches that a rule's own refusals take. Such a branch is part of a longer condition.
     guards: FxHashSet<(Rule, u32)>,
+    /// The last of those branches in each refusal: the labelled statement itself.
+    exits: FxHashSet<(Rule, u32)>,
     /// The fewest moves after which each rule refuses a call, the constructor included.
     earliest: FxHashMap<Rule, usize>,
 }
@@ -92,6 +96,7 @@ impl<'a> Blamer<'a> {
         let mut speakers: FxHashMap<_, FxHashSet<_>> = FxHashMap::default();
         let (mut runs, mut changes) = (FxHashMap::default(), FxHashMap::default());
         let (mut links, mut guards) = (FxHashMap::default(), FxHashSet::default());
+        let (mut exits, mut moves) = (FxHashSet::default(), 0.0);
         for visit in suite.games.iter().flat_map(|game| game.chunk_by(|_, &b| !suite.is_move(b))) {
             let changed = visit[1..].iter().filter(|step| step.shows_last_move());
             let getters = changed.map(|&step| suite.class(step)).filter(|it| it.0 == Kind::Query);
@@ -99,6 +104,7 @@ impl<'a> Blamer<'a> {
             for &rule in effects {
                 *runs.entry(rule).or_insert(0.0) += 1.0;
             }
+            moves += 1.0;
             for method in getters.map(|class| class.1).collect::<FxHashSet<_>>() {
                 *changes.entry(method).or_insert(0.0) += 1.0;
                 for &rule in effects {
@@ -109,9 +115,10 @@ impl<'a> Blamer<'a> {
                 let profile = suite.profile(step);
                 let rules = profile.reasons.iter().take(1).chain(&profile.effects);
                 speakers.entry((profile.method, step.answer)).or_default().extend(rules);
-                guards.extend(
-                    profile.branches.iter().filter(|it| profile.reasons.first() == Some(&it.0)),
-                );
+                let own =
+                    profile.branches.iter().filter(|it| profile.reasons.first() == Some(&it.0));
+                exits.extend(own.clone().next_back());
+                guards.extend(own);
             }
         }
         let mut earliest = FxHashMap::default();
@@ -123,10 +130,17 @@ impl<'a> Blamer<'a> {
                 }
             }
         }
-        for ((rule, method), both) in &mut links {
-            *both = *both / runs[rule] * (0.5 + 0.5 * *both / changes[method]);
+        for key in runs.keys().flat_map(|&rule| changes.keys().map(move |&method| (rule, method))) {
+            links.entry(key).or_insert(0.0);
         }
-        Self { suite, effects: runs.into_keys().collect(), links, speakers, guards, earliest }
+        for ((rule, method), both) in &mut links {
+            let (with, without) =
+                (*both / runs[rule], (changes[method] - *both) / (moves - runs[rule] + 1.0));
+            // An effect can also keep an answer from changing, as an extra turn does.
+            *both = f64::max(with * (0.5 + 0.5 * *both / changes[method]), without - with);
+        }
+        let effects = runs.into_iter().map(|(rule, count)| (rule, count / moves)).collect();
+        Self { suite, effects, links, speakers, guards, exits, earliest }
     }
 
     /// Calls `visit` with each context of a trial, its rule, and its lag.
@@ -143,8 +157,12 @@ impl<'a> Blamer<'a> {
         for (lag, &made) in (1..).zip(trial.moves.iter().rev()) {
             let made = suite.profile(made);
             for &(rule, branch) in if lag <= 2 { &made.branches[..] } else { &[] } {
-                if self.effects.contains(&rule) || self.guards.contains(&(rule, branch)) {
-                    visit(rule, Context::After(class, step.changes, lag, branch), lag);
+                if self.effects.contains_key(&rule) || self.exits.contains(&(rule, branch)) {
+                    visit(
+                        rule,
+                        Context::After(class, step.changes, lag, (made.method, branch)),
+                        lag,
+                    );
                 }
             }
             for &rule in &made.effects {
@@ -171,16 +189,16 @@ impl<'a> Blamer<'a> {
             Context::Refused(..) => 0.5,
             Context::Branch(_, branch) => self.weigh_branch(trial, rule, branch),
             // A move can use a rule that refuses, as when it tests whether a player can still move.
-            Context::After(..) if !self.effects.contains(&rule) => {
-                if profile.kind == Kind::Query {
-                    0.06
-                } else {
-                    0.01
-                }
+            Context::After(..) if !self.effects.contains_key(&rule) => {
+                if profile.kind == Kind::Query { 0.06 } else { 0.01 }
             }
             Context::After(..) => {
                 let made = suite.profile(trial.moves[trial.moves.len() - lag]);
-                let weight = if made.effects.contains(&rule) { 0.4 } else { 0.2 };
+                let weight = if made.effects.contains(&rule) {
+                    0.45 * self.measure_rarity(rule)
+                } else {
+                    0.2
+                };
                 reach() * if lag == 1 { weight } else { weight / 1.5 }
             }
             Context::Since(..) if rule == suite.start() => 0.02 * reach(),
@@ -190,8 +208,14 @@ impl<'a> Blamer<'a> {
             Context::AsAtStart(_) if profile.kind == Kind::Query && profile.effects.is_empty() => {
                 2.0
             }
+            Context::AsAtStart(_) if profile.kind == Kind::Refusal => 0.1 * reach(),
             Context::AsAtStart(_) => 0.4 * reach(),
         }
+    }
+
+    /// From 0.5 to 1. A rule that nearly every move carries out is there by chance at any mistake.
+    fn measure_rarity(&self, rule: Rule) -> f64 {
+        1.0 - 0.5 * self.effects.get(&rule).unwrap_or(&0.0)
     }
 
     /// The weight of a mistake in the code for a branch that the call itself took.
@@ -199,7 +223,8 @@ impl<'a> Blamer<'a> {
         let profile = self.suite.profile(trial.step);
         let speakers =
             trial.mistake.and_then(|actual| self.speakers.get(&(profile.method, actual)));
-        let is_refusal = speakers.is_some_and(|rules| !rules.is_subset(&self.effects));
+        let is_refusal =
+            speakers.is_some_and(|rules| rules.iter().any(|it| !self.effects.contains_key(it)));
         let is_possible = match speakers {
             _ if profile.reasons.contains(&rule) => true,
             // Only a rule that gives this answer, and so early in a game, can have refused the call.
@@ -211,7 +236,12 @@ impl<'a> Blamer<'a> {
         };
         match is_possible {
             false => 0.02,
-            true if profile.effects.contains(&rule) => 0.6,
+            true if profile.effects.contains(&rule)
+                && !trial.mistake.is_some_and(Answer::is_value) =>
+            {
+                0.65
+            }
+            true if profile.effects.contains(&rule) => 0.65 * self.measure_rarity(rule),
             true if self.guards.contains(&(rule, branch)) => 0.5,
             true => 0.35,
         }

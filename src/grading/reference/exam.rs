@@ -13,7 +13,8 @@ use super::suite::{Kind, Rule, Step, Suite};
 use crate::grading::outcome::{Caveats, Coverage, Fault, Observation, Outcome};
 use crate::grading::{Answer, Confirmations, LOAD, Purpose, Request, Subject};
 
-/// After a wrong start, a longer script than this may fail only because of that start.
+/// After a wrong start, a longer script than this may fail only because of that start. So may any
+/// script, if even a first move goes wrong.
 const NEAR_START: usize = 3;
 const ROUNDS: usize = 8;
 /// How many calls of each class are tried alone, once their side effects keep them out of games.
@@ -287,7 +288,10 @@ impl<S: Subject> Exam<'_, S> {
         let scripts = likely.map(|&(n, fit)| (suite.keep_moves(&mistakes[n].steps), n, fit.lag));
         if let Some((steps, number, lag)) = scripts.min_by_key(|(steps, ..)| steps.len()) {
             let (script, actual) = (on_one_game(&steps), mistakes[number].actual);
-            if self.faults.contains_key(&suite.start()) && steps.len() > NEAR_START {
+            let is_first_move =
+                |it: &Mistake| suite.is_move(it.step) && suite.keep_moves(&it.steps).len() <= 2;
+            let is_doubtful = steps.len() > NEAR_START || mistakes.iter().any(is_first_move);
+            if is_doubtful && self.faults.contains_key(&suite.start()) {
                 self.doubted.push(charge.rule);
             } else if !self.charge(charge.rule, script, actual, lag, &charge.also_fits) {
                 return true;

@@ -82,6 +82,8 @@ fn type_of(answer: Answer) -> u32 {
 pub struct Judge<'a> {
     suite: &'a Suite,
     types: FxHashSet<(usize, u32)>,
+    /// Each method with each answer that it gives to a refused call.
+    refusals: FxHashSet<(usize, Answer)>,
     /// Each method with each answer that it gives to a move.
     successes: FxHashSet<(usize, Answer)>,
     /// For each method and each wrong answer that the solution gives to moves: how often later calls
@@ -95,10 +97,12 @@ impl<'a> Judge<'a> {
     pub fn new(suite: &'a Suite) -> Self {
         let method = |step| suite.profile(step).method;
         let moves = suite.all_steps().filter(|&step| suite.is_move(step));
+        let others = suite.all_steps().filter(|&step| !suite.is_move(step));
         Self {
             suite,
             types: suite.all_steps().map(|step| (method(step), type_of(step.answer))).collect(),
             successes: moves.map(|step| (method(step), step.answer)).collect(),
+            refusals: others.map(|step| (method(step), step.answer)).collect(),
             habits: FxHashMap::default(),
             mastered: FxHashSet::default(),
         }
@@ -149,7 +153,9 @@ impl<'a> Judge<'a> {
                 // False for a move is a slip of form only if moves like it never get True.
                 let is_habit =
                     matches!(actual, Answer::Bool(_)) && !self.mastered.contains(&step.profile);
-                (is_foreign || is_habit) && self.was_made(steps, answers)
+                let is_odd = type_of(actual) != type_of(step.answer)
+                    && !self.refusals.contains(&(profile.method, actual));
+                (is_odd || is_habit) && self.was_made(steps, answers)
             }
         };
         if is_form { Verdict::WrongValue } else { Verdict::Mistake }

@@ -141,9 +141,15 @@ def advise_instructor(edition: Edition, settings: Settings) -> Iterator[str]:
     wins with perfect play, and a warning if the game is trivial."""
     extra = set(map(name_extra_rule, settings.extra_tests))
     if hidden := sorted(edition.hidden_rules & extra):
-        yield f"Nothing of {join_names(hidden)} is in it. Use --text to say what that asks for."
+        names = join_names(hidden)
+        yield f"It has only the name and points of {names}. Use --text to say what that asks for."
+    if shared := self_check.list_shared_files(edition, settings):
+        yield f"Warning: it has {join_names(shared)}, which a hidden test uses too."
     if built_in := sorted(edition.hidden_rules - extra):
         yield f"Students' own runs will show {join_names(built_in)}: only extra tests stay hidden."
+    methods = edition.suite.methods[1:] if edition.suite else []
+    if bare := [method.name for method in methods if not method.docstring]:
+        yield f"Warning: it does not say what {join_names(bare)} should do. Add docstrings."
     if edition.pieces or edition.suite:
         return
     board = FBoard(edition.choice)

@@ -200,10 +200,12 @@ def _parse_toml(text: str) -> dict[str, Any]:
     else:
         import tomli as tomllib
     try:
-        return tomllib.loads(text)
+        document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         hint = "; it has curly quotes, which must be straight" if "\u201d" in text else ""
         raise UsageError(f"this is not valid TOML: {str(error)[:200]}{hint}") from None
+    Value("", document).require_modest()
+    return document
 
 
 @contextmanager

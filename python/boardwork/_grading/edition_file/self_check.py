@@ -53,6 +53,16 @@ def collect_files(edition: Edition, settings: Settings) -> dict[str, bytes]:
     return files
 
 
+def list_shared_files(edition: Edition, settings: Settings) -> list[str]:
+    """The files in the handout that a hidden test needs as well."""
+    shown, wanted = select_shown_tests(edition, settings).values(), make_wanted(settings)
+    needs: dict[bool, set[Path]] = {True: set(), False: set()}
+    for file in settings.extra_tests:
+        folder = Path(file).resolve().parent
+        needs[file in shown] |= {folder / name for name in extra.read_files(Path(file), wanted)}
+    return sorted(path.name for path in needs[True] & needs[False])
+
+
 def read_demands(path: str, source: bytes) -> Demands:
     """Describes a test file by its docstring, and each test by its docstring or else its name."""
     module, tests = ast.parse(source.decode()), []

@@ -40,6 +40,17 @@ class Value:
                 raise value.error(f"is not a known key; {suggest_word(name, known)}")
             yield name, value
 
+    def require_modest(self, depth: int = 10) -> None:
+        """Refuses what Python could not even show in a message: a huge number, or deep nesting."""
+        if not depth:
+            raise self.error("is nested too deeply")
+        if isinstance(self.raw, int) and self.raw.bit_length() > 64:
+            raise self.error("has a number that is too large")
+        for _, value in self.entries() if isinstance(self.raw, dict) else ():
+            value.require_modest(depth - 1)
+        for item in self.raw if isinstance(self.raw, list) else ():
+            Value(self.key, item).require_modest(depth - 1)
+
     def flag(self) -> bool:
         if not isinstance(self.raw, bool):
             raise self._make_type_error("true or false")

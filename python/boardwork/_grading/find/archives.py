@@ -8,6 +8,7 @@ import re
 import shutil
 import stat
 import struct
+import sys
 import tarfile
 import zipfile
 import zlib
@@ -31,6 +32,8 @@ Parts = tuple[str, ...]
 
 _UNICODE_PATH = 0x7075
 _DEPTH = 20
+_LONGEST_PATH = 205 if sys.platform == "win32" else 4000
+"""Windows allows 260 characters, and a worker's copy of a file has a longer path than this one."""
 _ABSOLUTE = re.compile(r"/|[A-Za-z]:/")
 _SUFFIXES = (
     *(".zip", ".tar", ".gz", ".tgz", ".bz2", ".tbz", ".tbz2", ".xz", ".txz"),
@@ -256,11 +259,19 @@ def _leads_out(name: str, target: str) -> bool:
 
 
 def _assign_paths(entries: list[Parts], into: Path) -> dict[Parts, Path]:
-    """Chooses a safe, unique path on disk for each archive entry and each of its parent folders."""
+    """Chooses a safe, unique path on disk for each archive entry and each of its parent folders.
+    Where a path would be too long, its long names are cut to an equal share of the room."""
+    below: dict[Parts, list[Parts]] = {}
+    for entry in entries:
+        for depth in range(1, len(entry) + 1):
+            below.setdefault(entry[:depth], []).append(entry[depth - 1 :])
     places: dict[Parts, Path] = {(): into}
     taken: dict[Parts, FileNames] = {}
-    for parts in (entry[:depth] for entry in entries for depth in range(1, len(entry) + 1)):
-        if parts not in places:
-            names = taken.setdefault(parts[:-1], FileNames())
-            places[parts] = places[parts[:-1]] / names.add(parts[-1].removesuffix("/"))
+    for parts, rests in below.items():
+        parent, name = places[parts[:-1]], parts[-1].removesuffix("/")
+        room = _LONGEST_PATH - len(str(parent))
+        if levels := [len(rest) for rest in rests if sum(map(len, rest)) > room]:
+            stem, suffix = os.path.splitext(name)  # noqa: PTH122
+            name = stem[: max(4, room // max(levels) - len(suffix[:8]))] + suffix[:8]
+        places[parts] = parent / taken.setdefault(parts[:-1], FileNames()).add(name)
     return places

@@ -18,11 +18,12 @@ _STARTS = {
     "gradescope": rb'\{\n(  "score": .*\n)?  "output": ',
     "tap": rb"TAP version 13\n1\.\.\d+\n# ",
     "html": rb"(?s:<!doctype html>.*\n\.boardwork \{)",
-    "a cache entry": rb'\{"boardwork_cache":',
     "a suite": rb'\{"boardwork_suite":',
     "an autograder zip": rb"(?s:PK.{28}setup\.sh.*boardwork-student)",
 }
 """How each kind of output starts."""
+_CACHE_ENTRY = re.compile(r"[0-9a-f]{32}\.json")
+"""A cache entry is known by its name, since it may be damaged."""
 
 
 def is_ours(path: Path) -> bool:
@@ -32,6 +33,8 @@ def is_ours(path: Path) -> bool:
             entries = [entry for entry in path.iterdir() if not files.is_clutter(entry.name)]
             entries.sort(key=Path.is_dir)
             return bool(entries) and not path.is_symlink() and all(map(is_ours, entries))
+        if _CACHE_ENTRY.fullmatch(path.name):
+            return True
         if path.is_file() and path.suffix.lower() not in (".py", ".java", ".ipynb"):
             with path.open("rb") as file:
                 start = file.read(_READ)

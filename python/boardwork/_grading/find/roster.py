@@ -80,6 +80,8 @@ class Roster:
     platform: str | None
     """The course platform that the download came from, such as "Canvas". None for a plain
     folder."""
+    passed_over: tuple[Path, ...] = ()
+    """The folders that hold only our own output."""
 
 
 @dataclass(frozen=True)
@@ -120,7 +122,11 @@ def read(path: Path, scratch: Path, wanted: Wanted, others: Collection[Path] = (
         folder, shown = entries[listed[0]], shown / listed[0]
     if not roster.students:
         raise UsageError(f"{path} holds no submissions")
-    return replace(roster, students=_make_names_unique(roster.students))
+    taken = {own for student in roster.students for own in student.paths}
+    ours = (
+        it for it in entries.values() if it.is_dir() and it not in taken and own_output.is_ours(it)
+    )
+    return Roster(_make_names_unique(roster.students), roster.platform, tuple(ours))
 
 
 def find_person(text: str, people: Sequence[Person]) -> Person:

@@ -11,7 +11,9 @@ import pytest
 
 from boardwork._errors import Unusable, UsageError
 from boardwork._grading.find import files
-from boardwork._grading.grade import collect_findings
+from boardwork._grading.find.decoding import read_source
+from boardwork._grading.grade import collect_findings, preview
+from boardwork._grading.languages.python import PYTHON
 from boardwork._grading.model.edition import IMPORT
 from boardwork._grading.model.findings import ExtraResult, Findings
 from boardwork._grading.model.report import Fault, Report
@@ -80,7 +82,10 @@ class Session:
         try:
             named = tuple(dict.fromkeys(_find_test_files(arguments, path)))
             settings = replace(self.read_settings(config.option), unscored_tests=named)
-            edition, findings = collect_findings(path, settings)
+            is_a_listing = config.option.collectonly
+            edition, findings = (preview if is_a_listing else collect_findings)(path, settings)
+            if is_a_listing:
+                findings += Findings(unscored={file: _list_tests(file) for file in named})
             report = findings.build_report(edition, str(path))
             rules = list(_make_rule_items(session, report, _find_anchor_file(path, findings)))
             tests = [
@@ -96,6 +101,8 @@ class Session:
                 f"FAILED: {failed} of the {len(tests)} tests that were named. "
                 f"The rules give {report.score} of {report.max_score} points."
             )
+        if is_a_listing:
+            self.summary = []
         config.hook.pytest_collectreport(
             report=pytest.CollectReport("", "passed", None, [*session.items])
         )
@@ -127,6 +134,17 @@ def _find_test_files(arguments: list[str], submission: Path) -> Iterator[Path]:
             yield from filter(_is_a_test, files.walk(path))
         elif path != submission.resolve():
             yield path
+
+
+def _list_tests(file: Path) -> list[ExtraResult]:
+    """The tests that a file seems to have, found without running it."""
+    if not file.is_file():
+        raise UsageError(f"there is no test file {file}")
+    functions = PYTHON.list_functions(read_source(file, PYTHON.sources))
+    names = (
+        filter(None, (file.name, it.owner, it.name)) for it in functions if it.name[:4] == "test"
+    )
+    return [ExtraResult("::".join(parts), "skipped") for parts in names]
 
 
 def _is_a_test(path: Path) -> bool:

@@ -6,7 +6,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from boardwork import _core
 from boardwork._errors import UsageError
+from boardwork._grading.model.drawing import Square
 from boardwork._grading.model.points import describe_points, round_points
 from boardwork._grading.model.suite import Suite, encode
 from boardwork._text import printable
@@ -83,6 +85,31 @@ class Rules:
     name: str
     """The name of the edition file."""
     _file: EditionFile
+
+    @property
+    def x_start(self) -> Square:
+        """The square on which x starts, as (row, column)."""
+        return self._get_game()["x_start"]
+
+    @property
+    def o_start(self) -> list[Square]:
+        """The squares on which the o pieces start."""
+        return self._get_game()["o_start"]
+
+    @property
+    def o_steps(self) -> list[Square]:
+        """The steps that an o may take, as (rows, columns)."""
+        return self._get_game()["o_steps"]
+
+    @property
+    def goal(self) -> list[Square]:
+        """The squares on which x wins."""
+        return self._get_game()["goal"]
+
+    def _get_game(self) -> "_core._Game":
+        if self._file.based_on not in _core._board_editions():
+            raise AttributeError(f"{self.name} is not an edition of FBoard")
+        return _core._game(self)
 
     def __repr__(self) -> str:
         return f"load_rules({str(Path(self._file.folder, self.name))!r})"

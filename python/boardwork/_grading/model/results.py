@@ -53,6 +53,8 @@ class Results:
     """The course platform that the class was downloaded from, such as "Canvas". None for a plain
     folder."""
     is_verbose: bool = False
+    encoding: str = "utf-8"
+    """The encoding of the stream for a table. A character that it lacks is shown as an escape."""
     column: str = ""
     """The assignment's title, used as the column heading in the file for Canvas's gradebook."""
     is_reviewed: bool = False

@@ -203,7 +203,8 @@ def _require_within(option: Option, what: str, value: object) -> None:
     if option.bounds:
         least, most = option.bounds
         if not isinstance(value, (int, float)) or not least <= value <= most:
-            raise UsageError(f"{what} must be a number from {least:g} to {most:,}, not {value!r}")
+            shown = "a huge one" if isinstance(value, int) and abs(value) >> 64 else repr(value)
+            raise UsageError(f"{what} must be a number from {least:g} to {most:,}, not {shown}")
 
 
 def merge_edition_settings(choices: Mapping[str, Any]) -> dict[str, Any]:

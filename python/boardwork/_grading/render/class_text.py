@@ -18,7 +18,8 @@ def summarize(report: Report) -> str:
     summary, review = _describe_result(report), get_review(report)
     if tests := report.tests:
         summary += f" (the tests catch {tests.caught} of {tests.seeded})"
-    if review and any(row.files or not row.rule for row in review.adjustments):
+    charged = {None, *(fault.rule for fault in report.faults)}
+    if review and any(row.files or row.rule in charged for row in review.adjustments):
         summary += " (adjusted)"
     return summary
 
@@ -42,7 +43,8 @@ def render_lines(results: Results) -> Iterator[Line]:
     from rich.cells import cell_len
 
     entries = results.entries
-    names = [printable(entry.student) for entry in entries]
+    encoded = (printable(it.student).encode(results.encoding, "backslashreplace") for it in entries)
+    names = [name.decode(results.encoding) for name in encoded]
     width = max(map(cell_len, ["Student", *names]))
     yield "bold", f"{'Student':{width}}  {'Score':>10}  Rules broken"
     for name, entry in zip(names, entries, strict=True):

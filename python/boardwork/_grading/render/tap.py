@@ -40,8 +40,12 @@ def render(results: Results) -> bytes:
     lines = ["TAP version 13", f"1..{len(tests)}"]
     lines += [f"# {line}" for line in [text.summary(report), *text.headline(report)]]
     for number, test in enumerate(tests, 1):
-        # Double quotes keep the YAML message on one line. A blank line in it would be a TAP error.
-        message = yaml.safe_dump(test.message, default_style='"', width=math.inf).strip()
+        # Double quotes keep YAML text on one line. A blank line in it would be a TAP error.
+        header, message = (
+            yaml.safe_dump(it, default_style='"', width=math.inf).strip()
+            for it in (test.name, test.message)
+        )
         lines.append(f"{'ok' if test.is_ok else 'not ok'} {number} {test.name.replace('#', '_')}")
-        lines += ["  ---", f"  weight: {test.weight}", f"  message: {message}", "  ..."]
+        lines += ["  ---", f"  weight: {test.weight}", f"  message: {message}"]
+        lines += [f"  header: {header}", "  stack: []", "  ..."]
     return "".join(f"{line}\n" for line in lines).encode()

@@ -46,10 +46,12 @@ def prepare_own(solution: Solution, has_faults: bool, scratch: Path, settings: S
     project, resources = _copy_data(submission, list(texts), scratch / "data")
 
     def command(copy: Path, _exchange: Path, _skip: list[Place]) -> list[str]:
-        folders = [str(copy / folder) for folder in resources]
-        path = os.pathsep.join([str(base / "worker"), *libraries, *folders])
+        paths = [base / "classes", base / "worker", *map(Path, libraries)]
+        paths += [copy / folder for folder in resources]
+        classes, *entries = (jdk.spell_path(path, copy / project) for path in paths)
+        path = os.pathsep.join(entries)
         java = [*jdk.make_java_command(int(settings.memory_limit)), "-ea", "-cp", path]
-        return [*java, "boardwork.Tester", str(base / "classes"), ",".join(adapters), *units]
+        return [*java, "boardwork.Tester", classes, ",".join(adapters), *units]
 
     launch = Launch(scratch / "data", project, command, build.OVERHEAD_MB)
     left_out = [sentence for _, sentences in prepared.values() for sentence in sentences]

@@ -35,9 +35,10 @@ def load(
         raise NotGraded(f"the Java compiler failed on boardwork's own code: {ours[0].message}")
     names = list_class_names(base / "classes", submission)
 
-    def command(_copy: Path, exchange: Path, _skip: list[Place]) -> list[str]:
+    def command(copy: Path, exchange: Path, _skip: list[Place]) -> list[str]:
         java = [*jdk.make_java_command(int(settings.memory_limit)), *_TRACES]
-        return [*java, "-cp", str(base / "classes"), "boardwork.Worker", str(exchange), *names]
+        classes, file = (jdk.spell_path(path, copy) for path in (base / "classes", exchange))
+        return [*java, "-cp", classes, "boardwork.Worker", file, *names]
 
     (scratch / "empty").mkdir()
     with Subject(

@@ -81,6 +81,15 @@ def make_java_command(heap_mb: int) -> list[str]:
     return [program, *_JVM, f"-Xmx{heap_mb}m"]
 
 
+def spell_path(path: Path | str, folder: Path) -> str:
+    """A path for the command line of a JVM that runs in `folder`. On Windows the JVM loses letters
+    outside the ANSI code page, as in a user's name, so such a path is made relative."""
+    try:
+        return str(path) if str(path).isascii() else os.path.relpath(path, folder)
+    except ValueError:  # It is on another drive.
+        return str(path)
+
+
 def _check_version() -> None:
     """Raises a UsageError if javac is older than version 11, or is the stub that macOS has when no
     JDK is installed."""
@@ -102,7 +111,11 @@ def compile_what_compiles(
     listing = "\n".join(f'"{source}"' for source in [*sources, *_SHARED])
     (folder / "sources.txt").write_text(listing, encoding="utf-8")
     grant_access(folder, settings)
-    options = [*_OPTIONS, "-cp", os.pathsep.join(["classes", *libraries])]
+    options = [
+        *_OPTIONS,
+        "-cp",
+        os.pathsep.join(["classes", *(spell_path(jar, folder) for jar in libraries)]),
+    ]
     # Try plain javac first. If there are no errors, it is a quarter faster than Compiler.java.
     javac = [
         _find_javac(),

@@ -36,8 +36,11 @@ class Guesser:
             yield moved.get(other, items[other])
             moved[other] = moved.get(index, items[index])
 
+    def knows(self, call: Call, refuser: int | None) -> bool:
+        return (refuser, call) in self._pooled
+
     def remember(self, call: Call, refuser: int | None = None) -> None:
-        if (refuser, call) not in self._pooled:
+        if not self.knows(call, refuser):
             self._pooled.add((refuser, call))
             self.pools.setdefault(refuser, []).append(call)
             if refuser is None:

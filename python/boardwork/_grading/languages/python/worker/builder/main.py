@@ -76,14 +76,14 @@ def _record_games(machine: Machine, guesser: Guesser) -> tuple[recording.Recorde
         _record_walk(search, recorder, position, 3)
     _record_refusals(machine, recorder, refusals)
     limit = machine.steps + _CORE
-    while machine.steps < limit and recorder.size < _MOST_STEPS // 10 and search.openings:
+    while machine.steps < limit and recorder.size < _MOST_STEPS // 10 and recorder.repeats < 100:
         _record_walk(search, recorder, guesser.pick(search.starts), guesser.pick((2, 4, 8, 16)))
     core = len(recorder.games)
 
     limit = machine.steps + _WIDER
     ends = guesser.shuffle(list(dict.fromkeys(search.archive.values())))
     others = guesser.shuffle(refusals)
-    while machine.steps < limit and recorder.size < _MOST_STEPS and search.openings:
+    while machine.steps < limit and recorder.size < _MOST_STEPS and recorder.repeats < 200:
         # A long game takes up much of the suite, so fewer of those are kept.
         if (end := next(ends, None)) and guesser.below(end.depth) < _SHORT:
             _record_walk(search, recorder, end, 2)
@@ -96,6 +96,7 @@ def _record_games(machine: Machine, guesser: Guesser) -> tuple[recording.Recorde
         _record_walk(
             search, recorder, guesser.pick(search.starts), guesser.pick((2, 2, 3, 4, 6, 10, 30))
         )
+    recorder.drop_unfair_refusals()
     _require_every_rule(machine, recorder)
     return recorder, core
 
@@ -129,7 +130,6 @@ def _record_refusals(
     machine: Machine, recorder: recording.Recorder, refusals: list[tuple[Position, Call]]
 ) -> None:
     """Adds the nearest few refusals of each statement, those with the fewest reasons first."""
-    recorder.never_alone = {number for number, fewest in recorder.refusers.items() if fewest > 1}
     by_statement: dict[object, list[tuple[int, Position, Call]]] = {}
     for position, call in refusals:
         if step := recorder.judge_refusal(position, call):

@@ -25,6 +25,8 @@ class Step(NamedTuple):
     reasons: tuple[int, ...] | None
     """The statements that refuse the call. None for a move."""
     changes: int = 0
+    is_mixed: bool = False
+    """Whether the reasons give different answers."""
 
 
 class Recorder:
@@ -33,6 +35,8 @@ class Recorder:
         self.games: list[list[Step]] = []
         self.size = 0
         """How many steps the games have in all."""
+        self.repeats = 0
+        """How many of the last games had nothing new."""
         self._probed: dict[str, list[Step]] = {}
         """The refusals that have been found for each position."""
         self._edges: dict[tuple[str, Call], list[Step]] = {}
@@ -40,8 +44,6 @@ class Recorder:
         self._swaps, self._searches = Counter[object](), Counter[int]()
         self.refusers: dict[int, int] = {}
         """Each statement that has refused a call, with the fewest reasons that such a call had."""
-        self.never_alone: set[int] = set()
-        """The statements that refuse only calls which a later one would refuse too."""
 
     def record(self, end: Position, effort: int, last_calls: tuple[Call, ...] = ()) -> None:
         """Adds the game that leads to `end`, unless it has nothing new. Its last `effort` positions
@@ -77,6 +79,7 @@ class Recorder:
                 game += self._probed[position.key]
                 is_new = True
         last = [step for call in last_calls if (step := self.judge_refusal(end, call))]
+        self.repeats = 0 if is_new or last else self.repeats + 1
         if is_new or last:
             self.games.append(game + [self._add_changes(step) for step in last])
             self.size += len(self.games[-1])
@@ -140,11 +143,19 @@ class Recorder:
             self.refusers[first] = min(self.refusers.get(first, 99), len(reasons))
             if len(reasons) == 1:
                 self._guesser.remember(call, first)
-        # A rule that never refuses alone must be checked first, or its answer would never be given.
         is_mixed = len({each.answer for _, each in found}) > 1
-        if is_mixed and reasons[0] not in self.never_alone:
-            return None
-        return Step(outcome, position, reasons)
+        step = Step(outcome, position, reasons, is_mixed=is_mixed)
+        return step if self._is_fair(step) else None
+
+    def _is_fair(self, step: Step) -> bool:
+        """If a call's reasons give different answers, a solution may check them in another order.
+        But a rule that never refuses alone must come first, or its answer would never be given."""
+        reasons = step.reasons or ()
+        return not step.is_mixed or len(reasons) == self.refusers[reasons[0]]
+
+    def drop_unfair_refusals(self) -> None:
+        """Removes the refusals that were recorded before plainer ones had been found."""
+        self.games = [list(filter(self._is_fair, game)) for game in self.games]
 
     def _try_strange_values(self, position: Position, move: Call) -> list[Step]:
         """A legal move, with one argument swapped for a value that no legal move has. If an index
@@ -187,10 +198,11 @@ class Recorder:
         for refuser, count in tries.items():
             guesses = dict.fromkeys(itertools.islice(guesser.guess(hints, refuser), count))
             found = list(machine.find_moves(position, guesses, [refuser]))
-            # Prefer calls that a solution without the check would accept to those that crash it.
-            found.sort(key=lambda outcome: outcome.answer is None)
+            # Prefer new calls, and those that a solution without the check would not crash on.
+            found.sort(key=lambda it: (guesser.knows(it.call, refuser), it.answer is None))
+            novel = sum(not guesser.knows(it.call, refuser) for it in found)
             fresh = (it.call for it in found if machine.is_refused(position, it.call))
-            calls += itertools.islice(fresh, 24 if count == _TRIES else 3 * scale)
+            calls += itertools.islice(fresh, max(3 * scale, min(novel, count // 8)))
         judged = (self.judge_refusal(position, call) for call in dict.fromkeys(calls))
         steps = [step for step in judged if step]
         plain = [step for step in steps if len(step.reasons or ()) <= 1]

@@ -21,6 +21,8 @@ _MOST_STARTS = 12
 _TRIES = 1000
 """A position counts as having no move after so many guesses."""
 _RECENT = 80
+_EXHAUSTED = 500
+"""A game is taken to have no more positions after so many repeats in a row."""
 _PATIENCE = 30
 """A chase is given up after so many moves without success."""
 _CHASE_SHARE = 0.35
@@ -40,6 +42,9 @@ class Search:
         """The calls that were found legal in a position, or shortly before it."""
         self._latest: dict[Feature, Position] = {}
         self._seen, self._chosen = Counter[Feature](), Counter[Feature]()
+        self._keys: set[str] = set()
+        self._repeats = 0
+        """How many of the last positions had been seen before."""
         self._chased = 0
         """The steps that chases have taken."""
         self._tallies: dict[Position, dict[int, int]] = {}
@@ -93,6 +98,8 @@ class Search:
                 self.archive[feature] = position
             self._latest[feature] = position
         self._seen.update(features)
+        self._repeats = self._repeats + 1 if position.key in self._keys else 0
+        self._keys.add(position.key)
         if position.depth > 1:
             self._guesser.remember(move.call)
 
@@ -163,7 +170,7 @@ class Search:
     def explore(self, steps: int) -> None:
         machine, guesser = self._machine, self._guesser
         limit = machine.steps + steps
-        while machine.steps < limit and self.openings:
+        while machine.steps < limit and self.openings and self._repeats < _EXHAUSTED:
             began, is_chase = machine.steps, self._chased < machine.steps * _CHASE_SHARE
             is_pushing = is_chase or guesser.random() < 0.5
             features = [
