@@ -20,7 +20,7 @@ from unittest import mock
 
 import psutil
 import released
-from solutions import boards, edit, games, pieces, slips, suites, write
+from solutions import boards, edit, games, pieces, reference_games, slips, suites, write
 from support import grade_without_hints
 from table import heading, row
 
@@ -121,8 +121,9 @@ def one_board() -> None:
         row(style, f"{run.seconds:.2f} s for {calls:,} calls", "2 s", run.seconds <= 2)
 
     with folder_of({"FBoard.py": boards.CLASSIC}) as folder:
-        run = median_grade(folder)
+        run, old = beside_the_release(folder, rounds=21)
         calls, bare = bare_replay(folder)
+    against_the_release(run, old, 1.3)
     own = (run.seconds - bare) / calls * 1e6
     measured = f"{own:.2f} us a call; the class alone {bare:.2f} s: {run.seconds / bare:.1f}x"
     row("the grader's own cost, classic", measured)
@@ -192,28 +193,70 @@ def own_editions() -> None:
 def exhaustive() -> None:
     heading("Grading one FBoard with --exhaustive")
     with folder_of({"FBoard.py": boards.CLASSIC}) as folder:
-        run, old = beside_the_release(folder, "--exhaustive", "--jobs", "2", rounds=5)
+        run = median([grade(folder, "--exhaustive", "--jobs", "2", watch=True) for _ in range(3)])
     assert run.reports[0]["passed"]
     calls = run.reports[0]["calls"]
     row("two cores", f"{run.seconds:.1f} s for {calls:,} calls", "120 s", run.seconds <= 120)
     row("largest process", f"{run.largest_mb:.0f} MB", "300 MB", run.largest_mb <= 300)
-    against_the_release(run, old)
 
 
 def beside_the_release(*arguments: object, rounds: int) -> tuple[Run, Run]:
-    """The median runs of this version and of the first release. They run alternately, since the
+    """The median runs of this version and of the last release. They run alternately, since the
     machine's speed drifts."""
-    new, old = [], []
+    new, old, python = [], [], released.python()
     for _ in range(rounds):
-        new.append(grade(*arguments, watch=True))
-        old.append(grade(*arguments, watch=True, python=released.python()))
+        new.append(grade(*arguments))
+        old.append(grade(*arguments, python=python))
     return median(new), median(old)
 
 
-def against_the_release(run: Run, old: Run) -> None:
+def against_the_release(run: Run, old: Run, target: float) -> None:
     ratio = old.seconds / run.seconds
-    measured = f"{run.seconds:.1f} s, {released.COMMIT} {old.seconds:.1f} s: {ratio:.2f}x"
-    row("against the first release", measured, "1.5x", ratio >= 1.5)
+    measured = f"{run.seconds:.2f} s, {released.COMMIT} {old.seconds:.2f} s: {ratio:.2f}x"
+    row("against the last release", measured, f"{target}x", ratio >= target)
+
+
+def start_up() -> None:
+    heading("Starting a command")
+    script = Path(sys.executable).with_name("boardwork")
+    won = "8/8/8/8/8/8/2o1o3/1o1x1o2"
+    commands = {
+        "bare Python": [sys.executable, "-c", "pass"],
+        # This is the part of `play` and `analyze` that is not start-up.
+        "solving": [sys.executable, "-c", "from boardwork import *; analyze(FBoard())"],
+        "importing": [sys.executable, "-c", "from boardwork import *"],
+        "--version": [script, "--version"],
+        "--help": [script, "--help"],
+        "play": [script, "play", won],
+        "analyze": [script, "analyze"],
+    }
+    rounds = [[timed(command) for command in commands.values()] for _ in range(21)]
+    bare, solving, importing, *others = (
+        median(list(it)).seconds for it in zip(*rounds, strict=True)
+    )
+    for name, seconds in zip(list(commands)[3:], others, strict=True):
+        seconds -= 0 if name.startswith("--") else solving - importing
+        measured = (
+            f"{1000 * seconds:.0f} ms, bare Python {1000 * bare:.0f} ms: {seconds / bare:.1f}x"
+        )
+        row(name, measured, "4x", seconds <= 4 * bare)
+
+
+def from_a_reference() -> None:
+    heading("Building a suite, and grading a correct file with it")
+    for reference in reference_games.list_references("references"):
+        (correct, *_), edition = (
+            reference_games.list_solutions(reference),
+            f"reference = '{reference}'",
+        )
+        with folder_of({f"it/{reference.name}": correct.source, "game.toml": edition}) as folder:
+            rules = ["--rules", str(folder / "game.toml")]
+            built = timed([sys.executable, "-m", "boardwork", "rules", *rules], watch=True)
+            seconds = median_grade(folder / "it", *rules).seconds
+            memory = max(built.largest_mb, grade(folder / "it", *rules, watch=True).largest_mb)
+        is_met = built.seconds <= 30 and seconds <= 3 and memory <= 300
+        measured = f"{built.seconds:.0f} s; {seconds:.2f} s; {memory:.0f} MB"
+        row(reference.stem, measured, "30 s; 3 s; 300 MB", is_met)
 
 
 def mixed_class(size: int) -> dict[str, str]:
@@ -233,12 +276,13 @@ def whole_class() -> None:
         table = ["--format", "csv", "--class"]
         one, two = (grade(*table, small, "--jobs", jobs, watch=True) for jobs in "12")
         with tempfile.TemporaryDirectory() as cache:
-            first, second = (grade(*table, large, "--jobs", "2", "--cache", cache) for _ in "12")
-        many, old = beside_the_release(*table, large, "--jobs", "2", rounds=1)
+            options = [*table, large, "--jobs", "2"]
+            many, second = (grade(*options, "--cache", cache, watch=True) for _ in "12")
+        old = grade(*options, python=released.python(), watch=True)
     assert one.scores * 10 == many.scores
-    assert first.output == second.output == many.output
-    share = second.seconds / first.seconds
-    measured = f"{first.seconds:.0f} s, and then {second.seconds:.1f} s: {share:.1%}"
+    assert second.output == many.output
+    share = second.seconds / many.seconds
+    measured = f"{many.seconds:.0f} s, and then {second.seconds:.1f} s: {share:.1%}"
     row("300 submissions, twice with --cache", measured, "5%", share <= 0.05)
     ratio = one.seconds / two.seconds
     measured = f"{one.seconds:.1f} s with one job, {two.seconds:.1f} s with two: {ratio:.2f}x"
@@ -246,4 +290,4 @@ def whole_class() -> None:
     ratio = many.seconds / two.seconds
     row("300 submissions", f"{many.seconds:.0f} s: {ratio:.1f}x as long as 30", "11x", ratio <= 11)
     row("memory of the grader", f"{two.parent_mb:.0f} MB for 30, {many.parent_mb:.0f} MB for 300")
-    against_the_release(many, old)
+    against_the_release(many, old, 1)

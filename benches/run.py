@@ -12,10 +12,12 @@ import grading
 BENCHMARKS = {
     "calls": calls.main,
     "solver": solving.main,
+    "start": grading.start_up,
     "grader": grading.one_board,
     "pieces": grading.one_set_of_pieces,
     "tests": grading.own_tests,
     "editions": grading.own_editions,
+    "references": grading.from_a_reference,
     "exhaustive": grading.exhaustive,
     "class": grading.whole_class,
     "load": load.main,

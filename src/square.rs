@@ -126,6 +126,16 @@ impl SquareSet {
         self.0 >> square.index() & 1 == 1
     }
 
+    /// A number below 16, with a bit for each diagonal neighbour of `square` that is in the set.
+    pub const fn encode_diagonals(self, square: Square) -> usize {
+        const NEIGHBOURS: [SquareSet; 64] = SquareSet::table(&[(-1, -1), (-1, 1), (1, -1), (1, 1)]);
+        // The neighbours are 9 and 7 bits below the square, and 7 and 9 above it.
+        let bits = (self.0 & NEIGHBOURS[square.index()].0)
+            .rotate_left(9)
+            .rotate_right(square.0.unsigned_abs() as u32);
+        ((bits & 5) | (bits >> 15 & 10)) as usize
+    }
+
     /// Whether the set has no square.
     pub const fn is_empty(self) -> bool {
         self.0 == 0
@@ -212,5 +222,17 @@ mod tests {
         let edge = Square::new((3, 7)).unwrap();
         let steps = [(1, 1), (1, -1), (i8::MAX, 0), (0, i8::MIN)];
         assert_eq!(SquareSet::around(edge, &steps), SquareSet::of(&[(4, 6)]));
+    }
+}
+
+#[test]
+fn each_diagonal_neighbour_has_a_bit_of_its_own() {
+    for square in Square::all() {
+        for other in Square::all() {
+            let steps = [(-1, -1), (1, -1), (-1, 1), (1, 1)];
+            let bit = steps.iter().position(|&step| step == square.step_to(other));
+            let set = SquareSet::EMPTY.with(other);
+            assert_eq!(set.encode_diagonals(square), bit.map_or(0, |bit| 1 << bit));
+        }
     }
 }

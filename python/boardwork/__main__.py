@@ -8,6 +8,6 @@ if __name__ == "__main__":
     if sys.path[0] == os.getcwd():  # noqa: PTH109
         del sys.path[0]
 
-    from boardwork._cli import main
+    from boardwork._cli import run
 
-    sys.exit(main())
+    sys.exit(run())

@@ -29,7 +29,7 @@ mod _core {
     use super::grading::{
         Suite, board_checks, board_rules, board_seeds, codes, examine_board, examine_pieces,
         keeps_its_square, operations, piece_checks, piece_editions, piece_names, piece_rules,
-        piece_seeds,
+        piece_seeds, plan_ahead,
     };
     #[pymodule_export]
     use super::pieces::{Bishop, ChessPiece, King, Knight, Pawn, Queen, Rook, restore_piece};

@@ -1,6 +1,7 @@
 """The `boardwork` command."""
 
 import argparse
+import gc
 import io
 import os
 import signal
@@ -8,7 +9,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from boardwork import __version__
+from boardwork import __version__, _core
 from boardwork._errors import UsageError, is_a_closed_pipe
 from boardwork._text import printable
 
@@ -40,6 +41,15 @@ def _build_parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
     return parser
 
 
+def run() -> int:
+    """The entry point of the process."""
+    # The imports make many objects and little garbage, so collecting less often saves time.
+    gc.set_threshold(50_000)
+    status = main()
+    gc.freeze()  # Python would collect once more at exit.
+    return status
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -50,6 +60,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
             signal.signal(getattr(signal, name), signal.default_int_handler)
     arguments = sys.argv[1:] if arguments is None else arguments
+    if "grade" in arguments[:1] and "--class" not in arguments:
+        # Most work is for the default edition. Another processor plans its exam during the imports.
+        _core._plan_ahead()
     try:
         options = _build_parser(arguments).parse_args(arguments)
         status: int = options.run(options)

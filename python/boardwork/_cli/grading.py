@@ -11,10 +11,9 @@ from boardwork._cli import outputs, terminal
 from boardwork._cli.options import FLAGS, read_choices
 from boardwork._errors import Unusable, UsageError
 from boardwork._files import require_writable, write_atomically
-from boardwork._grading import adjustments, classroom
 from boardwork._grading.assignments import EDITIONS, choose_edition, make_wanted
 from boardwork._grading.cache import Cache
-from boardwork._grading.find import gathering, platforms, roster
+from boardwork._grading.find import gathering
 from boardwork._grading.find.files import scratch_folder
 from boardwork._grading.grade import grade_one, require_path
 from boardwork._grading.model.points import MOST_POINTS
@@ -166,6 +165,10 @@ def _open_feedback(
 
 
 def _grade_class(options: Namespace, settings: Settings) -> _Run:
+    # Imported late, so that grading one submission starts sooner.
+    from boardwork._grading import adjustments, classroom
+    from boardwork._grading.find import platforms, roster
+
     sheet = adjustments.read(options.adjustments) if options.adjustments else None
     inputs = [*outputs.list_inputs(settings), *([sheet.path] if sheet else [])]
     _require_safe_outputs(options, [*inputs, *(sheet.list_files() if sheet else [])])

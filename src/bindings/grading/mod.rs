@@ -65,6 +65,12 @@ pub fn codes() -> HashMap<&'static str, u8> {
     Code::iter().map(|code| (code.into(), code as u8)).collect()
 }
 
+/// Starts to plan the exam of the default edition of FBoard, in the background.
+#[pyfunction(name = "_plan_ahead")]
+pub fn plan_ahead() {
+    fboard::plan_ahead(Rules::DEFAULT.0);
+}
+
 /// Runs the exam on a student's FBoard class.
 #[pyfunction(name = "_examine_board")]
 pub fn examine_board(

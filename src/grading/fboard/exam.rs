@@ -36,6 +36,12 @@ pub fn list_testable_rules(edition: &'static Edition) -> Vec<Rule> {
         .collect()
 }
 
+/// Starts to generate an edition's scripts in the background, so that [`examine`] finds them ready.
+pub fn plan_ahead(edition: &'static Edition) {
+    // If no thread can start, `examine` generates the scripts itself.
+    drop(std::thread::Builder::new().spawn(move || (get_core_checks(edition), plan(edition))));
+}
+
 /// Grades `subject` against one edition.
 pub fn examine<S: Subject>(
     subject: &mut S,

@@ -13,7 +13,7 @@ mod seeds;
 #[cfg(test)]
 mod tests;
 
-pub use exam::{examine, list_testable_rules};
+pub use exam::{examine, list_testable_rules, plan_ahead};
 pub use model::Rule;
 pub use scripts::list_checks;
 pub use seeds::BoardSeeds;

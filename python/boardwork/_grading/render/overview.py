@@ -1,6 +1,5 @@
 """What a reviewer needs to know about a class: the spread of scores, and whom to look at."""
 
-import statistics
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -90,6 +89,8 @@ def list_lowest(results: Results) -> list[Row]:
 
 
 def describe_spread(reports: list[Report]) -> str:
+    import statistics  # Imported late, so that grading one submission starts sooner.
+
     scores = sorted(report.score for report in reports)
     quartiles = statistics.quantiles(scores * 2 if len(scores) == 1 else scores, method="inclusive")
     low, median, high = map(round_points, quartiles)

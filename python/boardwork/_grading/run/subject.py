@@ -66,6 +66,8 @@ class Subject:
     def load(self) -> Outline | None:
         """Starts the first worker, and returns the classes that it loaded. None if the student's
         code crashed or hung on every attempt."""
+        if self.workers > 1:  # The wider search needs it, and it can load beside the first.
+            self._start(1)
         for _ in range(_MAX_SKIPPED_STATEMENTS + 1):
             worker = self._start(0)
             reply = worker.wait_until_loaded()
@@ -77,7 +79,7 @@ class Subject:
                 raise NotGraded(
                     f"the clock limit of {limit:g} s ran out before the code had loaded"
                 )
-            self._drop(0)
+            self.close_workers()
             if worker.place is None or worker.place in self.skipped:
                 break
             self.skipped[worker.place] = reply
@@ -244,8 +246,9 @@ class Subject:
         has passed."""
         if self._settings.is_past_deadline:
             return None
-        if number not in self._live:
-            greeting = self._start(number).wait_until_loaded()
+        worker = self._live.get(number) or self._start(number)
+        if not worker.is_loaded:
+            greeting = worker.wait_until_loaded()
             if not isinstance(greeting, dict):
                 self._drop(number)
                 require_disk(self._scratch)
@@ -254,8 +257,8 @@ class Subject:
                 raise Unusable(
                     "The code loaded once, but exited or never finished when loaded again."
                 )
-            self._live[number].send("bind", aliases=self.aliases)
-        return self._live[number]
+            worker.send("bind", aliases=self.aliases)
+        return worker
 
     def _start(self, number: int) -> Worker:
         self._live[number] = Worker(self._launch, list(self.skipped), self._scratch, self._settings)

@@ -82,6 +82,7 @@ class Worker:
             memory_mb=settings.memory_limit + launch.overhead_mb,
             disk_folder=copy,
         )
+        self.is_loaded = False
         self.place: Place | None = None
         """The top-level statement of the student's that the worker began last."""
 
@@ -91,6 +92,7 @@ class Worker:
         output, limit = [], self._settings.call_limit
         while isinstance(line := self.process.receive(lambda: (None, _START_LIMIT)), bytes):
             if "ready" in (replies.parse(line) or {}):
+                self.is_loaded = True
                 return self.receive(lambda: (None, limit if self.place else 10 * limit))
             output.append(line[:300].decode(errors="replace").strip())
         if line == "late":

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 
 use super::Obstacles;
 use super::game::GameScript;
-use super::landmarks::{Landmarks, encode_neighbours};
+use super::landmarks::Landmarks;
 use crate::fboard::{Attempt, Cache, Edition, Move, Position, Side, State};
 use crate::grading::fboard::model::{
     Action, Board, Call, Expected, IllegalMoveCategory, Rule, Script, follow,
@@ -132,7 +132,7 @@ impl Writer<'_> {
             }
             let ways_out = after.position.targets(Side::X, x);
             if mv.side == Side::O && ways_out.len() <= 1 {
-                is_new |= self.met.insert(Topic::Trap(x, encode_neighbours(x, ways_out)));
+                is_new |= self.met.insert(Topic::Trap(x, ways_out.encode_diagonals(x)));
             }
             if is_new {
                 self.scripts.push(self.reach(number).play(mv).script.clone());
@@ -195,7 +195,7 @@ impl Writer<'_> {
             let place = Topic::Place {
                 side,
                 edges: (nearness(piece.row()), nearness(piece.column())),
-                neighbours: [x, o].map(|set| encode_neighbours(piece, set)),
+                neighbours: [x, o].map(|set| set.encode_diagonals(piece)),
                 has_moved: board.last_move.is_some_and(|last| last.to == piece),
                 turns,
             };

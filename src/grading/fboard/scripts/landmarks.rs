@@ -5,15 +5,9 @@ use fastrand::Rng;
 
 use super::Obstacles;
 use super::routes::Routes;
-use crate::fboard::{DIAGONALS, Move, Position, State, index};
+use crate::fboard::{Move, Position, State, index};
 use crate::grading::fboard::model::Board;
-use crate::square::{Square, SquareSet};
-
-/// Returns a 4-bit mask of which diagonal neighbours of `square` are in `set`.
-pub fn encode_neighbours(square: Square, set: SquareSet) -> usize {
-    let has = |step| Square::new(square.offset(step)).is_some_and(|at| set.contains(at));
-    DIAGONALS.into_iter().fold(0, |bits, step| bits * 2 + usize::from(has(step)))
-}
+use crate::square::SquareSet;
 
 /// A varied sample of boards, found by a pruned breadth-first search. Boards are grouped by the
 /// square of x, the o pieces next to x, and whether the goal has a free square. A board is kept
@@ -41,7 +35,7 @@ impl Landmarks {
                 let after = board.after(mv);
                 let (x, o) = (after.position.x(), after.position.o());
                 let is_goal_open = !(goal - o).is_empty();
-                let place = ((index::lane(x) * 16 + encode_neighbours(x, o)) * 2
+                let place = ((index::lane(x) * 16 + o.encode_diagonals(x)) * 2
                     + usize::from(is_goal_open))
                     * 2;
                 let mut is_new = false;

@@ -2,7 +2,6 @@
 
 use rustc_hash::FxHashSet;
 
-use super::landmarks::encode_neighbours;
 use crate::fboard::{Move, Side, State};
 use crate::grading::fboard::model::Board;
 use crate::square::{Coordinates, Square, SquareSet};
@@ -52,7 +51,7 @@ fn extract_ways_out(board: Board, mv: Move) -> Feature {
 
 fn extract_arrangement(board: Board, mv: Move) -> Feature {
     let after = board.position.after(mv);
-    Feature::Arrangement(mv.side, after.x(), encode_neighbours(after.x(), after.o()))
+    Feature::Arrangement(mv.side, after.x(), after.o().encode_diagonals(after.x()))
 }
 
 fn extract_features(board: Board, mv: Move) -> [Feature; FEATURES] {

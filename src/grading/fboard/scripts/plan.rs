@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Obstacles;
 use super::game::GameScript;
-use super::landmarks::{Landmarks, encode_neighbours};
+use super::landmarks::Landmarks;
 use super::routes::Routes;
 use super::walk::Walker;
 use crate::fboard::{Cache, Edition, Move, Position, Side, State};
@@ -163,12 +163,12 @@ impl<'a> Planner<'a> {
                 }
             }
             let (x, o) = (position.x(), position.o());
-            let around_x = encode_neighbours(x, o);
+            let around_x = o.encode_diagonals(x);
             squares.offer(position, x, 0);
             neighbourhoods.offer(position, x, around_x);
             for piece in o.iter() {
-                let around = encode_neighbours(piece, o)
-                    | encode_neighbours(piece, SquareSet::EMPTY.with(x)) << 4;
+                let around = o.encode_diagonals(piece)
+                    | SquareSet::EMPTY.with(x).encode_diagonals(piece) << 4;
                 squares.offer(position, piece, 1);
                 neighbourhoods.offer(position, piece, 256 + around);
                 pairs.offer(position, piece, x.index() << 4 | around_x);
@@ -215,8 +215,7 @@ impl<'a> Planner<'a> {
         let (mut seen, mut games) = (FxHashSet::default(), Vec::new());
         for &(position, piece) in visits {
             let x = position.x();
-            let (near, around) =
-                (position.edition().x_reach(x), encode_neighbours(x, position.o()));
+            let (near, around) = (position.edition().x_reach(x), position.o().encode_diagonals(x));
             for mv in list_moves_of(position, piece) {
                 let features = if near.contains(mv.from) || near.contains(mv.to) {
                     [(x, Some(mv), Some(around)); 2]
