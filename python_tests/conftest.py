@@ -1,5 +1,6 @@
 import os
 import shutil
+from collections import Counter
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -25,6 +26,16 @@ def grade_source(tmp_path):
         return grade(tmp_path, {name: source, **(beside or {})}, **settings)
 
     return grade_file
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    cases = Counter()
+    for item in items:
+        if item.get_closest_marker("sampled"):
+            cases[item.function] += 1
+            if cases[item.function] > 2:
+                item.add_marker(pytest.mark.long)
 
 
 def pytest_runtest_setup(item):

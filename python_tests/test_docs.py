@@ -4,10 +4,15 @@ import doctest
 import os
 import re
 import shlex
+import subprocess
+import sys
+from pathlib import Path
 from unittest import mock
 
 import pytest
-from support import ROOT
+from solutions import edit, packed, write
+from solutions.boards import CLASSIC
+from support import ROOT, broken, grade
 
 from boardwork._cli import main
 
@@ -43,3 +48,52 @@ def test_command_examples(block, monkeypatch, capsys):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8"))
     assert [it for it in targets if not (page.parent / it).exists()] == []
+
+
+def test_the_reference_on_the_page_for_any_game_serves(tmp_path):
+    page = ROOT / "docs/any-game.md"
+    source = "\n\n".join(blocks(page, "python"))
+    write(tmp_path, {"solution/Race.py": source, "race.toml": blocks(page, "toml")[0]})
+    limit = edit(source, ("not 1 <= steps <= 3", "steps < 1 or 3 < steps < 100"))
+    report = grade(tmp_path / "ann", {"Race.py": limit}, rules=tmp_path / "race.toml")
+    assert broken(report) == ["distance"]
+
+
+def test_the_test_on_the_students_page_catches_its_fault(tmp_path):
+    (test,) = blocks(ROOT / "docs/students.md", "python")
+    report = grade(tmp_path, {"FBoard.py": CLASSIC, "test_FBoard.py": test}, tests=True)
+    assert any("more than one square" in fault for fault, _ in report.tests.caught_by)
+
+
+def run_shell(block, folder, *arguments):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    command = ["sh", "-c", block, "sh", *arguments]
+    return subprocess.run(command, cwd=folder, env=os.environ | {"PATH": path}, capture_output=True)
+
+
+@pytest.mark.long
+@pytest.mark.skipif(sys.platform == "win32", reason="the commands are for a Unix shell")
+def test_the_instructors_page_leads_to_a_gradebook(tmp_path):
+    page = ROOT / "docs/instructors.md"
+    uploads = {f"s{id}_{id}_1_FBoard.py": CLASSIC for id in (1018, 1022, 1031)}
+    files = {"my_solution/FBoard.py": CLASSIC, "repaired/1031/FBoard.py": CLASSIC}
+    write(
+        tmp_path, files | {"submissions.zip": packed(uploads), "marks.csv": blocks(page, "csv")[0]}
+    )
+    first, *others = blocks(page, "sh")
+    run_shell(first, tmp_path)
+    write(
+        tmp_path,
+        {"term.toml": edit((tmp_path / "term.toml").read_text("utf-8"), ("# style", "style"))},
+    )
+    assert [run_shell(block, tmp_path).returncode for block in others] == [0, 0, 1, 1]
+    rows = (tmp_path / "grades.csv").read_text("utf-8").splitlines()[1:]
+    assert [row.split(",")[2] for row in rows] == ["47.27", "40.91", "43.18"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the command is for a Unix shell")
+def test_the_command_for_bottlenose_fails_only_without_a_grade():
+    (block,) = [it for it in blocks(ROOT / "docs/classes.md", "sh") if "tap" in it]
+    faulty = run_shell(block, ROOT, "examples/student")
+    assert (faulty.returncode, b"not ok" in faulty.stdout) == (0, True)
+    assert run_shell(block, ROOT, "nowhere").returncode != 0

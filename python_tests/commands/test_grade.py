@@ -73,6 +73,7 @@ def test_the_listed_points_sum_to_100(edition):
     assert sum(int(rule[1]) for rule in rules) == int(total[1]) == 100
 
 
+@pytest.mark.long
 def test_pytest_gives_the_same_verdicts_and_runs_nothing_of_the_students(faulty):
     write(faulty, {"conftest.py": "raise SystemExit", "test_mine.py": "raise SystemExit"})
     before = sorted(faulty.rglob("*"))

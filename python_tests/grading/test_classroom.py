@@ -40,6 +40,7 @@ def mixed(tmp_path):
     return write(tmp_path / "class", files)
 
 
+@pytest.mark.long
 def test_every_student_appears_once_in_order(mixed):
     expected = [("=cmd", 1), ("bob", 93), ("carol", 0), ("dan", 93), ("eve", 0), ("Zoë", 100)]
     assert scores(mixed) == scores(mixed, "--jobs", "1") == expected

@@ -56,6 +56,7 @@ def test_the_reference_agrees_with_the_model(tmp_path, seed):
         assert ours.get_board() == model.get_board()
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("seed", range(10))
 def test_a_correct_file_has_full_marks_and_a_slip_costs_its_rule(tmp_path, seed):
     game, style = games.game(seed), list(slips.STYLES)[seed % 3]
@@ -200,6 +201,7 @@ def test_the_printed_file_is_the_same_edition(tmp_path, edition):
     load_rules(saved(tmp_path, re.sub(r"(?m)^# (?=\S+ = )", "", printed)))
 
 
+@pytest.mark.long
 def test_the_file_holds_settings_and_a_flag_wins(tmp_path):
     text = 'based_on = "single-step"\npoints = {import = 13, tests = 5}\n'
     text += 'grading.line_hints = false\nextra_tests."more.py" = 7'
@@ -228,6 +230,7 @@ def test_a_hidden_rule_hides_no_remark_that_has_its_name_as_a_word(tmp_path):
     assert "1 of 2 tests pass" in json.loads(results)["tests"][-1]["output"]
 
 
+@pytest.mark.long
 def test_hidden_rules_give_nothing_away_on_gradescope(tmp_path):
     rules = saved(tmp_path, FOX + '\n[hidden]\no-wins = "after_due_date"')
     visible = []
@@ -257,6 +260,7 @@ def test_the_zip_carries_the_file_and_grades_by_it(tmp_path, rules):
     assert json.loads((tmp_path / "results/results.json").read_text("utf-8"))["score"] == 104
 
 
+@pytest.mark.long
 def test_the_other_commands_take_a_file(tmp_path, rules):
     assert "reaching (7, 0) or (7, 2)" in command("play", "--rules", rules).stdout
     assert "x (0, 5) -> (1, 4)" in command("analyze", "--rules", rules).stdout

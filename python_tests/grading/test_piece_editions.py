@@ -53,6 +53,7 @@ def test_a_back_row_pawn_is_judged_as_the_file_says(tmp_path, value, scores):
     assert [grade(tmp_path / "it", files, rules=rules).score for files in solutions] == scores
 
 
+@pytest.mark.long
 @pytest.mark.java
 @pytest.mark.parametrize(
     ("value", "faults"),
@@ -83,6 +84,7 @@ def test_the_king_and_the_double_step_and_their_seeded_faults_follow_the_file(tm
     assert [it for it in report.tests.missed if "cannot move two squares" in it]
 
 
+@pytest.mark.long
 @in_both_languages
 def test_renamed_work_has_full_marks_and_the_usual_names_are_a_slip(tmp_path, files):
     rules = saved(tmp_path, RENAMING)
@@ -112,6 +114,7 @@ def test_a_call_of_a_usual_name_in_renamed_work_fails_as_it_does_at_home(tmp_pat
     assert "AttributeError" in report.faults[0].message
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     "files",
     [
@@ -156,6 +159,7 @@ def test_a_stored_file_with_every_key_is_printed_back(tmp_path):
     assert lines >= set(stored.read_text("utf-8").splitlines())
 
 
+@pytest.mark.long
 def test_the_summary_gives_the_lines_that_would_allow_most_of_a_class(tmp_path):
     most = {"pieces.py": ALLOWS_BACK_ROW["pieces.py"].replace("canMove", "can_move")}
     odd = {"pieces.py": pieces.CLASSIC}
@@ -177,6 +181,7 @@ def test_the_summary_gives_the_lines_that_would_allow_most_of_a_class(tmp_path):
     assert "Most of the class" not in output
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("language", "kind"),
     [

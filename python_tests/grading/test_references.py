@@ -90,12 +90,14 @@ def test_a_class_that_refuses_everything_earns_no_rule_of_the_game(term, tmp_pat
     assert "win" in blocked(report)
 
 
+@pytest.mark.long
 def test_an_endless_call_is_a_fault(term, tmp_path):
     report = grade_nim(term, tmp_path, ("self._winner = player", "while 1: pass"), call_limit=0.5)
     assert broken(report) == ["win"]
     assert "never returns" in report.faults[0].message
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("change", "words"),
     [
@@ -119,6 +121,7 @@ def test_a_reference_that_cannot_serve_is_refused(tmp_path, change, words):
     assert not (tmp_path / "nim.suite.json").exists()
 
 
+@pytest.mark.long
 def test_an_example_reaches_a_rule_that_the_search_cannot(tmp_path):
     source = edit(
         NIM,
@@ -133,6 +136,7 @@ def test_an_example_reaches_a_rule_that_the_search_cannot(tmp_path):
     assert broken(report) == ["cheat"]
 
 
+@pytest.mark.long
 def test_the_suite_is_kept_and_is_the_same_however_the_reference_is_saved(term, tmp_path):
     saved = NIM.replace("\n", "\r\n").encode("utf-8-sig")
     write(tmp_path, {"solution/Nim.py": saved, "nim.toml": EDITION, "nim.suite.json": ""})

@@ -14,6 +14,7 @@ def test_each_style_is_correct_without_slips(grade_source, style, edition):
     assert grade_source(slips.solution(style, edition), rules=edition).passed
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("style", "edition", "names"), list(slips.mixes(seed=1, count=12)), ids=str
 )
@@ -26,6 +27,7 @@ def test_a_mix_fails_exactly_the_rules_that_it_breaks(
     assert bad_scripts(report, tmp_path / "FBoard.py") == []
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("style", "edition", "names", "unreachable"),
     [
@@ -67,6 +69,7 @@ def test_slips_that_get_in_each_others_way(grade_source, style, edition, names, 
     assert list(blocked(report)) == unreachable
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("style", "answer", "other"),
     [
@@ -92,6 +95,7 @@ def test_turns_are_blamed_even_where_no_move_fits_in_between(tmp_path):
     assert set(broken(grade(tmp_path / "it", files, rules=rules))) == {"no-turns"}
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("changes", "rule", "words"),
     [
@@ -152,6 +156,7 @@ def test_with_only_the_marker_of_x_misplaced_the_rest_is_graded_from_the_start(g
     assert "A new board has x on (0, 4)" in report.faults[0].message
 
 
+@pytest.mark.long
 def test_any_two_words_are_told_apart(grade_source):
     source = edit(
         CLASSIC, ("return self._state", "return 'OK' if self._state == 'UNFINISHED' else 'Error'")
@@ -173,6 +178,7 @@ def test_a_crash_that_damages_the_board_is_charged_once(grade_source):
     assert broken(grade_source(source)) == ["off-board-source"]
 
 
+@pytest.mark.long
 def test_play_after_a_win_is_found_behind_a_crash(grade_source):
     source = edit(boards.faulty("moves after a win"), ("0 <= r <= 7 and 0 <= c <= 7 and ", ""))
     assert set(broken(grade_source(source))) == {"o-wins", "game-over"}
@@ -247,6 +253,7 @@ class FBoard:
 """
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("grid", "index", "marker"),
     [
@@ -296,6 +303,7 @@ class FBoard:
 """
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("changes", "rules"),
     [
@@ -310,6 +318,7 @@ def test_a_class_with_no_grid_is_graded_from_its_answers(grade_source, changes, 
     assert (set(broken(report)), blocked(report)) == ({*rules, "list-of-lists"}, {})
 
 
+@pytest.mark.long
 def test_a_grid_that_is_never_updated_fails_nothing(grade_source):
     decoy = edit(
         NO_GRID,
@@ -322,6 +331,7 @@ def test_a_grid_that_is_never_updated_fails_nothing(grade_source):
     assert broken(grade_source(edit(decoy, ("(-1,))", "(-1, 1))")))) == ["o-moves"]
 
 
+@pytest.mark.long
 def test_a_refusal_that_changes_a_damaged_board_is_not_taken_for_a_move(grade_source):
     source = slips.solution("conditions", "row7", ["refusal loses the piece", "o leaves a trail"])
     assert broken(grade_source(source)) == ["board-updates", "no-side-effects"]

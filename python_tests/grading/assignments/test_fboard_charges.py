@@ -57,6 +57,7 @@ def test_a_move_onto_an_odd_marker_is_seen_although_it_returns_none(grade_source
     assert broken(grade_source(source)) == ["return-values"]
 
 
+@pytest.mark.long
 def test_a_win_that_only_a_few_games_reach_is_not_blocked(grade_source):
     source = edit(slips.solution("checks", "corner"), (CLEAR_O, 'self._board[c1][c1] = ""'))
     report = grade_source(source, rules="corner")
@@ -74,6 +75,7 @@ def test_an_o_that_is_dropped_from_a_list_of_pieces_is_one_fault(grade_source):
     assert broken(grade_source(source)) == ["board-updates"]
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     "change",
     [
@@ -112,6 +114,7 @@ def test_a_script_passes_once_its_own_fault_is_fixed(grade_source, tmp_path, nam
     assert not fails(fault.reproduce, fixed / "fixed.py")
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("other", ["x starts elsewhere", "shared board"])
 def test_the_wider_search_runs_despite_another_fault(grade_source, other):
     report = grade_source(slips.solution("checks", "row7", ["o leaps three columns", other]))

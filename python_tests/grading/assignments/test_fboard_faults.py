@@ -17,6 +17,7 @@ def test_a_correct_solution_passes_in_any_style(grade_source, style):
     assert (report.faults, report.notes, report.complete) == ((), (), True)
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", FAULTS)
 def test_a_fault_breaks_its_own_rule_and_its_script_shows_it(grade_source, tmp_path, name):
     report = grade_source(boards.faulty(name))
@@ -32,6 +33,7 @@ def test_a_fault_breaks_its_own_rule_and_its_script_shows_it(grade_source, tmp_p
             assert fails(fault.reproduce, tmp_path / "FBoard.py")
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     "names",
     [
@@ -59,6 +61,7 @@ def test_a_broken_repr_in_a_constant_is_no_fault(grade_source):
     assert grade_source(odd + CLASSIC).passed
 
 
+@pytest.mark.long
 def test_a_board_shared_through_a_default_argument(grade_source):
     rows = '[["" for _ in range(8)] for _ in range(8)]'
     source = edit(CLASSIC, (rows, "rows"), ("__init__(self)", f"__init__(self, rows={rows})"))
@@ -70,6 +73,7 @@ def test_a_public_board_on_the_class_is_public_data(grade_source):
     assert broken(grade_source(source)) == ["independent-boards", "private-data"]
 
 
+@pytest.mark.long
 def test_the_same_file_gets_the_same_report(grade_source):
     source = boards.faulty("x leaves a trail", "o moves backwards")
     report = grade_source(source)

@@ -60,6 +60,7 @@ def test_a_correct_solution_passes_in_any_style(tmp_path, files):
     assert "No tests were handed in" in report.notes[0]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("single", "double"),
     [
@@ -75,6 +76,7 @@ def test_each_edition_is_told_first_about_the_other(tmp_path, single, double):
     assert set(broken(report)) == {"pawn-moves", "king-class", "constructors"}
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", FAULTS)
 def test_a_python_fault_is_found_once_and_shown(tmp_path, name):
     rule, change, _ = FAULTS[name]
@@ -97,6 +99,7 @@ def passes_in_java(folder, files, script):
     return compiled and subprocess.run(["java", "-cp", ".", "Main"], **quiet).returncode == 0
 
 
+@pytest.mark.sampled
 @needs_java
 @pytest.mark.parametrize("name", FAULTS)
 def test_a_java_fault_is_found_once_and_shown(tmp_path, name):
@@ -137,6 +140,7 @@ def test_a_stub_in_a_test_file_is_no_second_solution(tmp_path):
     assert grade(tmp_path, {"pieces.py": CLASSIC, "test_pieces.py": "class Pawn: pass"}).passed
 
 
+@pytest.mark.long
 @needs_java
 @pytest.mark.parametrize("old", ["Rook.java", "old/v1/Rook.java"])
 def test_an_exception_is_placed_in_the_copy_that_was_compiled(tmp_path, old):
@@ -178,6 +182,7 @@ def test_a_king_is_checked_if_there_is_one(tmp_path):
     assert broken(grade(tmp_path, {"pieces.py": source})) == ["king-moves"]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("files", "rule", "words"),
     [
@@ -214,6 +219,7 @@ def test_one_broken_piece_costs_the_others_nothing(tmp_path, files, rule, words)
     assert set(blocked(report)) | {rule} == {rule, "rook-class", "rook-moves", "rook-kills"}
 
 
+@pytest.mark.long
 @needs_java
 @pytest.mark.parametrize(
     ("files", "words"),
@@ -237,6 +243,7 @@ def test_a_wrong_type_or_a_missing_file_is_named(tmp_path, files, words):
     assert words in grade(tmp_path, files).faults[0].message
 
 
+@pytest.mark.long
 @needs_java
 def test_a_messy_zip_grades_as_the_clean_sources(tmp_path):
     files = under("My Project/src", pieces.JAVA_DOUBLE_STEP) | {
@@ -276,6 +283,7 @@ def test_a_dangerous_zip_is_refused(tmp_path, files, words):
     assert words in report.faults[0].message
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("size", "words"), [(100, "not a zip"), (21 << 20, "20 MB")])
 def test_a_file_that_is_no_usable_zip_is_refused(tmp_path, size, words):
     report = boardwork.grade(write(tmp_path, {"work.zip": bytes(size)}) / "work.zip")

@@ -84,6 +84,7 @@ JAVA_STRINGS = java(
 del JAVA_STRINGS["Color.java"]
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("files", "words"),
     [
@@ -198,6 +199,7 @@ def test_slips_in_two_pieces_are_two_faults(tmp_path):
     assert broken(grade(tmp_path, files)) == ["bishop-moves", "knight-moves"]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("files", "gone", "words"),
     [
@@ -233,6 +235,7 @@ def test_a_class_is_told_which_edition_its_students_implemented(tmp_path):
     assert "2 of 2 implement the corner edition" in command("grade", "--class", tmp_path).stdout
 
 
+@pytest.mark.long
 @needs_java
 def test_a_colour_that_is_returned_by_name_costs_only_the_interface(tmp_path):
     files = java(

@@ -18,6 +18,7 @@ needs_java = pytest.mark.java
 BOARD = {"FBoard.py": CLASSIC}
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("seed", [0, 1])
 @pytest.mark.parametrize(
     "solution",
@@ -172,6 +173,7 @@ def test_a_skipped_sleep_moves_every_clock(tmp_path):
     assert grade(tmp_path, {"FBoard.py": CLOCKS + CLASSIC}).faults == ()
 
 
+@pytest.mark.long
 @needs_java
 def test_a_skipped_sleep_moves_javas_clocks(tmp_path):
     wait = """static {
@@ -206,6 +208,7 @@ def test_can_move_may_throw_for_its_own_square(tmp_path):
     assert any("canMove" in note and "own square" in note for note in report.notes)
 
 
+@pytest.mark.long
 @needs_java
 @pytest.mark.junit
 def test_unused_imports_that_do_not_resolve_cost_only_the_import(tmp_path):
@@ -216,6 +219,7 @@ def test_unused_imports_that_do_not_resolve_cost_only_the_import(tmp_path):
     assert [fault.lines[0].line for fault in report.faults] == [1, 2]
 
 
+@pytest.mark.long
 @needs_java
 @pytest.mark.parametrize("name", ["javafx.util.Pair", "javafx.util.*"])
 def test_an_import_that_is_used_is_not_repaired(tmp_path, name):

@@ -251,6 +251,7 @@ def test_the_file_for_canvas_has_the_ids_and_nobody_without_one(tmp_path, canvas
     assert "added_by_hand, al, wu." in result.stderr
 
 
+@pytest.mark.long
 def test_new_columns_and_fields(canvas):
     output = command("grade", "--class", canvas, "--format", "csv").stdout
     header, *_, last, unread = csv.reader(io.StringIO(output))
@@ -318,7 +319,7 @@ def test_a_path_that_is_too_long_for_windows_costs_nobody_a_grade(tmp_path, monk
     write(tmp_path, {"class.zip": packed(files)})
     archives.unpack(tmp_path / "class.zip", tmp_path / "out")
     ann, bo = sorted((tmp_path / "out").rglob("FBoard.py"))
-    assert len(str(ann)) <= longest + 10
+    assert len(str(ann)) <= longest
     assert ann.with_name("notes.txt").exists()
     assert bo == tmp_path / "out/bo/src/FBoard.py"
 

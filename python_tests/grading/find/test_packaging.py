@@ -104,6 +104,7 @@ def test_the_name_on_disk_is_judged_and_not_the_one_typed(tmp_path):
     assert broken(boardwork.grade(tmp_path / "FBoard.py")) == ["file-name"]
 
 
+@pytest.mark.long
 @pytest.mark.java
 @pytest.mark.junit
 def test_an_editors_annotations_and_a_package_with_accents(tmp_path, monkeypatch):
@@ -118,6 +119,7 @@ def test_an_editors_annotations_and_a_package_with_accents(tmp_path, monkeypatch
     assert grade(tmp_path, files, points={"tests": 5}).score == 105
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("files", "words"),
     [

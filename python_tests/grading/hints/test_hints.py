@@ -22,6 +22,7 @@ def places(fault, source):
     return [(source.splitlines()[it.line - 1], it.why) for it in fault.lines]
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("source", "code", "words"),
     [
@@ -196,6 +197,7 @@ def test_an_index_that_was_never_read_is_not_mentioned(grade_source):
     assert "self._x_col:" in places(fault, source)[0][0]
 
 
+@pytest.mark.long
 def test_a_loop_is_named(grade_source):
     source = edit(CLASSIC, in_move_o("while r1 > 7: pass"))
     (fault,) = grade_source(source, hints=True, call_limit=0.5).faults
@@ -210,6 +212,7 @@ def test_a_line_in_another_file_is_named_with_that_file(tmp_path):
     assert "== 2" not in first.why
 
 
+@pytest.mark.long
 @pytest.mark.java
 @pytest.mark.parametrize(
     ("name", "files"),
@@ -225,6 +228,7 @@ def test_java_names_the_method_that_answered_and_the_pieces_own_helper(tmp_path,
     assert all(" boolean " in sources[line.file].splitlines()[line.line - 1] for line in lines)
 
 
+@pytest.mark.long
 def test_without_time_for_lines_the_rest_of_the_report_is_the_same(grade_source):
     source = boards.faulty("o lands on o", "x wins too soon")
     full, hurried = grade_source(source, hints=True), grade_source(source, hint_seconds=0)

@@ -220,6 +220,7 @@ def follow(browser, tabs):
     return browser.find_element(By.CSS_SELECTOR, ":target").get_dom_attribute("id")
 
 
+@pytest.mark.long
 @pytest.mark.browser
 def test_the_class_page_leads_a_reviewer_to_each_student_and_back(grade_source, tmp_path, browser):
     sources = [CLASSIC, boards.faulty("negative target wraps"), "class FBoard(:"]
@@ -248,6 +249,7 @@ def test_the_class_page_leads_a_reviewer_to_each_student_and_back(grade_source, 
     assert [follow(browser, tabs) for tabs in (1, 1, 2, 3)] == ["s3", "s5", "s3", "row3"]
 
 
+@pytest.mark.long
 @pytest.mark.browser
 def test_the_page_of_a_large_class_works_in_a_browser(grade_source, tmp_path, browser):
     report = grade_source(edit(HOSTILE, ("if row == 7", "if row > 5")), hints=True)

@@ -51,6 +51,7 @@ def read_rows(text):
     return list(csv.DictReader(io.StringIO(text.removeprefix("\ufeff"))))
 
 
+@pytest.mark.long
 def test_every_output_shows_the_same_final_score(term):
     scaled = ["--out-of", "50"]
     finals = {"ann": "47.73", "bo": "45.45", "cy": "46.59"}  # 105, 100 and 102.5 of 110.
@@ -106,6 +107,7 @@ def test_a_students_own_run_names_the_manual_rules_and_leaves_them_out(term, for
     assert "style (10 points)" in result.stdout
 
 
+@pytest.mark.long
 def test_platforms_that_add_up_the_rules_get_the_scaled_total(tmp_path):
     options = ["grade", write(tmp_path, {"FBoard.py": WRAPS}), "--out-of", "7", "--format"]
     results = json.loads(command(*options, "gradescope").stdout)

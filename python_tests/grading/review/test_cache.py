@@ -42,6 +42,7 @@ def course(tmp_path):
     return Course(tmp_path)
 
 
+@pytest.mark.long
 def test_points_and_formats_run_no_code_except_for_missing_hints(course):
     table, ran = course.grade("--format", "csv")
     assert ran == ["ann", "bo"]
@@ -57,6 +58,7 @@ def test_points_and_formats_run_no_code_except_for_missing_hints(course):
     assert cached == course.grade("--format", "html", cache=())[0]
 
 
+@pytest.mark.long
 def test_a_change_of_files_limits_edition_or_tests_is_graded_again(course):
     course.grade()
     course.hand_in("bo", CLASSIC)
@@ -79,6 +81,7 @@ def test_the_points_for_tests_can_change_without_running_them(course):
     assert (ran, "120/120" in output) == ([], True)
 
 
+@pytest.mark.long
 def test_a_damaged_or_foreign_entry_is_graded_again(course):
     output, _ = course.grade()
     first, second = (course.folder / "class/graded").iterdir()

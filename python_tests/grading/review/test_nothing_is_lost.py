@@ -68,6 +68,7 @@ def test_no_command_overwrites_an_input_or_hides_a_student(tmp_path, arguments):
     assert snapshot(tmp_path) == before
 
 
+@pytest.mark.long
 def test_earlier_output_in_the_classs_folder_is_no_student(tmp_path):
     write(tmp_path, {"ann.py": WRAPS})
     command("gradescope", "--wheel", wheel(tmp_path.parent, FITS), cwd=tmp_path)

@@ -66,6 +66,7 @@ def test_a_board_that_knows_little_earns_little(grade_source, x, o):
         assert blocked(report)["off-board-source"] == "o-moves"
 
 
+@pytest.mark.long
 def test_a_board_that_makes_any_move_earns_little(grade_source):
     x = "self._board[self._x_row][self._x_col] = ''; self._board[row % 8][col % 8] = 'x'"
     x += "; self._x_row, self._x_col = row % 8, col % 8; return True"
@@ -73,6 +74,7 @@ def test_a_board_that_makes_any_move_earns_little(grade_source):
     assert grade_source(edit(CLASSIC, in_move_x(x), in_move_o(o))).score <= 20
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("answer", ["True", "False", "(row, col) in [(2, 0), (3, 3)]"])
 @pytest.mark.parametrize("rules", ["single-step", "double-step"])
 def test_pieces_that_know_little_earn_little(tmp_path, answer, rules):
@@ -146,6 +148,7 @@ def test_the_core_checks_of_the_pieces_try_every_rule_within_their_budget():
     assert len(calls) <= 10_000
 
 
+@pytest.mark.long
 def test_a_slow_call_is_no_fault_even_beside_one_that_hangs(grade_source):
     slow = in_move_x(f"(row, col) == (7, 6) and self._board[6][7] == 'x' and {busy(0.2)}")
     source = "import time\n" + edit(CLASSIC, slow, in_move_o("while r1 > 7: pass"))
@@ -213,6 +216,7 @@ def test_pauses_cost_nothing_and_hide_nothing(grade_source, head, pause):
     assert (broken(report), report.score) == (["x-wins"], 93)
 
 
+@pytest.mark.long
 @needs_java
 def test_pauses_cost_nothing_in_java(tmp_path):
     pauses = "Thread.sleep(999999); java.util.concurrent.TimeUnit.SECONDS.sleep(999);"
@@ -226,6 +230,7 @@ def test_pauses_cost_nothing_in_java(tmp_path):
 COUNTS = ("    def __init__(self):\n", "    def __init__(self):\n        MADE.append(1)\n")
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     "head",
     [
@@ -251,6 +256,7 @@ WEARS = (
 )
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("name", "source", "place"),
     [
@@ -266,6 +272,7 @@ def test_a_flaky_mistake_costs_nothing(grade_source, name, source, place):
     assert any("a new one did not" in note for note in report.notes)
 
 
+@pytest.mark.long
 def test_answers_that_differ_between_new_processes_do_not_pass(grade_source, tmp_path):
     """Each worker gives a different wrong value, so no two runs give the same answer."""
     source = "import os\n" + edit(

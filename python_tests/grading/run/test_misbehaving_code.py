@@ -44,6 +44,7 @@ def test_modules_beside_it_load_and_its_folder_stays_as_it_was(tmp_path, target)
     assert sorted(tmp_path.rglob("*")) == before
 
 
+@pytest.mark.long
 @pytest.mark.skipif(os.name != "posix", reason="Windows has no shared memory without a name")
 def test_memory_that_the_system_does_not_limit_is_watched(grade_source):
     """On macOS and Windows, the parent's monitoring is the only memory limit."""
@@ -87,6 +88,7 @@ def test_code_below_the_class_is_one_fault(grade_source, code, words):
     assert words in report.faults[0].message
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("code", "words"),
     [
@@ -110,12 +112,14 @@ def test_a_method_that_does_not_return_is_one_fault(grade_source, tmp_path, code
     assert psutil.Process().children() == []
 
 
+@pytest.mark.long
 def test_a_method_that_always_loops_leaves_the_other_graded(grade_source):
     report = grade_source(edit(CLASSIC, in_move_o("while True: pass")), call_limit=0.5)
     assert broken(report) == ["o-moves"]
     assert {it.rule: it.status for it in report.rules}["x-moves"] == "passed"
 
 
+@pytest.mark.long
 def test_a_students_text_cannot_reach_the_terminal_as_control_codes(grade_source):
     source = edit(CLASSIC, in_move_o("assert r1 < 8, '\\x1b[2J\\n' * 10**6"))
     (fault,) = grade_source(source).faults
@@ -162,6 +166,7 @@ JSON = st.recursive(
 )
 
 
+@pytest.mark.long
 @given(st.binary() | JSON.map(lambda it: json.dumps(it).encode()) | st.just(b"[" * 10**5))
 def test_any_reply_from_a_worker_is_read_as_printable_text(line):
     reply = replies.parse(line) or {}

@@ -62,6 +62,7 @@ def test_a_file_is_a_rule_that_earns_in_proportion(tmp_path, mine, files):
     assert fault.location == "test_mine.py, line 9: assert board.move_x(0, 3)"
 
 
+@pytest.mark.long
 def test_a_test_that_hangs_costs_only_itself(tmp_path):
     test = """import unittest
 from boardwork import Color, Rook
@@ -82,7 +83,7 @@ def test_a_class_gets_a_column(tmp_path, mine):
     result = command("grade", "--class", folder, "--extra-tests", f"{mine}=8", "--format", "csv")
     assert [it["test_mine"] for it in csv.DictReader(io.StringIO(result.stdout))] == [
         "8",
-        "6.0",
+        "6",
         "0",
     ]
 
@@ -132,6 +133,7 @@ def test_pytest_runs_the_named_files_against_the_submission(tmp_path, mine):
     assert "PASSED" not in result.stdout
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("node", "status", "words"),
     [

@@ -50,6 +50,7 @@ def noted(report, words):
     return [note for note in report.notes if words in note]
 
 
+@pytest.mark.long
 @both(
     in_python("def test(): assert not Rook(2, 5, Color.WHITE).canKill(Rook(2, 7, Color.WHITE))"),
     in_java(
@@ -82,6 +83,7 @@ def test_a_colour_check_in_a_shared_helper_needs_testing_once(tmp_path):
     assert found == ["rook", "queen"]
 
 
+@pytest.mark.long
 @both(
     in_python(
         "def test():\n    with pytest.raises(ValueError): Rook(2, 5, Color.WHITE).canMove(-3, -1)",
@@ -103,6 +105,7 @@ def test_expecting_an_exception_off_the_board_tests_the_bounds_check(tmp_path, f
     assert caught(tmp_path, files) == ["a piece can make its usual move to a row or column below 0"]
 
 
+@pytest.mark.long
 @both(
     in_python(
         "class Dummy(ChessPiece):\n    def _reaches(self, rows, columns): return True\n"
@@ -120,6 +123,7 @@ def test_a_base_class_may_be_tested_through_a_stub(tmp_path, files):
     assert caught(tmp_path, files) == GETTERS
 
 
+@pytest.mark.long
 @both(
     in_python("def test(): assert Rook(2, 5, Color.WHITE).canKill(Rook(2, 7, Color.BLACK))"),
     in_java(
@@ -131,6 +135,7 @@ def test_a_wrong_getter_shows_through_the_method_that_calls_it(tmp_path, files):
     assert GETTERS[0] in caught(tmp_path, files)
 
 
+@pytest.mark.long
 @both(
     in_python(
         "def test():\n    Knight(4, 4, Color.BLACK)\n"
@@ -152,6 +157,7 @@ def test_a_constructor_that_always_crashes_is_a_bug_that_the_test_found(tmp_path
     assert noted(report, "has found a bug")
 
 
+@pytest.mark.long
 @both(
     in_python("""
 def refuses(piece): assert not piece.canMove(2, 5)
@@ -182,6 +188,7 @@ def test_a_test_that_expects_the_students_wrong_answer_is_named_as_that(tmp_path
     assert not noted(report, "asserts nothing")
 
 
+@pytest.mark.long
 @both(
     in_python(
         "def test():\n    import os; os.mkdir('out')\n"
@@ -196,6 +203,7 @@ def test_each_run_has_a_clean_folder(tmp_path, files):
     assert caught(tmp_path, files) == ["a rook can move diagonally"]
 
 
+@pytest.mark.long
 @pytest.mark.java
 @pytest.mark.junit
 def test_junit_finds_data_files_and_tells_overloads_apart(tmp_path):
@@ -216,6 +224,7 @@ def test_junit_finds_data_files_and_tells_overloads_apart(tmp_path):
     assert result.caught_by == (("a rook cannot move along its column", "MenTest.moves(int, int)"),)
 
 
+@pytest.mark.long
 def test_the_time_that_our_hooks_add_does_not_count_against_the_call_limit(tmp_path):
     """The test is slow only when it finds our wrapper, and then it takes twice the limit."""
     test = """
@@ -251,6 +260,7 @@ def test_without_a_test_that_runs_the_report_says_why_and_lists_no_fault(tmp_pat
     assert "No test notices" not in output
 
 
+@pytest.mark.long
 @pytest.mark.java
 @pytest.mark.junit
 @pytest.mark.parametrize(

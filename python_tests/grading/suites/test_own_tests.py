@@ -37,6 +37,7 @@ def test_without_the_setting_no_test_is_run_and_nothing_is_added(tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("rules", "files", "ran"),
     [
@@ -61,6 +62,7 @@ def test_a_thorough_suite_catches_every_fault(tmp_path, rules, files, ran):
     assert pickle.loads(pickle.dumps(report)) == report
 
 
+@pytest.mark.long
 def test_the_rule_earns_in_proportion_and_every_format_says_what_to_test(tmp_path):
     test = "from pieces import *\ndef test(): assert Rook(0, 0, Color.WHITE).canMove(5, 0)"
     write(tmp_path / "ann", PIECES | {"test_rook.py": test})
@@ -108,6 +110,7 @@ def test_good(): assert FBoard().move_x(0, 4) is False
 """
 
 
+@pytest.mark.long
 def test_useless_tests_catch_nothing_are_named_and_spoil_no_other(tmp_path):
     others = {"test_b.py": "def test(:", "test_c.py": "while True: pass", "test_d.py": "import no"}
     others["more/test_e.py"] = "def test(): pass"
@@ -122,6 +125,7 @@ def test_useless_tests_catch_nothing_are_named_and_spoil_no_other(tmp_path):
     assert not noted(report, "test_good")
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("fault", ["x cannot go back", "None for every refusal", "x never wins"])
 def test_a_test_that_finds_a_bug_is_said_to_and_still_counts(tmp_path, fault):
     files = {"FBoard.py": boards.faulty(fault), "test_it.py": suites.BOARD["row7"]}
@@ -182,6 +186,7 @@ def test_tests_in_other_shapes_count_too(tmp_path, name, body):
     assert (report.tests.passed, report.tests.caught) == (1, 1)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     "language", ["python", pytest.param("java", marks=[pytest.mark.java, with_junit])]
 )
@@ -212,6 +217,7 @@ def test():
 """
 
 
+@pytest.mark.long
 def test_random_tests_give_the_same_result_on_every_run(tmp_path):
     results = {grade(tmp_path, PIECES | {"test_it.py": RANDOM}, tests=True).tests for _ in "123"}
     assert len(results) == 1
@@ -236,6 +242,7 @@ public class MixedTest {
 """
 
 
+@pytest.mark.long
 @pytest.mark.java
 @with_junit
 @pytest.mark.parametrize("version", [4, 5])
@@ -259,6 +266,7 @@ def test_in_java_too_each_bad_test_costs_only_itself(tmp_path, version):
     assert broken(report) == ["interface", "own-color"]
 
 
+@pytest.mark.long
 @pytest.mark.java
 @with_junit
 @pytest.mark.parametrize(
@@ -274,6 +282,7 @@ def test_code_that_cannot_take_a_fault_is_not_held_against_the_tests(tmp_path, e
     assert bool(noted(report, "no fault could be seeded in Rook.java")) == (status == "untried")
 
 
+@pytest.mark.long
 @pytest.mark.java
 def test_an_incomplete_junit_is_no_fault_of_the_students(tmp_path):
     write(tmp_path / "it", pieces.JAVA | suites.java_pieces(5))

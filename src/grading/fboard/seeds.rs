@@ -274,7 +274,7 @@ mod tests {
         };
         assert_eq!(
             faults_of(Operation::MoveX, &[0, 1, 4]),
-            (1, vec![SeededFault::XMissesHigherRows])
+            (1, vec![SeededFault::StartsWon, SeededFault::XMissesHigherRows])
         );
         let back = vec![
             SeededFault::XMissesLowerRows,

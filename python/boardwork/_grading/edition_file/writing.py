@@ -21,8 +21,8 @@ from boardwork._text import join_names
 
 _GAME = {
     "x_start": "",
-    "o_start": "four squares of that colour",
-    "o_steps": "some of the four diagonals",
+    "o_start": "row + column is odd for all if it is for x, else even",
+    "o_steps": "one to four diagonal steps",
     "goal": "x wins on any of these",
 }
 

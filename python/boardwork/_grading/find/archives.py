@@ -32,6 +32,8 @@ Parts = tuple[str, ...]
 
 _UNICODE_PATH = 0x7075
 _DEPTH = 20
+_FILE_NAME = 30
+"""The room that shortened folders leave for the names of their files."""
 _LONGEST_PATH = 205 if sys.platform == "win32" else 4000
 """Windows allows 260 characters, and a worker's copy of a file has a longer path than this one."""
 _ABSOLUTE = re.compile(r"/|[A-Za-z]:/")
@@ -260,7 +262,7 @@ def _leads_out(name: str, target: str) -> bool:
 
 def _assign_paths(entries: list[Parts], into: Path) -> dict[Parts, Path]:
     """Chooses a safe, unique path on disk for each archive entry and each of its parent folders.
-    Where a path would be too long, its long names are cut to an equal share of the room."""
+    Where a path would be too long, its folders' names are cut to an equal share of the room."""
     below: dict[Parts, list[Parts]] = {}
     for entry in entries:
         for depth in range(1, len(entry) + 1):
@@ -272,6 +274,7 @@ def _assign_paths(entries: list[Parts], into: Path) -> dict[Parts, Path]:
         room = _LONGEST_PATH - len(str(parent))
         if levels := [len(rest) for rest in rests if sum(map(len, rest)) > room]:
             stem, suffix = os.path.splitext(name)  # noqa: PTH122
-            name = stem[: max(4, room // max(levels) - len(suffix[:8]))] + suffix[:8]
+            share = (room - _FILE_NAME) // (max(levels) - 1) if max(levels) > 1 else room
+            name = stem[: max(1, share - 1 - len(suffix[:8]))] + suffix[:8]
         places[parts] = parent / taken.setdefault(parts[:-1], FileNames()).add(name)
     return places

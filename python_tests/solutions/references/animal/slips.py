@@ -1,0 +1,98 @@
+"""Beginners' errors for second.py: (name, rule, text to find once, text to put there)."""
+
+SLIPS = [
+    ("amethyst's right fox and hare swapped", "start", '"aO", "aF", "aH"', '"aO", "aH", "aF"'),
+    ("amethyst opens", "start", "self._moves_made = 0", "self._moves_made = 1"),
+    (
+        "moves go on after the owl is taken",
+        "game-over",
+        '        if self._result != "UNFINISHED":\n            return False\n',
+        "",
+    ),
+    ("column h raises an error", "off-board", "col <= 6", "col <= 7"),
+    ("row 0 is read as row 7", "off-board", "row >= 0 and row <= 6", "row <= 6"),
+    (
+        "either side may move at any time",
+        "turn",
+        "        if piece[0] != color:\n            return False\n",
+        "",
+    ),
+    ("a piece can take a friend", "own-piece", "victim[0] == piece[0]", "r1 == r2 and c1 == c2"),
+    (
+        "hare also moves like a knight",
+        "straight-line",
+        "return rows + cols == 1",
+        "return rows + cols == 1 or rows * cols == 2",
+    ),
+    (
+        "badger slides diagonally",
+        "direction",
+        "rows == 1 and cols == 1",
+        "rows == cols and rows <= 3",
+    ),
+    ("fox has no side step", "side-step", "(0, 2), (1, 1)]", "(0, 2)]"),
+    (
+        "owl side-steps only up and down",
+        "side-step",
+        "if rows + cols == 1:",
+        "if rows == 1 and cols == 0:",
+    ),
+    (
+        "hare may cut its jump short",
+        "jump-distance",
+        "rows == 3 and cols == 3",
+        "rows == cols and rows <= 3",
+    ),
+    (
+        "fox cannot jump over a piece",
+        "jump",
+        "legal = self._fox_ok(rows, cols)",
+        "legal = self._fox_ok(rows, cols) and self._path_clear(r1, c1, r2, c2)",
+    ),
+    ("badger slides any distance", "slide-distance", " and rows + cols <= 3", ""),
+    ("owl must slide the full two", "slide", "rows <= 2", "rows == 2"),
+    (
+        "owl flies over pieces",
+        "blocked",
+        "self._owl_ok(rows, cols) and self._path_clear(r1, c1, r2, c2)",
+        "self._owl_ok(rows, cols)",
+    ),
+    (
+        "path is only checked on diagonals",
+        "blocked",
+        "row != r2 or col != c2",
+        "row != r2 and col != c2",
+    ),
+    (
+        "old square is not cleared",
+        "move",
+        'self._grid[r1][c1] = "--"',
+        'self._grid[r1][c1] == "--"',
+    ),
+    (
+        "captured piece trades places",
+        "capture",
+        'self._grid[r1][c1] = "--"',
+        "self._grid[r1][c1] = victim",
+    ),
+    ("amethyst's win has a zero for the O", "win", 'victim == "tO"', 'victim == "t0"'),
+    ("any capture wins for tangerine", "win", 'victim == "aO"', 'victim[0] == "a"'),
+    (
+        "an illegal move uses up the turn",
+        "no-side-effects",
+        "        if not legal:\n",
+        "        if not legal:\n            self._moves_made += 1\n",
+    ),
+    (
+        "an illegal move returns None",
+        "return-values",
+        "        if not legal:\n            return False",
+        "        if not legal:\n            return",
+    ),
+    (
+        "the grid belongs to the class",
+        "independent-boards",
+        "    def __init__(self):\n        self._grid = [",
+        "    _grid = []\n\n    def __init__(self):\n        self._grid += [",
+    ),
+]
