@@ -110,6 +110,7 @@ def test_an_endless_call_is_a_fault(term, tmp_path):
         (("return self._winner", "return __import__('os').getpid()"), "line 29: its answers vary"),
         (("return self._winner", "return list({'p', 'q', 'r', 's', 't'})"), "its answers vary"),
         (("return self._winner", "return self"), "line 29: it returns an object of type Nim"),
+        (("    def get_winner", "    @property\n    def winner"), "line 29: winner is a property"),
         (("class Nim:", "class Nim"), "syntax error in Nim.py, line 12"),
         (("class Nim:", "class Game:"), "it must define a class Nim"),
     ],
@@ -122,6 +123,16 @@ def test_a_reference_that_cannot_serve_is_refused(tmp_path, change, words):
 
 
 @pytest.mark.long
+@pytest.mark.long
+def test_a_labelled_statement_that_no_answer_shows_gets_a_warning(tmp_path):
+    source = edit(
+        NIM, ('return "taken"', 'self._last = heap  # rule: memory\n        return "taken"')
+    )
+    write(tmp_path, {"solution/Nim.py": source, "nim.toml": EDITION})
+    listing = command("rules", "--rules", "nim.toml", cwd=tmp_path).stdout
+    assert re.findall(r"no answer shows .* (\w+)", listing) == ["memory"]
+
+
 def test_an_example_reaches_a_rule_that_the_search_cannot(tmp_path):
     source = edit(
         NIM,

@@ -254,6 +254,8 @@ def _show(results: Results, options: Namespace, *, is_interrupted: bool) -> None
         remarks.append(
             f"Left out, for want of an id, a file or a finished grade: {', '.join(names)}."
         )
+    if file and options.student:
+        remarks.append(f"{file} now has only the students that --student names.")
     if file != options.output:
         remarks.append(f"{options.output} is unchanged. The results so far are in {file}.")
     _print_remarks(remarks)

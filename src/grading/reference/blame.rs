@@ -226,7 +226,7 @@ impl<'a> Blamer<'a> {
         let is_refusal =
             speakers.is_some_and(|rules| rules.iter().any(|it| !self.effects.contains_key(it)));
         let is_possible = match speakers {
-            _ if profile.reasons.contains(&rule) => true,
+            _ if profile.reasons.contains(&rule) || profile.effects.contains(&rule) => true,
             // Only a rule that gives this answer, and so early in a game, can have refused the call.
             Some(rules) if is_refusal => {
                 let is_due = self.earliest.get(&rule).is_some_and(|&n| n <= trial.moves.len() + 2);

@@ -1,5 +1,6 @@
 """Writes the handout for students, with one edition's names and rules."""
 
+import builtins
 import re
 import textwrap
 from collections.abc import Callable, Iterator
@@ -68,7 +69,8 @@ def _escape_cell(text: str) -> str:
 
 
 def _render_reference(suite: Suite, render: _Render) -> dict[str, str]:
-    facts = {"suite": suite, "example": messages.write_example(suite)}
+    exceptions = [name for name in suite.list_exceptions() if not hasattr(builtins, name)]
+    facts = {"suite": suite, "example": messages.write_example(suite), "exceptions": exceptions}
     return {
         "assignment.md": render("reference/assignment.md", facts),
         f"{suite.name}.py": render("reference/starter.txt", facts),

@@ -1,7 +1,7 @@
 """Writes an edition as a complete TOML file, with a comment on each table."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
 from boardwork import _core
@@ -19,6 +19,7 @@ from boardwork._grading.model.edition import (
 from boardwork._grading.model.settings import OPTIONS, Settings
 from boardwork._text import join_names
 
+_NOT_FOR_SUITES = ("exhaustive", "tests", "tests_for_full_marks", "junit")
 _GAME = {
     "x_start": "",
     "o_start": "row + column is odd for all if it is for x, else even",
@@ -95,7 +96,7 @@ def write_shared_tables(
     if not edition.manual:
         yield "# " + _format_line("style", 10)
     yield "\n[grading]  # A flag wins over each of these. Remove a # to change one."
-    yield from _write_grading_table(settings)
+    yield from _write_grading_table(settings, _NOT_FOR_SUITES if edition.suite else ())
     yield "\n[extra_tests]  # Your own test files, from this file's folder, with their points."
     points = {rule.name: rule.points for rule in edition.rules}
     for path, file in tests.items():
@@ -104,12 +105,12 @@ def write_shared_tables(
         yield "# " + _format_line('"test_more.py"', 10)
 
 
-def _write_grading_table(settings: Settings) -> Iterator[str]:
+def _write_grading_table(settings: Settings, left_out: Collection[str]) -> Iterator[str]:
     """The lines of the `[grading]` table. A setting at its default is commented out, so that it
     does not override the different defaults used on Gradescope."""
     defaults = Settings()
     for name, option in OPTIONS.items():
-        if option.is_a_key:
+        if option.is_a_key and name not in left_out:
             value = getattr(settings, name)
             line = _format_line(name, option.example if value is None else value, option.help)
             yield f"# {line}" if value == getattr(defaults, name) else line

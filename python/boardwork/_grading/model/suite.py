@@ -76,6 +76,9 @@ class Suite(Struct, frozen=True, eq=False, dict=True):
     changes: Changes | None = None
     """It quotes the reference, so students get a suite without it."""
 
+    def list_exceptions(self) -> list[str]:
+        return [text.split()[1] for text, _ in self.answers if text.startswith("raise ")]
+
     def list_steps(self) -> Iterator[tuple[int, int, Step]]:
         """Each step, with the number of moves before it and the position before it."""
         for game in self.games:

@@ -85,9 +85,8 @@ def _check_form(suite: Suite, interface: one_class.Interface, solution: Solution
     findings = form.findings + Findings(list(faults.values()))
     if "__init__" in faults:
         return Form(findings)
-    raised = [text.split()[1] for text, _ in suite.answers if text.startswith("raise ")]
     calls = [(own[number], arguments) for number, arguments in suite.calls]
-    aliases = structs.replace(form.aliases, calls=calls, exceptions=raised)
+    aliases = structs.replace(form.aliases, calls=calls, exceptions=suite.list_exceptions())
     return Form(findings, aliases, form.classes, {(_KEY, method): IMPORT for method in faults})
 
 

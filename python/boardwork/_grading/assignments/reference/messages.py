@@ -133,7 +133,7 @@ def _describe_answer(suite: Suite, found: ExamFault, last: Line) -> str:
     if last.profile.kind == "move" and last.profile.method:
         return f"{sentence}, for a legal move."
     if reasons := [list(suite.rules)[number] for number in last.profile.reasons]:
-        return f"{sentence}, for a call that is refused under {join_names(reasons)}."
+        return f"{sentence}, because the call breaks the rule {reasons[0]}."
     return f"{sentence}."
 
 

@@ -73,12 +73,11 @@ def find_unnoticed(
     steps: int,
     report: Callable[[], None],
 ) -> dict[str, object]:
-    """Tries changes in a random order until `steps` are used up. The result is `Changes` in
-    `model/suite.py`."""
+    """Tries to remove each labelled statement, and then other changes at random, until `steps` are
+    used up. The result is `Changes` in `model/suite.py`."""
     tree, tester = ast.parse(source), _Tester(games, report)
-    skipped = {
-        node.lineno for node, label in labels.read_labels(source, tree).items() if label.is_open
-    }
+    found = labels.read_labels(source, tree)
+    skipped = {node.lineno for node, label in found.items() if label.is_open}
     loops = [node for node in ast.walk(tree) if isinstance(node, (ast.While, ast.For))]
     for loop in (
         loop for loop in loops if not isinstance(getattr(loop, "iter", None), (ast.Call, ast.Tuple))
@@ -87,8 +86,10 @@ def find_unnoticed(
     changes = [
         each for each in _list_changes(tree) if getattr(each[0], "lineno", 0) not in {0, *skipped}
     ]
+    changes = list(guesser.shuffle(changes))
+    changes.sort(key=lambda change: change[0] not in found or not isinstance(change[3], ast.Pass))
     tried, unnoticed = 0, []
-    for statement, container, key, new in guesser.shuffle(changes):
+    for statement, container, key, new in changes:
         if tester.steps > steps:
             break
         old, container[key] = container[key], ast.copy_location(new, container[key])
@@ -97,6 +98,10 @@ def find_unnoticed(
             module = machine.load(tree, "mutant", {labels.TURN: tester.count_turn})
             if not tester.notices(getattr(module, name)):
                 changed = ast.unparse(new if old is statement else statement)
+                if old in found:
+                    changed += (
+                        f"  # Warning: no answer shows this part of the rule {found[old].name}"
+                    )
                 unnoticed.append((statement.lineno, changed.partition("\n")[0][:200]))
         container[key] = old
     return {"total": len(changes), "tried": tried, "unnoticed": sorted(unnoticed)}

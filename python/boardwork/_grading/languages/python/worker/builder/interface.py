@@ -43,9 +43,10 @@ class Method:
     """A public method or the constructor. Its parameters are flattened into **axes**: a parameter
     `tuple[Row, Column]` has two, and each axis is a list of values."""
 
-    def __init__(self, number: int, name: str, function: Any) -> None:
+    def __init__(self, number: int, name: str, function: Any, class_line: int) -> None:
         self.number, self.name, self.function = number, name, function
-        self.line = function.__code__.co_firstlineno if function else 1
+        is_written = function and function.__code__.co_filename != "<string>"  # As a dataclass's.
+        self.line = function.__code__.co_firstlineno if is_written else class_line
         self.axes: list[list[object]] = []
         self.parameters = (
             list(inspect.signature(function).parameters.values())[1:] if function else []
@@ -78,8 +79,8 @@ class Method:
         )
         axis = list(itertools.islice(values.sort_set(given), MOST_CALLS + 1))
         if not axis:
-            example = f"{parameter.name}: Annotated[int, range(-1, 9)]"
-            raise Unfit(self.line, f"{where} has no values to try. Give some, as in {example}")
+            example = 'Annotated[int, range(-1, 9)], Literal["a", "b"] or bool'
+            raise Unfit(self.line, f"{where} has no values to try. Annotate it, as with {example}")
         try:
             self.axes.append(list({values.write_literal(value): value for value in axis}.values()))
         except values.NoLiteral as error:
@@ -114,11 +115,17 @@ def _flatten(shape: Any, value: Any) -> list[object]:
     return [leaf for pair in zip(shape, value, strict=True) for leaf in _flatten(*pair)]
 
 
-def list_methods(cls: type) -> list[Method]:
-    """The constructor, and then the public methods in the order of their lines."""
+def list_methods(cls: type, line: int) -> list[Method]:
+    """The constructor, and then the public methods in their order. `line` is the class's."""
     members = {name: member for base in cls.__mro__[-2::-1] for name, member in vars(base).items()}
     public = [name for name in members if name[0] != "_" and inspect.isfunction(members[name])]
-    methods = [Method(n, name, members.get(name)) for n, name in enumerate(["__init__", *public])]
+    for name, member in members.items():
+        if name[0] != "_" and isinstance(member, property) and member.fget:
+            cause = f"{name} is a property, and only methods can be graded. Remove @property"
+            raise Unfit(member.fget.__code__.co_firstlineno, f"{cause}, or call it _{name}")
+    methods = [
+        Method(n, name, members.get(name), line) for n, name in enumerate(["__init__", *public])
+    ]
     if sum(method.size for method in methods) > MOST_CALLS:
         largest = max(methods, key=lambda method: method.size)
         cause = f"the methods have more than {MOST_CALLS:,} combinations of arguments"

@@ -20,6 +20,7 @@ _LONGEST_PATH = 3_000_000
 """A call with more events than this is taken to be endless."""
 _CALL_COST, _COPY_COST = 60, 150
 """What a call and a copy of the game cost, in steps. One recorded event is one step."""
+_EXAMPLES = 3
 _REPORT_EVERY = 200_000
 Path = frozenset[int]
 
@@ -100,7 +101,8 @@ class Machine:
         hooks |= {labels.ORDER: values.sort_set, labels.TURN: self._count_turn}
         self.module = load(instrumenter.visit(tree), file, hooks)
         self.events, self.cls = instrumenter.events, getattr(self.module, name)
-        self.methods = interface.list_methods(self.cls)
+        line = next((cls.lineno for cls in classes if cls.name == name), 1)
+        self.methods = interface.list_methods(self.cls, line)
         self._open = {
             n for n, event in enumerate(self.events) if event.label and event.label.is_open
         }
@@ -111,7 +113,7 @@ class Machine:
         self.movers = {0}
         """The numbers of the methods that have been seen to change the game."""
         self.refusals: dict[Path, list[tuple[Position, Call]]] = {}
-        """Each path that changes nothing, with examples. The last is the nearest to the start."""
+        """Each path that changes nothing, with the examples that are nearest to the start."""
         self._move_paths: set[Path] = set()
         self._game: Any = None
         self._at: Position | None = None
@@ -224,8 +226,11 @@ class Machine:
                 yield move
             elif not move and path and (not off or self._effects.isdisjoint(path)):
                 examples = self.refusals.setdefault(path, [])
-                if not off and (not examples or position.depth < examples[-1][0].depth):
+                is_wanted = len(examples) < _EXAMPLES or position.depth < examples[-1][0].depth
+                if is_wanted and not off and all(other is not position for other, _ in examples):
                     examples.append((position, call))
+                    examples.sort(key=lambda example: example[0].depth)
+                    del examples[_EXAMPLES:]
 
     def is_refused(self, position: Position, call: Call) -> bool:
         return not any(self.find_moves(position, [call]))

@@ -63,7 +63,7 @@ def _record_games(machine: Machine, guesser: Guesser) -> tuple[recording.Recorde
         for _ in range(rounds):
             if search.count_rarest() < wanted:
                 search.explore(_ROUND)
-    refusals = [each for found in machine.refusals.values() for each in found[-1:]]
+    refusals = [each for found in machine.refusals.values() for each in found]
     refusals.sort(key=lambda each: each[0].depth)
     for position, call in refusals:
         recorder.judge_refusal(position, call)
@@ -81,7 +81,7 @@ def _record_games(machine: Machine, guesser: Guesser) -> tuple[recording.Recorde
     core = len(recorder.games)
 
     limit = machine.steps + _WIDER
-    ends = guesser.shuffle(list(dict.fromkeys(search.archive.values())))
+    ends = iter(search.list_ends())
     others = guesser.shuffle(refusals)
     while machine.steps < limit and recorder.size < _MOST_STEPS and recorder.repeats < 200:
         # A long game takes up much of the suite, so fewer of those are kept.
@@ -138,7 +138,7 @@ def _record_refusals(
             by_statement.setdefault(key, []).append((len(step.reasons or ()), position, call))
     for found in by_statement.values():
         for _, position, call in sorted(found, key=lambda each: each[0])[:_EXAMPLES]:
-            recorder.record(position, 1, (call,))
+            recorder.record(position, 1, (call, call))  # A side effect may change the second.
 
 
 def _play_examples(machine: Machine, search: Search) -> list[tuple[Position, tuple[Call, ...]]]:

@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from .guesses import Guesser
-from .interface import Call
+from .interface import Call, Method
 from .machine import Machine, Outcome, Position
 
 Feature = tuple[object, ...]
@@ -42,6 +42,7 @@ class Search:
         """The calls that were found legal in a position, or shortly before it."""
         self._latest: dict[Feature, Position] = {}
         self._seen, self._chosen = Counter[Feature](), Counter[Feature]()
+        self._method: Method | None = None
         self._keys: set[str] = set()
         self._repeats = 0
         """How many of the last positions had been seen before."""
@@ -72,10 +73,12 @@ class Search:
     def _list_features(self, parent: Position, move: Outcome) -> list[Feature]:
         counts, call = Counter(move.events), move.call
         features: list[Feature] = [("branch", n, _round_count(counts[n])) for n in counts]
+        # A first parameter with few values is probably the player.
+        side = call.indices[0] if call.indices and len(call.method.axes[0]) <= 4 else None
         for number, times in self._count_labels(parent, move).items():
             features += [("rule", number), ("again", number, min(times, 16))]
             features += [
-                ("value", number, call.method.number, *it) for it in enumerate(call.indices)
+                ("value", number, call.method, side, *it) for it in enumerate(call.indices)
             ]
         self._machine.steps += 4 * len(features)
         return features
@@ -112,10 +115,11 @@ class Search:
         known = self._guesser.shuffle(list(dict.fromkeys(recent)) if most > 2 else [])
         mixed = itertools.chain.from_iterable(zip(guesses, known, strict=False))
         found: set[Call] = set()
-        for calls in (
-            itertools.chain(mixed, itertools.islice(guesses, 5 * most)),
-            itertools.islice(guesses, _TRIES),
-        ):
+        likely: Iterator[Call] = itertools.chain(mixed, itertools.islice(guesses, 5 * most))
+        if self._method:
+            more = itertools.chain(likely, itertools.islice(guesses, _TRIES // 3))
+            likely = (call for call in more if call.method is self._method)
+        for calls in (likely, itertools.islice(guesses, _TRIES)):
             fresh = (call for call in calls if call not in found)
             for move in itertools.islice(self._machine.find_moves(position, fresh), most):
                 found.add(move.call)
@@ -125,6 +129,13 @@ class Search:
             if found:
                 return
             most = min(most, 2)
+
+    def _pick_method(self) -> Method | None:
+        """Usually prefers one method for the next moves. Otherwise a method with few legal calls,
+        such as moving a pawn, would be swamped by one with many, such as placing a fence."""
+        movers = [it for it in self._machine.methods[1:] if it.number in self._machine.movers]
+        self._method = self._guesser.pick([None, *movers, *movers]) if len(movers) > 1 else None
+        return self._method
 
     def _rate(self, position: Position, move: Outcome) -> int:
         """How often the rarest feature of a move has been seen."""
@@ -139,7 +150,10 @@ class Search:
 
     def walk(self, position: Position, length: int, choices: int) -> Position:
         """Plays on from a position. Of a few moves, it takes the one with the rarest feature."""
+        self._pick_method()
         for _ in range(length):
+            if self._guesser.random() < 0.15:
+                self._pick_method()
             moves = self._guess_moves(position, choices)
             move = min(moves, key=functools.partial(self._rate, position), default=None)
             if not (after := self._play(position, move)):
@@ -151,6 +165,7 @@ class Search:
         """Plays on as if one player wanted to run the statement `number` again and again, as with
         a capture, and the other wanted nothing. Every second move is taken to be that player's."""
         side, patience = position.depth % 2, _PATIENCE
+        self._method = position.move.call.method if position.move and self._pick_method() else None
         while patience:
             is_chasing, best = position.depth % 2 != side, None
             for move in self._guess_moves(position, 30 if is_chasing else 3):
@@ -191,14 +206,20 @@ class Search:
                 position = position.parent
             self.walk(position, guesser.pick((2, 4, 12)), guesser.pick((4, 12, 30)))
 
+    def list_ends(self) -> list[Position]:
+        """The archive's positions, those with the rarest features first."""
+        features = sorted(self.archive, key=self._seen.__getitem__)
+        return list(dict.fromkeys(self.archive[feature] for feature in features))
+
     def count_rarest(self) -> int:
-        """How often the search has seen the rule that it has seen least. A refusal counts as many
-        times, since it is easy to find again."""
+        """How often the search has seen the rule that it has seen least."""
         machine, counts = self._machine, Counter[str]()
-        refusing = {n for path, examples in machine.refusals.items() if examples for n in path}
+        refusals = Counter(
+            n for path, found in machine.refusals.items() for n in [*path] * len(found)
+        )
         for number, event in enumerate(machine.events):
             if event.label and not event.label.is_open:
-                counts[event.label.name] += self._seen["rule", number] + 100 * (number in refusing)
+                counts[event.label.name] += self._seen["rule", number] + 3 * refusals[number]
         return min(counts.values())
 
     def replay(self, position: Position, calls: list[Call]) -> Position:
