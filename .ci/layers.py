@@ -11,7 +11,7 @@ from pathlib import Path
 RUST_LAYERS = {
     "src": ["bindings", "grading", "picture", "fboard", "chess", "square"],
     "src/grading/fboard": ["exam", "seeds", "search", "blame", "scripts", "model"],
-    "src/grading/reference": ["exam", "scripts", "blame", "evidence", "play", "suite"],
+    "src/grading/reference": ["exam", "scripts", "blame", "survey", "evidence", "play", "suite"],
 }
 WORKER = Path("python/boardwork/_grading/languages/python/worker")
 

@@ -133,7 +133,7 @@ impl SquareSet {
         let bits = (self.0 & NEIGHBOURS[square.index()].0)
             .rotate_left(9)
             .rotate_right(square.0.unsigned_abs() as u32);
-        ((bits & 5) | (bits >> 15 & 10)) as usize
+        (bits & 0b0101 | bits >> 15 & 0b1010).to_le_bytes()[0] as usize
     }
 
     /// Whether the set has no square.

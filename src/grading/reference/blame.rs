@@ -14,6 +14,7 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::suite::{Class, Kind, Rule, Step, Suite};
+use super::survey::Survey;
 use crate::grading::Answer;
 
 /// The fit of a rule that has no context for a mistake.
@@ -77,70 +78,12 @@ pub struct Charge {
 
 pub struct Blamer<'a> {
     suite: &'a Suite,
-    /// Each rule that has an effect, with the share of the moves that carry it out.
-    effects: FxHashMap<Rule, f64>,
-    /// From 0 to 1, how closely a rule's effect and a change in a method's answers go together.
-    links: FxHashMap<(Rule, usize), f64>,
-    /// The rules that give each answer of each method, such as a message.
-    speakers: FxHashMap<(usize, Answer), FxHashSet<Rule>>,
-    /// The branches that a rule's own refusals take. Such a branch is part of a longer condition.
-    guards: FxHashSet<(Rule, u32)>,
-    /// The last of those branches in each refusal: the labelled statement itself.
-    exits: FxHashSet<(Rule, u32)>,
-    /// The fewest moves after which each rule refuses a call, the constructor included.
-    earliest: FxHashMap<Rule, usize>,
+    survey: Survey,
 }
 
 impl<'a> Blamer<'a> {
     pub fn new(suite: &'a Suite) -> Self {
-        let mut speakers: FxHashMap<_, FxHashSet<_>> = FxHashMap::default();
-        let (mut runs, mut changes) = (FxHashMap::default(), FxHashMap::default());
-        let (mut links, mut guards) = (FxHashMap::default(), FxHashSet::default());
-        let (mut exits, mut moves) = (FxHashSet::default(), 0.0);
-        for visit in suite.games.iter().flat_map(|game| game.chunk_by(|_, &b| !suite.is_move(b))) {
-            let changed = visit[1..].iter().filter(|step| step.shows_last_move());
-            let getters = changed.map(|&step| suite.class(step)).filter(|it| it.0 == Kind::Query);
-            let effects = &suite.profile(visit[0]).effects;
-            for &rule in effects {
-                *runs.entry(rule).or_insert(0.0) += 1.0;
-            }
-            moves += 1.0;
-            for method in getters.map(|class| class.1).collect::<FxHashSet<_>>() {
-                *changes.entry(method).or_insert(0.0) += 1.0;
-                for &rule in effects {
-                    *links.entry((rule, method)).or_insert(0.0) += 1.0;
-                }
-            }
-            for &step in visit {
-                let profile = suite.profile(step);
-                let rules = profile.reasons.iter().take(1).chain(&profile.effects);
-                speakers.entry((profile.method, step.answer)).or_default().extend(rules);
-                let own =
-                    profile.branches.iter().filter(|it| profile.reasons.first() == Some(&it.0));
-                exits.extend(own.clone().next_back());
-                guards.extend(own);
-            }
-        }
-        let mut earliest = FxHashMap::default();
-        for game in &suite.games {
-            for (moves, visit) in (1..).zip(game.chunk_by(|_, &b| !suite.is_move(b))) {
-                for &rule in visit.iter().flat_map(|&step| &suite.profile(step).reasons) {
-                    let fewest = earliest.entry(rule).or_insert(moves);
-                    *fewest = moves.min(*fewest);
-                }
-            }
-        }
-        for key in runs.keys().flat_map(|&rule| changes.keys().map(move |&method| (rule, method))) {
-            links.entry(key).or_insert(0.0);
-        }
-        for ((rule, method), both) in &mut links {
-            let (with, without) =
-                (*both / runs[rule], (changes[method] - *both) / (moves - runs[rule] + 1.0));
-            // An effect can also keep an answer from changing, as an extra turn does.
-            *both = f64::max(with * (0.5 + 0.5 * *both / changes[method]), without - with);
-        }
-        let effects = runs.into_iter().map(|(rule, count)| (rule, count / moves)).collect();
-        Self { suite, effects, links, speakers, guards, exits, earliest }
+        Self { suite, survey: Survey::new(suite) }
     }
 
     /// Calls `visit` with each context of a trial, its rule, and its lag.
@@ -157,7 +100,9 @@ impl<'a> Blamer<'a> {
         for (lag, &made) in (1..).zip(trial.moves.iter().rev()) {
             let made = suite.profile(made);
             for &(rule, branch) in if lag <= 2 { &made.branches[..] } else { &[] } {
-                if self.effects.contains_key(&rule) || self.exits.contains(&(rule, branch)) {
+                if self.survey.effects.contains_key(&rule)
+                    || self.survey.exits.contains(&(rule, branch))
+                {
                     visit(
                         rule,
                         Context::After(class, step.changes, lag, (made.method, branch)),
@@ -180,7 +125,8 @@ impl<'a> Blamer<'a> {
         }
     }
 
-    /// How likely it is beforehand that a rule causes a mistake through a context.
+    /// How likely it is beforehand that a rule causes a mistake through a context. The weights were
+    /// tuned on the games in `python_tests/solutions/references`.
     fn weigh(&self, trial: Trial, rule: Rule, context: Context, lag: usize, seen: &Seen) -> f64 {
         let (suite, profile) = (self.suite, self.suite.profile(trial.step));
         let reach = || self.measure_reach(trial, rule, seen);
@@ -189,7 +135,7 @@ impl<'a> Blamer<'a> {
             Context::Refused(..) => 0.5,
             Context::Branch(_, branch) => self.weigh_branch(trial, rule, branch),
             // A move can use a rule that refuses, as when it tests whether a player can still move.
-            Context::After(..) if !self.effects.contains_key(&rule) => {
+            Context::After(..) if !self.survey.effects.contains_key(&rule) => {
                 if profile.kind == Kind::Query { 0.06 } else { 0.01 }
             }
             Context::After(..) => {
@@ -215,43 +161,44 @@ impl<'a> Blamer<'a> {
 
     /// From 0.5 to 1. A rule that nearly every move carries out is there by chance at any mistake.
     fn measure_rarity(&self, rule: Rule) -> f64 {
-        1.0 - 0.5 * self.effects.get(&rule).unwrap_or(&0.0)
+        1.0 - 0.5 * self.survey.effects.get(&rule).unwrap_or(&0.0)
     }
 
     /// The weight of a mistake in the code for a branch that the call itself took.
     fn weigh_branch(&self, trial: Trial, rule: Rule, branch: u32) -> f64 {
         let profile = self.suite.profile(trial.step);
         let speakers =
-            trial.mistake.and_then(|actual| self.speakers.get(&(profile.method, actual)));
-        let is_refusal =
-            speakers.is_some_and(|rules| rules.iter().any(|it| !self.effects.contains_key(it)));
+            trial.mistake.and_then(|actual| self.survey.speakers.get(&(profile.method, actual)));
+        let is_refusal = speakers
+            .is_some_and(|rules| rules.iter().any(|it| !self.survey.effects.contains_key(it)));
         let is_possible = match speakers {
             _ if profile.reasons.contains(&rule) || profile.effects.contains(&rule) => true,
             // Only a rule that gives this answer, and so early in a game, can have refused the call.
             Some(rules) if is_refusal => {
-                let is_due = self.earliest.get(&rule).is_some_and(|&n| n <= trial.moves.len() + 2);
+                let is_due =
+                    self.survey.earliest.get(&rule).is_some_and(|&n| n <= trial.moves.len() + 2);
                 is_due && rules.contains(&rule)
             }
             _ => profile.reasons.is_empty(),
         };
-        match is_possible {
-            false => 0.02,
-            true if profile.effects.contains(&rule)
-                && !trial.mistake.is_some_and(Answer::is_value) =>
-            {
-                0.65
-            }
-            true if profile.effects.contains(&rule) => 0.65 * self.measure_rarity(rule),
-            true if self.guards.contains(&(rule, branch)) => 0.5,
-            true => 0.35,
+        let has_crashed = !trial.mistake.is_some_and(Answer::is_value);
+        if !is_possible {
+            0.02
+        } else if profile.effects.contains(&rule) {
+            0.65 * if has_crashed { 1.0 } else { self.measure_rarity(rule) }
+        } else if self.survey.guards.contains(&(rule, branch)) {
+            0.5
+        } else {
+            0.35
         }
     }
 
     /// From 0 to 1, how well a wrong effect of a rule could cause this mistake in a later call.
     fn measure_reach(&self, trial: Trial, rule: Rule, seen: &Seen) -> f64 {
         let profile = self.suite.profile(trial.step);
-        let link = self.links.get(&(rule, profile.method));
-        let is_visible = || self.links.iter().any(|(key, &link)| key.0 == rule && link > 0.4);
+        let link = self.survey.links.get(&(rule, profile.method));
+        let is_visible =
+            || self.survey.links.iter().any(|(key, &link)| key.0 == rule && link > 0.4);
         match profile.kind {
             Kind::Query if rule == self.suite.start() => 0.25,
             Kind::Query if !is_visible() => 0.15,

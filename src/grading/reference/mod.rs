@@ -7,6 +7,7 @@ mod exam;
 mod play;
 mod scripts;
 mod suite;
+mod survey;
 
 pub use exam::examine;
 pub use scripts::list_checks;
