@@ -11,6 +11,8 @@
 
 use std::collections::BTreeMap;
 
+// Unlike `f64::ln`, this rounds alike on every system, so a tie never depends on the machine.
+use libm::log as ln;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::suite::{Class, Kind, Rule, Step, Suite};
@@ -257,7 +259,7 @@ impl<'a> Blamer<'a> {
             fits[mistake].get(&rule).copied().unwrap_or(Fit { likelihood: NO_FIT, lag: 0 })
         };
         let log = |mistakes: &[usize], rule| -> f64 {
-            mistakes.iter().map(|&mistake| fit(mistake, rule).likelihood.ln()).sum()
+            mistakes.iter().map(|&mistake| ln(fit(mistake, rule).likelihood)).sum()
         };
         let groups = group_crashes(trials);
         let choose = |group: &[usize], rules: &[Rule]| {
@@ -271,9 +273,9 @@ impl<'a> Blamer<'a> {
                 let is_clear = old.lag == 0 || new >= SYSTEMATIC;
                 let count = u32::try_from(group.len()).map_or(f64::MAX, f64::from);
                 let gain = (log(group, rule)
-                    - choose(group, others).map_or(count * NO_FIT.ln(), |it| log(group, it)))
+                    - choose(group, others).map_or(count * ln(NO_FIT), |it| log(group, it)))
                     / count
-                    - MARGIN.ln();
+                    - ln(MARGIN);
                 if is_clear { gain.max(0.0) } else { 0.0 }
             });
             gains.sum()
@@ -301,7 +303,7 @@ impl<'a> Blamer<'a> {
                 .extend(group);
         }
         let make_charge = |(rule, mistakes): (Rule, Vec<usize>)| {
-            let least = log(&mistakes, rule) + mistakes.iter().map(|_| NEARLY.ln()).sum::<f64>();
+            let least = log(&mistakes, rule) + mistakes.iter().map(|_| ln(NEARLY)).sum::<f64>();
             let others = (0..=self.suite.start()).filter(|other| !chosen.contains(other));
             Charge {
                 rule,
