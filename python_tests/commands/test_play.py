@@ -103,6 +103,7 @@ def test_two_people_finish_and_see_the_move_that_threw_the_win_away():
     output = play([*typed, "6 1", "2 1 1 0", "7 2"], "--side", "both")
     assert "x wins: x has reached its goal." in output
     assert "threw the win away" in output
+    assert " wins: " in output.splitlines()[-1]  # So the last position is on any screen.
 
 
 def test_a_terminal_that_is_not_utf8_gets_plain_text():

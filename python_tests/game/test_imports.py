@@ -20,7 +20,7 @@ def test_the_reference_never_replaces_a_students_file(tmp_path, name):
     result = python("-I", "-X", "utf8", "-c", "import FBoard", cwd=tmp_path)
     assert "ImportError" in result.stderr
     assert str(tmp_path / name) in result.stderr
-    assert find_spec("FBoard").origin in result.stderr
+    assert find_spec("FBoard").origin.lower() in result.stderr.lower()  # As Windows compares.
     assert "python -m pytest" in result.stderr
 
 
