@@ -109,6 +109,7 @@ class Machine:
         self._effects = {
             n for n, event in enumerate(self.events) if event.label and not event.is_exit
         }
+        self._raises = {n for n, event in enumerate(self.events) if type(event.node) is ast.Raise}
         self.steps = self._reported = 0
         self.movers = {0}
         """The numbers of the methods that have been seen to change the game."""
@@ -213,10 +214,11 @@ class Machine:
         for call in calls:
             self._off.update(off)
             has_raised = isinstance(self._run(position, call), BaseException)
+            is_odd = has_raised and self._raises.isdisjoint(self._path[-1:])
             path, self._is_checked, move = frozenset(self._path), False, None
             if path in self._move_paths and not has_raised:
                 move, self._at = Outcome(call, "", tuple(self._path), False), None
-            elif path not in self.refusals or has_raised:
+            elif path not in self.refusals or is_odd:
                 outcome, after = self.play(position, call)
                 move = outcome if after is not position or outcome.answer is None else None
                 if after is not position and path:

@@ -25,7 +25,7 @@ _EXHAUSTED = 500
 """A game is taken to have no more positions after so many repeats in a row."""
 _PATIENCE = 30
 """A chase is given up after so many moves without success."""
-_CHASE_SHARE = 0.35
+_CHASE_SHARE, _SCAN_SHARE = 0.35, 0.2
 _DEEPEST = 400
 
 
@@ -46,18 +46,21 @@ class Search:
         self._keys: set[str] = set()
         self._repeats = 0
         """How many of the last positions had been seen before."""
-        self._chased = 0
-        """The steps that chases have taken."""
+        self._chased = self._scanned = 0
+        """The steps that chases and scans have taken."""
         self._tallies: dict[Position, dict[int, int]] = {}
         """How often each labelled statement has run in the game up to a position."""
         self.void = Position()
         constructions = guesser.shuffle(list(machine.methods[0].list_calls()))
         self.starts = self._play_all(self.void, constructions, _MOST_STARTS)
-        every_call = (call for method in machine.methods[1:] for call in method.list_calls())
-        self.openings = self._play_all(self.starts[0], every_call, 500) if self.starts else []
+        self.openings = (
+            self._play_all(self.starts[0], self._list_calls(), 500) if self.starts else []
+        )
         """The positions after each first move of the first start."""
         for position in (*self.starts, *self.openings):
             self.note(position)
+        for position in self.openings[:1]:  # The second player has other calls.
+            list(self._scan(position))
 
     def _play_all(self, position: Position, calls: Iterable[Call], most: int) -> list[Position]:
         moves = list(self._machine.find_moves(position, calls))
@@ -119,7 +122,7 @@ class Search:
         if self._method:
             more = itertools.chain(likely, itertools.islice(guesses, _TRIES // 3))
             likely = (call for call in more if call.method is self._method)
-        for calls in (likely, itertools.islice(guesses, _TRIES)):
+        for calls in (likely, itertools.islice(guesses, _TRIES), self._scan(position)):
             fresh = (call for call in calls if call not in found)
             for move in itertools.islice(self._machine.find_moves(position, fresh), most):
                 found.add(move.call)
@@ -129,6 +132,25 @@ class Search:
             if found:
                 return
             most = min(most, 2)
+
+    def _scan(self, position: Position) -> Iterator[Call]:
+        """Tries every call, as often as the share for that allows, and yields the legal ones. In a
+        large game, guessing seldom finds the first moves of a new kind."""
+        machine, guesser = self._machine, self._guesser
+        if self._scanned > machine.steps * _SCAN_SHARE:
+            return
+        movers = [it for it in machine.methods[1:] if it.number in machine.movers]
+        sample = (machine.play(position, guesser.draw(it))[0] for it in movers * 15)
+        # Once a game is over, all calls of a method take the same path.
+        if len({it.events for it in sample}) > len(movers):
+            began, moves = machine.steps, list(machine.find_moves(position, self._list_calls()))
+            self._scanned += machine.steps - began
+            for move in moves:
+                guesser.remember(move.call)
+            yield from (move.call for move in guesser.shuffle(moves))
+
+    def _list_calls(self) -> Iterator[Call]:
+        return (call for method in self._machine.methods[1:] for call in method.list_calls())
 
     def _pick_method(self) -> Method | None:
         """Usually prefers one method for the next moves. Otherwise a method with few legal calls,
