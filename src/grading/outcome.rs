@@ -1,6 +1,8 @@
 //! The result types that every exam returns. Each struct reaches Python as a dictionary of its
 //! fields, which `run/exam.py` reads.
 
+use std::collections::BTreeMap;
+
 use super::{Answer, Request};
 use crate::square::Coordinates;
 
@@ -15,6 +17,8 @@ pub struct Outcome<R> {
     pub tested: Vec<String>,
     /// The rules with a flaky mistake: a wrong answer that did not happen again in a new worker.
     pub flaky: Vec<String>,
+    /// For a rule that legal play could not reach, the rule of the fault that was in the way.
+    pub blockers: BTreeMap<String, String>,
     /// The built-in edition that the submission implements instead of the assigned one.
     pub other_edition: Option<&'static str>,
     /// The problems that kept the exam from going as planned, such as running out of time.

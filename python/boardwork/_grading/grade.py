@@ -258,6 +258,7 @@ def _record_outcome(
         notes.append(_RESTARTED)
     return Findings(
         tested=set(rules).intersection(outcome.tested) - set(form.unusable.values()),
+        blockers=outcome.blockers,
         untried=untried,
         notes=notes,
         calls=solution.subject.calls,

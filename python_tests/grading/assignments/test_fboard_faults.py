@@ -4,7 +4,7 @@ import re
 
 import pytest
 from solutions import boards, edit
-from solutions.boards import CLASSIC, FAULTS, in_move_x
+from solutions.boards import CLASSIC, FAULTS, in_move_o, in_move_x
 from support import blocked, broken, fails
 
 import boardwork
@@ -66,6 +66,25 @@ def test_a_board_shared_through_a_default_argument(grade_source):
     rows = '[["" for _ in range(8)] for _ in range(8)]'
     source = edit(CLASSIC, (rows, "rows"), ("__init__(self)", f"__init__(self, rows={rows})"))
     assert broken(grade_source(f"import asyncio\n{source}")) == ["independent-boards"]
+
+
+def test_a_wrong_start_lists_the_pieces(grade_source):
+    assert grade_source(boards.faulty("an o is missing")).faults[0].message == (
+        "A new board has x on (0, 3), and o on (7, 0), (7, 2) and (7, 4), which is not the start."
+    )
+
+
+@pytest.mark.parametrize(
+    ("source", "left_out"),
+    [
+        (boards.faulty("shared board"), "several live boards"),
+        (edit(CLASSIC, in_move_x("return False"), in_move_o("return False")), "the wider search"),
+    ],
+    ids=["shared board", "no moves"],
+)
+def test_the_coverage_names_what_was_not_run(grade_source, source, left_out):
+    not_run = [line for line in grade_source(source).coverage if "not run" in line]
+    assert not_run == [f"{left_out}: not run, because the faults leave no way"]
 
 
 def test_a_public_board_on_the_class_is_public_data(grade_source):

@@ -1,6 +1,7 @@
 //! The top level of the `FBoard` exam: runs the core checks and then the wider search, and builds
 //! the outcome.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -84,8 +85,6 @@ pub fn examine<S: Subject>(
             || rule == Rule::Start && has_right_start;
         has_tested && !hit_clock_limit && !investigator.flaky.contains(rule)
     };
-    let mut observations = observe_start(reader.start, start);
-    observations.extend(observe_blockers(&investigator, &ideal));
     let name = |rule: Rule| rule.name().into();
     let counts = tour.into_iter().flat_map(|tour| count_tour(tour.counts));
     Outcome {
@@ -95,6 +94,7 @@ pub fn examine<S: Subject>(
             .filter(|&rule| investigator.flaky.contains(rule))
             .map(name)
             .collect(),
+        blockers: name_blockers(&investigator, &ideal),
         faults: investigator.charges.build_faults(&mut investigator.replayer, &reader),
         other_edition: other_edition.map(|edition| edition.name),
         caveats: Caveats { hit_clock_limit, out_of_time, needed_restart },
@@ -105,7 +105,7 @@ pub fn examine<S: Subject>(
             .iter()
             .map(|script| requests(script).collect())
             .collect(),
-        observations,
+        observations: observe_start(reader.start, start),
     }
 }
 
@@ -138,25 +138,17 @@ fn observe_start(actual: Start, right: Position) -> Vec<Observation> {
         .collect()
 }
 
-/// Describes which fault kept legal play from reaching each rule. The observation is named after
-/// the rule, and is about the rule of the fault. There are none if a move method does not work at
-/// all, because then no call counts as evidence, whether it is reached or not.
-fn observe_blockers<S: Subject>(
+/// Names the fault that kept legal play from reaching each rule. There are none if a move method
+/// does not work at all, because then no call counts as evidence, whether it is reached or not.
+fn name_blockers<S: Subject>(
     investigator: &Investigator<S>,
     ideal: &Evidence,
-) -> Vec<Observation> {
+) -> BTreeMap<String, String> {
     let Investigator { evidence, charges, blockers, .. } = investigator;
     if !Side::BOTH.into_iter().all(|side| evidence.works(side, charges, ideal)) {
-        return Vec::new();
+        return BTreeMap::new();
     }
-    let observe = |rule: Rule| {
-        Some(Observation {
-            name: rule.name().into(),
-            about: blockers.get(&rule)?.name().into(),
-            squares: Vec::new(),
-        })
-    };
-    Rule::ALL.into_iter().filter_map(observe).collect()
+    blockers.iter().map(|(rule, by)| (rule.name().into(), by.name().into())).collect()
 }
 
 impl<S: Subject> Runner<'_, S> {

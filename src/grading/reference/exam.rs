@@ -10,7 +10,7 @@ use super::evidence::Evidence;
 use super::play::{Judge, RELOAD, Verdict, run_games};
 use super::scripts::{self, Script, on_one_game};
 use super::suite::{Kind, Rule, Step, Suite};
-use crate::grading::outcome::{Caveats, Coverage, Fault, Observation, Outcome};
+use crate::grading::outcome::{Caveats, Coverage, Fault, Outcome};
 use crate::grading::{Answer, Confirmations, LOAD, Purpose, Request, Subject};
 
 /// After a wrong start, a longer script than this may fail only because of that start. So may any
@@ -423,15 +423,11 @@ impl<S: Subject> Exam<'_, S> {
         let (suite, tested) = (self.suite, self.evidence.list_tested());
         let is_tested = |rule: &Rule| tested.contains(rule) && !self.doubted.contains(rule);
         let name = |rule: Rule| suite.rules()[rule].clone();
-        let observe = |(&rule, &blocker): (&Rule, &Rule)| Observation {
-            name: name(rule),
-            about: name(blocker),
-            squares: Vec::new(),
-        };
         Outcome {
             tested: (0..suite.rules().len()).filter(is_tested).map(name).collect(),
             flaky: self.flaky.into_iter().map(name).collect(),
-            observations: self.blockers.iter().map(observe).collect(),
+            blockers: self.blockers.iter().map(|(&rule, &by)| (name(rule), name(by))).collect(),
+            observations: Vec::new(),
             samples: scripts::list_samples(suite, &self.clean),
             faults: self.faults.into_values().collect(),
             other_edition: None,

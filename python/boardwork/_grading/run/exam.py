@@ -68,6 +68,7 @@ class Outcome(Struct):
     faults: list[ExamFault]
     tested: list[str]
     flaky: list[str]
+    blockers: dict[str, str]
     other_edition: str | None
     caveats: Caveats
     coverage: list[Coverage]

@@ -29,27 +29,27 @@ impl Landmarks {
         let edition = start.edition();
         let goal: SquareSet =
             edition.goal.iter().filter(|&square| edition.is_playable(square)).collect();
+        let has_obstacles = !obstacles.is_empty();
         let mut next = 0;
         while let Some(&(board, _)) = boards.get(next) {
-            for mv in board.position.all_moves().filter(|&mv| obstacles.allows(board, mv)) {
+            for mv in board.position.all_moves() {
                 let after = board.after(mv);
                 let (x, o) = (after.position.x(), after.position.o());
                 let is_goal_open = !(goal - o).is_empty();
                 let place = ((index::lane(x) * 16 + o.encode_diagonals(x)) * 2
                     + usize::from(is_goal_open))
                     * 2;
-                let mut is_new = false;
-                let mut visit = |slot: usize| {
-                    is_new |= !(o - seen[slot]).is_empty();
-                    seen[slot] = seen[slot] | o;
-                };
-                if obstacles.is_empty() {
-                    visit(place * 32);
-                } else {
-                    o.iter()
-                        .for_each(|one| visit((place + mv.side as usize) * 32 + index::lane(one)));
-                }
-                if is_new {
+                let slots = o.iter().map(|one| {
+                    if has_obstacles {
+                        (place + mv.side as usize) * 32 + index::lane(one)
+                    } else {
+                        place * 32
+                    }
+                });
+                // Few moves lead to a new board, so the slower test comes second.
+                let is_new = slots.clone().any(|slot| !(o - seen[slot]).is_empty());
+                if is_new && obstacles.allows(board, mv) {
+                    slots.for_each(|slot| seen[slot] = seen[slot] | o);
                     boards.push((after, next));
                 }
             }

@@ -5,6 +5,8 @@ mod editions;
 mod judging;
 mod side_effects;
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashSet;
 use strum::IntoEnumIterator;
 
@@ -136,6 +138,7 @@ impl<S: Subject> Exam<'_, S> {
             faults,
             tested: Rule::all().filter(is_tested).map(Rule::name).collect(),
             flaky: flaky.into_iter().map(Rule::name).collect(),
+            blockers: BTreeMap::new(),
             other_edition: self.other_edition,
             caveats,
             coverage: Vec::new(),

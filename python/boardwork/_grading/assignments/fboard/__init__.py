@@ -51,9 +51,8 @@ def _conclude(solution: Solution, _form: Form, outcome: Outcome, settings: Setti
     # on. Only the name of the student's class can.
     has_usual_name = cls == rubric.CLASS != edition.rename(cls)
     is_usual = has_usual_name and _core._game(edition.choice) == _core._game(edition.based_on)
-    blockers = {rule: blocker for rule in rubric.EXAM_RULES for blocker in outcome.find(rule)}
     return (
-        Findings(other_edition=edition.based_on if is_usual else None, blockers=blockers)
+        Findings(other_edition=edition.based_on if is_usual else None)
         + messages.describe_coverage(outcome)
         + form.check_members(solution, outcome.samples, settings)
     )

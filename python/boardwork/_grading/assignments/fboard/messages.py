@@ -218,8 +218,10 @@ def describe_coverage(outcome: Outcome) -> Findings:
     coverage = [
         f"{_FAMILIES[name]}: {counts[name]} scripts" for name in counts if name in _FAMILIES
     ]
-    if len(coverage) < len(_FAMILIES) and not outcome.caveats.hit_clock_limit:
-        coverage.append("the wider search: not run, because the faults leave no way")
+    if not outcome.caveats.hit_clock_limit:
+        left_out = [words for name, words in _FAMILIES.items() if name not in counts]
+        for words in left_out if len(coverage) > 1 else ["the wider search"]:
+            coverage.append(f"{words}: not run, because the faults leave no way")
     if "exhaustive_moves" not in counts:
         return Findings(coverage=coverage)
     extent = (

@@ -115,7 +115,6 @@ def _conclude(
     seen = one_class.inspect_samples(solution, outcome.samples)
     write_calls = partial(messages.write_calls, suite)
     return Findings(
-        blockers={each.name: each.about for each in outcome.observations},
         coverage=[
             f"{_FAMILIES[family.name]}: {family.done:,} of {family.planned:,} games"
             for family in outcome.coverage

@@ -19,9 +19,13 @@ from boardwork._grading.run.worker import Launch
 from boardwork._text import join_names, printable
 
 _WORKER = Path(__file__).with_name("worker")
-_START = "import sys; sys.path[0] = sys.argv.pop(1); from worker.main import main; main()"
+_START = (
+    "import gc, sys; gc.disable(); sys.path[0] = sys.argv.pop(1); "
+    "from worker.main import main; main()"
+)
 """The `python -c` code that starts a worker. It replaces the first entry of `sys.path`; with `-m`,
-the student's folder would come first and could shadow the worker's imports."""
+the student's folder would come first and could shadow the worker's imports. Those make no
+garbage, so the collector is off until the student's code is loaded."""
 _OVERHEAD_MB = 32
 _GUARD = "Put code that is not part of a class under `if __name__ == '__main__':`."
 
@@ -83,6 +87,7 @@ def prepare(
             "memory": int(settings.memory_limit * MB),
             "file_size": FILE_LIMIT * MB,
             "tests": tests,
+            "hints": settings.line_hints,
         }
         arguments = [str(worker.parent), str(exchange), json.dumps(job)]
         return [python, "-B", "-X", "utf8", "-c", _START, *arguments]

@@ -125,11 +125,12 @@ class Caller:
         self.reader = grids.Reader()
         self.snapshot: list[int] = []
         self.load()
+        self.bind(self.aliases)
 
     def load(self) -> None:
         self.modules = self.importer.load(self.entries)
         self.classes = inspection.find_classes(self.modules)
-        self.bind(self.aliases)
+        self._look_up_classes()
 
     def reload(self) -> None:
         """Imports the student's code again, as a cheap substitute for restarting the worker. If
@@ -141,16 +142,20 @@ class Caller:
             os._exit(1)
 
     def bind(self, aliases: Aliases) -> None:
-        """Looks up the assignment's classes, methods and colours under their aliases."""
+        """Uses these aliases for the assignment's classes, methods and colours from now on."""
         self.aliases = aliases
-        own = {name: self.classes.get(aliases.classes.get(name, name)) for name in CLASSES}
-        for name, method in aliases.constructors.items():
-            add_methods(self.classes.get(name), {"__init__": method})
         self.can_move = [aliases.get_method(piece, "canMove") for piece in protocol.PIECES]
         self.can_kill = [aliases.get_method(piece, "canKill") for piece in protocol.PIECES]
         self.run: Callable[..., dict[str, object]] = MethodType(
             _rename_attributes(Caller._run, aliases.methods.get("FBoard", {})), self
         )
+        self._look_up_classes()
+
+    def _look_up_classes(self) -> None:
+        aliases = self.aliases
+        own = {name: self.classes.get(aliases.classes.get(name, name)) for name in CLASSES}
+        for name, method in aliases.constructors.items():
+            add_methods(self.classes.get(name), {"__init__": method})
         self.board: Any = own["FBoard"]
         self.game: Any = own[GAME]
         self.pieces = [_reorder(own[piece], aliases.orders.get(piece)) for piece in protocol.PIECES]

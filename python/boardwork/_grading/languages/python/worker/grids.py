@@ -20,7 +20,7 @@ def list_members(board: object) -> list[object]:
     data = list(values.read_members(board).values())
     for base in type(board).__mro__[:-1]:
         for name, value in vars(base).items():
-            if isinstance(value, (list, dict)) and not name.startswith("__"):
+            if issubclass(type(value), (list, dict)) and not name.startswith("__"):
                 data.append(value)
     return data
 

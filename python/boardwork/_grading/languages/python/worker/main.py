@@ -2,6 +2,7 @@
 `run/worker.py` lists."""
 
 import array
+import gc
 import json
 import mmap
 import os
@@ -11,7 +12,7 @@ import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from . import PRELOADED, calling, clocks, inspection, loading, probing, surroundings
+from . import PRELOADED, calling, clocks, inspection, loading, surroundings
 
 if TYPE_CHECKING:
     from .pytest_runner import Runner
@@ -61,12 +62,16 @@ def serve() -> None:
         replies.flush()
 
     runner = make_runner(job["tests"], send, inbox.get) if job["tests"] else None
+    if job["hints"]:  # Imported now, before a student's `copy.py` can shadow a module that it uses.
+        from .probing import Prober
     for standard in (0, 1, 2):
         os.dup2(os.open(os.devnull, os.O_RDWR), standard)
     surroundings.silence()
     clocks.skip_sleeps()
     surroundings.set_limits(job["memory"], job["file_size"])
     surroundings.set_import_path(job["path"], job["later_path"], set(sys.modules) - PRELOADED)
+    gc.freeze()  # Otherwise every collection would scan the objects of the worker and of pytest.
+    gc.enable()
     send({"ready": True})
     skip = {(file, line) for file, line in job["skip"]}
     importer = loading.Importer(job["root"], skip, lambda place: send({"at": place}))
@@ -82,9 +87,9 @@ def serve() -> None:
             case "inspect":
                 send(inspection.describe_members(caller.objects[0], caller.shared.find_changes()))
             case "trace":
-                send(probing.Prober(caller).trace(message))
+                send(Prober(caller).trace(message))
             case "cure":
-                send(probing.Prober(caller).cure(message))
+                send(Prober(caller).cure(message))
             case "build":
                 from .builder.main import build
 

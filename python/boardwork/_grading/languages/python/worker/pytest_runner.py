@@ -1,7 +1,6 @@
 """Runs one test file with pytest inside a worker. `suites/runner.py` describes the messages."""
 
 import copy
-import gc
 import os
 import pdb  # noqa: F401 (pytest would import it later, when a student's `code.py` is in the way)
 import sys
@@ -46,7 +45,6 @@ class Runner:
         # Many test files end with `unittest.main()` or `pytest.main()`. Make those do nothing.
         for runner in (unittest, pytest):
             vars(runner)["main"] = lambda *_, **__: None
-        gc.freeze()  # Otherwise every garbage collection would scan all of pytest's objects.
 
     def run(
         self,
