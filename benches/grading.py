@@ -278,7 +278,7 @@ def whole_class() -> None:
         with tempfile.TemporaryDirectory() as cache:
             options = [*table, large, "--jobs", "2"]
             many, second = (grade(*options, "--cache", cache, watch=True) for _ in "12")
-        old = grade(*options, python=released.python(), watch=True)
+        new, old = beside_the_release(*options, rounds=3)
     assert one.scores * 10 == many.scores
     assert second.output == many.output
     share = second.seconds / many.seconds
@@ -290,4 +290,4 @@ def whole_class() -> None:
     ratio = many.seconds / two.seconds
     row("300 submissions", f"{many.seconds:.0f} s: {ratio:.1f}x as long as 30", "11x", ratio <= 11)
     row("memory of the grader", f"{two.parent_mb:.0f} MB for 30, {many.parent_mb:.0f} MB for 300")
-    against_the_release(many, old, 1)
+    against_the_release(new, old, 1)

@@ -179,9 +179,8 @@ def test_any_reply_from_a_worker_is_read_as_printable_text(line):
 
 def test_a_worker_that_writes_nonsense_still_gets_a_report(grade_source):
     scribble = r"""
-import gc, io, os
-streams = [it for it in gc.get_objects() if isinstance(it, io.TextIOWrapper)]
-(replies,) = [it for it in streams if it.encoding == "ascii"]
+import inspect, os
+(replies,) = [it.frame.f_locals["replies"] for it in inspect.stack() if it.function == "serve"]
 os.write(replies.fileno(), b'{\xff\n[1]\n')
 """
     assert grade_source(scribble + CLASSIC).passed

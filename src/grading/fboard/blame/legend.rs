@@ -90,6 +90,8 @@ pub struct Legend {
     /// board's data.
     says_it_moves: [bool; 2],
     new: Cells,
+    /// For each cell value: whether a new board has it.
+    is_known: [bool; 256],
 }
 
 impl Legend {
@@ -105,7 +107,11 @@ impl Legend {
         let orientation =
             orientations.max_by_key(|candidate| candidate.score_fit(start, &new, openings));
         let orientation = orientation.unwrap_or(Orientation(0));
-        let mut legend = Self { orientation, pieces: Default::default(), says_it_moves, new };
+        let is_known = std::array::from_fn(|value| {
+            new.as_flattened().iter().any(|&marker| usize::from(marker) == value)
+        });
+        let mut legend =
+            Self { orientation, pieces: Default::default(), says_it_moves, new, is_known };
         legend.pieces = Side::BOTH.map(|side| legend.find_markers(side, start.into(), openings));
         legend
     }
@@ -161,7 +167,7 @@ impl Legend {
             if is_o {
                 grid.o = grid.o.with(square);
             }
-            if !is_x && !is_o && !self.new.as_flattened().contains(&marker) {
+            if !is_x && !is_o && !self.is_known[usize::from(marker)] {
                 grid.unknown = grid.unknown.with(square);
             }
         }

@@ -24,7 +24,7 @@ const RESTARTS: usize = 100;
 
 /// The approximate number of requests in a batch that takes snapshots. The batches are small so
 /// that each can use the snapshots cached by earlier batches.
-const WATCHED_BATCH: usize = 2000;
+const WATCHED_BATCH: usize = 8000;
 
 /// The approximate number of requests in a batch of the exhaustive run. The batches are large
 /// because the workers wait for each other after every batch.

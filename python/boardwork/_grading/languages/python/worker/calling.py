@@ -160,7 +160,7 @@ class Caller:
         self.game: Any = own[GAME]
         self.pieces = [_reorder(own[piece], aliases.orders.get(piece)) for piece in protocol.PIECES]
         self.colors = [self._find_color(**alias) for alias in aliases.colors]
-        self.shared = inspection.SharedData(self.modules)
+        self.shared = inspection.SharedData(self.modules, self.classes.values())
 
     def _find_color(self, owner: str | None, name: str) -> object:
         return getattr(self.classes.get(owner), name, None) if owner else sys.intern(name)

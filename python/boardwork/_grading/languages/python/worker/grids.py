@@ -9,6 +9,7 @@ from typing import Any
 from . import protocol, values
 
 EIGHT = range(8)
+_GRID_TYPES = (list, dict)
 _NO_SQUARE = "past the end of the row"
 _CACHE_BYTES = 2_000_000
 """The approximate size limit of the snapshot cache, in bytes."""
@@ -20,7 +21,7 @@ def list_members(board: object) -> list[object]:
     data = list(values.read_members(board).values())
     for base in type(board).__mro__[:-1]:
         for name, value in vars(base).items():
-            if issubclass(type(value), (list, dict)) and not name.startswith("__"):
+            if issubclass(type(value), _GRID_TYPES) and not name.startswith("__"):
                 data.append(value)
     return data
 

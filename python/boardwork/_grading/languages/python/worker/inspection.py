@@ -1,6 +1,7 @@
 """Describes a submission's classes and data, for the parent to judge."""
 
 import enum
+from collections.abc import Iterable
 from types import FunctionType, MemberDescriptorType, ModuleType
 from typing import Any
 
@@ -83,9 +84,9 @@ class SharedData:
     """Detects changes to the student's module-level and class-level data since the code was
     loaded."""
 
-    def __init__(self, modules: list[ModuleType]) -> None:
+    def __init__(self, modules: list[ModuleType], classes: Iterable[type]) -> None:
         self._names = {module.__name__ for module in modules}
-        own = [cls for cls in find_classes(modules).values() if cls.__module__ in self._names]
+        own = [cls for cls in classes if cls.__module__ in self._names]
         self._owners: list[object] = [*modules, *own]
         self._loaded = self._compute_digests()
 
@@ -96,11 +97,11 @@ class SharedData:
         return {key for key in now.keys() | self._loaded if self._loaded.get(key) != now.get(key)}
 
     def _compute_digests(self) -> dict[tuple[int, str], int]:
-        named = ((owner, *item) for owner in self._owners for item in list(vars(owner).items()))
         return {
             (id(owner), name): values.digest(value, 3)
-            for owner, name, value in named
-            if not name.startswith("__") or isinstance(value, FunctionType)
+            for owner in self._owners
+            for name, value in vars(owner).copy().items()
+            if type(value) is FunctionType or not name.startswith("__")
             if self._is_watched(value)
         }
 
