@@ -51,6 +51,8 @@ def places(fault, source):
         (boards.faulty("source past the edge"), "if r1 < 0", "refuses others like it"),
         (boards.faulty("shared board"), "    _board =", "shared by every FBoard"),
         (boards.faulty("x wins too soon"), "if row >= 6", "This condition was true, with row = 6,"),
+        (boards.faulty("an o is missing"), "for col in", "no line wrote to (7, 6)"),
+        (edit(CLASSIC, ('self._board[0][3] = "x"', "")), "_state =", "without writing to (0, 3)"),
         (boards.faulty("misspelt win"), "O_WINS", "set self._state to 'O_WINS'"),
         (
             edit(CLASSIC, ("        return True  # x: moved\n", "")),

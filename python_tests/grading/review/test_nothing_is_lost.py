@@ -154,7 +154,8 @@ def test_feedback_hides_a_hidden_test_until_it_is_revealed(tmp_path, form, file)
     assert ("classified" in feedback, "secret" in feedback) == (False, False)
     assert "105 of 120 points" in feedback
     command(*options, "--reveal", cwd=tmp_path)
-    assert "CLASSIFIED" in (tmp_path / "notes" / file).read_text("utf-8")
+    feedback = (tmp_path / "notes" / file).read_text("utf-8")
+    assert ("CLASSIFIED" in feedback, "calls:" in feedback) == (True, False)
 
 
 def test_the_handout_has_the_whole_assignment_and_its_command_works(tmp_path):

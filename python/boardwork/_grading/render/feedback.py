@@ -38,7 +38,8 @@ class Form(NamedTuple):
 
 
 def _render_text(report: Report, student: str) -> str:
-    return text.plain(text.report_lines(report, student, verbose=True))
+    """Every fault and rule, without the counts of calls, which are meant for an instructor."""
+    return text.plain(text.report_lines(replace(report, coverage=()), student, verbose=True))
 
 
 TEXT = Form(".txt", _render_text, "\n({})\n")
