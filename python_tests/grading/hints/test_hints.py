@@ -140,6 +140,16 @@ def test_the_line_that_used_a_bad_index_follows_the_weak_check(grade_source, nam
     assert words in why
 
 
+def test_a_condition_is_not_said_to_refuse_what_an_exception_refused(grade_source):
+    check = "if not (0 <= r1 <= 7 and 0 <= c1 <= 7):"
+    source = edit(
+        CLASSIC, (check, "try:\n            self._board[r1][c1]\n        except IndexError:")
+    )
+    (fault,) = grade_source(source, hints=True).faults
+    assert [text for text, why in places(fault, source) if "UNFINISHED" in text] == []
+    assert "read index -1" in fault.lines[0].why
+
+
 def test_a_slip_is_named_only_for_the_fault_that_it_causes(grade_source):
     source = edit(boards.faulty("x leaves a trail"), ('_state = "X_WON"', '_state == "X_WON"'))
     faults = grade_source(source, hints=True).faults

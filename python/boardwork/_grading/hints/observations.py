@@ -110,11 +110,16 @@ class Observations:
                 yield self._remark(event)
 
     def _find_weak_guard(self, call: list[Event]) -> Iterator[Remark]:
-        """The condition that refuses similar calls, but let this one through."""
-        decisions = (list_decisions(peer)[:2] for peer in self._peers)
-        guards = Counter(events[-1].place for events in decisions if events)
+        """The condition that refuses similar calls, but let this one through. One that gave both
+        the same value did not refuse them: an exception may have."""
         passed = {e.place: e for e in _list_before_writing(call) if e.kind in ("test", "return")}
-        for place in [place for place, _ in guards.most_common() if place in passed][:1]:
+        decisions = [events[-1] for peer in self._peers if (events := list_decisions(peer)[:2])]
+        guards = Counter(
+            event.place
+            for event in decisions
+            if event.place in passed and event.value != passed[event.place].value
+        )
+        for place, _ in guards.most_common(1):
             what = f"{self._case.noun} through{self._history.describe_values(passed[place])}"
             yield place, f"This line refuses others like it, but let {what}."
 
@@ -199,7 +204,7 @@ class Observations:
             # A plain `return False` does not depend on what the helpers found.
             is_constant = all(e.kind != "value" for e in self._history.list_same_run(result))
             call = self._calls[-1]
-            events = list_own(call) if is_constant and result.value == "False" else call
+            events = list_own(call) if is_constant and result.value in ("True", "False") else call
             conditions = list(self._explain_condition(events, f"the result was {result.value}"))
             own = [self._remark(origin or result)]
             is_an_answer = is_constant and result.value in map(repr, self._case.answers.values())
