@@ -5,6 +5,7 @@ import pickle
 import re
 import shutil
 import zipfile
+from unittest import mock
 
 import pytest
 from solutions import HERE, edit, write
@@ -67,6 +68,19 @@ def test_correct_work_passes_whatever_it_does_on_an_open_point(term, tmp_path):
 def test_a_hint_names_the_line(term, tmp_path):
     (fault,) = grade_nim(term, tmp_path, ("count > min", "count >= min"), hints=True).faults
     assert "count >= min" in (tmp_path / "Nim.py").read_text().split("\n")[fault.lines[0].line - 1]
+
+
+@pytest.mark.parametrize(
+    ("change", "untrue"),
+    [
+        (("-= count", "-= 1"), "without changing"),
+        (("self._winner = player", 'return "won"'), "refused"),
+    ],
+)
+def test_a_hint_claims_nothing_that_did_not_happen(term, tmp_path, change, untrue):
+    with mock.patch("boardwork._grading.hints.python._search_cures", return_value=[]):
+        fault = grade_nim(term, tmp_path, change, hints=True).faults[0]
+    assert {untrue in line.why for line in fault.lines} == {False}
 
 
 @pytest.mark.parametrize(

@@ -358,8 +358,9 @@ impl<S: Subject> Exam<'_, S> {
             _ if rule == suite.return_values() => "value",
             (_, Kind::Query) if lag <= 1 && rule != suite.no_side_effects() => "value",
             _ if lag > 0 => "damage",
-            (_, Kind::Move) => "refused",
-            _ => "accepted",
+            (_, Kind::Move) if self.judge.means_refusal(step, actual) => "refused",
+            (_, Kind::Refusal) if !self.judge.means_refusal(step, actual) => "accepted",
+            _ => "value",
         };
         let earlier = script[..last].iter().rposition(|&(_, step)| step.call == culprit.1.call);
         let fault = Fault {

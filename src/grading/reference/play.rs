@@ -137,6 +137,12 @@ impl<'a> Judge<'a> {
         profile.kind == Kind::Refusal && self.successes.contains(&(profile.method, step.answer))
     }
 
+    /// Whether the reference gives this answer, to the method of `step`, only if it makes no move.
+    pub fn means_refusal(&self, step: Step, answer: Answer) -> bool {
+        let key = (self.suite.profile(step).method, answer);
+        self.refusals.contains(&key) && !self.successes.contains(&key)
+    }
+
     /// Judges the answer to `steps[0]`. The later steps of its game, and their answers, show whether
     /// a move was made.
     pub fn judge(&self, steps: &[Step], answers: &[Answer]) -> Verdict {

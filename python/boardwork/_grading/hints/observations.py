@@ -113,7 +113,7 @@ class Observations:
         """The condition that refuses similar calls, but let this one through. One that gave both
         the same value did not refuse them: an exception may have."""
         passed = {e.place: e for e in _list_before_writing(call) if e.kind in ("test", "return")}
-        decisions = [events[-1] for peer in self._peers if (events := list_decisions(peer)[:2])]
+        decisions = [event for peer in self._peers for event in _list_verdicts(peer)[-1:]]
         guards = Counter(
             event.place
             for event in decisions
@@ -189,8 +189,9 @@ class Observations:
     def _explain_value(self, result: Event, assignments: list[Assignment]) -> Iterator[Remark]:
         """A wrong value was written by the call before, or that call failed to write the right one,
         or else the value was computed on the spot."""
-        origin = self._history.find_origin(result)
+        origin = self._history.find_origin(_find_first_return(self._calls[-1], result))
         previous = self._calls[0] if len(self._calls) > 1 else []
+        member = origin if origin and origin.kind == "write" and self._case.blamed[0] > 0 else None
         if origin and (index := _find_index(previous, origin)) is not None:
             events, outcome = previous[:index], f"line {origin.line} ran"
             conditions = list(self._explain_flag(events, assignments))
@@ -198,8 +199,11 @@ class Observations:
             # A valid answer at the wrong time is the fault of the condition that led to it.
             is_an_answer = origin.value in map(repr, self._case.answers.values())
             yield from conditions if is_an_answer and conditions else [self._remark(origin)]
-        elif origin and origin.kind == "write" and self._case.blamed[0] > 0 and previous:
-            yield from self._explain_missing_write(previous, origin.text, assignments)
+        elif member and (write := _find_write_to(self._calls[0], member.text)):
+            yield self._remark(write)
+        elif member and member.value and previous:
+            # Only a number or a string is sure to be unchanged if no line assigned to it.
+            yield from self._explain_missing_write(previous, member.text, assignments)
         else:
             # A plain `return False` does not depend on what the helpers found.
             is_constant = all(e.kind != "value" for e in self._history.list_same_run(result))
@@ -274,6 +278,34 @@ def _describe_shift(event: Event) -> Remark:
         event.place,
         f"This line changed the length of {event.text}, and shifted its later items.",
     )
+
+
+def _list_verdicts(call: list[Event]) -> list[Event]:
+    """A call's last condition, and that of the helper which it asked, unless that is a getter."""
+    return [event for event in list_decisions(call)[:2] if event.value in ("True", "False")]
+
+
+def _find_first_return(call: list[Event], result: Event) -> Event:
+    """For `return player.get_score()`, the `return` inside `get_score`. A True or False from a
+    helper may only happen to equal the result, so it is not followed."""
+    before = find_last(call[: _find_index(call, result)], "return", "run")
+    is_passed_on = before and before.kind == "return" and before.value == result.value
+    if before and is_passed_on and result.value not in ("True", "False"):
+        return _find_first_return(call, before)
+    return result
+
+
+def _find_write_to(call: list[Event], member: str) -> Event | None:
+    """The last write to a member under any name. For `self._score`, that may be to `player._score`
+    or to `self._score[name]`."""
+    name = _name_member(member)
+    writes = [e for e in call if any(_name_member(it) == name for it in e.text.split(", "))]
+    return find_last(writes, "write")
+
+
+def _name_member(target: str) -> str:
+    """`_score` for `self._score[name]`."""
+    return target.partition("[")[0].rpartition(".")[2]
 
 
 def _find_index(events: list[Event], event: Event) -> int | None:

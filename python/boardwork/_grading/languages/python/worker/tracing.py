@@ -101,8 +101,20 @@ class _Instrumenter(ast.NodeTransformer):
         for statement in statements:
             self._line = statement.lineno
             events = [self._wrap("run", None), *self._announce(statement)]
-            block += [*map(ast.Expr, events), self._statement(statement)]
+            results = list(self._read_back(statement))
+            block += [*map(ast.Expr, events), self._statement(statement), *map(ast.Expr, results)]
         return block
+
+    def _read_back(self, node: ast.stmt) -> Iterator[ast.expr]:
+        """The event that says, after `score += 1` has run, what `score` now holds. A target with a
+        call in it is not read again."""
+        if isinstance(node, ast.AugAssign):
+            text = ast.unparse(node.target)
+            has_call = any(isinstance(part, ast.Call) for part in ast.walk(node.target))
+            value = ast.List([], ast.Load()) if has_call else ast.parse(text, mode="eval").body
+            yield self._wrap(
+                "assign" if isinstance(node.target, ast.Name) else "write", value, text
+            )
 
     def _announce(self, node: ast.stmt) -> Iterator[ast.expr]:
         """The events that say, before a statement runs, which list it is going to change."""
@@ -123,6 +135,8 @@ class _Instrumenter(ast.NodeTransformer):
                 yield self._wrap("shift", None, ast.unparse(row))
 
     def _statement(self, node: Any) -> Any:
+        if isinstance(node, ast.AnnAssign) and node.value:
+            node = ast.copy_location(ast.Assign([node.target], node.value), node)
         if isinstance(node, (ast.If, ast.While)):
             kind = "test" if isinstance(node, ast.If) else "loop"
             node.test = self._wrap(kind, self.visit(node.test))
