@@ -170,7 +170,7 @@ def test_the_suite_is_kept_and_is_the_same_however_the_reference_is_saved(term, 
     assert (tmp_path / "nim.suite.json").read_bytes() == (term / "nim.suite.json").read_bytes()
     assert re.search(r"(?m)^game-over +\d+ +\d+ +3\b", runs[1].stdout)
     assert "line 25: if heap not in (1, 0):" in runs[1].stdout
-    write(tmp_path, {"solution/Nim.py": edit(NIM, ("min(2, ", "min(3, "))})
+    write(tmp_path, {"solution/Nim.py": edit(NIM, ("min(2, ", "min(1, "))})
     assert broken(grade_nim(tmp_path, tmp_path / "ann")) == ["count"]
 
 
