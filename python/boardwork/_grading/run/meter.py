@@ -4,9 +4,13 @@ is."""
 import contextlib
 import os
 import sys
+import time
 from pathlib import Path
 
 import psutil
+
+_TICK = 0.01
+"""The resolution of CPU times, in seconds. Reading them more often only slows small batches."""
 
 
 class Meter:
@@ -14,6 +18,7 @@ class Meter:
         self._process = process
         self._running = self._waiting = 0.0
         self._was_idle = False
+        self._next_reading = time.monotonic()
 
     @property
     def own_time(self) -> float:
@@ -24,6 +29,9 @@ class Meter:
     def read(self, interval: float = 0) -> None:
         """Updates `own_time`. `interval` is the least time since the previous reading, in seconds,
         and is counted if the process was blocked throughout."""
+        if time.monotonic() < self._next_reading:
+            return
+        self._next_reading = time.monotonic() + _TICK
         with contextlib.suppress(psutil.Error):
             family = self._list_processes()
             # User and system time, then the same for finished children.

@@ -90,8 +90,8 @@ pub struct Legend {
     /// board's data.
     says_it_moves: [bool; 2],
     new: Cells,
-    /// For each cell value: whether a new board has it.
-    is_known: [bool; 256],
+    /// For each cell value: whether it stands for x, for o, or for something unrecognised.
+    meanings: [[bool; 3]; 256],
 }
 
 impl Legend {
@@ -107,12 +107,15 @@ impl Legend {
         let orientation =
             orientations.max_by_key(|candidate| candidate.score_fit(start, &new, openings));
         let orientation = orientation.unwrap_or(Orientation(0));
-        let is_known = std::array::from_fn(|value| {
-            new.as_flattened().iter().any(|&marker| usize::from(marker) == value)
-        });
+        let meanings = [[false; 3]; 256];
         let mut legend =
-            Self { orientation, pieces: Default::default(), says_it_moves, new, is_known };
+            Self { orientation, pieces: Default::default(), says_it_moves, new, meanings };
         legend.pieces = Side::BOTH.map(|side| legend.find_markers(side, start.into(), openings));
+        for marker in 0..=u8::MAX {
+            let [is_x, is_o] = legend.pieces.each_ref().map(|markers| markers.contains(&marker));
+            let is_unknown = !is_x && !is_o && !new.as_flattened().contains(&marker);
+            legend.meanings[usize::from(marker)] = [is_x, is_o, is_unknown];
+        }
         legend
     }
 
@@ -160,14 +163,14 @@ impl Legend {
         let mut grid = Grid::default();
         for square in Square::all() {
             let marker = self.orientation.marker(cells, square);
-            let [is_x, is_o] = self.pieces.each_ref().map(|markers| markers.contains(&marker));
+            let [is_x, is_o, is_unknown] = self.meanings[usize::from(marker)];
             if is_x {
                 grid.x = grid.x.with(square);
             }
             if is_o {
                 grid.o = grid.o.with(square);
             }
-            if !is_x && !is_o && !self.is_known[usize::from(marker)] {
+            if is_unknown {
                 grid.unknown = grid.unknown.with(square);
             }
         }

@@ -2,6 +2,7 @@
 
 import contextlib
 import enum
+import functools
 import marshal
 import math
 import zlib
@@ -40,9 +41,8 @@ def read_members(thing: object) -> dict[str, object]:
     return members
 
 
+@functools.lru_cache(maxsize=64)
 def _list_slots(cls: type) -> list[tuple[str, MemberDescriptorType]]:
-    if not hasattr(cls, "__slots__"):
-        return []
     named = (
         item for base in cls.__mro__ if "__slots__" in vars(base) for item in vars(base).items()
     )
