@@ -33,7 +33,8 @@ def read_members(thing: object) -> dict[str, object]:
         members = dict(object.__getattribute__(thing, "__dict__"))
     except AttributeError:
         members = {}
-    for name, slot in _list_slots(type(thing)):
+    cls: type = type(thing)
+    for name, slot in _list_slots(cls):
         try:  # noqa: SIM105 (this runs after every call that is watched)
             members[name] = slot.__get__(thing)
         except AttributeError:
