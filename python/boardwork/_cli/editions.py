@@ -11,6 +11,7 @@ from boardwork._files import write_atomically
 from boardwork._grading.assignments import DEFAULT_EDITION, choose_edition
 from boardwork._grading.edition_file import handout, writing
 from boardwork._grading.find.decoding import read_text
+from boardwork._grading.find.own_output import HANDOUT_CHECKSUM, hash_handout
 from boardwork._grading.model.points import round_points
 from boardwork._grading.render import coverage
 from boardwork._text import printable
@@ -86,6 +87,7 @@ def _run_handout(options: Namespace) -> int:
     for path, data in files.items():
         path.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(path, data)
+    write_atomically(options.output / HANDOUT_CHECKSUM, hash_handout(options.output, files))
     names = dict.fromkeys(path.relative_to(options.output).parts[0] for path in files)
     wrote = printable(f"Wrote {', '.join(names)} in {options.output}.")
     notes = edition.with_manual_rules().notes

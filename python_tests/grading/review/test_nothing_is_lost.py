@@ -1,6 +1,7 @@
 """What the commands write, and what they must leave alone."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -12,6 +13,9 @@ from solutions.boards import CLASSIC
 from support import FITS, command, grade, interruptible, wait_for, wheel
 
 from boardwork._files import write_atomically
+from boardwork._grading.assignments import make_wanted
+from boardwork._grading.find import roster
+from boardwork._grading.model.settings import Settings
 
 WRAPS = boards.faulty("negative target wraps")
 TERM = """based_on = "row7"
@@ -178,6 +182,22 @@ def test_a_folder_with_only_our_output_is_named_and_a_damaged_cache_is_no_studen
     result = command("grade", "--class", ".", "--cache", "graded", cwd=tmp_path)
     assert "1 of 1 passed" in result.stdout
     assert "only boardwork's output: bo." in result.stderr
+
+
+@pytest.mark.parametrize("edition", ["row7", "double-step"])
+def test_a_handout_is_no_student_but_a_students_copy_of_it_is(tmp_path, edition):
+    command("handout", "--rules", edition, "-o", "lab", cwd=tmp_path)
+    write(tmp_path, {"lab/assignment.md": "Due on Friday."})
+    for copy in ("ann", "bo/lab"):
+        shutil.copytree(tmp_path / "lab", tmp_path / copy)
+
+    def list_students():
+        found = roster.read(tmp_path, tmp_path, make_wanted(Settings(rules=edition)))
+        return [student.person.name for student in found.students]
+
+    assert list_students() == ["ann", "bo"]
+    write(tmp_path, {"lab/FBoard.py": CLASSIC})
+    assert list_students() == ["ann", "bo", "lab"]
 
 
 def test_the_handout_warns_of_a_file_that_a_hidden_test_shares(tmp_path):

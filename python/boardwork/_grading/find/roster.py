@@ -123,9 +123,7 @@ def read(path: Path, scratch: Path, wanted: Wanted, others: Collection[Path] = (
     if not roster.students:
         raise UsageError(f"{path} holds no submissions")
     taken = {own for student in roster.students for own in student.paths}
-    ours = (
-        it for it in entries.values() if it.is_dir() and it not in taken and own_output.is_ours(it)
-    )
+    ours = (it for it in entries.values() if it.is_dir() and it not in taken and _is_output(it))
     return Roster(_make_names_unique(roster.students), roster.platform, tuple(ours))
 
 
@@ -155,8 +153,12 @@ def _list_submissions(entries: dict[str, Path]) -> list[str]:
     return [
         name
         for name, entry in entries.items()
-        if (entry.is_dir() or not _NOT_A_STUDENT.fullmatch(name)) and not own_output.is_ours(entry)
+        if (entry.is_dir() or not _NOT_A_STUDENT.fullmatch(name)) and not _is_output(entry)
     ]
+
+
+def _is_output(entry: Path) -> bool:
+    return own_output.is_ours(entry) or own_output.is_handout(entry)
 
 
 def _wraps_a_class(entry: Path, wanted: Wanted) -> bool:
