@@ -50,6 +50,7 @@ def test_links_lead_somewhere(page):
     assert [it for it in targets if not (page.parent / it).exists()] == []
 
 
+@pytest.mark.long
 def test_the_reference_on_the_page_for_any_game_serves(tmp_path):
     page = ROOT / "docs/any-game.md"
     source = "\n\n".join(blocks(page, "python"))

@@ -101,6 +101,7 @@ def test_a_helper_may_have_one_of_the_usual_names(tmp_path, rules):
         (FOX, slips.solution("checks", FOX_GAME | {"x_start": (0, 3)}), None),
     ],
 )
+@pytest.mark.sampled
 def test_a_file_for_a_built_in_edition_is_told_so(tmp_path, text, source, other):
     report = grade(tmp_path / "it", {"FBoard.py": source}, rules=saved(tmp_path, text))
     assert (report.passed, report.other_edition) == (False, other)

@@ -53,6 +53,7 @@ def grade_nim(term, folder, *changes, **choices):
         ("import", ("get_winner", "getWinner")),
     ],
 )
+@pytest.mark.sampled
 def test_a_slip_fails_its_rule_with_a_script_that_shows_it(term, tmp_path, rule, change):
     report = grade_nim(term, tmp_path, change)
     assert broken(report) == [rule]
@@ -147,6 +148,7 @@ def test_a_labelled_statement_that_no_answer_shows_gets_a_warning(tmp_path):
     assert re.findall(r"no answer shows .* (\w+)", listing) == ["memory"]
 
 
+@pytest.mark.long
 def test_an_example_reaches_a_rule_that_the_search_cannot(tmp_path):
     source = edit(
         NIM,

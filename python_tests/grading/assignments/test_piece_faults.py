@@ -54,6 +54,7 @@ def zipped(path, files):
         pytest.param(java(("int c) {", 'int c) { System.out.println("{}");')), marks=needs_java),
     ],
 )
+@pytest.mark.sampled
 def test_a_correct_solution_passes_in_any_style(tmp_path, files):
     report = grade(tmp_path, files)
     assert (report.edition, report.passed, report.score) == ("single-step", True, 100)

@@ -41,6 +41,7 @@ def as_one_line(report, **options):
         ),
     ],
 )
+@pytest.mark.sampled
 def test_a_report_with_one_fault_fits_a_terminal(tmp_path, files):
     report = grade(tmp_path, files, hints=True)
     lines = text.plain(text.report_lines(report, "FBoard.py")).splitlines()

@@ -58,6 +58,7 @@ def busy(seconds):
         ),
     ],
 )
+@pytest.mark.sampled
 def test_a_board_that_knows_little_earns_little(grade_source, x, o):
     report = grade_source(edit(CLASSIC, in_move_x(f"return {x}"), in_move_o(f"return {o}")))
     assert report.score <= 20

@@ -79,6 +79,7 @@ def test_prints_cost_nothing(grade_source):
         ("import threading; threading.Event().wait()", "never finishes"),
     ],
 )
+@pytest.mark.sampled
 def test_code_below_the_class_is_one_fault(grade_source, code, words):
     source = edit(CLASSIC, ("self._is_trapped()", "is_trapped(self)"))
     report = grade_source(
