@@ -126,14 +126,12 @@ def _list_zip(archive: Path) -> Iterator[list[_Entry]]:
 
 
 class _TarHeader(tarfile.TarInfo):
-    @classmethod
-    def frombuf(cls, *arguments: Any) -> Any:
+    def _proc_member(self, archive: tarfile.TarFile) -> Any:
         """Rejects a header that claims a file name of over 1 MB. tarfile would read all of such a
-        name into memory."""
-        header = super().frombuf(*arguments)
-        if header.size > MB and not header.isreg():
+        name into memory. This is its hook for subclasses: newer releases do not call `frombuf`."""
+        if self.size > MB and not self.isreg():
             raise TooMuch("The archive has a name that is longer than the limit of 1 MB.")
-        return header
+        return super()._proc_member(archive)  # type: ignore[misc]
 
 
 def _is_tar(archive: Path) -> bool:
