@@ -152,7 +152,7 @@ def test_a_syntax_error_in_a_notebooks_only_class_is_reported(tmp_path):
 
 
 CLOCKS = """
-import asyncio, calendar, pickle, time
+import asyncio, calendar, pickle, sys, time
 from datetime import date, datetime, timezone
 clocks = [
     time.time, time.monotonic, time.perf_counter,
@@ -161,7 +161,10 @@ clocks = [
     lambda: int(time.strftime('%Y')) * 365 * 86400,
     lambda: datetime.now(timezone.utc).timestamp(), lambda: datetime.utcnow().timestamp(),
 ]
-for sleep in (time.sleep, lambda seconds: asyncio.run(asyncio.sleep(seconds))):
+sleeps = [time.sleep]
+if sys.platform != 'win32':
+    sleeps.append(lambda seconds: asyncio.run(asyncio.sleep(seconds)))
+for sleep in sleeps:
     before = [clock() for clock in clocks]
     sleep(4e7)
     assert all(clock() - start > 3e7 for clock, start in zip(clocks, before))

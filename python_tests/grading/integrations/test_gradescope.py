@@ -72,7 +72,7 @@ def test_the_zip_carries_the_instructors_junit_in_place_of_the_images(tmp_path):
     result, files = build(tmp_path, *options)
     assert b"junit5" in files["setup.sh"]
     assert "too old" in result.stdout
-    jars = junit.find(junit.FRAMEWORKS[1], None, [])
+    jars = [jar.absolute() for jar in junit.find(junit.FRAMEWORKS[1], None, [])]
     result, files = build(tmp_path, *options, "--junit", os.pathsep.join(map(str, jars)))
     assert b"junit5" not in files["setup.sh"]
     assert "too old" not in result.stdout

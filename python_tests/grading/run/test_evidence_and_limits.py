@@ -329,7 +329,7 @@ FULL = OSError(errno.ENOSPC, "No space left on device")
 def test_a_failure_of_the_grader_gives_no_score(tmp_path, trouble):
     with zipfile.ZipFile(tmp_path / "work.zip", "w") as archive:
         archive.writestr("FBoard.py", CLASSIC)
-    with trouble(), pytest.raises(ValueError, match=r"not graded: .*(space|process|nowhere)"):
+    with trouble(), pytest.raises(ValueError, match=r"not graded: .*(space|process|WinError 2)"):
         boardwork.grade(tmp_path / "work.zip")
 
 
