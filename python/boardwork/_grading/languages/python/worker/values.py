@@ -2,7 +2,6 @@
 
 import contextlib
 import enum
-import functools
 import marshal
 import math
 import zlib
@@ -33,8 +32,7 @@ def read_members(thing: object) -> dict[str, object]:
         members = dict(object.__getattribute__(thing, "__dict__"))
     except AttributeError:
         members = {}
-    cls: type = type(thing)
-    for name, slot in _list_slots(cls):
+    for name, slot in _list_slots(type(thing)):
         try:  # noqa: SIM105 (this runs after every call that is watched)
             members[name] = slot.__get__(thing)
         except AttributeError:
@@ -42,8 +40,9 @@ def read_members(thing: object) -> dict[str, object]:
     return members
 
 
-@functools.lru_cache(maxsize=64)
 def _list_slots(cls: type) -> list[tuple[str, MemberDescriptorType]]:
+    if not hasattr(cls, "__slots__"):
+        return []
     named = (
         item for base in cls.__mro__ if "__slots__" in vars(base) for item in vars(base).items()
     )
