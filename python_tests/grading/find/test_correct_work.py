@@ -151,6 +151,12 @@ def test_a_syntax_error_in_a_notebooks_only_class_is_reported(tmp_path):
     assert "syntax error" in report.faults[0].message
 
 
+def test_a_class_that_cannot_be_hashed_costs_nothing(tmp_path):
+    meta = "class Meta(type):\n    def __eq__(cls, other): return cls is other\n"
+    source = meta + edit(CLASSIC, ("class FBoard:", "class FBoard(metaclass=Meta):"))
+    assert grade(tmp_path, {"FBoard.py": source}).score == 100
+
+
 CLOCKS = """
 import asyncio, calendar, pickle, sys, time
 from datetime import date, datetime, timezone
