@@ -16,8 +16,8 @@ test: $(VENV)/installed $(VENV)/group-test
 	$(BIN)/python -m pytest --numprocesses auto
 
 lint: $(VENV)/installed $(VENV)/group-test $(VENV)/group-lint
-	cargo fmt --check
-	cargo clippy --locked --all-targets --all-features -- -D warnings
+	cargo fmt --all --check
+	cargo clippy --locked --workspace --all-targets --all-features -- -D warnings
 	$(BIN)/ruff format --check
 	$(BIN)/ruff check
 	$(BIN)/lint-imports --no-logo

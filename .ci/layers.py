@@ -11,7 +11,10 @@ from pathlib import Path
 RUST_LAYERS = {
     "src": ["bindings", "grading", "picture", "fboard", "chess", "square"],
     "src/grading/fboard": ["exam", "seeds", "search", "blame", "scripts", "model"],
-    "src/grading/reference": ["exam", "scripts", "blame", "survey", "evidence", "play", "suite"],
+    "src/grading/engine": [
+        *("exam", "verdicts", "judges", "evidence", "experiments", "doubts", "causes"),
+        *("stuck", "observe", "scripts", "runner", "game", "pairing", "oracle"),
+    ],
 }
 WORKER = Path("python/boardwork/_grading/languages/python/worker")
 

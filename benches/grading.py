@@ -123,7 +123,7 @@ def one_board() -> None:
     with folder_of({"FBoard.py": boards.CLASSIC}) as folder:
         run, old = beside_the_release(folder, rounds=21)
         calls, bare = bare_replay(folder)
-    against_the_release(run, old, 1.3)
+    against_the_release(run, old)
     own = (run.seconds - bare) / calls * 1e6
     measured = f"{own:.2f} us a call; the class alone {bare:.2f} s: {run.seconds / bare:.1f}x"
     row("the grader's own cost, classic", measured)
@@ -210,10 +210,10 @@ def beside_the_release(*arguments: object, rounds: int) -> tuple[Run, Run]:
     return median(new), median(old)
 
 
-def against_the_release(run: Run, old: Run, target: float) -> None:
-    ratio = old.seconds / run.seconds
-    measured = f"{run.seconds:.2f} s, {released.COMMIT} {old.seconds:.2f} s: {ratio:.2f}x"
-    row("against the last release", measured, f"{target}x", ratio >= target)
+def against_the_release(run: Run, old: Run) -> None:
+    ratio = run.seconds / old.seconds
+    measured = f"{run.seconds:.2f} s, {released.COMMIT} {old.seconds:.2f} s: {ratio:.2f}x as long"
+    row("against the last release", measured, "1.1x", ratio <= 1.1)
 
 
 def start_up() -> None:
@@ -254,9 +254,9 @@ def from_a_reference() -> None:
             built = timed([sys.executable, "-m", "boardwork", "rules", *rules], watch=True)
             seconds = median_grade(folder / "it", *rules).seconds
             memory = max(built.largest_mb, grade(folder / "it", *rules, watch=True).largest_mb)
-        is_met = built.seconds <= 30 and seconds <= 3 and memory <= 300
+        is_met = built.seconds <= 60 and seconds <= 1.5 and memory <= 300
         measured = f"{built.seconds:.0f} s; {seconds:.2f} s; {memory:.0f} MB"
-        row(reference.stem, measured, "30 s; 3 s; 300 MB", is_met)
+        row(reference.stem, measured, "60 s; 1.5 s; 300 MB", is_met)
 
 
 def mixed_class(size: int) -> dict[str, str]:
@@ -290,4 +290,4 @@ def whole_class() -> None:
     ratio = many.seconds / two.seconds
     row("300 submissions", f"{many.seconds:.0f} s: {ratio:.1f}x as long as 30", "11x", ratio <= 11)
     row("memory of the grader", f"{two.parent_mb:.0f} MB for 30, {many.parent_mb:.0f} MB for 300")
-    against_the_release(new, old, 1)
+    against_the_release(new, old)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from support import ROOT
 
-COMMIT = "6d123ee"
+COMMIT = "06a2308"
 
 
 def python() -> Path:
@@ -22,3 +22,8 @@ def python() -> Path:
         subprocess.run([sys.executable, "-m", "venv", folder / "venv"], check=True)
         subprocess.run([interpreter, "-m", "pip", "install", "-q", folder / "source"], check=True)
     return interpreter
+
+
+def extension() -> Path:
+    """The last release's compiled module."""
+    return next(python().parent.parent.glob("lib/*/site-packages/boardwork/_core*.so"))

@@ -4,6 +4,7 @@ import doctest
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -12,11 +13,14 @@ from unittest import mock
 import pytest
 from solutions import edit, packed, write
 from solutions.boards import CLASSIC
-from support import ROOT, broken, grade
+from support import ROOT, broken, command, grade, python
 
 from boardwork._cli import main
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+DOCTEST = """import doctest, sys
+test = doctest.DocTestParser().get_doctest(sys.stdin.read(), {}, "page", None, 0)
+print(*doctest.DocTestRunner().run(test))"""
 
 
 def blocks(page, language):
@@ -26,12 +30,11 @@ def blocks(page, language):
 @pytest.mark.parametrize(
     "page", [it for it in PAGES if blocks(it, "pycon")], ids=lambda it: it.name
 )
-def test_python_examples(page, monkeypatch):
-    monkeypatch.chdir(ROOT)
+def test_python_examples(page):
+    """They run outside pytest, where `from FBoard import FBoard` knows that it is no test."""
     examples = "\n".join(blocks(page, "pycon"))
-    test = doctest.DocTestParser().get_doctest(examples, {}, page.name, str(page), 0)
-    results = doctest.DocTestRunner().run(test)
-    assert (results.failed, results.attempted) == (0, examples.count(">>> "))
+    result = python("-c", DOCTEST, cwd=ROOT, stdin=examples)
+    assert result.stdout == f"0 {examples.count('>>> ')}\n", result.stdout + result.stderr
 
 
 @pytest.mark.parametrize("block", [it for page in PAGES for it in blocks(page, "console")])
@@ -53,11 +56,17 @@ def test_links_lead_somewhere(page):
 @pytest.mark.long
 def test_the_reference_on_the_page_for_any_game_serves(tmp_path):
     page = ROOT / "docs/any-game.md"
-    source = "\n\n".join(blocks(page, "python"))
+    race, shelf, example = blocks(page, "python")
+    source = f"{race}\n\n{example}"
     write(tmp_path, {"solution/Race.py": source, "race.toml": blocks(page, "toml")[0]})
     limit = edit(source, ("not 1 <= steps <= 3", "steps < 1 or 3 < steps < 100"))
     report = grade(tmp_path / "ann", {"Race.py": limit}, rules=tmp_path / "race.toml")
     assert broken(report) == ["distance"]
+
+    write(tmp_path, {"solution/Shelf.py": shelf, "shelf.toml": 'reference = "solution/Shelf.py"'})
+    silent = edit(shelf, ('print(f"{self._owner} has', 'str(f"{self._owner} has'))
+    report = grade(tmp_path / "bo", {"Shelf.py": silent}, rules=tmp_path / "shelf.toml")
+    assert broken(report) == ["show"]
 
 
 def test_the_test_on_the_students_page_catches_its_fault(tmp_path):
@@ -66,10 +75,35 @@ def test_the_test_on_the_students_page_catches_its_fault(tmp_path):
     assert any("more than one square" in fault for fault, _ in report.tests.caught_by)
 
 
+def test_a_script_runs_as_it_is_pasted_from_the_report():
+    faulty = (ROOT / "examples/student/FBoard.py").read_text("utf-8")
+    lines = command("grade", ROOT / "examples/student").stdout.splitlines()
+    script = "\n".join(line for line in lines if line.startswith(("fb", "assert")))
+    assert "AssertionError" in python("-c", f"{faulty}\n{script}").stderr
+    assert python("-c", f"{CLASSIC}\n{script}").returncode == 0
+
+
+README_COMMANDS = [
+    *re.findall(r"\| `(.+)` \|", PAGES[0].read_text(encoding="utf-8")),
+    *(block.strip() for block in blocks(PAGES[0], "sh") if block.startswith("boardwork")),
+]
+
+
 def run_shell(block, folder, *arguments):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    command = ["sh", "-c", block, "sh", *arguments]
-    return subprocess.run(command, cwd=folder, env=os.environ | {"PATH": path}, capture_output=True)
+    shell = ["sh", "-c", block, "sh", *arguments]
+    return subprocess.run(shell, cwd=folder, env=os.environ | {"PATH": path}, capture_output=True)
+
+
+@pytest.mark.long
+@pytest.mark.skipif(sys.platform == "win32", reason="the commands are for a Unix shell")
+@pytest.mark.parametrize("line", README_COMMANDS)
+def test_the_readmes_commands_work_as_typed(tmp_path, line):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    result = run_shell(f"echo quit | {line}", tmp_path)
+    grades_the_faulty_sample = "examples/student" in line
+    assert result.returncode == int(grades_the_faulty_sample), result.stdout + result.stderr
+    assert b"rror" not in result.stderr
 
 
 @pytest.mark.long

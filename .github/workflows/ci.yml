@@ -19,6 +19,13 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
+      - name: Check the tag against the version
+        if: startsWith(github.ref, 'refs/tags/v')
+        run: |
+          version=$(python -c 'import tomllib; print(tomllib.load(open("Cargo.toml", "rb"))["package"]["version"])')
+          [ "$GITHUB_REF_NAME" = "v$version" ] || { echo "The tag must be v$version."; exit 1; }
+      # A new clippy or rustfmt must not fail a release. pyproject.toml pins the other linters.
+      - run: rustup toolchain install 1.95.0 --component clippy,rustfmt && rustup default 1.95.0
       - run: .ci/run
 
   wheels:
@@ -44,11 +51,7 @@ jobs:
           target: ${{ matrix.target }}
           manylinux: auto
           args: --release --locked --out dist
-      - name: Test the wheel
-        run: |
-          python -m pip install 'pip>=25.1'
-          python -m pip install --group test dist/*.whl
-          python -m pytest --numprocesses auto -m 'not changes_the_machine and not long and not browser'
+      - run: .ci/test-wheel
       - uses: actions/upload-artifact@v6
         with:
           name: wheel-${{ matrix.os }}

@@ -30,10 +30,6 @@ class Unusable(Exception):
     """The submission cannot be run, for the reason in the message, and so earns no points."""
 
 
-class TooMuch(Unusable):
-    """A submission exceeds a limit on its size or its number of files."""
-
-
 class Unreadable(Unusable):
     """The grader cannot tell what was handed in, which may be correct. Every rule stays untried."""
 
@@ -41,6 +37,13 @@ class Unreadable(Unusable):
         super().__init__(cause)
         self.remedy = remedy
         """Advice on how to make the submission readable, such as "unpack it"."""
+
+
+class TooMuch(Unreadable):
+    """A submission exceeds a limit on its size or its number of files."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(cause, "hand in only the source code")
 
 
 class Untried(Exception):

@@ -36,12 +36,23 @@ def describe_goal(squares: Sequence[tuple[int, int]]) -> str:
     return join_names(squares, "or")
 
 
+def make_file_name(wanted: str, longest: int = 100) -> str:
+    """The nearest name that every operating system allows, with at most `longest` bytes before its
+    suffix."""
+    safe = re.sub(r'[\x00-\x1f\x7f\ud800-\udfff<>:"/\\|?*]', "_", wanted).rstrip(". ") or "_"
+    safe = re.sub(r"(?i)^(con|prn|aux|nul|com\d|lpt\d)(?= *(\.|$))", r"\1_", safe)
+    stem, suffix = _split_suffix(safe)
+    return (stem.encode()[:longest].decode(errors="ignore") + suffix).rstrip(". ") or "_"
+
+
+def _split_suffix(name: str) -> tuple[str, str]:
+    suffix = "".join(re.findall(r"\.\w{1,8}$", name))
+    return name.removesuffix(suffix), suffix
+
+
 class FileNames:
     """Assigns safe, unique file names within one folder. Each name is as close to the requested one
     as every operating system allows, and is unique even when letter case is ignored."""
-
-    _LONGEST = 100
-    """The most bytes in a file name, without its suffix."""
 
     def __init__(self) -> None:
         self._taken: dict[str, int] = {}
@@ -49,20 +60,17 @@ class FileNames:
         as in `name~2`."""
 
     def add(self, wanted: str) -> str:
-        safe = re.sub(r'[\x00-\x1f\x7f\ud800-\udfff<>:"/\\|?*]', "_", wanted).rstrip(". ") or "_"
-        safe = re.sub(r"(?i)^(con|prn|aux|nul|com\d|lpt\d)(?= *(\.|$))", r"\1_", safe)
-        suffix = "".join(re.findall(r"\.\w{1,8}$", safe))
-        stem = safe.removesuffix(suffix).encode()[: self._LONGEST].decode(errors="ignore")
-        name = (stem + suffix).rstrip(". ") or "_"
-        alike = _fold_name(name)
-        while _fold_name(name) in self._taken:
+        name = make_file_name(wanted)
+        stem, suffix = _split_suffix(name)
+        alike = fold_file_name(name)
+        while fold_file_name(name) in self._taken:
             self._taken[alike] += 1
             name = f"{stem}~{self._taken[alike]}{suffix}"
-        self._taken[_fold_name(name)] = 1
+        self._taken[fold_file_name(name)] = 1
         return name
 
 
-def _fold_name(name: str) -> str:
+def fold_file_name(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
 
 

@@ -1,6 +1,10 @@
+import sys
+from importlib.metadata import requires
 from importlib.util import find_spec
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 from solutions import write
 from support import ROOT, python
 
@@ -61,7 +65,20 @@ def test_a_script_may_import_the_reference_on_purpose(tmp_path):
 
 def test_import_loads_only_what_the_classes_need():
     code = (
-        "import enum, sys; before = set(sys.modules); import boardwork;"
+        "import enum, gc, sys; before = set(sys.modules); import boardwork;"
         "print(*sorted(set(sys.modules) - before))"
     )
     assert python("-c", code).stdout.split() == ["boardwork", "boardwork._core"]
+
+
+def dependencies(package):
+    """The names of all the packages that pip installs with one."""
+    wanted = [Requirement(line) for line in requires(package) or []]
+    direct = [it.name for it in wanted if not it.marker or it.marker.evaluate({"extra": ""})]
+    return {*map(canonicalize_name, direct)}.union(*map(dependencies, direct))
+
+
+@pytest.mark.skipif(sys.version_info < (3, 11), reason="pytest needs three backports there")
+def test_the_install_is_light():
+    assert "pytest" in dependencies("boardwork")
+    assert len(dependencies("boardwork")) <= 18

@@ -1,14 +1,17 @@
 """The classes written in Rust behave like ordinary Python classes."""
 
 import copy
+import gc
 import inspect
 import pickle
 import weakref
+from types import SimpleNamespace
+from unittest import mock
 
 import pytest
 
 import boardwork
-from boardwork import ChessPiece, Color, FBoard, Rook
+from boardwork import ChessPiece, Color, FBoard, Knight, Pawn, Rook
 
 COPIERS = [
     copy.copy,
@@ -100,12 +103,84 @@ def test_boards_compare_by_identity():
 def test_weak_references_but_no_data_members(make):
     instance = make()
     assert all(callable(getattr(instance, name)) for name in dir(instance) if name[0] != "_")
-    with pytest.raises(AttributeError):
-        instance.extra = 1
+    assert vars(instance) == {}
     reference = weakref.ref(instance)
     assert reference() is instance
     del instance
     assert reference() is None
+
+
+@pytest.mark.parametrize("make", [FBoard, lambda: Rook(0, 0, Color.WHITE)])
+def test_attributes_are_kept_by_copies_and_their_cycles_are_collected(make):
+    instance = make()
+    instance.owner = "a"
+    copiers = [*COPIERS, FBoard.copy] if make is FBoard else COPIERS
+    for twin in (copier(instance) for copier in copiers):
+        assert vars(twin) == {"owner": "a"}
+        twin.owner = "b"
+    assert instance.owner == "a"
+    instance.itself = [instance]
+    reference = weakref.ref(instance)
+    del instance
+    gc.collect()
+    assert reference() is None
+
+
+def test_a_boards_method_can_be_patched():
+    board = FBoard()
+    with mock.patch.object(board, "move_x", return_value="patched"):
+        assert board.move_x(1, 4) == "patched"
+    assert board.move_x(1, 4) is True
+
+
+@pytest.mark.parametrize("owner", ["class", "object"])
+def test_a_patched_can_move_is_followed(owner):
+    rook, victim = Rook(0, 0, Color.WHITE), Knight(0, 5, Color.BLACK)
+    with mock.patch.object(Rook if owner == "class" else rook, "canMove", return_value=False):
+        assert (rook.canKill(victim), rook.legal_moves()) == (False, [])
+    assert (rook.canKill(victim), len(rook.legal_moves())) == (True, 14)
+
+
+@pytest.mark.parametrize("owner", ["Rook", "Knight", "rook", "knight", "ChessPiece"])
+def test_a_patched_getter_is_followed(owner):
+    rook, knight = Rook(0, 0, Color.WHITE), Knight(3, 5, Color.BLACK)
+    owners = {"rook": rook, "knight": knight} | vars(boardwork)
+    column = 5 if owner.lower() == "rook" else 0
+    with mock.patch.object(owners[owner], "getColumn", return_value=column):
+        assert rook.canKill(knight)
+        assert rook.canMove(3, column)
+        assert (3, column) in rook.legal_moves()
+    assert not rook.canKill(knight)
+
+
+@pytest.mark.parametrize(("row", "expected"), [(1, True), (2, False), (8, False)])
+def test_any_object_with_the_getters_can_be_killed(row, expected):
+    answers = {"getRow": row, "getColumn": 1, "getColor": Color.BLACK}
+    fake = mock.Mock(spec=ChessPiece, **{f"{name}.return_value": answers[name] for name in answers})
+    duck = SimpleNamespace(**{name: getattr(fake, name) for name in answers})
+    assert [Pawn(0, 0, Color.WHITE).canKill(it) for it in (fake, duck)] == [expected] * 2
+
+
+@pytest.mark.parametrize(
+    ("victim", "message"),
+    [
+        (SimpleNamespace(getRow=int), "not SimpleNamespace: it has no method getColumn"),
+        (mock.Mock(spec=ChessPiece), r"result of getRow\(\) must be an integer, not Mock"),
+        (SimpleNamespace(getRow=int, getColumn=int, getColor=str), r"getColor\(\) must be Color"),
+    ],
+)
+def test_nothing_else_can_be_killed(victim, message):
+    with pytest.raises(TypeError, match=message):
+        Rook(0, 0, Color.WHITE).canKill(victim)
+
+
+def test_load_rules_knows_the_built_in_editions():
+    rules = boardwork.load_rules("corner")
+    assert (repr(rules), rules.x_start) == ("load_rules('corner')", (0, 0))
+    assert pickle.loads(pickle.dumps(rules)) is rules
+    assert pickle.dumps(FBoard(rules)) == pickle.dumps(FBoard("corner"))
+    assert FBoard("corner").get_rules() == "corner"
+    assert boardwork.load_rules("double-step").name == "double-step"
 
 
 def test_unknown_arguments_are_refused():
@@ -118,5 +193,5 @@ def test_help_has_signatures_and_words():
     assert str(inspect.signature(Rook)) == "(row, column, color)"
     assert str(inspect.signature(FBoard().move_x)) == "(row, column)"
     names = [getattr(boardwork, name) for name in boardwork.__all__ if name[0] != "_"]
-    methods = [m for cls in (FBoard, ChessPiece) for n, m in vars(cls).items() if n[0] != "_"]
+    methods = [m for cls in (FBoard, ChessPiece) for n, m in inspect.getmembers(cls) if n[0] != "_"]
     assert [each for each in names + methods if not each.__doc__] == []

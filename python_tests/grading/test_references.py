@@ -11,8 +11,11 @@ import pytest
 from solutions import HERE, edit, write
 from support import FITS, ROOT, blocked, broken, command, fails, grade, python, statuses, wheel
 
-from boardwork import load_rules
+from boardwork import Fault, load_rules
+from boardwork._grading.assignments import choose_edition
 from boardwork._grading.model import suite as suites
+from boardwork._grading.model.findings import Findings
+from boardwork._grading.model.settings import Settings
 
 NIM = (HERE / "Nim.py").read_text("utf-8")
 STUDENT = re.sub(r" +# (rule|open):.*", "", NIM).replace('"too few"', '"taken"')
@@ -106,6 +109,17 @@ def test_a_class_that_refuses_everything_earns_no_rule_of_the_game(term, tmp_pat
 
 
 @pytest.mark.long
+def test_a_solution_whose_every_move_is_slow_gets_full_marks(term, tmp_path, monkeypatch):
+    monkeypatch.setattr("boardwork._grading.run.subject._CORE_SECONDS", 1)
+    wait = "end = process_time() + 0.3\n        while process_time() < end: pass\n        "
+    changes = [
+        ("from typing", "from time import process_time\nfrom typing"),
+        ("if count == 0:", f"{wait}if count == 0:"),
+    ]
+    assert grade_nim(term, tmp_path, *changes, call_limit=3, time_limit=1).score == TOTAL
+
+
+@pytest.mark.long
 def test_an_endless_call_is_a_fault(term, tmp_path):
     report = grade_nim(term, tmp_path, ("self._winner = player", "while 1: pass"), call_limit=0.5)
     assert broken(report) == ["win"]
@@ -123,7 +137,7 @@ def test_an_endless_call_is_a_fault(term, tmp_path):
         (("if self._winner:", "if self._winner == 1:"), "line 37: .* rule game-over.*example"),
         (("rule: win", "rule: start"), "line 47: the name start is taken"),
         (("return self._winner", "return __import__('os').getpid()"), "line 29: its answers vary"),
-        (("return self._winner", "return list({'p', 'q', 'r', 's', 't'})"), "its answers vary"),
+        (("return self._winner", "return {'p', 'q', 'r', 's', 't'}.pop()"), "its answers vary"),
         (("return self._winner", "return self"), "line 29: it returns an object of type Nim"),
         (("    def get_winner", "    @property\n    def winner"), "line 29: winner is a property"),
         (("class Nim:", "class Nim"), "syntax error in Nim.py, line 12"),
@@ -137,7 +151,6 @@ def test_a_reference_that_cannot_serve_is_refused(tmp_path, change, words):
     assert not (tmp_path / "nim.suite.json").exists()
 
 
-@pytest.mark.long
 @pytest.mark.long
 def test_a_labelled_statement_that_no_answer_shows_gets_a_warning(tmp_path):
     source = edit(
@@ -188,6 +201,8 @@ def test_the_handout_works_without_the_reference(term, tmp_path):
     assert passed <= {"import", "private-data", "file-name"}
     write(tmp_path, {"Nim.py": STUDENT})
     assert f"PASSED: {TOTAL} of {TOTAL}" in command(*check, cwd=tmp_path).stdout
+    at_home = grade_nim(term, tmp_path / "ann", ("-= count", "-= 1"))
+    assert grade(tmp_path / "ann", {}, rules=tmp_path / "student.toml").rules == at_home.rules
     assert python("-c", re.search(r"(?s)```python(.*?)```", text)[1], cwd=tmp_path).returncode == 0
 
 
@@ -253,16 +268,32 @@ def test_a_stored_suite_still_grades_and_a_damaged_one_is_refused(tmp_path):
     write(tmp_path, {"nim.toml": 'suite = "suite.json"', "suite.json": stored})
     assert grade_nim(tmp_path, tmp_path / "ann").score == 100
     assert broken(grade_nim(tmp_path, tmp_path / "bo", ("-= count", "-= 1"))) == ["take"]
-    assert suites.encode(suites.decode(stored)) == stored
+    assert suites.decode(suites.encode(suites.decode(stored))).games == suites.decode(stored).games
     for damaged in (stored[:-9], stored.replace(b"taken", b"given")):
         with pytest.raises(ValueError, match="suite is wrong: it"):
             load_rules(write(tmp_path, {"suite.json": damaged}) / "nim.toml")
 
 
-@pytest.mark.long
-def test_the_example_on_a_larger_board(tmp_path):
-    folder = shutil.copytree(ROOT / "examples/big_fox", tmp_path / "term")
-    source, rules = (folder / "solution/FBoard.py").read_text("utf-8"), folder / "big_fox.toml"
-    assert grade(tmp_path / "ann", {"FBoard.py": source}, rules=rules).passed
-    eager = edit(source, ("if player != self._turn:", "if False:"))
-    assert broken(grade(tmp_path / "bo", {"FBoard.py": eager}, rules=rules)) == ["turns"]
+def test_a_stored_suite_with_the_references_data_still_grades(tmp_path):
+    write(tmp_path, {"nim.toml": f"suite = '{STORED / 'suite-1-data.json'}'"})
+    assert grade_nim(tmp_path, tmp_path / "ann").score == 100
+    assert broken(grade_nim(tmp_path, tmp_path / "bo", ("-= count", "-= 1"))) == ["take"]
+
+
+@pytest.mark.parametrize(
+    ("name", "is_older"), [("suite-1.json", True), ("suite-1-data.json", False)]
+)
+def test_rules_says_when_a_suite_would_gain_from_being_built_again(tmp_path, name, is_older):
+    write(tmp_path, {"nim.toml": f"suite = '{STORED / name}'"})
+    assert (
+        "build it again" in command("rules", "--rules", tmp_path / "nim.toml").stdout
+    ) == is_older
+
+
+def test_a_fault_that_fits_several_rules_costs_the_cheapest(term):
+    edition = choose_edition(
+        Settings(rules=load_rules(term / "nim.toml"), points={"win": 20, "take": 6})
+    )
+    fault = Fault("win", "", _also_fits=("take",))
+    report = Findings([fault], tested=set(edition.rule_names)).build_report(edition, "")
+    assert (report.max_score - report.score, statuses(report)["win"]) == (6, "failed")

@@ -4,45 +4,77 @@ A game's folder has the reference, a solution in another style as `second.py`, a
 grader was tuned on `references`, and not on `references_held_out`.
 """
 
+import random
 import runpy
 from typing import NamedTuple
 
-from solutions import HERE, edit, slips
+from solutions import HERE, slips
 
 SETS = ("references", "references_held_out")
 
 
 class Solution(NamedTuple):
-    name: str
-    rule: str | None
-    """The rule that it breaks. None if it is correct."""
+    slips: tuple[str, ...]
+    rules: frozenset[str]
+    """The rules that it breaks."""
     source: str
+
+    @property
+    def name(self):
+        return " + ".join(self.slips) or "correct"
 
 
 def list_references(name):
     return sorted((HERE / name).glob("*/[A-Z]*.py"))
 
 
-def list_solutions(reference):
+def list_slips(reference):
+    """The rule of each slip, by its name."""
     if reference.stem == "FBoard":
         # The reference has no statement for no-turns, so it cannot have that rule.
-        names = [name for name, rule in slips.RULES.items() if rule != "no-turns"]
-        styles = list(slips.STYLES)
-        return [
-            *(Solution(style, None, slips.solution(style, "row7")) for style in styles),
-            *(
-                Solution(name, slips.RULES[name], slips.solution(styles[n % 3], "row7", [name]))
-                for n, name in enumerate(names)
-            ),
-        ]
-    second = reference.with_name("second.py").read_text("utf-8")
-    planted = runpy.run_path(str(reference.with_name("slips.py")))["SLIPS"]
-    return [
-        Solution("second", None, second),
-        *(Solution(name, rule, _edit_first(second, old, new)) for name, rule, old, new in planted),
-    ]
+        return {name: rule for name, rule in slips.RULES.items() if rule != "no-turns"}
+    return {name: rule for name, rule, _, _ in _read_slips(reference)}
 
 
-def _edit_first(text, old, new):
-    before, found, after = text.partition(old)
-    return before + edit(found, (old, new)) + after
+def plant(reference, names=()):
+    """The solution with these slips. None if two of them change the same text."""
+    rules = frozenset(list_slips(reference)[name] for name in names)
+    if reference.stem == "FBoard":
+        return Solution(
+            tuple(names), rules, slips.solution(next(iter(slips.STYLES)), "row7", names)
+        )
+    source = reference.with_name("second.py").read_text("utf-8")
+    chosen = [(old, new) for name, _, old, new in _read_slips(reference) if name in names]
+    end = len(source)
+    for start, old, new in sorted(((source.index(it[0]), *it) for it in chosen), reverse=True):
+        if start + len(old) > end:
+            return None
+        source, end = source[:start] + new + source[start + len(old) :], start
+    return Solution(tuple(names), rules, source)
+
+
+def list_solutions(reference):
+    """The correct solution, and then one with each slip."""
+    return [plant(reference), *(plant(reference, [name]) for name in list_slips(reference))]
+
+
+def list_mixes(reference, count, seed):
+    """Solutions with two to four slips, each under another rule."""
+    rng, names, mixes = random.Random(f"{reference.stem} {seed}"), list(list_slips(reference)), []
+    while len(mixes) < count:
+        mix = plant(reference, rng.sample(names, rng.randint(2, 4)))
+        if mix and len(mix.rules) == len(mix.slips) and _compiles(mix.source):
+            mixes.append(mix)
+    return mixes
+
+
+def _read_slips(reference):
+    return runpy.run_path(str(reference.with_name("slips.py")))["SLIPS"]
+
+
+def _compiles(source):
+    try:
+        compile(source, "mix", "exec")
+    except SyntaxError:
+        return False
+    return True

@@ -20,7 +20,7 @@ use crate::square::{Coordinates, Square};
 ///
 /// `rules` is "row7", where the goal is row 7, "corner", where it is (7, 7),
 /// the path of an edition file, or an edition from `load_rules`.
-#[pyclass(module = "boardwork", frozen, subclass, weakref)]
+#[pyclass(module = "boardwork", frozen, subclass, weakref, dict)]
 pub struct FBoard {
     /// The board's position. The mutex is never held while Python code runs, so it cannot deadlock.
     inner: Mutex<Position>,
@@ -35,7 +35,8 @@ impl FBoard {
         *self.lock()
     }
 
-    #[inline]
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "measured: each method then checks only its own side")]
     fn play(&self, attempt: Attempt) -> bool {
         let mut position = self.lock();
         position.check(attempt).map(|mv| *position = position.after(mv)).is_ok()
@@ -161,7 +162,8 @@ impl FBoard {
 
     /// Return an independent board with the same position, as `copy.copy` does.
     fn copy<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
-        if slf.is_exact_instance_of::<Self>() {
+        let attributes = slf.getattr(intern!(slf.py(), "__dict__"))?;
+        if slf.is_exact_instance_of::<Self>() && attributes.is_empty()? {
             return Ok(Bound::new(slf.py(), Self::from(slf.get().position()))?.into_any());
         }
         slf.py().import("copy")?.call_method1("copy", (slf,))

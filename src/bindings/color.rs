@@ -31,11 +31,11 @@ pub fn member(py: Python<'_>, color: Color) -> PyResult<Bound<'_, PyAny>> {
     Ok(members(py)?[color as usize].bind(py).clone())
 }
 
-/// Reads the argument `color`.
-pub fn read(value: &Bound<'_, PyAny>) -> PyResult<Color> {
+/// Reads a colour. `name` is what an error calls the value.
+pub fn read(value: &Bound<'_, PyAny>, name: &str) -> PyResult<Color> {
     let members = members(value.py())?;
     let color = Color::BOTH.into_iter().find(|&color| value.is(&members[color as usize]));
-    color.ok_or_else(|| wrong_type(value, "color", "Color.BLACK or Color.WHITE"))
+    color.ok_or_else(|| wrong_type(value, name, "Color.BLACK or Color.WHITE"))
 }
 
 impl<'py> IntoPyObject<'py> for Color {

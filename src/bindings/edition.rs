@@ -12,10 +12,10 @@ use super::arguments::{value_error, wrong_type};
 use crate::fboard::{Design, Edition, Position};
 use crate::square::Coordinates;
 
-/// Each custom edition, with the Python `Rules` object that represents it.
+/// Each Python `Rules` object, with the edition that it stands for.
 static OWN: Mutex<Vec<(&'static Edition, Py<PyAny>)>> = Mutex::new(Vec::new());
 
-/// Locks the list of custom editions. No Python code may run while the lock is held.
+/// Locks the list of `Rules` objects. No Python code may run while the lock is held.
 fn own() -> MutexGuard<'static, Vec<(&'static Edition, Py<PyAny>)>> {
     OWN.lock().unwrap_or_else(PoisonError::into_inner)
 }
@@ -60,6 +60,9 @@ impl<'py> IntoPyObject<'py> for Rules {
     type Error = PyErr;
 
     fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        if Edition::ALL.contains(&self.0) {
+            return self.0.name.into_bound_py_any(py);
+        }
         let found =
             own().iter().find(|entry| entry.0 == self.0).map(|entry| entry.1.bind(py).clone());
         found.map_or_else(|| self.0.name.into_bound_py_any(py), Ok)
@@ -76,12 +79,16 @@ pub struct Game {
     goal: Vec<Coordinates>,
 }
 
-/// Builds a custom edition, and registers the Python object `rules` as its handle. Raises
-/// ValueError if the design is not a valid game.
+/// Registers the Python object `rules` as the handle of a custom edition, or, without a `game`, of
+/// the built-in edition `name`. Raises ValueError if the design is not a valid game.
 #[pyfunction(name = "_define_game")]
-pub fn define_game(rules: Py<PyAny>, name: &str, game: Game) -> PyResult<()> {
-    let Game { x_start, o_start, o_steps, goal } = game;
-    let edition = Design { x_start, o_start, o_steps, goal }.build(name).map_err(value_error)?;
+pub fn define_game(rules: Py<PyAny>, name: &str, game: Option<Game>) -> PyResult<()> {
+    let edition = match game {
+        Some(Game { x_start, o_start, o_steps, goal }) => {
+            Design { x_start, o_start, o_steps, goal }.build(name).map_err(value_error)?
+        }
+        None => Edition::named(name).map_err(value_error)?,
+    };
     own().push((edition, rules));
     Ok(())
 }

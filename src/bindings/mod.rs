@@ -36,6 +36,7 @@ mod _core {
 
     #[pymodule_init]
     fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
+        super::pieces::record_classes(module)?;
         module.add("__version__", env!("CARGO_PKG_VERSION"))?;
         module.add("Color", super::color::class(module.py())?)
     }

@@ -7,7 +7,7 @@ use pyo3::types::{PyDict, PyTuple, PyType};
 use super::arguments::wrong_type;
 
 /// Builds the result of `__reduce__`: a function of this extension module that rebuilds the Rust
-/// data from `arguments`, and any state that a Python subclass added.
+/// data from `arguments`, and the object's attributes.
 ///
 /// Stored pickles hold that function's name and arguments, so neither may ever change.
 pub fn reduce<'py>(
@@ -16,7 +16,7 @@ pub fn reduce<'py>(
     arguments: impl IntoPyObject<'py>,
 ) -> PyResult<Bound<'py, PyTuple>> {
     let restore = object.py().import("boardwork._core")?.getattr(restore)?;
-    (restore, arguments, subclass_state(object)?).into_pyobject(object.py())
+    (restore, arguments, python_state(object)?).into_pyobject(object.py())
 }
 
 /// Creates an instance of `cls` without running a subclass's `__new__` or `__init__`.
@@ -30,7 +30,7 @@ pub fn allocate<'py, T: PyTypeCheck>(cls: &Bound<'py, PyType>) -> PyResult<Bound
     Ok(new.call1((cls,))?.cast_into()?)
 }
 
-fn subclass_state<'py>(object: &Bound<'py, PyAny>) -> PyResult<Option<Bound<'py, PyAny>>> {
+fn python_state<'py>(object: &Bound<'py, PyAny>) -> PyResult<Option<Bound<'py, PyAny>>> {
     if let Some(get_state) = object.getattr_opt("__getstate__")? {
         return get_state.call0().map(Some);
     }

@@ -213,7 +213,8 @@ impl Position {
     }
 
     /// The move that `attempt` asks for, or why it is not allowed.
-    #[inline]
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "measured: it makes `move_x` and `move_o` faster")]
     pub fn check(self, attempt: Attempt) -> Result<Move, Refusal> {
         if self.state() != State::Unfinished {
             return Err(Refusal::GameOver);

@@ -1,6 +1,7 @@
 //! Decides which calls to make on a solution, whether the answers are right, and how to show each
 //! fault in a short script. The Python side runs the student's code: see [`Subject`].
 
+pub mod engine;
 pub mod fboard;
 pub mod outcome;
 pub mod pieces;
@@ -12,4 +13,4 @@ mod subject;
 
 use protocol::{Answer, Fatal, LOAD, MADE, Operation, Request};
 use subject::Confirmations;
-pub use subject::{BATCH, Purpose, Subject};
+pub use subject::{BATCH, Change, Fact, Line, Purpose, Subject};

@@ -92,6 +92,7 @@ pub enum Code {
     Text,
     Raised,
     Cells,
+    Misprint,
 }
 
 /// The ways in which a call can kill its worker.
@@ -131,6 +132,8 @@ pub enum Answer {
     /// One row of a snapshot's grid. The worker gives each distinct cell value, such as `"x"`, a
     /// number below 128, and the row holds these numbers.
     Cells([u8; 8]),
+    /// The call returned the right value, but printed the wrong lines. It has their hash.
+    Misprint(u32),
     /// The call killed the worker, by a timeout or a crash, so the rest of the batch does not run.
     Fatal(Fatal),
 }
@@ -139,6 +142,11 @@ impl Answer {
     /// Whether Python's `if` would treat the answer as true.
     pub fn is_truthy(self) -> bool {
         !matches!(self, Self::Bool(false) | Self::Nothing | Self::Number(0) | Self::Other(false, _))
+    }
+
+    /// Whether the call is wrong only in what it printed.
+    pub fn is_a_misprint(self) -> bool {
+        matches!(self, Self::Misprint(_))
     }
 
     /// Whether the call killed the worker.
@@ -193,6 +201,7 @@ impl From<u64> for Answer {
             Some(Code::Number) => Self::Number(i8::from_le_bytes([a])),
             Some(Code::Text) => Self::Text(digest),
             Some(Code::Raised) => Self::Raised(digest),
+            Some(Code::Misprint) => Self::Misprint(digest),
             Some(Code::Cells) => {
                 Self::Cells(std::array::from_fn(|n| (word >> (8 + 7 * n)).to_le_bytes()[0] & 127))
             }

@@ -17,10 +17,43 @@ pub enum Purpose {
     /// stops these calls. Each call has a short timeout, which is safe because a timeout is not
     /// charged until it is confirmed.
     Required,
+    /// For core checks that a slow solution may leave out. The calls run as for `Required`, but stop
+    /// at a fixed limit on the solution's own time.
+    Core,
     /// For the wider search. The calls run as for `Required`, but stop at the search's time limit.
     Optional,
     /// To confirm a mistake. The calls run in a new worker, and each call gets the full timeout.
     Confirm,
+}
+
+/// The hash of a file's name and a line number in the student's code.
+pub type Line = u32;
+
+/// A statement about an object's data, such as "square (3, 4) of the board holds R".
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Fact {
+    /// The number of a data member, such as the board.
+    pub member: u32,
+    /// The number of one place in that member, such as one square.
+    pub slot: u32,
+    /// The number of the value there.
+    pub value: u32,
+}
+
+/// What a call does to an object's data.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Change {
+    /// The facts that hold after the call, and did not before it.
+    pub made_true: Vec<Fact>,
+    /// The facts that held before the call, and no longer do.
+    pub made_false: Vec<Fact>,
+}
+
+impl Change {
+    /// The facts that the call makes true or false.
+    pub fn facts(&self) -> impl Iterator<Item = Fact> {
+        self.made_true.iter().chain(&self.made_false).copied()
+    }
 }
 
 /// A student's solution, as an exam sees it: something that runs batches of calls and returns the
@@ -39,6 +72,18 @@ pub trait Subject {
     /// Describes what the last call returned or raised, in the latest batch that was run with
     /// [`Purpose::Confirm`].
     fn describe_last_call(&mut self) -> Self::CallResult;
+
+    /// Runs each script, and returns what its requests do to the object in slot 0. The first few
+    /// requests, whose number comes with the script, are not watched. A result may be empty.
+    fn watch(&mut self, _scripts: &[(Requests, usize)]) -> Vec<Vec<Change>> {
+        Vec::new()
+    }
+
+    /// Runs each script, and returns the lines that its last call ran, in the order in which each
+    /// last ran. A result may be empty.
+    fn trace(&mut self, _scripts: &[Requests]) -> Vec<Vec<Line>> {
+        Vec::new()
+    }
 
     /// How many batches can run at once.
     fn workers(&self) -> usize;

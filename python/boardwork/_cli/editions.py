@@ -8,6 +8,7 @@ from boardwork._cli import options as shared
 from boardwork._cli import terminal
 from boardwork._errors import Unusable, UsageError
 from boardwork._files import write_atomically
+from boardwork._grading import trial
 from boardwork._grading.assignments import DEFAULT_EDITION, choose_edition
 from boardwork._grading.edition_file import handout, writing
 from boardwork._grading.find.decoding import read_text
@@ -80,6 +81,7 @@ def _run_handout(options: Namespace) -> int:
         own_text = read_text(options.text) if options.text else ""
     except Unusable as error:
         raise UsageError(str(error)) from None
+    trial.require_listed(settings)
     contents = handout.render_files(edition, settings, own_text)
     files = {options.output / name: data for name, data in contents.items()}
     if taken := [str(path) for path in files if path.exists() or path.is_symlink()]:
@@ -88,10 +90,10 @@ def _run_handout(options: Namespace) -> int:
         path.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(path, data)
     write_atomically(options.output / HANDOUT_CHECKSUM, hash_handout(options.output, files))
-    names = dict.fromkeys(path.relative_to(options.output).parts[0] for path in files)
-    wrote = printable(f"Wrote {', '.join(names)} in {options.output}.")
+    names = (f"  {printable(name)}" for name in [*contents, HANDOUT_CHECKSUM])
+    wrote = [printable(f"Wrote in {options.output}:"), *names]
     notes = edition.with_manual_rules().notes
     terminal.show(
-        ("", line) for line in [wrote, *notes, *handout.advise_instructor(edition, settings)]
+        ("", line) for line in [*wrote, *notes, *handout.advise_instructor(edition, settings)]
     )
     return 0

@@ -1,5 +1,6 @@
 """The command `gradescope`."""
 
+import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -53,6 +54,7 @@ def _run_gradescope(options: Namespace) -> int:
         f"Wrote {options.output} for the {edition.name} rules. "
         f"Upload it, and set the autograder's points to {edition.total}."
     )
+    print("It grades with Python {}.{}, as this machine does.".format(*sys.version_info))
     for note in edition.notes:
         print(note)
     if any(framework.number == 5 for framework in gradescope.list_junit_to_install(settings)):

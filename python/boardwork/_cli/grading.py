@@ -3,7 +3,7 @@
 import contextlib
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -19,7 +19,7 @@ from boardwork._grading.grade import grade_one, require_path
 from boardwork._grading.model.points import MOST_POINTS
 from boardwork._grading.model.results import Entry, Person, Results
 from boardwork._grading.model.settings import Settings, count_cpus
-from boardwork._grading.render import FORMATS, canvas, class_text, feedback, text
+from boardwork._grading.render import FORMATS, class_text, feedback, gradebooks, text
 from boardwork._text import printable
 
 _WORK_SUFFIXES = (".py", ".java", ".ipynb", ".zip", ".toml")
@@ -78,7 +78,8 @@ def declare_grade(parser: ArgumentParser) -> None:
         "--adjustments",
         type=Path,
         metavar="FILE",
-        help="a CSV file of marks by hand, with the columns student, rule, points, comment, files",
+        help="a CSV file of marks by hand, with the columns student, rule, points, comment, files, "
+        "work",
     )
     group.add_argument(
         "--student",
@@ -113,6 +114,8 @@ def _grade(options: Namespace) -> int:
     is_interrupted = settings.cancelled.is_set()
     _show(results, options, is_interrupted=is_interrupted)
     _print_remarks(sorted(run.folder.remarks) if run.folder else [])
+    if run.folder and run.folder.removed:
+        _print_remarks([f"Removed outdated feedback: {', '.join(sorted(run.folder.removed))}."])
 
     if is_interrupted:
         sys.stdout.flush()
@@ -123,7 +126,11 @@ def _grade(options: Namespace) -> int:
     entries = results.entries
     if missed := [entry for entry in entries if not entry.report]:
         raise UsageError(f"{len(missed)} of {len(entries)} could not be graded: {missed[0].reason}")
-    return 0 if all(entry.report and entry.report.passed for entry in entries) else 1
+    return (
+        0
+        if all(entry.report and entry.report.passed and not entry.doubts for entry in entries)
+        else 1
+    )
 
 
 def _validate_options(options: Namespace) -> None:
@@ -135,7 +142,11 @@ def _validate_options(options: Namespace) -> None:
         raise UsageError(f"--format {options.format} is for one submission, not for --class")
     if options.format == "canvas" and not (options.is_class and options.column):
         raise UsageError("--format canvas needs --class, and the assignment's title as --column")
-    if options.format != "canvas" and options.column:
+    if options.format == "moodle" and not options.is_class:
+        raise UsageError("--format moodle needs --class")
+    if options.format == "canvas":
+        gradebooks.require_canvas_title(options.column)
+    elif options.column:
         raise UsageError("--column is only for --format canvas")
     if (options.adjustments or options.student) and not options.is_class:
         raise UsageError("--adjustments and --student need --class, and the whole class as PATH")
@@ -156,7 +167,7 @@ def _require_safe_outputs(options: Namespace, inputs: Iterable[Path]) -> None:
 
 
 def _open_feedback(
-    options: Namespace, settings: Settings, people: Iterable[Person]
+    options: Namespace, settings: Settings, people: Collection[Person]
 ) -> feedback.Folder | None:
     if not options.feedback:
         return None
@@ -166,24 +177,28 @@ def _open_feedback(
 
 def _grade_class(options: Namespace, settings: Settings) -> _Run:
     # Imported late, so that grading one submission starts sooner.
-    from boardwork._grading import adjustments, classroom
-    from boardwork._grading.find import platforms, roster
+    from boardwork._grading import adjustments, classroom, ledger
+    from boardwork._grading.find import roster
 
     sheet = adjustments.read(options.adjustments) if options.adjustments else None
-    inputs = [*outputs.list_inputs(settings), *([sheet.path] if sheet else [])]
+    inputs = [
+        *outputs.list_inputs(settings),
+        *([sheet.path, ledger.name_file(sheet.path)] if sheet else []),
+    ]
     _require_safe_outputs(options, [*inputs, *(sheet.list_files() if sheet else [])])
     written = [path for path in (options.feedback, options.cache, options.output) if path]
     with scratch_folder() as scratch:
         others = [*inputs, *filter(outputs.is_empty, written)]
         found = roster.read(options.path, scratch, make_wanted(settings), others)
-        if options.format == "canvas" and found.platform != platforms.CANVAS:
+        if (platform := FORMATS[options.format].platform) and found.platform != platform:
             raise UsageError(
-                "--format canvas needs the students' ids, and only a Canvas download that is not "
-                "anonymous has them. Use --format csv."
+                f"--format {options.format} needs the students' ids, and only a {platform} "
+                "download that is not anonymous has them. Use --format csv."
             )
         settings = classroom.fix_edition(found, settings)
         edition = choose_edition(settings)
-        students = classroom.apply_adjustments(found, sheet, edition) if sheet else found.students
+        found = classroom.apply_adjustments(found, sheet, edition) if sheet else found
+        students = found.students
         for path in written:
             outputs.require_outside(path, (own for student in students for own in student.paths))
         people = [student.person for student in students]
@@ -191,9 +206,11 @@ def _grade_class(options: Namespace, settings: Settings) -> _Run:
             students = [student for student in students if student.person in chosen]
         cache = options.cache and Cache(options.cache, settings)
         folder = _open_feedback(options, settings, people)
-        with terminal.progress_bar(f"Grading {len(students)} submissions") as progress:
+        with terminal.class_progress(len(students)) as progress:
             deliver = folder.write if folder else lambda _: None
             entries = classroom.grade_class(students, settings, cache, progress, deliver)
+    if folder and not options.student and not settings.cancelled.is_set():
+        folder.remove_the_rest()
     results = Results(
         edition.with_manual_rules(),
         entries,
@@ -205,9 +222,7 @@ def _grade_class(options: Namespace, settings: Settings) -> _Run:
     known = {path.resolve() for path in written}
     if others := [path for path in found.passed_over if path.resolve() not in known]:
         names = ", ".join(path.name for path in others)
-        _print_remarks(
-            [f"Not taken for students, since they hold only boardwork's output: {names}."]
-        )
+        _print_remarks([f"Not taken for students: {names}."])
     return _Run(results, cache, folder)
 
 
@@ -245,15 +260,16 @@ def _show(results: Results, options: Namespace, *, is_interrupted: bool) -> None
         sys.stdout.buffer.write(rendered)
     else:
         terminal.show(rendered)
-    remarks = list(results.remarks) if options.format != "text" else []
-    if results.is_class and (file or (results.platform and options.format in ("csv", "canvas"))):
+    form = FORMATS[options.format]
+    remarks = (
+        [*results.remarks, *class_text.list_doubts(results)] if options.format != "text" else []
+    )
+    if results.is_class and (file or (results.platform and not form.has_lines)):
         remarks = [line for _, line in class_text.render_conclusions(results)]
     elif file and results.single:
         remarks = [text.summary(results.single)]
-    if options.format == "canvas" and (names := canvas.list_left_out(results)):
-        remarks.append(
-            f"Left out, for want of an id, a file or a finished grade: {', '.join(names)}."
-        )
+    if form.platform and (names := gradebooks.list_left_out(results)):
+        remarks.append(f"Left out, for want of an id or a finished grade: {', '.join(names)}.")
     if file and options.student:
         remarks.append(f"{file} now has only the students that --student names.")
     if file != options.output:

@@ -5,19 +5,18 @@ from pathlib import Path
 
 from boardwork._errors import UsageError
 from boardwork._files import require_writable
-from boardwork._grading.assignments import make_wanted
-from boardwork._grading.edition_file.reading import list_files
+from boardwork._grading.edition_file.reading import list_files, list_test_files
 from boardwork._grading.find.own_output import is_ours
 from boardwork._grading.model.edition import Rules
 from boardwork._grading.model.settings import Settings
-from boardwork._grading.suites import extra, junit
+from boardwork._grading.suites import junit
 
 
 def list_inputs(settings: Settings) -> list[Path]:
     """The instructor's files that these settings read."""
     inputs = junit.expand_classpath(settings.junit or "") if settings.runs_tests else []
-    for test in map(Path, settings.extra_tests):
-        inputs += [test.parent / name for name in extra.read_files(test, make_wanted(settings))]
+    for test in settings.extra_tests:
+        inputs += [*list_test_files(test, settings), Path(test).with_name("conftest.py")]
     if isinstance(settings.rules, Rules):
         inputs += list_files(settings.rules)
     return inputs

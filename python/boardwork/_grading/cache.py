@@ -1,7 +1,8 @@
 """Keeps each submission's findings in a folder, so that a later run need not run its code.
 
 An entry is a JSON file. Its name is a hash of everything that the findings depend on, and that
-leaves out the points: those are applied to the findings afterwards.
+leaves out the points: those are applied to the findings afterwards. Which files the
+instructor's tests depend on shows only when they run, so the entry itself lists those.
 """
 
 import contextlib
@@ -14,14 +15,14 @@ from pathlib import Path
 import msgspec
 
 from boardwork._files import write_atomically
-from boardwork._grading.assignments import make_wanted
 from boardwork._grading.find import files, gathering
 from boardwork._grading.find.own_output import is_ours
 from boardwork._grading.find.submission import Submission
+from boardwork._grading.languages.java import JAVA, jdk
 from boardwork._grading.model.edition import Edition, Rules, get_file
 from boardwork._grading.model.findings import Findings
 from boardwork._grading.model.settings import Settings
-from boardwork._grading.suites import extra, junit
+from boardwork._grading.suites import junit
 
 
 class _Entry(msgspec.Struct):
@@ -37,12 +38,6 @@ def _hash(parts: Iterable[object]) -> str:
             hashlib.sha256(part if isinstance(part, bytes) else ascii(part).encode()).digest()
         )
     return digest.hexdigest()
-
-
-def _describe_file(path: Path) -> tuple[int, str]:
-    """A file's size and a hash of its contents, as far as the grader would ever read them."""
-    with path.open("rb") as file:
-        return path.stat().st_size, _hash([file.read(files.SUBMISSION.packed)])
 
 
 def _list_software() -> list[object]:
@@ -61,7 +56,7 @@ class Cache:
         self._folder, self._settings = folder, settings
         self.errors: list[OSError] = []
         """Errors from writing entries. They are raised later, so that the grades are not lost."""
-        rules, wanted = settings.rules, make_wanted(settings)
+        rules = settings.rules
         jars = junit.expand_classpath(settings.junit or "") if settings.runs_tests else []
         self._common = _hash(
             [
@@ -69,8 +64,8 @@ class Cache:
                 get_file(rules).identity if isinstance(rules, Rules) else None,
                 (settings.exhaustive, settings.runs_tests),
                 [float(limit) for limit in settings.list_limits()],
-                [extra.read_files(Path(file), wanted) for file in settings.extra_tests],
-                [_describe_file(jar) if jar.is_file() else jar for jar in jars],
+                [str(Path(file).absolute()) for file in settings.extra_tests],
+                [(jar, files.hash_path(jar)) for jar in jars],
             ]
         )
 
@@ -82,10 +77,17 @@ class Cache:
         key = self._make_key(student, submission, edition)
         file = self._folder / f"{key[:32]}.json"
         findings = _read_entry(file, key)
-        if findings is None or (findings.lacks_hints and self._settings.line_hints):
+        if findings is None or not self._is_current(findings):
             findings = grade()
-            self._write_entry(file, key, findings)
+            if not findings.is_disturbed and not findings.untried:
+                self._write_entry(file, key, findings)
         return findings
+
+    def _is_current(self, findings: Findings) -> bool:
+        if findings.lacks_hints and self._settings.line_hints:
+            return False
+        read = findings.other_files.items()
+        return all(files.hash_path(Path(path)) == checksum for path, checksum in read)
 
     def _make_key(self, student: str, submission: Submission, edition: Edition) -> str:
         if self._settings.runs_tests:
@@ -97,10 +99,11 @@ class Cache:
             [
                 (self._common, student, edition.based_on, submission.named),
                 [
-                    (path.as_posix(), _describe_file(submission.root / path))
+                    (path.as_posix(), files.hash_path(submission.root / path))
                     for path in sorted(paths)
                 ],
                 list(map(str, submission.unreadable.values())),
+                jdk.describe_version() if submission.code(JAVA.sources) else None,
             ]
         )
 

@@ -42,7 +42,7 @@ from boardwork._grading.report import Fault, Report
 from boardwork._grading.run.exam import Check, Outcome
 from boardwork._grading.run.process import killing_strays
 from boardwork._grading.suites import own
-from boardwork._text import printable
+from boardwork._text import join_names, printable
 
 _FLAKY = (
     "Some rules are untried: the same calls went wrong once, and right in a new process. To finish "
@@ -143,7 +143,7 @@ def collect_findings(
     if student is None:
         require_path(path)
     try:
-        suites.require_extra_tests(settings, make_wanted(settings))
+        suites.require_extra_tests(settings)
         edition, findings = _find_and_grade(path, settings.start_clock(), student, cache)
     except OSError as error:
         raise NotGraded(str(error)) from error
@@ -180,7 +180,7 @@ def _find_and_grade(
             if not is_the_students or is_the_machines_fault(error):
                 raise
             reason = f"Cannot read {error.filename}: {error.strerror}."
-            return edition, report_unusable(Unusable(reason))
+            return edition, report_unusable(Unreadable(reason, "make it readable"))
 
 
 def preview(path: Path, settings: Settings) -> tuple[Edition, Findings]:
@@ -198,7 +198,7 @@ def report_unusable(error: Unusable, advice: str = "") -> Findings:
     """A fault under `import`. If the work may be correct, every rule is untried instead."""
     if not isinstance(error, Unreadable):
         return Findings([Fault(IMPORT, printable(f"{error}{advice}"))])
-    note = printable(f"{error} To finish the grade, {error.remedy}, or judge it by hand.")
+    note = printable(f"{error} To finish the grade, {error.remedy}, or judge it by hand.{advice}")
     return Findings(why_all_untried=note, is_cut_short=True)
 
 
@@ -211,8 +211,10 @@ def _grade_what_was_read(
         with killing_strays(scratch):
             findings = _run_steps(submission, edition, scratch, settings)
     except Unusable as error:
-        return report_unusable(unread or error)
-    return report_unusable(unread) if unread and not findings.calls else findings
+        findings = report_unusable(error if isinstance(error, Unreadable) else unread or error)
+    else:
+        findings = report_unusable(unread) if unread and not findings.calls else findings
+    return replace(findings, is_disturbed=settings.disturbed.is_set() or settings.is_past_deadline)
 
 
 def _run_steps(
@@ -234,7 +236,33 @@ def _run_steps(
             findings += conclusions
             seeds = assignment.make_seeds(edition, solution) if settings.runs_tests else None
             findings += suites.run(solution, seeds, bool(outcome.faults), scratch, settings)
+    findings = _excuse_missing_packages(findings, solution)
     return replace(findings, faults=assignment.arrange(findings, edition))
+
+
+def _excuse_missing_packages(findings: Findings, solution: Solution) -> Findings:
+    """Takes back the faults that only show that this machine lacks a package. If any other fault is
+    left, the package may be its cause too, and so every rule is untried."""
+    submission = solution.submission
+    own = [*submission.wanted.classes, *(part for path in submission.paths for part in path.parts)]
+    own_modules = {Path(name).stem.casefold() for name in own}
+    missing = {
+        fault: package
+        for fault in findings.faults
+        if (package := solution.language.name_missing_package(fault))
+        if package.casefold() not in own_modules
+    }
+    if not missing:
+        return findings
+    names = join_names(sorted(set(missing.values())))
+    error = Unreadable(
+        f"The code imports {names}, which is neither handed in nor installed here.",
+        "install it or hand it in",
+    )
+    unread = replace(report_unusable(error), sources=findings.sources)
+    if len(missing) < len(findings.faults) or any(fault.rule != IMPORT for fault in missing):
+        return unread
+    return replace(findings, faults=[], untried={IMPORT: unread.why_all_untried}) + unread
 
 
 def _record_outcome(
@@ -251,7 +279,7 @@ def _record_outcome(
         if caveats.needed_restart:
             limits += ", or the one on new processes,"
         notes.append(
-            f"The core checks all ran, but {limits} left out some of the wider search. That costs "
+            f"Every rule was tried, but {limits} left out some of the wider search. That costs "
             "no points; --time-limit gives it more time."
         )
     if caveats.needed_restart:

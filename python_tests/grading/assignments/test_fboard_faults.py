@@ -161,8 +161,8 @@ def test_our_own_class_earns_nothing(grade_source, source, name):
 
 def test_a_missing_file_earns_nothing(grade_source):
     report = grade_source("my essay", "essay.docx")
-    assert report.score == 0
-    assert "essay.docx" in report.faults[0].message
+    assert (report.score, {rule.status for rule in report.rules}) == (0, {"untried"})
+    assert "essay.docx" in report.notes[0]
 
 
 @pytest.mark.long

@@ -204,11 +204,9 @@ def test_a_king_is_checked_if_there_is_one(tmp_path):
             marks=needs_java,
         ),
         pytest.param(
-            under(
-                "src", JAVA | {"Rook.java": "\nimport javafx.util.Pair;\nclass Rook { Pair p; }"}
-            ),
+            under("src", JAVA | {"Rook.java": "\nclass Rook { Pair p; }"}),
             "import",
-            "src/Rook.java, line 2 does not compile: package javafx.util",
+            "src/Rook.java, line 2 does not compile: cannot find symbol",
             marks=needs_java,
         ),
     ],
@@ -280,8 +278,8 @@ def link(name):
 )
 def test_a_dangerous_zip_is_refused(tmp_path, files, words):
     report = boardwork.grade(zipped(tmp_path / "work.zip", files))
-    assert report.score == 0
-    assert words in report.faults[0].message
+    assert (report.score, {rule.status for rule in report.rules}) == (0, {"untried"})
+    assert words in report.notes[0]
 
 
 @pytest.mark.long
@@ -294,7 +292,7 @@ def test_a_file_that_is_no_usable_zip_is_refused(tmp_path, size, words):
 @pytest.mark.parametrize("rules", ["single-step", "row7"])
 def test_a_source_past_the_limit_is_refused_as_such(tmp_path, rules):
     file = write(tmp_path, {"big.py": CLASSIC + "#" * (1 << 20)}) / "big.py"
-    assert "limit of 1 MB" in boardwork.grade(file, rules=rules).faults[0].message
+    assert "limit of 1 MB" in boardwork.grade(file, rules=rules).notes[0]
 
 
 def test_java_without_a_jdk_is_not_the_students_fault(tmp_path):

@@ -200,17 +200,19 @@ def test_slips_in_two_pieces_are_two_faults(tmp_path):
 
 
 @pytest.mark.long
-@pytest.mark.parametrize(
-    ("files", "gone", "words"),
-    [
-        (pieces.python_package(""), "chess/base.py", "No module named 'base'"),
-        pytest.param(JAVA, "AbstractPiece.java", "no class AbstractPiece", marks=needs_java),
-    ],
-)
-def test_a_missing_file_is_one_fault(tmp_path, files, gone, words):
-    (fault,) = grade(tmp_path, {name: it for name, it in files.items() if name != gone}).faults
-    assert words in fault.message
+@needs_java
+def test_a_missing_file_is_one_fault(tmp_path):
+    files = {name: it for name, it in JAVA.items() if name != "AbstractPiece.java"}
+    (fault,) = grade(tmp_path, files).faults
+    assert "no class AbstractPiece" in fault.message
     assert "pawn." in fault.message.lower()
+
+
+def test_a_missing_module_leaves_the_work_untried(tmp_path):
+    files = {name: it for name, it in pieces.python_package("").items() if name != "chess/base.py"}
+    report = grade(tmp_path, files)
+    assert set(statuses(report).values()) == {"untried"}
+    assert "imports base, which is neither handed in nor installed" in report.notes[0]
 
 
 def test_a_kill_that_follows_a_wrong_move_is_not_shown_as_simply_passed(tmp_path):

@@ -4,6 +4,7 @@ untried, not failed."""
 import gzip
 import json
 import tarfile
+import textwrap
 
 import pytest
 from solutions import boards, disguises, edit, packed, pieces, suites, write
@@ -100,6 +101,16 @@ def notebook(*cells):
         [CLASSIC, "files = !ls\nfiles[0]"],
         [CLASSIC, "%%capture out\nprint(1)", "out.stdout"],
         ["%mkdir out", CLASSIC, "open('out/log', 'w').close()"],
+        [
+            f"!echo it's \\\n  (here\n?len\nx, y = %sx ls\ntext = '''\n!kept\n'''\n{CLASSIC}",
+            "assert '!k' in text",
+        ],
+        [
+            textwrap.indent(CLASSIC, "  "),
+            ">>> for n in [1]:\n...     n += 1",
+            "In [3]: assert n == 2",
+        ],
+        [f"if True:\n    # why?\n\n    %cd /\n    text = 'a = %d' % 1\n{CLASSIC}"],
         ["class FBoard(:", CLASSIC, "a scrap", "x = (7\n% 2)\nassert x == 1"],
     ],
 )
@@ -231,11 +242,10 @@ def test_unused_imports_that_do_not_resolve_cost_only_the_import(tmp_path):
 @pytest.mark.long
 @needs_java
 @pytest.mark.parametrize("name", ["javafx.util.Pair", "javafx.util.*"])
-def test_an_import_that_is_used_is_not_repaired(tmp_path, name):
+def test_an_import_that_is_used_is_neither_repaired_nor_charged(tmp_path, name):
     rook = f"import {name};\n" + edit(JAVA["Rook.java"], ("  boolean", "  Pair p; boolean"))
-    (fault,) = grade(tmp_path, JAVA | {"Rook.java": rook}).faults
-    assert "does not compile" in fault.message
-    assert "Nothing uses" not in fault.message
+    report = grade(tmp_path, JAVA | {"Rook.java": rook})
+    assert (report.faults, "imports javafx.util" in report.notes[0]) == ((), True)
 
 
 def patched_zip(offset, value):
@@ -300,4 +310,4 @@ def special(kind, target="", size=0):
 )
 def test_a_tar_archive_has_the_limits_of_a_zip(tmp_path, data, words):
     report = boardwork.grade(write(tmp_path, {"work.tar.gz": data}) / "work.tar.gz")
-    assert (report.score, words in report.faults[0].message) == (0, True)
+    assert (report.score, words in report.notes[0]) == (0, True)

@@ -31,9 +31,18 @@ def read(tmp_path, files):
     found = roster.read(zipped(tmp_path / "all.zip", files), tmp_path, make_wanted(Settings()))
     rows = []
     for number, it in enumerate(found.students):
-        folder = it.submission(write(tmp_path / str(number), {}))
+        folder = write(tmp_path / str(number), {})
+        folder = folder if it.unreadable else it.submission(folder)
         texts = {file.name: file.read_text("utf-8") for file in folder.rglob("*.py")}
-        rows.append((it.person.name, it.person.id, it.person.is_late, texts, len(it.notes)))
+        rows.append(
+            (
+                it.person.name,
+                it.person.id,
+                it.person.is_late,
+                texts,
+                len(it.notes) + bool(it.unreadable),
+            )
+        )
     return found.platform, rows
 
 

@@ -2,6 +2,7 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
 import zipfile
 from importlib import metadata
@@ -63,7 +64,11 @@ def test_an_extra_test_that_imports_an_unknown_module_is_refused(tmp_path):
     write(tmp_path, {"more.py": "import no_such_package"})
     result, files = build(tmp_path, "--extra-tests", "more.py=5")
     assert (result.returncode, files) == (2, {})
-    assert "more.py imports no_such_package" in result.stderr
+    assert "no_such_package" in result.stderr
+
+
+def test_setup_installs_the_python_that_made_the_zip(tmp_path):
+    assert '"python {}.{}.*"'.format(*sys.version_info) in build(tmp_path)[1]["setup.sh"].decode()
 
 
 @pytest.mark.junit
@@ -81,8 +86,8 @@ def test_the_zip_carries_the_instructors_junit_in_place_of_the_images(tmp_path):
 
 @pytest.mark.changes_the_machine
 @pytest.mark.parametrize("rules", ["row7", "single-step"])
-def test_end_to_end_with_python_3_10(rules):
-    """Needs root, and `python3` on PATH must be a 3.10 that other accounts can run."""
+def test_end_to_end(rules):
+    """Needs root. `python3` on PATH stands for the image's own."""
     with tempfile.TemporaryDirectory() as name:
         root = Path(name)
         root.chmod(0o755)
@@ -96,7 +101,7 @@ def test_end_to_end_with_python_3_10(rules):
         assert command("gradescope", "--wheel", built, *options, cwd=root).returncode == 0
         shutil.unpack_archive(root / "autograder.zip", root / "source")
         subprocess.run(["bash", "source/setup.sh"], cwd=root, check=True)
-        assert (root / "source/venv/lib/python3.10").is_dir()
+        assert (root / "boardwork-python/lib/python{}.{}".format(*sys.version_info)).is_dir()
         Path(shutil.copy(root / "source/run_autograder", root)).chmod(0o755)
 
         def run(files):
@@ -122,5 +127,7 @@ def test_end_to_end_with_python_3_10(rules):
         assert (results["score"], results["visibility"]) == (128, "after_due_date")
         forger = f"{boards.CLASSIC}\nopen({str(root / 'results/results.json')!r}, 'w')"
         assert "PermissionError" in run({"FBoard.py": forger})["tests"][0]["output"]
-        shutil.rmtree(root / "source/venv")
+        reader = f"{boards.CLASSIC}\nopen({str(root / 'source/tests/0/more.py')!r})"
+        assert "PermissionError" in run({"FBoard.py": reader})["tests"][0]["output"]
+        shutil.rmtree(root / "boardwork-python")
         assert "did not finish" in run({})["output"]

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -145,7 +146,8 @@ def test_points_have_at_most_two_decimals(number, text):
 def resolve(folder, contents):
     write(folder, {"marks.csv": contents, "term.toml": TERM})
     edition = choose_edition(Settings(rules=load_rules(folder / "term.toml")))
-    return adjustments.read(Path(folder, "marks.csv")).resolve([ZOE, BO], edition)
+    rows = adjustments.read(Path(folder, "marks.csv")).resolve([ZOE, BO], edition)
+    return {person: [row.adjustment for row in own] for person, own in rows.items()}
 
 
 @pytest.mark.parametrize(
@@ -198,9 +200,56 @@ def test_a_wrong_row_is_refused(tmp_path, row, words):
         ("name,points\nbo,1", "no row has the heading student"),
         ("student,point\nbo,1", "did you mean points?"),
         ("student,criterion,points\nbo,Style,8", "call that column rule"),
+        ("student,criterion,points\nbo,Winning,2", "call that column rule"),
+        ("student,points,Style\nbo,1,8", "style is a heading"),
+        ("student,points\nbo,-10\nbo,-10", "row 3: it conflicts with row 2"),
+        ("student,rule,points,comment\nbo,o-wins,3,5", "write 3.5 or 3.0"),
         ("student,files\nbo,nowhere", "row 2: there is no file or folder"),
     ],
 )
 def test_a_wrong_sheet_is_refused(tmp_path, contents, words):
     with pytest.raises(UsageError, match=words):
         resolve(tmp_path, contents)
+
+
+def test_columns_of_ones_own_are_read_where_they_leave_no_doubt(tmp_path):
+    sheet = "student,points,section,marker\nbo,-3,5,Kim\n007,+2,12,Kim"
+    assert resolve(tmp_path, sheet) == {BO: [Adjustment(None, -3)], ZOE: [Adjustment(None, 2)]}
+
+
+def test_a_name_that_two_students_share_is_refused(tmp_path):
+    uploads = ["doe_1018_1", "doe_1019_2", "doej_1040_3", "roe_1022_4", "poe_1031_5"]
+    write(tmp_path, {f"class/{name}_FBoard.py": "" for name in uploads})
+    result = command("grade", "--class", "class", "--student", "doe", cwd=tmp_path)
+    assert "could be doe_1018 or doe_1019" in result.stderr
+
+
+def grade_with_marks(folder, marks):
+    """Each student's status and score, and what the command says."""
+    write(folder, {"marks.csv": f"student,rule,points,files,work\n{marks}"})
+    options = ["--class", "class", "--adjustments", "marks.csv", "--format", "csv"]
+    result = command("grade", *options, cwd=folder)
+    rows = read_rows(result.stdout)
+    return {row["student"]: f"{row['status']} {row['score']}" for row in rows}, result.stderr
+
+
+@pytest.mark.long
+def test_a_mark_for_earlier_work_is_held_back_until_it_is_confirmed(tmp_path):
+    write(tmp_path, {"class/ann.py": WRAPS, "class/bo.py": "(", "fixed.py": WRAPS})
+    marks = "ann,off-board-target,3,,{}\nann,,-10\nbo,,,fixed.py"
+    assert grade_with_marks(tmp_path, marks.format(""))[0] == {
+        "ann": "failed 86",
+        "bo": "failed 93",
+    }
+    write(tmp_path, {"class/ann.py": CLASSIC, "class/bo.py": CLASSIC})
+    for _ in range(2):
+        scores, remarks = grade_with_marks(tmp_path, marks.format(""))
+        assert scores == {"ann": "incomplete 90", "bo": "incomplete 100"}
+    code = re.search(r"ann needs a person.* write (\w+) ", remarks)[1]
+    assert grade_with_marks(tmp_path, marks.format(code))[0]["ann"].endswith(" 86")
+
+
+def test_a_partner_whose_file_is_graded_for_another_keeps_a_row(tmp_path):
+    write(tmp_path, {"class/ann/FBoard.py": CLASSIC, "class/bo/note.txt": "With Ann"})
+    scores, _ = grade_with_marks(tmp_path, "bo,,,class/ann/FBoard.py")
+    assert scores == {"ann": "passed 100", "bo": "passed 100"}

@@ -1,11 +1,20 @@
 """A second run grades only what has changed, and gives the same output."""
 
 import json
+import os
+from unittest import mock
 
 import pytest
 from solutions import boards, write
 from solutions.boards import CLASSIC
 from support import command
+
+from boardwork._grading.assignments import DEFAULT_EDITION, make_wanted
+from boardwork._grading.cache import Cache
+from boardwork._grading.find import gathering
+from boardwork._grading.languages.java import jdk
+from boardwork._grading.model.findings import Findings
+from boardwork._grading.model.settings import Settings
 
 WRAPS = boards.faulty("negative target wraps")
 
@@ -92,3 +101,46 @@ def test_a_damaged_or_foreign_entry_is_graded_again(course):
         second.write_text(damaged[1], "utf-8")
         assert course.grade() == (output, ["ann", "bo"])
     assert course.grade() == (output, [])
+
+
+def test_a_data_file_that_a_test_reads_is_part_of_the_entry_wherever_it_lies(course):
+    data = course.folder / "elsewhere/answer.txt"
+    test = f"def test(): assert open({str(data)!r}).read() == 'yes'"
+    options = ["--student", "ann", "--extra-tests", "tests/more.py=5"]
+    write(course.folder, {"tests/more.py": test, "elsewhere/answer.txt": "yes"})
+    assert "105/105" in course.grade(*options)[0]
+    write(course.folder, {"tests/notes.txt": "No test reads this."})
+    assert course.grade(*options)[1] == []
+    data.write_text("no", "utf-8")
+    assert "100/105" in course.grade(*options)[0]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="only there can a kill be told from an exit")
+def test_a_grade_in_which_a_worker_was_killed_is_right_and_is_not_kept(course):
+    mark = repr(str(course.folder / "killed"))
+    dies_once = (
+        f"import os\nif not os.path.exists({mark}): open({mark}, 'w'), os.kill(os.getpid(), 9)"
+    )
+    course.hand_in("ann", f"{CLASSIC}\n{dies_once}")
+    assert "100/100" in course.grade("--student", "ann")[0]
+    assert course.grade("--student", "ann")[1] == ["ann"]
+
+
+def fetch_twice(folder, files, findings):
+    """How often a submission is graded in two runs."""
+    settings = Settings()
+    submission = gathering.read(write(folder / "it", files), folder, make_wanted(settings))
+    grade = mock.Mock(return_value=findings)
+    for _ in range(2):
+        Cache(folder / "cache", settings).fetch("ann", submission, DEFAULT_EDITION, grade)
+    return grade.call_count
+
+
+@pytest.mark.parametrize(("is_disturbed", "count"), [(False, 1), (True, 2)])
+def test_a_grade_that_the_clock_limit_cut_is_not_kept(tmp_path, is_disturbed, count):
+    assert fetch_twice(tmp_path, {"FBoard.py": ""}, Findings(is_disturbed=is_disturbed)) == count
+
+
+def test_java_is_graded_again_with_another_jdk(tmp_path):
+    with mock.patch.object(jdk, "describe_version", side_effect=["javac 17", "javac 21"]):
+        assert fetch_twice(tmp_path, {"Rook.java": "class Rook {}"}, Findings()) == 2

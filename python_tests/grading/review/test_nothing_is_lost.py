@@ -5,17 +5,22 @@ import shutil
 import signal
 import subprocess
 import sys
+from dataclasses import replace
 
 import psutil
 import pytest
 from solutions import boards, write
 from solutions.boards import CLASSIC
-from support import FITS, command, grade, interruptible, wait_for, wheel
+from support import FITS, command, grade, interruptible, python, wait_for, wheel
 
 from boardwork._files import write_atomically
 from boardwork._grading.assignments import make_wanted
 from boardwork._grading.find import roster
+from boardwork._grading.model.report import Adjustment, Review, describe_other_rules
+from boardwork._grading.model.results import Entry, Person
 from boardwork._grading.model.settings import Settings
+from boardwork._grading.render import feedback, text
+from boardwork._grading.render.hidden import make_student_view
 
 WRAPS = boards.faulty("negative target wraps")
 TERM = """based_on = "row7"
@@ -181,7 +186,7 @@ def test_a_folder_with_only_our_output_is_named_and_a_damaged_cache_is_no_studen
     command("grade", "ann", "--feedback", "bo", cwd=tmp_path)
     result = command("grade", "--class", ".", "--cache", "graded", cwd=tmp_path)
     assert "1 of 1 passed" in result.stdout
-    assert "only boardwork's output: bo." in result.stderr
+    assert "Not taken for students: bo." in result.stderr
 
 
 @pytest.mark.parametrize("edition", ["row7", "double-step"])
@@ -200,12 +205,98 @@ def test_a_handout_is_no_student_but_a_students_copy_of_it_is(tmp_path, edition)
     assert list_students() == ["ann", "bo", "lab"]
 
 
-def test_the_handout_warns_of_a_file_that_a_hidden_test_shares(tmp_path):
-    test = "def test_it():\n    assert open('data.txt')\n"
-    edition = (
-        'based_on = "row7"\n[extra_tests]\n"test_a.py" = 1\n"test_b.py" = 1\n'
-        '[hidden]\ntest_b = "hidden"\n'
+def hand_out(folder, test, entry="1"):
+    edition = f'based_on = "row7"\n[extra_tests]\n"test_a.py" = {entry}\n"test_b.py" = 1\n'
+    files = {"term.toml": f'{edition}[hidden]\ntest_b = "hidden"\n', "test_b.py": "", "b.json": ""}
+    write(folder, files | {"test_a.py": test, "solution/FBoard.py": CLASSIC, "cases/a.json": "1"})
+    return command("handout", "--rules", "term.toml", "-o", "out", cwd=folder)
+
+
+READS_LATE = """import glob
+from FBoard import FBoard
+def test_it():
+    assert FBoard().move_x(1, 4) is True, "solution"
+    for name in glob.glob("cases/*"):
+        assert open(name).read()
+"""
+
+
+def test_a_handout_holds_only_what_is_listed_and_names_each_file(tmp_path):
+    result = hand_out(tmp_path, READS_LATE, '{ points = 1, files = ["cases/*.json"] }')
+    written = {path.relative_to(tmp_path / "out").as_posix() for path in snapshot(tmp_path / "out")}
+    assert {it for it in written if "/" in it} == {"checks/test_a.py", "checks/cases/a.json"}
+    assert written <= set(result.stdout.split())
+    write(tmp_path, {"out/FBoard.py": CLASSIC})
+    check = command("grade", "FBoard.py", "--rules", "student.toml", cwd=tmp_path / "out")
+    assert "PASSED: 101 of 101" in check.stdout
+
+
+@pytest.mark.sampled
+@pytest.mark.parametrize(
+    ("test", "entry", "words"),
+    [
+        (READS_LATE, "1", 'files = ["cases/a.json"]'),
+        ("import solution.FBoard", "1", "needs solution/FBoard.py"),
+        ("import os\ndef test(): assert os.path.exists('b.json')", "1", "needs other files"),
+        ("", '{ points = 1, files = ["*.py"] }', "test_b.py is listed for a visible test"),
+        ("", '{ points = 1, files = ["c.json"] }', "lists c.json, which is not there"),
+    ],
+    ids=range(5),
+)
+def test_a_handout_whose_test_lacks_a_file_is_refused(tmp_path, test, entry, words):
+    result = hand_out(tmp_path, test, entry)
+    assert (result.returncode, (tmp_path / "out").exists()) == (2, False)
+    assert words in result.stderr
+
+
+def test_tap_has_the_points_of_a_hidden_test_and_no_more(tmp_path):
+    write(tmp_path, TESTS | {"FBoard.py": CLASSIC})
+    tap = command("grade", "FBoard.py", "--rules", "term.toml", "--format", "tap", cwd=tmp_path)
+    assert "secret" not in tap.stdout.lower()
+    assert "Hidden rules\n  ---\n  weight: 5\n" in tap.stdout
+
+
+def test_the_students_view_names_no_hidden_rule_and_has_no_comment_on_one(tmp_path):
+    report = grade(tmp_path, {"FBoard.py": WRAPS})
+    others = ("o-wins", "x-wins")
+    fault = replace(report.faults[0], message=describe_other_rules(others), _also_fits=others)
+    review = Review(93, 100, (Adjustment("o-wins", 1, "Private remark"),), 93, 100)
+    view = make_student_view(replace(report, faults=(fault,), _review=review), {"o-wins"})
+    shown = text.plain(text.report_lines(view, verbose=True))
+    assert ("o-wins" in shown, "Private" in shown, "fits x-wins" in shown) == (False, False, True)
+
+
+def deliver(folder, report, *people, form=feedback.TEXT):
+    """Writes a class's feedback, and returns the names of the files that are then there."""
+    writer = feedback.Folder(folder, form, people, set())
+    for person in people:
+        writer.write(Entry(person, report))
+    writer.remove_the_rest()
+    return sorted(path.name for path in folder.iterdir())
+
+
+def test_feedback_keeps_no_outdated_report_and_no_name_changes_hands(tmp_path):
+    report, folder = grade(tmp_path / "it", {"FBoard.py": CLASSIC}), tmp_path / "notes"
+    write(folder, {"mine.txt": "My own notes"})
+    deliver(folder, report, Person("Ann Lee", "1"), Person("bo"), form=feedback.PAGE)
+    people = Person("रीना", "1"), Person("रानी", "2")
+    assert deliver(folder, report, *people) == ["mine.txt", "रानी.txt", "रीना.txt"]
+    names = deliver(folder, report, Person("रीना", "3"))
+    assert (len(names), names[1].startswith("रीना~")) == (2, True)
+    assert deliver(folder, report, Person("रीना", "3")) == names
+
+
+def test_a_submission_has_a_home_folder_of_its_own(tmp_path):
+    source = f"import pathlib\n(pathlib.Path.home() / 'log.txt').write_text('new')\n{CLASSIC}"
+    write(tmp_path, {"it/FBoard.py": source, "log.txt": "mine"})
+    home = dict.fromkeys(("HOME", "USERPROFILE"), str(tmp_path))
+    assert command("grade", tmp_path / "it", env=home).returncode == 0
+    assert (tmp_path / "log.txt").read_text("utf-8") == "mine"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has prlimit")
+def test_a_python_without_prlimit_grades(tmp_path):
+    code = (
+        "import resource; del resource.prlimit; import boardwork; print(boardwork.grade('.').score)"
     )
-    write(tmp_path, {"test_a.py": test, "test_b.py": test, "data.txt": "", "term.toml": edition})
-    result = command("handout", "--rules", "term.toml", "-o", "out", cwd=tmp_path)
-    assert "it has data.txt, which a hidden test uses too" in result.stdout
+    assert python("-c", code, cwd=write(tmp_path, {"FBoard.py": CLASSIC})).stdout == "100\n"

@@ -194,7 +194,7 @@ def test_rules_cut_off_by_the_clock_limit_are_untried_in_every_format(tmp_path, 
         n: it.decode("utf-8-sig") if isinstance(it, bytes) else text.plain(it)
         for n, it in outputs.items()
     }
-    assert "ann" not in outputs.pop("canvas")
+    assert "ann" not in outputs.pop("canvas") + outputs.pop("moodle")
     assert [name for name, output in outputs.items() if "--clock-limit" not in output] == []
     assert outputs["text"].splitlines()[-1].startswith("INCOMPLETE")
     assert next(csv.DictReader(io.StringIO(outputs["csv"])))["status"] == "incomplete"

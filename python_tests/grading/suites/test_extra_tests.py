@@ -109,6 +109,88 @@ def test_tests_that_need_a_missing_module_are_not_charged(tmp_path):
     assert (statuses(report)["test_a"], report.faults) == ("untried", ())
 
 
+def grade_with(tmp_path, course, source=boards.CLASSIC, **choices):
+    """The result of the rule for `course/t/test_a.py`, which is worth 10."""
+    file = write(tmp_path / "course", course) / "t/test_a.py"
+    report = grade(tmp_path / "it", {"FBoard.py": source}, extra_tests={file: 10}, **choices)
+    return report.rules[-1]
+
+
+START = "import glob, os, pathlib, pytest, time, unittest\nfrom FBoard import FBoard\n"
+HERE = "pathlib.Path(__file__).parent"
+
+
+@pytest.mark.sampled
+@pytest.mark.parametrize(
+    "reading",
+    [
+        f"[path.read_text() for path in {HERE}.parent.glob('data/*.txt')]",
+        "[open(name).read() for name in glob.glob('*.txt')]",
+        f"[({HERE} / f'case{{1}}.txt').read_text()]",
+        "[open('case1.txt').read()] if os.path.exists('case1.txt') else []",
+        "[open('.hidden').read()]",
+        "[open('large.bin').read(3)]",
+    ],
+)
+def test_the_tests_find_their_files_as_under_plain_pytest(tmp_path, reading):
+    test = f"{START}def test():\n    assert {reading} == ['1,4']\n"
+    data = dict.fromkeys(["t/case1.txt", "data/case1.txt", "t/.hidden"], "1,4")
+    course = data | {"t/test_a.py": test, "t/large.bin": "1,4" + " " * (11 << 20)}
+    assert grade_with(tmp_path, course).score == 10
+
+
+def test_a_test_reads_the_students_file_and_writes_to_no_original(tmp_path):
+    test = "def test():\n    open('log.txt', 'w')\n    assert '# mine' in open('FBoard.py').read()"
+    course = {"t/test_a.py": test, "t/FBoard.py": boards.CLASSIC, "t/log.txt": "kept"}
+    assert grade_with(tmp_path, course, f"{boards.CLASSIC}\n# mine").score == 10
+    assert (tmp_path / "course/t/log.txt").read_text("utf-8") == "kept"
+
+
+@pytest.mark.sampled
+@pytest.mark.parametrize(
+    ("test", "cause"),
+    [
+        ("def test(): open('nowhere.json')", "nowhere.json"),
+        ("@pytest.mark.parametrize('n', [])\ndef test(n): pass", "empty parameter set"),
+        ("def test(mocker): pass", "FixtureLookupError"),
+        ("def test(): import not_installed", "not_installed"),
+        ("os._exit(1)", "pytest crashed"),
+    ],
+)
+def test_a_test_that_cannot_run_is_untried_with_the_cause(tmp_path, test, cause):
+    result = grade_with(tmp_path, {"t/test_a.py": f"{START}def test_other(): pass\n{test}"})
+    assert (result.status, cause in result.notes[0]) == ("untried", True)
+
+
+@pytest.mark.parametrize("skip", ["raise unittest.SkipTest", "pytest.skip()"])
+def test_a_skip_that_the_students_code_raises_is_a_failure(tmp_path, skip):
+    source = (
+        f"{boards.CLASSIC}\n    def undo(self):\n        import pytest, unittest\n        {skip}"
+    )
+    test = f"""{START}def test_own_skip(): pytest.skip()
+def test_passes(): pass
+def test_passes_too(): pass
+def test_undo(): FBoard().undo()
+class Cases(unittest.TestCase):
+    def test_undo(self): FBoard().undo()
+"""
+    assert grade_with(tmp_path, {"t/test_a.py": test}, source).score == 5
+
+
+def test_a_test_that_is_killed_once_is_run_again(tmp_path):
+    mark = repr(str(tmp_path / "killed"))
+    test = f"{START}def test():\n    if not os.path.exists({mark}):\n"
+    test += f"        open({mark}, 'w')\n        os.kill(os.getpid(), 9)"
+    assert grade_with(tmp_path, {"t/test_a.py": test}).score == 10
+
+
+@pytest.mark.long
+def test_the_call_limit_is_for_the_students_calls_and_not_for_the_whole_test(tmp_path):
+    test = f"{START}def test():\n    end = time.process_time() + 1.5\n"
+    test += "    while time.process_time() < end:\n        FBoard().move_x(1, 4)"
+    assert grade_with(tmp_path, {"t/test_a.py": test}, call_limit=0.5).score == 10
+
+
 def test_the_zip_for_gradescope_carries_the_tests(tmp_path, mine):
     options = ["--wheel", wheel(tmp_path, FITS), "--extra-tests", f"{mine}=8", "--tests"]
     assert "108" in command("gradescope", *options, cwd=tmp_path).stdout

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
+use crate::grading::outcome::Requests;
 use crate::grading::protocol::{Answer, Request};
-use crate::grading::{Purpose, Subject};
+use crate::grading::{Change, Fact, Line, Purpose, Subject};
 
 /// Wraps a Python `boardwork._grading.run.exam.CallResult`, which describes what a call returned or
 /// raised. Empty if the grader's Python code raised an exception.
@@ -70,6 +71,20 @@ impl Subject for PythonSubject {
 
     fn describe_last_call(&mut self) -> CallResult {
         self.call(|subject| Ok(CallResult(Some(subject.getattr("last_result")?.unbind().into()))))
+    }
+
+    fn watch(&mut self, scripts: &[(Requests, usize)]) -> Vec<Vec<Change>> {
+        let changes: Vec<Vec<_>> =
+            self.call(|subject| subject.call_method1("watch", (scripts.to_vec(),))?.extract());
+        let facts = |facts: Vec<_>| {
+            facts.into_iter().map(|(member, slot, value)| Fact { member, slot, value }).collect()
+        };
+        let convert = |(on, off)| Change { made_true: facts(on), made_false: facts(off) };
+        changes.into_iter().map(|script| script.into_iter().map(convert).collect()).collect()
+    }
+
+    fn trace(&mut self, scripts: &[Requests]) -> Vec<Vec<Line>> {
+        self.call(|subject| subject.call_method1("trace", (scripts.to_vec(),))?.extract())
     }
 
     fn workers(&self) -> usize {

@@ -74,7 +74,11 @@ def _find_edition(settings: Settings, guess: Edition | None) -> Edition:
     if rules is not None and rules not in EDITIONS:
         known = ", ".join(EDITIONS)
         raise UsageError(f"unknown rules {rules!r}; the known ones are {known}, or a .toml file")
-    return EDITIONS[rules] if rules else guess or DEFAULT_EDITION
+    if rules:
+        return EDITIONS[rules]
+    # Until a submission has been read, only the rules in `points` show which assignment is meant.
+    defaults = (assignment.editions[0] for assignment in ASSIGNMENTS)
+    return guess or max(defaults, key=lambda it: len({*it.rule_names} & {*settings.points}))
 
 
 def guess_edition(submission: Submission) -> Edition | None:

@@ -2,7 +2,7 @@
 
 import contextlib
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from msgspec import structs
 
 from boardwork._errors import UsageError
 from boardwork._files import require_writable, write_atomically
-from boardwork._grading.assignments.reference import make_assignment, messages, rubric
+from boardwork._grading.assignments.reference import make_assignment, rubric, scripts
 from boardwork._grading.find import gathering
 from boardwork._grading.find.decoding import read_source
 from boardwork._grading.find.files import scratch_folder
@@ -27,6 +27,8 @@ from boardwork._grading.run.exam import Outcome
 from boardwork._grading.run.process import killing_strays
 
 _TAKEN = {*rubric.FREE_RULES, TESTS, *CSV_COLUMNS}
+_LOG = logging.getLogger("boardwork")
+_SECONDS_PER_LINE = 8
 
 
 class _Result(msgspec.Struct):
@@ -53,12 +55,23 @@ def fetch(reference: Path, kept: Path, settings: Settings) -> bytes:
     if kept.exists() and kept.stat().st_size and not is_ours(kept):
         raise UsageError(f"its suite would overwrite {kept}; move that file away")
     require_writable(kept)
-    logging.getLogger("boardwork").warning(
-        "Building the suite for %s, which is then kept in %s.", reference.name, kept.name
-    )
+    _LOG.warning("Building the suite for %s, which is then kept in %s.", reference.name, kept.name)
+    settings = replace(settings, progress=_log_progress(settings.clock))
     suite = _build(reference.stem, source, settings.start_clock())
     write_atomically(kept, data := suites.encode(structs.replace(suite, source_hash=source_hash)))
     return data
+
+
+def _log_progress(clock: Callable[[], float]) -> Callable[[int, int], None]:
+    last = clock()
+
+    def log(done: int, total: int) -> None:
+        nonlocal last
+        if clock() >= last + _SECONDS_PER_LINE:
+            last = clock()
+            _LOG.warning("  at least %d%% done", 100 * done // total)
+
+    return log
 
 
 @contextlib.contextmanager
@@ -113,7 +126,7 @@ def _verify(suite: Suite, lines: dict[str, int], source: str, settings: Settings
     if outcome.caveats.out_of_time:
         raise UsageError("the clock limit ran out; raise clock_limit under [grading]")
     for fault in outcome.faults:
-        *_, last = calls = list(messages.read_script(suite, fault.script))
+        *_, last = calls = list(scripts.read_script(suite, fault.script))
         raise _refuse(
             lines[f"{suite.methods[last.profile.method].name}()"],
             f"its answers vary: {'; '.join(call.code for call in calls[-4:])} gave {last.answer}, "

@@ -3,7 +3,7 @@
 import builtins
 import re
 import textwrap
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +32,19 @@ _Render = Callable[[str, dict[str, Any]], str]
 
 def render_files(edition: Edition, settings: Settings, own_text: str) -> dict[str, bytes]:
     """The contents of each file of the handout, by its path. `own_text` is the instructor's."""
+    demands = self_check.list_demands(edition, settings)
+    texts = render_texts(edition, own_text, demands, len(settings.extra_tests) - len(demands))
+    files = self_check.collect_files(edition, settings)
+    return {name: text.encode() for name, text in texts.items()} | files
+
+
+def render_texts(
+    edition: Edition,
+    own_text: str = "",
+    extra_tests: Sequence[self_check.Demands] = (),
+    hidden_tests: int = 0,
+) -> dict[str, str]:
+    """The assignment's text, its picture and its starter files."""
     # Imported late: several commands load this module, and only `handout` needs Jinja.
     import jinja2
 
@@ -42,25 +55,21 @@ def render_files(edition: Edition, settings: Settings, own_text: str) -> dict[st
         keep_trailing_newline=True,
     )
     environment.filters.update(points=round_points, cell=_escape_cell, docstring=_quote_docstring)
-    files = self_check.collect_files(edition, settings)
-    shown = self_check.select_shown_tests(edition, settings)
     common = {
         "edition": edition.with_manual_rules(),
         "has_tests": TESTS in edition.rule_names,
         "own_text": own_text.strip(),
         "edition_file": self_check.EDITION_FILE,
-        "extra_tests": [self_check.read_demands(path, files[path]) for path in shown],
-        "hidden_tests": len(settings.extra_tests) - len(shown),
+        "extra_tests": extra_tests,
+        "hidden_tests": hidden_tests,
     }
 
     def render(template: str, facts: dict[str, Any]) -> str:
         return environment.get_template(template).render(common | facts)
 
     if edition.suite:
-        texts = _render_reference(edition.suite, render)
-    else:
-        texts = (_render_pieces if edition.pieces else _render_board)(edition, render)
-    return {name: text.encode() for name, text in texts.items()} | files
+        return _render_reference(edition.suite, render)
+    return (_render_pieces if edition.pieces else _render_board)(edition, render)
 
 
 def _escape_cell(text: str) -> str:
@@ -71,6 +80,7 @@ def _escape_cell(text: str) -> str:
 def _render_reference(suite: Suite, render: _Render) -> dict[str, str]:
     exceptions = [name for name in suite.list_exceptions() if not hasattr(builtins, name)]
     facts = {"suite": suite, "example": messages.write_example(suite), "exceptions": exceptions}
+    facts |= {"words": messages.choose_words(suite)}
     return {
         "assignment.md": render("reference/assignment.md", facts),
         f"{suite.name}.py": render("reference/starter.txt", facts),
@@ -145,11 +155,9 @@ def advise_instructor(edition: Edition, settings: Settings) -> Iterator[str]:
     if hidden := sorted(edition.hidden_rules & extra):
         names = join_names(hidden)
         yield f"It has only the name and points of {names}. Use --text to say what that asks for."
-    if shared := self_check.list_shared_files(edition, settings):
-        yield f"Warning: it has {join_names(shared)}, which a hidden test uses too."
     if built_in := sorted(edition.hidden_rules - extra):
         yield f"Students' own runs will show {join_names(built_in)}: only extra tests stay hidden."
-    methods = edition.suite.methods[1:] if edition.suite else []
+    methods = edition.suite.own_methods[1:] if edition.suite else []
     if bare := [method.name for method in methods if not method.docstring]:
         yield f"Warning: it does not say what {join_names(bare)} should do. Add docstrings."
     if edition.pieces or edition.suite:

@@ -1,6 +1,7 @@
 """Reads and validates an instructor's TOML edition file."""
 
 import functools
+import glob
 import os
 import re
 import sys
@@ -17,6 +18,7 @@ from boardwork._grading.assignments.fboard.rubric import KEYS, METHODS
 from boardwork._grading.assignments.pieces.rubric import CHOICES, RENAMEABLE
 from boardwork._grading.edition_file import building
 from boardwork._grading.edition_file.tables import Value
+from boardwork._grading.find import files
 from boardwork._grading.find.decoding import NO_BREAK_SPACE, read_text
 from boardwork._grading.model.edition import (
     CSV_COLUMNS,
@@ -52,12 +54,14 @@ _READERS = {bool: Value.flag, int: Value.number, float: Value.number, str: Value
 
 
 def load_rules(path: str | os.PathLike[str]) -> Rules:
-    """Read an edition of your own from a TOML file, for any `rules` argument.
+    """Read an edition for any `rules` argument: a built-in one by name, or your own TOML file.
 
     A ValueError names the key that is wrong, and the cause. For a file to start from, run
     `boardwork rules --format toml`. If the file names a reference solution, this builds its suite
     when that has changed, and keeps it beside the file.
     """
+    if isinstance(path, str) and path in EDITIONS:
+        return parse(path, "", f'based_on = "{path}"', b"")
     return read_file(path, _fetch_suite)
 
 
@@ -128,16 +132,34 @@ def list_files(rules: Rules) -> list[Path]:
     return [own, *others] if file.suite else [own]
 
 
+def list_test_files(test: str, settings: Settings) -> set[Path]:
+    """A file of extra tests, and the files that the edition file lists for it. A folder stands for
+    all that it holds."""
+    found = {files.make_absolute(test)}
+    if not isinstance(settings.rules, Rules):
+        return found
+    file = get_file(settings.rules)
+    for pattern in file.test_files.get(name_extra_rule(test), ()):
+        whole = Path(glob.escape(file.folder), pattern)
+        paths = [files.make_absolute(path) for path in glob.glob(str(whole))]  # noqa: PTH207
+        if not paths:
+            raise UsageError(
+                printable(f"{settings.rules.name} lists {pattern}, which is not there")
+            )
+        found.update(it for path in paths for it in (files.walk(path) if path.is_dir() else [path]))
+    return found
+
+
 def resolve_rules(rules: str | os.PathLike[str] | Rules) -> str | Rules:
-    """Loads a `rules` argument that is the path of an edition file. An edition's name, or a `Rules`
-    object, is returned unchanged."""
-    if isinstance(rules, str) and (rules in EDITIONS or not Path(rules).suffix):
-        return rules
-    return rules if isinstance(rules, Rules) else load_rules(rules)
+    """Loads a `rules` argument that is the path of an edition file. The result is a `Rules` for
+    such a file, and a name for a built-in edition."""
+    if isinstance(rules, Rules):
+        return rules if get_file(rules).folder else rules.name
+    return rules if isinstance(rules, str) and not Path(rules).suffix else load_rules(rules)
 
 
 @functools.cache
-def parse(name: str, folder: str, text: str, suite_file: bytes = b"") -> Rules:
+def parse(name: str, folder: str, text: str, suite_file: bytes) -> Rules:
     """Parses an edition file's text. The result is cached, so equal arguments give the same object.
     No file is read, so a pickled `Rules` still loads after its file has been deleted."""
     top = _read_top(text)
@@ -181,6 +203,10 @@ def parse(name: str, folder: str, text: str, suite_file: bytes = b"") -> Rules:
         manual=manual,
         hidden=hidden,
         settings=settings,
+        test_files={
+            name_extra_rule(test): listed
+            for test, _, listed in _read_extra_tests(tables["extra_tests"])
+        },
         identity=identity,
         suite=suite,
         origin={origin.key: origin.text()},
@@ -251,12 +277,19 @@ def _read_settings(top: dict[str, Value], folder: Path) -> dict[str, Any]:
     if "junit" in settings:
         entries = settings["junit"].split(os.pathsep)
         settings["junit"] = os.pathsep.join(str(folder / entry) for entry in entries)
-    settings["extra_tests"] = {}
-    for file, value in extra_tests.entries():
-        if isinstance(value.raw, dict):
-            raise value.error(f'needs quotes round the name of the file, as in "{file}.py" = 10')
-        settings["extra_tests"][str(folder / file)] = _read_points(value)
+    tests = _read_extra_tests(extra_tests)
+    settings["extra_tests"] = {str(folder / file): points for file, points, _ in tests}
     return settings
+
+
+def _read_extra_tests(table: Value) -> Iterator[tuple[str, float, tuple[str, ...]]]:
+    """Reads entries such as `"more.py" = 10`, or with `{ points = 10, files = ["a.json"] }`."""
+    for file, value in table.entries():
+        if isinstance(value.raw, dict) and "py" in value.raw:
+            raise value.error(f'needs quotes round the name of the file, as in "{file}.py" = 10')
+        parts = dict(value.entries(("points", "files")) if isinstance(value.raw, dict) else ())
+        listed = parts["files"].texts() if "files" in parts else ()
+        yield file, _read_points(parts.get("points", value)), listed
 
 
 def _read_board_names(table: Value) -> dict[str, str]:
@@ -286,6 +319,6 @@ def _define_game(rules: Rules, based_on: str, table: Value) -> None:
     for key, value in table.entries(list(game)):
         game[key] = value.pair() if key == "x_start" else value.pairs()
     try:
-        _core._define_game(rules, rules.name, game)
+        _core._define_game(rules, rules.name, game if get_file(rules).folder else None)
     except ValueError as error:
         raise UsageError(f"game.{error}") from None

@@ -66,6 +66,11 @@ class Value:
             raise self._make_type_error("text in quotes")
         return self.raw
 
+    def texts(self) -> tuple[str, ...]:
+        if not isinstance(self.raw, list):
+            raise self._make_type_error('a list, such as ["data.json"]')
+        return tuple(Value(f"each item of {self.key}", item).text() for item in self.raw)
+
     def one_of(self, known: Collection[str]) -> str:
         if self.text() not in known:
             raise self.error(f"cannot be {self.text()[:60]!r}; {suggest_word(self.text(), known)}")

@@ -46,11 +46,14 @@ def _quote_key(key: str) -> str:
 def write_lines(edition: Edition, settings: Settings) -> Iterator[str]:
     """The whole file, for an instructor to edit."""
     tests = {Path(file).absolute().as_posix(): file for file in settings.extra_tests}
-    origin = {"based_on": edition.based_on}
-    if isinstance(edition.choice, Rules) and edition.suite:
+    origin, listed = {"based_on": edition.based_on}, {}
+    if isinstance(edition.choice, Rules):
         file = get_file(edition.choice)
-        origin = {key: Path(file.folder, path).as_posix() for key, path in file.origin.items()}
-    yield from write_shared_tables(edition, settings, origin, tests)
+        for rule, paths in file.test_files.items():
+            listed[rule] = [Path(file.folder, path).as_posix() for path in paths]
+        if edition.suite:
+            origin = {key: Path(file.folder, path).as_posix() for key, path in file.origin.items()}
+    yield from write_shared_tables(edition, settings, origin, tests, listed)
     yield "\n[hidden]  # Rules to leave out of --feedback, and when Gradescope shows them:"
     yield "# after_due_date, after_published or hidden."
     yield from (
@@ -61,10 +64,14 @@ def write_lines(edition: Edition, settings: Settings) -> Iterator[str]:
 
 
 def write_shared_tables(
-    edition: Edition, settings: Settings, origin: Mapping[str, str], tests: Mapping[str, str]
+    edition: Edition,
+    settings: Settings,
+    origin: Mapping[str, str],
+    tests: Mapping[str, str],
+    listed: Mapping[str, list[str]],
 ) -> Iterator[str]:
     """The tables that students get too. `origin` has the first key and its value. `tests` has the
-    files of extra tests to list, by the path to write for each."""
+    files of extra tests to list, by the path to write for each, and `listed` has their `files`."""
     for key, value in origin.items():
         yield f"# An edition for boardwork. Give its name to --rules. Only {key} is required."
         yield _format_line(key, value, "" if edition.suite else ", ".join(EDITIONS))
@@ -100,9 +107,15 @@ def write_shared_tables(
     yield "\n[extra_tests]  # Your own test files, from this file's folder, with their points."
     points = {rule.name: rule.points for rule in edition.rules}
     for path, file in tests.items():
-        yield _format_line(_quote_key(path), points[name_extra_rule(file)])
+        name = name_extra_rule(file)
+        if listed.get(name):
+            entries = _format_line("points", points[name]), _format_line("files", listed[name])
+            yield f"{_quote_key(path)} = {{ {', '.join(entries)} }}"
+        else:
+            yield _format_line(_quote_key(path), points[name])
     if not tests:
         yield "# " + _format_line('"test_more.py"', 10)
+        yield '# "test_games.py" = { points = 5, files = ["games.json"] }  # Handed out with it'
 
 
 def _write_grading_table(settings: Settings, left_out: Collection[str]) -> Iterator[str]:

@@ -32,6 +32,7 @@ Parts = tuple[str, ...]
 
 _UNICODE_PATH = 0x7075
 _DEPTH = 20
+_REPACK = "unpack it and hand in its files, or a plain zip of them"
 _FILE_NAME = 30
 """The room that shortened folders leave for the names of their files."""
 _LONGEST_PATH = 205 if sys.platform == "win32" else 4000
@@ -97,10 +98,7 @@ def unpack(archive: Path, into: Path, limits: Limits = SUBMISSION) -> dict[Path,
             reason = "it needs a password"
         elif "not a zip" in str(error):
             reason = "it is not a zip or a tar archive"
-        raise Unreadable(
-            f"{archive.name} cannot be unpacked: {reason}.",
-            "unpack it and hand in its files, or a plain zip of them",
-        ) from None
+        raise Unreadable(f"{archive.name} cannot be unpacked: {reason}.", _REPACK) from None
     return {place: parts[-1].removesuffix("/") for parts, place in places.items() if parts}
 
 
@@ -209,14 +207,18 @@ def _select(entries: list[_Entry], limits: Limits) -> dict[Parts, _Entry]:
         if not parts:  # The top folder itself, as `./` or Dropbox's `/`.
             continue
         if _ABSOLUTE.match(name) or ".." in name.split("/"):
-            raise Unusable(f"The archive has a path that leaves its folder: {name[:200]}")
+            raise Unreadable(
+                f"The archive has a path that leaves its folder: {name[:200]}.", _REPACK
+            )
         if f"{name}/".lower().startswith(environments) or any(
             is_clutter(part.rstrip("/")) for part in parts
         ):
             continue
         if entry.read_link:
             if not limits.any_link and _leads_out(name, entry.read_link()):
-                raise Unusable(f"The archive has a link that leaves its folder: {name[:200]}")
+                raise Unreadable(
+                    f"The archive has a link that leaves its folder: {name[:200]}.", _REPACK
+                )
         else:
             # Flatten deep folders, since every system limits the length of a path.
             if len(parts) > _DEPTH:

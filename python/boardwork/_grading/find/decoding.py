@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable
 from pathlib import Path
 
-from boardwork._errors import Unusable
+from boardwork._errors import TooMuch
 from boardwork._grading.find.files import SOURCE_LIMIT
 from boardwork._grading.find.wanted import SourceKind
 from boardwork._grading.model.settings import MB
@@ -22,7 +22,7 @@ def read_text(path: Path, decode: Callable[[bytes], str] = bytes.decode) -> str:
     with path.open("rb") as file:
         data = file.read(SOURCE_LIMIT + 1)
     if len(data) > SOURCE_LIMIT:
-        raise Unusable(f"{path.name} is larger than the limit of {SOURCE_LIMIT // MB} MB.")
+        raise TooMuch(f"{path.name} is larger than the limit of {SOURCE_LIMIT // MB} MB.")
     text = _decode(data, decode).lstrip("\ufeff").replace("\r\r\n", "\n")
     return io.StringIO(text, newline=None).read()
 

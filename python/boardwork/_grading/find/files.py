@@ -1,10 +1,12 @@
 """The files in a folder, and the limits on what students hand in."""
 
+import hashlib
+import os
 import re
 import tempfile
 from collections import deque
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -93,3 +95,30 @@ def is_old_copy(path: Path) -> bool:
     """Whether a file is under a folder whose name marks it as an old copy, such as `old` or
     `backup`."""
     return any(re.search(_OLD, folder) for folder in path.parent.parts)
+
+
+def make_absolute(path: Path | str) -> Path:
+    """An absolute path with no `..` in it. Unlike `resolve`, this keeps the name of a link."""
+    return Path(os.path.abspath(path))  # noqa: PTH100
+
+
+def place_under(folder: str, paths: Collection[Path]) -> dict[Path, str]:
+    """A place under `folder` for each file, such that they lie to each other as they do now."""
+    top = os.path.commonpath([path.parent for path in paths]) if paths else ""
+    return {path: f"{folder}/{path.relative_to(top).as_posix()}" for path in sorted(paths)}
+
+
+def hash_path(path: Path) -> str:
+    """A checksum of a file's contents, or of the names in a folder. Empty if there is nothing to
+    read."""
+    digest = hashlib.sha256()
+    with suppress(OSError):
+        if path.is_dir():
+            names = sorted(entry.name for entry in path.iterdir() if not is_clutter(entry.name))
+            return hashlib.sha256(ascii(names).encode()).hexdigest()
+        if path.is_file():
+            with path.open("rb") as file:
+                while chunk := file.read(MB):
+                    digest.update(chunk)
+            return digest.hexdigest()
+    return ""

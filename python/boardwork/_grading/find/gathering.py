@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from boardwork._errors import Unusable
+from boardwork._errors import Unreadable, Unusable
 from boardwork._grading.find import archives, files
 from boardwork._grading.find.submission import MOST_ARCHIVES, Submission
 from boardwork._grading.find.wanted import NOTEBOOK, Wanted
@@ -82,7 +82,7 @@ def _read_named_file(path: Path, wanted: Wanted) -> Submission:
     """Reads the file that the user named, and the files beside it that it refers to, directly or
     indirectly. The rest of the folder is ignored, since it may be unrelated, like Downloads."""
     if not path.is_file():
-        raise Unusable(f"{path.name} is not an ordinary file.")
+        raise Unreadable(f"{path.name} is not an ordinary file.", "hand in the file itself")
     beside = sorted(path.parent.iterdir())
     # Use the file's name on disk. The user may have typed it in another letter case.
     if path.name not in [entry.name for entry in beside]:

@@ -17,6 +17,7 @@ _STARTS = {
     "text, for a class": rb"Student +Score  Rules broken",
     "csv": rb"(\xef\xbb\xbf)?student,status,score,max_score,",
     "canvas": rb"Student,ID,Section,[^,]*\r\n",
+    "moodle": rb"Identifier,Full name,Grade,Last modified \(grade\)\r\n",
     "json": rb'\{\n  "submissions": ',
     "gradescope": rb'\{\n(  "score": .*\n)?  "output": ',
     "tap": rb"TAP version 13\n1\.\.\d+\n# ",

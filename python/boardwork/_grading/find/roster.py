@@ -1,5 +1,6 @@
 """Finds the students in a class's folder or archive."""
 
+import contextlib
 import re
 import shutil
 import unicodedata
@@ -18,11 +19,13 @@ from boardwork._grading.find import (
     platforms,
     versions,
 )
+from boardwork._grading.find.decoding import read_text
 from boardwork._grading.find.platforms import Upload
 from boardwork._grading.find.submission import is_in_other_language
 from boardwork._grading.find.wanted import NOTEBOOK, Wanted
 from boardwork._grading.model.report import Adjustment
 from boardwork._grading.model.results import Person
+from boardwork._grading.model.suite import hash_bytes
 from boardwork._text import FileNames, join_names, printable, suggest_word
 
 _NOT_A_STUDENT = re.compile(r"(?i)(readme|license)(\.\w+)?|index\.html|.*\.(csv|xlsx|ya?ml|json)")
@@ -43,21 +46,35 @@ class Student:
     """An earlier archive, some of whose files are replaced by the student's later, separate
     uploads."""
     notes: tuple[str, ...] = ()
-    undated: tuple[str, ...] = ()
-    """The dates of the student's attempts, if they cannot be ordered. Otherwise empty."""
+    uploads: tuple[Path, ...] = ()
+    """All of the student's entries in a platform's download, even those that are not graded."""
+    unreadable: Unreadable | None = None
+    """Why there is nothing that could be graded, if that is so."""
+    doubts: tuple[str, ...] = ()
+    """As in `Entry`."""
     adjustments: tuple[Adjustment, ...] = ()
+    work: str = ""
+    """The result of `hash_work` from before an adjustment replaced the files."""
 
     @property
     def paths(self) -> list[Path]:
         """The files and folders that the student handed in."""
-        paths = [self.folder, self.amended, *(file for file, _ in self.loose)]
-        return [path for path in paths if path]
+        paths = [self.folder, self.amended, *(file for file, _ in self.loose), *self.uploads]
+        return list(dict.fromkeys(path for path in paths if path))
+
+    def hash_work(self) -> str:
+        """A short code that changes whenever the student hands in other work, such as `w3fa9c1`.
+        The letter keeps a spreadsheet from taking it for a number."""
+        found = [path for path in self.paths if not path.is_dir()]
+        for folder in filter(Path.is_dir, self.paths):
+            with contextlib.suppress(Unusable, OSError):
+                found += files.walk(folder)
+        return "w" + hash_bytes(" ".join(sorted(map(files.hash_path, found))).encode())[:6]
 
     def submission(self, scratch: Path) -> Path:
         """A path that holds this student's work and nobody else's."""
-        if self.undated:
-            cause = f"Cannot tell which attempt is the latest: {join_names(self.undated, 'or')}."
-            raise Unreadable(cause, "keep only the latest")
+        if self.unreadable:
+            raise self.unreadable
         if self.folder:
             return self.folder
         own, names = scratch / "submission", FileNames()
@@ -81,7 +98,7 @@ class Roster:
     """The course platform that the download came from, such as "Canvas". None for a plain
     folder."""
     passed_over: tuple[Path, ...] = ()
-    """The folders that hold only our own output."""
+    """The entries of the class's folder that belong to no student."""
 
 
 @dataclass(frozen=True)
@@ -108,23 +125,26 @@ def read(path: Path, scratch: Path, wanted: Wanted, others: Collection[Path] = (
             f"--class takes a folder or an archive, and {path} is unusable. {error}"
         ) from None
     ignored, shown = {other.resolve() for other in others}, path
+    seen: list[Path] = []
     while True:
-        kept = (entry for entry in sorted(folder.iterdir()) if entry.resolve() not in ignored)
+        kept = [entry for entry in sorted(folder.iterdir()) if entry.resolve() not in ignored]
+        seen += kept
         entries = {
             names.get(entry, entry.name): entry
             for entry in kept
             if not files.is_clutter(entry.name)
         }
         download = _Download(entries, shown, wanted)
-        roster, listed = _build_roster(download), _list_submissions(entries)
+        roster, listed = _build_roster(download), _list_submissions(download)
         if roster.platform or len(listed) != 1 or not _wraps_a_class(entries[listed[0]], wanted):
             break
         folder, shown = entries[listed[0]], shown / listed[0]
+        seen.remove(folder)
     if not roster.students:
         raise UsageError(f"{path} holds no submissions")
     taken = {own for student in roster.students for own in student.paths}
-    ours = (it for it in entries.values() if it.is_dir() and it not in taken and _is_output(it))
-    return Roster(_make_names_unique(roster.students), roster.platform, tuple(ours))
+    passed_over = tuple(entry for entry in seen if entry not in taken)
+    return Roster(_make_names_unique(roster.students), roster.platform, passed_over)
 
 
 def find_person(text: str, people: Sequence[Person]) -> Person:
@@ -149,16 +169,25 @@ def _fold_label(label: str) -> str:
     return re.sub(r"^0*(\d+)([.,]0+)?$", r"\1", folded)
 
 
-def _list_submissions(entries: dict[str, Path]) -> list[str]:
+def _list_submissions(download: _Download) -> list[str]:
     return [
         name
-        for name, entry in entries.items()
-        if (entry.is_dir() or not _NOT_A_STUDENT.fullmatch(name)) and not _is_output(entry)
+        for name, entry in download.entries.items()
+        if entry.is_dir() or not _NOT_A_STUDENT.fullmatch(name)
+        if not _is_output(entry, download.wanted)
     ]
 
 
-def _is_output(entry: Path) -> bool:
-    return own_output.is_ours(entry) or own_output.is_handout(entry)
+def _is_output(entry: Path, wanted: Wanted) -> bool:
+    """Whether an entry is a handout, or looks like our output and holds no solution in any file."""
+    if not own_output.is_ours(entry):
+        return own_output.is_handout(entry)
+    with contextlib.suppress(Unusable, OSError):
+        for path in files.walk(entry) if entry.is_dir() else [entry]:
+            text = read_text(path) if not archives.is_archive(path) else ""
+            if any(kind.parse(text).shapes.keys() & wanted.classes for kind in wanted.kinds):
+                return False
+    return True
 
 
 def _wraps_a_class(entry: Path, wanted: Wanted) -> bool:
@@ -181,7 +210,7 @@ def _wraps_a_class(entry: Path, wanted: Wanted) -> bool:
 def _build_roster(download: _Download) -> Roster:
     """Detects the course platform, and lists the students. A platform matches if at least half of
     the entries follow its naming pattern. Each other entry counts as one more student."""
-    entries, handed_in = download.entries, _list_submissions(download.entries)
+    entries, handed_in = download.entries, _list_submissions(download)
     if gradescope.METADATA in entries:
         return Roster(list(_read_gradescope_export(download, handed_in)), "Gradescope")
     for platform, reader in platforms.READERS.items():
@@ -252,9 +281,7 @@ def _make_student_from_uploads(download: _Download, uploads: dict[str, Upload]) 
     current = versions.select_current(numbered, download.wanted)
     graded = {name: upload for name, upload in attempt.items() if entries[name] in current.files}
     notes = list(_describe_attempts(uploads, graded))
-    attempts = sorted({upload.attempt for upload in uploads.values()})
-    is_clear = len(attempts) == 1 or all(upload.is_dated for upload in uploads.values())
-    undated = () if is_clear else tuple(attempts)
+    unreadable = _find_obstacle(uploads, graded)
     folder, loose = None, []
     for name, upload in graded.items():
         if entries[name] == current.amended:
@@ -263,7 +290,7 @@ def _make_student_from_uploads(download: _Download, uploads: dict[str, Upload]) 
             loose.append((entries[name], upload.name))
         else:
             folder = folder or entries[name]
-    person = _make_person(list((graded or uploads).values()), has_files=bool(graded))
+    person = _make_person(list((graded or uploads).values()))
     return Student(
         person,
         f"{person.name}_{person.id}" if person.id else person.name,
@@ -271,9 +298,33 @@ def _make_student_from_uploads(download: _Download, uploads: dict[str, Upload]) 
         folder,
         tuple(loose),
         current.amended,
-        () if undated else tuple(map(printable, notes)),
-        undated,
+        () if unreadable else tuple(map(printable, notes)),
+        tuple(entries[name] for name in uploads),
+        unreadable,
+        () if unreadable else tuple(map(printable, _list_doubts(uploads, graded, current))),
     )
+
+
+def _find_obstacle(uploads: dict[str, Upload], graded: dict[str, Upload]) -> Unreadable | None:
+    if not graded:
+        cause = "No file was handed in, only typed text, a link or a comment."
+        return Unreadable(cause, "hand in the source file")
+    attempts = sorted({upload.attempt for upload in uploads.values()})
+    if attempts[1:] and not all(upload.is_dated for upload in uploads.values()):
+        cause = f"Cannot tell which attempt is the latest: {join_names(attempts, 'or')}."
+        return Unreadable(cause, "keep only the latest")
+    return None
+
+
+def _list_doubts(
+    uploads: dict[str, Upload], graded: dict[str, Upload], current: versions.Current
+) -> Iterator[str]:
+    """The later uploads that were not graded, and that may be what the student meant."""
+    if current.rivals:
+        yield f"{join_names(current.rivals)} came in that order; the report says which was graded."
+    attempt = next(iter(graded.values())).attempt
+    if later := sorted({upload.attempt for upload in uploads.values() if upload.attempt > attempt}):
+        yield f"The later attempt of {join_names(later)} has no code that could be graded."
 
 
 def _find_last_attempt(download: _Download, uploads: dict[str, Upload]) -> dict[str, Upload]:
@@ -284,10 +335,10 @@ def _find_last_attempt(download: _Download, uploads: dict[str, Upload]) -> dict[
     return {name: upload for name, upload in work.items() if upload.attempt == last}
 
 
-def _make_person(uploads: list[Upload], *, has_files: bool) -> Person:
+def _make_person(uploads: list[Upload]) -> Person:
     first = uploads[0]
     is_late = None if first.is_late is None else any(upload.is_late for upload in uploads)
-    return Person(first.student, first.id, is_late=is_late, has_files=has_files)
+    return Person(first.student, first.id, is_late=is_late)
 
 
 def _may_be_code(entry: Path, wanted: Wanted) -> bool:
@@ -303,7 +354,6 @@ def _may_be_code(entry: Path, wanted: Wanted) -> bool:
 
 def _describe_attempts(uploads: dict[str, Upload], graded: dict[str, Upload]) -> Iterator[str]:
     if not graded:
-        yield "No file was handed in. Typed text, a link or a comment has to be read by hand."
         return
     attempt = next(iter(graded.values())).attempt
     others = {name: upload for name, upload in uploads.items() if name not in graded}
@@ -327,16 +377,22 @@ def _read_gradescope_export(download: _Download, handed_in: list[str]) -> Iterat
     for folder, people in submitters.items():
         for person in people:
             entry = download.entries.get(folder)
-            yield Student(person, f"{person.name} ({folder})", download.where(folder), entry)
+            missing = (
+                None if entry else Unreadable(f"The export has no {folder}.", "export it again")
+            )
+            unique_name = f"{person.name} ({folder})"
+            yield Student(person, unique_name, download.where(folder), entry, unreadable=missing)
+
+
+def _rename(student: Student) -> Student:
+    person = replace(student.person, name=student.unique_name, shared_name=student.person.name)
+    return replace(student, person=person)
 
 
 def _make_names_unique(students: list[Student]) -> list[Student]:
     count = Counter(student.person.name for student in students)
     renamed = (
-        replace(student, person=replace(student.person, name=student.unique_name))
-        if count[student.person.name] > 1
-        else student
-        for student in students
+        _rename(student) if count[student.person.name] > 1 else student for student in students
     )
     return sorted(
         renamed, key=lambda student: (student.person.name.casefold(), student.person.name)

@@ -77,7 +77,7 @@ class Submission:
         file, kind = self.root / path, self.wanted.get_kind(path)
         try:
             if path.suffix.lower() == NOTEBOOK and kind.read_notebook:
-                text = kind.read_notebook(file)
+                text = kind.read_notebook(file, self.wanted.classes)
             elif is_in_other_language(path):
                 raise refuse_language([path])
             else:
@@ -194,14 +194,20 @@ class Submission:
         return Unusable(f"Found no {what}. {holds}")
 
     def find_unread(self) -> Unreadable | None:
-        """An error for files that might hold a solution but were not read: an archive that cannot
-        be opened, or code in an unsupported language. None if there are no such files."""
+        """An error for the files that were not read as source code, since any of them might hold
+        a solution. None if there are no such files."""
         for error in self.unreadable.values():
             if isinstance(error, Unreadable):
                 return error
         if foreign := list(filter(is_in_other_language, self.paths)):
             return refuse_language(foreign)
-        return None
+        unread = [path for path in self.paths if path not in self.sources]
+        if not self.paths:  # There may still be a link, or a folder such as `.git`.
+            unread = [Path(entry.name) for entry in self.root.iterdir()]
+        if not unread:
+            return None
+        cause = f"Found no solution, and cannot read {_abbreviate_paths(unread)} as source code."
+        return Unreadable(cause, "hand in the source file, with its usual name")
 
     def describe_files(self, paths: Sequence[Path]) -> list[str]:
         """Notes on how these files were saved, and on each archive that could not be opened."""
@@ -212,6 +218,7 @@ class Submission:
         ]
         notes += [
             f"{path.as_posix()} was read as one file of its code cells, and lines count from there."
+            " A cell that Jupyter would reject is left out."
             for path in paths
             if path.suffix.lower() == NOTEBOOK
         ]

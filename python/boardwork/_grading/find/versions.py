@@ -21,6 +21,7 @@ class _Version:
     """The assignment's classes that this upload defines."""
     sources: frozenset[str]
     """The names of the source files in this upload."""
+    digest: str
 
     @property
     def is_archive(self) -> bool:
@@ -31,6 +32,15 @@ class _Version:
         """The file name in lower case, without its suffix or a browser's number: `fboard` for
         `FBoard (1).py`."""
         return re.sub(r" ?\(\d+\)$", "", self.name.stem).casefold()
+
+    def rivals(self, other: "_Version") -> bool:
+        """Whether this later upload may be meant in place of `other`: it has some of the same
+        classes, or it could not be read."""
+        if self.number <= other.number or not other.classes or self.amends(other):
+            return False
+        if self.classes & other.classes:
+            return self.digest != other.digest
+        return not self.sources and (self.is_archive or not self.name.suffix)
 
     def amends(self, other: "_Version") -> bool:
         """Whether this upload is a newer copy of one of several source files in the archive
@@ -56,6 +66,8 @@ class Current:
     files: list[Path]
     amended: Path | None = None
     """An archive among `files`, some of whose contents are replaced by the other files."""
+    rivals: tuple[str, ...] = ()
+    """The names of uploads among `files` that each may be the solution, the earliest first."""
 
 
 def select_current(uploads: list[tuple[Path, str, int]], wanted: Wanted) -> Current:
@@ -68,7 +80,12 @@ def select_current(uploads: list[tuple[Path, str, int]], wanted: Wanted) -> Curr
         version for version in versions if not any(later.replaces(version) for later in versions)
     ]
     amended = (version.file for version in kept if any(later.amends(version) for later in kept))
-    return Current([version.file for version in kept], next(amended, None))
+    rivals = [
+        version.name.name
+        for version in sorted(kept, key=lambda version: version.number)
+        if any(version.rivals(other) or other.rivals(version) for other in kept)
+    ]
+    return Current([version.file for version in kept], next(amended, None), tuple(rivals))
 
 
 def _read_version(file: Path, name: str, number: int, wanted: Wanted) -> _Version:
@@ -83,4 +100,6 @@ def _read_version(file: Path, name: str, number: int, wanted: Wanted) -> _Versio
         submission = gathering.read(scratch / "alone", scratch, wanted)
         classes.update(filter(submission.find_defining_files, wanted.classes))
         sources = {source.name for source in submission.sources}
-    return _Version(file, path, number, frozenset(classes), frozenset(sources))
+    return _Version(
+        file, path, number, frozenset(classes), frozenset(sources), files.hash_path(file)
+    )

@@ -1,7 +1,7 @@
 """Describes the files to look for in a submission. Each assignment and language supplies its own
 names and parsers."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -63,8 +63,8 @@ class SourceKind:
     """Whether a file's name and contents say that it holds tests and not a solution."""
     can_see: Callable[[Path, Declarations, Path], bool]
     """Whether the file with this path and these declarations can use another file's classes."""
-    read_notebook: Callable[[Path], str] | None = None
-    """Returns the code of a Jupyter notebook as one source file."""
+    read_notebook: Callable[[Path, Collection[str]], str] | None = None
+    """Returns the code of a Jupyter notebook as one source file, given the assignment's classes."""
 
 
 @dataclass(frozen=True)

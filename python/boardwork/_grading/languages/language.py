@@ -73,6 +73,8 @@ class Language:
     """Builds the chosen files in a scratch folder, and starts a worker on them."""
     list_functions: Callable[[str], list[Function]]
     writer: Writer
+    name_missing_package: Callable[[Fault], str | None]
+    """The package that a fault's code could not import, if that is the fault."""
     is_typed: bool
     """Whether the language declares types and interfaces, so that the grader can check those
     declarations."""

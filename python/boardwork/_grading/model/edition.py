@@ -31,7 +31,7 @@ CSV_COLUMNS = (
 
 @dataclass(frozen=True)
 class Rule:
-    """One item of a rubric. Only a rule for tests can earn a part of its points."""
+    """One item of a rubric."""
 
     name: str
     points: float
@@ -57,6 +57,7 @@ class EditionFile:
     """What an instructor's TOML file says. Its `[game]` table is kept on the Rust side."""
 
     folder: str
+    """Empty for a built-in edition, which has no file."""
     text: str
     based_on: str
     """The name of a built-in edition. Empty if there is a suite."""
@@ -70,6 +71,8 @@ class EditionFile:
     """The Gradescope visibility of each rule in the `[hidden]` table."""
     settings: Mapping[str, Any]
     """Keyword arguments for `Settings`."""
+    test_files: Mapping[str, tuple[str, ...]]
+    """For the rule of each extra test, the paths or patterns that its key `files` lists."""
     identity: str
     """A text that changes whenever the file asks for other behaviour or other names."""
     suite: Suite | None
@@ -80,10 +83,10 @@ class EditionFile:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Rules:
-    """An instructor's edition, as `load_rules` returns it. Every `rules` argument accepts one."""
+    """An edition, as `load_rules` returns it. Every `rules` argument accepts one."""
 
     name: str
-    """The name of the edition file."""
+    """The name of the edition file, or of the built-in edition."""
     _file: EditionFile
 
     @property

@@ -15,6 +15,7 @@ from boardwork._grading.model.report import (
     Variation,
     count_lost_points,
     describe_missed,
+    get_other_rules,
     list_lost_rules,
     note_shared_fault,
 )
@@ -57,6 +58,11 @@ class Findings:
     calls: int = 0
     is_cut_short: bool = False
     """Whether a limit left some checks out."""
+    is_disturbed: bool = False
+    """Whether the clock limit ran out, or a process was killed from outside. Another run could then
+    find something else."""
+    other_files: Mapping[str, str] = field(default_factory=dict)
+    """A checksum of each file or folder that the instructor's tests read, by its path."""
     other_edition: str | None = None
     variations: Sequence[Variation] = ()
     sources: Mapping[str, str] = field(default_factory=dict)
@@ -155,7 +161,8 @@ class Findings:
         note: tuple[str, ...] = (self.rule_notes[name],) if name in self.rule_notes else ()
         if faults := [fault for fault in self.faults if fault.rule == name]:
             notes = note if points else tuple(map(_write_as_note, faults))
-            score = round_points(points * self.partial_credit.get(name, 0))
+            cost = max(_find_cost(edition, fault) for fault in faults)
+            score = round_points(points * self.partial_credit.get(name, 0) + points - cost)
             return RuleResult(name, description, "failed", score, points, notes=notes)
         if name in self.shared_faults:
             notes = (note_shared_fault(self.shared_faults[name]),)
@@ -172,6 +179,12 @@ class Findings:
         )
         notes = (self.untried.get(name, usual),)
         return RuleResult(name, description, "untried", 0, points, notes=notes)
+
+
+def _find_cost(edition: Edition, fault: Fault) -> float:
+    """A fault that fits several rules costs only as much as the cheapest of them."""
+    candidates = (fault.rule, *get_other_rules(fault))
+    return min(rule.points for rule in edition.rules if rule.name in candidates)
 
 
 def _round_result(result: RuleResult) -> RuleResult:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from boardwork._grading.model.drawing import Drawing
 from boardwork._grading.model.points import round_points
-from boardwork._text import printable
+from boardwork._text import join_names, printable
 
 Variation = tuple[str, str, str | bool]
 """A table, key and value of an edition file that would allow what a submission does."""
@@ -64,12 +64,13 @@ class Fault:
     _cause: str | None = field(default=None, repr=False, compare=False)
     """The line with a cure, or else the line that raised. Faults with the same cause are folded."""
     _also_fits: tuple[str, ...] = field(default=(), repr=False, compare=False)
-    """The other rules that would explain the fault nearly as well as `rule`."""
+    """The other rules that the evidence leaves open."""
 
 
 @dataclass(frozen=True)
 class RuleResult:
-    """The result of one rule. Only a rule for tests can earn a part of its points."""
+    """The result of one rule. A failed rule earns a part of its points only if it is for tests, or
+    if its fault also fits a cheaper rule."""
 
     rule: str
     description: str
@@ -195,6 +196,11 @@ def get_cause(fault: Fault) -> str | None:
 
 def get_other_rules(fault: Fault) -> tuple[str, ...]:
     return fault._also_fits
+
+
+def describe_other_rules(rules: Sequence[str]) -> str:
+    """The end of the message of a fault that these rules would explain too."""
+    return f" The evidence also fits {join_names(rules, 'or')}." if rules else ""
 
 
 def get_sources(report: Report) -> dict[str, str]:

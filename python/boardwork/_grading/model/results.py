@@ -19,14 +19,18 @@ class Person:
     """The student's id on the course platform."""
     email: str | None = None
     is_late: bool | None = None
-    has_files: bool = True
-    """False if the student handed in only typed text, a link or a comment, which has to be read by
-    hand."""
+    shared_name: str | None = None
+    """The name that another student has too, if `name` had to be made unique."""
 
     @property
     def labels(self) -> list[str]:
         """The texts by which a user can name this student."""
-        return [label for label in (self.name, self.id, self.email) if label]
+        return [label for label in (self.name, self.id, self.email, self.shared_name) if label]
+
+    @property
+    def key(self) -> str:
+        """What tells this student from the others, from one download to the next."""
+        return self.email or self.id or self.name
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,8 @@ class Entry:
     person: Person
     report: Report | None = None
     reason: str = "grading was interrupted"
+    doubts: tuple[str, ...] = ()
+    """What a person has to settle before the score is final, such as which upload counts."""
 
     @property
     def student(self) -> str:

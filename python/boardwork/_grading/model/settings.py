@@ -150,6 +150,8 @@ class Settings:
     """Decides the order of a set of strings in a Python worker."""
     progress: Callable[[int, int], None] | None = None
     cancelled: threading.Event = field(default_factory=threading.Event)
+    disturbed: threading.Event = field(default_factory=threading.Event)
+    """Set when a process of this grade is killed from outside."""
     clock: Callable[[], float] = time.monotonic
     """The wall clock. Only the clock limit depends on it."""
     deadline: float = math.inf
@@ -190,8 +192,10 @@ class Settings:
         return self.clock() > self.deadline
 
     def start_clock(self) -> "Settings":
-        """The same settings, with the deadline of a grade that starts now."""
-        return replace(self, deadline=self.clock() + self.clock_seconds)
+        """The same settings, for a grade that starts now."""
+        return replace(
+            self, deadline=self.clock() + self.clock_seconds, disturbed=threading.Event()
+        )
 
 
 OPTIONS: dict[str, Option] = {

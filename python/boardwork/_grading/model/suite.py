@@ -1,19 +1,26 @@
 """A suite: all that the grader knows of a game that has a reference solution, and its file.
 
-`src/grading/reference/suite.rs` describes steps and profiles.
+`src/grading/engine/oracle.rs` describes steps and profiles.
 """
 
+import ast
 import hashlib
+import itertools
+import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 import msgspec
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from boardwork._errors import UsageError
 
-VERSION = 1
+VERSION = 2
+CLASS = "__class__"
+"""An object in an answer is a dictionary with its class under this key, and its getters' values."""
+_WORDS_OF_GAMES = {"game", "player", "board", "move", "win", "winner", "turn"}
 
 
 class Method(NamedTuple):
@@ -23,12 +30,33 @@ class Method(NamedTuple):
     docstring: str
 
 
+class Class(NamedTuple):
+    """Another class of the reference's, whose objects are arguments or answers."""
+
+    name: str
+    docstring: str
+    methods: list[Method]
+    """The constructor, and the methods that are judged."""
+    getters: list[str]
+    """The methods by which its objects are compared."""
+
+
+class Comparison(NamedTuple):
+    """How a worker compares a method's answers, if their hashes would not do."""
+
+    has_floats: bool
+    is_unordered: bool
+    lines: list[str]
+    """Every line that the method is ever meant to print."""
+
+
 class Profile(NamedTuple):
     kind: Literal["move", "refusal", "query"]
     method: int
     reasons: list[int]
     effects: list[int]
     branches: list[tuple[int, int]]
+    """Only older suites have any."""
 
 
 class Step(NamedTuple):
@@ -38,6 +66,28 @@ class Step(NamedTuple):
     profile: int
     position: int
     changes: int
+    """Its lowest bit says whether the call would have gone differently one move earlier."""
+
+
+class Move(NamedTuple):
+    position: int
+    """The position before the move."""
+    call: int
+    made_true: list[int]
+    made_false: list[int]
+    """These two are indices in `Data.facts`."""
+    written: list[tuple[int, list[int]]]
+    """Each rule that the move carries out, with the slots that it accounts for."""
+
+
+class Data(Struct):
+    """What the calls do to the reference's data. `worker/facts.py` describes facts and slots."""
+
+    facts: list[tuple[int, int, int]]
+    """The numbers of a data member, of a slot in it, and of a value."""
+    moves: list[Move]
+    members: list[list[int]]
+    """For each profile, the data members that its calls use."""
 
 
 class Changes(Struct):
@@ -46,7 +96,7 @@ class Changes(Struct):
     total: int
     tried: int
     unnoticed: list[tuple[int, str]]
-    """The line and the new code of each change that passed the whole suite."""
+    """The line and the new code of each change for which no other answer was found."""
 
 
 class Suite(Struct, frozen=True, eq=False, dict=True):
@@ -56,15 +106,16 @@ class Suite(Struct, frozen=True, eq=False, dict=True):
     summary: str
     """These two are the docstrings of the module and of the class."""
     methods: list[Method]
-    """The constructor is the first."""
+    """The constructor is the first. One of another class has a name such as `Item.get_price`, and
+    takes the object as its first argument."""
     rules: dict[str, str]
     open_points: dict[str, str]
     """These two have the description of each label, which may be empty."""
     calls: list[tuple[int, str]]
-    """A method's number, and the arguments as a tuple literal."""
+    """A method's number, and the source code of a tuple with the arguments."""
     answers: list[tuple[str, int]]
     """Each as text and as a worker encodes it. The text is a literal, such as `False`, or
-    `raise ValueError`, or is empty for a new game."""
+    `raise ValueError`, or is empty for a new game. Any further lines are what the call prints."""
     profiles: list[Profile]
     games: list[list[Step]]
     core: int
@@ -75,6 +126,52 @@ class Suite(Struct, frozen=True, eq=False, dict=True):
     """The hash of the reference that the suite was built from."""
     changes: Changes | None = None
     """It quotes the reference, so students get a suite without it."""
+    data: Data | UnsetType = UNSET
+    """Older suites lack it, and their faults are placed by the answers alone."""
+    classes: list[Class] = []
+    unordered: list[int] = []
+    """The methods that return a list which is made from a set."""
+    printing_rules: list[int] = []
+    returning_rules: list[int] = []
+    setup_moves: int = 0
+    """`Outline` in `oracle.rs` describes these three."""
+
+    @property
+    def own_methods(self) -> list[Method]:
+        """Those of the main class."""
+        return [method for method in self.methods if "." not in method.name]
+
+    @cached_property
+    def is_a_game(self) -> bool:
+        """Whether reports speak of games and moves, rather than of objects and calls."""
+        texts = (self.name, self.introduction, self.summary, *self.rules, *self.rules.values())
+        words = re.findall("[A-Z]?[a-z]+", " ".join([*texts, *(it.name for it in self.methods)]))
+        return not _WORDS_OF_GAMES.isdisjoint(word.lower().removesuffix("s") for word in words)
+
+    @cached_property
+    def comparisons(self) -> dict[int, Comparison]:
+        """By number, the methods whose answers have floats, objects, printed lines or no order."""
+        answers = defaultdict[int, set[int]](set)
+        for step in itertools.chain.from_iterable(self.games):
+            answers[self.profiles[step.profile].method].add(step.answer)
+        found = {}
+        for method, numbers in answers.items():
+            texts = [self.answers[number][0].split("\n") for number in numbers]
+            has_floats = any(_has_a_float(value) for value, *_ in texts)
+            lines = sorted({line for _, *printed in texts for line in printed})
+            comparison = Comparison(has_floats, method in self.unordered, lines)
+            if any(comparison) or any(CLASS in value for value, *_ in texts):
+                found[method] = comparison
+        return found
+
+    @cached_property
+    def questions(self) -> dict[tuple[int, int | None], int]:
+        """The number by which a worker knows each call, and each pair of a call and its right
+        answer that the worker has to compare."""
+        steps = itertools.chain.from_iterable(self.games if self.comparisons else ())
+        pairs = [(it.call, it.answer) for it in steps if self.calls[it.call][0] in self.comparisons]
+        plain = [(call, None) for call in range(len(self.calls))]
+        return {key: number for number, key in enumerate(dict.fromkeys([*plain, *pairs]))}
 
     def list_exceptions(self) -> list[str]:
         return [text.split()[1] for text, _ in self.answers if text.startswith("raise ")]
@@ -92,6 +189,13 @@ class Suite(Struct, frozen=True, eq=False, dict=True):
     def steps(self) -> dict[tuple[int, int], Step]:
         """Each step, by the position before it and its call."""
         return {(position, step.call): step for _, position, step in self.list_steps()}
+
+
+def _has_a_float(answer: str) -> bool:
+    if answer.startswith("raise ") or not ("." in answer or "e-" in answer or "e+" in answer):
+        return False
+    nodes = ast.walk(ast.parse(answer))
+    return any(isinstance(node, ast.Constant) and type(node.value) is float for node in nodes)
 
 
 class _File(Struct):

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from boardwork._grading.model.results import Results
 from boardwork._grading.render import (
-    canvas,
     class_text,
     csv,
     feedback,
+    gradebooks,
     gradescope,
     html,
     json,
@@ -26,6 +26,8 @@ class Format:
     time."""
     has_lines: bool = True
     """Whether the format shows hints. If not, the search for hints is skipped."""
+    platform: str | None = None
+    """The platform that imports this format. The class must be a download from there."""
     feedback_form: feedback.Form = feedback.TEXT
     """The format, text or HTML, of the file that `--feedback` writes for each student."""
 
@@ -40,7 +42,8 @@ FORMATS = {
     "text": Format(_render_text),
     "json": Format(json.render),
     "csv": Format(csv.render, has_lines=False),
-    "canvas": Format(canvas.render, has_lines=False),
+    "canvas": Format(gradebooks.render_canvas, has_lines=False, platform="Canvas"),
+    "moodle": Format(gradebooks.render_moodle, has_lines=False, platform="Moodle"),
     "html": Format(html.render, feedback_form=feedback.PAGE),
     "gradescope": Format(gradescope.render, one_student=True),
     "tap": Format(tap.render, one_student=True),

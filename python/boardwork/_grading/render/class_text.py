@@ -51,7 +51,9 @@ def render_lines(results: Results) -> Iterator[Line]:
         name += " " * (width - cell_len(name))
         if report := entry.report:
             score = f"{report.score}/{report.max_score}"
-            yield "green" if report.passed else "", f"{name}  {score:>10}  {summarize(report)}"
+            summary = summarize(report) + " (needs a person: see below)" * bool(entry.doubts)
+            style = "green" if report.passed and not entry.doubts else ""
+            yield style, f"{name}  {score:>10}  {summary}"
         else:
             yield "yellow", f"{name}  {'-':>10}  not graded: {printable(entry.reason)}"
 
@@ -86,6 +88,14 @@ def _suggest_edition(edition: Edition, reports: list[Report]) -> Iterator[Line]:
             yield "cyan", f"    {key} = {json.dumps(value)}  # {count} of {len(graded)}"
 
 
+def list_doubts(results: Results) -> list[str]:
+    return [
+        f"{printable(entry.student)} needs a person. {doubt}"
+        for entry in results.entries
+        for doubt in entry.doubts
+    ]
+
+
 def render_conclusions(results: Results) -> Iterator[Line]:
     entries, edition = results.entries, results.edition
     reports = [entry.report for entry in entries if entry.report]
@@ -110,6 +120,7 @@ def render_conclusions(results: Results) -> Iterator[Line]:
             "bold yellow",
             f"INCOMPLETE: {unfinished} of {len(entries)} with rules not tried or not marked.",
         )
+    yield from (("bold yellow", line) for line in list_doubts(results))
     if len(reports) < len(entries):
         yield (
             "bold yellow",

@@ -6,6 +6,11 @@ from collections.abc import Iterator
 from boardwork._grading.model.suite import Suite
 from boardwork._text import printable
 
+_OLDER = (
+    "This suite is from an earlier boardwork. A new one would find more faults, and name their "
+    "rules better. To build it again, delete its .suite.json file; students then need a new "
+    "handout."
+)
 _FEW = 5
 """A rule is marked if it shows in fewer positions than this."""
 
@@ -28,6 +33,8 @@ def render(suite: Suite) -> Iterator[tuple[str, str]]:
         yield ("yellow", f"{row}  (few: add an example)") if positions < _FEW else ("", row)
     if suite.open_points:
         yield "", f"Never judged: {', '.join(suite.open_points)}."
+    if not suite.data:
+        yield "yellow", _OLDER
     if changes := suite.changes:
         yield "", ""
         yield (
@@ -35,7 +42,7 @@ def render(suite: Suite) -> Iterator[tuple[str, str]]:
             (
                 f"Of {changes.total:,} small changes to the reference, "
                 f"{changes.tried:,} were tried, "
-                f"and {len(changes.unnoticed):,} went unnoticed."
+                f"and for {len(changes.unnoticed):,} no call was found that answers differently."
             ),
         )
         if changes.unnoticed:

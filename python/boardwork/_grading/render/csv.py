@@ -47,9 +47,9 @@ def _make_cells(entry: Entry) -> dict[str, object]:
     person, report = entry.person, entry.report
     cells: dict[str, object] = {
         "student": escape_cell(person.name),
-        "status": text.status(report) if report else "incomplete",
+        "status": text.status(report) if report and not entry.doubts else "incomplete",
         "faults": _join_remarks(
-            _list_remarks(report) if report else [f"Not graded: {entry.reason}"]
+            [*entry.doubts, *_list_remarks(report)] if report else [f"Not graded: {entry.reason}"]
         ),
         "id": escape_cell(person.id or ""),
         "email": escape_cell(person.email or ""),

@@ -10,7 +10,7 @@ from boardwork._grading.model.report import Report
 from boardwork._grading.model.results import Results
 from boardwork._grading.model.review import scale_rules
 from boardwork._grading.render import text
-from boardwork._grading.render.hidden import hide_rules
+from boardwork._grading.render.hidden import make_student_view
 
 _OUTPUT_LIMIT = 10_000
 
@@ -37,7 +37,7 @@ def render_report(report: Report, edition: Edition, visibility: str = "visible")
         return max(map(VISIBILITIES.index, (visibility, hidden.get(rule, visibility))))
 
     views = [
-        hide_rules(
+        make_student_view(
             report,
             {result.rule for result in report.rules if rank_visibility(result.rule) > moment},
         )

@@ -1,39 +1,58 @@
-"""Takes the rules that an instructor has hidden out of a report."""
+"""The student's view of a report. Every output for students starts from it."""
 
 from collections.abc import Set
 from dataclasses import replace
 
 from boardwork._grading.model.edition import TESTS
-from boardwork._grading.model.report import Report, RuleResult, get_review, note_shared_fault
+from boardwork._grading.model.points import round_points
+from boardwork._grading.model.report import (
+    Fault,
+    Report,
+    RuleResult,
+    describe_other_rules,
+    get_other_rules,
+    get_review,
+    note_shared_fault,
+)
 
 
-def hide_rules(report: Report, hidden: Set[str]) -> Report:
-    """A copy of the report that does not mention the hidden rules. Its total is unchanged."""
-    if not hidden:
-        return report
-
-    def hide_cause(result: RuleResult) -> RuleResult:
-        if result.blocked_by in hidden or any(
-            note_shared_fault(rule) in result.notes for rule in hidden
-        ):
-            return replace(result, blocked_by=None, notes=("The cause is shown later.",))
-        return result
-
-    secret = {note for result in report.rules if result.rule in hidden for note in result.notes}
+def make_student_view(report: Report, hidden: Set[str]) -> Report:
+    """A copy of the report that says nothing of the hidden rules, except for the sum of their
+    points. Its total is unchanged. It also lacks the counts of calls, which are for staff."""
+    results = [result for result in report.rules if result.rule in hidden]
+    if not results:
+        return replace(report, coverage=())
+    earned = round_points(sum(result.score for result in results))
+    most = round_points(sum(result.max_score for result in results))
+    secret = {note for result in results for note in result.notes}
     # Most notes are about the student's tests, if those were run.
-    notes = () if TESTS in hidden else (note for note in report.notes if note not in secret)
+    notes = [] if TESTS in hidden else [note for note in report.notes if note not in secret]
+    notes.append(f"The score includes {earned} of {most} points for rules that are hidden.")
     if review := get_review(report):
-        rows = (
-            replace(row, rule="A hidden rule") if row.rule in hidden else row
-            for row in review.adjustments
-        )
-        review = replace(review, adjustments=tuple(rows))
+        rows = tuple(row for row in review.adjustments if row.rule not in hidden)
+        review = replace(review, adjustments=rows)
     return replace(
         report,
-        faults=tuple(fault for fault in report.faults if fault.rule not in hidden),
-        rules=tuple(hide_cause(result) for result in report.rules if result.rule not in hidden),
+        faults=tuple(
+            _hide_other_rules(it, hidden) for it in report.faults if it.rule not in hidden
+        ),
+        rules=tuple(_hide_cause(it, hidden) for it in report.rules if it.rule not in hidden),
         notes=tuple(notes),
         coverage=(),
         tests=None if TESTS in hidden else report.tests,
         _review=review,
     )
+
+
+def _hide_other_rules(fault: Fault, hidden: Set[str]) -> Fault:
+    others = get_other_rules(fault)
+    shown = tuple(rule for rule in others if rule not in hidden)
+    message = fault.message.removesuffix(describe_other_rules(others))
+    return replace(fault, message=message + describe_other_rules(shown), _also_fits=shown)
+
+
+def _hide_cause(result: RuleResult, hidden: Set[str]) -> RuleResult:
+    shares_a_hidden_fault = any(note_shared_fault(rule) in result.notes for rule in hidden)
+    if result.blocked_by in hidden or shares_a_hidden_fault:
+        return replace(result, blocked_by=None, notes=("The cause is shown later.",))
+    return result

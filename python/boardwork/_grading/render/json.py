@@ -22,9 +22,7 @@ def _describe_person(person: Person) -> dict[str, object]:
 
 
 def render(results: Results) -> bytes:
-    graded = [
-        (entry.person, _collect_fields(entry.report)) for entry in results.entries if entry.report
-    ]
+    graded = [(entry, _collect_fields(entry.report)) for entry in results.entries if entry.report]
     if results.is_class:
         missed = [
             _describe_person(entry.person) | {"reason": entry.reason}
@@ -32,7 +30,10 @@ def render(results: Results) -> bytes:
             if not entry.report
         ]
         document: dict[str, object] = {
-            "submissions": [_describe_person(person) | report for person, report in graded],
+            "submissions": [
+                _describe_person(entry.person) | report | {"doubts": entry.doubts}
+                for entry, report in graded
+            ],
             "complete": not missed,
             "not_graded": missed,
             "platform": results.platform,

@@ -64,9 +64,7 @@ def _list_needs(entry: Entry) -> Iterator[str]:
         yield f"Not graded: {entry.reason}"
         return
     yield from (f"Incomplete: {result.notes[0]}" for result in text.untried(report))
-    if not entry.person.has_files:
-        yield "No file was handed in, only text, a link or a comment."
-        return
+    yield from entry.doubts
     review = get_review(report)
     total = review.grader_max_score if review else report.max_score
     for rule in dict.fromkeys(fault.rule for fault in report.faults):
@@ -79,6 +77,11 @@ def _list_needs(entry: Entry) -> Iterator[str]:
     for fault in report.faults:
         if fault.rule in broken and (others := get_other_rules(fault)):
             yield f"A fault is charged to {fault.rule}, but also fits {join_names(others, 'or')}."
+
+
+def is_final(entry: Entry) -> bool:
+    """Whether every rule has been tried or marked, and nothing is left for a person to settle."""
+    return bool(entry.report and not text.untried(entry.report) and not entry.doubts)
 
 
 def list_lowest(results: Results) -> list[Row]:

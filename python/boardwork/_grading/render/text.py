@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from boardwork._grading.model.edition import TESTS
+from boardwork._grading.model.edition import INTERFACE, TESTS
 from boardwork._grading.model.points import describe_points, round_points
 from boardwork._grading.model.report import (
     Adjustment,
@@ -28,7 +28,8 @@ Line = tuple[str, str]
 WIDTH = 80
 _HEIGHT = 23
 """A terminal of 24 rows needs one for its prompt."""
-_SCRIPT_LINES = 80
+_LONG_SCRIPT = 30
+"""A script with more lines than this gets several calls on a line."""
 _MISSED_SHOWN = 5
 _FAULTS_SHOWN = 3
 _STYLES = {
@@ -95,7 +96,7 @@ def _packed(script: list[str]) -> list[str]:
     packed: list[str] = []
     for line in script[:-1]:
         can_join = packed and all(it.endswith(")") and it[0] != " " for it in (packed[-1], line))
-        if can_join and len(packed[-1]) + len(line) + 6 <= WIDTH:
+        if can_join and len(packed[-1]) + len(line) + 2 <= WIDTH:
             packed[-1] += f"; {line}"
         else:
             packed.append(line)
@@ -103,13 +104,11 @@ def _packed(script: list[str]) -> list[str]:
 
 
 def _script(fault: Fault, layout: _Layout) -> list[Line]:
+    """The script is neither indented nor cut, so that it runs as it is pasted."""
     script = (fault.reproduce or "").splitlines()
-    if not layout.is_spaced:
+    if not layout.is_spaced or len(script) > _LONG_SCRIPT:
         script = _packed(script)
-    if len(script) > _SCRIPT_LINES:
-        cut = f"# ... {len(script) - _SCRIPT_LINES} more lines, which --format json shows"
-        script[_SCRIPT_LINES // 2 : -_SCRIPT_LINES // 2] = [cut]
-    return [("cyan", f"    {line}") for line in script]
+    return [("cyan", line) for line in script]
 
 
 def facts(fault: Fault) -> dict[str, str]:
@@ -168,9 +167,13 @@ def describe_scripts(report: Report) -> str | None:
     """Where to paste the faults' scripts, if there are any."""
     if not any(fault.reproduce for fault in report.faults):
         return None
-    is_java = any(name.endswith(".java") for name in get_sources(report))
-    where = "into a main method" if is_java else "below your class"
-    return f"To see a fault for yourself, paste its lines of code {where}."
+    if any(name.endswith(".java") for name in get_sources(report)):
+        where = "into a main method"
+    elif any(result.rule == INTERFACE for result in report.rules):  # It has several classes.
+        where = "into a file that imports your classes"
+    else:
+        where = "just below your class"
+    return f"To see a fault yourself, paste its code {where}."
 
 
 def _group_by_cause(faults: Sequence[Fault]) -> list[list[tuple[int, Fault]]]:

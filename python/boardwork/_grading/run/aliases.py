@@ -2,6 +2,8 @@
 
 from msgspec import Struct, field
 
+from boardwork._grading.model.suite import Comparison
+
 USUAL_ORDER = (0, 1, 2)
 
 
@@ -36,9 +38,13 @@ class Aliases(Struct, frozen=True):
     prescribes, which are the names that tests use."""
     module: str = "boardwork"
     """The module from which tests import the classes, if the edition prescribes a file name."""
-    calls: list[tuple[str, str]] = field(default_factory=list)
+    calls: list[tuple[str, str, str]] = field(default_factory=list)
     """For a game that has a reference solution, each numbered call: the student's name for its
-    method, and its arguments as a tuple literal."""
+    method, its arguments as a tuple, and the right answer if the worker has to compare that."""
+    comparisons: dict[str, Comparison] = field(default_factory=dict)
+    """How to compare the answers of each such method, by the student's name."""
+    getters: dict[str, list[str]] = field(default_factory=dict)
+    """For each class whose objects are answers, the methods by which they are compared."""
     exceptions: list[str] = field(default_factory=list)
     """The names of the exceptions that such a game's calls are meant to raise."""
 

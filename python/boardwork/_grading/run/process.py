@@ -36,6 +36,7 @@ Timeout = Callable[[], tuple[object, float]]
 _POLL = 0.02
 _LINE_LIMIT = 1 << 20
 _POLLS_AFTER_EXIT = 25
+_OUTSIDE_SIGNALS = (9, 15)  # SIGKILL, which Windows does not name, and SIGTERM.
 _DROPPED = ("PYTHON", "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA", "CLASSPATH", "COV_CORE")
 
 
@@ -75,7 +76,7 @@ class Process:
         )
         self._watched = psutil.Process(self._child.pid)
         self.meter = Meter(self._watched)
-        if sys.platform == "linux":
+        if hasattr(self._watched, "rlimit"):
             with contextlib.suppress(psutil.Error, OSError, ValueError):
                 self._watched.rlimit(psutil.RLIMIT_FSIZE, (FILE_LIMIT * MB, FILE_LIMIT * MB))
         self._lines: queue.Queue[bytes | None] = queue.Queue(maxsize=1000)
@@ -107,12 +108,12 @@ class Process:
             if self._settings.is_past_deadline:
                 return "late"
             with contextlib.suppress(queue.Empty):
-                return self._lines.get(timeout=_POLL) or "died"
+                return self._lines.get(timeout=_POLL) or self._note_death()
             # The child may have exited while a grandchild still holds the pipe open.
             if self._child.poll() is not None:
                 polls_since_exit += 1
                 if polls_since_exit > _POLLS_AFTER_EXIT and self._lines.empty():
-                    return "died"
+                    return self._note_death()
                 continue
             self.meter.read(_POLL)
             progress, limit = timeout()
@@ -126,6 +127,12 @@ class Process:
                 return "out_of_memory"
             if measure_folder(self._disk_folder) > FILE_LIMIT * MB:
                 return "out_of_disk"
+
+    def _note_death(self) -> Crash:
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            if -self._child.wait(timeout=1) in _OUTSIDE_SIGNALS:
+                self._settings.disturbed.set()
+        return "died"
 
     def has_succeeded(self) -> bool:
         """Waits for the child to exit, and returns whether its status is 0. Call this only after

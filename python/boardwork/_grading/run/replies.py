@@ -107,6 +107,8 @@ class Outline(Struct):
 class Progress(Struct):
     at: Place | None = None
     """The top-level statement that the worker is about to run."""
+    done: int | None = None
+    """The percentage of a suite that the worker has built."""
 
 
 class BatchEnd(Struct):
@@ -187,4 +189,5 @@ class TestEvent(Struct):
     end: Literal["passed", "failed", "skipped"] = "failed"
     error: Raised | None = None
     ask: list[int] | None = None
+    used: str = ""
     done: set[int] | None = None

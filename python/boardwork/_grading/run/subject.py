@@ -1,11 +1,14 @@
 """The subject of an exam: runs calls on a submission, and restarts workers that crash or hang."""
 
+import contextlib
 import math
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Any, Literal
 
+import msgspec
 from msgspec.structs import replace
 
 from boardwork._errors import NotGraded, Unusable
@@ -18,16 +21,22 @@ from boardwork._grading.run.protocol import ANSWER, CRASHES, LOAD, LOADS, MADE, 
 from boardwork._grading.run.replies import BatchEnd, Members, Outline, Place, Reply
 from boardwork._grading.run.worker import Launch, Worker, require_disk
 
-Purpose = Literal["required", "optional", "confirm"]
-"""Why an exam runs a batch: for the core checks, for the wider search, or to confirm a mistake.
-`src/grading/subject.rs` defines these."""
+Purpose = Literal["required", "core", "optional", "confirm"]
+"""Why an exam runs a batch: as a required check, as a core check that a slow solution may leave
+out, for the wider search, or to confirm a mistake. `src/grading/subject.rs` defines these."""
 
 # While looking for mistakes, a call times out after this fraction of the call limit. A timeout is
 # charged only if it is confirmed with the full limit.
 _SEARCH_TIMEOUT_SHARE = 0.07
+_CORE_SECONDS = 40
+"""The own time for the core checks that a slow solution may leave out."""
 _MAX_SKIPPED_STATEMENTS = 3
 """How many top-level statements may crash or hang a worker, and be skipped, before loading is given
 up."""
+_SCRIPTS_AT_ONCE = 100
+_Hash = Annotated[int, msgspec.Meta(ge=0, lt=1 << 32)]
+_Fact = tuple[_Hash, _Hash, _Hash]
+_Change = tuple[list[_Fact], list[_Fact]]
 
 
 @dataclass
@@ -55,7 +64,11 @@ class Subject:
         self._color_getters: dict[str, str] = {}
         self._live: dict[int, Worker] = {}
         self._search_timeout = settings.call_limit * _SEARCH_TIMEOUT_SHARE
-        self._time_left = settings.search_seconds
+        self._time_left = {
+            "required": math.inf,
+            "core": _CORE_SECONDS,
+            "optional": settings.search_seconds,
+        }
 
     def __enter__(self) -> "Subject":
         return self
@@ -71,6 +84,10 @@ class Subject:
         for _ in range(_MAX_SKIPPED_STATEMENTS + 1):
             worker = self._start(0)
             reply = worker.wait_until_loaded()
+            if reply == "died":  # It may have been killed from outside, so try once more.
+                self._drop(0)
+                worker = self._start(0)
+                reply = worker.wait_until_loaded()
             require_disk(self._scratch)
             if isinstance(reply, dict):
                 return replies.read(reply, Outline)
@@ -106,7 +123,7 @@ class Subject:
         if purpose == "confirm":
             return [self._confirm(batch) for batch in batches]
         at_once = min(len(batches), self.workers)
-        allowance = self._time_left / len(batches) if purpose == "optional" else math.inf
+        allowance = self._time_left[purpose] / len(batches)
 
         def run_on_worker(number: int, requests: bytes) -> _Batch:
             return self._exchange(number, requests, self._search_timeout, allowance)
@@ -123,8 +140,7 @@ class Subject:
                     self._settings.cancelled.set()
                     raise
             done = [future.result() for future in futures]
-        if purpose == "optional":
-            self._time_left -= sum(batch.seconds for batch in done)
+        self._time_left[purpose] -= sum(batch.seconds for batch in done)
         return [
             self._record_calls(requests, batch)
             for requests, batch in zip(batches, done, strict=True)
@@ -165,6 +181,28 @@ class Subject:
         if not isinstance(reply, dict):
             self._drop(0)
         return reply if isinstance(reply, dict) else {}, meter.own_time - began
+
+    def watch(self, scripts: list[tuple[bytes, int]]) -> list[list[_Change]]:
+        """As `Subject::watch` in `src/grading/subject.rs`."""
+        jobs = [(script.hex(), known) for script, known in scripts]
+        return self._observe("watch", jobs, list[_Change])
+
+    def trace(self, scripts: list[bytes]) -> list[list[_Hash]]:
+        """As `Subject::trace`."""
+        return self._observe("list_lines", [script.hex() for script in scripts], list[_Hash])
+
+    def _observe(self, command: str, jobs: Sequence[object], kind: Any) -> list[Any]:
+        """A result for each job. It is empty where the worker failed, which costs no points."""
+        results, seconds = [], 10 * self._settings.call_limit
+        for start in range(0, len(jobs), _SCRIPTS_AT_ONCE):
+            scripts = jobs[start : start + _SCRIPTS_AT_ONCE]
+            reply, _ = self.experiment(command, {"scripts": scripts}, seconds)
+            found = []
+            with contextlib.suppress(LookupError, TypeError, msgspec.MsgspecError):
+                data = self._live[0].read_result(reply["size"])
+                found = msgspec.json.decode(data, type=list[kind])
+            results += found if len(found) == len(scripts) else [[]] * len(scripts)
+        return results
 
     def _record_calls(self, requests: bytes, batch: _Batch) -> bytes:
         self.calls += count_calls(requests[: len(batch.answers) // ANSWER.size * REQUEST.size])

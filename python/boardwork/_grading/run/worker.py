@@ -9,6 +9,7 @@ commands such as `{"command": "run", "count": 3}`:
 | `bind` | uses the `aliases` from now on, and sends no reply |
 | `run` | makes the `count` calls in the exchange file, and describes the last one |
 | `inspect` | lists the data members of the object in slot 0 |
+| `watch`, `list_lines` | runs `scripts` for the exam, and puts what it saw in the exchange file |
 | `trace`, `cure` | runs an experiment for `hints/python.py` |
 | `build` | builds a suite from a reference solution, and writes it to the file `output` |
 | `test` | runs tests, as `suites/runner.py` describes |
@@ -111,7 +112,10 @@ class Worker:
             reply = replies.parse(line)
             if reply is not None and "at" not in reply:
                 return reply
-            self.place = replies.read(reply or {}, replies.Progress).at or self.place
+            progress = replies.read(reply or {}, replies.Progress)
+            self.place = progress.at or self.place
+            if progress.done is not None and self._settings.progress:
+                self._settings.progress(progress.done, 100)
         return line
 
     def start_batch(self, requests: bytes) -> None:
@@ -126,6 +130,10 @@ class Worker:
             words = file.read(count * ANSWER.size)
         done = bisect.bisect(memoryview(words).cast("Q"), False, key=lambda word: word == 0)
         return words[: done * ANSWER.size]
+
+    def read_result(self, size: int) -> bytes:
+        with self._exchange.open("rb") as file:
+            return file.read(size)
 
     def list_files(self) -> set[object]:
         """A snapshot of the worker's copy of the files, which any change to them alters."""

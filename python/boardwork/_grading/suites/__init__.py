@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 from boardwork._errors import Untried, UsageError
 from boardwork._grading.find import gathering
-from boardwork._grading.find.wanted import Wanted
 from boardwork._grading.languages.language import Solution
 from boardwork._grading.model.edition import (
     IMPORT,
     TESTS,
     TESTS_RULE,
+    VISIBILITIES,
     Edition,
     Rule,
     name_extra_rule,
@@ -44,10 +44,10 @@ def _list_extra_files(settings: Settings) -> list[Path]:
     return [*map(Path, settings.extra_tests), *settings.unscored_tests]
 
 
-def require_extra_tests(settings: Settings, wanted: Wanted) -> None:
+def require_extra_tests(settings: Settings) -> None:
     """Raises for a mistake in the instructor's test files, before anybody is graded."""
     for file in _list_extra_files(settings):
-        extra.read_files(file, wanted)
+        extra.require_valid(file)
 
 
 def run(
@@ -55,12 +55,6 @@ def run(
 ) -> Findings:
     """Runs each suite that the settings ask for. `has_faults` says whether the exam found any.
     `seeds` is None unless the student's own tests are to run."""
-
-    def make_folder() -> Path:
-        folder = Path(tempfile.mkdtemp(dir=scratch))
-        folder.chmod(scratch.stat().st_mode)
-        return folder
-
     findings, extra_files = Findings(), _list_extra_files(settings)
     if settings.runs_tests or extra_files:
         submission = gathering.add_student_tests(solution.submission, extra_files)
@@ -68,18 +62,26 @@ def run(
         solution = replace(solution, submission=submission, files=files or solution.files)
     try:
         if seeds:
-            findings += own.grade(solution, seeds, has_faults, make_folder(), settings)
+            folder = Path(tempfile.mkdtemp(dir=scratch))
+            folder.chmod(scratch.stat().st_mode)
+            findings += own.grade(solution, seeds, has_faults, folder, settings)
     except Untried as reason:
         nothing = SuiteResult(ran=0, passed=0, seeded=0, caught=0, missed=())
         findings += Findings(tests=nothing, why_tests_untried=str(reason))
-    for file in map(Path, settings.extra_tests):
+    # Hidden tests come last, so that the code cannot show in a visible one what it saw there.
+    hidden = solution.edition.hidden
+    for file in sorted(
+        map(Path, settings.extra_tests),
+        key=lambda file: VISIBILITIES.index(hidden.get(name_extra_rule(file), "visible")),
+    ):
         try:
-            findings += extra.score(file, extra.run(file, solution, make_folder(), settings))
+            results, inputs = extra.grade(file, solution, scratch, settings)
+            findings += extra.score(file, results) + inputs
         except Untried as reason:
             findings += Findings(untried={name_extra_rule(file): printable(str(reason))})
     for file in settings.unscored_tests:
         try:
-            results = extra.run(file, solution, make_folder(), settings)
+            results, _ = extra.grade(file, solution, scratch, settings)
         except Untried as reason:
             fault = Fault(name_extra_rule(file), printable(str(reason)))
             results = [ExtraResult(file.name, "failed", fault)]

@@ -8,6 +8,7 @@ is in a getter. The worker sends:
 
 - `{"begin": NAME, "key": KEY}` before each test, and `{"end": STATUS, "error": ...}` after it.
 - `{"ask": CALL}` about a call that a test makes. `src/grading/seeds.rs` describes the reply.
+- `{"used": PATH}` when one of the instructor's tests opens a file or lists a folder.
 - `{"done": FAULTS}` at the end, with the seeded faults that would have changed some answer.
 """
 
@@ -39,6 +40,8 @@ _FRAMEWORK_SECONDS = 5
 _BETWEEN_TESTS = "-"
 _HOOK_SLOWDOWN = 30
 """How many times longer than the call limit a test may take while its calls are intercepted."""
+_CALLS_PER_TEST = 20
+"""The same, if the suite is timed by call."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,8 @@ class Suite:
     """A sentence for each test that cannot be run, such as one that does not compile."""
     untried: Sequence[str] = ()
     """A sentence for each test that cannot be run through no fault of the student's."""
+    is_timed_by_call: bool = False
+    """Whether the call limit is for each call of the student's code, and not for a whole test."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +67,10 @@ class TestResult:
     status: Literal["passed", "failed", "skipped"] = "failed"
     error: Raised | None = None
     crash: Crash | None = None
+
+    @property
+    def is_outside_any_test(self) -> bool:
+        return self.key == _BETWEEN_TESTS
 
     @property
     def has_failed_an_assertion(self) -> bool:
@@ -105,6 +114,8 @@ class Runner:
         """The state of the worker's folder before any test ran."""
         self._seconds: dict[tuple[int, str], float] = {}
         """The longest time that each test has taken to finish, by its unit and key."""
+        self.used: set[str] = set()
+        """The paths that the tests have used, as the worker names them."""
 
     def __enter__(self) -> "Runner":
         return self
@@ -124,7 +135,13 @@ class Runner:
             crashed[last.key] = last
 
     def run(self, unit: int, mode: Mode, skip: Collection[str], fault: int = -1) -> Run:
-        """Runs the tests of a file or class, and stops if one crashes or hangs the worker."""
+        """Runs the tests of a file or class, and stops if one crashes or hangs the worker. A
+        worker that dies may have been killed from outside, so that counts only if it repeats."""
+        run = self._run_once(unit, mode, skip, fault)
+        has_died = any(test.crash == "died" for test in run.results)
+        return self._run_once(unit, mode, skip, fault) if has_died else run
+
+    def _run_once(self, unit: int, mode: Mode, skip: Collection[str], fault: int) -> Run:
         between = TestResult(self._suite.units[unit], _BETWEEN_TESTS)
         worker, test = self._get_worker(), between
         results: list[TestResult] = []
@@ -167,6 +184,8 @@ class Runner:
         adds is ours. With a seeded fault there is a wide margin, since a timeout counts as a catch.
         """
         limit = self._settings.call_limit
+        if self._suite.is_timed_by_call:
+            return _CALLS_PER_TEST * limit
         if mode == "plain" or longest is None:
             return limit
         return 2 * limit + 4 * longest if fault >= 0 or mode == "wrong" else _HOOK_SLOWDOWN * limit
@@ -175,11 +194,15 @@ class Runner:
         """The worker's next message about a test. Meanwhile, this answers the worker's queries
         about which seeded faults apply to a call."""
         meter = worker.process.meter
+        silence = self._settings.call_limit if self._suite.is_timed_by_call else math.inf
         while meter.own_time <= until:
-            reply = worker.receive(lambda: (None, math.inf), until)
+            reply = worker.receive(lambda: (None, silence), until)
             if reply == "late":
                 break
             event = replies.read(reply, TestEvent) if isinstance(reply, dict) else reply
+            if not isinstance(event, str) and event.used:
+                self.used.add(event.used)
+                continue
             if isinstance(event, str) or event.ask is None:
                 return event
             is_valid = all(abs(number) < 1 << 31 for number in event.ask)

@@ -10,19 +10,22 @@ from boardwork._grading.assignments.one_class import (
     RETURN_VALUES,
     START,
 )
+from boardwork._grading.assignments.reference.messages import choose_words
 from boardwork._grading.model.edition import IMPORT, Edition, Rule
 from boardwork._grading.model.suite import Suite
 
 _FIRST = (
-    Rule(IMPORT, 3, "The file imports cleanly and defines {}, with every method", is_basic=True),
-    Rule(START, 5, "A new game is in the starting position", is_basic=True),
+    Rule(
+        IMPORT, 3, "The file imports cleanly and defines {name}, with every method", is_basic=True
+    ),
+    Rule(START, 5, "A new {game} is in the starting {position}", is_basic=True),
 )
 _LAST = (
-    Rule(NO_SIDE_EFFECTS, 4, "Refusing a move, or asking, changes nothing"),
+    Rule(NO_SIDE_EFFECTS, 4, "Refusing a {move}, or asking, changes nothing"),
     Rule(RETURN_VALUES, 4, "Answers have the types that the assignment gives"),
-    Rule(INDEPENDENT_BOARDS, 3, "Each object has a game of its own"),
+    Rule(INDEPENDENT_BOARDS, 3, "Each object has {data} of its own"),
     Rule(PRIVATE_DATA, 3, "All data members are private"),
-    Rule(FILE_NAME, 1, "The file is named {}.py"),
+    Rule(FILE_NAME, 1, "The file is named {name}.py"),
 )
 FREE_RULES = tuple(rule.name for rule in (*_FIRST, *_LAST))
 MOST_LABELS = 100 - int(sum(rule.points for rule in (*_FIRST, *_LAST)))
@@ -36,8 +39,9 @@ def make_edition(suite: Suite) -> Edition:
     """The labelled rules share what the free ones leave of 100 points, in whole numbers."""
 
     def fill_in(rules: tuple[Rule, ...]) -> list[Rule]:
+        words = {"name": suite.name} | choose_words(suite)._asdict()
         kept = (rule for rule in rules if rule.name not in suite.left_out)
-        return [replace(rule, description=rule.description.format(suite.name)) for rule in kept]
+        return [replace(rule, description=rule.description.format(**words)) for rule in kept]
 
     first, last = fill_in(_FIRST), fill_in(_LAST)
     each, spare = divmod(100 - sum(rule.points for rule in (*first, *last)), len(suite.rules))

@@ -4,24 +4,27 @@
 import io
 import json
 import shlex
+import sys
 import zipfile
 from pathlib import Path
 from typing import Any
 
 from boardwork._errors import UsageError
+from boardwork._grading import trial
 from boardwork._grading.assignments import (
     DEFAULT_EDITION,
     choose_edition,
     get_assignment,
     make_wanted,
 )
+from boardwork._grading.find.files import make_absolute, place_under
 from boardwork._grading.integrations.gradescope import requirements
 from boardwork._grading.integrations.gradescope.wheel import require_suitable
 from boardwork._grading.languages.java import JAVA
 from boardwork._grading.model.edition import Rules, get_file
 from boardwork._grading.model.settings import Settings
 from boardwork._grading.model.suite import encode_for_students
-from boardwork._grading.suites import extra, junit
+from boardwork._grading.suites import junit
 
 # These limits fit Gradescope's default of 10 minutes and 768 MB for a run, with room for the
 # grader's own process.
@@ -57,15 +60,15 @@ def build_zip(wheel: Path, choices: dict[str, Any], visibility: str) -> tuple[by
     here = Path(__file__).parent
     packages = [package for language in languages for package in language.packages]
     packages += [f"junit{framework.number}" for framework in list_junit_to_install(settings)]
+    needed = {test: trial.list_needed(test, settings) for test in settings.extra_tests}
     wanted = make_wanted(settings)
-    pins = {
-        pin for file in settings.extra_tests for pin in requirements.list_for(Path(file), wanted)
-    }
-    carried, paths = _collect_files(settings)
+    pins = {pin for paths in needed.values() for pin in requirements.list_for(paths, wanted)}
+    carried, paths = _collect_files(settings, needed)
     choices |= paths
     contents: dict[str, str | bytes] = {
         "setup.sh": (here / "setup.sh")
         .read_text("utf-8")
+        .replace("@PYTHON@", "{}.{}".format(*sys.version_info))
         .replace("@PACKAGES@", shlex.join(packages))
         .replace("@REQUIREMENTS@", shlex.join(sorted(pins))),
         "run_autograder": (here / "run_autograder").read_text("utf-8"),
@@ -97,18 +100,18 @@ def list_junit_to_install(settings: Settings) -> list[junit.Framework]:
     return [framework for framework in junit.FRAMEWORKS if framework not in carried]
 
 
-def _collect_files(settings: Settings) -> tuple[dict[str, bytes], dict[str, object]]:
+def _collect_files(
+    settings: Settings, needed: dict[str, set[Path]]
+) -> tuple[dict[str, bytes], dict[str, object]]:
     """Collects the extra tests, JUnit jars, edition file and suite to put in the zip. Returns their
     contents by path in the zip, and the settings that point to those paths."""
     files: dict[str, bytes] = {}
     tests = {}
     for number, (file, points) in enumerate(settings.extra_tests.items()):
-        folder = f"tests/{number}"
-        files |= {
-            f"{folder}/{name}": data
-            for name, data in extra.read_files(Path(file), make_wanted(settings)).items()
-        }
-        tests[f"{folder}/{Path(file).name}"] = points
+        # Each test has a folder of its own, so that a visible one never runs beside a hidden one.
+        places = place_under(f"tests/{number}", needed[file])
+        files |= {place: path.read_bytes() for path, place in places.items()}
+        tests[places[make_absolute(file)]] = points
     for number, jar in enumerate(junit.expand_classpath(settings.junit or "")):
         if not jar.is_file():
             raise UsageError(f"the zip can carry only jars, and --junit names the folder {jar}")

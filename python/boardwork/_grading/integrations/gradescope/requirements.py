@@ -1,29 +1,31 @@
 """Finds the packages that the instructor's extra tests import, for `setup.sh` to install."""
 
 import sys
+from collections.abc import Collection
 from importlib import metadata
 from pathlib import Path
 
 from boardwork._errors import UsageError
+from boardwork._grading.find.decoding import read_source
 from boardwork._grading.find.wanted import Declarations, Wanted
-from boardwork._grading.languages.python import syntax
-from boardwork._grading.suites import extra
+from boardwork._grading.languages.python import PYTHON, syntax
 
 _ALWAYS_THERE = {"", "boardwork", "pytest", "_pytest", *sys.stdlib_module_names}
 
 
-def list_for(test: Path, wanted: Wanted) -> list[str]:
-    """The requirements of a file of extra tests, such as `hypothesis==6.100.0`, in the versions
-    that are installed here. Raises for a module that pip could not install."""
-    files = extra.read_files(test, wanted)
-    carried = {Path(Path(name).parts[0]).stem for name in files}
+def list_for(files: Collection[Path], wanted: Wanted) -> list[str]:
+    """The requirements of a test's files, such as `hypothesis==6.100.0`, in the versions that are
+    installed here. Raises for a module that pip could not install."""
+    carried = {
+        name for file in files if file.suffix == ".py" for name in (file.stem, file.parent.name)
+    }
     found = []
-    for name in (name for name in files if name.endswith(".py")):
-        declared = syntax.parse(files[name].decode())
+    for file in sorted(file for file in files if file.suffix == ".py"):
+        declared = syntax.parse(read_source(file, PYTHON.sources))
         modules = {imported.partition(".")[0] for imported in declared.imports}
-        for module in sorted(modules - carried - _ALWAYS_THERE):
-            if not _is_the_students(module, declared, wanted):
-                found += _pin(module, name)
+        for module in sorted(modules - _ALWAYS_THERE):
+            if module not in carried and not _is_the_students(module, declared, wanted):
+                found += _pin(module, file.name)
     return found
 
 
@@ -36,7 +38,12 @@ def _is_the_students(module: str, declared: Declarations, wanted: Wanted) -> boo
 
 
 def _pin(module: str, file: str) -> list[str]:
-    packages = list(map(metadata.distribution, metadata.packages_distributions().get(module, ())))
+    # Python 3.10's `packages_distributions` misses each package that has no top_level.txt.
+    packages = [
+        package
+        for package in metadata.distributions()
+        if any(file.parts[0].partition(".")[0] == module for file in package.files or ())
+    ]
     # Only a package that came from a file, a folder or a URL has a direct_url.json.
     if not packages or any(package.read_text("direct_url.json") for package in packages):
         raise UsageError(

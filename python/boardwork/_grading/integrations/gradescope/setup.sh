@@ -5,7 +5,7 @@ umask 022
 cd "$(dirname "$0")"
 
 patterns=(@PACKAGES@)
-python3 -c "import ensurepip" 2>/dev/null || patterns+=(python3-venv)
+python3 -m pip --version >/dev/null 2>&1 || patterns+=(python3-pip)
 if [ ${#patterns[@]} -gt 0 ]; then
     apt-get update
     packages=()
@@ -20,6 +20,20 @@ fi
 id boardwork-student >/dev/null 2>&1 ||
     useradd --system --no-create-home --shell /usr/sbin/nologin boardwork-student
 
-python3 -m venv venv
-venv/bin/pip install ./boardwork-*.whl @REQUIREMENTS@
-venv/bin/python -I -c 'import boardwork._grading.integrations.gradescope.__main__'
+# The image's own Python must stay as it is, so the one that made this zip is installed beside it.
+# That is outside this folder, which the student's account may not read.
+runtime=$(dirname "$PWD")/boardwork-python
+python3 -m pip install --upgrade --target installer 'py-rattler~=0.30.0'
+PYTHONPATH=installer python3 - "$runtime" <<'CODE'
+import asyncio, sys
+import rattler
+
+async def install():
+    system = rattler.VirtualPackage.detect()
+    packages = await rattler.solve(["conda-forge"], ["python @PYTHON@.*", "pip"], virtual_packages=system)
+    await rattler.install(packages, sys.argv[1], show_progress=False)
+
+asyncio.run(install())
+CODE
+"$runtime/bin/python" -m pip install ./boardwork-*.whl @REQUIREMENTS@
+"$runtime/bin/python" -I -c 'import boardwork._grading.integrations.gradescope.__main__'

@@ -1,6 +1,7 @@
 """Whether a wheel suits Gradescope's default image."""
 
 import re
+import sys
 import zipfile
 from pathlib import Path
 
@@ -42,14 +43,15 @@ def _read_tags(wheel: Path) -> frozenset[Tag]:
 
 
 def _find_problem(wheel: Path) -> str | None:
-    """Why Python 3.10 on Ubuntu 22.04 for x86-64 could not install and import a wheel."""
+    """Why our Python version on Ubuntu 22.04 for x86-64 could not install and import a wheel."""
     tags = _read_tags(wheel)
     if not tags:
         return "that is not the name of a boardwork wheel"
-    if tags.isdisjoint(cpython_tags((3, 10), ["cp310"], _PLATFORMS)):
+    major, minor = sys.version_info[:2]
+    if tags.isdisjoint(cpython_tags((major, minor), [f"cp{major}{minor}"], _PLATFORMS)):
         return (
             f"it is for {min(map(str, tags))}, "
-            f"not for Python 3.10 on x86-64 Linux with glibc 2.{_GLIBC_MINOR}"
+            f"not for Python {major}.{minor} on x86-64 Linux with glibc 2.{_GLIBC_MINOR}"
         )
     try:
         with zipfile.ZipFile(wheel) as archive:

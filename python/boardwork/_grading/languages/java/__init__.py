@@ -59,6 +59,7 @@ JAVA = Language(
     build.load,
     lambda text: syntax.parse(text).functions,
     script,
+    build.name_missing_package,
     is_typed=True,
     packages=("openjdk-[0-9]+-jdk-headless",),
 )

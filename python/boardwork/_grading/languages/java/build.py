@@ -85,6 +85,9 @@ def compile_sources(
         }
         if not repaired:
             failing = {error.source for error in errors}
+            # A class that is missing now shows that a wildcard import was in use after all.
+            removed = {error.source: error for error in bad_imports}
+            errors = [removed.get(it.source, it) if it.missing else it for it in errors]
             return errors, [error for error in bad_imports if error.source not in failing]
         texts |= {paths[error.source]: text for error, text in repaired.items()}
         # An import that fails only in a later round refers to a class that was dropped for its own
@@ -161,4 +164,10 @@ def _describe_errors(
                 message = (
                     f"There is no class {printable(str(error.missing))}, so {names} do not compile."
                 )
-            yield make_loading_fault(message, location)
+            is_an_import = location.code.startswith("import ")
+            yield make_loading_fault(message, location, cause if is_an_import else None)
+
+
+def name_missing_package(fault: Fault) -> str | None:
+    match = re.fullmatch(r"package (\w+)([\w.]*) does not exist", fault.actual or "")
+    return match[1] + match[2] if match and match[1] != "java" else None

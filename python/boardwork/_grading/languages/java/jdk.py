@@ -1,5 +1,6 @@
 """Finds the JDK, and compiles with it."""
 
+import functools
 import json
 import os
 import re
@@ -78,7 +79,7 @@ def _find_javac() -> str:
 def make_java_command(heap_mb: int) -> list[str]:
     """The start of a command that runs the JDK's own `java`."""
     program = shutil.which("java", path=str(Path(_find_javac()).resolve().parent)) or "java"
-    return [program, *_JVM, f"-Xmx{heap_mb}m"]
+    return [program, *_JVM, f"-Xmx{heap_mb}m", "-Duser.home=."]
 
 
 def spell_path(path: Path | str, folder: Path) -> str:
@@ -90,14 +91,26 @@ def spell_path(path: Path | str, folder: Path) -> str:
         return str(path)
 
 
+@functools.cache
+def _ask_version(javac: str) -> str:
+    result = subprocess.run([javac, "-version"], capture_output=True, text=True, errors="replace")
+    return result.stdout + result.stderr
+
+
+def describe_version() -> str:
+    """The compiler's own words, such as "javac 17.0.9". Empty if there is no compiler."""
+    try:
+        return _ask_version(_find_javac())
+    except UsageError:
+        return ""
+
+
 def _check_version() -> None:
     """Raises a UsageError if javac is older than version 11, or is the stub that macOS has when no
     JDK is installed."""
-    javac = _find_javac()
-    result = subprocess.run([javac, "-version"], capture_output=True, text=True, errors="replace")
-    version = re.search(r"javac (\d+)", result.stdout + result.stderr)
+    version = re.search(r"javac (\d+)", describe_version())
     if not version or int(version[1]) < 11:
-        raise UsageError(f"{_NEEDED}; {javac} is not one. {_INSTALL}")
+        raise UsageError(f"{_NEEDED}; {_find_javac()} is not one. {_INSTALL}")
 
 
 def compile_what_compiles(

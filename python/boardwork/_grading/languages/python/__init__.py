@@ -9,6 +9,7 @@ from boardwork._grading.find.submission import Submission
 from boardwork._grading.find.wanted import SourceKind
 from boardwork._grading.languages.language import Language
 from boardwork._grading.languages.python import build, notebooks, script, syntax
+from boardwork._grading.model.report import Fault
 
 _TEST_NAME = re.compile(r"(?i)(test.*|.*([_ .-]t|(?-i:T))est(s|er)?|conftest)\.py")
 
@@ -34,4 +35,17 @@ def _select(submission: Submission, classes: Sequence[str]) -> list[Path]:
     return code if len(code) == 1 else []
 
 
-PYTHON = Language(_SOURCES, _select, build.load, syntax.list_functions, script, is_typed=False)
+def _name_missing_package(fault: Fault) -> str | None:
+    match = re.match(r"ModuleNotFoundError: No module named '(\w+)'", fault.actual or "")
+    return match[1] if match else None
+
+
+PYTHON = Language(
+    _SOURCES,
+    _select,
+    build.load,
+    syntax.list_functions,
+    script,
+    _name_missing_package,
+    is_typed=False,
+)

@@ -38,6 +38,18 @@ def accepts(data: bytes) -> bool:
     return isinstance(_parse_tree(data), ast.Module)
 
 
+def compiles_as_a_cell(text: str) -> bool:
+    """Whether Jupyter would run this code. Some errors, such as a `return` outside a function,
+    show only after parsing."""
+    try:
+        with _LOCK, warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            compile(text, "cell", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return False
+    return True
+
+
 @functools.lru_cache(maxsize=64)
 def parse(text: str) -> Declarations:
     tree = _parse_tree(text)

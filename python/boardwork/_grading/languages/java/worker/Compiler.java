@@ -68,6 +68,10 @@ public final class Compiler {
       if (!inSource) throw new IllegalStateException(each.getMessage(Locale.ROOT));
       errors.computeIfAbsent(sources.get(each.getSource()), name -> new ArrayList<>()).add(each);
     }
+    // javac reports a wildcard import's missing package after the missing classes that it causes.
+    for (List<Diagnostic<?>> own : errors.values()) {
+      own.sort(Comparator.comparing(it -> !it.getCode().endsWith("doesnt.exist")));
+    }
     return errors;
   }
 

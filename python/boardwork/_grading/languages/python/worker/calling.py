@@ -3,6 +3,7 @@
 import ast
 import contextlib
 import functools
+import io
 import os
 import sys
 import zlib
@@ -10,7 +11,7 @@ from collections.abc import Callable, Iterable
 from types import FunctionType, MethodType
 from typing import Any, NamedTuple
 
-from . import grids, inspection, loading, protocol, surroundings, values
+from . import comparing, grids, inspection, loading, protocol, surroundings, values
 
 GAME = "the game"
 """The key in `Aliases` for the class of a game that has a reference solution."""
@@ -32,6 +33,8 @@ class Aliases(NamedTuple):
     edition_methods: dict[str, dict[str, str]]
     module: str
     calls: list[list[Any]]
+    comparisons: dict[str, list[Any]]
+    getters: dict[str, list[str]]
     exceptions: list[str]
 
     def get_method(self, cls: str, method: str) -> str:
@@ -50,19 +53,13 @@ def encode(value: object) -> int:
     return (protocol.TRUTHY if value else protocol.FALSY) | values.digest(value) << 8
 
 
-def write_answer(value: object) -> str:
-    try:
-        return values.write_literal(value)
-    except values.NoLiteral as error:
-        return str(error)
-
-
 def encode_exactly(value: object) -> int:
     """Encodes an answer by its value and type. The last four bits of the hash are the type's
     number. Stored suites hold these words, so they must not change."""
+    value = values.unpack_array(value)
     if value is None or isinstance(value, bool):
         return encode(value)
-    digest = zlib.crc32(write_answer(value).encode(errors="backslashreplace"))
+    digest = zlib.crc32(values.write_answer(value).encode(errors="backslashreplace"))
     if isinstance(value, str):
         return protocol.TEXT | digest << 8
     kinds = (n for n, kind in enumerate(values.LITERAL_TYPES, 1) if isinstance(value, kind))
@@ -71,17 +68,18 @@ def encode_exactly(value: object) -> int:
     return code | (digest & ~15 | number) << 8
 
 
+_read_literal = functools.lru_cache(maxsize=1 << 16)(ast.literal_eval)
+"""A right answer is compared many times, and never changed."""
+
+
+@functools.lru_cache(maxsize=1 << 16)
 def encode_text(answer: str) -> int:
-    """Encodes an answer in a suite: a literal, `raise` and a name, or nothing for a new game."""
+    """Encodes an answer in a suite: a literal, `raise` and a name, or nothing for a new game.
+    What the call prints is left out."""
+    answer = answer.partition("\n")[0]
     if answer.startswith("raise "):
         return protocol.RAISED | zlib.crc32(answer.encode()) << 8
     return encode_exactly(ast.literal_eval(answer)) if answer else protocol.TRUTHY
-
-
-@functools.cache
-def _compile_arguments(text: str) -> Any:
-    """Code that makes the arguments afresh, in case the last call has changed a list among them."""
-    return compile(repr(ast.literal_eval(text)), "arguments", "eval")
 
 
 def read(piece: object, name: str) -> object:
@@ -113,11 +111,18 @@ def _reorder(cls: Any, order: list[int] | None) -> Callable[..., object]:
     return (lambda *given: cls(*(given[number] for number in order))) if order else cls
 
 
+class _Misprint(str):
+    """What is wrong with the lines that a call has printed."""
+
+    __slots__ = ()
+
+
 class Caller:
     def __init__(self, importer: loading.Importer, entries: list[tuple[str, str]]) -> None:
         self.importer, self.entries = importer, entries
-        self.aliases = Aliases({}, {}, {}, {}, [], {}, {}, "", [], [])
+        self.aliases = Aliases({}, {}, {}, {}, [], {}, {}, "", [], {}, {}, [])
         self.objects: list[Any] = [None] * 4
+        self.arguments = [comparing.Arguments({}, {})] * 4
         self.given = [(0, 0)] * 2
         """For each slot, the class number and the colour number that its piece was constructed
         with."""
@@ -199,13 +204,21 @@ class Caller:
                     answers[index] = self.snapshot[a]
                     continue
                 elif op == protocol.CALL_GAME:
-                    name, text = self.aliases.calls[a | b << 7 | c << 14]
-                    result = getattr(objects[slot], name)(*eval(_compile_arguments(text)))
+                    name, text, right = self.aliases.calls[a | b << 7 | c << 14]
+                    target, arguments = objects[slot], self.arguments[slot].make(text)
+                    if "." in name:  # It is a method of the first argument.
+                        name, (target, *arguments) = name.partition(".")[2], arguments
+                    if right:
+                        method = functools.partial(getattr(target, name), *arguments)
+                        answers[index], result = self._compare(method, a | b << 7 | c << 14)
+                        continue
+                    result = getattr(target, name)(*arguments)
                     answers[index] = false if result is False else encode_exactly(result)
                     continue
                 elif op == protocol.NEW_GAME:
                     objects[slot], text = None, self.aliases.calls[a | b << 7 | c << 14][1]
-                    objects[slot] = result = self.game(*eval(_compile_arguments(text)))
+                    self.arguments[slot] = comparing.Arguments(self.classes, {})
+                    objects[slot] = result = self.game(*self.arguments[slot].make(text))
                     answers[index] = protocol.TRUTHY
                     continue
                 elif op == protocol.CAN_MOVE:
@@ -231,8 +244,30 @@ class Caller:
                 answers[index] = _encode_error(raised, error, self.aliases.exceptions)
         if failed == index:
             return {"error": error, "getters": self.getters}
+        if isinstance(result, _Misprint):
+            return {"value": result, "getters": self.getters}
         colors = [f"Color.{name}" for name, code in COLORS.items() if answers[index] == code]
         return {"value": colors[0] if colors else values.show(result), "getters": self.getters}
+
+    def _compare(self, call: Callable[[], object], number: int) -> tuple[int, object]:
+        """Makes a call whose right answer is known. Returns its word, and what to show."""
+        name, _, answer = self.aliases.calls[number]
+        has_floats, is_unordered, judged = self.aliases.comparisons[name]
+        with contextlib.redirect_stdout(io.StringIO()) as output:
+            value: Any = comparing.describe_objects(call(), self.aliases.getters)
+        if answer.startswith("raise "):
+            return encode_exactly(value), value
+        text, *wanted = answer.split("\n")
+        pair = [value, _read_literal(text)]
+        actual, right = map(comparing.sort_items, pair) if is_unordered else pair
+        if not comparing.is_equal(actual, right, has_floats=has_floats):
+            is_an_integer = has_floats and type(value) is int and abs(value) < 2**53
+            return encode_exactly(value * 1.0 if is_an_integer else value), value
+        lines = comparing.split_lines(output.getvalue())
+        if (printed := [line for line in lines if line in judged]) != wanted:
+            words = _Misprint(comparing.describe_misprint(printed, wanted))
+            return protocol.MISPRINT | values.digest(printed) << 8, words
+        return encode_text(text), value
 
     def _run_rare(self, op: int, slot: int) -> tuple[int, object]:
         """Performs one of the less common operations. Returns the encoded answer and the Python

@@ -12,7 +12,7 @@ import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from . import PRELOADED, calling, clocks, inspection, loading, surroundings
+from . import PRELOADED, calling, clocks, inspection, loading, observing, surroundings
 
 if TYPE_CHECKING:
     from .pytest_runner import Runner
@@ -38,15 +38,23 @@ def run_batch(caller: calling.Caller, exchange: BinaryIO, count: int) -> Message
     return caller.run(numbers, memory[: 8 * count].cast("Q"))
 
 
+def write_result(result: object, exchange: BinaryIO) -> Message:
+    """Puts a result that is too long for one message in the exchange file."""
+    exchange.seek(0)
+    size = exchange.write(json.dumps(result).encode())
+    exchange.flush()
+    return {"size": size}
+
+
 def make_runner(
     tests: Message, send: Callable[[Message], None], receive: Callable[[], Message]
 ) -> "Runner":
     """Creates the pytest runner. pytest is imported only here, because that takes longer than the
     rest of a worker's start-up."""
-    sys.path.append(tests["site"])
+    sys.path += tests["path"]
     from .pytest_runner import Runner
 
-    return Runner(tests["units"], tests["is_own"], send, receive)
+    return Runner(tests["units"], tests["instructors"], send, receive)
 
 
 def serve() -> None:
@@ -57,9 +65,12 @@ def serve() -> None:
     inbox: queue.SimpleQueue[Message] = queue.SimpleQueue()
     threading.Thread(target=listen, args=(commands, inbox), daemon=True).start()
 
+    lock = threading.RLock()
+
     def send(message: Message) -> None:
-        replies.write(json.dumps(message) + "\n")
-        replies.flush()
+        with lock:
+            replies.write(json.dumps(message) + "\n")
+            replies.flush()
 
     runner = make_runner(job["tests"], send, inbox.get) if job["tests"] else None
     if job["hints"]:  # Imported now, before a student's `copy.py` can shadow a module that it uses.
@@ -68,6 +79,7 @@ def serve() -> None:
         os.dup2(os.open(os.devnull, os.O_RDWR), standard)
     surroundings.silence()
     clocks.skip_sleeps()
+    surroundings.set_home(os.path.join(job["root"], ".home"))
     surroundings.set_limits(job["memory"], job["file_size"])
     surroundings.set_import_path(job["path"], job["later_path"], set(sys.modules) - PRELOADED)
     gc.freeze()  # Otherwise every collection would scan the objects of the worker and of pytest.
@@ -86,6 +98,12 @@ def serve() -> None:
                 send(run_batch(caller, exchange, message["count"]))
             case "inspect":
                 send(inspection.describe_members(caller.objects[0], caller.shared.find_changes()))
+            case "watch":
+                scripts = ((bytes.fromhex(script), known) for script, known in message["scripts"])
+                send(write_result([observing.watch(caller, *it) for it in scripts], exchange))
+            case "list_lines":
+                requests = map(bytes.fromhex, message["scripts"])
+                send(write_result([observing.trace(caller, it) for it in requests], exchange))
             case "trace":
                 send(Prober(caller).trace(message))
             case "cure":
@@ -93,7 +111,11 @@ def serve() -> None:
             case "build":
                 from .builder.main import build
 
-                build(job["entries"][0][1], **message, report=lambda: send({"at": None}))
+                build(
+                    job["entries"][0][1],
+                    **message,
+                    report=lambda it: send({"at": None, "done": it}),
+                )
                 send({"is_built": True})
             case "test" if runner:
                 runner.run(caller, **message)

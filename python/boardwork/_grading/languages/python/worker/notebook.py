@@ -14,12 +14,8 @@ class Shell:
         self.has_skipped = False
         """Whether a command was skipped. Later code may then fail through no fault of its own."""
 
-    def system(self, command: str) -> None:
-        """Skips a notebook's shell command, such as `!ls`."""
-        self.has_skipped = True
-
-    def getoutput(self, command: str) -> list[str]:
-        """Skips a shell command whose output is captured, such as `files = !ls`."""
+    def system(self, command: str) -> list[str]:
+        """Skips a shell command, such as `!ls` or `files = !ls`. Its output is empty."""
         self.has_skipped = True
         return []
 

@@ -6,13 +6,13 @@ import pdb  # noqa: F401 (pytest would import it later, when a student's `code.p
 import sys
 import unittest
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from types import ModuleType
 from typing import Any
 
 import pytest
 
-from . import calling, loading, seeding, surroundings
+from . import calling, loading, seeding, surroundings, watching
 
 Send = Callable[[dict[str, object]], None]
 
@@ -21,6 +21,15 @@ _UNUSED = (
     "threadexception setuponly setupplan"
 )
 _OPTIONS = ("-s", "-qq", "--tb=native", *(f"-pno:{plugin}" for plugin in _UNUSED.split()))
+_SKIPS = (unittest.SkipTest, pytest.skip.Exception, pytest.xfail.Exception)
+_skip_tests: list[BaseException] = []
+"""Each `SkipTest` of the current test. unittest gives pytest only its message, and not the line
+that raised it."""
+
+
+def _init_skip_test(skip: BaseException, *arguments: object) -> None:
+    Exception.__init__(skip, *arguments)
+    _skip_tests.append(skip)
 
 
 def _make_key(name: str) -> str:
@@ -29,19 +38,24 @@ def _make_key(name: str) -> str:
 
 class Runner:
     def __init__(
-        self, units: list[str], is_own: bool, send: Send, receive: Callable[[], Any]
+        self, units: list[str], instructors: str | None, send: Send, receive: Callable[[], Any]
     ) -> None:
+        """`instructors` is the folder of the instructor's files, unless the tests are the
+        student's."""
+
         def ask(call: tuple[int, ...]) -> Any:
             send({"ask": call})
             return receive()["calls"]
 
-        self._units, self._is_own, self._send = units, is_own, send
+        self._units, self._instructors, self._send = units, instructors, send
+        self._is_own = instructors is None
         self._oracle = seeding.Oracle(ask)
         self._reset_random = surroundings.make_random_repeatable()
         self._main = pytest.main
         for name in [variable for variable in os.environ if variable.startswith("PYTEST_")]:
             del os.environ[name]
         os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+        unittest.SkipTest.__init__ = _init_skip_test  # type: ignore[method-assign]
         # Many test files end with `unittest.main()` or `pytest.main()`. Make those do nothing.
         for runner in (unittest, pytest):
             vars(runner)["main"] = lambda *_, **__: None
@@ -69,12 +83,12 @@ class Runner:
         alias_modules = _install_alias_modules(caller)
         file = os.path.join(importer.root, self._units[unit])
         sys.path.insert(0, os.path.dirname(file))
-        # Unload a student's module that has the name of an instructor's file, such as `helpers.py`.
-        if not self._is_own:
-            for name in os.listdir(sys.path[0]):
-                if name.removesuffix(".py") in importer.modules:
-                    del sys.modules[name.removesuffix(".py")]
-        recorder = _Recorder(file, set(skip), importer, self._send, self._reset_random)
+        recorder = _Recorder(
+            file, set(skip), importer, self._send, self._reset_random, self._instructors
+        )
+        if self._instructors:
+            _enter_instructors_folder(os.path.dirname(file), caller)
+            watching.Watcher(importer.root, self._instructors, self._send).start()
         status = self._main([*self._build_options(file, importer.root, fault), file], [recorder])
         if status in (pytest.ExitCode.USAGE_ERROR, pytest.ExitCode.INTERNAL_ERROR):
             recorder.fail_to_run()
@@ -98,6 +112,16 @@ class Runner:
         if os.path.basename(file).count(".") > 1:
             options.append("--import-mode=importlib")
         return options if fault < 0 else [*options, "-x"]
+
+
+def _enter_instructors_folder(folder: str, caller: calling.Caller) -> None:
+    """Also unloads a student's helper that has the name of an instructor's file, such as
+    `helpers.py`."""
+    os.chdir(folder)
+    graded = {name for name, _ in caller.entries}
+    for name in caller.importer.modules.keys() - graded:
+        if os.path.exists(f"{name}.py"):
+            del sys.modules[name]
 
 
 def _install_alias_modules(caller: calling.Caller) -> list[str]:
@@ -131,7 +155,9 @@ class _Recorder:
         importer: loading.Importer,
         send: Send,
         reset_random: Callable[[], None],
+        instructors: str | None,
     ) -> None:
+        self._instructors = instructors
         self._file, self._skip, self._importer = file, skip, importer
         self._send, self._reset_random = send, reset_random
         self._known_errors, importer.errors = importer.errors, []
@@ -176,6 +202,25 @@ class _Recorder:
         self._reset_random()
         self._end = {"end": "passed"}
         self._begin(self._name_test(nodeid))
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_runtest_makereport(self, call: pytest.CallInfo[Any]) -> Iterator[None]:
+        raised = call.excinfo
+        yield  # This replaces a `SkipTest`, and adds the outcome of a `TestCase`.
+        raised = raised or call.excinfo
+        if self._instructors and raised and isinstance(raised.value, _SKIPS):
+            self._refuse_false_skip([raised.value, *_skip_tests], self._instructors)
+        _skip_tests.clear()
+
+    def _refuse_false_skip(self, skips: list[BaseException], instructors: str) -> None:
+        """In the instructor's tests, a skip that the student's code raises is a failure, and an
+        empty list of cases is an error."""
+        for skip in skips:
+            described = loading.describe(skip, self._importer.root)
+            file = str(described["file"])
+            is_the_students = file and not file.startswith(instructors)
+            if is_the_students or "empty parameter set" in str(described["message"]):
+                self._end = {"end": "failed", "error": described}
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if report.failed or (report.skipped and self._end["end"] == "passed"):

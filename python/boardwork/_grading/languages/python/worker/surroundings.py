@@ -35,6 +35,14 @@ def make_random_repeatable() -> Callable[[], None]:
     return reset
 
 
+def set_home(folder: str) -> None:
+    """Gives the student's code an empty home folder, in place of the instructor's."""
+    os.mkdir(folder)
+    os.environ.update(dict.fromkeys(("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA"), folder))
+    for name in [name for name in os.environ if name.startswith("XDG_")]:
+        del os.environ[name]
+
+
 def set_limits(memory: int, file_size: int) -> None:
     """Limits the worker's memory and file size. The parent also monitors both, since not every
     system enforces these limits."""

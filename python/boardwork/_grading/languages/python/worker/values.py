@@ -1,12 +1,14 @@
 """Describes values without running any of the student's code."""
 
+import array
 import contextlib
 import enum
 import marshal
 import math
 import zlib
 from collections import deque
-from types import FunctionType, MemberDescriptorType, ModuleType
+from collections.abc import Mapping
+from types import FunctionType, MappingProxyType, MemberDescriptorType, ModuleType
 from typing import Any
 
 PLAIN = (bool, int, float, str, bytes, type(None))
@@ -47,6 +49,16 @@ def _list_slots(cls: type) -> list[tuple[str, MemberDescriptorType]]:
         item for base in cls.__mro__ if "__slots__" in vars(base) for item in vars(base).items()
     )
     return [(name, member) for name, member in named if isinstance(member, MemberDescriptorType)]
+
+
+def unpack_array(value: Any) -> Any:
+    """A numpy array, a `bytearray` or an `array` as a list, and a numpy number as Python's.
+    Anything else is returned as it is."""
+    if type(value) in (bytearray, array.array):
+        return list(value)
+    return (
+        value.tolist() if type(value).__module__ == "numpy" and hasattr(value, "tolist") else value
+    )
 
 
 def list_parts(value: object) -> list[object]:
@@ -95,16 +107,23 @@ def show_briefly(value: object) -> str:
 
 LITERAL_TYPES = (int, float, str, bytes, tuple, list, dict, set, frozenset)
 _SIMPLE = frozenset((bool, int, str, type(None)))
+_NO_SOURCES: Mapping[int, str] = MappingProxyType({})
 
 
 class NoLiteral(Exception):
     """A value cannot be written as a literal. The message says what it is."""
 
 
-def write_literal(value: Any, depth: int = 20) -> str:
+def write_literal(value: Any, depth: int = 20, sources: Mapping[int, str] = _NO_SOURCES) -> str:
     """A value as Python source. Equal values of the same types give the same text, so a dictionary
-    or a set is sorted. A subclass, such as a named tuple, counts as its built-in type."""
+    or a set is sorted. A subclass, such as a named tuple, counts as its built-in type.
+    `sources` has the source code for some objects, by their ids."""
     if value is None or type(value) in (bool, str):
+        return repr(value)
+    if id(value) in sources:
+        return sources[id(value)]
+    value = unpack_array(value)
+    if type(value) is bool:
         return repr(value)
     kind: Any = next((kind for kind in LITERAL_TYPES if isinstance(value, kind)), None)
     is_too_large = (kind is int and value.bit_length() > 999) or (
@@ -116,15 +135,24 @@ def write_literal(value: Any, depth: int = 20) -> str:
         return str(kind.__repr__(value))
     if kind is dict:
         pairs = (
-            ": ".join(write_literal(part, depth - 1) for part in pair) for pair in dict.items(value)
+            ": ".join(write_literal(part, depth - 1, sources) for part in pair)
+            for pair in dict.items(value)
         )
         return f"{{{', '.join(sorted(pairs))}}}"
-    items = [write_literal(item, depth - 1) for item in kind.__iter__(value)]
+    items = [write_literal(item, depth - 1, sources) for item in kind.__iter__(value)]
     if kind is list:
         return f"[{', '.join(items)}]"
     if kind is tuple:
         return f"({', '.join(items)}{',' * (len(items) == 1)})"
     return f"{{{', '.join(sorted(items))}}}" if items else "set()"
+
+
+def write_answer(value: object) -> str:
+    """A literal, or else words that say what the value is."""
+    try:
+        return write_literal(value)
+    except NoLiteral as error:
+        return str(error)
 
 
 def is_immutable(value: object) -> bool:
@@ -137,6 +165,8 @@ def describe_state(value: Any, outer: tuple[int, ...] = ()) -> str:
     kind = type(value)
     if kind in PLAIN or (kind in (list, tuple) and _SIMPLE.issuperset(map(type, value))):
         return repr(value)
+    if (unpacked := unpack_array(value)) is not value:
+        return describe_state(unpacked, outer)
     if id(value) in outer:
         return f"^{outer.index(id(value))}"
     outer = (*outer, id(value))

@@ -4,12 +4,19 @@ import ast
 import io
 import re
 import tokenize
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-HIT, OFF, ORDER, TURN = "_boardwork_hit", "_boardwork_off", "_boardwork_order", "_boardwork_turn"
-"""The names that instrumented code uses: to record an event, for the events whose statements are
-switched off, to sort a set, and to count a round of a loop."""
+# The names that instrumented code uses.
+HIT = "_boardwork_hit"  # Records an event.
+OFF = "_boardwork_off"  # The events whose statements are switched off.
+TICK = "_boardwork_tick"  # Counts a call of a function, or a round of a loop.
+TURN = "_boardwork_turn"  # Stops a `while` loop that does not end.
+ORDER = "_boardwork_order"  # Sorts a set that a loop goes through.
+CONSUME = "_boardwork_consume"  # The same for a built-in function, whose work it also counts.
+COPY = "_boardwork_copy"  # `deepcopy`, whose work it counts.
+NEW = "_boardwork_new"  # Constructs an object of another class, and notes its arguments.
+PRINT = "_boardwork_print"  # A `print` that has a label.
+_CONSUMERS = "list tuple sorted min max sum enumerate zip map filter iter join extend deque"
 _LABEL = re.compile(r"(?i)#\s*(rule|open)\s*:\s*(\w+(?:-\w+)*)?[\s:,\-\u2013\u2014]*([^#]*)")
 
 
@@ -29,13 +36,25 @@ class Event(NamedTuple):
 
     node: Any
     """The condition or the statement."""
-    owner: str | None
-    """The rule that it most likely belongs to. None in a helper that has no labels."""
-    is_public: bool
-    """Whether it is in one of the class's public methods."""
+    method: str
+    """The public method of the main class that it is in, or an empty string."""
     label: Label | None = None
     is_decision: bool = False
     """Whether it is the whole condition of an `if`."""
+
+    @property
+    def is_public(self) -> bool:
+        return bool(self.method)
+
+    @property
+    def computes_an_answer(self) -> bool:
+        """Whether it returns more than a constant."""
+        value = self.node.value if isinstance(self.node, ast.Return) else None
+        return value is not None and not isinstance(value, ast.Constant)
+
+    @property
+    def is_print(self) -> bool:
+        return get_printer(self.node) == PRINT
 
     @property
     def is_exit(self) -> bool:
@@ -60,6 +79,35 @@ def read_labels(source: str, tree: ast.Module) -> dict[ast.stmt, Label]:
     return labels
 
 
+def get_printer(node: ast.AST) -> str | None:
+    """`print` or `PRINT` if a statement calls that, and otherwise None."""
+    match node:
+        case ast.Expr(ast.Call(ast.Name(name))) if name in ("print", PRINT):
+            return name
+    return None
+
+
+def mark_judged_prints(labels: dict[ast.stmt, Label]) -> None:
+    """Makes each `print` that carries out a rule call `PRINT`."""
+    for statement, label in labels.items():
+        match statement:
+            case ast.Expr(ast.Call(ast.Name("print") as function)) if not label.is_open:
+                function.id = PRINT
+
+
+def list_labelled_methods(
+    cls: ast.ClassDef, labels: dict[ast.stmt, Label], *, must_answer: bool
+) -> list[ast.FunctionDef]:
+    """The public methods that have a rule. With `must_answer`, on a `return` or a `print`."""
+
+    def has_a_rule(node: Any) -> bool:
+        is_an_answer = isinstance(node, ast.Return) or get_printer(node) is not None
+        return node in labels and not labels[node].is_open and (is_an_answer or not must_answer)
+
+    methods = (it for it in cls.body if isinstance(it, ast.FunctionDef) and it.name[0] != "_")
+    return [method for method in methods if any(map(has_a_rule, ast.walk(method)))]
+
+
 def _parse(code: str, node: ast.AST, **parts: Any) -> Any:
     """The statements of `code` at the place of `node`, with each name in `parts` replaced."""
 
@@ -76,56 +124,63 @@ def _parse(code: str, node: ast.AST, **parts: Any) -> Any:
     return Filler().visit(tree).body
 
 
+def _wrap(hook: str, items: ast.expr) -> Any:
+    """A call of a hook with an expression and its line."""
+    return _parse(f"{hook}(ITEMS, {items.lineno})", items, ITEMS=items)[0].value
+
+
 class Instrumenter(ast.NodeTransformer):
     """Rewrites a module in place. `events` then has what each recorded number stands for."""
 
-    def __init__(self, labels: dict[ast.stmt, Label], public: set[str]) -> None:
-        self._labels, self._public = labels, public
+    def __init__(self, labels: dict[ast.stmt, Label], public: set[str], classes: set[str]) -> None:
+        """`public` has the main class's methods, and `classes` the names of the other classes."""
+        self._labels, self._public, self._classes = labels, public, classes
         self.events: list[Event] = []
-        self._owner: str | None = None
-        self._is_public = False
-        self._owners: dict[ast.stmt, str | None] = {}
-
-    def _list_rules(self, block: list[ast.stmt]) -> Iterator[str]:
-        labels = (
-            self._labels.get(n) for top in block for n in ast.walk(top) if isinstance(n, ast.stmt)
-        )
-        rules = sorted((label.line, label.name) for label in labels if label and not label.is_open)
-        return (name for _, name in rules)
-
-    def _assign_owners(self, block: list[ast.stmt], following: str | None) -> None:
-        """A statement belongs to the first rule inside it, or else to the next rule below it."""
-        for statement in reversed(block):
-            self._owners[statement] = own = next(self._list_rules([statement]), following)
-            for field in ("body", "orelse", "finalbody", "handlers", "cases"):
-                self._assign_owners(
-                    getattr(statement, field, []), own if field == "body" else following
-                )
-            following = own
+        self._method = ""
 
     def _add(self, node: ast.AST, label: Label | None = None, *, is_decision: bool = False) -> int:
-        self.events.append(Event(node, self._owner, self._is_public, label, is_decision))
+        self.events.append(Event(node, self._method, label, is_decision))
         return len(self.events) - 1
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> Any:
-        outer, self._is_public = self._is_public, node.name in self._public
-        self._assign_owners(node.body, None)
+        outer, self._method = self._method, node.name if node.name in self._public else ""
         self.generic_visit(node)
-        self._is_public = outer
+        self._method = outer
+        start = int(ast.get_docstring(node) is not None)
+        node.body[start:start] = _parse(f"{TICK}()", node)
+        return node
+
+    def visit_Call(self, node: ast.Call) -> Any:
+        self.generic_visit(node)
+        name = getattr(node.func, "id", None) or getattr(node.func, "attr", "")
+        if name in _CONSUMERS.split():
+            node.args = [
+                it if isinstance(it, ast.Starred) else _wrap(CONSUME, it) for it in node.args
+            ]
+        elif name == "deepcopy" and len(node.args) == 1 and not node.keywords:
+            node.func = ast.Name(COPY, ast.Load())
+        elif name in self._classes and isinstance(node.func, ast.Name):
+            node.func, node.args = ast.Name(NEW, ast.Load()), [node.func, *node.args]
+        return node
+
+    def visit_Starred(self, node: ast.Starred) -> Any:
+        self.generic_visit(node)
+        if isinstance(node.ctx, ast.Load):
+            node.value = _wrap(CONSUME, node.value)
         return node
 
     def visit(self, node: ast.AST) -> Any:
         if not isinstance(node, ast.stmt):
             return super().visit(node)
-        self._owner, label = self._owners.get(node), self._labels.get(node)
+        label = self._labels.get(node)
         is_constant = isinstance(getattr(node, "value", None), (ast.Constant, type(None)))
         node = super().visit(node)
-        if not label and not (self._is_public and isinstance(node, ast.Return)):
+        if not label and not (self._method and isinstance(node, ast.Return)):
             return node
         number = self._add(node, label)
         if isinstance(node, ast.Return) and not is_constant:
             # A helper's `return a == b` is switched off by giving the other answer.
-            flip = "" if self._is_public else "elif type(_value) is bool: return not _value"
+            flip = "" if self._method else "elif type(_value) is bool: return not _value"
             code = (
                 f"_value = VALUE\nif {number} not in {OFF}: {HIT}({number}); return _value\n{flip}"
             )
@@ -151,7 +206,7 @@ class Instrumenter(ast.NodeTransformer):
         self.generic_visit(node)
         node.test = test
         if isinstance(node, ast.While):
-            node.body[:0] = _parse(f"{TURN}()", node)
+            node.body[:0] = _parse(f"{TURN}(); {TICK}()", node)
         return node
 
     visit_If = visit_While = visit_IfExp = _visit_branching
@@ -162,7 +217,12 @@ class Instrumenter(ast.NodeTransformer):
     def _visit_loop(self, node: Any) -> Any:
         self.generic_visit(node)
         if not isinstance(node.iter, (ast.Tuple, ast.List, ast.Constant)):
-            node.iter = _parse(f"{ORDER}(ITEMS)", node.iter, ITEMS=node.iter)[0].value
+            node.iter = _wrap(ORDER, node.iter)
+        tick = _parse(f"{TICK}()", node.iter)
+        if isinstance(node, ast.For):
+            node.body[:0] = tick
+        else:
+            node.ifs.insert(0, tick[0].value)
         return node
 
     visit_For = visit_comprehension = _visit_loop

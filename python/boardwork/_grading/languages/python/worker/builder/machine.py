@@ -1,32 +1,47 @@
 """Makes calls on the instrumented reference, in any position that it has reached."""
 
 import ast
+import contextlib
+import hashlib
 import io
+import math
 import pickle
 import sys
 import traceback
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from types import FunctionType, ModuleType
+from types import FrameType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
-from .. import values
+from .. import comparing, values
 from . import interface, labels
-from .interface import Call
+from .classes import OtherClasses
+from .hooks import Hooks
+from .interface import Call, Method
 from .labels import Unfit
 
 MODULE = "boardwork_reference"
 _LONGEST_PATH = 3_000_000
 """A call with more events than this is taken to be endless."""
 _CALL_COST, _COPY_COST = 60, 150
-"""What a call and a copy of the game cost, in steps. One recorded event is one step."""
-_EXAMPLES = 3
+"""What a call and a copy of a small game cost, in steps. One recorded event is one step."""
+_EXAMPLES, _VARIED = 3, 200
 _REPORT_EVERY = 200_000
 Path = frozenset[int]
 
 
 class Endless(BaseException):
     """Stops a loop that has run too long."""
+
+
+class _OutOfSteps(BaseException):
+    """Ends the work of a `Machine.budget`."""
+
+
+class State(NamedTuple):
+    game: Any
+    objects: dict[str, object]
+    """The objects that have been among its arguments, by their source code."""
 
 
 @dataclass(eq=False)
@@ -39,7 +54,11 @@ class Position:
     parent: "Position | None" = None
     move: "Outcome | None" = None
     depth: int = 0
-    """How many moves lead here, the constructor included."""
+    """How many moves lead here. The constructor and the set-up count as one."""
+    setup_left: float = 0
+    """How many calls must still be made before the game can begin."""
+    weight: int = _COPY_COST
+    """What a copy of the game costs."""
 
     def list_route(self) -> list["Position"]:
         """The positions from the new game to this one."""
@@ -55,9 +74,17 @@ class Outcome(NamedTuple):
 
     call: Call
     answer: str | None
-    """A literal, or `raise` and the name of an exception. None if the call crashed."""
+    """A literal, or `raise` and the name of an exception, and then each line that is printed under
+    a rule. None if the call crashed."""
     events: tuple[int, ...]
     is_open: bool
+    work: int = 0
+    """The steps that the reference took."""
+
+    @property
+    def path(self) -> tuple[Method, Path]:
+        """Equal for calls that take the same branches."""
+        return self.call.method, frozenset(self.events)
 
 
 _SHARED: list[object] = []
@@ -79,6 +106,17 @@ def _get_shared(number: int) -> object:
     return _SHARED[number]
 
 
+def restore(position: Position, module: ModuleType | None = None) -> State:
+    """A new copy of the game in a position. With `module`, it gets that module's classes."""
+    shared = list(_SHARED)
+    if module:
+        _SHARED[:] = (getattr(module, getattr(it, "__qualname__", ""), it) for it in shared)
+    try:
+        return State(*pickle.loads(position.snapshot)) if position.snapshot else State(None, {})
+    finally:
+        _SHARED[:] = shared
+
+
 def load(tree: ast.Module, file: str, names: dict[str, object]) -> ModuleType:
     sys.modules[MODULE] = module = ModuleType(MODULE)
     vars(module).update(names)
@@ -86,23 +124,47 @@ def load(tree: ast.Module, file: str, names: dict[str, object]) -> ModuleType:
     return module
 
 
+def invoke(module: ModuleType, cls: Any, state: State, call: Call) -> tuple[State, object]:
+    """Makes a call with a module's classes, of which `cls` is the main one. Returns the state
+    after it, and its value or its exception."""
+    method, arguments = call.method, call.arguments
+    try:
+        if call.is_mutable:
+            arguments = comparing.Arguments(vars(module), state.objects).make(call.text)
+        if not method.number:
+            return State(cls(*arguments), state.objects), None
+        if method.is_foreign:
+            return state, getattr(arguments[0], method.name.partition(".")[2])(*arguments[1:])
+        return state, getattr(state.game, method.name)(*arguments)
+    except BaseException as error:
+        return state, error
+
+
 class Machine:
-    def __init__(self, source: str, file: str, name: str, report: Callable[[], None]) -> None:
-        """`name` is the class's. `report` is called now and then."""
+    def __init__(self, source: str, file: str, name: str, report: Callable[[int], None]) -> None:
+        """`name` is the class's. `report` is called now and then, with the steps so far."""
         tree, self._file, self._report = ast.parse(source), file, report
         found = labels.read_labels(source, tree)
         self.labels = sorted(found.values(), key=lambda label: label.line)
         classes = [node for node in tree.body if isinstance(node, ast.ClassDef)]
         public = {getattr(n, "name", "_") for cls in classes if cls.name == name for n in cls.body}
-        instrumenter = labels.Instrumenter(found, {each for each in public if each[0] != "_"})
+        others = [cls for cls in classes if cls.name != name]
+        self.others, self.hooks, self.name = OtherClasses(others, found), Hooks(), name
+        labels.mark_judged_prints(found)
+        instrumenter = labels.Instrumenter(
+            found, {each for each in public if each[0] != "_"}, {cls.name for cls in others}
+        )
         self._path: list[int] = []
         self._off: set[int] = set()
-        hooks = {labels.HIT: self._path.append, labels.OFF: self._off}
-        hooks |= {labels.ORDER: values.sort_set, labels.TURN: self._count_turn}
-        self.module = load(instrumenter.visit(tree), file, hooks)
+        names = {labels.HIT: self._path.append, labels.OFF: self._off}
+        names |= {labels.TURN: self._count_turn} | self.hooks.list_names()
+        self.module = load(instrumenter.visit(tree), file, names)
         self.events, self.cls = instrumenter.events, getattr(self.module, name)
         line = next((cls.lineno for cls in classes if cls.name == name), 1)
-        self.methods = interface.list_methods(self.cls, line)
+        self.methods = interface.list_methods(self.cls, line, self.hooks.sources)
+        self.others.load(self.module)
+        self.methods += self.others.list_methods(self.methods, self.hooks.sources)
+        self._judged_apart = self._list_events_judged_apart()
         self._open = {
             n for n, event in enumerate(self.events) if event.label and event.label.is_open
         }
@@ -110,45 +172,77 @@ class Machine:
             n for n, event in enumerate(self.events) if event.label and not event.is_exit
         }
         self._raises = {n for n, event in enumerate(self.events) if type(event.node) is ast.Raise}
-        self.steps = self._reported = 0
+        self.steps = self.calls = self._reported = self._work = 0
+        self._limit = math.inf
+        self.hooks.take_work()
+        self._effects_of_moves: set[int] = set()
+        self.hidden_by: dict[str, str] = {}
+        """For each rule that has been met in a call on an open point, the name of that point."""
         self.movers = {0}
         """The numbers of the methods that have been seen to change the game."""
         self.refusals: dict[Path, list[tuple[Position, Call]]] = {}
         """Each path that changes nothing, with the examples that are nearest to the start."""
+        self.varied_refusals: dict[Path, dict[object, tuple[Position, Call]]] = {}
+        """More examples of each, which differ in the call or in the move before it."""
         self._move_paths: set[Path] = set()
-        self._game: Any = None
+        self._lines: dict[object, frozenset[int]] = {}
+        self._longest_path = _LONGEST_PATH
+        self._state = State(None, {})
         self._at: Position | None = None
-        """The position that `_game` is in, if that is known."""
+        """The position that `_state` is in, if that is known."""
         self._is_checked = True
-        """False once a call has run without a check that it left `_game` as it was."""
+        """False once a call has run without a check that it left `_state` as it was."""
+
+    def _list_events_judged_apart(self) -> set[int]:
+        """Those in the methods of other classes that are called directly. They say nothing about
+        the main class's calls that run them."""
+        lines = self.others.list_judged_lines()
+        return {n for n, it in enumerate(self.events) if it.label and it.node.lineno in lines}
+
+    @contextlib.contextmanager
+    def budget(self, steps: int) -> Iterator[None]:
+        """Leaves the `with` block at its first call after so many steps."""
+        outer, self._limit = self._limit, min(self._limit, self.steps + steps)
+        try:
+            yield
+        except _OutOfSteps:
+            self._off.clear()
+            self._at = None
+        finally:
+            self._limit = outer
 
     def _count_turn(self) -> None:
-        if len(self._path) > _LONGEST_PATH:
+        if len(self._path) > self._longest_path:
             raise Endless
+
+    def spend(self, steps: int) -> None:
+        self.steps += steps
+        if self.steps > self._reported + _REPORT_EVERY:
+            self._reported = self.steps
+            self._report(self.steps)
 
     def _run(self, position: Position, call: Call) -> object:
         """Makes a call. Returns its value or its exception, and leaves its events in `_path`."""
+        if self.steps > self._limit:
+            raise _OutOfSteps
         if self._at is not position:
-            self._game, self._at = position.snapshot and pickle.loads(position.snapshot), position
-            self.steps += _COPY_COST
+            self._state, self._at = restore(position), position
+            self.steps += position.weight
+        self.calls += 1
         self._path.clear()
-        try:
-            if call.method.number:
-                return call.method.function(self._game, *call.arguments)
-            self._game = self.cls(*call.arguments)
-            return None
-        except BaseException as error:
-            return error
-        finally:
-            self.steps += _CALL_COST + len(self._path)
-            if self.steps > self._reported + _REPORT_EVERY:
-                self._reported = self.steps
-                self._report()
+        self.hooks.printed.clear()
+        self.hooks.is_playing = True
+        self._state, value = invoke(self.module, self.cls, self._state, call)
+        self.hooks.is_playing = False
+        self._work = len(self._path) + self.hooks.take_work()
+        self.spend(_CALL_COST * (3 if call.is_mutable else 1) + self._work)
+        if self._judged_apart and not call.method.is_foreign:
+            self._path[:] = [n for n in self._path if n not in self._judged_apart]
+        return value
 
     def _finish(self, position: Position, call: Call, value: object) -> tuple[Outcome, Position]:
         """Describes the call that has just run, and the position after it."""
-        events, is_open = tuple(self._path), not self._open.isdisjoint(self._path)
-        answer = None
+        is_open, answer = not self._open.isdisjoint(self._path), None
         try:
             answer = self._write_answer(value)
         except Unfit as error:
@@ -159,23 +253,53 @@ class Machine:
                 raise Unfit(
                     line or call.method.line, f"{cause}. The last calls were {calls}"
                 ) from None
-        outcome = Outcome(call, answer, events, is_open)
+        outcome = Outcome(call, answer, tuple(self._path), is_open, self._work)
+        if is_open and not self._off:
+            self._note_hidden_rules(outcome)
         if answer is None or (not call.method.number and isinstance(value, BaseException)):
             self._at = None
             return outcome, position
-        snapshot = self._take_snapshot(call)
-        key = position.key if snapshot == position.snapshot else values.describe_state(self._game)
-        self.steps += _COPY_COST
+        snapshot, left = self._take_snapshot(call), max(0, position.setup_left - 1)
+        self.steps += position.weight
+        if snapshot == position.snapshot and not position.setup_left:
+            return outcome, position
+        text = self._describe_state()
+        key = hashlib.sha1(f"{left} {text}".encode(errors="replace")).hexdigest()
         if key == position.key:
             return outcome, position
-        self.steps += 4 * _COPY_COST
-        self._at = Position(snapshot, key, position, outcome, position.depth + 1)
-        self.movers.update(() if self._off else [call.method.number])
+        weight = max(_COPY_COST, 5 * text.count("(") + len(text) // 10)
+        self.steps += 4 * weight
+        depth = 1 if position.setup_left else position.depth + 1
+        self._at = Position(snapshot, key, position, outcome, depth, left, weight)
+        if not self._off and (snapshot != position.snapshot or not call.method.number):
+            self.movers.add(call.method.number)
+            self._effects_of_moves.update(self._effects.intersection(outcome.events))
         return outcome, self._at
+
+    def _describe_state(self) -> str:
+        """Making an argument changes no game, so this has only the objects that have changed."""
+        game, objects = self._state
+        originals = self.hooks.originals
+        states = ((source, values.describe_state(it)) for source, it in objects.items())
+        changed = sorted(it for it in states if it[1] != originals.get(it[0]))
+        return f"{values.describe_state(game)}{changed}"
+
+    def _note_hidden_rules(self, outcome: Outcome) -> None:
+        met = [label for number in outcome.events if (label := self.events[number].label)]
+        point = next(label for label in met if label.is_open)
+        for label in met:
+            self.hidden_by.setdefault(label.name, point.name)
+
+    def write_value(self, value: object) -> str:
+        """The answer of the call that has just returned a value, with what it has printed."""
+        text = values.write_literal(comparing.describe_objects(value, self.others.getters))
+        if not self.hooks.printed:
+            return text
+        return "\n".join([text, *comparing.split_lines("".join(self.hooks.printed))])
 
     def _take_snapshot(self, call: Call) -> bytes:
         try:
-            _Pickler(output := io.BytesIO()).dump(self._game)
+            _Pickler(output := io.BytesIO()).dump(tuple(self._state))
         except Exception as error:
             raise Unfit(call.method.line, f"the game's data cannot be copied ({error})") from None
         return output.getvalue()
@@ -183,9 +307,14 @@ class Machine:
     def _write_answer(self, value: object) -> str:
         if not isinstance(value, BaseException):
             try:
-                return values.write_literal(value)
+                answer = self.write_value(value)
             except values.NoLiteral as error:
                 raise Unfit(0, f"it returns {error}, which cannot be compared") from None
+            except Exception as error:
+                return self._write_answer(error)  # A getter of an object in the answer has raised.
+            if comparing.CLASS in answer and self.others.note_answer(answer):
+                self._judged_apart = self._list_events_judged_apart()
+            return answer
         frames = traceback.walk_tb(value.__traceback__)
         line = [0, *(n for frame, n in frames if frame.f_code.co_filename == self._file)][-1]
         if isinstance(value, (Endless, MemoryError, RecursionError)):
@@ -204,6 +333,32 @@ class Machine:
             self._at, self._is_checked = None, True
         return self._finish(position, call, self._run(position, call))
 
+    def play_without(self, position: Position, move: Outcome, off: set[int]) -> Any:
+        """The game after a move with the statements `off` switched off. None if it then fails."""
+        self._at, self._longest_path = None, 10 * move.work + 1000
+        self._off.update(off)
+        has_failed = isinstance(self._run(position, move.call), BaseException)
+        self._off.clear()
+        self._at, self._longest_path = None, _LONGEST_PATH
+        return None if has_failed else self._state.game
+
+    def list_lines(self, position: Position, outcome: Outcome) -> frozenset[int]:
+        """The lines of the reference that a call runs."""
+        if (path := outcome.path) not in self._lines:
+            lines = set()
+
+            def note_line(frame: FrameType, *_: object) -> Any:
+                lines.add(frame.f_lineno)
+                return note_line
+
+            self._at = None
+            sys.settrace(lambda it, *_: note_line if it.f_code.co_filename == self._file else None)
+            self._run(position, outcome.call)
+            sys.settrace(None)
+            self.spend(3 * outcome.work)
+            self._at, self._lines[path] = None, frozenset(lines)
+        return self._lines[path]
+
     def find_moves(
         self, position: Position, calls: Iterable[Call], off: Iterable[int] = ()
     ) -> Iterator[Outcome]:
@@ -217,7 +372,7 @@ class Machine:
             is_odd = has_raised and self._raises.isdisjoint(self._path[-1:])
             path, self._is_checked, move = frozenset(self._path), False, None
             if path in self._move_paths and not has_raised:
-                move, self._at = Outcome(call, "", tuple(self._path), False), None
+                move, self._at = Outcome(call, "", tuple(self._path), False, self._work), None
             elif path not in self.refusals or is_odd:
                 outcome, after = self.play(position, call)
                 move = outcome if after is not position or outcome.answer is None else None
@@ -233,15 +388,25 @@ class Machine:
                     examples.append((position, call))
                     examples.sort(key=lambda example: example[0].depth)
                     del examples[_EXAMPLES:]
+                if not off and len(varied := self.varied_refusals.setdefault(path, {})) < _VARIED:
+                    varied.setdefault(
+                        (call, position.move and position.move.call), (position, call)
+                    )
 
     def is_refused(self, position: Position, call: Call) -> bool:
         return not any(self.find_moves(position, [call]))
 
     def ask_all(self, position: Position, calls: list[Call]) -> list[tuple[Call, str]]:
         """A quick text for the answer to each call of a getter, to see which answers change."""
-        answers = [(call, values.describe_state(self._run(position, call))) for call in calls]
+        describe, printed = values.describe_state, self.hooks.printed
+        answers = [(it, describe(self._run(position, it)) + "".join(printed)) for it in calls]
+        self.steps += sum(len(text) for _, text in answers) // 2
         self._is_checked = False
         return answers
+
+    def list_labels_run(self) -> list[int]:
+        """The labelled statements that the last call has run."""
+        return [number for number in self._path if self.events[number].label]
 
     def find_refuser(self, events: tuple[int, ...]) -> int | None:
         """The statement that refused a call: the last one with a label, if the public method then
@@ -249,7 +414,8 @@ class Machine:
         decisions, last_exit = 0, None
         for number in reversed(events):
             event = self.events[number]
-            if event.label and (decisions <= 1 or not event.is_exit):
+            is_a_refusal = decisions <= 1 if event.is_exit else number not in self._effects_of_moves
+            if event.label and is_a_refusal:
                 return number
             decisions += event.is_decision and event.is_public
             last_exit = number if last_exit is None and event.is_exit else last_exit
@@ -257,9 +423,9 @@ class Machine:
 
     def list_reasons(
         self, position: Position, refusal: Outcome
-    ) -> list[tuple[int, Outcome]] | None:
-        """Every statement that refuses a call, found by switching them off one after another. Each
-        comes with the outcome that it gave. None if one of them is an open point."""
+    ) -> tuple[list[tuple[int, Outcome]], bool]:
+        """Every statement that refuses a call, found by switching them off one after another, each
+        with the outcome that it gave. Also whether an open point refuses the call after those."""
         reasons, outcome, after = [], refusal, position
         while not outcome.is_open and after is position and outcome.answer is not None:
             number = self.find_refuser(outcome.events)
@@ -269,4 +435,4 @@ class Machine:
             self._off.add(number)
             outcome, after = self.play(position, refusal.call)
         self._off.clear()
-        return None if outcome.is_open and after is position else reasons
+        return reasons, outcome.is_open and after is position

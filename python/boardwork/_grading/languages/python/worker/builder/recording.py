@@ -3,9 +3,8 @@ position the getters and some calls that are nearly legal."""
 
 import itertools
 from collections import Counter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from .. import calling
 from .guesses import Guesser
 from .interface import Call
 from .machine import Machine, Outcome, Position
@@ -15,7 +14,11 @@ _GETTER_CALLS = 100
 _SWAPS = 2
 _SEARCHES, _TRIES = 8, 2000
 """How many thorough searches there are for calls that one statement refuses, and their guesses."""
-_PLAIN_GETTERS = 3
+_STEPS_PER_CALL = 60
+_REFUSAL_SEARCH = 3_000_000
+"""The steps for guessing refused calls in one position."""
+_MOST_KINDS = 40
+_PLAIN_GETTERS = 4
 """How many calls are kept of each getter whose answers the last move has not changed."""
 
 
@@ -27,6 +30,19 @@ class Step(NamedTuple):
     changes: int = 0
     is_mixed: bool = False
     """Whether the reasons give different answers."""
+    is_also_open: bool = False
+    """Whether an open point would refuse the call, if the reasons did not."""
+
+    @property
+    def rank(self) -> tuple[bool, int]:
+        """Lower for a plainer refusal."""
+        return self.is_also_open, len(self.reasons or ())
+
+
+def _measure(game: list[Step]) -> int:
+    return sum(
+        1 + (it.outcome.work + len(it.outcome.answer or "")) // _STEPS_PER_CALL for it in game
+    )
 
 
 class Recorder:
@@ -34,55 +50,105 @@ class Recorder:
         self._machine, self._guesser = machine, guesser
         self.games: list[list[Step]] = []
         self.size = 0
-        """How many steps the games have in all."""
+        """About how long the games take to play, in simple calls."""
         self.repeats = 0
         """How many of the last games had nothing new."""
         self._probed: dict[str, list[Step]] = {}
         """The refusals that have been found for each position."""
-        self._edges: dict[tuple[str, Call], list[Step]] = {}
-        """For each move in each position, the steps with which later games repeat it."""
+        self._edges: dict[tuple[str, Call], Step] = {}
+        """The step for each move in each position. Later games repeat it without the getters."""
+        self._visits: dict[str, tuple[list[Step], Step]] = {}
+        """For each position, the last game that has passed it, and its move to there."""
         self._swaps, self._searches = Counter[object](), Counter[int]()
-        self.refusers: dict[int, int] = {}
-        """Each statement that has refused a call, with the fewest reasons that such a call had."""
+        self.refusers: dict[int, tuple[bool, int]] = {}
+        """Each statement that has refused a call, with the rank of the plainest such call."""
 
     def record(self, end: Position, effort: int, last_calls: tuple[Call, ...] = ()) -> None:
         """Adds the game that leads to `end`, unless it has nothing new. Its last `effort` positions
         get refusals as well as getters, and `last_calls` are tried at the end."""
         route, game, is_new = end.list_route(), [], False
+        new_edges: dict[tuple[str, Call], Step] = {}
         for position in route:
             assert position.move
             assert position.parent
             edge = position.parent.key, position.move.call
-            if edge in self._edges:
-                game += self._edges[edge]
+            if step := self._edges.get(edge) or new_edges.get(edge):
+                game.append(step)
             else:
                 changes = self._compare(position.parent, position.move)
-                move, getters = (
-                    Step(position.move, position, None, changes),
-                    self._ask_getters(position),
-                )
+                move = Step(position.move, position, None, changes)
                 game += [
                     *self._try_strange_values(position.parent, position.move.call),
                     move,
-                    *getters,
+                    *self._ask_getters(position),
                 ]
-                brief = (
-                    it for it in getters if it.outcome.call.method.size <= (8 if it.changes else 1)
-                )
-                self._edges[edge], is_new = [move, *brief], True
+                new_edges[edge], is_new = move, True
+            if position.setup_left:
+                continue
             if known := self._probed.get(position.key):
-                game.append(
-                    self._guesser.pick(known)
-                )  # Its side effects may show in the next move.
+                # Its side effects may show in the next move.
+                game.append(self._guesser.pick(known))
             elif known is None and end.depth - position.depth < effort:
                 self._probed[position.key] = self._find_refusals(position)
                 game += self._probed[position.key]
                 is_new = True
         last = [step for call in last_calls if (step := self.judge_refusal(end, call))]
+        game += map(self._add_changes, last)
+        self._edges |= new_edges
         self.repeats = 0 if is_new or last else self.repeats + 1
         if is_new or last:
-            self.games.append(game + [self._add_changes(step) for step in last])
-            self.size += len(self.games[-1])
+            self._visits |= {it.after.key: (game, it) for it in game if it.reasons is None}
+            self.games.append(game)
+            self.size += _measure(self.games[-1])
+
+    def record_ending(self, end: Position) -> None:
+        """Records a game, with a thorough search for the calls that are refused at its end."""
+        self._searches.clear()
+        self.record(end, effort=1)
+
+    def count_moves(self) -> int:
+        return len(self._edges)
+
+    def record_call(self, position: Position, call: Call) -> list[Step]:
+        """Adds a game with nothing but the moves to a position, and then this call. Returns it, or
+        an empty list if the call may not be judged."""
+        outcome, after = self._machine.play(position, call)
+        refusal = self.judge_refusal(position, call) if after is position else None
+        is_in_setup = after.depth and after.setup_left
+        if outcome.is_open or is_in_setup or (after is position and not refusal):
+            return []
+        edges = [
+            (it.parent.key, it.move.call) for it in after.list_route() if it.parent and it.move
+        ]
+        if not all(edge in self._edges for edge in edges):
+            self.record(after, effort=0)
+        game = [self._edges[edge] for edge in edges] + (
+            [self._add_changes(refusal)] if refusal else []
+        )
+        self.games.append(game)
+        self.size += _measure(game)
+        return game
+
+    def add_refusal(self, position: Position, call: Call) -> None:
+        """Adds a refused call to a game that passes its position, or else to a new game."""
+        if position.key not in self._visits:
+            self.record(position, effort=0, last_calls=(call,))
+        elif step := self.judge_refusal(position, call):
+            game, move = self._visits[position.key]
+            game.insert(
+                next(n for n, it in enumerate(game) if it is move) + 1, self._add_changes(step)
+            )
+            self.size += _measure([step])
+
+    def record_sequel(self, position: Position, refusal: Call, moves: list[Position]) -> None:
+        """Follows a refused call with the getters, and with each of the `moves` from its position,
+        since any of those may show that it changed something."""
+        for end in moves:
+            assert end.move
+            if steps := self.record_call(position, refusal):
+                changes = self._compare(position, end.move)
+                steps += [*self._ask_getters(position), Step(end.move, end, None, changes)]
+                steps += self._ask_getters(end)
 
     def _summarize(self, outcome: Outcome, is_move: bool) -> object:
         if outcome.call.method.number not in self._machine.movers:
@@ -90,15 +156,12 @@ class Recorder:
         return is_move or self._machine.find_refuser(outcome.events)
 
     def _compare(self, position: Position, outcome: Outcome, *, is_move: bool = True) -> int:
-        """The `changes` of a call: whether it would have gone differently one and two moves ago."""
-        now, changes = self._summarize(outcome, is_move), 0
+        """The `changes` of a call: 1 if it would have gone differently one move ago, or else 0."""
         earlier = position.parent
-        for bit in (1, 2):
-            if earlier and earlier.parent and outcome.call.method.number:
-                then, after = self._machine.play(earlier, outcome.call)
-                changes |= bit * (self._summarize(then, after is not earlier) != now)
-                earlier = earlier.parent
-        return changes
+        if not (earlier and position.depth > 1 and outcome.call.method.number):
+            return 0
+        then, after = self._machine.play(earlier, outcome.call)
+        return int(self._summarize(then, after is not earlier) != self._summarize(outcome, is_move))
 
     def _add_changes(self, step: Step) -> Step:
         return step._replace(changes=self._compare(step.after, step.outcome, is_move=False))
@@ -106,8 +169,8 @@ class Recorder:
     def _ask_getters(self, position: Position) -> list[Step]:
         """The getters' answers that have just changed, and a few others."""
         steps = []
-        for method in self._machine.methods:
-            if method.number in self._machine.movers:
+        for method in () if position.setup_left else self._machine.methods:
+            if method.number in self._machine.movers or (method.is_foreign and position.depth > 1):
                 continue
             is_large = method.size > _GETTER_CALLS
             drawn = (self._guesser.draw(method) for _ in range(_GETTER_CALLS))
@@ -116,9 +179,8 @@ class Recorder:
             now = self._machine.ask_all(position, calls)
             before = dict(self._machine.ask_all(parent, calls)) if parent else {}
             changed = [call for call, answer in now if before.get(call) != answer]
-            plain = itertools.islice(
-                self._guesser.shuffle(calls), _PLAIN_GETTERS + method.size // 6
-            )
+            count = _PLAIN_GETTERS if parent else len(calls)
+            plain = itertools.islice(self._guesser.shuffle(calls), count)
             for call in dict.fromkeys([*changed, *plain]):
                 outcome, after = self._machine.play(position, call)
                 if after is position and not outcome.is_open:
@@ -135,33 +197,34 @@ class Recorder:
             return None
         if call.method.number not in self._machine.movers:
             return Step(outcome, position, ())
-        found = self._machine.list_reasons(position, outcome)
-        if found is None:
-            return None
+        found, is_also_open = self._machine.list_reasons(position, outcome)
         reasons = tuple(number for number, _ in found)
+        is_mixed = is_also_open or len({each.answer for _, each in found}) > 1
+        step = Step(outcome, position, reasons, is_mixed=is_mixed, is_also_open=is_also_open)
         for first in reasons[:1]:
-            self.refusers[first] = min(self.refusers.get(first, 99), len(reasons))
-            if len(reasons) == 1:
+            self.refusers[first] = min(self.refusers.get(first, step.rank), step.rank)
+            if step.rank == (False, 1):
                 self._guesser.remember(call, first)
-        is_mixed = len({each.answer for _, each in found}) > 1
-        step = Step(outcome, position, reasons, is_mixed=is_mixed)
         return step if self._is_fair(step) else None
 
     def _is_fair(self, step: Step) -> bool:
         """If a call's reasons give different answers, a solution may check them in another order.
         But a rule that never refuses alone must come first, or its answer would never be given."""
-        reasons = step.reasons or ()
-        return not step.is_mixed or len(reasons) == self.refusers[reasons[0]]
+        if not (step.is_mixed and step.reasons):
+            return True
+        is_a_rule = self._machine.events[step.reasons[0]].label is not None
+        return step.rank == self.refusers[step.reasons[0]] and (is_a_rule or not step.is_also_open)
 
     def drop_unfair_refusals(self) -> None:
         """Removes the refusals that were recorded before plainer ones had been found."""
-        self.games = [list(filter(self._is_fair, game)) for game in self.games]
+        for game in self.games:
+            game[:] = filter(self._is_fair, game)
 
     def _try_strange_values(self, position: Position, move: Call) -> list[Step]:
         """A legal move, with one argument swapped for a value that no legal move has. If an index
         wraps round, -1 acts as 7, so each pair of values is tried a few times."""
         method, calls = move.method, []
-        for axis, usual in enumerate(move.indices if method.number else ()):
+        for axis, usual in enumerate(() if position.setup_left else move.indices):
             for strange in self._guesser.list_strange_values(method, axis):
                 self._swaps[key := (method, axis, usual, strange)] += 1
                 if self._swaps[key] <= _SWAPS:
@@ -169,10 +232,18 @@ class Recorder:
                     calls.append(method.get_call(indices))
         return [step for call in calls if (step := self.judge_refusal(position, call))]
 
+    def _list_kinds(self, position: Position, refuser: int) -> list[Call]:
+        """A call of each kind that only this statement refuses: after a win, for example, a step,
+        a capture and a pass. Calls are of one kind if they would take the same branches."""
+        known = itertools.islice(self._guesser.shuffle(self._guesser.pools[None]), _TRIES // 2)
+        moves = self._machine.find_moves(position, list(known), [refuser])
+        kinds = {move.path: move.call for move in moves}
+        return list(itertools.islice(self._guesser.shuffle(list(kinds.values())), _MOST_KINDS))
+
     def _find_refusals(self, position: Position) -> list[Step]:
         """Calls that are refused, mostly for one reason, and that are unlike those kept so far."""
         machine, guesser = self._machine, self._guesser
-        moves = [each.move.call for each in position.list_route()[1:] if each.move]
+        moves = [each.move.call for each in position.list_route() if each.move and each.depth > 1]
         # The first positions get more calls, since a fault there has the shortest script.
         hints, scale = moves[-2:], 8 if len(self._probed) <= 10 else 1
         calls = [*hints, *(guesser.vary(call) for call in hints * 3), guesser.draw()]
@@ -190,19 +261,21 @@ class Recorder:
                 self._searches[first] += 1
                 tries[first] = _TRIES
         is_thorough = _TRIES in tries.values()
-        if is_thorough and position.depth > 1 and position.parent:
-            legal = machine.find_moves(
-                position.parent, itertools.islice(guesser.guess(hints), _TRIES)
-            )
-            calls[:0] = [move.call for move in itertools.islice(legal, 12)]
-        for refuser, count in tries.items():
-            guesses = dict.fromkeys(itertools.islice(guesser.guess(hints, refuser), count))
-            found = list(machine.find_moves(position, guesses, [refuser]))
-            # Prefer new calls, and those that a solution without the check would not crash on.
-            found.sort(key=lambda it: (guesser.knows(it.call, refuser), it.answer is None))
-            novel = sum(not guesser.knows(it.call, refuser) for it in found)
-            fresh = (it.call for it in found if machine.is_refused(position, it.call))
-            calls += itertools.islice(fresh, max(3 * scale, min(novel, count // 8)))
+        with machine.budget(_REFUSAL_SEARCH):
+            for refuser in (it for it in tries if tries[it] == _TRIES):
+                calls[:0] = self._list_kinds(position, refuser)
+            if is_thorough and position.depth > 1 and position.parent:
+                likely = itertools.islice(guesser.guess(hints), _TRIES)  # The last player's moves.
+                moves_before = itertools.islice(machine.find_moves(position.parent, likely), 8)
+                calls[:0] = [it.call for it in moves_before]
+            for refuser, count in tries.items():
+                guesses = dict.fromkeys(itertools.islice(guesser.guess(hints, refuser), count))
+                found = list(machine.find_moves(position, guesses, [refuser]))
+                # Prefer new calls, and those that a solution without the check would not crash on.
+                found.sort(key=lambda it: (guesser.knows(it.call, refuser), it.answer is None))
+                novel = sum(not guesser.knows(it.call, refuser) for it in found)
+                fresh = (it.call for it in found if machine.is_refused(position, it.call))
+                calls += itertools.islice(fresh, max(3 * scale, min(novel, count // 8)))
         judged = (self.judge_refusal(position, call) for call in dict.fromkeys(calls))
         steps = [step for step in judged if step]
         plain = [step for step in steps if len(step.reasons or ()) <= 1]
@@ -210,56 +283,3 @@ class Recorder:
         return [
             self._add_changes(step) for step in plain + others[: 24 if is_thorough else 3 * scale]
         ]
-
-
-def export(machine: Machine, recorder: Recorder) -> dict[str, Any]:
-    """The recorded games in the form of `model/suite.py`, with every value numbered."""
-    rules = list(dict.fromkeys(label.name for label in machine.labels if not label.is_open))
-    tables: dict[str, dict[Any, int]] = {name: {} for name in ("calls", "answers", "profiles")}
-    positions, profiles = {"": 0}, {}
-
-    def number(table: dict[Any, int], value: object) -> int:
-        return table.setdefault(value, len(table))
-
-    def name_rules(numbers: Any) -> tuple[int, ...]:
-        labels = (machine.events[number].label for number in numbers)
-        return tuple(dict.fromkeys(rules.index(label.name) for label in labels if label))
-
-    def make_profile(step: Step) -> tuple[object, ...]:
-        events, method = step.outcome.events, step.outcome.call.method.number
-        kind = (
-            "move" if step.reasons is None else "refusal" if method in machine.movers else "query"
-        )
-        branches: dict[tuple[str | None, int], None] = {}
-        owner = None
-        for event in reversed(events):  # A helper's branches belong to the rule that used it.
-            owner = machine.events[event].owner or owner
-            # A rule that is carried out twice in one call counts as a branch of its own.
-            is_again = machine.events[event].label and (owner, 2 * event) in branches
-            branches[owner, 2 * event + bool(is_again)] = None
-        last = next((name for name, _ in branches if name), None)
-        owned = sorted(
-            {(rules.index(it), event) for name, event in branches if (it := name or last)}
-        )
-        effects = [] if kind == "refusal" else [n for n in events if n not in recorder.refusers]
-        return kind, method, name_rules(step.reasons or ()), name_rules(effects), tuple(owned)
-
-    def write(step: Step) -> tuple[int, ...]:
-        call, path = (
-            step.outcome.call,
-            (step.outcome.call.method, step.outcome.events, step.reasons),
-        )
-        if path not in profiles:
-            profiles[path] = number(tables["profiles"], make_profile(step))
-        is_new = call.method.number == 0 and step.reasons is None
-        answer = number(tables["answers"], "" if is_new else step.outcome.answer)
-        position = number(positions, step.after.key)
-        return number(tables["calls"], call), answer, profiles[path], position, step.changes
-
-    games = [list(map(write, game)) for game in recorder.games]
-    return {
-        "calls": [(call.method.number, call.text) for call in tables["calls"]],
-        "answers": [(text, calling.encode_text(text)) for text in tables["answers"]],
-        "profiles": list(tables["profiles"]),
-        "games": games,
-    }

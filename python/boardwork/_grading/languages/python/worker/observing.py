@@ -1,0 +1,71 @@
+"""Looks inside the student's object, for the exam's experiments. `Subject::watch` and
+`Subject::trace` in `src/grading/subject.rs` describe the results."""
+
+import array
+import functools
+import sys
+import zlib
+from types import FrameType
+from typing import Any
+
+from . import calling, facts
+
+_REQUEST_SIZE = 6
+
+
+def _run(caller: calling.Caller, requests: bytes) -> None:
+    answers = memoryview(bytearray(8 * (len(requests) // _REQUEST_SIZE))).cast("Q")
+    caller.run(array.array("b", requests), answers)
+
+
+@functools.lru_cache(maxsize=1 << 16)
+def _hash(thing: object) -> int:
+    return zlib.crc32(ascii(thing).encode())
+
+
+def _number(items: list[facts.Fact]) -> list[tuple[int, int, int]]:
+    return sorted((_hash(slot[0]), _hash(slot), _hash((value,))) for slot, value in items)
+
+
+def _read_facts(caller: calling.Caller) -> facts.Snapshot:
+    try:
+        return facts.take_snapshot(caller.objects[0])
+    except Exception:  # A class of the student's may define `__len__` or `__iter__` wrongly.
+        return {}
+
+
+def watch(caller: calling.Caller, script: bytes, known: int) -> list[object]:
+    """For each request after the first `known`, the facts that it made true and false."""
+    _run(caller, script[: known * _REQUEST_SIZE])
+    before = _read_facts(caller) if known > 1 else {}  # The first request only loads the code.
+    changes: list[object] = []
+    for start in range(known * _REQUEST_SIZE, len(script), _REQUEST_SIZE):
+        _run(caller, script[start : start + _REQUEST_SIZE])
+        after = _read_facts(caller)
+        made_true, made_false = (
+            facts.list_new_facts(before, after),
+            facts.list_new_facts(after, before),
+        )
+        changes.append((_number(made_true), _number(made_false)))
+        before = after
+    return changes
+
+
+def trace(caller: calling.Caller, script: bytes) -> list[int]:
+    """The student's lines that the last request ran, in the order in which each last ran."""
+    root, lines = caller.importer.root, dict[tuple[str, int], None]()
+
+    def on_line(frame: FrameType, event: str, _: object) -> Any:
+        if event == "line":
+            place = frame.f_code.co_filename, frame.f_lineno
+            lines.pop(place, None)
+            lines[place] = None
+        return on_line
+
+    _run(caller, script[:-_REQUEST_SIZE])
+    sys.settrace(lambda frame, *_: on_line if frame.f_code.co_filename.startswith(root) else None)
+    try:
+        _run(caller, script[-_REQUEST_SIZE:])
+    finally:
+        sys.settrace(None)
+    return [_hash((file.removeprefix(root), line)) for file, line in lines]

@@ -1,0 +1,167 @@
+//! Repeats calls in other circumstances, to find what no look at the object shows.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::causes::Mistake;
+use super::game::{Game, Node};
+use super::observe::Observations;
+use super::oracle::{Kind, Step};
+use super::runner::Runner;
+use super::scripts::{self, Script, on_one_object};
+use crate::grading::{Answer, Purpose, Subject};
+
+/// How many mistakes of each sort are repeated in isolation, in the search for side effects.
+const MISTAKES_REPEATED: usize = 20;
+/// How many other calls may follow a move, in a game that is played beside a second object.
+const MOST_CALLS_PER_MOVE: usize = 60;
+/// A slow solution plays only so many calls of one such game.
+const CALLS_IF_SLOW: usize = 20;
+
+/// A script whose last call goes wrong.
+#[derive(Clone)]
+pub struct Witness {
+    pub script: Script,
+    pub actual: Answer,
+}
+
+/// Repeats each mistake with only the moves before it. Returns whether each still happens.
+///
+/// For example, a refused move may pass the turn. The next legal move is then refused too, but not
+/// when it is played without the refused one.
+pub fn isolate(runner: &mut Runner<impl Subject>, game: &Game, mistakes: &[Mistake]) -> Vec<bool> {
+    let is_in_doubt = |it: &Mistake| it.place.is_some() && !it.actual.is_fatal();
+    let script = |it: &Mistake| {
+        if is_in_doubt(it) { game.route_and(it.node, it.step) } else { Vec::new() }
+    };
+    let played = runner.play(&mistakes.iter().map(script).collect::<Vec<_>>(), Purpose::Required);
+    let persists = |(mistake, calls): (&Mistake, Vec<(Step, Answer)>)| {
+        calls.last().is_none_or(|&(step, actual)| step != mistake.step || actual == mistake.actual)
+    };
+    mistakes.iter().zip(played).map(persists).collect()
+}
+
+/// A mistake that does not happen in isolation, if there is one. Of each sort, those that come
+/// earliest in their games are tried, and some later ones.
+pub fn find_hidden_mistake(
+    runner: &mut Runner<impl Subject>,
+    game: &Game,
+    all: &[Mistake],
+) -> Option<Mistake> {
+    let mut sorts: BTreeMap<_, Vec<Mistake>> = BTreeMap::new();
+    for &mistake in all.iter().filter(|it| it.place.is_some()) {
+        let profile = game.profile(mistake.step);
+        let sort = (profile.method, profile.kind, profile.reasons.first(), mistake.cause.symptom);
+        sorts.entry(sort).or_default().push(mistake);
+    }
+    let mut chosen = Vec::new();
+    for mut mistakes in sorts.into_values() {
+        mistakes.sort_by_key(|it| it.place.map(|(_, index)| index));
+        chosen.extend(mistakes.iter().step_by(mistakes.len().div_ceil(MISTAKES_REPEATED)));
+    }
+    let persists = isolate(runner, game, &chosen);
+    let hidden = chosen.into_iter().zip(persists).filter(|it| !it.1).map(|it| it.0);
+    hidden.min_by_key(|it| it.place.map(|(_, index)| index))
+}
+
+/// For a mistake that does not happen in isolation: a short script that shows it, and the index in
+/// that of the call which should have changed nothing. `None` if it does not happen again at all.
+pub fn find_side_effect(
+    runner: &mut Runner<impl Subject>,
+    game: &Game,
+    seen: &Observations,
+    mistake: Mistake,
+) -> Option<(Witness, usize)> {
+    let (number, index) = mistake.place?;
+    let steps = seen.games[number][..=index].to_vec();
+    let again = runner.play(std::slice::from_ref(&steps), Purpose::Required);
+    again[0].last().filter(|&&call| call == (mistake.step, mistake.actual))?;
+    let script = scripts::shorten(runner, game, on_one_object(&steps), mistake.actual);
+    let culprit = script[..script.len() - 1].iter().rposition(|&(_, step)| !game.is_move(step))?;
+    Some((Witness { script, actual: mistake.actual }, culprit))
+}
+
+/// The result of playing on two objects at once.
+pub enum Independence {
+    Shown,
+    Broken(Witness),
+    /// No game has got as far as a move.
+    Untried,
+}
+
+/// Plays games on two objects in turns, and compares the answers with those of one object alone.
+/// The games are the shortest that end with each effect, so each way to win is played to its end.
+pub fn try_two_objects(
+    runner: &mut Runner<impl Subject>,
+    game: &Game,
+    seen: &Observations,
+) -> Independence {
+    let mut games = choose_games(game, seen);
+    if runner.caveats.out_of_time {
+        games.truncate(1);
+        for steps in &mut games {
+            steps.truncate(CALLS_IF_SLOW);
+        }
+    }
+    let mut result = Independence::Untried;
+    for calls in runner.play(&games, Purpose::Required) {
+        if calls.len() < 2 || calls.iter().any(|it| it.1.is_fatal()) {
+            continue;
+        }
+        let (new, rest) = calls.split_at(1);
+        let (early, late) = calls.split_at(calls.len().div_ceil(2));
+        let orders = [
+            vec![(0, early), (1, &calls[..]), (0, late)],
+            vec![(0, new), (1, new), (0, rest), (1, rest)],
+        ];
+        for order in orders {
+            let (script, alone): (Script, Vec<_>) = order
+                .iter()
+                .flat_map(|&(slot, part)| part.iter().map(move |&(step, was)| ((slot, step), was)))
+                .unzip();
+            let requests = scripts::write(game, &script).0.into_iter();
+            let (answers, _) = runner.subject.ask_after(runner.load, requests, Purpose::Required);
+            let differs = |&n: &usize| answers[n] != alone[n] && answers[n] != script[n].1.answer;
+            if let Some(index) = (0..answers.len().min(script.len())).find(differs) {
+                let script = script[..=index].to_vec();
+                return Independence::Broken(Witness { script, actual: answers[index] });
+            }
+            if answers.len() == script.len() {
+                result = Independence::Shown;
+            }
+        }
+    }
+    result
+}
+
+/// For each set of effects, the shortest route that ends with it. At its first and last positions it
+/// has the calls there that tell most, of those that the solution answers rightly.
+fn choose_games(game: &Game, seen: &Observations) -> Vec<Vec<Step>> {
+    let mut nodes: Vec<_> =
+        game.nodes().filter(|&it| seen.is_reached(it) && game.depth(it) > 1).collect();
+    nodes.sort_by_key(|&node| game.depth(node));
+    let mut known = BTreeSet::new();
+    nodes.retain(|&node| {
+        let profile = game.profile(game.last_move(node));
+        let effects = profile.effects.iter().map(Some).chain([None]);
+        effects.filter(|&effect| known.insert((profile.method, effect))).count() > 0
+    });
+    let mut calls: BTreeMap<Node, Vec<Step>> = BTreeMap::new();
+    for trial in seen.trials.iter().filter(|trial| trial.is_right()) {
+        let known = calls.entry(trial.node).or_default();
+        let is_a_query = game.profile(trial.step).kind == Kind::Query;
+        let is_telling =
+            trial.step.depends_on_last_move || (is_a_query && game.depth(trial.node) == 1);
+        if is_telling && known.len() < MOST_CALLS_PER_MOVE && !known.contains(&trial.step) {
+            known.push(trial.step);
+        }
+    }
+    let write = |end: Node| {
+        let visit = |node: Node| {
+            let is_at_an_end = game.depth(node) <= 2 || node == end;
+            let others = calls.get(&node).filter(|_| is_at_an_end).into_iter().flatten();
+            std::iter::once(game.last_move(node)).chain(others.copied())
+        };
+        game.lineage(end).into_iter().flat_map(visit).collect()
+    };
+    nodes.into_iter().map(write).collect()
+}

@@ -1,0 +1,33 @@
+//! The exam for a game with state. It knows no game: calls, answers and rules are only numbers, and
+//! an [`Oracle`] says what is right.
+//!
+//! Answers alone decide whether something is wrong. A look inside the student's object only decides
+//! what is to blame. A fault passes through these modules:
+//!
+//! 1. `observe` plays the oracle's games, and lists the wrong answers.
+//! 2. `pairing` matches the student's data with the reference's.
+//! 3. `causes` follows each wrong answer back to the call that first went wrong, with the help of
+//!    `stuck` where the data has no partner.
+//! 4. `experiments` repeats it without the calls that should not matter.
+//! 5. `judges` name the rules that could be broken there, each from its own evidence.
+//! 6. `verdicts` groups all that into faults, and merges those that another's `doubts` explain.
+//! 7. `evidence` says which rules have passed.
+
+mod causes;
+mod doubts;
+mod evidence;
+mod exam;
+mod experiments;
+mod game;
+mod judges;
+mod observe;
+mod oracle;
+mod pairing;
+mod runner;
+mod scripts;
+mod stuck;
+mod verdicts;
+
+pub use exam::examine;
+pub use oracle::{Effect, Kind, Oracle, Outline, Profile, Rule, Step};
+pub use scripts::list_checks;

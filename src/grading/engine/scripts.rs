@@ -1,0 +1,115 @@
+//! Makes short scripts from an oracle's games.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::game::{Game, Node};
+use super::oracle::{Kind, Oracle, Step};
+use super::runner::Runner;
+use crate::grading::outcome::{Check, Requests};
+use crate::grading::shrink::shrink;
+use crate::grading::{Answer, Purpose, Subject};
+
+/// Steps, each with the slot of the object that it is for.
+pub type Script = Vec<(i8, Step)>;
+
+pub fn on_one_object(steps: &[Step]) -> Script {
+    steps.iter().map(|&step| (0, step)).collect()
+}
+
+pub fn write(game: &Game, script: &[(i8, Step)]) -> Requests {
+    script.iter().map(|&(slot, step)| game.oracle.request(slot, step)).collect()
+}
+
+/// The same calls with the answers that they have in this order. `None` if the oracle does not know
+/// one of them in the position that it would now meet.
+fn look_up(game: &Game, script: &[(i8, Step)]) -> Option<Script> {
+    let mut positions = FxHashMap::default();
+    let follow = |&(slot, step): &(i8, Step)| {
+        let step = game.oracle.look_up(positions.get(&slot).copied().unwrap_or(0), step.call)?;
+        positions.insert(slot, step.position);
+        Some((slot, step))
+    };
+    script.iter().map(follow).collect()
+}
+
+/// Shrinks a script whose last call gives the wrong answer `actual`. The last call keeps its rules
+/// and both its answers.
+pub fn shorten(
+    runner: &mut Runner<impl Subject>,
+    game: &Game,
+    script: Script,
+    actual: Answer,
+) -> Script {
+    let describe_end = |script: &Script| {
+        let &(_, step) = script.last()?;
+        Some((&game.profile(step).reasons, &game.profile(step).effects, step.answer))
+    };
+    let end = describe_end(&script);
+    shrink(script, |fewer| {
+        let fewer = look_up(game, &fewer).filter(|fewer| describe_end(fewer) == end)?;
+        let calls = write(game, &fewer).0.into_iter();
+        let (answers, _) = runner.subject.ask_after(runner.load, calls, Purpose::Required);
+        (answers.len() == fewer.len() && answers.last() == Some(&actual)).then_some(fewer)
+    })
+}
+
+/// For each method and each list of reasons, up to `most` calls that are no move, the nearest to the
+/// start first.
+pub fn list_lone_calls(game: &Game, most: usize) -> Vec<(Node, Step)> {
+    let mut classes: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for (node, step) in game.list_calls() {
+        let profile = game.profile(step);
+        if profile.kind != Kind::Move {
+            classes.entry((profile.method, &profile.reasons)).or_default().push((node, step));
+        }
+    }
+    let pick = |((_, reasons), calls): ((usize, &Vec<_>), _)| {
+        spread(game, calls, if reasons.len() > 1 { most.div_ceil(10) } else { most })
+    };
+    classes.into_iter().flat_map(pick).collect()
+}
+
+/// Up to `most` of these calls, from the nearest to the start to the farthest.
+pub fn spread(game: &Game, mut calls: Vec<(Node, Step)>, most: usize) -> Vec<(Node, Step)> {
+    calls.sort_by_key(|&(node, step)| (game.depth(node), node, step.call));
+    calls.dedup();
+    let stride = calls.len().div_ceil(most).max(1);
+    calls.into_iter().step_by(stride).collect()
+}
+
+/// Scripts after which to inspect an object, since a data member can appear late. For each method,
+/// first reason and set of effects among `calls`, there is the shortest way to it.
+pub fn list_samples(game: &Game, calls: impl Iterator<Item = (Node, Step)>) -> Vec<Requests> {
+    let mut nearest = BTreeMap::new();
+    for (node, step) in calls {
+        let profile = game.profile(step);
+        let key = (profile.method, profile.kind, profile.reasons.first(), &profile.effects);
+        let best = nearest.entry(key).or_insert((node, step));
+        if game.depth(node) < game.depth(best.0) {
+            *best = (node, step);
+        }
+    }
+    let mut samples: Vec<_> =
+        nearest.values().map(|&(at, step)| game.route_and(at, step)).collect();
+    samples.sort_by_key(Vec::len);
+    samples.iter().map(|steps| write(game, &on_one_object(steps))).collect()
+}
+
+/// The core checks for the search for hints, and a few lone refusals for each rule.
+pub fn list_checks(oracle: &dyn Oracle) -> Vec<Check> {
+    let game = Game::new(oracle);
+    let check = |steps: &[Step], refusal| Check {
+        script: write(&game, &on_one_object(steps)),
+        answers: steps.iter().map(|step| step.answer).collect(),
+        refusal,
+    };
+    let lone = list_lone_calls(&game, 12).into_iter().filter_map(|(node, step)| {
+        let (steps, profile) = (game.route_and(node, step), game.profile(step));
+        let &rule = profile.reasons.first().filter(|_| profile.kind == Kind::Refusal)?;
+        Some(check(&steps, Some((steps.len() - 1, game.rule_name(rule)))))
+    });
+    let core = oracle.games().iter().take(oracle.outline().core_games);
+    lone.chain(core.map(|steps| check(steps, None))).collect()
+}

@@ -1,0 +1,253 @@
+//! Groups the causes of wrong answers into faults, and gives each fault its rule.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::causes::{Cause, Causes, Mistake, OUTNUMBERED, Symptom};
+use super::doubts::Doubts;
+use super::game::{Game, Node, Rules};
+use super::judges::{Judges, Opinion};
+use super::observe::Observations;
+use super::oracle::{Kind, Member, Rule};
+
+/// How many of a call's last lines say where it ended.
+const ENDING: usize = 3;
+
+/// One fault: a rule, and the wrong answers that it accounts for.
+pub struct Verdict {
+    pub rule: Rule,
+    /// The other rules that the evidence leaves open. Empty if the rule is charged outright.
+    pub also_fits: Rules,
+    /// The shortest first.
+    pub mistakes: Vec<Mistake>,
+    pub doubts: Doubts,
+    /// The rules that every one of the mistakes could be put down to.
+    possible: Rules,
+}
+
+struct Case {
+    mistake: Mistake,
+    opinion: Opinion,
+}
+
+/// Gives each group of mistakes its likeliest rule, and then drops the groups that others explain.
+pub fn decide(
+    game: &Game,
+    seen: &Observations,
+    causes: &Causes,
+    judges: &Judges,
+    mistakes: &[Mistake],
+) -> Vec<Verdict> {
+    let (mut open, mut verdicts) = (hear(game, judges, mistakes), Vec::new());
+    while let Some(rule) = choose_rule(game, judges, &open) {
+        let mut own: Vec<_>;
+        (own, open) = open.into_iter().partition(|case| case.opinion.likeliest.contains(&rule));
+        own.sort_by_key(|it| (it.opinion.likeliest.len(), game.depth(it.mistake.node)));
+        for cases in split_by_code(game, judges, own) {
+            let is_outright = |it: &Case| it.opinion.is_agreed && it.opinion.likeliest.len() == 1;
+            let all_possible = cases.iter().map(|case| case.opinion.possible.clone());
+            let possible =
+                all_possible.reduce(|first, second| &first & &second).unwrap_or_default();
+            let mut also_fits = possible.clone();
+            also_fits.retain(|&other| other != rule && !cases.iter().any(is_outright));
+            let mistakes: Vec<_> = cases.iter().map(|case| case.mistake).collect();
+            let doubts = Doubts::of_mistakes(game, seen, causes, &mistakes);
+            verdicts.push(Verdict { rule, also_fits, mistakes, doubts, possible });
+        }
+    }
+    let mut verdicts = merge(game, causes, judges, verdicts);
+    for member in game.list_variables() {
+        if !seen.pairing.follows(member) && !causes.has_a_getter(member) {
+            verdicts = suspect_unseen_data(game, seen, causes, member, verdicts);
+        }
+    }
+    verdicts
+}
+
+/// Gives the mistakes of each fault that the others explain to those, so that one bug is charged
+/// once. Of two that explain each other, the one that is nearer to the start stays.
+fn merge(
+    game: &Game,
+    causes: &Causes,
+    judges: &Judges,
+    mut verdicts: Vec<Verdict>,
+) -> Vec<Verdict> {
+    verdicts.sort_by_key(|it| it.mistakes.iter().map(|it| game.depth(it.cause.node)).min());
+    for index in (0..verdicts.len()).rev() {
+        let verdict = verdicts.remove(index);
+        let find_explanation = |mistake: &Mistake| {
+            verdicts
+                .iter()
+                .position(|it| explains(game, causes, judges, it, &verdict, mistake.cause))
+        };
+        match verdict.mistakes.iter().map(find_explanation).collect::<Option<Vec<_>>>() {
+            Some(owners) => {
+                for (owner, mistake) in owners.into_iter().zip(verdict.mistakes) {
+                    verdicts[owner].mistakes.push(mistake);
+                }
+            }
+            None => verdicts.insert(index, verdict),
+        }
+    }
+    // A script should show its own fault, and go on failing once the others are fixed.
+    for index in 0..verdicts.len() {
+        let is_spoilt = |it: &Mistake| {
+            let mut others = verdicts.iter().enumerate().filter(|(other, _)| *other != index);
+            others.any(|(_, other)| other.doubts.affect_cause(game, it.cause))
+        };
+        let clearest = verdicts[index].mistakes.iter().position(|it| !is_spoilt(it));
+        verdicts[index].mistakes.swap(0, clearest.unwrap_or(0));
+    }
+    verdicts
+}
+
+/// Whether the fault `other` accounts for one of the causes in `verdict`.
+fn explains(
+    game: &Game,
+    causes: &Causes,
+    judges: &Judges,
+    other: &Verdict,
+    verdict: &Verdict,
+    cause: Cause,
+) -> bool {
+    let (own_count, count) = (verdict.mistakes.len(), other.mistakes.len());
+    let outnumbers = count >= OUTNUMBERED * own_count;
+    let is_comparable = OUTNUMBERED * count > own_count;
+    let is_likelier = match cause.symptom {
+        // The line that refuses a legal move is better evidence than another fault.
+        Symptom::Refused => outnumbers,
+        // A message that is wrong for this call is right for the other fault's check.
+        Symptom::WrongValue => is_comparable,
+        _ => outnumbers || (is_comparable && other.also_fits.is_empty()),
+    };
+    // One getter may call another that is wrong.
+    let is_called = |inner: Cause| {
+        let (profile, inner_profile) = (game.profile(cause.step), game.profile(inner.step));
+        let (lines, inner_lines) = (judges.lines(cause), judges.lines(inner));
+        (profile.kind, inner_profile.kind) == (Kind::Query, Kind::Query)
+            && profile.method != inner_profile.method
+            && !inner_lines.is_empty()
+            && inner_lines.iter().all(|line| lines.contains(line))
+    };
+    (is_likelier && other.rule != verdict.rule && verdict.possible.contains(&other.rule))
+        || other.doubts.affect_cause(game, cause)
+        || (outnumbers && other.doubts.is_same_damage(game, causes, cause))
+        || other.mistakes.iter().any(|it| is_called(it.cause))
+}
+
+/// Nothing shows whether the solution keeps this member rightly. A fault that appears only once the
+/// member has changed may therefore be one in changing it, and for several such faults that is the
+/// plainer explanation. If a piece is never put on the board, then its square can be taken again,
+/// and nobody wins.
+fn suspect_unseen_data(
+    game: &Game,
+    seen: &Observations,
+    causes: &Causes,
+    member: Member,
+    verdicts: Vec<Verdict>,
+) -> Vec<Verdict> {
+    let changes =
+        |&node: &Node| game.depth(node) > 1 && seen.is_reached(node) && game.changes(node, member);
+    let culprits: Vec<_> = game.nodes().filter(changes).collect();
+    let writers: Rules = game.writers_of_member(member).into_iter().flatten().collect();
+    let commonest = writers.iter().copied().max_by_key(|&it| (game.count_moves_with(&[it]), it));
+    let Some(rule) = commonest.filter(|_| verdicts.iter().all(|it| !writers.contains(&it.rule)))
+    else {
+        return verdicts;
+    };
+    let doubts = Doubts::new(game, seen, causes, &culprits, [member].into());
+    let (mut followers, mut others): (Vec<_>, Vec<_>) = verdicts
+        .into_iter()
+        .partition(|verdict| verdict.mistakes.iter().all(|it| doubts.affect_cause(game, it.cause)));
+    let rules: Rules = followers.iter().map(|it| it.rule).collect();
+    if rules.len() > 1 {
+        let possible = &rules | &writers;
+        let also_fits = possible.iter().copied().filter(|&it| it != rule).collect();
+        let mistakes = followers.drain(..).flat_map(|it| it.mistakes).collect();
+        others.push(Verdict { rule, also_fits, mistakes, doubts, possible });
+    }
+    for mut follower in followers {
+        follower.also_fits.insert(rule);
+        others.push(follower);
+    }
+    others
+}
+
+/// Asks the judges about each mistake's cause.
+fn hear(game: &Game, judges: &Judges, mistakes: &[Mistake]) -> Vec<Case> {
+    let describe_ending = |cause: Cause| {
+        let lines = judges.lines(cause);
+        let count = if cause.symptom == Symptom::Crashed { 1 } else { ENDING };
+        let ending = &lines[lines.len().saturating_sub(count)..];
+        (game.profile(cause.step).method, game.is_move(cause.step), cause.symptom, ending)
+    };
+    let mut alike: FxHashMap<_, Vec<Cause>> = FxHashMap::default();
+    for mistake in mistakes {
+        alike.entry(describe_ending(mistake.cause)).or_default().push(mistake.cause);
+    }
+    let mut cases: Vec<_> = mistakes
+        .iter()
+        .map(|&mistake| {
+            let mut opinion = judges.judge(mistake, &alike[&describe_ending(mistake.cause)]);
+            if opinion.likeliest.is_empty() {
+                opinion = Opinion { is_agreed: false, ..Opinion::certain(game.return_values()) };
+            }
+            Case { mistake, opinion }
+        })
+        .collect();
+    // If a line raises for legal moves too, then it shows nothing about the illegal ones.
+    let mut crashes = BTreeMap::new();
+    for case in cases.iter().filter(|it| it.mistake.cause.symptom == Symptom::Crashed) {
+        if game.is_move(case.mistake.cause.step) && !case.mistake.cause.actual.is_fatal() {
+            crashes.entry(case.mistake.cause.actual).or_insert(case.opinion.likeliest.clone());
+        }
+    }
+    for case in
+        cases.iter_mut().filter(|it| game.profile(it.mistake.cause.step).kind == Kind::Refusal)
+    {
+        case.opinion.possible.extend(crashes.get(&case.mistake.cause.actual).into_iter().flatten());
+    }
+    cases
+}
+
+/// The next rule to charge: the plainest evidence first, since that may explain the rest.
+fn choose_rule(game: &Game, judges: &Judges, open: &[Case]) -> Option<Rule> {
+    let measure_support = |&rule: &Rule| {
+        let opinions =
+            open.iter().map(|case| &case.opinion).filter(|it| it.possible.contains(&rule));
+        let likeliest = opinions.clone().filter(|it| it.likeliest.contains(&rule));
+        let alone = likeliest.clone().filter(|it| it.likeliest.len() == 1).count();
+        (
+            alone > 0,
+            likeliest.count(),
+            !judges.is_tested(rule),
+            opinions.count(),
+            Reverse((game.count_moves_with(&[rule]), rule)),
+        )
+    };
+    let rules: Rules = open.iter().flat_map(|case| case.opinion.likeliest.clone()).collect();
+    rules.into_iter().max_by_key(measure_support)
+}
+
+/// Splits the cases of one rule into those of different bugs. Two cases have the same bug if their
+/// methods are the same or share a line, or if the lines give no evidence.
+fn split_by_code(game: &Game, judges: &Judges, cases: Vec<Case>) -> Vec<Vec<Case>> {
+    let is_same_bug = |first: Cause, second: Cause| {
+        let (lines, other_lines) = (judges.lines(first), judges.lines(second));
+        game.profile(first.step).method == game.profile(second.step).method
+            || [first, second].iter().any(|it| game.profile(it.step).kind == Kind::Query)
+            || lines.is_empty()
+            || other_lines.is_empty()
+            || lines.iter().any(|line| other_lines.contains(line))
+    };
+    let mut bugs: Vec<Vec<Case>> = Vec::new();
+    for case in cases {
+        match bugs.iter_mut().find(|bug| is_same_bug(bug[0].mistake.cause, case.mistake.cause)) {
+            Some(bug) => bug.push(case),
+            None => bugs.push(vec![case]),
+        }
+    }
+    bugs
+}
