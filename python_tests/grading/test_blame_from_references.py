@@ -1,6 +1,8 @@
 """The quality of blame on the sample games: a seeded part of `make mutation`, and one case for each
 kind of mistake that real solutions have shown."""
 
+import re
+
 import pytest
 from solutions import HERE, edit, reference_games
 from support import ROOT, blocked, broken, fails, grade, statuses
@@ -11,6 +13,7 @@ ORTHOKON = HERE / "references/orthokon/OrthokonBoard.py"
 MANCALA = HERE / "references/mancala/Mancala.py"
 GOBBLERS = HERE / "references/gobblers/Gobblers.py"
 QUARTO = HERE / "references/quarto/Quarto.py"
+KUBA = HERE / "references/kuba/KubaGame.py"
 FOX = ROOT / "examples/big_fox/solution/FBoard.py"
 
 # Building a suite takes half a minute, so each game has one test.
@@ -119,3 +122,15 @@ def test_data_that_nothing_shows_is_charged_once(grade_game):
 
     report = grade_slips(grade_game, QUARTO, "the turn never returns to player 1")
     assert broken(report) == ["next-turn"]
+
+    # Each call is still refused, so its rule is kept.
+    silent = re.sub(
+        r'return "(game over|no.*|.* taken)"', "return False", QUARTO.read_text("utf-8")
+    )
+    report = grade_game(QUARTO, silent)
+    assert (broken(report), blocked(report)) == (["return-values"], {})
+
+
+def test_a_history_that_the_solution_keeps_otherwise_is_not_blamed(grade_game):
+    slips = ("remembers the wrong board", "red goes to the opponent")
+    assert sorted(broken(grade_slips(grade_game, KUBA, *slips))) == ["capture-red", "ko"]

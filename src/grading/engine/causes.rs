@@ -248,6 +248,7 @@ impl<'a> Causes<'a> {
         let is_changed = game.changes(node, member);
         let telling = self.queries.get(&node).into_iter().flatten().filter(|it| {
             game.profile(it.step).uses(member)
+                && self.working_getters.contains(&game.profile(it.step).method)
                 && !game.is_foreign(it.step, it.actual)
                 && (!it.is_right() || it.step.depends_on_last_move || !is_changed)
         });
@@ -273,8 +274,16 @@ impl<'a> Causes<'a> {
     pub fn has_newly_damaged(&self, node: Node, members: &BTreeSet<Member>) -> bool {
         let is_meant = |member| members.is_empty() || members.contains(&member);
         let mismatches = self.seen.moves[&node].mismatches.iter();
-        let mut wrong =
-            self.list_wrong_queries(node).filter(|it| self.shows_damage(node, it.step, it.actual));
+        // A getter without a rule of its own is judged as part of the move that it reports on.
+        let reports_the_move = |it: &Trial| {
+            let Profile { reasons, effects, .. } = self.game.profile(it.step);
+            (reasons.is_empty() && effects.is_empty())
+                && it.step.depends_on_last_move
+                && !self.game.is_foreign(it.step, it.actual)
+        };
+        let mut wrong = self
+            .list_wrong_queries(node)
+            .filter(|it| self.shows_damage(node, it.step, it.actual) || reports_the_move(it));
         mismatches.into_iter().any(|(pair, it)| it.since == node && is_meant(pair.0.0))
             || wrong.any(|trial| {
                 let profile = self.game.profile(trial.step);
@@ -311,6 +320,18 @@ impl<'a> Causes<'a> {
             self.mark_explained(&mut mistakes, right.iter().map(|it| (it.0, it.1)));
         }
         mistakes
+    }
+
+    /// The data members whose damage has led to a wrong answer.
+    pub fn list_harmful_members(&self) -> BTreeSet<Member> {
+        let mut members = BTreeSet::new();
+        for Mistake { cause, is_explained, .. } in self.list_mistakes() {
+            if cause.symptom == Symptom::Damaged && !is_explained {
+                let origin = self.game.child(cause.node, cause.step);
+                members.extend(origin.into_iter().flat_map(|it| self.list_damaged_members(it)));
+            }
+        }
+        members
     }
 
     /// If the same thing goes wrong in sound objects, then that is the plainer explanation, and the

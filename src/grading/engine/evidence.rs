@@ -130,11 +130,13 @@ impl<'a> Evidence<'a> {
         let calls: Vec<_> = moves.chain(trials.map(|it| (it.node, it.step, it.actual))).collect();
 
         // For each method and each answer of the solution, the right answers that it stood for.
+        // All refusals count as one, since `False` in place of each message still refuses.
         let mut meanings = FxHashMap::<_, FxHashMap<_, FxHashSet<_>>>::default();
         for &(_, step, actual) in &calls {
             let value = if actual.is_a_misprint() { step.answer } else { actual };
             let given = meanings.entry(game.profile(step).method).or_default();
-            given.entry(value).or_default().insert(step.answer);
+            let is_a_refusal = game.profile(step).kind == Kind::Refusal;
+            given.entry(value).or_default().insert((!is_a_refusal).then_some(step.answer));
         }
         // The answer is right, or is the solution's own way to give the right one, and it is not all
         // that its method ever says.

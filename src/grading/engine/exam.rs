@@ -178,6 +178,8 @@ impl<'a, 'r, S: Subject> Exam<'a, 'r, S> {
                 }
             }
         }
+        let harmful = Causes::new(game, &seen).list_harmful_members();
+        seen.keep_mismatches_in(&harmful);
         seen
     }
 

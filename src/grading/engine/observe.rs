@@ -203,11 +203,13 @@ impl Observations {
         self.pairing.covers(member) && !self.moves[&node].unchecked.contains(&member)
     }
 
-    /// Whether more than a third of the first moves that change this slot return a wrong value.
+    /// Whether more than a third of the players' first moves that change this slot return a wrong
+    /// value.
     fn has_wrong_first_moves(&self, game: &Game, start: Node, (_, slot): Place) -> bool {
         let first = game.nodes().filter(|&node| {
-            let is_first = !game.is_in_setup(node) && game.is_in_setup(game.parent(node));
-            is_first
+            let second = game.parent(node);
+            let is_early = game.is_in_setup(second) || game.is_in_setup(game.parent(second));
+            (is_early && !game.is_in_setup(node))
                 && game.lineage(node)[0] == start
                 && game.change(node).is_some_and(|it| it.facts().any(|fact| fact.slot == slot))
         });
@@ -269,6 +271,14 @@ impl Observations {
         });
         let (same, other): (Vec<_>, Vec<_>) = made.partition(|(_, result)| result.answer == answer);
         same.len() > other.len()
+    }
+
+    /// Forgets the mismatches in all other members. Data that differs and never leads to a wrong
+    /// answer is only kept in another way.
+    pub fn keep_mismatches_in(&mut self, members: &BTreeSet<Member>) {
+        for result in self.moves.values_mut() {
+            result.mismatches.retain(|(right, _), _| members.contains(&right.0));
+        }
     }
 
     /// Forgets the moves of a method, and all that follow them.

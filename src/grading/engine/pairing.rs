@@ -155,8 +155,6 @@ pub struct Pairing {
     /// The links between boards, each with its inclusion.
     boards: BTreeMap<Link, usize>,
     tally: Tally,
-    /// For each slot of the reference's, how many of its changes its best partner shares.
-    shared_changes: FxHashMap<Place, usize>,
 }
 
 impl Pairing {
@@ -209,8 +207,6 @@ impl Pairing {
                 pairing.boards.extend(is_a_board.then(|| (link, tally.inclusion(&close))));
                 pairing.likeness.insert(link, tally.likeness(&close));
                 for (right, own) in close {
-                    let shared = pairing.shared_changes.entry(right).or_default();
-                    *shared = tally.both[&(right, own)].max(*shared);
                     pairing.partners.entry(right).or_default().push(own);
                     pairing.originals.entry(own).or_default().push(right);
                 }
@@ -224,8 +220,9 @@ impl Pairing {
         pairing
     }
 
-    /// The links whose slots all have an exact partner in another link. Whose turn it is and a
-    /// score may both change at every move, for example, and have nothing else in common.
+    /// The links whose slots all have an exact partner in another link, or are on a board that has
+    /// a link. Whose turn it is and a score may both change at every move, for example, and have
+    /// nothing else in common.
     fn list_outdone_links(&self) -> Vec<Link> {
         let is_exact =
             |link: Link| self.likeness[&link] == 100 && self.legends[&link].is_one_to_one();
@@ -237,7 +234,9 @@ impl Pairing {
         for (right, owns) in &self.partners {
             for own in owns {
                 let link = (right.0, own.0);
-                if is_exact(link) || self.boards.contains_key(&link) || !is_taken(right, own) {
+                let is_rivalled =
+                    is_taken(right, own) || self.boards.keys().any(|it| it.0 == link.0);
+                if is_exact(link) || self.boards.contains_key(&link) || !is_rivalled {
                     outdone.remove(&link);
                 }
             }
@@ -285,15 +284,6 @@ impl Pairing {
     /// Whether it changes just as this member does. If not, its legend may have learnt a bug.
     pub fn mirrors(&self, member: Member) -> bool {
         self.likeness.iter().any(|(link, &likeness)| link.0 == member && likeness >= CERTAIN)
-    }
-
-    /// Whether the student's object follows nearly every change of this member, perhaps with several
-    /// members of its own, such as a list for each player.
-    pub fn follows(&self, member: Member) -> bool {
-        let sum = |counts: &FxHashMap<Place, usize>| -> usize {
-            counts.iter().filter(|(place, _)| place.0 == member).map(|(_, count)| count).sum()
-        };
-        self.mirrors(member) || 100 * sum(&self.shared_changes) >= LIKELY * sum(&self.tally.right)
     }
 
     /// The pairs of which a move has changed either slot.
