@@ -1,0 +1,77 @@
+"""Beginners' errors for second.py: (name, rule, text to find once, text to put in its place)."""
+
+SLIPS = [
+    (
+        "player 2 begins",
+        "start",
+        "self._active = 1\n        self._status",
+        "self._active = 2\n        self._status",
+    ),
+    (
+        "lines are drawn after the end",
+        "game-over",
+        '        if self._status != "PLAYING":\n            return False\n',
+        "",
+    ),
+    ("anyone may draw", "turn-order", "player != self._active", "player not in (1, 2)"),
+    ("one negative number is accepted", "on-grid", "r < 0 or c < 0", "r < 0 and c < 0"),
+    ("the column is compared with the height", "on-grid", "c <= self._width", "c <= self._height"),
+    ("the second dot is not checked", "on-grid", " or not self._is_dot(row2, column2)", ""),
+    (
+        "a line across may be long",
+        "neighbors",
+        "abs(column1 - column2) == 1",
+        "abs(column1 - column2) >= 1",
+    ),
+    ("a line cannot be drawn upward", "neighbors", "abs(row1 - row2)", "row2 - row1"),
+    ("a slanted line is accepted", "neighbors", "column1 == column2 and ", ""),
+    (
+        "a line may be drawn twice",
+        "new-line",
+        "        if table[row][col]:\n            return False\n",
+        "",
+    ),
+    (
+        "a line drawn leftward is stored in the wrong place",
+        "new-line",
+        "min(column1, column2)",
+        "column1",
+    ),
+    ("two boxes score one point", "box", "made += 1", "made = 1"),
+    (
+        "the right side of a box is read from its left",
+        "box",
+        "self._down[r][c + 1]",
+        "self._down[r][c]",
+    ),
+    ("the box above a line is missed", "box", "(row - 1, col), ", ""),
+    (
+        "the turn always passes",
+        "extra-turn",
+        "if made == 0:\n            self._change_player()",
+        "self._change_player()",
+    ),
+    ("two boxes give no extra turn", "extra-turn", "made == 0", "made != 1"),
+    (
+        "the turn is passed straight back",
+        "next-turn",
+        "else:\n            self._active = 1",
+        "if self._active == 2:\n            self._active = 1",
+    ),
+    ("half of the boxes win for player 2", "win", "second > half", "second >= half"),
+    ("a win by player 2 goes to player 1", "win", '"PLAYER_2_WON"', '"PLAYER_1_WON"'),
+    ("one player with half is a tie", "tie", "first == half and", "first == half or"),
+    (
+        "a repeated line costs the turn",
+        "no-side-effects",
+        "if table[row][col]:\n",
+        "if table[row][col]:\n            self._change_player()\n",
+    ),
+    ("a move returns the number of boxes", "return-values", "return True", "return made"),
+    (
+        "the points are a class variable",
+        "independent-boards",
+        "    def __init__(self, rows, columns):\n        self._points = [0, 0]\n",
+        "    _points = [0, 0]\n\n    def __init__(self, rows, columns):\n",
+    ),
+]
