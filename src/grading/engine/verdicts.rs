@@ -167,7 +167,11 @@ fn suspect_unseen_data(
         .into_iter()
         .partition(|verdict| verdict.mistakes.iter().all(|it| doubts.affect_cause(game, it.cause)));
     let rules: Rules = followers.iter().map(|it| it.rule).collect();
-    if rules.len() > 1 {
+    // Data that is never stored lets an illegal call through. Two missed wins do not show that.
+    let mut symptoms = followers.iter().flat_map(|it| &it.mistakes).map(|it| it.cause.symptom);
+    if !symptoms.any(|it| it == Symptom::Accepted) {
+        others.append(&mut followers);
+    } else if rules.len() > 1 {
         let possible = &rules | &writers;
         let also_fits = possible.iter().copied().filter(|&it| it != rule).collect();
         let mistakes = followers.drain(..).flat_map(|it| it.mistakes).collect();
