@@ -12,8 +12,18 @@ RUST_LAYERS = {
     "src": ["bindings", "grading", "picture", "fboard", "chess", "square"],
     "src/grading/fboard": ["exam", "seeds", "search", "blame", "scripts", "model"],
     "src/grading/engine": [
-        *("exam", "verdicts", "judges", "evidence", "experiments", "doubts", "causes"),
-        *("stuck", "observe", "scripts", "runner", "game", "pairing", "oracle"),
+        *("exam", "examples", "verdicts", "judges", "evidence", "experiments", "doubts"),
+        *(
+            "causes",
+            "differences",
+            "stuck",
+            "observe",
+            "scripts",
+            "runner",
+            "game",
+            "pairing",
+            "oracle",
+        ),
     ],
 }
 WORKER = Path("python/boardwork/_grading/languages/python/worker")

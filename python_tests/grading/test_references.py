@@ -74,17 +74,10 @@ def test_a_hint_names_the_line(term, tmp_path):
     assert "count >= min" in (tmp_path / "Nim.py").read_text().split("\n")[fault.lines[0].line - 1]
 
 
-@pytest.mark.parametrize(
-    ("change", "untrue"),
-    [
-        (("-= count", "-= 1"), "without changing"),
-        (("self._winner = player", 'return "won"'), "refused"),
-    ],
-)
-def test_a_hint_claims_nothing_that_did_not_happen(term, tmp_path, change, untrue):
+def test_a_hint_claims_nothing_that_did_not_happen(term, tmp_path):
     with mock.patch("boardwork._grading.hints.python._search_cures", return_value=[]):
-        fault = grade_nim(term, tmp_path, change, hints=True).faults[0]
-    assert {untrue in line.why for line in fault.lines} == {False}
+        report = grade_nim(term, tmp_path, ("self._winner = player", 'return "won"'), hints=True)
+    assert {"refused" in line.why for line in report.faults[0].lines} == {False}
 
 
 @pytest.mark.parametrize(

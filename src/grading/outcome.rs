@@ -67,6 +67,49 @@ pub struct Fault<R> {
     pub affected_calls: Option<usize>,
     /// The boards that the report draws beside the fault.
     pub diagram: Option<Diagram>,
+    /// For an exam that knows no board: what the blamed call has left wrong in the student's data.
+    pub data: Option<DataComparison>,
+    /// More scripts like this one, for the search for hints.
+    pub examples: Examples,
+}
+
+/// Other cases of a fault, and cases like them that go right.
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "python", derive(pyo3::IntoPyObject))]
+pub struct Examples {
+    /// Each script, with the right answer to its last call.
+    pub wrong: Vec<(Requests, Answer)>,
+    /// For an illegal call that is not refused: scripts that end in one which the same rule forbids.
+    pub right: Vec<Requests>,
+}
+
+/// The student's data beside the reference's, part of the way through a script. Slots and values
+/// are numbered as in [`Fact`](super::Fact).
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "python", derive(pyo3::IntoPyObject))]
+pub struct DataComparison {
+    /// How many of the script's calls have been made.
+    pub calls: usize,
+    /// The reference's slots that could be compared, in the data members that differ.
+    pub compared: Vec<u32>,
+    /// The slots that differ.
+    pub differences: Vec<Difference>,
+}
+
+/// A slot of the reference's, and its partner in the student's object, whose value is wrong.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "python", derive(pyo3::IntoPyObject))]
+pub struct Difference {
+    /// The reference's slot.
+    pub slot: u32,
+    /// The student's slot.
+    pub own_slot: u32,
+    /// The reference's value. `None` if the slot is not there, as for a key that a dictionary lacks.
+    pub right: Option<u32>,
+    /// The reference's value that the student's stands for.
+    pub meaning: Option<u32>,
+    /// False if it is not known what the student's value stands for.
+    pub has_meaning: bool,
 }
 
 /// The student's board and the correct board, for the report to draw. Each board is a list of
@@ -129,6 +172,8 @@ pub struct Check {
     /// If the script has a call that should be refused for exactly one reason: the index of that
     /// call, and the name of the rule that forbids it.
     pub refusal: Option<(usize, String)>,
+    /// The indices of the calls after which a game is still in step, whatever they answer.
+    pub getters: Vec<usize>,
 }
 
 /// A script in the form that a worker receives. It reaches Python as `bytes`.

@@ -95,7 +95,9 @@ class Sheet:
                 f"{rule.name} can have from 0 to {describe_points(rule.points)}, not {points}. To "
                 "add to the total or take from it, leave the rule empty"
             )
-        comment = printable(" ".join(row["comment"].split()))
+        comment = "\n".join(
+            printable(" ".join(line.split())) for line in row["comment"].splitlines()
+        )
         if points is None and not comment and not row["files"]:
             return Adjustment()  # A row that is still to be filled in.
         return Adjustment(rule.name if rule else None, points, comment, row["files"] or None)

@@ -27,12 +27,13 @@ from boardwork._grading.assignments import (
     make_wanted,
 )
 from boardwork._grading.assignments.assignment import Assignment, Form, describe_clock_limit
+from boardwork._grading.assignments.unwritten import Unwritten
 from boardwork._grading.cache import Cache
 from boardwork._grading.edition_file.reading import resolve_rules
 from boardwork._grading.find import gathering
 from boardwork._grading.find.files import scratch_folder
 from boardwork._grading.find.submission import Submission
-from boardwork._grading.languages.language import Solution
+from boardwork._grading.languages.language import CONSTRUCTOR, Solution
 from boardwork._grading.model.edition import IMPORT, Edition, Rules
 from boardwork._grading.model.findings import Findings
 from boardwork._grading.model.report import remove_hints
@@ -232,8 +233,7 @@ def _run_steps(
             outcome = msgspec.convert(assignment.examine(solution, form, settings), Outcome)
             findings += _record_outcome(assignment, solution, form, outcome, settings)
             conclusions = assignment.conclude(solution, form, outcome, settings)
-            findings += _describe_faults(assignment, solution, form, outcome, settings)
-            findings += conclusions
+            findings += _describe_faults(assignment, solution, form, outcome, settings, conclusions)
             seeds = assignment.make_seeds(edition, solution) if settings.runs_tests else None
             findings += suites.run(solution, seeds, bool(outcome.faults), scratch, settings)
     findings = _excuse_missing_packages(findings, solution)
@@ -296,28 +296,43 @@ def _record_outcome(
 
 
 def _describe_faults(
-    assignment: Assignment, solution: Solution, form: Form, outcome: Outcome, settings: Settings
+    assignment: Assignment,
+    solution: Solution,
+    form: Form,
+    outcome: Outcome,
+    settings: Settings,
+    conclusions: Findings,
 ) -> Findings:
-    """The exam's faults in words, with hints. A method that is misdeclared is not charged again."""
+    """The exam's faults in words, with hints, and then the assignment's `conclusions`. A method
+    that is misdeclared is not charged again."""
     found = [
         fault
         for fault in outcome.faults
         if any((cls, fault.method) not in form.unusable for cls in fault.classes)
     ]
     cases = [assignment.make_case(solution, outcome, fault) for fault in found]
+    aliases = solution.subject.aliases
+    required = [
+        (aliases.classes[cls], aliases.get_method(cls, method))
+        for cls in form.classes
+        for method in (CONSTRUCTOR, *assignment.methods)
+    ]
+    unwritten = Unwritten(solution, [*required, *((it.cls, it.method) for it in cases if it)])
+    wanted = [None if it and unwritten.includes(it.cls, it.method) else it for it in cases]
 
     def list_checks() -> list[Check]:
         return msgspec.convert(assignment.list_checks(solution.edition, outcome), list[Check])
 
     faults = []
     for fault, (lines, is_cured) in zip(
-        found, hints.find(solution, cases, list_checks, settings), strict=True
+        found, hints.find(solution, wanted, list_checks, settings), strict=True
     ):
         described = assignment.describe(solution, outcome, fault)
         cause = f"{lines[0].file}:{lines[0].line}" if is_cured and lines else described.location
         faults.append(replace(described, lines=tuple(lines), _cause=cause))
-    return Findings(
+    findings = Findings(
         faults,
         shared_faults={rule: fault.rules[0] for fault in found for rule in fault.rules[1:]},
         lacks_hints=any(cases) and not settings.line_hints,
     )
+    return unwritten.fold(findings + conclusions, cases)

@@ -15,6 +15,7 @@ from boardwork._grading.run.subject import Subject
 
 NEW_BOARD = '[["" for _ in range(8)] for _ in range(8)]'
 CURED = "A small change to this line puts the answer right."
+MISSING = "One is missing, probably near here."
 
 
 def places(fault, source):
@@ -47,8 +48,8 @@ def places(fault, source):
             'or "O_WON"',
             "After the `or`, 'O_WON' stands alone.",
         ),
-        (boards.faulty("negative source wraps"), "if r1 > 7", "refuses others like it"),
-        (boards.faulty("source past the edge"), "if r1 < 0", "refuses others like it"),
+        (boards.faulty("negative source wraps"), "if r1 > 7", "refuses similar calls"),
+        (boards.faulty("source past the edge"), "if r1 < 0", "refuses similar calls"),
         (boards.faulty("shared board"), "    _board =", "shared by every FBoard"),
         (boards.faulty("x wins too soon"), "if row >= 6", "This condition was true, with row = 6,"),
         (boards.faulty("an o is missing"), "for col in", "no line wrote to (7, 6)"),
@@ -175,7 +176,7 @@ def test_a_change_that_breaks_other_checks_is_not_called_a_cure(grade_source):
         ('        if self._board[r1][c1] != "o":\n            return False  # o: source\n', ""),
     )
     (fault,) = grade_source(source, hints=True).faults
-    assert fault.lines[-1].why.endswith("a check is missing.")
+    assert fault.lines[0].why.endswith(MISSING)
     assert [line for line in fault.lines if CURED in line.why] == []
 
 
@@ -184,16 +185,32 @@ def test_a_missing_check_is_said_to_be_missing(grade_source):
         CLASSIC, ('        if self._board[row][col] != "":\n            return False\n', "")
     )
     (fault,) = grade_source(source, hints=True).faults
-    (_, first), (text, why) = places(fault, source)
-    assert first.startswith("This is the last check")
-    assert '[self._x_col] = ""' in text
-    assert why.endswith("a check is missing.")
+    ((text, why),) = places(fault, source)
+    assert text.strip().startswith("if ")
+    assert source.index("def move_x") < source.index(text) < source.index('[self._x_col] = ""')
+    assert why.endswith(MISSING)
+
+
+def test_no_change_is_called_a_cure_because_few_games_get_far(grade_source):
+    """With every legal move refused, `return False` would spoil no answer in the checks."""
+    source = edit(CLASSIC, ("abs(col - self._x_col)", "abs(col - self._x_row)"))
+    faults = grade_source(source, hints=True).faults
+    cured = {text.strip() for it in faults for text, why in places(it, source) if CURED in why}
+    assert [text for text in cured if "col - self._x_row" not in text] == []
+    assert cured
+
+
+def test_each_fault_gets_a_search_of_its_own(grade_source):
+    changes = ("c1) != 1", "c1) > 1"), ("or col < 0 or", "or col < -1 or")
+    source = edit(CLASSIC, *changes, ("and 0 <= c1", "and -1 <= c1"))
+    faults = grade_source(source, hints=True).faults
+    assert [CURED in fault.lines[0].why for fault in faults] == [True] * 3
 
 
 def test_a_missing_check_is_not_put_down_to_the_shape_of_a_move(tmp_path):
     files = {"p.py": edit(pieces.CLASSIC, pieces.FAULTS["moves off the board"][1])}
     (fault,) = grade(tmp_path, files, hints=True).faults
-    assert fault.lines[-1].why.endswith("a check is missing.")
+    assert fault.lines[0].why.endswith(MISSING)
 
 
 def test_a_pass_that_stands_for_missing_code_is_named(grade_source):
@@ -227,17 +244,42 @@ def test_a_line_in_another_file_is_named_with_that_file(tmp_path):
 @pytest.mark.long
 @pytest.mark.java
 @pytest.mark.parametrize(
-    ("name", "files"),
-    [
-        ("wrong geometry", ["Bishop.java", "AbstractPiece.java"]),
-        ("pawn kills straight", ["Pawn.java"]),
-    ],
+    ("name", "file"), [("wrong geometry", "Bishop.java"), ("pawn kills straight", "Pawn.java")]
 )
-def test_java_names_the_method_that_answered_and_the_pieces_own_helper(tmp_path, name, files):
+def test_java_names_the_return_that_decided(tmp_path, name, file):
     sources = pieces.java(pieces.FAULTS[name][2])
-    lines = grade(tmp_path, sources).faults[0].lines
-    assert [line.file for line in lines] == files
-    assert all(" boolean " in sources[line.file].splitlines()[line.line - 1] for line in lines)
+    first = grade(tmp_path, sources).faults[0].lines[0]
+    assert first.file == file
+    assert "return " in sources[file].splitlines()[first.line - 1]
+
+
+@pytest.mark.long
+@pytest.mark.java
+def test_java_pieces_with_the_same_slip_each_get_their_own_line(tmp_path):
+    sources = pieces.java()
+    for name, more in (("Bishop", ""), ("Queen", " || y == getRow() || x == getColumn()")):
+        sources[f"{name}.java"] = (
+            f"public class {name} extends AbstractPiece {{\n"
+            f"  public {name}(int r, int c, Color color) {{ super(r, c, color); }}\n"
+            "  public boolean canMove(int y, int x) {\n"
+            "    if (y < 0 || y > 7 || x < 0 || x > 7) return false;\n"
+            f"    return y - getRow() == x - getColumn(){more};\n"
+            "  }\n"
+            "  protected boolean reaches(int rows, int columns) { return false; }\n}"
+        )
+    (fault,) = grade(tmp_path, sources).faults
+    assert [(it.file, it.line) for it in fault.lines] == [("Bishop.java", 5), ("Queen.java", 5)]
+    assert "share" not in fault.message
+
+
+@pytest.mark.long
+@pytest.mark.java
+def test_java_keeps_the_compilers_reason_and_finds_a_constructor_with_void(tmp_path):
+    sources = pieces.java()
+    sources["Rook.java"] = edit(sources["Rook.java"], ("public Rook(", "public void Rook("))
+    (fault,) = grade(tmp_path, sources).faults
+    assert "differ in length" in fault.message
+    assert "void Rook" in sources["Rook.java"].splitlines()[fault.lines[0].line - 1]
 
 
 @pytest.mark.long

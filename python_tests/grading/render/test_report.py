@@ -69,7 +69,7 @@ def test_the_costliest_faults_come_first_and_the_rest_are_left_to_verbose(grade_
         f"{fault.message} Costs {points[fault.rule]:g} points." in long for fault in report.faults
     )
     assert "And 1 more fault, which --verbose shows." in short
-    assert (short.count("paste"), "calls" in short, "calls" in long) == (1, False, True)
+    assert (short.count("paste"), "Made " in short, "Made " in long) == (1, False, True)
 
 
 def test_a_faults_cost_includes_the_rules_that_it_blocks(grade_source):
@@ -178,6 +178,14 @@ def open_page(browser, report, folder):
     browser.get(page.as_uri())
 
 
+def are_in_line(first, second):
+    """Whether two elements have their centres in one row or column."""
+    return any(
+        abs(first.rect[start] - second.rect[start] + (first.rect[size] - second.rect[size]) / 2) < 5
+        for start, size in (("x", "width"), ("y", "height"))
+    )
+
+
 @pytest.mark.browser
 def test_the_page_marks_the_squares_that_differ(grade_source, tmp_path, browser):
     open_page(browser, grade_source(boards.faulty("x leaves a trail")), tmp_path)
@@ -185,8 +193,9 @@ def test_the_page_marks_the_squares_that_differ(grade_source, tmp_path, browser)
     for board in (yours, right):
         (square,) = board.find_elements(By.CSS_SELECTOR, ".differs")
         assert square.is_displayed()
-        centre = [float(square.get_dom_attribute(name)) + 0.5 for name in "yx"]
-        assert centre == [0, 3]  # The square that x started on.
+        labels = board.find_elements(By.TAG_NAME, "text")
+        in_line = [label.text for label in labels if are_in_line(label, square)]
+        assert {"0", "3"} == {*in_line} - {"x", "o"}  # The square that x started on.
 
 
 @pytest.mark.browser
@@ -240,14 +249,20 @@ def test_the_class_page_leads_a_reviewer_to_each_student_and_back(grade_source, 
 
     assert "lowest 1, median 93, highest 100" in " ".join(read("main > p"))
     assert read(".spread b") == ["50", *["0"] * 8, "100"]
-    assert read("#lowest a") == name_every_fourth(2)[:10]
+    assert read("#by-score td a")[:50] == name_every_fourth(2)
+    assert len(read(".student .source")) == 150
     assert read("#needs h2") == ["Need a person: 100"]
     assert read("#needs a") == name_every_fourth(2) + name_every_fourth(3)
     assert read("#broken td.number") == ["50", "50"]
     browser.find_element(By.LINK_TEXT, "off-board-target").click()
     assert read(":target li") == name_every_fourth(1)
-    assert follow(browser, tabs=1) == "s2"
-    assert [follow(browser, tabs) for tabs in (1, 1, 2, 3)] == ["s3", "s5", "s3", "row3"]
+    rule = browser.find_element(By.CSS_SELECTOR, ":target").get_dom_attribute("id")
+    visited = [follow(browser, tabs) for tabs in (1, 1, 1, 2, 3)]
+    assert visited == [*(f"{rule}-s{number}" for number in (2, 6, 10, 6)), rule]
+
+    browser.find_element(By.LINK_TEXT, "Score").click()
+    assert not browser.find_element(By.ID, "scores").is_displayed()
+    assert [follow(browser, tabs) for tabs in (2, 1)] == ["by-score-s3", "by-score-s7"]
 
 
 @pytest.mark.long
@@ -266,9 +281,9 @@ def test_the_page_of_a_large_class_works_in_a_browser(grade_source, tmp_path, br
 
     # Navigate by keyboard to the first student, then to the first hint of their first fault.
     follow(browser, tabs=1)
-    follow(browser, tabs=1)
-    assert browser.find_element(By.CSS_SELECTOR, ":target h2").text.startswith(MARKUP)
-    follow(browser, tabs=4)
+    follow(browser, tabs=2)
+    assert browser.find_element(By.CSS_SELECTOR, ":target ~ h2").text.startswith(MARKUP)
+    follow(browser, tabs=3)
     assert "if row > 5" in browser.find_element(By.CSS_SELECTOR, ":target mark").text
 
     narrow(browser)

@@ -253,3 +253,20 @@ def test_a_partner_whose_file_is_graded_for_another_keeps_a_row(tmp_path):
     write(tmp_path, {"class/ann/FBoard.py": CLASSIC, "class/bo/note.txt": "With Ann"})
     scores, _ = grade_with_marks(tmp_path, "bo,,,class/ann/FBoard.py")
     assert scores == {"ann": "passed 100", "bo": "passed 100"}
+
+
+def test_a_review_reads_as_its_reviewer_meant_it(tmp_path):
+    files = {f"class/{name}.py": WRAPS for name in ("ann", "bo")}
+    files["term.toml"] = f'{TERM}[hidden]\nstyle = "hidden"\n[points]\nfile-name = 0'
+    files["marks.csv"] = (
+        'student,rule,points,comment\nann,off-board-target,7,\nann,style,10,\nbo,,,"One.\nTwo."\n'
+    )
+    write(tmp_path, files)
+    page = review(tmp_path, "--out-of", "10.9", "--format", "html", "--feedback", "out").stdout
+    assert "PASSED: 10.9 of 10.9 points, 1 overruled" in page
+    assert "Need a person: 1" in page
+    assert "off-board-target (to be marked: style)" in page
+    assert "Costs 0.7 points." in page
+    assert "One.\nTwo." in page
+    assert "Hidden from students in their feedback: style." in page
+    assert '<td class="name">style' not in (tmp_path / "out/ann.html").read_text("utf-8")

@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::causes::{Cause, Causes, Mistake, Symptom};
+use super::differences;
 use super::evidence::{self, Evidence};
+use super::examples;
 use super::experiments::{self, Independence, Witness};
 use super::game::{Game, Rules};
 use super::judges::Judges;
@@ -14,7 +16,7 @@ use super::oracle::{Kind, Oracle, Rule, Step};
 use super::runner::Runner;
 use super::scripts::{self, on_one_object};
 use super::verdicts::{self, Verdict};
-use crate::grading::outcome::{Coverage, Fault, Outcome};
+use crate::grading::outcome::{Coverage, Examples, Fault, Outcome};
 use crate::grading::{Answer, Confirmations, Purpose, Subject};
 
 /// How many mistakes of each sort are judged. The rest are taken to have the same causes.
@@ -55,6 +57,21 @@ struct Charge {
     witness: Witness,
     /// The index in the script of the call to blame.
     blamed: usize,
+    examples: Examples,
+}
+
+impl Charge {
+    /// A fault that an experiment has shown, so that no other rule fits.
+    fn new(rule: Rule, symptom: &'static str, witness: Witness, blamed: usize) -> Self {
+        Self {
+            rule,
+            also_fits: Rules::new(),
+            symptom,
+            witness,
+            blamed,
+            examples: Examples::default(),
+        }
+    }
 }
 
 struct Exam<'a, 'r, S: Subject> {
@@ -116,13 +133,7 @@ impl<'a, 'r, S: Subject> Exam<'a, 'r, S> {
             }
             Independence::Broken(witness) => {
                 let (rule, blamed) = (game.independent_boards(), witness.script.len() - 1);
-                self.charge(Charge {
-                    rule,
-                    also_fits: Rules::new(),
-                    symptom: "value",
-                    witness,
-                    blamed,
-                });
+                self.charge(&seen, Charge::new(rule, "value", witness, blamed));
             }
             _ => {}
         }
@@ -242,13 +253,7 @@ impl<'a, 'r, S: Subject> Exam<'a, 'r, S> {
                 let script = on_one_object(&game.route_and(node, step));
                 let (rule, blamed) = (game.find_own_rule(method), script.len() - 1);
                 let witness = Witness { script, actual };
-                self.charge(Charge {
-                    rule,
-                    also_fits: Rules::new(),
-                    symptom: "unwritten",
-                    witness,
-                    blamed,
-                });
+                self.charge(seen, Charge::new(rule, "unwritten", witness, blamed));
                 self.leave_out(Some(rule), |step| game.profile(step).method == method);
                 seen.forget_method(game, method);
             }
@@ -282,13 +287,7 @@ impl<'a, 'r, S: Subject> Exam<'a, 'r, S> {
                 && (reasons.is_empty() || other.reasons.contains(&rule))
         };
         if answer.is_some_and(|it| it.is_value() || it == culprit.answer) {
-            self.charge(Charge {
-                rule,
-                also_fits: Rules::new(),
-                symptom: "damage",
-                witness,
-                blamed,
-            });
+            self.charge(seen, Charge::new(rule, "damage", witness, blamed));
         }
         self.leave_out(Some(rule), is_alike);
         let lone =
@@ -335,6 +334,7 @@ impl<'a, 'r, S: Subject> Exam<'a, 'r, S> {
     ) {
         let (game, mistake) = (self.game, mistakes[0]);
         let Mistake { node, step, actual, cause, .. } = mistake;
+        let examples = examples::choose(game, seen, &mistakes);
         let symptom = match actual {
             Answer::Fatal(fatal) => fatal.into(),
             Answer::Raised(_) => "raised",
@@ -345,11 +345,15 @@ impl<'a, 'r, S: Subject> Exam<'a, 'r, S> {
             _ => "value",
         };
         let witness = Witness { script: on_one_object(&game.route_and(node, step)), actual };
-        self.charge(Charge { rule, also_fits, symptom, witness, blamed: game.depth(cause.node) });
+        self.charge(
+            seen,
+            Charge { rule, also_fits, symptom, witness, blamed: game.depth(cause.node), examples },
+        );
     }
 
     /// Shortens a script, confirms it in a new process, and records the fault.
-    fn charge(&mut self, Charge { rule, also_fits, symptom, witness, blamed }: Charge) {
+    fn charge(&mut self, seen: &Observations, charge: Charge) {
+        let Charge { rule, also_fits, symptom, witness, blamed, examples } = charge;
         let game = self.game;
         let Witness { mut script, actual } = witness;
         let (culprit, is_last) = (script[blamed], blamed + 1 == script.len());
@@ -368,6 +372,13 @@ impl<'a, 'r, S: Subject> Exam<'a, 'r, S> {
         if confirmation.answer.is_none_or(|answer| answer == expected) {
             self.flaky.insert(rule);
         } else if self.faults.iter().all(|fault| fault.script != requests) {
+            // A move that is made can be wrong in its own answer. Other damage shows in a later call.
+            let is_made = blamed == last && symptom == "value" && game.is_move(culprit.1);
+            let steps: Vec<_> =
+                script.iter().map(|it| it.1).take(last + usize::from(is_made)).collect();
+            let is_comparable = blamed < steps.len() && script.iter().all(|it| it.0 == 0);
+            let data = is_comparable
+                .then(|| differences::compare(self.runner, game, seen, &steps, blamed));
             self.faults.push(Fault {
                 rules: vec![game.rule_name(rule)],
                 also_fits: also_fits.iter().map(|&other| game.rule_name(other)).collect(),
@@ -382,6 +393,8 @@ impl<'a, 'r, S: Subject> Exam<'a, 'r, S> {
                 is_testable: true,
                 affected_calls: None,
                 diagram: None,
+                data: data.flatten(),
+                examples,
             });
         }
     }

@@ -12,11 +12,14 @@
 //! 5. `judges` name the rules that could be broken there, each from its own evidence.
 //! 6. `verdicts` groups all that into faults, and merges those that another's `doubts` explain.
 //! 7. `evidence` says which rules have passed.
+//! 8. `differences` and `examples` add what the report needs for its drawing and its hints.
 
 mod causes;
+mod differences;
 mod doubts;
 mod evidence;
 mod exam;
+mod examples;
 mod experiments;
 mod game;
 mod judges;

@@ -261,6 +261,21 @@ impl Pairing {
         self.likeness[&(right.0, own.0)] >= CERTAIN
     }
 
+    pub fn is_likely(&self, (right, own): (Place, Place)) -> bool {
+        self.likeness[&(right.0, own.0)] >= LIKELY
+    }
+
+    /// The reference's slots that have a partner.
+    pub fn list_paired(&self) -> impl Iterator<Item = Place> {
+        self.partners.keys().copied().filter(|&place| self.has_partner(place))
+    }
+
+    /// The reference's value that one of the student's stands for, if that is known.
+    pub fn translate(&self, (right, own): (Place, Place), value: Value) -> Option<Value> {
+        let &(count, meaning) = self.legends[&(right.0, own.0)].right_values.get(&value)?;
+        (count >= FEWEST_MATCHES).then_some(meaning)
+    }
+
     pub fn remove(&mut self, link: Link) {
         self.legends.remove(&link);
         self.likeness.remove(&link);

@@ -104,6 +104,9 @@ pub fn list_checks(oracle: &dyn Oracle) -> Vec<Check> {
         script: write(&game, &on_one_object(steps)),
         answers: steps.iter().map(|step| step.answer).collect(),
         refusal,
+        getters: (0..steps.len())
+            .filter(|&it| game.profile(steps[it]).kind == Kind::Query)
+            .collect(),
     };
     let lone = list_lone_calls(&game, 12).into_iter().filter_map(|(node, step)| {
         let (steps, profile) = (game.route_and(node, step), game.profile(step));
@@ -111,5 +114,10 @@ pub fn list_checks(oracle: &dyn Oracle) -> Vec<Check> {
         Some(check(&steps, Some((steps.len() - 1, game.rule_name(rule)))))
     });
     let core = oracle.games().iter().take(oracle.outline().core_games);
-    lone.chain(core.map(|steps| check(steps, None))).collect()
+    // One illegal call that is accepted would spoil the rest of a game, so most go without.
+    let drop_refusals = |steps: &Vec<Step>| -> Vec<Step> {
+        steps.iter().copied().filter(|&it| game.profile(it).kind != Kind::Refusal).collect()
+    };
+    let whole = core.clone().step_by(3).map(|steps| check(steps, None));
+    lone.chain(core.map(|steps| check(&drop_refusals(steps), None))).chain(whole).collect()
 }

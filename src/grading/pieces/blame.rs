@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::questions::Reply;
 use super::{Call, Method, Rule};
 use crate::chess::{Edition, Kind, Piece, Placed};
-use crate::grading::outcome::{Diagram, Fault};
+use crate::grading::outcome::{Diagram, Examples, Fault};
 use crate::grading::{Answer, Fatal, MADE};
 use crate::square::Coordinates;
 
@@ -225,6 +225,8 @@ impl Cause {
             refusal: None,
             is_testable: true,
             affected_calls: Some(self.count),
+            data: None,
+            examples: Examples::default(),
             diagram: squares.map(|[expected, actual]| Diagram {
                 actual: Some(draw(actual)),
                 expected: draw(expected),

@@ -212,6 +212,7 @@ pub fn list_checks(kind: Kind, edition: Edition) -> Vec<Check> {
             let (script, right) = (question.script(piece), question.answer(piece, edition));
             let refusal = (script.len() - 1, question.rule(piece).name());
             checks.push(Check {
+                getters: Vec::new(),
                 answers: script[1..].iter().map(|_| MADE).chain([right]).collect(),
                 script: script.into_iter().map(Call::request).collect(),
                 refusal: (right == Answer::Bool(false) && has_one_reason(piece, question, edition))

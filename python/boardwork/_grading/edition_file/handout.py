@@ -57,7 +57,8 @@ def render_texts(
     environment.filters.update(points=round_points, cell=_escape_cell, docstring=_quote_docstring)
     common = {
         "edition": edition.with_manual_rules(),
-        "has_tests": TESTS in edition.rule_names,
+        "has_tests": bool(edition.seeded),
+        "do_tests_count": TESTS in edition.rule_names,
         "own_text": own_text.strip(),
         "edition_file": self_check.EDITION_FILE,
         "extra_tests": extra_tests,

@@ -186,6 +186,7 @@ def parse(name: str, folder: str, text: str, suite_file: bytes) -> Rules:
     ]
     points = {rule: _read_points(value) for rule, value in tables["points"].entries(known)}
     manual = tuple(_read_manual_rules(tables["manual"], known))
+    known += [rule.name for rule in manual]
     hidden = {rule: value.one_of(VISIBILITIES) for rule, value in tables["hidden"].entries(known)}
     names = (_read_board_names if is_a_game else _read_piece_names)(tables["names"])
     pieces = {

@@ -5,13 +5,16 @@ from typing import Literal, NamedTuple
 
 from boardwork._grading.model.report import SourceLine
 from boardwork._grading.run.exam import Check, ExamFault
-from boardwork._grading.run.protocol import VALUES
+from boardwork._grading.run.protocol import REQUEST, VALUES
 from boardwork._grading.run.replies import Members
 
-Kind = Literal["refused", "accepted", "answer", "damage", "shared", "raised", "stuck", "crashed"]
+Kind = Literal[
+    "refused", "accepted", "answer", "printed", "damage", "shared", "raised", "stuck", "crashed"
+]
 """
 - `refused`, `accepted`: the call said no where yes was right, or the reverse.
 - `answer`: the call returned some other wrong value.
+- `printed`: the call did not print what it should.
 - `damage`: an earlier call changed the object wrongly.
 - `shared`: different objects share their data.
 - `raised`, `stuck`, `crashed`: the call raised, never returned, or ended its worker.
@@ -23,6 +26,7 @@ ListChecks = Callable[[], list[Check]]
 _KINDS: dict[str, Kind] = {
     "refused": "refused",
     "accepted": "accepted",
+    "misprint": "printed",
     "not_made": "damage",
     "damage": "damage",
     "raised": "raised",
@@ -44,10 +48,18 @@ class Case(NamedTuple):
     """The indices in the fault's script of the calls to trace, the likeliest first."""
     noun: str
     """What the method accepts or refuses, such as "the move"."""
+    last_method: str
+    """The student's name for the method of the script's last call."""
     judge_form: Callable[[Members], set[str]] = lambda _: set()
     """The rules of form that an object with these data members breaks. A cure may not add any."""
     answers: Mapping[int, object] = VALUES
     """The values that a correct solution returns, by their encoded form."""
+    name_method: Callable[[bytes], object] = lambda script: script[-REQUEST.size]
+    """A value that is equal for scripts whose last calls are of the same method."""
+    printed: Sequence[str] = ()
+    """The lines that the last call should print."""
+    scripts: Sequence[bytes] = ()
+    """If several classes can have the fault: its script, for each that does."""
 
 
 class Hints(NamedTuple):

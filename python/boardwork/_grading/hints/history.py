@@ -1,11 +1,12 @@
 """Answers questions about the events of a trace. `worker/tracing.py` lists their kinds."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from boardwork._grading.run.replies import Event, Place
 
 _DEFINITIONS = ("assign", "write", "iterate", "append")
+_ENDS = ("return", "no_return", "end")
 
 
 def find_last(events: Sequence[Event], *kinds: str) -> Event | None:
@@ -15,6 +16,39 @@ def find_last(events: Sequence[Event], *kinds: str) -> Event | None:
 def list_own(call: Sequence[Event]) -> list[Event]:
     """The events of the method that was called, without those of its helpers."""
     return [event for event in call if event.function == call[0].function]
+
+
+def inline_accessors(call: list[Event], accessors: Container[str]) -> list[Event]:
+    """The call, as if each getter's or setter's statement stood where it is called."""
+    events: list[Event] = []
+    for event in call:
+        if event.function not in accessors or event.function == call[0].function:
+            events.append(event)
+        elif event.kind == "write" or (event.kind == "value" and "." in event.text):
+            events.append(events[-1]._replace(kind=event.kind, text=event.text, value=event.value))
+    return events
+
+
+def list_verdicts(events: Sequence[Event]) -> list[Event]:
+    """The last decision among these events, then that of the helper which said yes or no to it, and
+    so on inwards."""
+    decisions = list_decisions(events)
+    if not decisions[1:]:
+        return decisions
+    first, helper, *_ = decisions
+    indices = {id(event): index for index, event in enumerate(events)}
+    end = indices[id(helper)]
+    start = indices[
+        id(
+            find_last([e for e in events[:end] if e.function == helper.function], "enter")
+            or events[0]
+        )
+    ]
+    result = next(
+        (e for e in events[end:] if e.function == helper.function and e.kind in _ENDS), helper
+    )
+    is_a_verdict = result.value in ("True", "False", first.value) or result.kind == "no_return"
+    return [first, *list_verdicts(events[start : end + 1])] if is_a_verdict and start else [first]
 
 
 def list_decisions(events: Sequence[Event]) -> list[Event]:
@@ -90,6 +124,11 @@ class History:
         plain = [other for other in definitions if other.value or other.kind != "write"]
         return (plain or definitions)[-1] if definitions else None
 
+    def list_writes_before(self, write: Event) -> list[str]:
+        """The values that a write's target has had before."""
+        earlier = itertools.takewhile(lambda other: other is not write, self.events)
+        return [it.value for it in earlier if it.kind == "write" and it.text == write.text]
+
     def find_deciding_part(self, test: Event) -> Event | None:
         """In `if inside and is_free:`, the line that computed the last part that was read."""
         last = find_last(self.list_same_run(test), "value")
@@ -123,7 +162,7 @@ class History:
 
     def describe(self, event: Event) -> str:
         """What a line did, in a sentence."""
-        value, values = event.value or "an object", self.describe_values(event)
+        value, values = event.value or "its result", self.describe_values(event)
         match event.kind:
             case "test" | "loop":
                 return f"This condition was {value.lower()}{values}."
@@ -131,4 +170,4 @@ class History:
                 return f"This line returned {value}{values}."
             case "no_return":
                 return f"{event.function} reached its end here, and so returned None."
-        return f"This line set {event.text} to {value}{values}."
+        return f"This line set {event.text}{f' to {event.value}' if event.value else ''}{values}."

@@ -15,6 +15,7 @@ from boardwork._grading.run.replies import Place
 _JUMPS = (ast.Return, ast.Raise, ast.Break, ast.Continue)
 EVERYWHERE = ""
 """The function of a finding about data, which any call may depend on."""
+COMPUTED = object()
 
 
 class Finding(NamedTuple):
@@ -28,13 +29,22 @@ class Finding(NamedTuple):
 
 
 class Assignment(NamedTuple):
-    """A statement that stores a constant in a variable, such as `self._state = "O_WON"`."""
+    """A statement that stores a value in a variable, such as `self._state = "O_WON"`, or that calls
+    a setter to do so."""
 
     place: Place
     target: str
     value: object
+    """`COMPUTED` unless it is a constant."""
     guards: list[Place]
     """The `if` statements round it, the innermost first."""
+
+
+class Print(NamedTuple):
+    place: Place
+    text: str
+    """The strings among its arguments."""
+    guards: list[Place]
 
 
 class Linter:
@@ -65,17 +75,61 @@ class Linter:
         ]
 
     @cached_property
-    def assignments(self) -> list[Assignment]:
-        def visit(file: str, node: ast.AST, guards: list[Place]) -> Iterator[Assignment]:
-            match node:
-                case ast.Assign([ast.Attribute() | ast.Name() as target], ast.Constant(value)):
-                    yield Assignment((file, node.lineno), ast.unparse(target), value, guards)
-                case ast.If():
-                    guards = [(file, node.lineno), *guards]
+    def _statements(self) -> list[tuple[Place, ast.stmt, list[Place]]]:
+        """Each statement, with the `if` statements round it."""
+
+        def visit(
+            file: str, node: ast.AST, guards: list[Place]
+        ) -> Iterator[tuple[Place, ast.stmt, list[Place]]]:
+            if isinstance(node, ast.stmt):
+                yield (file, node.lineno), node, guards
+            if isinstance(node, ast.If):
+                guards = [(file, node.lineno), *guards]
             for child in ast.iter_child_nodes(node):
                 yield from visit(file, child, guards)
 
         return [each for file, tree in self._trees.items() for each in visit(file, tree, [])]
+
+    @cached_property
+    def accessors(self) -> dict[str, str]:
+        """The functions that only return a member, or only set one, each with that member."""
+        found = {}
+        for name, function in self._functions.items():
+            match function.body[bool(ast.get_docstring(function)) :]:
+                case [
+                    ast.Return(ast.Attribute() as it)
+                    | ast.Assign([ast.Attribute() as it], ast.Name())
+                ]:
+                    found[name] = ast.unparse(it)
+        return found
+
+    @cached_property
+    def assignments(self) -> list[Assignment]:
+        found = []
+        for place, statement, guards in self._statements:
+            match statement:
+                case ast.Assign([ast.Attribute() | ast.Name() as target], value):
+                    name = ast.unparse(target)
+                case ast.Expr(ast.Call(ast.Attribute(_, setter), [value])) if (
+                    setter in self.accessors
+                ):
+                    name = self.accessors[setter]
+                case _:
+                    continue
+            constant = value.value if isinstance(value, ast.Constant) else COMPUTED
+            found.append(Assignment(place, name, constant, guards))
+        return found
+
+    def list_prints(self) -> Iterator[Print]:
+        for place, statement, guards in self._statements:
+            match statement:
+                case ast.Expr(ast.Call(ast.Name("print"))):
+                    parts = (it.value for it in ast.walk(statement) if isinstance(it, ast.Constant))
+                    yield Print(place, " ".join(it for it in parts if isinstance(it, str)), guards)
+
+    def get_statement(self, place: Place) -> ast.stmt | None:
+        """The innermost statement that begins on a line."""
+        return next((node for at, node, _ in reversed(self._statements) if at == place), None)
 
     @cached_property
     def placeholders(self) -> set[Place]:
@@ -223,12 +277,14 @@ class Linter:
             read = shared | {load.id for load in loads if load.lineno >= first}
             match node.targets:
                 case [ast.Name(name)]:
+                    is_a_copy = isinstance(node.value, (ast.Subscript, ast.Attribute))
                     if name not in read:
                         why = (
                             f"This line sets the local variable {name}, which nothing reads later."
                         )
-                        yield node.lineno, why, name.strip("_") in self._members or name in copies
-                    if isinstance(node.value, (ast.Subscript, ast.Attribute)):
+                        is_a_lost_update = name in copies and not is_a_copy
+                        yield node.lineno, why, name.strip("_") in self._members or is_a_lost_update
+                    if is_a_copy:
                         copies.add(name)
                 case [ast.Attribute(_, name) as target] if name not in self._read:
                     why = f"This line sets {ast.unparse(target)}, which nothing reads."

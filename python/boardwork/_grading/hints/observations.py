@@ -1,35 +1,61 @@
 """Follows a wrong answer back through a trace: to the line that wrote the wrong value, or to the
 line that should have run and did not. Each sentence says something that was seen."""
 
+import ast
+import difflib
 import itertools
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from boardwork._grading.hints.case import Case
-from boardwork._grading.hints.history import History, find_last, list_decisions, list_own
-from boardwork._grading.hints.lint import Assignment, Linter
+from boardwork._grading.hints.history import (
+    History,
+    find_last,
+    inline_accessors,
+    list_decisions,
+    list_own,
+    list_verdicts,
+)
+from boardwork._grading.hints.lint import COMPUTED, Linter
 from boardwork._grading.model.drawing import Square
 from boardwork._grading.run.replies import Event, Place, Trace
 
 Remark = tuple[Place, str]
 
+_SIMILAR = 0.6
+"""How like a line of output the strings of a `print` must be, for it to be meant for that line."""
+
+
+class Runs(NamedTuple):
+    """The traces for one fault."""
+
+    own: Trace
+    """It has the calls to blame, and then the script's first call, which makes the object."""
+    peers: list[list[Event]]
+    """Calls that the fault's rule forbids too, and that were refused."""
+    neighbours: list[list[Event]]
+    """Calls that were refused under other rules, the nearest rule first."""
+    shared: Sequence[Event]
+
 
 class Observations:
     """What the traces show about one fault."""
 
-    def __init__(
-        self, case: Case, trace: Trace, peers: list[list[Event]], shared: Sequence[Event]
-    ) -> None:
-        """`trace` has the calls to blame, and then the script's first call, which makes the object.
-        `peers` are the events of similar calls that were rightly refused."""
-        self._case, self._peers, self._shared = case, peers, shared
-        self._calls = [call for call in trace.calls[:-1] if call]
-        by_index = dict(zip([*case.blamed, 0], trace.calls, strict=False))
+    def __init__(self, case: Case, runs: Runs, linter: Linter) -> None:
+        def inline(calls: Sequence[list[Event]]) -> list[list[Event]]:
+            return [inline_accessors(call, linter.accessors) for call in calls]
+
+        self._case, self._linter, self._shared = case, linter, runs.shared
+        self._peers, self._neighbours = inline(runs.peers), inline(runs.neighbours)
+        calls = inline(runs.own.calls)
+        self._calls = [call for call in calls[:-1] if call]
+        by_index = dict(zip([*case.blamed, 0], calls, strict=False))
         self._history = History([event for index in sorted(by_index) for event in by_index[index]])
-        self.functions = {str(event.function) for call in self._calls for event in call}
+        events = [event for call in runs.own.calls[:-1] for event in reversed(call)]
+        self.functions = {str(event.function) for event in events}
         """The functions that ran in the calls to blame."""
-        ran = [event.place for call in self._calls for event in reversed(call)]
-        self.ran = list(dict.fromkeys([*ran, *trace.ran]))
+        self.ran = list(dict.fromkeys([*(event.place for event in events), *runs.own.ran]))
         """Each line that ran, those of the calls to blame first."""
 
     def describe_line(self, place: Place) -> str:
@@ -67,69 +93,98 @@ class Observations:
         if self._case.kind == "stuck" and (loop := find_last(history.events, "loop")):
             yield loop.place, f"This loop went on and on{history.describe_values(loop)}."
 
-    def follow_back(self, linter: Linter) -> Iterator[Remark]:
-        """The lines that led to the wrong answer, the likeliest first."""
-        error, assignments = self._case.fault.result.error, linter.assignments
+    def follow_back(self) -> Iterator[Remark]:
+        """The lines that led to the wrong answer, the likeliest first. There are none unless the
+        evidence is of a kind that is usually right."""
+        case, linter = self._case, self._linter
+        error, is_last = case.fault.result.error, case.blamed[-1] == case.fault.blamed
         yield from self.find_resized_row()
         idle = [event.place for event in self._history.events if event.place in linter.placeholders]
-        if idle and self._case.kind != "stuck":
+        if idle and case.kind != "stuck":
             yield idle[-1], "This line ran, and it does nothing."
         if error and (handler := linter.find_handler((error.file, error.line))):
             yield handler, f"This does not catch the {error.type} that line {error.line} raised."
         guards = list(self._find_weak_guard(self._calls[0])) if self._calls else []
         yield from guards
-        yield from self.find_failure()
+        is_thrown = error and isinstance(linter.get_statement((error.file, error.line)), ast.Raise)
+        if not is_thrown and (is_last or case.kind in ("raised", "stuck")):
+            yield from self.find_failure()
         if not self._calls:
             return
         call, last = self._calls[0], self._calls[-1]
-        match self._case.kind:
+        match case.kind:
             case "refused":
                 yield from self._explain_refusal(call)
+            case "raised" if is_thrown and case.fault.expected_value is not False:
+                yield from self._explain_refusal(call)
             case "accepted":
-                yield from _find_negative_index(call)
-                yield from () if guards else self._find_missing_check(call)
+                index = list(_find_negative_index(_list_before_writing(call)))
+                missing = [] if guards else list(self._find_missing_check(call))
+                # If no condition refuses the peers, then an IndexError probably does.
+                yield from index + missing if self._peers else missing + index
+            case "printed":
+                yield from self._explain_output(last)
             case "damage":
                 yield from self._explain_damage(call)
-            case "answer" if last[-1].kind in ("end", "no_return"):
+            case "answer" if last[-1].kind in ("end", "no_return") and is_last:
                 yield from _point_at_end(last, ", with no return")
-            case "answer" if result := find_last(last, "return"):
-                yield from self._explain_value(result, assignments)
+            case "answer":
+                yield from self._explain_value(last)
 
     def _remark(self, event: Event) -> Remark:
         return event.place, self._history.describe(event)
 
     def _explain_refusal(self, call: list[Event]) -> Iterator[Remark]:
-        """The condition that refused, and the decision of the helper that it asked."""
-        for depth, event in enumerate(list_decisions(call)[:2]):
-            if depth == 0 and event.kind == "test":
-                if part := self._history.find_deciding_part(event):
-                    yield self._remark(part)
-                values = self._history.describe_values(event)
-                yield event.place, f"This condition refused {self._case.noun}{values}."
-            else:
+        """The condition that refused, in the innermost helper first."""
+        for event in reversed(list_verdicts(call)):
+            if event.kind == "test" and (part := self._history.find_deciding_part(event)):
+                yield self._remark(part)
+            if event.kind == "no_return":
                 yield self._remark(event)
+            else:
+                values = self._history.describe_values(event)
+                yield event.place, f"This line refused {self._case.noun}{values}."
 
     def _find_weak_guard(self, call: list[Event]) -> Iterator[Remark]:
         """The condition that refuses similar calls, but let this one through. One that gave both
         the same value did not refuse them: an exception may have."""
-        passed = {e.place: e for e in _list_before_writing(call) if e.kind in ("test", "return")}
-        decisions = [event for peer in self._peers for event in _list_verdicts(peer)[-1:]]
+        passed = {e.place: e for e in call if e.kind in ("test", "return")}
+        # Some may be refused by chance, by the check for another rule.
+        theirs = {it.place for other in self._neighbours for it in list_verdicts(other)[-1:]}
         guards = Counter(
-            event.place
-            for event in decisions
-            if event.place in passed and event.value != passed[event.place].value
+            it.place
+            for peer in self._peers
+            for it in list_verdicts(peer)[-1:]
+            if it.place in passed.keys() - theirs and it.value != passed[it.place].value
         )
         for place, _ in guards.most_common(1):
             what = f"{self._case.noun} through{self._history.describe_values(passed[place])}"
-            yield place, f"This line refuses others like it, but let {what}."
+            yield place, f"This check refuses similar calls, but it let {what}."
 
     def _find_missing_check(self, call: list[Event]) -> Iterator[Remark]:
-        """The last condition before a call was carried out, and the statement that began that."""
-        own, noun = list_own(_list_before_writing(call)), self._case.noun
-        if event := find_last(own, "test"):
-            yield event.place, f"This is the last check that {noun} went through."
-        if event := find_last(own, "run"):
-            yield event.place, f"Nothing refused {noun} before this line: a check is missing."
+        """A check for a neighbouring rule, or else the last one before the call was carried out."""
+        passed = {event.place for event in call if event.kind == "test"}
+        checks = (it.place for other in self._neighbours for it in list_verdicts(other)[:1])
+        own = list_own(_list_before_writing(call))
+        last = find_last(own, "test") or find_last(own, "run")
+        for place in [*filter(passed.__contains__, checks), *([last.place] if last else [])][:1]:
+            yield place, f"No check refused {self._case.noun}. One is missing, probably near here."
+
+    def _explain_output(self, call: list[Event]) -> Iterator[Remark]:
+        """The `print` that is most like a missing line, or the condition that skipped it."""
+        wanted = [line for line in self._case.printed if repr(line) in self._case.fault.result.text]
+        ran = {event.place for event in call}
+        reached = [
+            it for it in self._linter.list_prints() if ran.intersection([it.place, *it.guards])
+        ]
+        reached.sort(key=lambda it: it.place in ran)
+        texts = {it.text: it for it in reached}
+        for text in difflib.get_close_matches(wanted[0], texts, 1, _SIMILAR) if wanted else ():
+            place, _, guards = texts[text]
+            if place in ran:
+                yield place, f"This line ran, but did not print {wanted[0]!r}."
+            else:
+                yield from self._explain_skipped_line(call, place, guards)
 
     def _explain_damage(self, call: list[Event]) -> Iterator[Remark]:
         """The line that shifted a list, or wrote to a wrong square, or should have written."""
@@ -174,72 +229,97 @@ class Observations:
         origin = self._history.find_origin(cell)
         return origin if origin and (origin.value or origin.kind != "write") else None
 
+    def _list_members_read(self, call: list[Event]) -> list[Event]:
+        """The numbers and strings in the object that a call's answer depended on."""
+        deciding = [*call[-1:], *list_verdicts(call)]
+        events = (read for event in deciding for read in self._history.list_same_run(event))
+        return [
+            it
+            for it in events
+            if it.kind == "value" and it.value and "." in it.text and "][" not in it.text
+        ]
+
     def _find_write_that_was_read(self, call: list[Event]) -> Iterator[Remark]:
-        """The call's last write to a member that the wrong answer depended on, or else its
-        first."""
-        decisions = list_decisions(self._calls[-1])
-        read = {other.text for event in decisions for other in self._history.list_same_run(event)}
-        writes = [event for event in call if event.kind == "write"]
-        if used := [event for event in writes if read.intersection(event.text.split(", "))]:
-            why = f"{self._history.describe(used[-1])} The last call depends on that value."
-            yield used[-1].place, why
-        elif writes:
-            yield writes[0].place, "The call to blame begins to change the object here."
+        for write in _list_writes(call, self._list_members_read(self._calls[-1]))[-1:]:
+            yield write.place, f"{self._history.describe(write)} The last call depends on that."
 
-    def _explain_value(self, result: Event, assignments: list[Assignment]) -> Iterator[Remark]:
-        """A wrong value was written by the call before, or that call failed to write the right one,
-        or else the value was computed on the spot."""
-        origin = self._history.find_origin(_find_first_return(self._calls[-1], result))
-        previous = self._calls[0] if len(self._calls) > 1 else []
-        member = origin if origin and origin.kind == "write" and self._case.blamed[0] > 0 else None
-        if origin and (index := _find_index(previous, origin)) is not None:
-            events, outcome = previous[:index], f"line {origin.line} ran"
-            conditions = list(self._explain_flag(events, assignments))
-            conditions = conditions or list(self._explain_condition(events, outcome))
-            # A valid answer at the wrong time is the fault of the condition that led to it.
-            is_an_answer = origin.value in map(repr, self._case.answers.values())
-            yield from conditions if is_an_answer and conditions else [self._remark(origin)]
-        elif member and (write := _find_write_to(self._calls[0], member.text)):
-            yield self._remark(write)
-        elif member and member.value and previous:
-            # Only a number or a string is sure to be unchanged if no line assigned to it.
-            yield from self._explain_missing_write(previous, member.text, assignments)
-        else:
-            # A plain `return False` does not depend on what the helpers found.
-            is_constant = all(e.kind != "value" for e in self._history.list_same_run(result))
-            call = self._calls[-1]
-            events = list_own(call) if is_constant and result.value in ("True", "False") else call
-            conditions = list(self._explain_condition(events, f"the result was {result.value}"))
-            own = [self._remark(origin or result)]
-            is_an_answer = is_constant and result.value in map(repr, self._case.answers.values())
-            yield from conditions + own if is_an_answer else own + conditions
+    def _explain_value(self, last: list[Event]) -> Iterator[Remark]:
+        """A wrong value was stored by the call before, or that call failed to store the right one,
+        or else the last call chose it on the spot."""
+        case, reads = self._case, self._list_members_read(last)
+        previous = self._calls[0] if self._calls[1:] or case.blamed == [0] else []
+        result = find_last(last, "return")
+        result = result and self._find_first_return(last, result)
+        wanted = case.answers.get(case.fault.expected or 0, [])
+        is_an_answer = result is None or result.value in map(repr, case.answers.values())
+        if result and case.fault.rules == ["return-values"] and not reads:
+            yield result.place, f"This line returned {case.fault.result.text}."
+        writes = _list_writes(previous, reads)
+        if writes := [it for it in writes if is_an_answer or (result and it.value == result.value)]:
+            write = writes[-1]
+            events = previous[: _find_index(previous, write)]
+            # If the member should not have changed, then the condition that led here is wrong.
+            origins = self._history.list_writes_before(write)
+            is_needless = is_an_answer and (
+                result is None or repr(wanted) in (*origins, "True", "False")
+            )
+            conditions = list(self._explain_condition(events, f"line {write.line} ran"))
+            yield from conditions if is_needless and conditions else [self._remark(write)]
+        elif previous and is_an_answer:
+            for read in reads[:1]:
+                yield from self._explain_missing_write(previous, read.text)
+        elif (
+            result
+            and not is_an_answer
+            and (result.value or not isinstance(wanted, (list, tuple, dict)))
+        ):
+            yield result.place, f"This line returned {case.fault.result.text}."
+        elif result and _is_constant(self._linter.get_statement(result.place)):
+            events = last[: _find_index(last, result)]
+            yield from self._explain_condition(
+                events, f"line {result.line} returned {result.value or 'its result'}"
+            )
+            yield self._remark(result)
 
-    def _explain_missing_write(
-        self, call: list[Event], member: str, assignments: list[Assignment]
-    ) -> Iterator[Remark]:
-        """Why no line of a call gave a member the right value."""
+    def _find_first_return(self, call: list[Event], result: Event) -> Event:
+        """For `return player.get_score()`, the `return` inside `get_score`."""
+        before = find_last(call[: _find_index(call, result)], "return", "run")
+        match self._linter.get_statement(result.place):
+            case ast.Return(ast.Call()) if (
+                before and before.kind == "return" and before.value == result.value
+            ):
+                return self._find_first_return(call, before)
+        return result
+
+    def _explain_missing_write(self, call: list[Event], member: str) -> Iterator[Remark]:
+        """The condition that kept a call from giving a member the right value."""
         wanted = self._case.answers.get(self._case.fault.expected or 0)
-        missed = [each for each in assignments if (each.target, each.value) == (member, wanted)]
-        for each in missed:
-            tests = [n for n, e in enumerate(call) if e.kind == "test" and e.place in each.guards]
-            if tests:
-                result = f"line {each.place[1]} did not run"
-                events = call[: tests[-1] + 1]
-                flag = list(self._explain_flag(events, assignments))
-                yield from flag or self._explain_condition(events, result)
-                return
-        for each in missed[:1]:
-            yield each.place, f"This line would set {member} to {wanted!r}, but did not run."
-        yield from _point_at_end(call, f" without changing {member}")
+        tested = {event.place: index for index, event in enumerate(call) if event.kind == "test"}
+        missed = [
+            it
+            for it in self._linter.assignments
+            if _name_member(it.target) == _name_member(member) and it.value in (wanted, COMPUTED)
+            if tested.keys() & it.guards
+        ]
+        missed.sort(key=lambda it: max(tested.get(guard, 0) for guard in it.guards))
+        for it in missed[-1:]:
+            yield from self._explain_skipped_line(call, it.place, it.guards)
 
-    def _explain_flag(self, events: list[Event], assignments: list[Assignment]) -> Iterator[Remark]:
+    def _explain_skipped_line(
+        self, call: list[Event], place: Place, guards: list[Place]
+    ) -> Iterator[Remark]:
+        tests = [index for index, it in enumerate(call) if it.kind == "test" and it.place in guards]
+        for index in tests[-1:]:
+            yield from self._explain_condition(call[: index + 1], f"line {place[1]} did not run")
+
+    def _explain_flag(self, events: list[Event]) -> Iterator[Remark]:
         """If the last condition is a flag, as in `if blocked:`: the line that changed the flag, or
         else the conditions that kept a line from changing it."""
         test = find_last(events, "test")
         setter = self._history.find_origin(test) if test else None
         if not setter or setter.kind != "assign" or setter.value not in ("True", "False"):
             return
-        own = [each for each in assignments if each.target == setter.text]
+        own = [each for each in self._linter.assignments if each.target == setter.text]
         if any(each.place == setter.place and each.guards for each in own):
             yield setter.place, f"This line was the last to set {setter.text}, to {setter.value}."
             return
@@ -252,25 +332,20 @@ class Observations:
                 )
 
     def _explain_condition(self, events: list[Event], result: str) -> Iterator[Remark]:
-        """The last condition among these events, and what it depended on: the values that a loop
-        went through, and the decision of a helper."""
-        decisions = list_decisions(events)[:2]
-        if not decisions:
-            return
-        deciding = decisions[-1]
-        own = [event for event in events if event.function == deciding.function]
-        yield from _find_negative_index(own)
-        if deciding.kind == "no_return":
-            yield self._remark(deciding)
-        if loop := find_last(own, "iterate"):
-            origin = self._history.find_origin(loop)
-            source = origin if origin and origin.function == loop.function else loop
-            yield source.place, "The loop that decided the answer took its values from here."
-        if len(decisions) == 1:
-            yield deciding.place, f"{self._history.describe(deciding)[:-1]}, so {result}."
-        else:
-            yield self._remark(deciding)
-            yield self._remark(find_last(own, "return") or deciding)
+        """The last condition among these events, after what it depended on: a flag, or the decision
+        of a helper."""
+        yield from self._explain_flag(events)
+        verdicts = list_verdicts(events)
+        own = [it for it in events if verdicts and it.function == verdicts[-1].function]
+        if (loop := find_last(own, "iterate")) and _lists_its_cases(
+            self._linter.get_statement(loop.place)
+        ):
+            yield loop.place, "The loop that decided the answer tries only these values."
+        for event in reversed(verdicts[1:]):
+            yield from _find_negative_index([it for it in events if it.function == event.function])
+            yield self._remark(event)
+        for event in verdicts[:1]:
+            yield event.place, f"{self._history.describe(event)[:-1]}, so {result}."
 
 
 def _describe_shift(event: Event) -> Remark:
@@ -280,27 +355,23 @@ def _describe_shift(event: Event) -> Remark:
     )
 
 
-def _list_verdicts(call: list[Event]) -> list[Event]:
-    """A call's last condition, and that of the helper which it asked, unless that is a getter."""
-    return [event for event in list_decisions(call)[:2] if event.value in ("True", "False")]
+def _lists_its_cases(statement: ast.stmt | None) -> bool:
+    """Whether a loop is like `for step in (-1, 1)` or `for row in range(x - 1, x + 2)`."""
+    match statement:
+        case ast.For(iter=ast.List() | ast.Tuple() | ast.Call(ast.Name("range"), [_, ast.BinOp()])):
+            return True
+    return False
 
 
-def _find_first_return(call: list[Event], result: Event) -> Event:
-    """For `return player.get_score()`, the `return` inside `get_score`. A True or False from a
-    helper may only happen to equal the result, so it is not followed."""
-    before = find_last(call[: _find_index(call, result)], "return", "run")
-    is_passed_on = before and before.kind == "return" and before.value == result.value
-    if before and is_passed_on and result.value not in ("True", "False"):
-        return _find_first_return(call, before)
-    return result
+def _is_constant(statement: ast.stmt | None) -> bool:
+    return isinstance(statement, ast.Return) and isinstance(statement.value, ast.Constant)
 
 
-def _find_write_to(call: list[Event], member: str) -> Event | None:
-    """The last write to a member under any name. For `self._score`, that may be to `player._score`
-    or to `self._score[name]`."""
-    name = _name_member(member)
-    writes = [e for e in call if any(_name_member(it) == name for it in e.text.split(", "))]
-    return find_last(writes, "write")
+def _list_writes(call: list[Event], reads: list[Event]) -> list[Event]:
+    """The writes that gave members the values that were read, under any name. For `self._score`,
+    that may be `player._score` or `self._score[name]`."""
+    wanted = {(_name_member(read.text), read.value) for read in reads}
+    return [it for it in call if it.kind == "write" and (_name_member(it.text), it.value) in wanted]
 
 
 def _name_member(target: str) -> str:

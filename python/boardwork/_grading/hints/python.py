@@ -9,24 +9,26 @@ back.
 import itertools
 from collections.abc import Iterator
 
+from msgspec import structs
+
 from boardwork._grading.hints.case import Case, Hints, ListChecks
 from boardwork._grading.hints.lint import EVERYWHERE, Finding, Linter
-from boardwork._grading.hints.observations import Observations, Remark
+from boardwork._grading.hints.observations import Observations, Remark, Runs
 from boardwork._grading.languages.language import Solution
 from boardwork._grading.languages.python import build, syntax
 from boardwork._grading.model.report import SourceLine
 from boardwork._grading.model.settings import Settings
 from boardwork._grading.run import replies
-from boardwork._grading.run.exam import Check
+from boardwork._grading.run.exam import Check, ExamFault
 from boardwork._grading.run.protocol import REQUEST
 from boardwork._grading.run.replies import Cure, Cures, Place, Reply, Trace, Traces
 from boardwork._grading.run.subject import Subject
 
 _CURED = "A small change to this line puts the answer right."
-_RESERVE = 0.1
-"""The share of the time that the search for cures leaves unused, so that its reply is not late."""
 _PEERS = 12
 """How many rightly refused calls are traced, to see which line refuses calls like a fault's."""
+_OTHER_RULES = 8
+"""For how many other rules the lines that check them are looked for."""
 
 
 class _Experiments:
@@ -46,25 +48,23 @@ def find(
 ) -> list[Hints]:
     submission, checks = solution.submission, list_checks()
     experiments = _Experiments(solution.subject, settings.hint_seconds)
-    # A call that never returns may use up the time, so such cases come last.
-    order = sorted(range(len(cases)), key=lambda number: cases[number].kind == "stuck")
-    traced = {number: _trace(experiments, cases[number], checks) for number in order}
-    observed = [traced[number] for number in range(len(cases))]
-
     top, code = build.name_top_folder(submission), submission.code(solution.language.sources)
-    ran = {file for each in observed for file, _ in each.ran} | {
+    traces = [_trace(experiments, case, checks) for case in cases]
+    ran = {file for each in traces for file, _ in each.own.ran} | {
         str(top / it) for it in solution.files
     }
     texts = {str(top / path): submission.sources[path] for path in code if str(top / path) in ran}
     linter = Linter({file: tree for file in texts if (tree := syntax.parse_tree(texts[file]))})
+    observed = [Observations(*pair, linter) for pair in zip(cases, traces, strict=True)]
     findings = list(linter.find_all())
-    reasons = [list(each.follow_back(linter)) for each in observed]
+    reasons = [list(each.follow_back()) for each in observed]
 
-    functions = {name for each in observed for name in each.functions}
-    lines = [finding.place for finding in findings if finding.function in {*functions, "__init__"}]
-    lines += _interleave([[place for place, _ in remarks] for remarks in reasons])
-    lines += _interleave([each.list_sources() for each in observed])
-    lines += _interleave([each.ran for each in observed]) + linter.list_statements(functions)
+    lines = []
+    for number, each in enumerate(observed):
+        functions = {*each.functions, "__init__"}
+        places = [finding.place for finding in findings if finding.function in functions]
+        places += [*(place for place, _ in reasons[number]), *each.list_sources(), *each.ran]
+        lines.append(list(dict.fromkeys([*places, *linter.list_statements(each.functions)])))
     cures = _search_cures(experiments, cases, lines, checks)
     solution.subject.close_workers()  # One has run changed code, and can no longer write files.
 
@@ -85,11 +85,6 @@ def find(
         found = [SourceLine(at.file, at.line, why) for at, why in located if at and at.code]
         hints.append(Hints(found, is_cured))
     return hints
-
-
-def _interleave(lists: list[list[Place]]) -> list[Place]:
-    """The first of each list, then the second of each, and so on."""
-    return [place for places in itertools.zip_longest(*lists) for place in places if place]
 
 
 def _choose(
@@ -143,50 +138,65 @@ def _drop_repeats(remarks: list[Remark]) -> Iterator[Remark]:
             yield place, why
 
 
-def _trace(experiments: _Experiments, case: Case, checks: list[Check]) -> Observations:
+def _trace(experiments: _Experiments, case: Case, checks: list[Check]) -> Runs:
     if case.kind == "crashed":
-        return Observations(case, Trace(), [], [])
+        return Runs(Trace(), [], [], [])
+    peers, neighbours = _find_refusals(case, checks)
     # The first call makes the object, so values may come from there.
     scripts = [{"calls": case.fault.script.hex(), "watch": [*case.blamed, 0]}]
-    for peer in _find_peers(case, checks):
-        scripts.append({"calls": peer.hex(), "watch": [len(peer) // REQUEST.size - 1]})
+    for script in [*peers, *neighbours]:
+        scripts.append({"calls": script.hex(), "watch": [len(script) // REQUEST.size - 1]})
     reply = replies.read(experiments.run("trace", {"scripts": scripts}), Traces)
-    own, *peers = reply.traces or [Trace()]
-    refused = [call for peer in peers if peer.answer == case.fault.expected for call in peer.calls]
-    return Observations(case, own, refused, reply.shared)
+    own, *others = reply.traces or [Trace()]
+    refused = [it.calls[0] if it.calls and it.answer != own.answer else [] for it in others]
+    return Runs(
+        own,
+        [*filter(None, refused[: len(peers)])],
+        [*filter(None, refused[len(peers) :])],
+        reply.shared,
+    )
 
 
-def _find_peers(case: Case, checks: list[Check]) -> list[bytes]:
-    """Some scripts that end in a call of the same method, which the same rule should refuse."""
-    if case.kind not in ("accepted", "raised"):
-        return []
-    peers = [
-        check.script[: (check.refusal[0] + 1) * REQUEST.size]
-        for check in checks
-        if check.refusal and check.refusal[1] == case.fault.rules[0]
-    ]
-    alike = [peer for peer in peers if peer[-REQUEST.size] == case.fault.script[-REQUEST.size]]
-    return alike[:: max(1, len(alike) // _PEERS)]
+def _find_refusals(case: Case, checks: list[Check]) -> tuple[list[bytes], list[bytes]]:
+    """Scripts that end in an illegal call of the fault's method: some that the same rule forbids,
+    and a few for each other rule. Those of the rules that come next are first."""
+    is_illegal = case.fault.expected_value is False or case.fault.examples.right
+    if case.kind != "accepted" and not (case.kind == "raised" and is_illegal):
+        return [], []
+    by_rule: dict[str, list[bytes]] = {}
+    for check in checks:
+        if check.refusal:
+            script = check.script[: (check.refusal[0] + 1) * REQUEST.size]
+            if case.name_method(script) == case.name_method(case.fault.script):
+                by_rule.setdefault(check.refusal[1], []).append(script)
+    rules, rule = list(by_rule), case.fault.rules[0]
+    place = rules.index(rule) if rule in rules else 0
+    others = [*rules[place + 1 :], *reversed(rules[:place])]
+    alike = by_rule.get(rule, [])
+    examples = case.fault.examples
+    peers = examples.right if examples.wrong else alike[:: max(1, len(alike) // _PEERS)]
+    return peers, [script for other in others[:_OTHER_RULES] for script in by_rule[other][:2]]
+
+
+def _list_scripts(fault: ExamFault) -> list[tuple[str, int | None]]:
+    """The fault's script and its other cases, each with the right answer to its last call."""
+    others = ((script.hex(), right) for script, right in fault.examples.wrong)
+    return [(fault.script.hex(), fault.expected), *others]
 
 
 def _search_cures(
-    experiments: _Experiments, cases: list[Case], lines: list[Place], checks: list[Check]
+    experiments: _Experiments, cases: list[Case], lines: list[list[Place]], checks: list[Check]
 ) -> list[Cure]:
     """The cures that break no rule of form which the unchanged code keeps."""
     if any(case.kind in ("stuck", "crashed", "shared") for case in cases):
         return []  # Each try would meet that fault again.
     job = {
         "faults": [
-            {"script": fault.script.hex(), "right": fault.expected, "rule": fault.rules[0]}
-            for fault in (case.fault for case in cases)
+            {"cases": _list_scripts(case.fault), "rule": case.fault.rules[0], "lines": own}
+            for case, own in zip(cases, lines, strict=True)
         ],
-        "checks": [
-            {"script": check.script.hex(), "answers": check.answers, "refusal": check.refusal}
-            for check in checks
-        ],
+        "checks": [structs.asdict(check) | {"script": check.script.hex()} for check in checks],
         "answers": [text for text in cases[0].answers.values() if isinstance(text, str)][:8],
-        "lines": list(dict.fromkeys(lines)),
-        "seconds": (1 - _RESERVE) * experiments.seconds,
     }
     reply = replies.read(experiments.run("cure", job), Cures)
     judge_form = cases[0].judge_form

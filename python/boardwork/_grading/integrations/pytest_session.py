@@ -19,7 +19,7 @@ from boardwork._grading.model.findings import ExtraResult, Findings
 from boardwork._grading.model.report import Fault, Report
 from boardwork._grading.model.settings import Settings
 from boardwork._grading.render import text
-from boardwork._text import printable
+from boardwork._text import join_names, printable
 
 _RULES = "boardwork"
 """The file part of a rule's pytest node id, as in `boardwork::x-moves`."""
@@ -68,6 +68,8 @@ class Session:
     def __init__(self, read_settings: Callable[[Namespace], Settings]) -> None:
         self.read_settings = read_settings
         self.summary: list[str] = []
+        self._followers: set[str] = set()
+        """The node ids of the rules that fail only by a fault under another rule that is shown."""
 
     @pytest.hookimpl(trylast=True)
     def pytest_configure(self, config: pytest.Config) -> None:
@@ -95,6 +97,17 @@ class Session:
         except (UsageError, Unusable) as error:
             raise pytest.UsageError(printable(str(error))) from None
         self.summary = [*text.headline(report), text.summary(report)]
+        faulty = {fault.rule for fault in report.faults}
+        failed_rules = [
+            it for it in rules if it in session.items and it.status in ("failed", "blocked")
+        ]
+        if any(it.name in faulty for it in failed_rules):
+            self._followers = {it.nodeid for it in failed_rules if it.name not in faulty}
+        if self._followers:
+            names = join_names(it.name for it in failed_rules if it.nodeid in self._followers)
+            self.summary.insert(
+                -1, f"These rules fail only because of what is shown above: {names}."
+            )
         tests = [test for test in tests if test in session.items]
         if failed := sum(test.status == "failed" for test in tests):
             self.summary[-1] = (
@@ -115,7 +128,16 @@ class Session:
         config.hook.pytest_collection_finish(session=session)
         return True
 
-    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_terminal_summary(self, terminalreporter: Any) -> Iterator[None]:
+        """Leaves the followers out of pytest's lists of failures, but not out of its count."""
+        failed = terminalreporter.stats.get("failed", [])
+        everything, failed[:] = (
+            list(failed),
+            (it for it in failed if it.nodeid not in self._followers),
+        )
+        yield
+        failed[:] = everything
         if self.summary:
             terminalreporter.section("boardwork")
             for line in self.summary:

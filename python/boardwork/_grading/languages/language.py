@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -14,6 +15,8 @@ from boardwork._grading.model.settings import Settings
 from boardwork._grading.run.protocol import Value
 from boardwork._grading.run.replies import Class
 from boardwork._grading.run.subject import Subject
+
+CONSTRUCTOR = "__init__"
 
 
 @dataclass(frozen=True)
@@ -32,11 +35,14 @@ class Function(NamedTuple):
     owner: str
     """The class that declares it, or an empty string."""
     name: str
+    """For a constructor, `CONSTRUCTOR` in every language."""
     parameters: tuple[str, ...]
     """Python's `self` is not among them."""
     uses: frozenset[str]
     """The names in it, such as `row`, `piece.getRow` and `super.canKill`. A member of any other
     expression is `?.name`. The keywords `assert`, `raise` and `throw` count as names."""
+    is_unwritten: bool
+    """Whether it has no code, or only says that it is not implemented."""
 
 
 class Writer(Protocol):
@@ -100,6 +106,16 @@ class Solution:
     def list_functions(self, paths: Iterable[Path]) -> list[Function]:
         texts = (self.submission.sources[path] for path in paths)
         return [function for text in texts for function in self.language.list_functions(text)]
+
+    @cached_property
+    def _methods(self) -> dict[tuple[str, str], Function]:
+        return {(it.owner, it.name): it for it in self.list_functions(self.files)}
+
+    def find_method(self, cls: str, name: str) -> Function | None:
+        """The function that a class has, or inherits, under a name."""
+        classes = self.program.classes
+        owners = sorted(classes[cls].bases, key=lambda owner: -len(classes[owner].bases))
+        return next(filter(None, (self._methods.get((owner, name)) for owner in owners)), None)
 
     def point_at(self, name: str, why: str, *, within: str = "") -> tuple[SourceLine, ...]:
         """The hint for a slip of form: the line that defines a name, if any does. The file that

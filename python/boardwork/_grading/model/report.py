@@ -177,6 +177,12 @@ class Report:
     """None if the score is the grader's own."""
 
 
+def list_standing_faults(report: Report) -> list[Fault]:
+    """The faults that no person has overruled, by giving their rule all its points."""
+    full = {it.rule for it in report.rules if it.status == "marked" and it.score == it.max_score}
+    return [fault for fault in report.faults if fault.rule not in full]
+
+
 def get_review(report: Report) -> Review | None:
     return report._review
 

@@ -138,8 +138,9 @@ class Settings:
 
     out_of: float | None = None
     """The points that the total is scaled to."""
-    hint_seconds: float = 0.7
-    """The own time that the search for hints may take."""
+    hint_seconds: float = 60
+    """The own time after which the search for hints is given up. Its steps end it long before,
+    unless a library call of the student's hangs."""
     unscored_tests: tuple[Path, ...] = ()
     """Test files that are run as extra tests are, but earn no points."""
     workers: int = field(default_factory=count_cpus)

@@ -88,6 +88,12 @@ class Data(Struct):
     moves: list[Move]
     members: list[list[int]]
     """For each profile, the data members that its calls use."""
+    names: list[str] = []
+    """Each data member's name, without underscores at its ends."""
+    slots: list[str] = []
+    """Each slot's path within its data member, such as `(3, 4)`."""
+    values: list[str] = []
+    """These two are literals. A suite without them gives reports with no board."""
 
 
 class Changes(Struct):

@@ -14,8 +14,11 @@ from boardwork._text import printable
 _RULES_SHOWN = 8
 
 
-def summarize(report: Report) -> str:
-    summary, review = _describe_result(report), get_review(report)
+def summarize(report: Report, edition: Edition) -> str:
+    manual = {rule.name for rule in edition.with_manual_rules().rules if rule.is_manual}
+    summary, review = _describe_result(report, manual), get_review(report)
+    if unmarked := [it.rule for it in untried(report) if it.rule in manual]:
+        summary += f" (to be marked: {', '.join(unmarked)})"
     if tests := report.tests:
         summary += f" (the tests catch {tests.caught} of {tests.seeded})"
     charged = {None, *(fault.rule for fault in report.faults)}
@@ -24,11 +27,14 @@ def summarize(report: Report) -> str:
     return summary
 
 
-def _describe_result(report: Report) -> str:
-    if report.passed:
-        return "passed" if report.complete else "passed, with some checks left out"
+def _describe_result(report: Report, manual: set[str]) -> str:
+    results = [it for it in report.rules if it.rule not in manual or it.status == "marked"]
+    is_full = not report.faults and all(it.score == it.max_score for it in results)
+    if report.passed or is_full:
+        verdict = "passed" if report.passed else "no faults"
+        return verdict if report.complete else f"{verdict}, with some checks left out"
     broken = ", ".join(overview.list_broken_rules(report))
-    if owed := untried(report):
+    if owed := [it for it in untried(report) if it.rule not in manual]:
         return f"incomplete: {owed[0].notes[0]}" + (f" Broken: {broken}" if broken else "")
     if report.other_edition:
         return f"implements the {report.other_edition} edition: {broken}"
@@ -51,7 +57,9 @@ def render_lines(results: Results) -> Iterator[Line]:
         name += " " * (width - cell_len(name))
         if report := entry.report:
             score = f"{report.score}/{report.max_score}"
-            summary = summarize(report) + " (needs a person: see below)" * bool(entry.doubts)
+            summary = summarize(report, results.edition) + " (needs a person: see below)" * bool(
+                entry.doubts
+            )
             style = "green" if report.passed and not entry.doubts else ""
             yield style, f"{name}  {score:>10}  {summary}"
         else:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 
 from boardwork._grading.model.points import round_points
-from boardwork._grading.model.report import Report, get_review
+from boardwork._grading.model.report import Report, get_review, list_standing_faults
 from boardwork._grading.model.results import Entry, Results
 from boardwork._grading.render import text
 from boardwork._text import printable
@@ -66,14 +66,14 @@ def _make_cells(entry: Entry) -> dict[str, object]:
         "max_score": report.max_score,
         "grader_score": review.grader_score if review else report.score,
         "added_points": round_points(sum(row.points or 0 for row in rows if not row.rule)),
-        "adjustments": _join_remarks(map(text.describe_adjustment, rows)),
+        "adjustments": _join_remarks(" ".join(text.describe_adjustment(it).split()) for it in rows),
     }
 
 
 def _list_remarks(report: Report) -> list[str]:
     untried = text.untried(report)
     remarks = list(dict.fromkeys(note for result in untried for note in result.notes))
-    remarks += [fault.message for fault in report.faults]
+    remarks += [fault.message for fault in list_standing_faults(report)]
     if not report.complete and not untried:
         remarks.append("A limit left some checks out.")
     return remarks

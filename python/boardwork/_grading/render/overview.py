@@ -10,7 +10,6 @@ from boardwork._grading.model.results import Entry, Results
 from boardwork._grading.render import text
 from boardwork._text import join_names
 
-_LOWEST = 10
 _BANDS = 10
 
 
@@ -67,14 +66,16 @@ def _list_needs(entry: Entry) -> Iterator[str]:
     yield from entry.doubts
     review = get_review(report)
     total = review.grader_max_score if review else report.max_score
-    for rule in dict.fromkeys(fault.rule for fault in report.faults):
+    marked = {result.rule for result in report.rules if result.status == "marked"}
+    faults = [fault for fault in report.faults if fault.rule not in marked]
+    for rule in dict.fromkeys(fault.rule for fault in faults):
         if (
             count_lost_points(result for result in report.rules if result.blocked_by == rule)
             > total / 2
         ):
             yield f"A fault under {rule} blocks most of the points."
     broken = list_broken_rules(report)
-    for fault in report.faults:
+    for fault in faults:
         if fault.rule in broken and (others := get_other_rules(fault)):
             yield f"A fault is charged to {fault.rule}, but also fits {join_names(others, 'or')}."
 
@@ -84,11 +85,39 @@ def is_final(entry: Entry) -> bool:
     return bool(entry.report and not text.untried(entry.report) and not entry.doubts)
 
 
-def list_lowest(results: Results) -> list[Row]:
-    """The students with the lowest scores, the lowest first. Those with full marks are left out."""
-    scored = [(row.entry.report, row) for row in list_rows(results) if row.entry.report]
-    low = [(report.score, row) for report, row in scored if report.score < report.max_score]
-    return [row for _, row in sorted(low, key=lambda pair: pair[0])[:_LOWEST]]
+def sort_by_score(results: Results) -> list[Row]:
+    """Every student, the lowest score first. Those who were not graded come before that."""
+    return sorted(
+        list_rows(results), key=lambda it: it.entry.report.score if it.entry.report else -1
+    )
+
+
+class Link(NamedTuple):
+    """A student's place in one of the page's lists."""
+
+    key: str
+    """The id of the list's section."""
+    title: str
+    previous: Row | None
+    next: Row | None
+
+
+def link_students(results: Results) -> dict[int, list[Link]]:
+    """For each student's number, the neighbours in every list that has the student."""
+    needs = list(
+        {row.number: row for group in group_by_need(results).values() for row in group}.values()
+    )
+    lists = [("by-score", "By score", sort_by_score(results)), ("needs", "Needs a person", needs)]
+    for number, (rule, rows) in enumerate(group_by_broken_rule(results), 1):
+        lists.append((f"rule{number}", f"Broke {rule.name}", rows))
+    links: dict[int, list[Link]] = {}
+    for key, title, rows in [*lists, ("scores", "By name", list_rows(results))]:
+        graded = [row for row in rows if row.entry.report]
+        for previous, row, following in zip(
+            [None, *graded], graded, [*graded[1:], None], strict=False
+        ):
+            links.setdefault(row.number, []).append(Link(key, title, previous, following))
+    return links
 
 
 def describe_spread(reports: list[Report]) -> str:

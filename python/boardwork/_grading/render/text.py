@@ -20,6 +20,7 @@ from boardwork._grading.model.report import (
     get_review,
     get_sources,
     list_lost_rules,
+    list_standing_faults,
 )
 from boardwork._text import join_names, printable
 
@@ -28,8 +29,6 @@ Line = tuple[str, str]
 WIDTH = 80
 _HEIGHT = 23
 """A terminal of 24 rows needs one for its prompt."""
-_LONG_SCRIPT = 30
-"""A script with more lines than this gets several calls on a line."""
 _MISSED_SHOWN = 5
 _FAULTS_SHOWN = 3
 _STYLES = {
@@ -75,6 +74,13 @@ def _wrapped(style: str, text: str, first: str = "", rest: str = "") -> list[Lin
     return [(style, line) for line in wrapper.wrap(text)]
 
 
+def _wrap_paragraphs(text: str) -> list[Line]:
+    parts = enumerate(text.split("\n"))
+    return [
+        line for number, part in parts for line in _wrapped("", part, "  " * bool(number), "  ")
+    ]
+
+
 def _cut(text: str) -> str:
     return text if len(text) <= WIDTH else f"{text[: WIDTH - 3]}..."
 
@@ -106,7 +112,7 @@ def _packed(script: list[str]) -> list[str]:
 def _script(fault: Fault, layout: _Layout) -> list[Line]:
     """The script is neither indented nor cut, so that it runs as it is pasted."""
     script = (fault.reproduce or "").splitlines()
-    if not layout.is_spaced or len(script) > _LONG_SCRIPT:
+    if not layout.is_spaced:
         script = _packed(script)
     return [("cyan", line) for line in script]
 
@@ -147,8 +153,15 @@ def describe_cost(report: Report, faults: Sequence[Fault]) -> str:
         for number, other in enumerate(report.faults, 1)
         if other.rule in rules and not any(other is fault for fault in faults)
     ]
-    total = count_lost_points(lost)
-    cost = f"Costs {describe_points(total)}"
+    if marks := [it for it in report.rules if it.rule in rules and it.status == "marked"]:
+        mark = (
+            f"A person has given {marks[0].rule} {marks[0].score} of {marks[0].max_score} points."
+        )
+        if not any(it.blocked_by or it.status != "marked" for it in lost):
+            return mark
+    review = get_review(report)
+    scale = report.max_score / (review.unscaled_max_score or 1) if review else 1
+    cost = f"Costs {describe_points(round_points(scale * count_lost_points(lost)))}"
     if len(others) > 3:
         cost += f", together with {len(others)} other faults"
     elif others:
@@ -160,7 +173,8 @@ def describe_cost(report: Report, faults: Sequence[Fault]) -> str:
         if len(blocked) <= 4
         else f"{len(blocked)} rules"
     )
-    return f"{cost}. That includes {count_lost_points(blocked)} for {names}, which it blocks."
+    part = round_points(scale * count_lost_points(blocked))
+    return f"{cost}. That includes {part} for {names}, which it blocks."
 
 
 def describe_scripts(report: Report) -> str | None:
@@ -282,9 +296,11 @@ def status(report: Report) -> str:
 
 
 def summary(report: Report) -> str:
-    count = len(report.faults)
+    count = len(list_standing_faults(report))
     faults = {0: "", 1: ", 1 fault"}.get(count, f", {count} faults")
     points = f"{report.score} of {report.max_score} points{faults}"
+    if overruled := len(report.faults) - count:
+        points += f", {overruled} overruled"
     if owed := len(untried(report)):
         points += f", {owed} {'rule' if owed == 1 else 'rules'} not tried"
     elif not report.complete:
@@ -364,7 +380,7 @@ def _report_lines(report: Report, name: str, layout: _Layout, *, verbose: bool) 
         list(_every_rule(report) if verbose else _folded_rules(report)),
         [line for note in report.notes for line in _wrapped("", note, "Note: ", "      ")],
         _coverage(report) if verbose else [],
-        [line for step in describe_review(report) for line in _wrapped("", step, rest="  ")],
+        [line for step in describe_review(report) for line in _wrap_paragraphs(step)],
         [(f"bold {'green' if report.passed else 'red'}", summary(report))],
     ]
     return _joined(blocks, is_spaced=layout.is_spaced)

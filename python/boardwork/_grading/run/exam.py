@@ -21,6 +21,25 @@ class Diagram(Struct):
     moved: list[Square]
 
 
+class Difference(Struct):
+    slot: int
+    own_slot: int
+    right: int | None
+    meaning: int | None
+    has_meaning: bool
+
+
+class DataComparison(Struct):
+    calls: int
+    compared: set[int]
+    differences: list[Difference]
+
+
+class Examples(Struct):
+    wrong: list[tuple[bytes, int]]
+    right: list[bytes]
+
+
 class ExamFault(Struct):
     rules: list[str]
     also_fits: list[str]
@@ -35,6 +54,8 @@ class ExamFault(Struct):
     is_testable: bool
     affected_calls: int | None
     diagram: Diagram | None
+    data: DataComparison | None
+    examples: Examples
 
     @property
     def calls(self) -> list[Call]:
@@ -85,3 +106,4 @@ class Check(Struct):
     script: bytes
     answers: list[int]
     refusal: tuple[int, str] | None
+    getters: list[int]

@@ -128,6 +128,20 @@ class Members(Struct):
     """For each list of lists among the board's data members, the lengths of its rows."""
 
 
+class SlotText(NamedTuple):
+    """One place in an object's data, in literals."""
+
+    path: list[Text]
+    """The data member's name, and then each key."""
+    value: Text | None
+    """None if the place is no longer there."""
+
+
+class Slots(Struct):
+    slots: dict[str, SlotText] = msgspec.field(default_factory=dict)
+    """By the hash of each slot."""
+
+
 class Event(NamedTuple):
     """One thing that a traced line did. `worker/tracing.py` lists the kinds."""
 

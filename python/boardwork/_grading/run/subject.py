@@ -191,6 +191,12 @@ class Subject:
         """As `Subject::trace`."""
         return self._observe("list_lines", [script.hex() for script in scripts], list[_Hash])
 
+    def describe_slots(self, calls: bytes, slots: list[int]) -> dict[str, replies.SlotText]:
+        """What some slots hold after a script, by their hashes."""
+        job = {"script": (LOAD + calls).hex(), "slots": slots}
+        reply, _ = self.experiment("describe", job, 10 * self._settings.call_limit)
+        return replies.read(reply, replies.Slots).slots
+
     def _observe(self, command: str, jobs: Sequence[object], kind: Any) -> list[Any]:
         """A result for each job. It is empty where the worker failed, which costs no points."""
         results, seconds = [], 10 * self._settings.call_limit

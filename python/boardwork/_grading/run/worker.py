@@ -10,6 +10,7 @@ commands such as `{"command": "run", "count": 3}`:
 | `run` | makes the `count` calls in the exchange file, and describes the last one |
 | `inspect` | lists the data members of the object in slot 0 |
 | `watch`, `list_lines` | runs `scripts` for the exam, and puts what it saw in the exchange file |
+| `describe` | runs a `script`, and gives the names and values of some `slots` of the data |
 | `trace`, `cure` | runs an experiment for `hints/python.py` |
 | `build` | builds a suite from a reference solution, and writes it to the file `output` |
 | `test` | runs tests, as `suites/runner.py` describes |

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Example, Grid, Mistake, Replayer, SnapshotReader};
 use crate::grading::fboard::model::{Expected, Method, Rule, RuleSet, Step, follow, requests};
-use crate::grading::outcome::{Diagram, Fault};
+use crate::grading::outcome::{Diagram, Examples, Fault};
 use crate::grading::{Fatal, Subject};
 
 /// What is wrong with a method.
@@ -218,6 +218,8 @@ fn describe<R>(charge: Charge, example: &Example, result: R) -> Fault<R> {
         refusal: if let Expected::Refusal(why) = step.expected { Some(why.into()) } else { None },
         is_testable: example.is_testable(),
         affected_calls: None,
+        data: None,
+        examples: Examples::default(),
         diagram: Some(Diagram {
             actual: actual.map(Grid::list_marks),
             expected: Grid::from(right.position).list_marks(),

@@ -15,6 +15,7 @@ pub fn list_checks(edition: &'static Edition) -> Vec<Check> {
         };
         let probe = follow(start, &script).enumerate().find(is_probe);
         Check {
+            getters: Vec::new(),
             script: requests(&script).collect(),
             answers: follow(start, &script).map(|step| step.expected.answer()).collect(),
             refusal: probe.map(|(index, step)| (index, step.rule().name().into())),

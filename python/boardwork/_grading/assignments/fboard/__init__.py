@@ -41,6 +41,7 @@ def _make_case(solution: Solution, outcome: Outcome, found: ExamFault) -> Case |
         aliases.methods[rubric.CLASS].get(found.method, cls),
         blamed,
         "the move",
+        aliases.methods[rubric.CLASS].get(messages.METHODS.get(found.calls[-1].operation, ""), cls),
         form.judge_members,
     )
 

@@ -6,6 +6,7 @@ from boardwork._grading.assignments import names, one_class
 from boardwork._grading.assignments.assignment import build_fault, describe_failure, write_last_call
 from boardwork._grading.assignments.fboard import rubric
 from boardwork._grading.languages.language import Solution, Writer
+from boardwork._grading.languages.python.script import fold_calls
 from boardwork._grading.model.drawing import Board, Drawing, Square
 from boardwork._grading.model.edition import Edition
 from boardwork._grading.model.findings import Findings
@@ -15,7 +16,7 @@ from boardwork._grading.run.protocol import decode_calls
 from boardwork._grading.run.replies import Class
 from boardwork._text import join_names
 
-_METHODS = {"MOVE_X": "move_x", "MOVE_O": "move_o", "GET_STATE": "get_game_state"}
+METHODS = {"MOVE_X": "move_x", "MOVE_O": "move_o", "GET_STATE": "get_game_state"}
 # A fault under these rules depends on where the pieces stand, so it always gets a drawing.
 _POSITIONAL = (rubric.OCCUPIED, rubric.O_SOURCE, rubric.X_WINS, rubric.O_WINS, rubric.GAME_OVER)
 _FAMILIES = {
@@ -44,7 +45,9 @@ def describe(solution: Solution, outcome: Outcome, found: ExamFault) -> Fault:
     else:
         message = _describe_answer(found, method, writer) or _describe_crash(found, method, writer)
     *setup, last = calls = write_calls(found.script, edition)
-    script = "\n".join([*_fold_repetitions(setup), *_write_test(outcome, found, last, writer)])
+    script = "\n".join(
+        [*fold_calls(_fold_repetitions(setup)), *_write_test(outcome, found, last, writer)]
+    )
     if not found.is_testable:
         shown = "; ".join(calls[-12:])
         message += f" On your board, that shows in the last of these calls: {shown}."
@@ -118,7 +121,8 @@ def _describe_start(outcome: Outcome) -> str:
             return (
                 f"On a new board, x moves as if it stood on {square}, which is not the start.{has}"
             )
-    if not grid:
+    # If x and o seem to be on the same square, then the grid has been misread.
+    if not grid or not set(grid.get("x", [])).isdisjoint(grid.get("o", [])):
         return "A new board does not have its pieces on their starting squares."
     return f"A new board has {pieces}, which is not the start."
 
@@ -171,7 +175,7 @@ def write_calls(script: bytes, edition: Edition) -> list[str]:
     lines = []
     for call in decode_calls(script):
         board = variables.setdefault(call.slot, f"fb{len(variables) + 1}" if variables else "fb")
-        if method := _METHODS.get(call.operation):
+        if method := METHODS.get(call.operation):
             arguments = ", ".join(map(str, call.arguments[: rubric.METHODS[method]]))
             lines.append(f"{board}.{edition.rename(method)}({arguments})")
         else:
@@ -206,9 +210,9 @@ def _draw(found: ExamFault) -> Drawing | None:
     yours = None if diagram.actual is None else Board.from_marks("your board", diagram.actual)
     moved = tuple(square for square in diagram.moved if 0 <= min(square) <= max(square) < 8)
     caption = f"{'Before' if found.symptom in ('damage', 'not_made') else 'After'} the last line"
+    if yours and any(mark == "?" for _, mark in yours.marks):
+        caption += "; ? is a value that is neither x, o nor an empty square"
     if yours and set(yours.marks) != set(right.marks):
-        if any(mark == "?" for _, mark in yours.marks):
-            caption += "; ? is a marker that a new board lacks"
         return Drawing((yours, right), caption, moved)
     return Drawing((yours or right,), caption, moved) if found.rules[0] in _POSITIONAL else None
 

@@ -74,6 +74,12 @@ def _make_case(solution: Solution, outcome: Outcome, found: ExamFault) -> Case |
         aliases.get_method(piece, found.method),
         [found.blamed],
         "the kill" if found.method == "canKill" else "the square",
+        aliases.get_method(piece, found.method),
+        # The first call makes the piece that is asked, and its third byte is the class.
+        scripts=[
+            found.script[:2] + bytes([rubric.NAMES.index(it)]) + found.script[3:]
+            for it in found.classes
+        ],
     )
 
 

@@ -45,7 +45,10 @@ def describe(solution: Solution, outcome: Outcome, found: ExamFault) -> Fault:
             problem += " for a square that it should accept"
     else:
         gives = f"{writer.RAISES} {error.type}" if error else f"returns {actual}"
-        problem = _explain(found, method) or f"{method} {gives} where it should return {expected}"
+        problem = (
+            _explain(solution, found, method)
+            or f"{method} {gives} where it should return {expected}"
+        )
     message = reword(f"In {join_names(found.classes)}, {problem}.")
     if found.symptom == "other_edition" and outcome.other_edition:
         message = describe_other_edition(outcome.other_edition)
@@ -56,7 +59,7 @@ def describe(solution: Solution, outcome: Outcome, found: ExamFault) -> Fault:
     return replace(fault, actual=reword(actual))
 
 
-def _explain(found: ExamFault, method: str) -> str | None:
+def _explain(solution: Solution, found: ExamFault, method: str) -> str | None:
     """What a wrong answer means, if there is more to say than its value."""
     if found.symptom == "off_board":
         return "the constructor accepts a square off the board"
@@ -65,7 +68,9 @@ def _explain(found: ExamFault, method: str) -> str | None:
     if found.rules[0] == rubric.NO_SIDE_EFFECTS and found.method == "constructor":
         return "making a second piece changes the first: they share their data"
     if len(found.rules) > 1 and found.method in ("canMove", "canKill"):
-        return f"{method} goes wrong in the same way, so look at the code that they share"
+        owner = _find_common_owner(solution, found.classes, found.method)
+        where = f". They share it, so look in {owner}" if owner else ""
+        return f"{method} goes wrong in the same way{where}"
     moves, kills = (rubric.name_rule(found.classes[0], part) for part in rubric.PARTS[1:])
     return {
         moves: "canMove is wrong about which squares it can move to",
@@ -74,6 +79,16 @@ def _explain(found: ExamFault, method: str) -> str | None:
         rubric.OWN_COLOR: "canKill accepts a piece of its own colour",
         rubric.NO_SIDE_EFFECTS: f"{method} changes a piece, which shows in a later call",
     }.get(found.rules[0])
+
+
+def _find_common_owner(solution: Solution, pieces: list[str], method: str) -> str | None:
+    """The class from which all these pieces have a method, if it is the same for all."""
+    aliases = solution.subject.aliases
+    found = (
+        solution.find_method(aliases.classes[it], aliases.get_method(it, method)) for it in pieces
+    )
+    first, *others = {function and function.owner for function in found}
+    return None if others else first
 
 
 def _draw(found: ExamFault) -> Drawing | None:

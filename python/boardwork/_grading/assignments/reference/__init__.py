@@ -78,19 +78,29 @@ def _load_suite(suite: Suite) -> "_core._Suite":
 def _make_case(suite: Suite, solution: Solution, _outcome: Outcome, found: ExamFault) -> Case:
     lines, aliases = list(scripts.read_script(suite, found.script)), solution.subject.aliases
     cls, last = aliases.classes[KEY], len(lines) - 1
+    kind, blamed = classify(found.symptom), [found.blamed, last]
+    if found.rules == [one_class.INDEPENDENT_BOARDS]:
+        kind = "shared"
+    elif found.blamed < last:
+        kind = "answer" if lines[found.blamed].profile.kind == "move" else "damage"
+    elif lines[last].profile.kind == "query":
+        blamed[0] = last - 1  # A getter reports what the move before it has stored.
     return Case(
         found,
-        "shared" if found.rules == [one_class.INDEPENDENT_BOARDS] else classify(found.symptom),
+        kind,
         cls,
         aliases.methods[KEY].get(lines[found.blamed].method, cls),
-        list(dict.fromkeys([found.blamed, last])),
+        list(dict.fromkeys(blamed)),
         f"the {messages.choose_words(suite).move}",
+        aliases.methods[KEY].get(lines[last].method, cls),
         one_class.judge_privacy,
         {
             word: ast.literal_eval(text)
             for text, word in suite.answers
             if 0 < len(text) < 40 and not text.startswith("raise ") and "\n" not in text
         },
+        lambda script: suite.calls[scripts.list_steps(suite, script)[-1][1].call][0],
+        lines[last].printed,
     )
 
 

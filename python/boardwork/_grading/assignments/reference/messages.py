@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from boardwork._grading.assignments import one_class
 from boardwork._grading.assignments.assignment import build_fault, describe_failure
-from boardwork._grading.assignments.reference import scripts
+from boardwork._grading.assignments.reference import diagrams, scripts
 from boardwork._grading.assignments.reference.scripts import RAISE, Line
 from boardwork._grading.languages.language import Solution
 from boardwork._grading.languages.python import script as writer
@@ -61,7 +61,10 @@ def write_calls(suite: Suite, script: bytes) -> list[str]:
 
 def describe(suite: Suite, solution: Solution, found: ExamFault) -> Fault:
     *setup, last = lines = list(scripts.read_script(suite, found.script))
-    script = [code for line in setup for code in scripts.write_call(line)]
+    # The call to blame stays out of any loop, where it would be hard to find.
+    parts = setup[: found.blamed], setup[found.blamed :][:1], setup[found.blamed + 1 :]
+    written = ([code for line in part for code in scripts.write_call(line)] for part in parts)
+    script = [code for statements in written for code in writer.fold_calls(statements)]
     if found.symptom == "misprint":
         script += scripts.write_print_test(last, found.result.text)
         wanted = join_names([repr(line) for line in last.printed[:8]]) if last.printed else ""
@@ -91,7 +94,7 @@ def describe(suite: Suite, solution: Solution, found: ExamFault) -> Fault:
         printable(message),
         reproduce="\n".join(script),
         expected=printable(expected),
-        drawing=None,
+        drawing=diagrams.draw(suite, solution.subject, found, lines),
     )
     # If no call of the reference can show a rule, a fault in it is still a wrong answer.
     rule = one_class.RETURN_VALUES if fault.rule in suite.left_out else fault.rule

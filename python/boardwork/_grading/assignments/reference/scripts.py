@@ -62,12 +62,17 @@ class _ObjectNamer(ast.NodeTransformer):
 
 def read_script(suite: Suite, script: bytes) -> Iterator[Line]:
     """The games in a script are called `game` and `game2`."""
+    return read_steps(suite, list_steps(suite, script))
+
+
+def list_steps(suite: Suite, script: bytes) -> list[tuple[int, Step]]:
+    """A script's steps, each with the number of its game."""
     positions, steps, calls = {0: 0, 1: 0}, [], [call for call, _ in suite.questions]
     for _, slot, (low, middle, high, _) in decode_calls(script):
         step = suite.steps[positions[slot], calls[low | middle << 7 | high << 14]]
         positions[slot] = step.position
         steps.append((slot, step))
-    return read_steps(suite, steps)
+    return steps
 
 
 def read_steps(suite: Suite, steps: Iterable[tuple[int, Step]]) -> Iterator[Line]:

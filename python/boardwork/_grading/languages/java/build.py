@@ -4,14 +4,15 @@ import re
 import shutil
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from boardwork._errors import NotGraded
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.languages.java import jdk, syntax, tidying
 from boardwork._grading.languages.language import Program, make_loading_fault
-from boardwork._grading.model.report import Fault
+from boardwork._grading.model.report import Fault, SourceLine
 from boardwork._grading.model.settings import Settings
 from boardwork._grading.run.replies import Place
 from boardwork._grading.run.subject import Subject
@@ -22,15 +23,21 @@ OVERHEAD_MB = 256
 _TRACES = ("-XX:-OmitStackTraceInFastThrow", "-XX:MaxJavaStackTraceDepth=12")
 
 
-@contextmanager
 def load(
     submission: Submission, sources: list[Path], scratch: Path, settings: Settings
-) -> Iterator[Program]:
-    """Compiles the submission, and starts a worker. Yields a program with the classes that compile,
-    and faults for the files that do not."""
-    base = scratch / "run"
+) -> AbstractContextManager[Program]:
     texts = {path: submission.sources[path] for path in sources}
-    errors, bad_imports = compile_sources(base, texts, ["Worker.java"], settings)
+    return load_texts(submission, texts, scratch, settings)
+
+
+@contextmanager
+def load_texts(
+    submission: Submission, texts: dict[Path, str], scratch: Path, settings: Settings
+) -> Iterator[Program]:
+    """Compiles these texts of the submission's files, and starts a worker. Yields a program with
+    the classes that compile, and faults for the files that do not."""
+    base, sources = scratch / "run", list(texts)
+    errors, bad_imports = compile_sources(base, texts, ["Worker.java", "Returns.java"], settings)
     if ours := [error for error in errors if error.source >= len(sources)]:
         raise NotGraded(f"the Java compiler failed on boardwork's own code: {ours[0].message}")
     names = list_class_names(base / "classes", submission)
@@ -156,7 +163,7 @@ def _describe_errors(
         # Report nothing for a file that fails only because it uses a class which did not compile.
         if gone.isdisjoint(re.findall(r"\w+", error.message)):
             cause = printable(error.message[:300])
-            message = f"{location.place} does not compile: {cause} (with Java {error.java})"
+            message = f"{location.place} does not compile with Java {error.java}: {cause}."
             if others:
                 names = join_names(
                     printable(sources[failure.source].name) for failure in [error, *others]
@@ -165,7 +172,17 @@ def _describe_errors(
                     f"There is no class {printable(str(error.missing))}, so {names} do not compile."
                 )
             is_an_import = location.code.startswith("import ")
-            yield make_loading_fault(message, location, cause if is_an_import else None)
+            fault = make_loading_fault(message, location, cause if is_an_import else None)
+            slips = tuple(_find_typed_constructors(submission, sources[error.source]))
+            yield replace(fault, lines=slips or fault.lines)
+
+
+def _find_typed_constructors(submission: Submission, path: Path) -> Iterator[SourceLine]:
+    """`public void Rook(...)` is a method, and javac then reports an error on another line."""
+    for method in syntax.parse(submission.sources[path]).methods:
+        if method.name == method.owner and method.returns:
+            why = f"A constructor has no return type. Delete {printable(method.returns)}."
+            yield SourceLine(submission.line(path, method.line).file, method.line, why)
 
 
 def name_missing_package(fault: Fault) -> str | None:

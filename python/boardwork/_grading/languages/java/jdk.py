@@ -58,8 +58,10 @@ class CompileError(msgspec.Struct, frozen=True):
 
     @property
     def message(self) -> str:
-        first = self.text.partition("\n")[0].strip()
-        return f"{first} ({self._symbol})" if self._symbol else first
+        """The compiler's message on one line, without the place that it names."""
+        first, *rest = (" ".join(line.split()) for line in self.text.strip().splitlines())
+        details = "; ".join(line for line in rest if not line.startswith("location:"))
+        return f"{first.rstrip(';')} ({self._symbol or details})" if details else first
 
     @property
     def missing(self) -> str | None:

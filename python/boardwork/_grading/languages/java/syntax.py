@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from boardwork._grading.find.wanted import Declarations
-from boardwork._grading.languages.language import Function
+from boardwork._grading.languages.language import CONSTRUCTOR, Function
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -29,6 +29,7 @@ _SHAPE_PARTS = (
     *("class_body", "interface_body", "superclass", "super_interfaces", "extends_interfaces"),
     *("type_list", "generic_type", "scoped_type_identifier"),
 )
+_PLACEHOLDER = "thrownewUnsupportedOperationException("
 _TEST_ANNOTATIONS = ("Test", "ParameterizedTest", "RepeatedTest", "TestFactory")
 
 
@@ -187,11 +188,30 @@ class JavaFile:
     @property
     def functions(self) -> list[Function]:
         return [
-            Function(method.owner, method.name, method.parameters, frozenset(_list_uses(node)))
-            for node in self._find("method_declaration")
+            Function(
+                method.owner,
+                method.name if method.returns else CONSTRUCTOR,
+                method.parameters,
+                frozenset(_list_uses(node)),
+                all(_join_tokens(it).startswith(_PLACEHOLDER) for it in _list_parts(body)),
+            )
+            for node in self._find("method_declaration", "constructor_declaration")
             if (body := node.child_by_field_name("body"))
             for method in [_read_method(node, body)]
         ]
+
+    @property
+    def boolean_returns(self) -> list[tuple[Span, int]]:
+        """The value and the line of each `return` of a method that gives a boolean."""
+        found = []
+        for statement in self._find("return_statement"):
+            owner = statement.parent
+            while owner and owner.type not in ("method_declaration", "lambda_expression"):
+                owner = owner.parent
+            if owner and _read(owner.child_by_field_name("type")) == "boolean":
+                line = statement.start_point[0] + 1
+                found += [(_make_span(value), line) for value in _list_parts(statement)]
+        return found
 
     @property
     def calls(self) -> list[Call]:

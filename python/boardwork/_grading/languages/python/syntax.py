@@ -89,11 +89,21 @@ def list_functions(text: str) -> list[Function]:
             node.name,
             tuple(argument.arg for argument in node.args.args if argument.arg != "self"),
             frozenset(filter(None, map(_name_use, ast.walk(node)))),
+            all(map(_is_a_placeholder, node.body)),
         )
         for parent in (ast.walk(tree) if tree else ())
         for node in ast.iter_child_nodes(parent)
         if isinstance(node, _FUNCTIONS)
     ]
+
+
+def _is_a_placeholder(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Pass() | ast.Expr(ast.Constant()) | ast.Return(None | ast.Constant(None)):
+            return True
+        case ast.Raise(ast.Name(name) | ast.Call(ast.Name(name))):
+            return name == "NotImplementedError"
+    return False
 
 
 def _name_use(node: ast.AST) -> str | None:

@@ -4,7 +4,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 from unicodedata import category
 
-from boardwork._grading.model.drawing import Board
+from boardwork._grading.model.drawing import UNREAD, Board, Drawing
 from boardwork._grading.model.report import Report, get_drawing, get_sources
 from boardwork._grading.model.results import Results
 from boardwork._grading.render import class_text, overview, text
@@ -44,11 +44,21 @@ def _source_lines(source: str) -> list[str]:
     return [line.translate(str.maketrans(escape)) for line in source.removesuffix("\n").split("\n")]
 
 
-def _describe(board: Board) -> str:
+def _choose_color(mark: str, drawing: Drawing) -> str:
+    """A class of the style sheet. Marks that begin alike, as one side's do, get the same."""
+    if not drawing.axes:
+        return {"x": "x", "@": "x", "o": "o", "*": "o"}.get(mark, "other")
+    initials = sorted({it[0] for board in drawing.boards for _, it in board.marks} - {"?", UNREAD})
+    return dict(zip(initials, ("o", "x", "third"), strict=False)).get(mark[0], "other")
+
+
+def _describe(board: Board, drawing: Drawing) -> str:
     """For a screen reader."""
     squares: dict[str, list[str]] = {}
-    for square, mark in sorted(board.marks):
-        squares.setdefault(mark, []).append(str(square))
+    rows, columns = map(dict, drawing.list_axes())
+    for (row, column), mark in sorted(board.marks):
+        name = f"({rows.get(row, row)}, {columns.get(column, column)})"
+        squares.setdefault(mark, []).append(name)
     return "; ".join(f"{mark} on {', '.join(them)}" for mark, them in squares.items()) or "empty"
 
 
@@ -65,7 +75,9 @@ def _environment() -> "Environment":
         keep_trailing_newline=True,
     )
     environment.filters.update(printable=printable)
+    environment.tests.update(on_board=lambda column, row, it: it.is_on_board((row, column)))
     environment.globals.update(
+        choose_color=_choose_color,
         class_text=class_text,
         overview=overview,
         describe=_describe,

@@ -1,136 +1,184 @@
 """Searches for cures: small changes to the student's code that make a fault go away."""
 
-import array
 import ast
 import contextlib
-import operator
-import signal
-import sys
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Generator
 from typing import Any, NamedTuple
 
-from . import calling, curing, editing, guard, inspection, loading, protocol, tracing
+from . import calling, curing, editing, guard, inspection, loading, protocol
+from .observing import REQUEST_SIZE, run_script
+from .steps import StepCounter
 
-TIMEOUT = 0.05
-"""The CPU seconds after which changed code is taken to loop for ever on a sample of checks."""
+# Twenty million steps take about a second.
+_STEPS_PER_FAULT = 16_000_000
+_STEPS_FOR_CHECKS = 2_500_000
+"""A slow solution is tried on as many of the checks as fit in this."""
+_SLOWDOWN = 4
+"""Changed code is taken to be endless if it needs so many times as many steps."""
 _SAMPLE_STEP = 15
-"""Every change is first tried on one in so many of the core checks. Most bad changes fail there."""
-REQUEST_SIZE = 6
+"""Every change is first tried on one in so many of the checks. Most bad changes fail there."""
+_HARMLESS = (protocol.NOTHING, protocol.MISPRINT)
+"""After such a wrong answer, a game may still be in step."""
+
+Sort = tuple[int, int, int, str | None]
+"""What makes two mistakes alike: the operation, both answers, and the rule that should refuse."""
 
 
-def run_script(caller: calling.Caller, script: bytes) -> list[int]:
-    """The answer to each call."""
-    answers = memoryview(bytearray(8 * (len(script) // REQUEST_SIZE))).cast("Q")
-    caller.run(array.array("b", script), answers)
-    return answers.tolist()
+class _Check(NamedTuple):
+    script: bytes
+    right: list[int]
+    getters: list[int]
+    rules: dict[int, str]
+    """By index, the rule of a call that should be refused for one reason."""
+
+    @classmethod
+    def read(cls, job: dict[str, Any]) -> "_Check":
+        rules = dict([job["refusal"]] if job["refusal"] else [])
+        return cls(bytes.fromhex(job["script"]), job["answers"], job["getters"], rules)
+
+    def list_mistakes(self, caller: calling.Caller) -> tuple[dict[int, Sort], int]:
+        """The mistakes by index, and how many calls are made before the game is out of step."""
+        answers, mistakes = run_script(caller, self.script), dict[int, Sort]()
+        for index, (actual, right) in enumerate(zip(answers, self.right, strict=True)):
+            if actual != right:
+                operation = self.script[index * REQUEST_SIZE]
+                mistakes[index] = operation, right, actual, self.rules.get(index)
+                if index not in self.getters and actual & 255 not in _HARMLESS:
+                    return mistakes, index + 1
+        return mistakes, len(answers)
 
 
 class _Baseline(NamedTuple):
-    """Some core checks joined into one script, and what the unchanged code answers."""
+    """How the unchanged code does on one check."""
 
-    script: bytes
-    right: list[int]
-    actual: list[int]
-    meaningful: list[int]
-    """The indices of the calls that are made before their check has gone off course."""
-    rules: dict[int, str]
-    """By index, the rule of each call that should be refused for one reason."""
+    check: _Check
+    mistakes: dict[int, Sort]
+    calls_in_step: int
 
-    @classmethod
-    def run(cls, caller: calling.Caller, checks: list[dict[str, Any]]) -> "_Baseline":
-        script = b"".join(bytes.fromhex(check["script"]) for check in checks)
-        right = [answer for check in checks for answer in check["answers"]]
-        actual, meaningful, rules, start = run_script(caller, script), [], {}, 0
-        for check in checks:
-            if check["refusal"]:
-                rules[start + check["refusal"][0]] = check["refusal"][1]
-            for index in range(start, start + len(check["answers"])):
-                meaningful.append(index)
-                # After a wrong `None` the game may still be right, but after any other mistake not.
-                if actual[index] not in (right[index], protocol.NOTHING):
+
+class _Fault(NamedTuple):
+    cases: list[tuple[bytes, int]]
+    """Scripts, each with the right answer to its last call. The report shows the first."""
+    sorts: set[Sort]
+    """Those of the checks' mistakes that are like it."""
+    steps: float
+    """What its first script costs."""
+    can_see_harm: bool
+    """Whether the checks would notice a change that goes too far."""
+
+
+class _Search:
+    def __init__(self, caller: calling.Caller, counter: StepCounter, job: dict[str, Any]) -> None:
+        self._caller, self._counter = caller, counter
+        checks = list(map(_Check.read, job["checks"]))
+        # Any first part of this order has checks of every kind.
+        checks = [it for start in range(_SAMPLE_STEP) for it in checks[start::_SAMPLE_STEP]]
+        first_script = bytes.fromhex(job["faults"][0]["cases"][0][0])
+        script = b"".join([first_script, *(check.script for check in checks[:5])])
+        starts = range(0, len(script), REQUEST_SIZE)
+        counter.calibrate(run_script(caller, script[it : it + REQUEST_SIZE]) for it in starts)
+        self._baselines = []
+        with counter.limited(_STEPS_FOR_CHECKS):
+            for check in checks:
+                baseline = _Baseline(check, *check.list_mistakes(caller))
+                if counter.has_run_out:
                     break
-            start += len(check["answers"])
-        return cls(script, right, actual, meaningful, rules)
+                self._baselines.append(baseline)
+        self.faults = list(map(self._read_fault, job["faults"]))
 
-    def is_kept_by(self, answers: list[int]) -> bool:
-        """Whether each answer of changed code is either right, or as it was."""
-        right, actual = self.right, self.actual
-        return all(answers[n] == right[n] or answers[n] == actual[n] for n in self.meaningful)
+    def _read_fault(self, job: dict[str, Any]) -> _Fault:
+        cases = [(bytes.fromhex(script), right) for script, right in job["cases"]]
+        (script, right), before = cases[0], self._counter.steps
+        with self._counter.limited(_STEPS_PER_FAULT):
+            own = script[-REQUEST_SIZE], right, run_script(self._caller, script)[-1]
+        alike = {it for old in self._baselines for it in old.mistakes.values() if it[:3] == own}
+        sorts = {it for it in alike if it[3] == job["rule"]} or {it for it in alike if not it[3]}
+        steps = self._counter.steps - before
+        return _Fault(cases, sorts or {(*own, None)}, steps, self._can_see_harm(own[0], own[2]))
 
-    def find_alike(self, script: bytes, right: int | None, actual: int, rule: str) -> list[int]:
-        """The indices of the mistakes that are like the one at the end of a fault's script."""
-        mistakes = [
-            index
-            for index in self.meaningful
-            if (self.right[index], self.actual[index]) == (right, actual)
-            if self.script[index * REQUEST_SIZE] == script[-REQUEST_SIZE]
+    def _can_see_harm(self, operation: int, actual: int) -> bool:
+        """After a wrong start, few games get far, and True may never be given where it is right.
+        Then `return False` would cure a move that is accepted, and spoil nothing."""
+        verdicts = [
+            index < old.calls_in_step and index not in old.mistakes
+            for old in self._baselines
+            for index, right in enumerate(old.check.right)
+            if (old.check.script[index * REQUEST_SIZE], right) == (operation, actual)
         ]
-        return [index for index in mistakes if self.rules.get(index) == rule] or mistakes
+        return 4 * sum(verdicts) >= len(verdicts)
+
+    def is_fixed(self, fault: _Fault) -> bool:
+        """Whether the code as it is now answers rightly in all of a fault's cases."""
+        limits = (_SLOWDOWN * fault.steps, _STEPS_FOR_CHECKS * _SLOWDOWN)
+        for limit, cases in zip(limits, (fault.cases[:1], fault.cases[1:]), strict=True):
+            with self._counter.limited(limit):
+                if any(run_script(self._caller, it)[-1] != right for it, right in cases):
+                    return False
+        return True
+
+    def count_mistakes_left(self, cured: list[_Fault]) -> int | None:
+        """How many mistakes the code as it is now makes in the checks. None unless the faults that
+        it has not cured account for them all."""
+        others = {sort for fault in self.faults if fault not in cured for sort in fault.sorts}
+        banned = {sort for fault in cured for sort in fault.sorts} - others
+        must_be_right, count = not others or not all(it.can_see_harm for it in cured), 0
+        with self._counter.limited(_STEPS_FOR_CHECKS * _SLOWDOWN):
+            for old in self._baselines:
+                mistakes, _ = old.check.list_mistakes(self._caller)
+                for index, sort in mistakes.items():
+                    is_new = index < old.calls_in_step and old.mistakes.get(index) != sort
+                    if is_new or sort in banned or must_be_right:
+                        return None
+                count += len(mistakes)
+        return count
 
 
 def search(
     caller: calling.Caller, units: list[editing.Unit], job: dict[str, Any]
 ) -> dict[str, object]:
-    """Tries changes to each of the job's lines, until one makes every check pass or time is up.
+    """Tries changes to each fault's lines, until one is a cure or the fault's steps are spent.
 
-    A change cures a fault if the fault's script comes right, the mistakes like it in the core
-    checks do too, and no other answer in those gets worse. The reply is `Cures` in `replies.py`.
+    A change cures a fault if all its cases come right, no mistake like it is left in the checks,
+    and no other answer there gets worse. If no other fault is left, or few games get far, every
+    answer must be right.
+    The reply is `Cures` in `replies.py`.
     """
-    deadline, root = time.process_time() + job["seconds"], caller.importer.root
     guard.forbid_side_effects()
-    faults = [(bytes.fromhex(f["script"]), f["right"], f["rule"]) for f in job["faults"]]
-    cures: list[dict[str, object]] = []
-    with _interrupt_loops(root) as set_timer:
-        set_timer(job["seconds"])
-        sample = _Baseline.run(caller, job["checks"][::_SAMPLE_STEP])
-        full = _Baseline.run(caller, job["checks"])
-        alike = [
-            full.find_alike(script, right, run_script(caller, script)[-1], rule)
-            for script, right, rule in faults
-        ]
-        # Two faults may give mistakes that look alike. Curing one then leaves some of those.
-        tolerated = [len(own) // 2 if alike.count(own) > 1 else 0 for own in alike]
-        members = _inspect_new_object(caller, faults[0][0])
-        wrong_before = sum(map(operator.ne, full.actual, full.right)) or 1
+    counter, cures = StepCounter(units), list[dict[str, Any]]()
+    with counter.installed():
+        search = _Search(caller, counter, job)
+        new_object = search.faults[0].cases[0][0][:REQUEST_SIZE]
 
-        def judge_change() -> tuple[list[int], int]:
-            """The indices of the faults that the code's present change cures, and the mistakes
-            left."""
-            fixed = [n for n, f in enumerate(faults) if run_script(caller, f[0])[-1] == f[1]]
-            if not fixed or not sample.is_kept_by(run_script(caller, sample.script)):
-                return [], 0
-            set_timer(max(TIMEOUT, deadline - time.process_time()))
-            answers = run_script(caller, full.script)
-            wrong = {n for n, answer in enumerate(answers) if answer != full.right[n]}
-            cured = [n for n in fixed if len(wrong.intersection(alike[n])) <= tolerated[n]]
-            is_better = full.is_kept_by(answers) and len(wrong) < wrong_before
-            return cured if is_better else [], len(wrong)
+        def inspect_members() -> object:
+            with counter.limited(_STEPS_FOR_CHECKS):
+                run_script(caller, new_object)
+            return inspection.describe_members(caller.objects[0], set())
 
-        for file, line, passed, unit in _try_changes(units, job["lines"], job["answers"], root):
-            if time.process_time() > deadline:
-                break
-            set_timer(TIMEOUT)
-            with contextlib.suppress(Exception, tracing.Endless), unit.replaced(unit.node):
-                cured, left = judge_change()
-                if cured:
-                    after = _inspect_new_object(caller, faults[0][0])
-                    cure = {"place": [file, line], "faults": cured, "mistakes_left": left}
-                    cures.append(cure | {"passed": passed, "members": after})
-                    if not left and len(cured) == len(faults) and after == members:
+        members = inspect_members()
+        for number, fault in enumerate(search.faults):
+            limit, lines = counter.steps + _STEPS_PER_FAULT, job["faults"][number]["lines"]
+            changes = _try_changes(units, lines, job["answers"], caller.importer.root)
+            with contextlib.closing(changes):
+                for file, line, passed, unit in changes:
+                    is_done = any(
+                        number in it["faults"] and it["members"] == members for it in cures
+                    )
+                    if is_done or counter.steps > limit:
                         break
+                    with contextlib.suppress(Exception), counter.recompiled(unit):
+                        if not search.is_fixed(fault):
+                            continue
+                        cured = [it for it in search.faults if it is fault or search.is_fixed(it)]
+                        if (left := search.count_mistakes_left(cured)) is not None:
+                            cure = {"place": [file, line], "passed": passed, "mistakes_left": left}
+                            numbers = [n for n, it in enumerate(search.faults) if it in cured]
+                            cures.append(cure | {"faults": numbers, "members": inspect_members()})
     return {"cures": cures, "members": members}
-
-
-def _inspect_new_object(caller: calling.Caller, script: bytes) -> object:
-    """The data members of the object that a script's first call makes."""
-    run_script(caller, script[:REQUEST_SIZE])
-    return inspection.describe_members(caller.objects[0], set())
 
 
 def _try_changes(
     units: list[editing.Unit], lines: list[Any], answers: list[str], root: str
-) -> Iterator[tuple[str, int, int, editing.Unit]]:
+) -> Generator[tuple[str, int, int, editing.Unit], None, None]:
     """At each yield, one unit's tree has one change. After the given lines come the constants."""
     trees: list[ast.AST] = [unit.node for unit in units]
     constants = [
@@ -146,28 +194,7 @@ def _try_changes(
             if is_inside and loading.make_relative(unit.path, root) == file:
                 if number not in vocabularies:
                     vocabularies[number] = curing.Vocabulary.collect(unit.node, trees, answers)
-                for changed in curing.try_changes(unit.node, line, vocabularies[number]):
-                    yield file, *changed, unit
-
-
-@contextlib.contextmanager
-def _interrupt_loops(root: str) -> Iterator[Callable[[float], None]]:
-    """Gives a function that sets a timer. When the timer runs out, the student's code is ended.
-
-    Windows has no such timer. There an endless loop kills the worker, and no cure is reported.
-    """
-
-    def interrupt(_number: int, frame: Any) -> None:
-        if frame.f_code.co_filename.startswith(root):
-            raise tracing.Endless
-
-    def set_timer(seconds: float) -> None:
-        if sys.platform != "win32":
-            signal.setitimer(signal.ITIMER_PROF, max(seconds, 0), 0.001)
-
-    if sys.platform != "win32":
-        signal.signal(signal.SIGPROF, interrupt)
-    try:
-        yield set_timer
-    finally:
-        set_timer(0)
+                with contextlib.closing(
+                    curing.try_changes(unit.node, line, vocabularies[number])
+                ) as changes:
+                    yield from ((file, *changed, unit) for changed in changes)

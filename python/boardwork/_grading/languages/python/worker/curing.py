@@ -3,7 +3,7 @@
 import ast
 import contextlib
 import copy
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from typing import Any, NamedTuple
 
 _OPERATOR_FAMILIES = (
@@ -59,7 +59,9 @@ class Vocabulary(NamedTuple):
         )
 
 
-def try_changes(unit: ast.stmt, line: int, words: Vocabulary) -> Iterator[tuple[int, int]]:
+def try_changes(
+    unit: ast.stmt, line: int, words: Vocabulary
+) -> Generator[tuple[int, int], None, None]:
     """Makes one change after another to the statements that begin on `line`. While each change is
     in the tree, it yields the line that changed, and for a statement that has moved the line of the
     last one that it has passed, or else 0. At the end the tree is as it was."""

@@ -104,6 +104,9 @@ def serve() -> None:
             case "list_lines":
                 requests = map(bytes.fromhex, message["scripts"])
                 send(write_result([observing.trace(caller, it) for it in requests], exchange))
+            case "describe":
+                script = bytes.fromhex(message["script"])
+                send({"slots": observing.describe_slots(caller, script, message["slots"])})
             case "trace":
                 send(Prober(caller).trace(message))
             case "cure":

@@ -10,12 +10,14 @@ from typing import Any
 
 from . import calling, facts
 
-_REQUEST_SIZE = 6
+REQUEST_SIZE = 6
 
 
-def _run(caller: calling.Caller, requests: bytes) -> None:
-    answers = memoryview(bytearray(8 * (len(requests) // _REQUEST_SIZE))).cast("Q")
+def run_script(caller: calling.Caller, requests: bytes) -> list[int]:
+    """The answer to each call."""
+    answers = memoryview(bytearray(8 * (len(requests) // REQUEST_SIZE))).cast("Q")
     caller.run(array.array("b", requests), answers)
+    return answers.tolist()
 
 
 @functools.lru_cache(maxsize=1 << 16)
@@ -36,11 +38,11 @@ def _read_facts(caller: calling.Caller) -> facts.Snapshot:
 
 def watch(caller: calling.Caller, script: bytes, known: int) -> list[object]:
     """For each request after the first `known`, the facts that it made true and false."""
-    _run(caller, script[: known * _REQUEST_SIZE])
+    run_script(caller, script[: known * REQUEST_SIZE])
     before = _read_facts(caller) if known > 1 else {}  # The first request only loads the code.
     changes: list[object] = []
-    for start in range(known * _REQUEST_SIZE, len(script), _REQUEST_SIZE):
-        _run(caller, script[start : start + _REQUEST_SIZE])
+    for start in range(known * REQUEST_SIZE, len(script), REQUEST_SIZE):
+        run_script(caller, script[start : start + REQUEST_SIZE])
         after = _read_facts(caller)
         made_true, made_false = (
             facts.list_new_facts(before, after),
@@ -49,6 +51,20 @@ def watch(caller: calling.Caller, script: bytes, known: int) -> list[object]:
         changes.append((_number(made_true), _number(made_false)))
         before = after
     return changes
+
+
+def describe_slots(caller: calling.Caller, script: bytes, wanted: list[int]) -> dict[int, object]:
+    """Some slots after a script, by their hashes. Each is `SlotText` in `run/replies.py`."""
+    slots: dict[int, facts.Slot] = {}
+    values: dict[facts.Slot, object] = {}
+    for start in range(0, len(script), REQUEST_SIZE):
+        run_script(caller, script[start : start + REQUEST_SIZE])
+        values = dict(facts.list_new_facts({}, _read_facts(caller)))
+        slots |= {_hash(slot): slot for slot in values if _hash(slot) in wanted}
+    return {
+        number: [list(map(repr, slot)), repr(values[slot]) if slot in values else None]
+        for number, slot in slots.items()
+    }
 
 
 def trace(caller: calling.Caller, script: bytes) -> list[int]:
@@ -62,10 +78,10 @@ def trace(caller: calling.Caller, script: bytes) -> list[int]:
             lines[place] = None
         return on_line
 
-    _run(caller, script[:-_REQUEST_SIZE])
+    run_script(caller, script[:-REQUEST_SIZE])
     sys.settrace(lambda frame, *_: on_line if frame.f_code.co_filename.startswith(root) else None)
     try:
-        _run(caller, script[-_REQUEST_SIZE:])
+        run_script(caller, script[-REQUEST_SIZE:])
     finally:
         sys.settrace(None)
     return [_hash((file.removeprefix(root), line)) for file, line in lines]

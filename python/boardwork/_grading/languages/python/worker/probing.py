@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from . import calling, cure_search, editing, grids, loading, tracing
+from . import calling, cure_search, editing, grids, loading, observing, tracing
 
 KEPT = 600
 """The most events of one call that go to the parent."""
@@ -35,10 +35,10 @@ class Prober:
     def _trace(self, script: bytes, watched: list[int]) -> dict[str, object]:
         ran: dict[tuple[str, int], None] = {}
         events: dict[int, list[object]] = {}
-        size = cure_search.REQUEST_SIZE
+        size = observing.REQUEST_SIZE
         for index, start in enumerate(range(0, len(script), size)):
-            self._tracer.events = []
-            (answer,) = cure_search.run_script(self._caller, script[start : start + size])
+            self._tracer.events, self._tracer.shows_values = [], index in watched
+            (answer,) = observing.run_script(self._caller, script[start : start + size])
             seen = [*self._tracer.events, *self._one_list()]
             ran |= {(self._file(site.path), site.line): None for site, _, _ in seen}
             if index in watched:

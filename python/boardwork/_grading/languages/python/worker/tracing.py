@@ -25,7 +25,7 @@ from typing import Any, NamedTuple
 from . import editing, values
 
 HOOK = "_boardwork_saw"
-LIMIT = 20_000
+LIMIT = 100_000
 """A call with more events than this is taken to be in an endless loop."""
 
 
@@ -53,6 +53,7 @@ class Tracer:
         ]
         self.events: list[tuple[Site, object, str]] = []
         """Each with its value, and how that looked at the time."""
+        self.shows_values = True
 
     @contextlib.contextmanager
     def installed(self) -> Iterator[None]:
@@ -69,7 +70,9 @@ class Tracer:
         if site.kind in ("test", "loop"):
             value = bool(value)
         if site.kind != "index" or (type(value) is int and value < 0):
-            self.events.append((site, value, values.show_briefly(value)))
+            self.events.append(
+                (site, value, values.show_briefly(value) if self.shows_values else "")
+            )
         return value
 
 
@@ -174,8 +177,10 @@ class _Instrumenter(ast.NodeTransformer):
 
     def visit_Subscript(self, node: ast.Subscript) -> Any:
         text, index = ast.unparse(node), node.slice
-        # An index that is written as -1 is meant.
-        is_computed = any(isinstance(it, ast.Name) for it in ast.walk(index))
+        # An index that is written as -1 or -count is meant.
+        is_computed = not isinstance(index, ast.UnaryOp) and any(
+            isinstance(it, ast.Name) for it in ast.walk(index)
+        )
         self.generic_visit(node)
         if is_computed and not isinstance(index, (ast.Slice, ast.Tuple)):
             node.slice = self._wrap(

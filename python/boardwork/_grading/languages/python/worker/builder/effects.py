@@ -1,6 +1,5 @@
 """Records what the suite's calls do to the reference's data. The exam compares that with the
-student's data, to find the move that first went wrong. The result is `Data` in `model/suite.py`,
-and has only numbers."""
+student's data, to find the move that first went wrong. The result is `Data` in `model/suite.py`."""
 
 import ast
 import functools
@@ -18,8 +17,8 @@ class Surveyor:
     def __init__(self, machine: Machine, source: str) -> None:
         self._machine, self._limit = machine, machine.steps + _STEPS
         self._members: dict[object, int] = {}
-        self._slots: dict[object, int] = {}
-        self._values: dict[object, int] = {}
+        self._slots: dict[facts.Slot, int] = {}
+        self._values: dict[str, int] = {}
         self._facts: dict[tuple[int, int, int], int] = {}
         self._attributes: dict[int, set[str]] = defaultdict(set)
         """The attribute names on each line."""
@@ -42,7 +41,7 @@ class Surveyor:
             fact = (
                 member,
                 self._number_slot(slot),
-                self._values.setdefault(value, len(self._values)),
+                self._values.setdefault(ascii(value), len(self._values)),
             )
             numbers.append(self._facts.setdefault(fact, len(self._facts)))
         return numbers
@@ -86,5 +85,10 @@ class Surveyor:
             if str(member) in names or "__" + str(member).partition("__")[2] in names
         ]
 
-    def list_facts(self) -> list[tuple[int, int, int]]:
-        return list(self._facts)
+    def export_facts(self) -> dict[str, object]:
+        return {
+            "facts": list(self._facts),
+            "names": [str(name).rpartition("__")[2].strip("_") for name in self._members],
+            "slots": [ascii(slot[1:]) for slot in self._slots],
+            "values": list(self._values),
+        }

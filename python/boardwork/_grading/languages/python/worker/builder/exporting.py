@@ -39,7 +39,7 @@ class Exporter:
             ),
             "returning_rules": self._list_returning_rules(),
             "data": {
-                "facts": self._surveyor.list_facts(),
+                **self._surveyor.export_facts(),
                 "moves": [(*key, *change) for key, change in self._moves.items()],
                 "members": [self._surveyor.list_members_used(*it) for it in self._examples],
             },

@@ -1,0 +1,195 @@
+"""Draws the position of a fault in a game that has a reference, and what the student has wrong."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+from boardwork._grading.assignments.reference import scripts
+from boardwork._grading.assignments.reference.layout import (
+    Layout,
+    find_layout,
+    list_points,
+    read_literal,
+)
+from boardwork._grading.model.drawing import UNREAD, Board, Drawing, Square
+from boardwork._grading.model.suite import Data, Move, Step, Suite
+from boardwork._grading.run.exam import DataComparison, Difference, ExamFault
+from boardwork._grading.run.protocol import REQUEST
+from boardwork._grading.run.replies import SlotText
+from boardwork._grading.run.subject import Subject
+from boardwork._text import printable
+
+_LONGEST_MARK = 6
+_MOST_VALUES = 4
+_LEAST_READ = 0.75
+"""The share of the squares that must be found in the student's data, for that to be drawn."""
+
+Values = dict[int, str]
+"""The literal in each slot."""
+Contents = dict[Square, list[str]]
+"""The words for what is on each square, such as `["WHITE", "knight"]`."""
+
+
+def draw(
+    suite: Suite, subject: Subject, found: ExamFault, lines: list[scripts.Line]
+) -> Drawing | None:
+    if not suite.data or not suite.data.slots or found.symptom == "unwritten":
+        return None
+    data, layout, compared = suite.data, find_layout(suite), found.data
+    calls = scripts.list_steps(suite, found.script)
+    made = calls[: compared.calls if compared else -1]
+    steps = [step for game, step in made if game == calls[-1][0]]
+    when = f"{'After' if len(made) == len(calls) else 'Before'} the last call"
+    since = f"since {printable(lines[found.blamed].code.removeprefix('game = '))}"
+    right, others = _replay(suite, steps), list[str]()
+    if compared:
+        apart = [it for it in compared.differences if not layout or it.slot not in layout.cells]
+        script = found.script[: compared.calls * REQUEST.size]
+        others = _describe_differences(data, subject, script, apart)[:_MOST_VALUES]
+    if not layout or not steps:
+        caption = f"{when}, your data has been wrong {since}:"
+        return Drawing((), caption, data=tuple(others)) if others else None
+
+    contents = {"the board": _list_contents(layout, right)}
+    if compared and (yours := _read_own_board(data, layout, right, compared)):
+        contents = {"your board": yours, "should be": contents["the board"]}
+        when += f"; the boards have differed {since}"
+    elif others:
+        others.insert(0, f"Your other data has been wrong {since}:")
+    words = {word for own in contents.values() for words in own.values() for word in words}
+    short = _abbreviate(_list_vocabulary(suite)) | {UNREAD: UNREAD, "?": "?"}
+    legend = [f"{short[word]} is {word}" for word in sorted(words) if short[word] != word]
+    legend += [f"{UNREAD} was not found in your data"] * (UNREAD in words)
+    legend += ["? is a value that does not belong there"] * ("?" in words)
+    boards = tuple(
+        Board.from_marks(
+            title,
+            ((at, "".join(map(short.__getitem__, it))[:_LONGEST_MARK]) for at, it in own.items()),
+        )
+        for title, own in contents.items()
+    )
+    # A getter names no move, so the one before it is marked.
+    is_about_the_last = len(contents) == 1 and lines[-1].profile.kind != "query"
+    call = calls[-1 if is_about_the_last else min(found.blamed, len(made) - 1)][1].call
+    caption = "; ".join(filter(None, [when, ", ".join(legend)]))
+    return Drawing(
+        boards, caption, _list_named_squares(suite, layout, call), layout.axes, tuple(others)
+    )
+
+
+@cache
+def _index_moves(suite: Suite) -> dict[tuple[int, int], Move]:
+    return {(it.position, it.call): it for it in (suite.data.moves if suite.data else ())}
+
+
+def _replay(suite: Suite, steps: list[Step]) -> Values:
+    """The reference's data after some calls."""
+    assert suite.data
+    facts: set[int] = set()
+    for position, step in zip([0, *(step.position for step in steps)], steps, strict=False):
+        if move := _index_moves(suite).get((position, step.call)):
+            facts = facts.difference(move.made_false).union(move.made_true)
+    held = (suite.data.facts[number] for number in sorted(facts))
+    return {slot: suite.data.values[value] for _, slot, value in held}
+
+
+def _list_named_squares(suite: Suite, layout: Layout, call: int) -> tuple[Square, ...]:
+    rows, columns = map(dict, layout.axes)
+    points = list_points(suite.calls[call][1]) if suite.calls[call][0] else []
+    squares = map(layout.notation.locate, points) if layout.notation else ()
+    return tuple(it for it in squares if it[0] in rows and it[1] in columns)
+
+
+def _flatten(value: object) -> Iterator[str]:
+    """The words in a value. A value for an empty square has none."""
+    if isinstance(value, tuple):
+        yield from (word for part in value for word in _flatten(part))
+    elif value and str(value).strip(" .-_").lower() not in ("", "none", "empty"):
+        yield printable(str(value))
+
+
+def _list_contents(layout: Layout, values: Values) -> Contents:
+    cells = [(layout.cells[slot], slot) for slot in sorted(values.keys() & layout.cells.keys())]
+    least: dict[tuple[int, Square], int] = {}
+    contents = defaultdict[Square, list[str]](list)
+    for cell, slot in sorted(cells, key=lambda pair: pair[0].depth):
+        if least.setdefault((cell.member, cell.square), cell.depth) == cell.depth:
+            contents[cell.square] += (
+                [cell.owner] if cell.owner else _flatten(read_literal(values[slot]))
+            )
+    return {square: words for square, words in contents.items() if words}
+
+
+def _read_own_board(
+    data: Data, layout: Layout, right: Values, compared: DataComparison
+) -> Contents | None:
+    """The student's board, in the reference's words. None unless it is known, and differs."""
+    wrong = [it for it in compared.differences if it.slot in layout.cells]
+    members = {layout.cells[it.slot].member for it in wrong}
+    squares = {cell.square for cell in layout.cells.values() if cell.member in members}
+    read = {cell.square for slot, cell in layout.cells.items() if slot in compared.compared}
+    if not wrong or len(read) < _LEAST_READ * len(squares):
+        return None
+    dropped = {it.slot for it in wrong}
+    values = {slot: value for slot, value in right.items() if slot not in dropped}
+    values |= {it.slot: data.values[it.meaning] for it in wrong if it.meaning is not None}
+    known = {layout.cells[it.slot].square for it in wrong if it.has_meaning}
+    unknown = {layout.cells[it.slot].square for it in wrong} - known
+    contents = _list_contents(layout, values) | {square: ["?"] for square in unknown}
+    if contents == _list_contents(layout, right):
+        return None
+    return contents | {square: [UNREAD] for square in squares - read}
+
+
+@cache
+def _list_vocabulary(suite: Suite) -> frozenset[str]:
+    """Every word that is ever on the board, so that a mark means the same in every drawing."""
+    layout, data = find_layout(suite), suite.data
+    assert layout
+    assert data
+    held = {
+        (layout.cells[slot].owner, value) for _, slot, value in data.facts if slot in layout.cells
+    }
+    words = ([owner] if owner else _flatten(read_literal(data.values[it])) for owner, it in held)
+    return frozenset(word for own in words for word in own)
+
+
+def _abbreviate(words: Iterable[str]) -> dict[str, str]:
+    """The shortest start of each word that no other has: `B`, `ki` and `kn` for `BLACK`, `king` and
+    `knight`. A number stays whole."""
+
+    def shorten(word: str) -> str:
+        starts = (word[:size] for size in range(1, len(word)) if not word[0].isdigit())
+        is_unique = (it for it in starts if sum(other.startswith(it) for other in words) == 1)
+        return next(is_unique, word)
+
+    return {word: shorten(word) for word in words}
+
+
+def _describe_differences(
+    data: Data, subject: Subject, script: bytes, differences: list[Difference]
+) -> list[str]:
+    """A sentence for each wrong value. A list is left out if one of its items is named."""
+    own = subject.describe_slots(script, [it.own_slot for it in differences]) if differences else {}
+    named = [(own[key], it) for it in differences if (key := str(it.own_slot)) in own]
+    named = [(text, it) for text, it in named if {"'is'", "'at'"}.isdisjoint(text.path)]
+    parents = {tuple(text.path[:size]) for text, _ in named for size in range(len(text.path))}
+    sentences = (_describe(data, *it) for it in named if tuple(it[0].path) not in parents)
+    return sorted(set(sentences))
+
+
+def _describe(data: Data, own: SlotText, difference: Difference) -> str:
+    def write_path(path: Iterable[str]) -> str:
+        keys = enumerate(path)
+        return "self" + "".join(
+            f".{key[1:-1]}" if not n or key[:2] == "'_" else f"[{key}]" for n, key in keys
+        )
+
+    if own.path[-2:-1] == ["'has'"]:
+        verb = "has" if own.value else "lacks"
+        return f"{write_path(own.path[:-2])} wrongly {verb} {own.path[-1]}."
+    sentence = f"{write_path(own.path)} is {own.value or 'missing'}"
+    if difference.meaning is not None and data.values[difference.meaning] != own.value:
+        sentence += f", which stands for {data.values[difference.meaning]}"
+    right = "no such value" if difference.right is None else data.values[difference.right]
+    return printable(f"{sentence}, where a correct solution has {right}.")
