@@ -280,7 +280,7 @@ def _record_outcome(
             limits += ", or the one on new processes,"
         notes.append(
             f"Every rule was tried, but {limits} left out some of the wider search. That costs "
-            "no points; --time-limit gives it more time."
+            "no points. Use --time-limit to give it more time."
         )
     if caveats.needed_restart:
         notes.append(_RESTARTED)

@@ -270,3 +270,14 @@ def test_a_review_reads_as_its_reviewer_meant_it(tmp_path):
     assert "One.\nTwo." in page
     assert "Hidden from students in their feedback: style." in page
     assert '<td class="name">style' not in (tmp_path / "out/ann.html").read_text("utf-8")
+
+
+def test_feedback_has_no_instruction_for_staff(tmp_path):
+    write(tmp_path, {"class/ann/notes.docx": "x", "class/bo/FBoard.py": CLASSIC})
+    options = ["--class", "class", "--rules", "corner", "--feedback", "out"]
+    assert "To finish the grade" in command("grade", *options, cwd=tmp_path).stdout
+    ann, bo = (
+        " ".join((tmp_path / f"out/{it}.txt").read_text("utf-8").split()) for it in ("ann", "bo")
+    )
+    assert ("is not final" in ann, "by hand" in ann) == (True, False)
+    assert ("implements the row7 edition" in bo, "--rules" in bo) == (True, False)

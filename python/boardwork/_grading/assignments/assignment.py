@@ -12,7 +12,7 @@ from boardwork._grading.languages.language import Language, Solution, Writer
 from boardwork._grading.model.drawing import Drawing
 from boardwork._grading.model.edition import Edition, Rules
 from boardwork._grading.model.findings import Findings
-from boardwork._grading.model.report import Fault
+from boardwork._grading.model.report import Fault, advise_edition
 from boardwork._grading.model.settings import Settings
 from boardwork._grading.run.aliases import Aliases
 from boardwork._grading.run.exam import ExamFault, Outcome
@@ -126,10 +126,7 @@ def describe_failure(found: ExamFault, writer: Writer) -> str:
 
 
 def describe_other_edition(name: str) -> str:
-    return (
-        f"This submission implements the {name} edition of the assignment. "
-        f"If that is the one that was set, grade it with --rules {name}."
-    )
+    return f"This submission implements the {name} edition of the assignment.{advise_edition(name)}"
 
 
 def describe_clock_limit(settings: Settings) -> str:

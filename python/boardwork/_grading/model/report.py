@@ -209,6 +209,11 @@ def describe_other_rules(rules: Sequence[str]) -> str:
     return f" The evidence also fits {join_names(rules, 'or')}." if rules else ""
 
 
+def advise_edition(name: str) -> str:
+    """A sentence for the grader's user, about a submission that implements this other edition."""
+    return f" If that is the one that was set, grade it with --rules {name}."
+
+
 def get_sources(report: Report) -> dict[str, str]:
     return report._sources or {}
 

@@ -9,16 +9,22 @@ from boardwork._grading.model.report import (
     Fault,
     Report,
     RuleResult,
+    advise_edition,
     describe_other_rules,
     get_other_rules,
     get_review,
     note_shared_fault,
 )
 
+_ADVICE = {" To finish the grade": " This part of the grade is not final.", " Use --": ""}
+"""How a note's advice for the person who runs the grader begins, and what students get instead."""
+
 
 def make_student_view(report: Report, hidden: Set[str]) -> Report:
     """A copy of the report that says nothing of the hidden rules, except for the sum of their
-    points. Its total is unchanged. It also lacks the counts of calls, which are for staff."""
+    points. Its total is unchanged. It also lacks what is for staff: the counts of calls, and advice
+    on running the grader."""
+    report = _remove_advice(report)
     results = [result for result in report.rules if result.rule in hidden]
     if not results:
         return replace(report, coverage=())
@@ -41,6 +47,20 @@ def make_student_view(report: Report, hidden: Set[str]) -> Report:
         coverage=(),
         tests=None if TESTS in hidden else report.tests,
         _review=review,
+    )
+
+
+def _remove_advice(report: Report) -> Report:
+    def shorten(note: str) -> str:
+        start = next((it for it in _ADVICE if it in note), None)
+        return note.partition(start)[0] + _ADVICE[start] if start else note
+
+    advice = advise_edition(report.other_edition or "")
+    return replace(
+        report,
+        faults=tuple(replace(it, message=it.message.replace(advice, "")) for it in report.faults),
+        rules=tuple(replace(it, notes=tuple(map(shorten, it.notes))) for it in report.rules),
+        notes=tuple(map(shorten, report.notes)),
     )
 
 

@@ -45,7 +45,9 @@ def _select(submission: Submission, edition: Edition, settings: Settings) -> Sel
     if not settings.runs_tests:
         tests = len(submission.find_tests())
         count = {0: "No tests were", 1: "1 test file was"}.get(tests, f"{tests} test files were")
-        notes.append(f"{count} handed in. The assignment asks for tests; --tests grades them.")
+        notes.append(
+            f"{count} handed in. The assignment asks for tests. Use --tests to grade them."
+        )
     return Selection(
         language, files, Findings(notes=notes, sources=submission.collect_texts(files))
     )
