@@ -25,6 +25,8 @@ class Result(NamedTuple):
     is_outright: bool
     script_lengths: list[int]
     bad_scripts: int
+    first_hints: list[boardwork.SourceLine | None]
+    """For each fault. Only a file with one slip gets a search for hints."""
 
 
 def build(reference: Path, folder: Path) -> Path:
@@ -35,10 +37,11 @@ def build(reference: Path, folder: Path) -> Path:
     return file
 
 
-def grade(reference: Path, edition_file: Path, source: str) -> Result:
+def grade(reference: Path, edition_file: Path, solution: reference_games.Solution) -> Result:
     with tempfile.TemporaryDirectory() as folder:
-        file = write(Path(folder), {reference.name: source}) / reference.name
-        report = grade_without_hints(file, rules=edition_file, call_limit=1)
+        file = write(Path(folder), {reference.name: solution.source}) / reference.name
+        run = boardwork.grade if len(solution.slips) == 1 else grade_without_hints
+        report = run(file, rules=edition_file, call_limit=1)
         scripts = [fault.reproduce for fault in report.faults if fault.reproduce]
         bad = sum(fails(script, reference) or not fails(script, file) for script in scripts)
     failed, passed = (
@@ -47,7 +50,8 @@ def grade(reference: Path, edition_file: Path, source: str) -> Result:
     )
     is_outright = not any(map(get_other_rules, report.faults))
     lengths = [len(script.splitlines()) for script in scripts]
-    return Result(report.score, failed, passed, is_outright, lengths, bad)
+    hints = [fault.lines[0] if fault.lines else None for fault in report.faults]
+    return Result(report.score, failed, passed, is_outright, lengths, bad, hints)
 
 
 def measure_set(pool: Executor, references: list[Path], folder: Path, seed: int) -> bool:
@@ -57,7 +61,7 @@ def measure_set(pool: Executor, references: list[Path], folder: Path, seed: int)
     ):
         solutions = reference_games.list_solutions(reference)
         for solution in solutions + reference_games.list_mixes(reference, MIXES, seed):
-            futures[reference, solution] = pool.submit(grade, reference, file, solution.source)
+            futures[reference, solution] = pool.submit(grade, reference, file, solution)
     results = {case: future.result() for case, future in futures.items()}
     scores = {(reference, *it.slips): result.score for (reference, it), result in results.items()}
     correct = [result for (_, it), result in results.items() if not it.slips]
@@ -83,7 +87,17 @@ def measure_set(pool: Executor, references: list[Path], folder: Path, seed: int)
     row("bad scripts", f"{bad} of {len(lengths)}", "none", not bad)
     row("median script", f"{statistics.median(lengths):g} lines")
     row("mixes above one of their slips", f"{higher} of {len(mixes)}", "none", not higher)
+    verdicts = [
+        hint and reference_games.is_right_hint(reference, solution, hint)
+        for (reference, solution), result in results.items()
+        if len(solution.slips) == 1
+        for hint in result.first_hints
+    ]
+    right, given = verdicts.count(True), len(verdicts) - verdicts.count(None)
     met = [
+        share("scripts of at most 30 lines", sum(it <= 30 for it in lengths), len(lengths), 0.95),
+        share("first hints that are right", right, given, 0.85),
+        share("faults with a right first hint", right, len(verdicts), 0.6),
         share("slips found", sum(bool(result.failed) for _, result in singles), len(singles), 0.99),
         share("slips that fail exactly their rule", count_exact(singles), len(singles), 0.9),
         share("of those charged outright", count_exact(outright), len(outright), 0.97),

@@ -116,13 +116,13 @@ def test_the_students_board_is_drawn_beside_the_right_one(find_fault, tmp_path):
         f"{'abcd'[x]}{y}": man.upper() for (x, y), man in men.items()
     }
     assert fault.diagram.count("<W>") == fault.diagram.count("<B>") == 1
-    call = " ".join(fault.diagram.split()).partition("differed since ")[2].partition(";")[0]
+    call = " ".join(fault.diagram.split()).partition("first went wrong in ")[2].removesuffix(".")
     assert call in fault.reproduce.splitlines()
 
 
 def test_other_data_is_named_as_the_student_names_it(find_fault):
     fault = find_fault(EARLY_TURN)
-    assert "self._mover is 'b', which stands for 'BLACK'" in fault.diagram
+    assert "self._mover is 'b', which is wrong here." in fault.diagram
     assert "your board" not in fault.diagram
 
 

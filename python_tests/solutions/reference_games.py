@@ -4,6 +4,8 @@ A game's folder has the reference, a solution in another style as `second.py`, a
 grader was tuned on `references`, and not on `references_held_out`.
 """
 
+import ast
+import difflib
 import random
 import runpy
 from typing import NamedTuple
@@ -66,6 +68,27 @@ def list_mixes(reference, count, seed):
         if mix and len(mix.rules) == len(mix.slips) and _compiles(mix.source):
             mixes.append(mix)
     return mixes
+
+
+def is_right_hint(reference, solution, hint):
+    """Whether a hint names a line that a slip has changed, or one beside lines that it has deleted.
+    A hint that says that a check is missing may be anywhere in the function that lacks it."""
+    correct, faulty = (it.source.splitlines() for it in (plant(reference), solution))
+    changed, gaps = set(), set()
+    for kind, start, end, new_start, new_end in difflib.SequenceMatcher(
+        None, correct, faulty, False
+    ).get_opcodes():
+        if kind != "equal":
+            changed |= set(range(new_start + 1, new_end + 1))
+            gaps |= {new_start, new_end + 1} if new_end - new_start < end - start else set()
+    functions = (
+        it for it in ast.walk(ast.parse(solution.source)) if isinstance(it, ast.FunctionDef)
+    )
+    spans = [range(it.lineno, it.end_lineno + 1) for it in functions]
+    is_in_function = any(
+        hint.line in span and not (changed | gaps).isdisjoint(span) for span in spans
+    )
+    return hint.line in changed | gaps or ("is missing" in hint.why and is_in_function)
 
 
 def _read_slips(reference):

@@ -50,7 +50,8 @@ _FLAKY = (
     "the grade, make the answers independent of chance and time, and grade again."
 )
 _RESTARTED = (
-    "After many calls, a process gave an answer that a new one did not. That costs nothing."
+    "One call gave a wrong answer after many games, but the right one when the code was started "
+    "anew. That costs no points. A global or class variable may be keeping old data."
 )
 _TYPES: dict[type, tuple[tuple[type, ...], str]] = {
     bool: ((int,), "True or False"),
@@ -279,7 +280,7 @@ def _record_outcome(
         if caveats.needed_restart:
             limits += ", or the one on new processes,"
         notes.append(
-            f"Every rule was tried, but {limits} left out some of the wider search. That costs "
+            f"Every rule was tried, but {limits} left out some extra checks. That costs "
             "no points. Use --time-limit to give it more time."
         )
     if caveats.needed_restart:

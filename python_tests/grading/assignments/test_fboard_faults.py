@@ -70,7 +70,8 @@ def test_a_board_shared_through_a_default_argument(grade_source):
 
 def test_a_wrong_start_lists_the_pieces(grade_source):
     assert grade_source(boards.faulty("an o is missing")).faults[0].message == (
-        "A new board has x on (0, 3), and o on (7, 0), (7, 2) and (7, 4), which is not the start."
+        "A new board has x on (0, 3), and o on (7, 0), (7, 2) and (7, 4), "
+        "which is not the starting position."
     )
 
 

@@ -279,5 +279,5 @@ def test_feedback_has_no_instruction_for_staff(tmp_path):
     ann, bo = (
         " ".join((tmp_path / f"out/{it}.txt").read_text("utf-8").split()) for it in ("ann", "bo")
     )
-    assert ("is not final" in ann, "by hand" in ann) == (True, False)
+    assert ("Ask the course staff" in ann, "by hand" in ann) == (True, False)
     assert ("implements the row7 edition" in bo, "--rules" in bo) == (True, False)

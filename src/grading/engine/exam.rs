@@ -57,6 +57,8 @@ struct Charge {
     witness: Witness,
     /// The index in the script of the call to blame.
     blamed: usize,
+    /// Whether that call leaves the object wrong.
+    is_damage: bool,
     examples: Examples,
 }
 
@@ -69,6 +71,7 @@ impl Charge {
             symptom,
             witness,
             blamed,
+            is_damage: symptom == "damage",
             examples: Examples::default(),
         }
     }
@@ -347,13 +350,21 @@ impl<'a, 'r, S: Subject> Exam<'a, 'r, S> {
         let witness = Witness { script: on_one_object(&game.route_and(node, step)), actual };
         self.charge(
             seen,
-            Charge { rule, also_fits, symptom, witness, blamed: game.depth(cause.node), examples },
+            Charge {
+                rule,
+                also_fits,
+                symptom,
+                witness,
+                blamed: game.depth(cause.node),
+                is_damage: cause.symptom == Symptom::Damaged,
+                examples,
+            },
         );
     }
 
     /// Shortens a script, confirms it in a new process, and records the fault.
     fn charge(&mut self, seen: &Observations, charge: Charge) {
-        let Charge { rule, also_fits, symptom, witness, blamed, examples } = charge;
+        let Charge { rule, also_fits, symptom, witness, blamed, is_damage, examples } = charge;
         let game = self.game;
         let Witness { mut script, actual } = witness;
         let (culprit, is_last) = (script[blamed], blamed + 1 == script.len());
@@ -372,13 +383,10 @@ impl<'a, 'r, S: Subject> Exam<'a, 'r, S> {
         if confirmation.answer.is_none_or(|answer| answer == expected) {
             self.flaky.insert(rule);
         } else if self.faults.iter().all(|fault| fault.script != requests) {
-            // A move that is made can be wrong in its own answer. Other damage shows in a later call.
-            let is_made = blamed == last && symptom == "value" && game.is_move(culprit.1);
-            let steps: Vec<_> =
-                script.iter().map(|it| it.1).take(last + usize::from(is_made)).collect();
-            let is_comparable = blamed < steps.len() && script.iter().all(|it| it.0 == 0);
-            let data = is_comparable
-                .then(|| differences::compare(self.runner, game, seen, &steps, blamed));
+            // The data is compared before the last call, unless that call itself does the damage.
+            let steps: Vec<_> = script[..last.max(blamed + 1)].iter().map(|it| it.1).collect();
+            let data =
+                is_damage.then(|| differences::compare(self.runner, game, seen, &steps, blamed));
             self.faults.push(Fault {
                 rules: vec![game.rule_name(rule)],
                 also_fits: also_fits.iter().map(|&other| game.rule_name(other)).collect(),

@@ -243,7 +243,10 @@ class Linter:
             case ast.BoolOp(ast.Or(), [ast.Compare(), *others]):
                 for part in [p for p in others if isinstance(p, (ast.Constant, ast.BinOp))][:1]:
                     text = ast.unparse(part)
-                    yield node.lineno, f"After the `or`, {text} stands alone. It is not compared."
+                    yield (
+                        node.lineno,
+                        f"After the `or`, {text} stands alone. Repeat the comparison for it.",
+                    )
             case ast.For(body=[*_, last]) | ast.While(body=[*_, last]):
                 has_continue = any(isinstance(inner, ast.Continue) for inner in ast.walk(node))
                 if (jump := _find_certain_return(last)) and not has_continue:

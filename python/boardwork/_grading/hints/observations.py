@@ -89,7 +89,8 @@ class Observations:
         if error and error.line:
             run = history.find_last_at((error.file, error.line), "run")
             values = history.describe_values(run) if run else ""
-            yield (error.file, error.line), f"This line raised {error.type}{values}."
+            reason = f" ({error.message[:100]})" if error.message else ""
+            yield (error.file, error.line), f"This line raised {error.type}{values}{reason}."
         if self._case.kind == "stuck" and (loop := find_last(history.events, "loop")):
             yield loop.place, f"This loop went on and on{history.describe_values(loop)}."
 

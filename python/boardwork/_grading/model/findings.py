@@ -21,7 +21,9 @@ from boardwork._grading.model.report import (
 )
 from boardwork._text import printable
 
-_NO_EVIDENCE = "No call showed that this rule is kept. To finish the grade, judge it by hand."
+_NO_EVIDENCE = (
+    "The grader could not test this rule on this code. To finish the grade, judge it by hand."
+)
 
 
 @dataclass(frozen=True)

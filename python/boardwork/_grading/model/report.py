@@ -206,7 +206,10 @@ def get_other_rules(fault: Fault) -> tuple[str, ...]:
 
 def describe_other_rules(rules: Sequence[str]) -> str:
     """The end of the message of a fault that these rules would explain too."""
-    return f" The evidence also fits {join_names(rules, 'or')}." if rules else ""
+    if not rules:
+        return ""
+    names = join_names((f'"{rule}"' for rule in rules), "or")
+    return f" The evidence also fits the rule {names}, so the bug may be there."
 
 
 def advise_edition(name: str) -> str:

@@ -16,7 +16,10 @@ from boardwork._grading.model.report import (
     note_shared_fault,
 )
 
-_ADVICE = {" To finish the grade": " This part of the grade is not final.", " Use --": ""}
+_ADVICE = {
+    " To finish the grade": " Ask the course staff about this part of the grade.",
+    " Use --": "",
+}
 """How a note's advice for the person who runs the grader begins, and what students get instead."""
 
 

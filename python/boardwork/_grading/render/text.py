@@ -144,7 +144,7 @@ def _places(report: Report, fault: Fault, layout: _Layout) -> list[Line]:
 
 
 def describe_cost(report: Report, faults: Sequence[Fault]) -> str:
-    """Such as "Costs 13 points: 6 for board-updates, and 7 for x-wins, which it blocks."."""
+    """Such as "Costs 13 points. That includes 7 for x-wins, which cannot be tried until ..."."""
     rules = dict.fromkeys(fault.rule for fault in faults)
     lost = list(dict.fromkeys(r for rule in rules for r in list_lost_rules(report.rules, rule)))
     blocked = [result for result in lost if result.blocked_by]
@@ -174,7 +174,7 @@ def describe_cost(report: Report, faults: Sequence[Fault]) -> str:
         else f"{len(blocked)} rules"
     )
     part = round_points(scale * count_lost_points(blocked))
-    return f"{cost}. That includes {part} for {names}, which it blocks."
+    return f"{cost}. That includes {part} for {names}, which cannot be tried until it is fixed."
 
 
 def describe_scripts(report: Report) -> str | None:

@@ -102,9 +102,9 @@ def _describe_damage(found: ExamFault, method: str, outcome: Outcome) -> str:
         case one_class.INDEPENDENT_BOARDS:
             return "Boards share their data: one board changes what another does."
         case rubric.BOARD_UPDATES:
-            return f"A move by {method} leaves the board wrong, which shows in a later call."
+            return f"A move by {method} leaves the board wrong, as the script's last line shows."
     call = f"A move that {method} refuses" if rubric.METHODS[found.method] else method
-    return f"{call} changes the board, which shows in a later call."
+    return f"{call} changes the board, as the script's last line shows."
 
 
 def _describe_start(outcome: Outcome) -> str:
@@ -118,13 +118,11 @@ def _describe_start(outcome: Outcome) -> str:
     for square in outcome.find("moves_from").get("x", []):
         if square not in grid.get("x", []):
             has = f" Its grid has {pieces}." if grid else ""
-            return (
-                f"On a new board, x moves as if it stood on {square}, which is not the start.{has}"
-            )
+            return f"On a new board, x moves as if it started on {square}, which is wrong.{has}"
     # If x and o seem to be on the same square, then the grid has been misread.
     if not grid or not set(grid.get("x", [])).isdisjoint(grid.get("o", [])):
         return "A new board does not have its pieces on their starting squares."
-    return f"A new board has {pieces}, which is not the start."
+    return f"A new board has {pieces}, which is not the starting position."
 
 
 def _describe_answer(found: ExamFault, method: str, writer: Writer) -> str | None:
@@ -138,7 +136,9 @@ def _describe_answer(found: ExamFault, method: str, writer: Writer) -> str | Non
         case "accepted":
             return f"{method} accepts a move although {found.refusal}."
         case "not_made":
-            return f"{method} returns True without making the move, which shows in a later call."
+            return (
+                f"{method} returns True without making the move, as the script's last line shows."
+            )
         case "early_win" if rule == rubric.O_WINS:
             return "The state says that o has won, though x can still move."
         case "early_win":

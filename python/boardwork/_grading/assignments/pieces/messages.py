@@ -153,7 +153,7 @@ def describe_outcome(solution: Solution, form: Form, outcome: Outcome, _: Settin
     if inheritors:
         notes.append(
             f"In {join_names(inheritors)}, canKill is wrong just where canMove is. "
-            "It inherits that fault, which is charged only once."
+            "Fixing canMove will fix both, so that costs no more points."
         )
     for method in outcome.find("own_square"):
         notes.append(
@@ -172,7 +172,8 @@ def describe_outcome(solution: Solution, form: Form, outcome: Outcome, _: Settin
     return Findings(
         tested={rubric.name_rule(piece, part) for piece in left_out for part in rubric.PARTS},
         rule_notes=dict.fromkeys(
-            inheritors.values(), edition.reword("Inherits canMove's fault; not charged again")
+            inheritors.values(),
+            edition.reword("Wrong only through canMove, whose fault costs points once"),
         ),
         notes=notes,
         variations=list(variations.find(solution, form, outcome)),

@@ -19,6 +19,7 @@ from boardwork._grading.run.replies import SlotText
 from boardwork._grading.run.subject import Subject
 from boardwork._text import printable
 
+_SYMBOLS = {UNREAD: "a square that the grader could not read", "?": "a value that is no piece"}
 _LONGEST_MARK = 6
 _MOST_VALUES = 4
 _LEAST_READ = 0.75
@@ -39,41 +40,39 @@ def draw(
     calls = scripts.list_steps(suite, found.script)
     made = calls[: compared.calls if compared else -1]
     steps = [step for game, step in made if game == calls[-1][0]]
-    when = f"{'After' if len(made) == len(calls) else 'Before'} the last call"
-    since = f"since {printable(lines[found.blamed].code.removeprefix('game = '))}"
-    right, others = _replay(suite, steps), list[str]()
+    when = f"Just {'after' if len(made) == len(calls) else 'before'} the script's last line"
+    culprit = printable(lines[found.blamed].code.rpartition(" = ")[2])
+    right, notes = _replay(suite, steps), list[str]()
     if compared:
         apart = [it for it in compared.differences if not layout or it.slot not in layout.cells]
         script = found.script[: compared.calls * REQUEST.size]
-        others = _describe_differences(data, subject, script, apart)[:_MOST_VALUES]
-    if not layout or not steps:
-        caption = f"{when}, your data has been wrong {since}:"
-        return Drawing((), caption, data=tuple(others)) if others else None
+        notes = _describe_differences(data, subject, script, apart)[:_MOST_VALUES]
+    contents = {"the right board": _list_contents(suite, right)} if layout else {}
+    if compared and (yours := _read_own_board(suite, right, compared)):
+        contents = {"your board": yours, "should be": contents["the right board"]}
+    if notes or len(contents) > 1:
+        notes.append(f"That first went wrong in {culprit}.")
+    if not layout or not any(contents.values()):
+        return Drawing((), f"{when}:", data=tuple(notes)) if notes else None
 
-    contents = {"the board": _list_contents(layout, right)}
-    if compared and (yours := _read_own_board(data, layout, right, compared)):
-        contents = {"your board": yours, "should be": contents["the board"]}
-        when += f"; the boards have differed {since}"
-    elif others:
-        others.insert(0, f"Your other data has been wrong {since}:")
-    words = {word for own in contents.values() for words in own.values() for word in words}
-    short = _abbreviate(_list_vocabulary(suite)) | {UNREAD: UNREAD, "?": "?"}
-    legend = [f"{short[word]} is {word}" for word in sorted(words) if short[word] != word]
-    legend += [f"{UNREAD} was not found in your data"] * (UNREAD in words)
-    legend += ["? is a value that does not belong there"] * ("?" in words)
-    boards = tuple(
+    short = _abbreviate(_list_vocabulary(suite)) | {it: it for it in _SYMBOLS}
+    boards = (
         Board.from_marks(
             title,
-            ((at, "".join(map(short.__getitem__, it))[:_LONGEST_MARK]) for at, it in own.items()),
+            ((at, "".join(short[it] for it in words)[:_LONGEST_MARK]) for at, words in own.items()),
         )
         for title, own in contents.items()
     )
+    used = sorted({word for own in contents.values() for words in own.values() for word in words})
+    legend = [
+        f"{short[it]} is {_SYMBOLS.get(it, it)}" for it in used if short[it] != _SYMBOLS.get(it, it)
+    ]
     # A getter names no move, so the one before it is marked.
     is_about_the_last = len(contents) == 1 and lines[-1].profile.kind != "query"
     call = calls[-1 if is_about_the_last else min(found.blamed, len(made) - 1)][1].call
     caption = "; ".join(filter(None, [when, ", ".join(legend)]))
     return Drawing(
-        boards, caption, _list_named_squares(suite, layout, call), layout.axes, tuple(others)
+        tuple(boards), caption, _list_named_squares(suite, layout, call), layout.axes, tuple(notes)
     )
 
 
@@ -104,11 +103,17 @@ def _flatten(value: object) -> Iterator[str]:
     """The words in a value. A value for an empty square has none."""
     if isinstance(value, tuple):
         yield from (word for part in value for word in _flatten(part))
-    elif value and str(value).strip(" .-_").lower() not in ("", "none", "empty"):
+    elif (
+        value
+        and value is not True
+        and str(value).strip(" .-_").lower() not in ("", "none", "empty")
+    ):
         yield printable(str(value))
 
 
-def _list_contents(layout: Layout, values: Values) -> Contents:
+def _list_contents(suite: Suite, values: Values) -> Contents:
+    layout, vocabulary = find_layout(suite), _list_vocabulary(suite)
+    assert layout
     cells = [(layout.cells[slot], slot) for slot in sorted(values.keys() & layout.cells.keys())]
     least: dict[tuple[int, Square], int] = {}
     contents = defaultdict[Square, list[str]](list)
@@ -117,13 +122,17 @@ def _list_contents(layout: Layout, values: Values) -> Contents:
             contents[cell.square] += (
                 [cell.owner] if cell.owner else _flatten(read_literal(values[slot]))
             )
-    return {square: words for square, words in contents.items() if words}
+    kept = (
+        (square, [it for it in words if it in vocabulary]) for square, words in contents.items()
+    )
+    return {square: words for square, words in kept if words}
 
 
-def _read_own_board(
-    data: Data, layout: Layout, right: Values, compared: DataComparison
-) -> Contents | None:
+def _read_own_board(suite: Suite, right: Values, compared: DataComparison) -> Contents | None:
     """The student's board, in the reference's words. None unless it is known, and differs."""
+    layout, data = find_layout(suite), suite.data
+    if not layout or not data:
+        return None
     wrong = [it for it in compared.differences if it.slot in layout.cells]
     members = {layout.cells[it.slot].member for it in wrong}
     squares = {cell.square for cell in layout.cells.values() if cell.member in members}
@@ -135,8 +144,8 @@ def _read_own_board(
     values |= {it.slot: data.values[it.meaning] for it in wrong if it.meaning is not None}
     known = {layout.cells[it.slot].square for it in wrong if it.has_meaning}
     unknown = {layout.cells[it.slot].square for it in wrong} - known
-    contents = _list_contents(layout, values) | {square: ["?"] for square in unknown}
-    if contents == _list_contents(layout, right):
+    contents = _list_contents(suite, values) | {square: ["?"] for square in unknown}
+    if contents == _list_contents(suite, right):
         return None
     return contents | {square: [UNREAD] for square in squares - read}
 
@@ -150,8 +159,14 @@ def _list_vocabulary(suite: Suite) -> frozenset[str]:
     held = {
         (layout.cells[slot].owner, value) for _, slot, value in data.facts if slot in layout.cells
     }
-    words = ([owner] if owner else _flatten(read_literal(data.values[it])) for owner, it in held)
-    return frozenset(word for own in words for word in own)
+    pieces = {
+        frozenset([owner] if owner else _flatten(read_literal(data.values[it])))
+        for owner, it in held
+    }
+    pieces.discard(frozenset())
+    # A word that every kind of piece has, such as the name of their class, tells none apart.
+    common = frozenset.intersection(*pieces) if len(pieces) > 1 else frozenset()
+    return frozenset[str]().union(*pieces) - (frozenset() if common in pieces else common)
 
 
 def _abbreviate(words: Iterable[str]) -> dict[str, str]:
@@ -189,7 +204,11 @@ def _describe(data: Data, own: SlotText, difference: Difference) -> str:
         verb = "has" if own.value else "lacks"
         return f"{write_path(own.path[:-2])} wrongly {verb} {own.path[-1]}."
     sentence = f"{write_path(own.path)} is {own.value or 'missing'}"
-    if difference.meaning is not None and data.values[difference.meaning] != own.value:
-        sentence += f", which stands for {data.values[difference.meaning]}"
-    right = "no such value" if difference.right is None else data.values[difference.right]
-    return printable(f"{sentence}, where a correct solution has {right}.")
+    # The right value means something to the student only if both write their values alike.
+    right, meaning = (
+        None if it is None else data.values[it] for it in (difference.right, difference.meaning)
+    )
+    are_numbers = f"{own.value}{right}".isdigit() and not difference.has_meaning
+    if right and (meaning == own.value or are_numbers):
+        return printable(f"{sentence}, and should be {right}.")
+    return f"{sentence}, which is wrong here."

@@ -88,6 +88,7 @@ def read_point(value: object) -> Point | None:
     return None
 
 
+@cache
 def list_points(arguments: str) -> list[Point]:
     """The squares that a call's arguments may name: each pair, or else the last numbers in twos."""
     values = read_literal(arguments)
@@ -125,7 +126,8 @@ def _learn_notation(suite: Suite, data: Data, cells: dict[int, Cell]) -> Notatio
     changes = []
     for move in (move for move in data.moves if move.position):
         slots = {data.facts[number][1] for number in move.made_true + move.made_false}
-        if squares := {cells[slot].square for slot in slots & cells.keys()}:
+        squares = {cells[slot].square for slot in slots & cells.keys()}
+        if squares and list_points(suite.calls[move.call][1]):
             changes.append((move.call, squares))
     sample = changes[:: len(changes) // _SAMPLED_MOVES + 1]
     votes = Counter(

@@ -80,7 +80,7 @@ def describe(suite: Suite, solution: Solution, found: ExamFault) -> Fault:
     if found.result.error and found.result.error.type == "SystemExit":
         script = writer.must_not_exit("\n".join(script))
     if cause := _describe_cause(choose_words(suite), found, lines[found.blamed], last):
-        message = f"{cause}: {'later, ' * (found.blamed < len(setup))}{message}"
+        message = f"{cause} That shows in the script's last line: {message}"
     if found.symptom == "unwritten":
         does = f"always {describe_failure(found, writer) if found.result.error else 'returns None'}"
         if last.profile.kind == "move" and not found.result.error:
@@ -128,11 +128,16 @@ def _describe_answer(suite: Suite, found: ExamFault, last: Line) -> str:
     if found.result.error or not has_returned:
         does = describe_failure(found, writer)
     right = last.answer if last.answer.startswith(RAISE) else f"return {_show(last.answer)}"
-    sentence = f"{last.method} {does} where it should {right if last.answer else 'work'}"
+    sentence = f"{last.method}() {does} where it should {right if last.answer else 'work'}"
     if last.profile.kind == "move" and last.profile.method and suite.is_a_game:
         return f"{sentence}, for a legal {words.move}."
-    if reasons := [list(suite.rules)[number] for number in last.profile.reasons]:
-        return f"{sentence}, because the call breaks the rule {reasons[0]}."
+    # Another rule than the fault's own may be hidden from students, and so is not named.
+    reasons, rule = [list(suite.rules)[number] for number in last.profile.reasons], found.rules[0]
+    if rule in reasons and suite.rules[rule]:
+        return f"{sentence}, because of this rule: {suite.rules[rule].rstrip('.')}."
+    if reasons:
+        forbids = f'the rule "{rule}" forbids' if rule in reasons else "is not allowed"
+        return f"{sentence}, for a call that {forbids}."
     return f"{sentence}."
 
 
@@ -140,11 +145,12 @@ def _describe_cause(words: Words, found: ExamFault, culprit: Line, last: Line) -
     """What went wrong before the last call, or an empty string."""
     call = culprit.code.partition(".")[2]
     if found.rules[0] == one_class.INDEPENDENT_BOARDS:
-        return f"{words.game.capitalize()}s share their data"
+        return f"Two {words.game}s share their data, so a {words.move} on one changes the other."
     if culprit is last:
         return ""
     if not culprit.profile.method:
-        return f"A new {words.game} is not set up as it should be"
+        return f"The constructor does not set a new {words.game} up as it should."
     if culprit.profile.kind == "move":
-        return f"The {words.move} {call} seems to leave the {words.game} wrong"
-    return f"The call {call} should change nothing, but does"
+        return f"After {call}, your {words.game}'s data seems to be wrong."
+    reason = "is not allowed" if culprit.profile.kind == "refusal" else "only asks a question"
+    return f"{call} {reason}, so it must change nothing. But it changes your {words.game}."
