@@ -204,7 +204,7 @@ def test_each_fault_gets_a_search_of_its_own(grade_source):
     changes = ("c1) != 1", "c1) > 1"), ("or col < 0 or", "or col < -1 or")
     source = edit(CLASSIC, *changes, ("and 0 <= c1", "and -1 <= c1"))
     faults = grade_source(source, hints=True).faults
-    assert [CURED in fault.lines[0].why for fault in faults] == [True] * 3
+    assert ["A small change" in fault.lines[0].why for fault in faults] == [True] * 3
 
 
 def test_a_missing_check_is_not_put_down_to_the_shape_of_a_move(tmp_path):

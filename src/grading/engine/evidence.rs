@@ -124,9 +124,12 @@ impl<'a> Evidence<'a> {
         let game = self.game;
         let moves = seen.moves.iter().filter(|&(&node, _)| seen.is_reached(node));
         let moves = moves.map(|(&node, it)| (game.parent(node), game.last_move(node), it.answer));
+        // A getter that prints the wrong lines has shown nothing.
+        let is_refused_in_silence =
+            |it: Trial| it.actual.is_a_misprint() && game.profile(it.step).kind == Kind::Refusal;
         let trials = seen.trials.iter().filter(|it| !game.is_move(it.step));
         let trials = trials
-            .filter(|&&it| it.actual.is_a_misprint() || is_right_but_for_type(game, seen, it));
+            .filter(|&&it| is_refused_in_silence(it) || is_right_but_for_type(game, seen, it));
         let calls: Vec<_> = moves.chain(trials.map(|it| (it.node, it.step, it.actual))).collect();
 
         // For each method and each answer of the solution, the right answers that it stood for.
@@ -143,7 +146,7 @@ impl<'a> Evidence<'a> {
         let is_telling = |&(_, step, actual): &(Node, Step, Answer)| {
             let (method, is_right) = (game.profile(step).method, actual == step.answer);
             let given = &meanings[&method];
-            let varies = given.len() > 1 || self.answers[&method].len() == 1;
+            let varies = given.len() > 1 || (is_right && self.answers[&method].len() == 1);
             method != 0
                 && varies
                 && (is_right || actual.is_a_misprint() || given[&actual].len() == 1)

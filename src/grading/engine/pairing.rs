@@ -261,8 +261,11 @@ impl Pairing {
         self.likeness[&(right.0, own.0)] >= CERTAIN
     }
 
+    /// Whether the link of a pair is close enough to be shown to a person. A grid may also hold the
+    /// pieces of another member, so for boards it is enough that one's changes are all the other's.
     pub fn is_likely(&self, (right, own): (Place, Place)) -> bool {
-        self.likeness[&(right.0, own.0)] >= LIKELY
+        let link = (right.0, own.0);
+        self.likeness[&link] >= LIKELY || self.boards.get(&link).is_some_and(|&it| it >= CERTAIN)
     }
 
     /// The reference's slots that have a partner.

@@ -24,7 +24,9 @@ from boardwork._grading.run.protocol import REQUEST
 from boardwork._grading.run.replies import Cure, Cures, Place, Reply, Trace, Traces
 from boardwork._grading.run.subject import Subject
 
-_CURED = "A small change to this line puts the answer right."
+_CURED = "puts the answer right."
+_HELPED = "makes this script pass, though it may not be the whole fix."
+"""Other faults are left, and they may keep the checks from showing what the change spoils."""
 _PEERS = 12
 """How many rightly refused calls are traced, to see which line refuses calls like a fault's."""
 _OTHER_RULES = 8
@@ -104,20 +106,22 @@ def _choose(
     slips |= observations.find_resized_row()
     # A cure that leaves mistakes, and is not where a slip is, may only avoid that slip.
     if cure and not (cure.mistakes_left and slips and cure.place not in slips):
+        effect = _HELPED if cure.mistakes_left else _CURED
         if cure.passed:
-            return _describe_move(cure, slips.get(cure.place, "")), True
+            return _describe_move(cure, slips.get(cure.place, ""), effect), True
         known = dict(reversed(reasons)) | {finding.place: finding.why for finding in findings}
         seen = (known | failure).get(cure.place) or observations.describe_line(cure.place)
-        return {cure.place: ""} | failure | {cure.place: f"{seen} {_CURED}".strip()}, True
+        why = f"{seen} A small change to this line {effect}".strip()
+        return {cure.place: ""} | failure | {cure.place: why}, True
     if slips:
         return slips | failure, False
     return dict(itertools.islice(_drop_repeats(reasons), 2)), False
 
 
-def _describe_move(cure: Cure, slip: str) -> dict[Place, str]:
+def _describe_move(cure: Cure, slip: str, effect: str) -> dict[Place, str]:
     """The two lines of a cure that changes the order of statements."""
     (file, line), other = cure.place, cure.passed
-    order = f"Changing the order of this line and line {other} puts the answer right."
+    order = f"Changing the order of this line and line {other} {effect}"
     return {
         cure.place: f"{slip} {order}".strip(),
         (file, other): f"Line {line} is on the wrong side of this line.",

@@ -51,7 +51,7 @@ class _Layout(NamedTuple):
 
 
 _ROOMY = _Layout(is_spaced=True)
-# A report with one fault gets the first of these that fits the screen.
+# A report with one fault gets the first of these that fits the screen, if any does.
 _LAYOUTS = (
     _ROOMY,
     _Layout(),
@@ -184,10 +184,10 @@ def describe_scripts(report: Report) -> str | None:
     if any(name.endswith(".java") for name in get_sources(report)):
         where = "into a main method"
     elif any(result.rule == INTERFACE for result in report.rules):  # It has several classes.
-        where = "into a file that imports your classes"
+        where = "below an import of your classes"
     else:
         where = "just below your class"
-    return f"To see a fault yourself, paste its code {where}."
+    return f"To see a fault, paste its code {where}. Then delete it."
 
 
 def _group_by_cause(faults: Sequence[Fault]) -> list[list[tuple[int, Fault]]]:
@@ -362,6 +362,7 @@ def _folded_rules(report: Report) -> Iterator[Line]:
             groups.setdefault((result.status, text), []).append(result)
     for (status, text), results in groups.items():
         name = results[0].rule if len(results) == 1 else f"{len(results)} rules"
+        text = text.replace("It has ", "They have ") if results[1:] else text
         style, row = _row(status, name, results, text)
         yield from _wrapped(style, row, rest=" " * 36)
 
@@ -387,11 +388,15 @@ def _report_lines(report: Report, name: str, layout: _Layout, *, verbose: bool) 
 
 
 def report_lines(report: Report, name: str | None = None, *, verbose: bool = False) -> list[Line]:
-    for layout in _LAYOUTS if len(report.faults) == 1 and not verbose else [_ROOMY]:
-        lines = _report_lines(report, name or report.path, layout, verbose=verbose)
+    name, drawing = name or report.path, report.faults and get_drawing(report.faults[0])
+    # A game from a reference has no other picture of its position, so that stays whole.
+    is_needed = drawing and (drawing.axes or drawing.data)
+    layouts = _LAYOUTS[:2] if is_needed else _LAYOUTS
+    for layout in layouts if len(report.faults) == 1 and not verbose else ():
+        lines = _report_lines(report, name, layout, verbose=verbose)
         if sum(1 + max(len(text) - 1, 0) // WIDTH for _, text in lines) <= _HEIGHT:
-            break
-    return lines
+            return lines
+    return _report_lines(report, name, _ROOMY, verbose=verbose)
 
 
 def headline(report: Report) -> list[str]:

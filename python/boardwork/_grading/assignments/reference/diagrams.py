@@ -50,7 +50,7 @@ def draw(
     contents = {"the right board": _list_contents(suite, right)} if layout else {}
     if compared and (yours := _read_own_board(suite, right, compared)):
         contents = {"your board": yours, "should be": contents["the right board"]}
-    if notes or len(contents) > 1:
+    if (notes or len(contents) > 1) and len(made) < len(calls):
         notes.append(f"That first went wrong in {culprit}.")
     if not layout or not any(contents.values()):
         return Drawing((), f"{when}:", data=tuple(notes)) if notes else None
@@ -147,7 +147,9 @@ def _read_own_board(suite: Suite, right: Values, compared: DataComparison) -> Co
     contents = _list_contents(suite, values) | {square: ["?"] for square in unknown}
     if contents == _list_contents(suite, right):
         return None
-    return contents | {square: [UNREAD] for square in squares - read}
+    held = (layout.cells[slot] for slot in right.keys() & layout.cells.keys())
+    unread = squares - read - {cell.square for cell in held if cell.member not in members}
+    return contents | {square: [UNREAD] for square in unread}
 
 
 @cache
@@ -188,9 +190,10 @@ def _describe_differences(
     own = subject.describe_slots(script, [it.own_slot for it in differences]) if differences else {}
     named = [(own[key], it) for it in differences if (key := str(it.own_slot)) in own]
     named = [(text, it) for text, it in named if {"'is'", "'at'"}.isdisjoint(text.path)]
+    named.sort(key=lambda pair: [(len(key), key) for key in pair[0].path])
     parents = {tuple(text.path[:size]) for text, _ in named for size in range(len(text.path))}
     sentences = (_describe(data, *it) for it in named if tuple(it[0].path) not in parents)
-    return sorted(set(sentences))
+    return list(dict.fromkeys(sentences))
 
 
 def _describe(data: Data, own: SlotText, difference: Difference) -> str:

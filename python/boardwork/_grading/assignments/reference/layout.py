@@ -103,6 +103,7 @@ def _read_cell(member: int, name: str, path: tuple[object, ...]) -> Cell | None:
         return Cell(member, point.numbers, len(path), "")
     for index, part in enumerate(path):
         if point := read_point(part):
+            name = (name.removesuffix("s") or name) if "has" in path else name  # One of `hounds`.
             keys = [key for key in path[:index] if key not in (*_COLLECTIONS, "at")]
             is_listed = index > 0 and path[index - 1] in _COLLECTIONS
             owner = str(keys[0] if keys else name) if is_listed else ""

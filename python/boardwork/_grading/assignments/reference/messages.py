@@ -129,8 +129,8 @@ def _describe_answer(suite: Suite, found: ExamFault, last: Line) -> str:
         does = describe_failure(found, writer)
     right = last.answer if last.answer.startswith(RAISE) else f"return {_show(last.answer)}"
     sentence = f"{last.method}() {does} where it should {right if last.answer else 'work'}"
-    if last.profile.kind == "move" and last.profile.method and suite.is_a_game:
-        return f"{sentence}, for a legal {words.move}."
+    if last.profile.kind == "move" and last.profile.method and found.symptom != "value":
+        return f"{sentence}, for a legal {words.move}." if suite.is_a_game else f"{sentence}."
     # Another rule than the fault's own may be hidden from students, and so is not named.
     reasons, rule = [list(suite.rules)[number] for number in last.profile.reasons], found.rules[0]
     if rule in reasons and suite.rules[rule]:

@@ -166,6 +166,11 @@ def _vary_statement(node: ast.stmt, words: Vocabulary) -> Iterator[ast.stmt]:
     match node:
         case ast.Pass() | ast.Return(None):
             yield from (ast.Return(ast.Constant(value)) for value in (True, False))
+        case ast.Assign([ast.Attribute() | ast.Subscript() as target], value):
+            yield ast.AugAssign(target, ast.Add(), value)
+        case ast.AugAssign(target, operator, value):
+            yield ast.Assign([target], value)
+            yield from (ast.AugAssign(target, other, value) for other in _swap(operator))
         case ast.Expr(ast.Compare(left, [ast.Eq()], [right])):
             yield _assign(left, right)
         case ast.Expr(ast.Call(ast.Name("print"), [value])):
