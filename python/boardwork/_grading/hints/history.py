@@ -1,9 +1,12 @@
 """Answers questions about the events of a trace. `worker/tracing.py` lists their kinds."""
 
 import itertools
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from boardwork._grading.run.replies import Event, Place
+
+Remark = tuple[Place, str]
+"""A line, and why to look at it."""
 
 _DEFINITIONS = ("assign", "write", "iterate", "append")
 _ENDS = ("return", "no_return", "end")
@@ -84,6 +87,29 @@ def list_decisions(events: Sequence[Event]) -> list[Event]:
     return list(found.values())
 
 
+def find_index(events: list[Event], event: Event) -> int | None:
+    """By identity, since a line that runs twice may give equal events."""
+    return next((index for index, other in enumerate(events) if other is event), None)
+
+
+def find_negative_index(events: list[Event]) -> Iterator[Remark]:
+    for event in [event for event in events if event.kind == "index"][:1]:
+        why = f"This line {event.text} index {event.value}, which Python counts from the end."
+        yield event.place, why
+
+
+def describe_shift(event: Event) -> Remark:
+    return (
+        event.place,
+        f"This line changed the length of {event.text}, and shifted its later items.",
+    )
+
+
+def point_at_end(call: list[Event], how: str) -> Iterator[Remark]:
+    if event := find_last(list_own(call), "run"):
+        yield event.place, f"{event.function} ended after this line{how}."
+
+
 class History:
     """The events of the traced calls of one script, in the order in which they happened."""
 
@@ -159,6 +185,9 @@ class History:
         values = {other.text: other.value for other in run if other.kind == "value"}
         shown = [f"{name} = {value}" for name, value in values.items()][-4:]
         return f", with {', '.join(shown)}" if shown else ""
+
+    def remark(self, event: Event) -> Remark:
+        return event.place, self.describe(event)
 
     def describe(self, event: Event) -> str:
         """What a line did, in a sentence."""

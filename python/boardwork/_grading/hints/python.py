@@ -12,8 +12,9 @@ from collections.abc import Iterator
 from msgspec import structs
 
 from boardwork._grading.hints.case import Case, Hints, ListChecks
+from boardwork._grading.hints.history import Remark
 from boardwork._grading.hints.lint import EVERYWHERE, Finding, Linter
-from boardwork._grading.hints.observations import Observations, Remark, Runs
+from boardwork._grading.hints.observations import Observations, Runs
 from boardwork._grading.languages.language import Solution
 from boardwork._grading.languages.python import build, syntax
 from boardwork._grading.model.report import SourceLine

@@ -79,7 +79,8 @@ class Drawing:
         everything = [pair for each in self.boards for pair in each.marks]
         used = {row for row, _ in [*dict(everything), *self.moved]}
         size = max(len(text) for _, text in [*everything, *columns]) if self.axes else 1
-        margin = max(2, *(len(label) + bool(self.axes) for _, label in rows))
+        gap = " " if self.axes else ""
+        margin = max(2, *(len(label + gap) for _, label in rows))
         frames = dict.fromkeys(self.moved, "[]")
         frames |= dict.fromkeys(self.differences if self.axes else (), "<>")
 
@@ -91,7 +92,7 @@ class Drawing:
         return [
             f"{'':{margin}} {board.title}",
             *(
-                f"{label + ' ' * bool(self.axes):>{margin}}{''.join(cell((row, column)) for column, _ in columns)}"
+                f"{label}{gap}".rjust(margin) + "".join(cell((row, it)) for it, _ in columns)
                 for row, label in rows
                 if row in used or not crop
             ),

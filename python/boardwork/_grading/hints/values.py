@@ -1,0 +1,187 @@
+"""Follows a wrong value or a missing line of output back: to the line that stored it, or to the
+condition that kept the right line from running."""
+
+import ast
+import difflib
+from collections.abc import Iterator
+
+from boardwork._grading.hints.case import Case
+from boardwork._grading.hints.history import (
+    History,
+    Remark,
+    find_index,
+    find_last,
+    find_negative_index,
+    list_verdicts,
+)
+from boardwork._grading.hints.lint import COMPUTED, Linter
+from boardwork._grading.run.replies import Event, Place
+
+_SIMILAR = 0.6
+"""How like a line of output the strings of a `print` must be, for it to be meant for that line."""
+
+
+class Values:
+    def __init__(
+        self, case: Case, calls: list[list[Event]], history: History, linter: Linter
+    ) -> None:
+        """`calls` has the call to blame and, if that is another, the script's last call."""
+        self._case, self._calls, self._history, self._linter = case, calls, history, linter
+
+    def explain_value(self, last: list[Event]) -> Iterator[Remark]:
+        """A wrong value was stored by the call before, or that call failed to store the right one,
+        or else the last call chose it on the spot."""
+        case, reads = self._case, self._list_members_read(last)
+        previous = self._calls[0] if self._calls[1:] or case.blamed == [0] else []
+        result = find_last(last, "return")
+        result = result and self._find_first_return(last, result)
+        wanted = case.answers.get(case.fault.expected or 0, [])
+        is_an_answer = result is None or result.value in map(repr, case.answers.values())
+        if result and case.fault.rules == ["return-values"] and not reads:
+            yield result.place, f"This line returned {case.fault.result.text}."
+        writes = _list_writes(previous, reads)
+        if writes := [it for it in writes if is_an_answer or (result and it.value == result.value)]:
+            write = writes[-1]
+            events = previous[: find_index(previous, write)]
+            # If the member should not have changed, then the condition that led here is wrong.
+            origins = self._history.list_writes_before(write)
+            is_needless = is_an_answer and (
+                result is None or repr(wanted) in (*origins, "True", "False")
+            )
+            conditions = list(self._explain_condition(events, f"line {write.line} ran"))
+            yield from conditions if is_needless and conditions else [self._history.remark(write)]
+        elif previous and is_an_answer:
+            for read in reads[:1]:
+                yield from self._explain_missing_write(previous, read.text)
+        elif (
+            result
+            and not is_an_answer
+            and (result.value or not isinstance(wanted, (list, tuple, dict)))
+        ):
+            yield result.place, f"This line returned {case.fault.result.text}."
+        elif result and _is_constant(self._linter.get_statement(result.place)):
+            events = last[: find_index(last, result)]
+            yield from self._explain_condition(
+                events, f"line {result.line} returned {result.value or 'its result'}"
+            )
+            yield self._history.remark(result)
+
+    def explain_output(self, call: list[Event]) -> Iterator[Remark]:
+        """The `print` that is most like a missing line, or the condition that skipped it."""
+        wanted = [line for line in self._case.printed if repr(line) in self._case.fault.result.text]
+        ran = {event.place for event in call}
+        reached = [
+            it for it in self._linter.list_prints() if ran.intersection([it.place, *it.guards])
+        ]
+        reached.sort(key=lambda it: it.place in ran)
+        texts = {it.text: it for it in reached}
+        for text in difflib.get_close_matches(wanted[0], texts, 1, _SIMILAR) if wanted else ():
+            place, _, guards = texts[text]
+            if place in ran:
+                yield place, f"This line ran, but did not print {wanted[0]!r}."
+            else:
+                yield from self._explain_skipped_line(call, place, guards)
+
+    def find_write_that_was_read(self, call: list[Event]) -> Iterator[Remark]:
+        for write in _list_writes(call, self._list_members_read(self._calls[-1]))[-1:]:
+            yield write.place, f"{self._history.describe(write)} The last call depends on that."
+
+    def _list_members_read(self, call: list[Event]) -> list[Event]:
+        """The numbers and strings in the object that a call's answer depended on."""
+        deciding = [*call[-1:], *list_verdicts(call)]
+        events = (read for event in deciding for read in self._history.list_same_run(event))
+        return [
+            it
+            for it in events
+            if it.kind == "value" and it.value and "." in it.text and "][" not in it.text
+        ]
+
+    def _find_first_return(self, call: list[Event], result: Event) -> Event:
+        """For `return player.get_score()`, the `return` inside `get_score`."""
+        before = find_last(call[: find_index(call, result)], "return", "run")
+        match self._linter.get_statement(result.place):
+            case ast.Return(ast.Call()) if (
+                before and before.kind == "return" and before.value == result.value
+            ):
+                return self._find_first_return(call, before)
+        return result
+
+    def _explain_missing_write(self, call: list[Event], member: str) -> Iterator[Remark]:
+        """The condition that kept a call from giving a member the right value."""
+        wanted = self._case.answers.get(self._case.fault.expected or 0)
+        tested = {event.place: index for index, event in enumerate(call) if event.kind == "test"}
+        missed = [
+            it
+            for it in self._linter.assignments
+            if _name_member(it.target) == _name_member(member) and it.value in (wanted, COMPUTED)
+            if tested.keys() & it.guards
+        ]
+        missed.sort(key=lambda it: max(tested.get(guard, 0) for guard in it.guards))
+        for it in missed[-1:]:
+            yield from self._explain_skipped_line(call, it.place, it.guards)
+
+    def _explain_skipped_line(
+        self, call: list[Event], place: Place, guards: list[Place]
+    ) -> Iterator[Remark]:
+        tests = [index for index, it in enumerate(call) if it.kind == "test" and it.place in guards]
+        for index in tests[-1:]:
+            yield from self._explain_condition(call[: index + 1], f"line {place[1]} did not run")
+
+    def _explain_condition(self, events: list[Event], result: str) -> Iterator[Remark]:
+        """The last condition among these events, after what it depended on: a flag, or the decision
+        of a helper."""
+        yield from self._explain_flag(events)
+        verdicts = list_verdicts(events)
+        own = [it for it in events if verdicts and it.function == verdicts[-1].function]
+        if (loop := find_last(own, "iterate")) and _lists_its_cases(
+            self._linter.get_statement(loop.place)
+        ):
+            yield loop.place, "The loop that decided the answer tries only these values."
+        for event in reversed(verdicts[1:]):
+            yield from find_negative_index([it for it in events if it.function == event.function])
+            yield self._history.remark(event)
+        for event in verdicts[:1]:
+            yield event.place, f"{self._history.describe(event)[:-1]}, so {result}."
+
+    def _explain_flag(self, events: list[Event]) -> Iterator[Remark]:
+        """If the last condition is a flag, as in `if blocked:`: the line that changed the flag, or
+        else the conditions that kept a line from changing it."""
+        test = find_last(events, "test")
+        setter = self._history.find_origin(test) if test else None
+        if not setter or setter.kind != "assign" or setter.value not in ("True", "False"):
+            return
+        own = [each for each in self._linter.assignments if each.target == setter.text]
+        if any(each.place == setter.place and each.guards for each in own):
+            yield setter.place, f"This line was the last to set {setter.text}, to {setter.value}."
+            return
+        tested = {event.place for event in events if event.kind == "test"}
+        for each in (each for each in own if repr(each.value) != setter.value):
+            for guard in [guard for guard in reversed(each.guards) if guard in tested]:
+                yield (
+                    guard,
+                    f"Line {each.place[1]}, under this condition, never changed {setter.text}.",
+                )
+
+
+def _lists_its_cases(statement: ast.stmt | None) -> bool:
+    """Whether a loop is like `for step in (-1, 1)` or `for row in range(x - 1, x + 2)`."""
+    match statement:
+        case ast.For(iter=ast.List() | ast.Tuple() | ast.Call(ast.Name("range"), [_, ast.BinOp()])):
+            return True
+    return False
+
+
+def _is_constant(statement: ast.stmt | None) -> bool:
+    return isinstance(statement, ast.Return) and isinstance(statement.value, ast.Constant)
+
+
+def _list_writes(call: list[Event], reads: list[Event]) -> list[Event]:
+    """The writes that gave members the values that were read, under any name. For `self._score`,
+    that may be `player._score` or `self._score[name]`."""
+    wanted = {(_name_member(read.text), read.value) for read in reads}
+    return [it for it in call if it.kind == "write" and (_name_member(it.text), it.value) in wanted]
+
+
+def _name_member(target: str) -> str:
+    """`_score` for `self._score[name]`."""
+    return target.partition("[")[0].rpartition(".")[2]
