@@ -7,6 +7,7 @@ back.
 """
 
 import itertools
+import math
 from collections.abc import Iterator
 
 from msgspec import structs
@@ -28,6 +29,8 @@ from boardwork._grading.run.subject import Subject
 _CURED = "puts the answer right."
 _HELPED = "makes this script pass, though it may not be the whole fix."
 """Other faults are left, and they may keep the checks from showing what the change spoils."""
+_STUCK_SECONDS = 3
+"""Tracing ends most endless loops, but not one that catches every exception."""
 _PEERS = 12
 """How many rightly refused calls are traced, to see which line refuses calls like a fault's."""
 _OTHER_RULES = 8
@@ -40,8 +43,8 @@ class _Experiments:
     def __init__(self, subject: Subject, seconds: float) -> None:
         self._subject, self.seconds = subject, seconds
 
-    def run(self, command: str, job: Reply) -> Reply:
-        reply, taken = self._subject.experiment(command, job, self.seconds)
+    def run(self, command: str, job: Reply, most_seconds: float = math.inf) -> Reply:
+        reply, taken = self._subject.experiment(command, job, min(self.seconds, most_seconds))
         self.seconds -= taken
         return reply
 
@@ -151,7 +154,8 @@ def _trace(experiments: _Experiments, case: Case, checks: list[Check]) -> Runs:
     scripts = [{"calls": case.fault.script.hex(), "watch": [*case.blamed, 0]}]
     for script in [*peers, *neighbours]:
         scripts.append({"calls": script.hex(), "watch": [len(script) // REQUEST.size - 1]})
-    reply = replies.read(experiments.run("trace", {"scripts": scripts}), Traces)
+    seconds = _STUCK_SECONDS if case.kind == "stuck" else math.inf
+    reply = replies.read(experiments.run("trace", {"scripts": scripts}, seconds), Traces)
     own, *others = reply.traces or [Trace()]
     refused = [it.calls[0] if it.calls and it.answer != own.answer else [] for it in others]
     return Runs(
