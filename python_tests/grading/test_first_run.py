@@ -1,7 +1,7 @@
 """A beginner's first run, on a starter file or a half-written one."""
 
 import pytest
-from solutions import edit, write
+from solutions import edit, pieces, write
 from solutions.boards import CLASSIC, in_move_x
 from support import command, grade, python, statuses
 
@@ -66,6 +66,22 @@ def test_pytest_shows_a_fault_once_and_still_fails_the_rules_that_it_blocks(tmp_
     assert len(output.splitlines()) < 50
     assert "x-wins" in output
     assert " 1 failed" not in output
+    alone = python("-m", "pytest", "--grade", "FBoard.py", "-k", "x-wins", cwd=tmp_path).stdout
+    assert "because of the fault under x-moves" in alone
+
+
+@pytest.mark.java
+@pytest.mark.long
+def test_an_empty_overload_does_not_make_a_constructor_unwritten(tmp_path):
+    sources = pieces.java(("if (!onBoard(row, column)) throw", "if (false) throw"))
+    empty = "public Rook(String name) {}\n  boolean reaches"
+    sources["AbstractPiece.java"] = edit(
+        sources["AbstractPiece.java"],
+        ("private final Color color;", "private Color color;\n  AbstractPiece() {}"),
+    )
+    sources["Rook.java"] = edit(sources["Rook.java"], ("boolean reaches", empty))
+    (fault,) = grade(tmp_path, sources).faults
+    assert "accepts a square off the board" in fault.message
 
 
 @pytest.mark.parametrize("setting", ["[points]\ntests = 10", "[grading]\ntests = true"])

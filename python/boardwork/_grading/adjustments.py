@@ -96,7 +96,7 @@ class Sheet:
                 "add to the total or take from it, leave the rule empty"
             )
         comment = "\n".join(
-            printable(" ".join(line.split())) for line in row["comment"].splitlines()
+            printable(" ".join(line.split())) for line in row["comment"].strip().splitlines()
         )
         if points is None and not comment and not row["files"]:
             return Adjustment()  # A row that is still to be filled in.

@@ -6,7 +6,7 @@ from dataclasses import replace
 from boardwork._grading.hints.case import Case
 from boardwork._grading.languages.language import CONSTRUCTOR, Function, Solution
 from boardwork._grading.model.findings import Findings
-from boardwork._grading.model.report import Fault
+from boardwork._grading.model.report import Fault, get_other_rules
 from boardwork._text import join_names, printable
 
 
@@ -31,12 +31,16 @@ class Unwritten:
 
         `cases` go with the first of the faults. The rest are about the object's data.
         """
-        if not self._stubs:
+        if not self._stubs or not findings.faults:
             return findings
+        # Such a rule may keep some points, which it would not if it only shared a fault.
+        uncertain = {fault.rule for fault in findings.faults if get_other_rules(fault)}
         folded, kept = list[tuple[int, Fault]](), list[Fault]()
         for number, fault in enumerate(findings.faults):
             case = cases[number] if number < len(cases) else None
-            if case and (stub := self._find(case.cls, case.method)) in self._stubs:
+            if fault.rule in uncertain:
+                kept.append(fault)
+            elif case and (stub := self._find(case.cls, case.method)) in self._stubs:
                 folded.append((self._stubs.index(stub), fault))
             elif number >= len(cases) and self._stubs[0].name == CONSTRUCTOR:
                 folded.append((len(self._stubs), fault))
@@ -47,7 +51,8 @@ class Unwritten:
                 kept.append(fault)
         if not folded:
             return replace(findings, faults=kept, notes=[*findings.notes, self._describe()])
-        _, first = min(folded, key=lambda pair: pair[0])
+        hidden = self._solution.edition.hidden_rules
+        _, first = min(folded, key=lambda pair: (pair[1].rule in hidden, pair[0]))
         one = Fault(first.rule, self._describe(), first.reproduce, first.expected, first.actual)
         rules = {fault.rule for _, fault in folded}
         shared = {

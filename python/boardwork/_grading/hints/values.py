@@ -33,7 +33,8 @@ class Values:
         or else the last call chose it on the spot."""
         case, reads = self._case, self._list_members_read(last)
         previous = self._calls[0] if self._calls[1:] or case.blamed == [0] else []
-        result = find_last(last, "return")
+        has_returned = not case.fault.result.error and case.fault.symptom != "misprint"
+        result = find_last(last, "return") if has_returned else None
         result = result and self._find_first_return(last, result)
         wanted = case.answers.get(case.fault.expected or 0, [])
         is_an_answer = result is None or result.value in map(repr, case.answers.values())

@@ -16,7 +16,7 @@ from boardwork._grading.grade import collect_findings, preview
 from boardwork._grading.languages.python import PYTHON
 from boardwork._grading.model.edition import IMPORT
 from boardwork._grading.model.findings import ExtraResult, Findings
-from boardwork._grading.model.report import Fault, Report
+from boardwork._grading.model.report import Fault, Report, list_lost_rules
 from boardwork._grading.model.settings import Settings
 from boardwork._grading.render import text
 from boardwork._text import join_names, printable
@@ -68,8 +68,8 @@ class Session:
     def __init__(self, read_settings: Callable[[Namespace], Settings]) -> None:
         self.read_settings = read_settings
         self.summary: list[str] = []
-        self._followers: set[str] = set()
-        """The node ids of the rules that fail only by a fault under another rule that is shown."""
+        self._causes: dict[str, str] = {}
+        """For each rule that fails only by another rule's fault, that other rule, as node ids."""
 
     @pytest.hookimpl(trylast=True)
     def pytest_configure(self, config: pytest.Config) -> None:
@@ -98,16 +98,12 @@ class Session:
             raise pytest.UsageError(printable(str(error))) from None
         self.summary = [*text.headline(report), text.summary(report)]
         faulty = {fault.rule for fault in report.faults}
-        failed_rules = [
-            it for it in rules if it in session.items and it.status in ("failed", "blocked")
-        ]
-        if any(it.name in faulty for it in failed_rules):
-            self._followers = {it.nodeid for it in failed_rules if it.name not in faulty}
-        if self._followers:
-            names = join_names(it.name for it in failed_rules if it.nodeid in self._followers)
-            self.summary.insert(
-                -1, f"These rules fail only because of what is shown above: {names}."
-            )
+        self._causes = {
+            f"{_RULES}::{result.rule}": f"{_RULES}::{rule}"
+            for rule in faulty
+            for result in list_lost_rules(report.rules, rule)
+            if result.rule not in faulty
+        }
         tests = [test for test in tests if test in session.items]
         if failed := sum(test.status == "failed" for test in tests):
             self.summary[-1] = (
@@ -130,17 +126,18 @@ class Session:
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_terminal_summary(self, terminalreporter: Any) -> Iterator[None]:
-        """Leaves the followers out of pytest's lists of failures, but not out of its count."""
+        """Leaves a rule out of the lists of failures if its cause is there. It still counts."""
         failed = terminalreporter.stats.get("failed", [])
-        everything, failed[:] = (
-            list(failed),
-            (it for it in failed if it.nodeid not in self._followers),
-        )
+        everything, shown = list(failed), {it.nodeid for it in failed}
+        followers = [it for it in failed if self._causes.get(it.nodeid) in shown]
+        failed[:] = (it for it in everything if it not in followers)
         yield
         failed[:] = everything
         if self.summary:
             terminalreporter.section("boardwork")
-            for line in self.summary:
+            names = [it.nodeid.partition("::")[2] for it in followers]
+            rest = [f"The faults above also fail {join_names(names)}."] if names else []
+            for line in (*self.summary[:-1], *rest, self.summary[-1]):
                 terminalreporter.write_line(line)
 
 

@@ -109,7 +109,9 @@ class Solution:
 
     @cached_property
     def _methods(self) -> dict[tuple[str, str], Function]:
-        return {(it.owner, it.name): it for it in self.list_functions(self.files)}
+        """Of several overloads, this has one with code if any has."""
+        functions = sorted(self.list_functions(self.files), key=lambda it: not it.is_unwritten)
+        return {(it.owner, it.name): it for it in functions}
 
     def find_method(self, cls: str, name: str) -> Function | None:
         """The function that a class has, or inherits, under a name."""

@@ -15,6 +15,7 @@ from boardwork._grading.model.report import (
     Variation,
     count_lost_points,
     describe_missed,
+    describe_other_rules,
     get_other_rules,
     list_lost_rules,
     note_shared_fault,
@@ -204,5 +205,7 @@ def _merge(first: Any, second: Any) -> Any:
 
 
 def _write_as_note(fault: Fault) -> str:
-    """A fault under a rule that is worth no points is reported as a note."""
-    return printable(f"{fault.rule} (worth 0 points): {fault.message}")
+    """A fault under a rule that is worth no points is reported as a note. That names no other
+    rule, since one could be hidden from students."""
+    message = fault.message.removesuffix(describe_other_rules(get_other_rules(fault)))
+    return printable(f"{fault.rule} (worth 0 points): {message}")

@@ -129,10 +129,10 @@ class Members(Struct):
 
 
 class SlotText(NamedTuple):
-    """One place in an object's data, in literals."""
+    """One place in an object's data."""
 
     path: list[Text]
-    """The data member's name, and then each key."""
+    """The code for the data member and for each key, such as `._board` and `[3]`."""
     value: Text | None
     """None if the place is no longer there."""
 

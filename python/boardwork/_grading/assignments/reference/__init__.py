@@ -81,7 +81,7 @@ def _make_case(suite: Suite, solution: Solution, _outcome: Outcome, found: ExamF
     kind, blamed = classify(found.symptom), [found.blamed, last]
     if found.rules == [one_class.INDEPENDENT_BOARDS]:
         kind = "shared"
-    elif found.blamed < last:
+    elif found.blamed < last and kind not in ("stuck", "crashed"):
         kind = "answer" if lines[found.blamed].profile.kind == "move" else "damage"
     elif lines[last].profile.kind == "query":
         blamed[0] = last - 1  # A getter reports what the move before it has stored.

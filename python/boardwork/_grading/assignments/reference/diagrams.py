@@ -69,11 +69,10 @@ def draw(
     ]
     # A getter names no move, so the one before it is marked.
     is_about_the_last = len(contents) == 1 and lines[-1].profile.kind != "query"
-    call = calls[-1 if is_about_the_last else min(found.blamed, len(made) - 1)][1].call
+    game, marked = calls[-1 if is_about_the_last else min(found.blamed, len(made) - 1)]
+    moved = _list_named_squares(suite, layout, marked.call) if game == calls[-1][0] else ()
     caption = "; ".join(filter(None, [when, ", ".join(legend)]))
-    return Drawing(
-        tuple(boards), caption, _list_named_squares(suite, layout, call), layout.axes, tuple(notes)
-    )
+    return Drawing(tuple(boards), caption, moved, layout.axes, tuple(notes))
 
 
 @cache
@@ -100,15 +99,26 @@ def _list_named_squares(suite: Suite, layout: Layout, call: int) -> tuple[Square
 
 
 def _flatten(value: object) -> Iterator[str]:
-    """The words in a value. A value for an empty square has none."""
     if isinstance(value, tuple):
         yield from (word for part in value for word in _flatten(part))
-    elif (
-        value
-        and value is not True
-        and str(value).strip(" .-_").lower() not in ("", "none", "empty")
-    ):
-        yield printable(str(value))
+    elif str(value).strip(" .-_").lower() not in ("", "none", "empty"):
+        yield printable(str(int(value) if isinstance(value, bool) else value))
+
+
+@cache
+def _read_pieces(suite: Suite) -> dict[str, list[str]]:
+    """The words for each literal that is ever on a square. One for an empty square has none."""
+    layout, data = find_layout(suite), suite.data
+    assert layout
+    assert data
+    held = (value for _, slot, value in data.facts if slot in layout.cells)
+    words = {data.values[it]: list(_flatten(read_literal(data.values[it]))) for it in set(held)}
+    # Beside None, 0 is a player. Otherwise it is the empty square.
+    return (
+        words
+        if [] in words.values()
+        else {it: [] if words[it] == ["0"] else words[it] for it in words}
+    )
 
 
 def _list_contents(suite: Suite, values: Values) -> Contents:
@@ -120,7 +130,7 @@ def _list_contents(suite: Suite, values: Values) -> Contents:
     for cell, slot in sorted(cells, key=lambda pair: pair[0].depth):
         if least.setdefault((cell.member, cell.square), cell.depth) == cell.depth:
             contents[cell.square] += (
-                [cell.owner] if cell.owner else _flatten(read_literal(values[slot]))
+                [cell.owner] if cell.owner else _read_pieces(suite).get(values[slot], [])
             )
     kept = (
         (square, [it for it in words if it in vocabulary]) for square, words in contents.items()
@@ -162,8 +172,7 @@ def _list_vocabulary(suite: Suite) -> frozenset[str]:
         (layout.cells[slot].owner, value) for _, slot, value in data.facts if slot in layout.cells
     }
     pieces = {
-        frozenset([owner] if owner else _flatten(read_literal(data.values[it])))
-        for owner, it in held
+        frozenset([owner] if owner else _read_pieces(suite)[data.values[it]]) for owner, it in held
     }
     pieces.discard(frozenset())
     # A word that every kind of piece has, such as the name of their class, tells none apart.
@@ -189,7 +198,7 @@ def _describe_differences(
     """A sentence for each wrong value. A list is left out if one of its items is named."""
     own = subject.describe_slots(script, [it.own_slot for it in differences]) if differences else {}
     named = [(own[key], it) for it in differences if (key := str(it.own_slot)) in own]
-    named = [(text, it) for text, it in named if {"'is'", "'at'"}.isdisjoint(text.path)]
+    named = [(text, it) for text, it in named if {"is", "at"}.isdisjoint(text.path)]
     named.sort(key=lambda pair: [(len(key), key) for key in pair[0].path])
     parents = {tuple(text.path[:size]) for text, _ in named for size in range(len(text.path))}
     sentences = (_describe(data, *it) for it in named if tuple(it[0].path) not in parents)
@@ -197,21 +206,12 @@ def _describe_differences(
 
 
 def _describe(data: Data, own: SlotText, difference: Difference) -> str:
-    def write_path(path: Iterable[str]) -> str:
-        keys = enumerate(path)
-        return "self" + "".join(
-            f".{key[1:-1]}" if not n or key[:2] == "'_" else f"[{key}]" for n, key in keys
-        )
-
-    if own.path[-2:-1] == ["'has'"]:
+    if own.path[-2:-1] == ["has"]:
         verb = "has" if own.value else "lacks"
-        return f"{write_path(own.path[:-2])} wrongly {verb} {own.path[-1]}."
-    sentence = f"{write_path(own.path)} is {own.value or 'missing'}"
+        return f"self{''.join(own.path[:-2])} wrongly {verb} {own.path[-1][1:-1]}."
+    sentence = f"self{''.join(own.path)} is {own.value or 'missing'}"
     # The right value means something to the student only if both write their values alike.
-    right, meaning = (
-        None if it is None else data.values[it] for it in (difference.right, difference.meaning)
-    )
-    are_numbers = f"{own.value}{right}".isdigit() and not difference.has_meaning
-    if right and (meaning == own.value or are_numbers):
-        return printable(f"{sentence}, and should be {right}.")
+    right, meaning = difference.right, difference.meaning
+    if right is not None and meaning is not None and data.values[meaning] == own.value:
+        return printable(f"{sentence}, and should be {data.values[right]}.")
     return f"{sentence}, which is wrong here."

@@ -3,6 +3,7 @@ package boardwork;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /**
  * Finds the return statements that decide an answer. hints/java.py rewrites each `return X` in a
@@ -13,6 +14,7 @@ public final class Returns {
   private static final List<Integer> CHAIN = new ArrayList<>();
   private static final StackWalker STACK = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
   private static boolean lastValue;
+  private static String lastOutermost;
   private static int count;
 
   public static int begin() {
@@ -21,11 +23,15 @@ public final class Returns {
 
   /** The outermost statement throws the chain, which is how that reaches the parent. */
   public static boolean end(int number, int begun, boolean value) {
-    if (count == begun || value != lastValue) CHAIN.clear();
+    List<String> methods =
+        STACK.walk(all -> all.filter(Returns::isTheirs).map(it -> it.getMethodName()).collect(Collectors.toList()));
+    String outermost = methods.get(methods.size() - 1);
+    if (count == begun || value != lastValue || !outermost.equals(lastOutermost)) CHAIN.clear();
     CHAIN.add(number);
     lastValue = value;
+    lastOutermost = outermost;
     count++;
-    if (STACK.walk(all -> all.filter(Returns::isTheirs).count()) > 1) return value;
+    if (methods.size() > 1) return value;
     String chain = CHAIN.toString();
     CHAIN.clear();
     throw new Error("{\"value\":" + value + ",\"chain\":" + chain + "}");

@@ -8,7 +8,7 @@ import zlib
 from types import FrameType
 from typing import Any
 
-from . import calling, facts
+from . import calling, facts, values
 
 REQUEST_SIZE = 6
 
@@ -56,15 +56,33 @@ def watch(caller: calling.Caller, script: bytes, known: int) -> list[object]:
 def describe_slots(caller: calling.Caller, script: bytes, wanted: list[int]) -> dict[int, object]:
     """Some slots after a script, by their hashes. Each is `SlotText` in `run/replies.py`."""
     slots: dict[int, facts.Slot] = {}
-    values: dict[facts.Slot, object] = {}
+    held: dict[facts.Slot, object] = {}
     for start in range(0, len(script), REQUEST_SIZE):
         run_script(caller, script[start : start + REQUEST_SIZE])
-        values = dict(facts.list_new_facts({}, _read_facts(caller)))
-        slots |= {_hash(slot): slot for slot in values if _hash(slot) in wanted}
+        held = dict(facts.list_new_facts({}, _read_facts(caller)))
+        slots |= {_hash(slot): slot for slot in held if _hash(slot) in wanted}
     return {
-        number: [list(map(repr, slot)), repr(values[slot]) if slot in values else None]
+        number: [_write_path(caller.objects[0], slot), repr(held[slot]) if slot in held else None]
         for number, slot in slots.items()
     }
+
+
+def _write_path(holder: Any, slot: facts.Slot) -> list[str]:
+    """The code for each part of a slot, such as `._board` and `[3]`. The words that `facts.py` adds
+    before a square stay as they are."""
+    parts = []
+    for key in slot:
+        holder = values.unpack_array(holder)
+        if isinstance(key, str) and key in ("has", "is", "at") and key != slot[-1]:
+            parts.append(key)
+        elif parts and (holder is None or isinstance(holder, (dict, *values.CONTAINERS))):
+            parts.append(f"[{key!r}]")
+            items = holder if isinstance(holder, dict) else dict(enumerate(holder or ()))
+            holder = dict.get(items, key)
+        else:
+            parts.append(f".{key}")
+            holder = values.read_members(holder).get(str(key))
+    return parts
 
 
 def trace(caller: calling.Caller, script: bytes) -> list[int]:
