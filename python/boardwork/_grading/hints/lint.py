@@ -133,27 +133,17 @@ class Linter:
 
     @cached_property
     def placeholders(self) -> set[Place]:
-        """Each `pass` that may stand where code is missing. Correct code often has one as a branch
-        of an `if` with an `else`, in an `except`, or left over from a starter file, at either end
-        of a function."""
-
-        def list_suspects(node: ast.AST) -> list[ast.stmt]:
-            match node:
-                case ast.FunctionDef(body=[_, _, *_] as body):
-                    return body[1 + bool(ast.get_docstring(node)) : -1]
-                case ast.If(body=body, orelse=[_, *_] as other):
-                    return [each for block in (body, other) if block[1:] for each in block]
-                case ast.FunctionDef() | ast.If() | ast.For() | ast.While() | ast.Try():
-                    return node.body
-            return []
-
-        return {
-            (file, statement.lineno)
-            for file, tree in self._trees.items()
-            for node in ast.walk(tree)
-            for statement in list_suspects(node)
-            if isinstance(statement, ast.Pass)
-        }
+        """Each `pass` that is the whole of a function, or of an `if` with no `else`. Correct code
+        often has one elsewhere."""
+        found = set()
+        for place, statement, _ in self._statements:
+            match statement:
+                case (
+                    ast.If(body=[ast.Pass() as it], orelse=[])
+                    | ast.FunctionDef(body=[ast.Pass() as it])
+                ):
+                    found.add((place[0], it.lineno))
+        return found
 
     def find_all(self) -> Iterator[Finding]:
         for file, owner, function in self._list_functions():

@@ -4,7 +4,7 @@ refuse a call is found here too. Each sentence says something that was seen."""
 import ast
 import itertools
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
 from boardwork._grading.hints.case import Case
@@ -56,6 +56,15 @@ class Observations:
         """The functions that ran in the calls to blame."""
         self.ran = list(dict.fromkeys([*(event.place for event in events), *runs.own.ran]))
         """Each line that ran, those of the calls to blame first."""
+        is_a_side_effect = case.fault.rules == ["no-side-effects"] and self._calls[1:]
+        first, *_, last = (
+            {it.place for it in call} for call in (self._calls if is_a_side_effect else [[], []])
+        )
+        self.only_showing = last - first
+        """For a side effect, the lines that only the call which shows it has run."""
+
+    def list_functions_at(self, places: Container[Place]) -> set[str]:
+        return {str(event.function) for event in self._history.events if event.place in places}
 
     def describe_line(self, place: Place) -> str:
         """What a line last did, or an empty string."""
@@ -77,9 +86,10 @@ class Observations:
             yield event.place, why
 
     def find_resized_row(self) -> Iterator[Remark]:
-        """A lone `insert` or `pop`. The two together may be a way to replace an item."""
+        """A lone `insert` or `pop`. The two together may be a way to replace an item. In a game
+        from a reference, a list may well be meant to grow."""
         shifts = [event for event in self._history.events if event.kind == "shift"]
-        if len({event.place for event in shifts}) == 1:
+        if len({event.place for event in shifts}) == 1 and self._case.fault.diagram:
             yield describe_shift(shifts[0])
 
     def find_failure(self) -> Iterator[Remark]:
@@ -114,7 +124,7 @@ class Observations:
         call, last = self._calls[0], self._calls[-1]
         values = Values(case, self._calls, self._history, linter)
         match case.kind:
-            case "refused":
+            case "refused" if call[-1].kind == "return" or not find_last(call, "write"):
                 yield from self._explain_refusal(call)
             case "raised" if is_thrown and case.fault.expected_value is not False:
                 yield from self._explain_refusal(call)

@@ -70,7 +70,9 @@ def find(
         functions = {*each.functions, "__init__"}
         places = [finding.place for finding in findings if finding.function in functions]
         places += [*(place for place, _ in reasons[number]), *each.list_sources(), *each.ran]
-        lines.append(list(dict.fromkeys([*places, *linter.list_statements(each.functions)])))
+        places += linter.list_statements(each.functions)
+        # A change to the getter that shows a side effect would only hide it.
+        lines.append([it for it in dict.fromkeys(places) if it not in each.only_showing])
     cures = _search_cures(experiments, cases, lines, checks)
     solution.subject.close_workers()  # One has run changed code, and can no longer write files.
 
@@ -86,6 +88,14 @@ def find(
             if finding.place not in unrelated
             if finding.place in observations.ran or not finding.must_run
         ]
+        # Of several faults, a slip goes with those whose other evidence is in its function.
+        near = observations.list_functions_at(dict(reasons[number]))
+        if cases[1:] and near:
+            slips = [
+                it
+                for it in slips
+                if it.function in (*near, EVERYWHERE) or it.place in {c.place for c in own}
+            ]
         remarks, is_cured = _choose(case, observations, reasons[number], slips, best)
         located = [(submission.locate(*place), why) for place, why in remarks.items()]
         found = [SourceLine(at.file, at.line, why) for at, why in located if at and at.code]
@@ -170,7 +180,7 @@ def _find_refusals(case: Case, checks: list[Check]) -> tuple[list[bytes], list[b
     """Scripts that end in an illegal call of the fault's method: some that the same rule forbids,
     and a few for each other rule. Those of the rules that come next are first."""
     is_illegal = case.fault.expected_value is False or case.fault.examples.right
-    if case.kind != "accepted" and not (case.kind == "raised" and is_illegal):
+    if case.blamed[1:] or not (case.kind == "accepted" or (case.kind == "raised" and is_illegal)):
         return [], []
     by_rule: dict[str, list[bytes]] = {}
     for check in checks:

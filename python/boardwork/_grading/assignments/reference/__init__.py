@@ -82,7 +82,8 @@ def _make_case(suite: Suite, solution: Solution, _outcome: Outcome, found: ExamF
     if found.rules == [one_class.INDEPENDENT_BOARDS]:
         kind = "shared"
     elif found.blamed < last and kind not in ("stuck", "crashed"):
-        kind = "answer" if lines[found.blamed].profile.kind == "move" else "damage"
+        kind = "damage" if found.rules == [one_class.NO_SIDE_EFFECTS] else "accepted"
+        kind = "answer" if lines[found.blamed].profile.kind == "move" else kind
     elif lines[last].profile.kind == "query":
         blamed[0] = last - 1  # A getter reports what the move before it has stored.
     return Case(
