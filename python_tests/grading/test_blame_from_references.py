@@ -124,11 +124,12 @@ def test_data_that_nothing_shows_is_charged_once(grade_game):
     assert broken(report) == ["next-turn"]
 
     # Each call is still refused, so its rule is kept.
-    silent = re.sub(
-        r'return "(game over|no.*|.* taken)"', "return False", QUARTO.read_text("utf-8")
-    )
-    report = grade_game(QUARTO, silent)
-    assert (broken(report), blocked(report)) == (["return-values"], {})
+    for own_refusal in ("return False", r'return "Sorry, \1!"'):
+        source = re.sub(
+            r'return "(game over|no.*|.* taken)"', own_refusal, QUARTO.read_text("utf-8")
+        )
+        report = grade_game(QUARTO, source)
+        assert (broken(report), blocked(report)) == (["return-values"], {})
 
 
 def test_a_history_that_the_solution_keeps_otherwise_is_not_blamed(grade_game):

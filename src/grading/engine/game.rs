@@ -255,13 +255,26 @@ impl<'a> Game<'a> {
         self.change(node).is_some_and(|it| it.facts().any(|fact| fact.member == member))
     }
 
-    /// Whether the reference never gives an answer of this type to the step's method. A value in
-    /// place of an exception is more than a slip of type.
+    /// Whether the reference never gives an answer of this type to the step's method, or the answer
+    /// is a made-up message for a call that does nothing special. A value in place of an exception is
+    /// more than a slip of form.
     pub fn is_foreign(&self, step: Step, answer: Answer) -> bool {
+        let Profile { method, kind, .. } = *self.profile(step);
+        let is_misworded = || {
+            kind != Kind::Query
+                && self.is_made_up(step, answer)
+                && (kind == Kind::Refusal || self.special_effects(step).is_empty())
+        };
         answer.is_value()
             && step.answer.is_value()
             && !answer.is_a_misprint()
-            && !self.types.contains(&(self.profile(step).method, type_of(answer)))
+            && (!self.types.contains(&(method, type_of(answer))) || is_misworded())
+    }
+
+    /// Whether an answer is a text that the reference never gives to the step's method.
+    pub fn is_made_up(&self, step: Step, answer: Answer) -> bool {
+        matches!(answer, Answer::Text(_))
+            && !self.rules_by_answer.contains_key(&(self.profile(step).method, answer))
     }
 
     /// Whether the reference gives this answer to some call of the step's method and of this kind.
@@ -271,11 +284,10 @@ impl<'a> Game<'a> {
 
     /// The answer, unless it is one of the many that a list or a made-up text can be.
     pub fn classify(&self, step: Step, answer: Answer) -> Option<Answer> {
-        let is_known = self.rules_by_answer.contains_key(&(self.profile(step).method, answer));
         match answer {
             Answer::Other(..) => None,
             Answer::Misprint(_) => Some(Answer::Misprint(0)),
-            Answer::Text(_) if !is_known => None,
+            _ if self.is_made_up(step, answer) => None,
             _ => Some(answer),
         }
     }

@@ -14,12 +14,15 @@ use super::oracle::{Kind, Member, Rule, Step};
 use super::pairing::{Comparison, Link, Pairing, Place, Value};
 use super::runner::Runner;
 use super::scripts::spread;
+use crate::grading::outcome::Requests;
 use crate::grading::{Answer, Change, Fact, Purpose, Subject};
 
 /// Once a rule has let so many illegal calls through, games go on without such calls.
 const ENOUGH_ACCEPTED: usize = 12;
 /// How many illegal calls are watched for each method and rule, if their answers are unclear.
 const SILENT_CALLS_WATCHED: usize = 20;
+/// How many different messages of a solution's own are watched.
+const MOST_TEXTS_WATCHED: usize = 40;
 
 /// What became of a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -92,6 +95,8 @@ pub struct Observations {
     pub trials: Vec<Trial>,
     /// The illegal calls that change the object as a move does, whatever they answer.
     accepted: FxHashSet<(Node, u32)>,
+    /// The made-up texts with which the solution answers an illegal call that changes nothing.
+    own_refusals: FxHashSet<Answer>,
 }
 
 impl Observations {
@@ -142,6 +147,7 @@ impl Observations {
         seen.moves = moves;
         seen.compare_data(game, &changes);
         seen.accepted = seen.find_silent_moves(runner, game, first, &changes);
+        seen.own_refusals = seen.find_own_refusals(runner, game, first);
         seen
     }
 
@@ -177,12 +183,8 @@ impl Observations {
         }
         let calls: Vec<_> =
             classes.into_values().flat_map(|it| spread(game, it, SILENT_CALLS_WATCHED)).collect();
-        let write = |&(node, step): &(Node, Step)| {
-            let script = runner.write(&game.route_and(node, step));
-            let unwatched = script.0.len() - 1;
-            (script, unwatched)
-        };
-        let scripts: Vec<_> = calls.iter().map(write).collect();
+        let scripts: Vec<_> =
+            calls.iter().map(|it| write_for_watching(runner, game, it.0, it.1)).collect();
         let is_a_move = |step: Step, own: &[Change]| {
             let usual = usual.get(&game.profile(step).method).filter(|it| !it.is_empty());
             usual.zip(own.first()).is_some_and(|(usual, own)| usual.is_subset(&list_members(own)))
@@ -192,9 +194,33 @@ impl Observations {
         moves.map(|((node, step), _)| (node, step.call)).collect()
     }
 
+    /// Watches one illegal call for each made-up text. "Invalid move!" may be how the solution
+    /// refuses, and "Done!" how it accepts.
+    fn find_own_refusals(
+        &self,
+        runner: &mut Runner<impl Subject>,
+        game: &Game,
+        played: &[Vec<(Step, Answer)>],
+    ) -> FxHashSet<Answer> {
+        let mut calls: Vec<_> = played.iter().flat_map(|calls| game.walk_answers(calls)).collect();
+        calls.retain(|&(node, step, actual)| {
+            game.profile(step).kind == Kind::Refusal
+                && game.is_made_up(step, actual)
+                && self.is_reached(node)
+        });
+        calls.sort_by_key(|it| game.depth(it.0));
+        let mut texts = FxHashSet::default();
+        calls.retain(|it| texts.len() < MOST_TEXTS_WATCHED && texts.insert(it.2));
+        let scripts: Vec<_> =
+            calls.iter().map(|it| write_for_watching(runner, game, it.0, it.1)).collect();
+        let watched = calls.into_iter().zip(runner.subject.watch(&scripts));
+        watched.filter(|(_, own)| *own == [Change::default()]).map(|(call, _)| call.2).collect()
+    }
+
     /// Whether the solution has made a move for an illegal call.
     pub fn is_accepted(&self, game: &Game, node: Node, step: Step, actual: Answer) -> bool {
         actual != step.answer
+            && !self.own_refusals.contains(&actual)
             && (says_accepted(game, step, actual) || self.accepted.contains(&(node, step.call)))
     }
 
@@ -434,6 +460,18 @@ impl Observations {
         }
         None
     }
+}
+
+/// The script for one call at a node, and how many of its requests are not to be watched.
+fn write_for_watching(
+    runner: &Runner<impl Subject>,
+    game: &Game,
+    node: Node,
+    step: Step,
+) -> (Requests, usize) {
+    let script = runner.write(&game.route_and(node, step));
+    let unwatched = script.0.len() - 1;
+    (script, unwatched)
 }
 
 /// Whether the answer to an illegal call suggests that the solution has made the move.

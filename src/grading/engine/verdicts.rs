@@ -154,12 +154,7 @@ fn suspect_unseen_data(
     let writers: Rules = game.writers_of_member(member).into_iter().flatten().collect();
     let commonest = writers.iter().copied().max_by_key(|&it| (game.count_moves_with(&[it]), it));
     let is_charged = verdicts.iter().any(|it| writers.contains(&it.rule));
-    // A rule that also changes paired data is seen at work. Its unseen data may be a mere history.
-    let is_seen_at_work = |&rule: &Rule| {
-        let mut paired = game.list_variables().into_iter().filter(|&it| seen.pairing.covers(it));
-        paired.any(|other| game.writers_of_member(other).contains(&Some(rule)))
-    };
-    let Some(rule) = commonest.filter(|rule| !is_charged && !is_seen_at_work(rule)) else {
+    let Some(rule) = commonest.filter(|_| !is_charged) else {
         return verdicts;
     };
     let doubts = Doubts::new(game, seen, causes, &culprits, [member].into());

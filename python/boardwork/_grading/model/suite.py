@@ -7,7 +7,7 @@ import ast
 import hashlib
 import itertools
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -20,6 +20,7 @@ from boardwork._errors import UsageError
 VERSION = 2
 CLASS = "__class__"
 """An object in an answer is a dictionary with its class under this key, and its getters' values."""
+_SMALLEST_BOARD = 9
 _WORDS_OF_GAMES = {"game", "player", "board", "move", "win", "winner", "turn"}
 
 
@@ -94,6 +95,26 @@ class Data(Struct):
     """Each slot's path within its data member, such as `(3, 4)`."""
     values: list[str] = []
     """These two are literals. A suite without them gives reports with no board."""
+
+    def drop_histories(self) -> "Data":
+        """The same without each member that starts as None and later holds a whole board. Students
+        keep an earlier position in too many ways for that to be compared."""
+        new = (self.facts[number] for number in self.moves[0].made_true) if self.values else ()
+        sizes = Counter(member for member, _ in {fact[:2] for fact in self.facts})
+        dropped = {
+            it
+            for it, _, value in new
+            if self.values[value] == "None" and sizes[it] > _SMALLEST_BOARD
+        }
+
+        def keep(numbers: list[int]) -> list[int]:
+            return [number for number in numbers if self.facts[number][0] not in dropped]
+
+        moves = (
+            it._replace(made_true=keep(it.made_true), made_false=keep(it.made_false))
+            for it in self.moves
+        )
+        return msgspec.structs.replace(self, moves=list(moves)) if dropped else self
 
 
 class Changes(Struct):

@@ -55,7 +55,8 @@ def make_assignment(suite: Suite) -> Assignment:
 
 
 def _load_suite(suite: Suite) -> "_core._Suite":
-    words, data = [word for _, word in suite.answers], suite.data or Data([], [], [])
+    words = [word for _, word in suite.answers]
+    data = suite.data.drop_histories() if suite.data else Data([], [], [])
     questions = suite.questions
     games = [
         [(call, questions.get((call, n), call), words[n], *rest) for call, n, *rest in game]
