@@ -4,7 +4,7 @@ refuse a call is found here too. Each sentence says something that was seen."""
 import ast
 import itertools
 from collections import Counter
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from boardwork._grading.hints.case import Case
@@ -62,9 +62,6 @@ class Observations:
         )
         self.only_showing = last - first
         """For a side effect, the lines that only the call which shows it has run."""
-
-    def list_functions_at(self, places: Container[Place]) -> set[str]:
-        return {str(event.function) for event in self._history.events if event.place in places}
 
     def describe_line(self, place: Place) -> str:
         """What a line last did, or an empty string."""

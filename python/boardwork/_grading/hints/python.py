@@ -88,14 +88,9 @@ def find(
             if finding.place not in unrelated
             if finding.place in observations.ran or not finding.must_run
         ]
-        # Of several faults, a slip goes with those whose other evidence is in its function.
-        near = observations.list_functions_at(dict(reasons[number]))
-        if cases[1:] and near:
-            slips = [
-                it
-                for it in slips
-                if it.function in (*near, EVERYWHERE) or it.place in {c.place for c in own}
-            ]
+        if cases[1:] and reasons[number]:  # Which of several faults a slip causes is not known.
+            evidence = {*dict(reasons[number]), *(cure.place for cure in own)}
+            slips = [it for it in slips if it.place in evidence or it.function == EVERYWHERE]
         remarks, is_cured = _choose(case, observations, reasons[number], slips, best)
         located = [(submission.locate(*place), why) for place, why in remarks.items()]
         found = [SourceLine(at.file, at.line, why) for at, why in located if at and at.code]

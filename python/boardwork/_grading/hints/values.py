@@ -39,7 +39,7 @@ class Values:
         wanted = case.answers.get(case.fault.expected or 0, [])
         is_an_answer = result is None or result.value in map(repr, case.answers.values())
         if result and case.fault.rules == ["return-values"] and not reads:
-            yield result.place, f"This line returned {case.fault.result.text}."
+            yield self._describe_result(result)
         writes = _list_writes(previous, reads)
         if writes := [it for it in writes if is_an_answer or (result and it.value == result.value)]:
             write = writes[-1]
@@ -59,7 +59,7 @@ class Values:
             and not is_an_answer
             and (result.value or not isinstance(wanted, (list, tuple, dict)))
         ):
-            yield result.place, f"This line returned {case.fault.result.text}."
+            yield self._describe_result(result)
         elif result and _is_constant(self._linter.get_statement(result.place)):
             events = last[: find_index(last, result)]
             yield from self._explain_condition(
@@ -97,13 +97,18 @@ class Values:
             if it.kind == "value" and it.value and "." in it.text and "][" not in it.text
         ]
 
+    def _describe_result(self, result: Event) -> Remark:
+        if result.kind == "no_return":
+            return self._history.remark(result)
+        return result.place, f"This line returned {self._case.fault.result.text}."
+
     def _find_first_return(self, call: list[Event], result: Event) -> Event:
-        """For `return player.get_score()`, the `return` inside `get_score`."""
-        before = find_last(call[: find_index(call, result)], "return", "run")
-        match self._linter.get_statement(result.place):
-            case ast.Return(ast.Call()) if (
-                before and before.kind == "return" and before.value == result.value
-            ):
+        """For `return player.get_score()`, the `return` inside `get_score`. The same goes for a
+        helper's result that is kept in a variable first."""
+        statement = self._linter.get_statement(result.place)
+        if isinstance(statement, ast.Return) and isinstance(statement.value, (ast.Call, ast.Name)):
+            before = find_last(call[: find_index(call, result)], "return", "no_return")
+            if before and before.value == result.value and before.function != result.function:
                 return self._find_first_return(call, before)
         return result
 

@@ -134,6 +134,10 @@ def vary_expression(node: ast.expr, words: Vocabulary) -> Iterator[ast.expr]:
             yield from (ast.Attribute(owner, m, context) for m in words.members if m != name)
         case ast.Subscript(ast.Subscript(grid, row), column, context):
             yield ast.Subscript(ast.Subscript(grid, column, ast.Load()), row, context)
+        case ast.Subscript(ast.Name(name) as text, ast.Constant(1), ast.Load()) if (
+            name in words.variables
+        ):
+            yield ast.Subscript(text, ast.Slice(ast.Constant(1)), ast.Load())  # The 10 of "a10".
         case ast.List([left, right], context) | ast.Tuple([left, right], context):
             yield type(node)([right, left], context)
         case ast.UnaryOp(operand=operand):
