@@ -73,15 +73,16 @@ def test_pytest_shows_a_fault_once_and_still_fails_the_rules_that_it_blocks(tmp_
 @pytest.mark.java
 @pytest.mark.long
 def test_an_empty_overload_does_not_make_a_constructor_unwritten(tmp_path):
-    sources = pieces.java(("if (!onBoard(row, column)) throw", "if (false) throw"))
+    sources = pieces.java(("this.column = column;", "this.column = row;"))
     empty = "public Rook(String name) {}\n  boolean reaches"
     sources["AbstractPiece.java"] = edit(
         sources["AbstractPiece.java"],
         ("private final Color color;", "private Color color;\n  AbstractPiece() {}"),
     )
     sources["Rook.java"] = edit(sources["Rook.java"], ("boolean reaches", empty))
-    (fault,) = grade(tmp_path, sources).faults
-    assert "accepts a square off the board" in fault.message
+    fault = grade(tmp_path, sources).faults[0]
+    assert "getColumn" in fault.message
+    assert "Not written" not in fault.message
 
 
 @pytest.mark.parametrize("setting", ["[points]\ntests = 10", "[grading]\ntests = true"])

@@ -51,12 +51,12 @@ def test_harmless_differences_cost_nothing(term, tmp_path):
     [
         ("price", ("return self._price", "return self._price + 1"), "Item.get_price returns"),
         ("clerk", ("Clerk(name)", 'Clerk("Bo")'), "Clerk with get_name() == 'Ada'"),
-        ("clerk", ("        return self._clerk\n", ""), "hire returns None"),
-        ("once", ("if item in self._stock:", "if False:"), "stock returns True"),
+        ("clerk", ("        return self._clerk\n", ""), "hire() returns None"),
+        ("once", ("if item in self._stock:", "if False:"), "stock() returns True"),
         ("receipt", (RECEIPT, "pass"), "sell does not print the line 'Ada sold"),
         ("receipt", ('"Looking for"', '"Ada sold"'), "sell prints the"),
-        ("takings", (TAKINGS, f"{TAKINGS} * 1.001"), "get_takings returns"),
-        ("sell", ("list(self._sold)", "list(self._sold)[:1]"), "list_sold returns"),
+        ("takings", (TAKINGS, f"{TAKINGS} * 1.001"), "get_takings() returns"),
+        ("sell", ("list(self._sold)", "list(self._sold)[:1]"), "list_sold() returns"),
     ],
 )
 def test_a_slip_fails_its_rule_and_blocks_only_what_needs_it(term, tmp_path, rule, change, words):

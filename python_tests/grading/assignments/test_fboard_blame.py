@@ -133,7 +133,7 @@ def test_turns_are_blamed_even_where_no_move_fits_in_between(tmp_path):
             "start",
             "x on (4, 5), and o on (7, 2) and (7, 4),",
         ),
-        ([("= 0, 3", "= 0, 5")], "start", "x moves as if it stood on (0, 5)"),
+        ([("= 0, 3", "= 0, 5")], "start", "x moves as if it started on (0, 5)"),
         ([(NEW_BOARD, '[[""] * 8] * 8')], "start", "x on (0, 3), (1, 3),"),
         ([("self._x_row, self._x_col = row, col", "pass")], "board-updates", "by move_x"),
         (

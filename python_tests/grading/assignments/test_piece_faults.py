@@ -148,7 +148,7 @@ def test_an_exception_is_placed_in_the_copy_that_was_compiled(tmp_path, old):
     files = under("src", java(("rows == 0 || columns == 0", "rows == 0 || 1 / columns < 0")))
     (fault,) = grade(tmp_path, files | {old: JAVA["Rook.java"]}).faults
     assert fault.location.startswith("src/Rook.java, line 3")
-    assert [it.file for it in fault.lines] == ["src/Rook.java", "src/AbstractPiece.java"]
+    assert [it.file for it in fault.lines] == ["src/Rook.java"]
 
 
 @pytest.mark.parametrize("name", ["Rook", "Rock"])
@@ -206,7 +206,7 @@ def test_a_king_is_checked_if_there_is_one(tmp_path):
         pytest.param(
             under("src", JAVA | {"Rook.java": "\nclass Rook { Pair p; }"}),
             "import",
-            "src/Rook.java, line 2 does not compile: cannot find symbol",
+            ": cannot find symbol (class Pair)",
             marks=needs_java,
         ),
     ],

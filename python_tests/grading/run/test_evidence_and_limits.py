@@ -270,7 +270,7 @@ def test_a_flaky_mistake_costs_nothing(grade_source, name, source, place):
     wears = "".join(f"        {line}\n" for line in WEARS.splitlines())
     report = grade_source(edit(source, (place, place + wears)), name)
     assert (report.passed, report.score) == (True, 100)
-    assert any("a new one did not" in note for note in report.notes)
+    assert any("when the code was started anew" in note for note in report.notes)
 
 
 @pytest.mark.long

@@ -256,12 +256,13 @@ impl<'a> Game<'a> {
     }
 
     /// Whether the reference never gives an answer of this type to the step's method, or the answer
-    /// is a made-up message for a call that does nothing special. A value in place of an exception is
-    /// more than a slip of form.
+    /// is the solution's own wording of a message. A value in place of an exception is more than a
+    /// slip of form.
     pub fn is_foreign(&self, step: Step, answer: Answer) -> bool {
         let Profile { method, kind, .. } = *self.profile(step);
         let is_misworded = || {
             kind != Kind::Query
+                && matches!(step.answer, Answer::Text(_))
                 && self.is_made_up(step, answer)
                 && (kind == Kind::Refusal || self.special_effects(step).is_empty())
         };
