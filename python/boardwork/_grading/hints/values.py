@@ -51,9 +51,8 @@ class Values:
             )
             conditions = list(self._explain_condition(events, f"line {write.line} ran"))
             yield from conditions if is_needless and conditions else [self._history.remark(write)]
-        elif previous and is_an_answer:
-            for read in reads[:1]:
-                yield from self._explain_missing_write(previous, read.text)
+        elif is_an_answer and (missed := self._list_missing_writes(previous, reads)):
+            yield from missed
         elif (
             result
             and not is_an_answer
@@ -112,19 +111,21 @@ class Values:
                 return self._find_first_return(call, before)
         return result
 
-    def _explain_missing_write(self, call: list[Event], member: str) -> Iterator[Remark]:
-        """The condition that kept a call from giving a member the right value."""
+    def _list_missing_writes(self, call: list[Event], reads: list[Event]) -> list[Remark]:
+        """The condition that kept a call from giving the member that was read its right value."""
+        members = [_name_member(read.text) for read in reads[:1]]
         wanted = self._case.answers.get(self._case.fault.expected or 0)
         tested = {event.place: index for index, event in enumerate(call) if event.kind == "test"}
         missed = [
             it
             for it in self._linter.assignments
-            if _name_member(it.target) == _name_member(member) and it.value in (wanted, COMPUTED)
+            if _name_member(it.target) in members and it.value in (wanted, COMPUTED)
             if tested.keys() & it.guards
         ]
         missed.sort(key=lambda it: max(tested.get(guard, 0) for guard in it.guards))
-        for it in missed[-1:]:
-            yield from self._explain_skipped_line(call, it.place, it.guards)
+        if not missed:
+            return []
+        return list(self._explain_skipped_line(call, missed[-1].place, missed[-1].guards))
 
     def _explain_skipped_line(
         self, call: list[Event], place: Place, guards: list[Place]
@@ -138,13 +139,14 @@ class Values:
         of a helper."""
         yield from self._explain_flag(events)
         verdicts = list_verdicts(events)
+        deciders = {it.function for it in verdicts}
+        yield from find_negative_index([it for it in events if it.function in deciders])
         own = [it for it in events if verdicts and it.function == verdicts[-1].function]
         if (loop := find_last(own, "iterate")) and _lists_its_cases(
             self._linter.get_statement(loop.place)
         ):
             yield loop.place, "The loop that decided the answer tries only these values."
         for event in reversed(verdicts[1:]):
-            yield from find_negative_index([it for it in events if it.function == event.function])
             yield self._history.remark(event)
         for event in verdicts[:1]:
             yield event.place, f"{self._history.describe(event)[:-1]}, so {result}."
