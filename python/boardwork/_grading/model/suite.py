@@ -99,12 +99,13 @@ class Data(Struct):
     def drop_histories(self) -> "Data":
         """The same without each member that starts as None and later holds a whole board. Students
         keep an earlier position in too many ways for that to be compared."""
-        new = (self.facts[number] for number in self.moves[0].made_true) if self.values else ()
+        at_start = defaultdict(list)
+        for number in self.moves[0].made_true if self.values else ():
+            member, _, value = self.facts[number]
+            at_start[member].append(self.values[value])
         sizes = Counter(member for member, _ in {fact[:2] for fact in self.facts})
         dropped = {
-            it
-            for it, _, value in new
-            if self.values[value] == "None" and sizes[it] > _SMALLEST_BOARD
+            it for it, own in at_start.items() if own == ["None"] and sizes[it] > _SMALLEST_BOARD
         }
 
         def keep(numbers: list[int]) -> list[int]:
