@@ -99,13 +99,16 @@ class Data(Struct):
     def drop_histories(self) -> "Data":
         """The same without each member that starts as None and later holds a whole board. Students
         keep an earlier position in too many ways for that to be compared."""
+        if not self.values:
+            return self
         at_start = defaultdict(list)
-        for number in self.moves[0].made_true if self.values else ():
-            member, _, value = self.facts[number]
+        for member, _, value in (self.facts[number] for number in self.moves[0].made_true):
             at_start[member].append(self.values[value])
-        sizes = Counter(member for member, _ in {fact[:2] for fact in self.facts})
         dropped = {
-            it for it, own in at_start.items() if own == ["None"] and sizes[it] > _SMALLEST_BOARD
+            member
+            for move in self.moves
+            for member, size in Counter(self.facts[it][0] for it in move.made_true).items()
+            if size > _SMALLEST_BOARD and at_start[member] == ["None"]
         }
 
         def keep(numbers: list[int]) -> list[int]:
