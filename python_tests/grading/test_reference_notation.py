@@ -49,7 +49,7 @@ def test_harmless_differences_cost_nothing(term, tmp_path):
 @pytest.mark.parametrize(
     ("rule", "change", "words"),
     [
-        ("price", ("return self._price", "return self._price + 1"), "Item.get_price returns"),
+        ("price", ("return self._price", "return self._price + 1"), "Item.get_price() returns"),
         ("clerk", ("Clerk(name)", 'Clerk("Bo")'), "Clerk with get_name() == 'Ada'"),
         ("clerk", ("        return self._clerk\n", ""), "hire() returns None"),
         ("once", ("if item in self._stock:", "if False:"), "stock() returns True"),
@@ -141,7 +141,9 @@ def test_an_array_a_delayed_effect_and_a_rule_that_is_always_on_an_open_point(tm
         return grade(tmp_path / "work", files, rules=tmp_path / "a.toml")
 
     assert grade_lamps(('"lit"', "None")).passed
-    assert broken(grade_lamps(("if all(self._colors):", "if False:"))) == ["end"]
+    assert broken(grade_lamps(('"all lit"', '"done"'))) == ["end"]
+    # The next check still refuses the call, so only its message is wrong.
+    assert broken(grade_lamps(("if all(self._colors):", "if False:"))) == ["return-values"]
     assert len(grade_lamps(("3 - self._color", "1")).faults) == 1
 
 

@@ -219,7 +219,7 @@ def test_a_kill_that_follows_a_wrong_move_is_not_shown_as_simply_passed(tmp_path
     report = grade(tmp_path, python(("* columns == 2", "+ columns == 3")))
     (kills,) = [it for it in report.rules if it.rule == "knight-kills"]
     assert (broken(report), kills.status) == (["knight-moves"], "passed")
-    assert "Inherits" in kills.notes[0]
+    assert "Wrong only through canMove" in kills.notes[0]
 
 
 def test_the_notice_about_another_edition_hides_no_fault(tmp_path):

@@ -263,7 +263,8 @@ def test_the_students_view_names_no_hidden_rule_and_has_no_comment_on_one(tmp_pa
     review = Review(93, 100, (Adjustment("o-wins", 1, "Private remark"),), 93, 100)
     view = make_student_view(replace(report, faults=(fault,), _review=review), {"o-wins"})
     shown = text.plain(text.report_lines(view, verbose=True))
-    assert ("o-wins" in shown, "Private" in shown, "fits x-wins" in shown) == (False, False, True)
+    assert ("o-wins" in shown, "Private" in shown) == (False, False)
+    assert 'fits the rule "x-wins", so' in " ".join(shown.split())
 
 
 def deliver(folder, report, *people, form=feedback.TEXT):

@@ -195,6 +195,7 @@ def test_rules_cut_off_by_the_clock_limit_are_untried_in_every_format(tmp_path, 
         for n, it in outputs.items()
     }
     assert "ann" not in outputs.pop("canvas") + outputs.pop("moodle")
+    assert "Ask the course staff" in outputs.pop("tap")
     assert [name for name, output in outputs.items() if "--clock-limit" not in output] == []
     assert outputs["text"].splitlines()[-1].startswith("INCOMPLETE")
     assert next(csv.DictReader(io.StringIO(outputs["csv"])))["status"] == "incomplete"
