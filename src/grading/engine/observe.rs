@@ -14,7 +14,6 @@ use super::oracle::{Kind, Member, Rule, Step};
 use super::pairing::{Comparison, Link, Pairing, Place, Value};
 use super::runner::Runner;
 use super::scripts::spread;
-use crate::grading::outcome::Requests;
 use crate::grading::{Answer, Change, Fact, Purpose, Subject};
 
 /// Once a rule has let so many illegal calls through, games go on without such calls.
@@ -183,13 +182,12 @@ impl Observations {
         }
         let calls: Vec<_> =
             classes.into_values().flat_map(|it| spread(game, it, SILENT_CALLS_WATCHED)).collect();
-        let scripts: Vec<_> =
-            calls.iter().map(|it| write_for_watching(runner, game, it.0, it.1)).collect();
+        let effects = watch_calls(runner, game, calls.iter().copied());
         let is_a_move = |step: Step, own: &[Change]| {
             let usual = usual.get(&game.profile(step).method).filter(|it| !it.is_empty());
             usual.zip(own.first()).is_some_and(|(usual, own)| usual.is_subset(&list_members(own)))
         };
-        let watched = calls.into_iter().zip(runner.subject.watch(&scripts));
+        let watched = calls.into_iter().zip(effects);
         let moves = watched.filter(|((_, step), own)| is_a_move(*step, own));
         moves.map(|((node, step), _)| (node, step.call)).collect()
     }
@@ -211,9 +209,8 @@ impl Observations {
         calls.sort_by_key(|it| game.depth(it.0));
         let mut texts = FxHashSet::default();
         calls.retain(|it| texts.len() < MOST_TEXTS_WATCHED && texts.insert(it.2));
-        let scripts: Vec<_> =
-            calls.iter().map(|it| write_for_watching(runner, game, it.0, it.1)).collect();
-        let watched = calls.into_iter().zip(runner.subject.watch(&scripts));
+        let effects = watch_calls(runner, game, calls.iter().map(|it| (it.0, it.1)));
+        let watched = calls.into_iter().zip(effects);
         watched.filter(|(_, own)| *own == [Change::default()]).map(|(call, _)| call.2).collect()
     }
 
@@ -462,16 +459,19 @@ impl Observations {
     }
 }
 
-/// The script for one call at a node, and how many of its requests are not to be watched.
-fn write_for_watching(
-    runner: &Runner<impl Subject>,
+/// What each call does to the student's data, when it is made at its node.
+fn watch_calls(
+    runner: &mut Runner<impl Subject>,
     game: &Game,
-    node: Node,
-    step: Step,
-) -> (Requests, usize) {
-    let script = runner.write(&game.route_and(node, step));
-    let unwatched = script.0.len() - 1;
-    (script, unwatched)
+    calls: impl Iterator<Item = (Node, Step)>,
+) -> Vec<Vec<Change>> {
+    let write = |(node, step)| {
+        let script = runner.write(&game.route_and(node, step));
+        let unwatched = script.0.len() - 1;
+        (script, unwatched)
+    };
+    let scripts: Vec<_> = calls.map(write).collect();
+    runner.subject.watch(&scripts)
 }
 
 /// Whether the answer to an illegal call suggests that the solution has made the move.
