@@ -59,7 +59,11 @@ def test_no_script_relies_on_a_method_that_is_not_written(grade_source):
     assert "Not written yet: move_x and move_o" in report.notes[0]
 
 
-def test_pytest_shows_a_fault_once_and_still_fails_the_rules_that_it_blocks(tmp_path):
+@pytest.mark.parametrize("ci", ["", "true"])
+def test_pytest_shows_a_fault_once_and_still_fails_the_rules_that_it_blocks(
+    tmp_path, monkeypatch, ci
+):
+    monkeypatch.setenv("CI", ci)
     write(tmp_path, {"FBoard.py": edit(CLASSIC, in_move_x("return False"))})
     output = python("-m", "pytest", "--grade", "FBoard.py", cwd=tmp_path).stdout
     assert output.count("assert fb.move_x") == 1

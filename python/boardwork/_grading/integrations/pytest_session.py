@@ -46,6 +46,13 @@ class _Item(pytest.Item):
         if self.status != "passed":
             pytest.fail(self.text, pytrace=False)
 
+    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
+        """Keeps pytest's short summary to one line. Where `CI` is set, it would repeat the text."""
+        failure = super().repr_failure(excinfo, style)
+        if crash := getattr(failure, "reprcrash", None):
+            crash.message = crash.message.partition("\n")[0]
+        return failure
+
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, self.title
 
