@@ -45,10 +45,13 @@ class Class(NamedTuple):
 class Comparison(NamedTuple):
     """How a worker compares a method's answers, if their hashes would not do."""
 
-    has_floats: bool
-    is_unordered: bool
-    lines: list[str]
+    has_floats: bool = False
+    is_unordered: bool = False
+    lines: tuple[str, ...] = ()
     """Every line that the method is ever meant to print."""
+    refusals: tuple[str, ...] | None = None
+    """For a method that returns nothing when it does its work: what it returns when it does not.
+    A student may return anything else in place of None."""
 
 
 class Profile(NamedTuple):
@@ -181,17 +184,24 @@ class Suite(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def comparisons(self) -> dict[int, Comparison]:
-        """By number, the methods whose answers have floats, objects, printed lines or no order."""
-        answers = defaultdict[int, set[int]](set)
+        """By number, the methods whose answers have floats, objects, printed lines or no order, and
+        those that return nothing."""
+        answers = defaultdict[int, set[tuple[str, int]]](set)
         for step in itertools.chain.from_iterable(self.games):
-            answers[self.profiles[step.profile].method].add(step.answer)
+            profile = self.profiles[step.profile]
+            answers[profile.method].add((profile.kind, step.answer))
         found = {}
-        for method, numbers in answers.items():
-            texts = [self.answers[number][0].split("\n") for number in numbers]
-            has_floats = any(_has_a_float(value) for value, *_ in texts)
-            lines = sorted({line for _, *printed in texts for line in printed})
-            comparison = Comparison(has_floats, method in self.unordered, lines)
-            if any(comparison) or any(CLASS in value for value, *_ in texts):
+        for method, given in answers.items():
+            texts = [(kind, *self.answers[number][0].split("\n")) for kind, number in given]
+            values = {text[1] for text in texts}
+            results = {text[1] for text in texts if text[0] != "refusal"}
+            comparison = Comparison(
+                any(map(_has_a_float, values)),
+                method in self.unordered,
+                tuple(sorted({line for text in texts for line in text[2:]})),
+                tuple(sorted(values - results)) if results == {"None"} else None,
+            )
+            if comparison != Comparison() or any(CLASS in value for value in values):
                 found[method] = comparison
         return found
 

@@ -132,7 +132,7 @@ class SlotText(NamedTuple):
     """One place in an object's data."""
 
     path: list[Text]
-    """The code for the data member and for each key, such as `._board` and `[3]`."""
+    """The code for the object, its data member and each key: `self`, `._board` and `[3]`."""
     value: Text | None
     """None if the place is no longer there."""
 

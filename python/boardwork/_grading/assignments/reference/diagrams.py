@@ -208,8 +208,8 @@ def _describe_differences(
 def _describe(data: Data, own: SlotText, difference: Difference) -> str:
     if own.path[-2:-1] == ["has"]:
         verb = "has" if own.value else "lacks"
-        return f"self{''.join(own.path[:-2])} wrongly {verb} {own.path[-1][1:-1]}."
-    sentence = f"self{''.join(own.path)} is {own.value or 'missing'}"
+        return f"{''.join(own.path[:-2])} wrongly {verb} {own.path[-1][1:-1]}."
+    sentence = f"{''.join(own.path)} is {own.value or 'missing'}"
     # The right value means something to the student only if both write their values alike.
     right, meaning = difference.right, difference.meaning
     if right is not None and meaning is not None and data.values[meaning] == own.value:

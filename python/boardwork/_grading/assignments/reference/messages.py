@@ -128,7 +128,7 @@ def _describe_answer(suite: Suite, found: ExamFault, last: Line) -> str:
     if found.result.error or not has_returned:
         does = describe_failure(found, writer)
     right = last.answer if last.answer.startswith(RAISE) else f"return {_show(last.answer)}"
-    sentence = f"{last.method}() {does} where it should {right if last.answer else 'work'}"
+    sentence = f"{last.method}() {does} where it should {'work' if last.has_no_value else right}"
     if last.profile.kind == "move" and last.profile.method and found.symptom != "value":
         return f"{sentence}, for a legal {words.move}." if suite.is_a_game else f"{sentence}."
     # Another rule than the fault's own may be hidden from students, and so is not named.

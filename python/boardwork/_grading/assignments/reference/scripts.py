@@ -12,7 +12,6 @@ from boardwork._grading.model.suite import CLASS, Comparison, Profile, Step, Sui
 from boardwork._grading.run.protocol import decode_calls
 
 RAISE = "raise "
-_EXACT = Comparison(has_floats=False, is_unordered=False, lines=[])
 
 
 class Line(NamedTuple):
@@ -27,6 +26,11 @@ class Line(NamedTuple):
     printed: list[str]
     comparison: Comparison
     profile: Profile
+
+    @property
+    def has_no_value(self) -> bool:
+        """Whether the call only has to work, as a constructor's does."""
+        return not self.answer or (self.answer == "None" and self.comparison.refusals is not None)
 
 
 def name_variable(cls: str) -> str:
@@ -87,7 +91,7 @@ def read_steps(suite: Suite, steps: Iterable[tuple[int, Step]]) -> Iterator[Line
         target = arguments.pop(0) if cls else f"{name_game(suite)}{slot + 1 if slot else ''}"
         code = f"{target}{'.' if number else ' = '}{name}({', '.join(arguments)})"
         answer, *printed = suite.answers[step.answer][0].split("\n")
-        comparison = suite.comparisons.get(number, _EXACT)
+        comparison = suite.comparisons.get(number, Comparison())
         yield Line(
             method, namer.new, code, answer, printed, comparison, suite.profiles[step.profile]
         )
@@ -104,8 +108,9 @@ def write_test(line: Line, actual: str = "") -> list[str]:
     """Statements that fail unless a call gives its right answer. `actual` is the wrong one."""
     if line.answer.startswith(RAISE):
         return [*line.objects, *writer.must_raise(line.code, line.answer.removeprefix(RAISE))]
-    if not line.answer:
-        return write_call(line)
+    if line.has_no_value:
+        is_refused = actual in (line.comparison.refusals or ())
+        return [*line.objects, f"assert {line.code} != {actual}" if is_refused else line.code]
     right, has_floats = ast.literal_eval(line.answer), line.comparison.has_floats
     with contextlib.suppress(ValueError, SyntaxError):
         if not has_floats and ast.literal_eval(actual) == right:  # As 1 == True == 1.0.

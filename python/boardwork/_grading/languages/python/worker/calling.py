@@ -252,12 +252,14 @@ class Caller:
     def _compare(self, call: Callable[[], object], number: int) -> tuple[int, object]:
         """Makes a call whose right answer is known. Returns its word, and what to show."""
         name, _, answer = self.aliases.calls[number]
-        has_floats, is_unordered, judged = self.aliases.comparisons[name]
+        has_floats, is_unordered, judged, refusals = self.aliases.comparisons[name]
         with contextlib.redirect_stdout(io.StringIO()) as output:
             value: Any = comparing.describe_objects(call(), self.aliases.getters)
         if answer.startswith("raise "):
             return encode_exactly(value), value
         text, *wanted = answer.split("\n")
+        if text == "None" and refusals is not None and values.write_answer(value) not in refusals:
+            value = None
         pair = [value, _read_literal(text)]
         actual, right = map(comparing.sort_items, pair) if is_unordered else pair
         if not comparing.is_equal(actual, right, has_floats=has_floats):

@@ -5,10 +5,15 @@ A **fact** is a slot and its value. The slot is a path through the data, such as
 `("_hounds", "has", (9, 0))`, and a square has one such as `("_fox", "is", (0, 3))`. That lets
 squares be compared with a grid. So does the slot `("_men", "at", (4, 0))` with the value `"red"`,
 for a dictionary such as `{"red": {(4, 0)}, "blue": set()}`.
+
+An object that the game was given as an argument has a name of its own: its source code. Its data is
+described under that name, as in `("_stock", Item("tea"))`, wherever the game keeps it. So a list of
+such objects can be compared with a dictionary of them.
 """
 
 import enum
 from collections import deque
+from collections.abc import Mapping
 from typing import Any
 
 from . import values
@@ -19,7 +24,15 @@ Snapshot = dict[Slot, frozenset[Fact]]
 """The facts of each container, with slots that start from it. Most containers stay as they are from
 one move to the next, and so are quick to compare."""
 
-_PLAIN = frozenset(values.PLAIN)
+
+class Source(str):
+    """The source code of an argument, such as `Item("tea")`."""
+
+    __slots__ = ()
+    __repr__ = str.__str__
+
+
+_PLAIN = frozenset((*values.PLAIN, Source))
 _SEQUENCES = (list, tuple, deque)
 _CONTAINERS = (dict, *values.CONTAINERS)
 _SMALL = 3
@@ -31,8 +44,29 @@ _TOO_LARGE = object()
 _INDICES = [(index,) for index in range(_MOST_FACTS + 1)]
 
 
-def take_snapshot(game: object) -> Snapshot:
+class _Arguments:
+    """Replaces arguments by their names, and keeps a list of those that it has met."""
+
+    def __init__(self, by_source: Mapping[str, object]) -> None:
+        self._names = {id(it): Source(source) for source, it in by_source.items()}
+        self.met: list[tuple[Source, object]] = []
+
+    def replace(self, value: Any) -> Any:
+        """A collection of arguments becomes a set of names, without its order or its keys."""
+        if name := self._names.get(id(value)):
+            self.met += [] if name in dict(self.met) else [(name, value)]
+            return name
+        if self._names and isinstance(value, _CONTAINERS):
+            parts = list(dict.values(value)) if isinstance(value, dict) else values.list_parts(value)
+            if parts and all(id(part) in self._names for part in parts):
+                return frozenset(map(self.replace, parts))
+        return value
+
+
+def take_snapshot(game: object, objects: Mapping[str, object]) -> Snapshot:
+    """`objects` are those that have been among the game's arguments, by their source code."""
     snapshot: Snapshot = {}
+    arguments = _Arguments(objects)
     shared = {
         name: member
         for cls in reversed(type(game).__mro__)
@@ -40,7 +74,10 @@ def take_snapshot(game: object) -> Snapshot:
         if isinstance(member, (list, dict, set)) and not name.startswith("__")
     }
     for name, member in (shared | values.read_members(game)).items():
-        snapshot |= _read_member(name, member, {id(game)})
+        snapshot |= _read_member((name,), member, {id(game)}, arguments)
+    for source, argument in arguments.met:
+        for name, member in values.read_members(argument).items():
+            snapshot |= _read_member((name, source), member, {id(game)}, arguments)
     return snapshot
 
 
@@ -53,13 +90,13 @@ def list_new_facts(before: Snapshot, after: Snapshot) -> list[Fact]:
     ]
 
 
-def _read_member(name: str, member: object, opened: set[int]) -> Snapshot:
+def _read_member(root: Slot, member: object, opened: set[int], arguments: _Arguments) -> Snapshot:
     """Goes breadth first, and into each object once, since squares may refer to their neighbours.
     `opened` has the ids of the objects that it has been into."""
     snapshot, count = {}, 0
-    waiting: list[tuple[Slot, Any]] = [((name,), member)]
+    waiting: list[tuple[Slot, Any]] = [(root, member)]
     for place, packed in waiting:
-        value = values.unpack_array(packed)
+        value = arguments.replace(values.unpack_array(packed))
         if type(value) is list and len(value) > _SMALL and _PLAIN.issuperset(map(type, value)):
             facts: list[Fact] = list(zip(_INDICES, value, strict=False))  # A row of a board.
         else:

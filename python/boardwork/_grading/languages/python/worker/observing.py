@@ -31,7 +31,7 @@ def _number(items: list[facts.Fact]) -> list[tuple[int, int, int]]:
 
 def _read_facts(caller: calling.Caller) -> facts.Snapshot:
     try:
-        return facts.take_snapshot(caller.objects[0])
+        return facts.take_snapshot(caller.objects[0], caller.arguments[0].objects)
     except Exception:  # A class of the student's may define `__len__` or `__iter__` wrongly.
         return {}
 
@@ -62,20 +62,23 @@ def describe_slots(caller: calling.Caller, script: bytes, wanted: list[int]) -> 
         held = dict(facts.list_new_facts({}, _read_facts(caller)))
         slots |= {_hash(slot): slot for slot in held if _hash(slot) in wanted}
     return {
-        number: [_write_path(caller.objects[0], slot), repr(held[slot]) if slot in held else None]
+        number: [_write_path(caller, slot), repr(held[slot]) if slot in held else None]
         for number, slot in slots.items()
     }
 
 
-def _write_path(holder: Any, slot: facts.Slot) -> list[str]:
-    """The code for each part of a slot, such as `._board` and `[3]`. The words that `facts.py` adds
-    before a square stay as they are."""
-    parts = []
+def _write_path(caller: calling.Caller, slot: facts.Slot) -> list[str]:
+    """The code for each part of a slot, such as `self`, `._board` and `[3]`. The words that
+    `facts.py` adds before a square stay as they are."""
+    holder, parts = caller.objects[0], ["self"]
+    match slot:
+        case (name, facts.Source() as source, *rest):
+            holder, parts, slot = caller.arguments[0].objects[source], [source], (name, *rest)
     for key in slot:
         holder = values.unpack_array(holder)
         if isinstance(key, str) and key in ("has", "is", "at") and key != slot[-1]:
             parts.append(key)
-        elif parts and (holder is None or isinstance(holder, (dict, *values.CONTAINERS))):
+        elif parts[1:] and (holder is None or isinstance(holder, (dict, *values.CONTAINERS))):
             parts.append(f"[{key!r}]")
             items = holder if isinstance(holder, dict) else dict(enumerate(holder or ()))
             holder = dict.get(items, key)

@@ -29,7 +29,7 @@ class Surveyor:
 
     def _read_position(self, position: Position) -> facts.Snapshot:
         self._machine.spend(10 * position.weight)
-        return facts.take_snapshot(restore(position).game) if position.snapshot else {}
+        return facts.take_snapshot(*restore(position)) if position.snapshot else {}
 
     def _number_slot(self, slot: facts.Slot) -> int:
         return self._slots.setdefault(slot, len(self._slots))
@@ -58,9 +58,9 @@ class Surveyor:
                 statements[label.name].add(number)
         written = []
         for name, numbers in statements.items() if machine.steps < self._limit else ():
-            if (game := machine.play_without(parent, step.outcome, numbers)) is not None:
+            if state := machine.play_without(parent, step.outcome, numbers):
                 machine.spend(10 * parent.weight)
-                without = facts.take_snapshot(game)
+                without = facts.take_snapshot(*state)
                 differences = facts.list_new_facts(without, after) + facts.list_new_facts(
                     after, without
                 )

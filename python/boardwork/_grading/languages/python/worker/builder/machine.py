@@ -333,17 +333,17 @@ class Machine:
             self._at, self._is_checked = None, True
         return self._finish(position, call, self._run(position, call))
 
-    def play_without(self, position: Position, move: Outcome, off: set[int]) -> Any:
-        """The game after a move with the statements `off` switched off. None if it then fails."""
+    def play_without(self, position: Position, move: Outcome, off: set[int]) -> State | None:
+        """The state after a move with the statements `off` switched off. None if it then fails."""
         self._at, self._longest_path = None, 10 * move.work + 1000
         self._off.update(off)
         has_failed = isinstance(self._run(position, move.call), BaseException)
         self._off.clear()
         self._at, self._longest_path = None, _LONGEST_PATH
-        return None if has_failed else self._state.game
+        return None if has_failed else self._state
 
     def list_lines(self, position: Position, outcome: Outcome) -> frozenset[int]:
-        """The lines of the reference that a call runs."""
+        """The lines of the reference that a call runs, and that describe an object in its answer."""
         if (path := outcome.path) not in self._lines:
             lines = set()
 
@@ -353,7 +353,7 @@ class Machine:
 
             self._at = None
             sys.settrace(lambda it, *_: note_line if it.f_code.co_filename == self._file else None)
-            self._run(position, outcome.call)
+            comparing.describe_objects(self._run(position, outcome.call), self.others.getters)
             sys.settrace(None)
             self.spend(3 * outcome.work)
             self._at, self._lines[path] = None, frozenset(lines)
