@@ -30,7 +30,7 @@ pub enum Purpose {
 pub type Line = u32;
 
 /// A statement about an object's data, such as "square (3, 4) of the board holds R".
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Fact {
     /// The number of a data member, such as the board.
     pub member: u32,
@@ -41,7 +41,7 @@ pub struct Fact {
 }
 
 /// What a call does to an object's data.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Change {
     /// The facts that hold after the call, and did not before it.
     pub made_true: Vec<Fact>,

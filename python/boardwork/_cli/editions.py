@@ -49,11 +49,12 @@ def _run_rules(options: Namespace) -> int:
         )
         return 0
     edition = edition.with_manual_rules()
+    width = max(map(len, edition.rule_names))
     lines = [
-        ("", f"{rule.name:18} {round_points(rule.points):>4}  {rule.description}")
+        ("", f"{rule.name:{width}} {round_points(rule.points):>4}  {rule.description}")
         for rule in edition.rules
     ]
-    total = f"{'total':18} {edition.total:>4}  for the {edition.name} edition"
+    total = f"{'total':{width}} {edition.total:>4}  for the {edition.name} edition"
     terminal.show([*lines, ("bold", total), *(("yellow", note) for note in edition.notes)])
     if edition.suite:
         terminal.show([("", ""), *coverage.render(edition.suite)])

@@ -160,7 +160,8 @@ impl<'a> Causes<'a> {
     }
 
     /// Whether an answer suggests that the object is wrong after the move to this node, and not
-    /// only the answer itself.
+    /// only the answer itself. A getter with a rule of its own computes something, and so may well
+    /// be wrong about right data.
     fn shows_damage(&self, node: Node, step: Step, actual: Answer) -> bool {
         let game = self.game;
         let kind = game.profile(step).kind;
@@ -173,43 +174,11 @@ impl<'a> Causes<'a> {
             && !game.is_foreign(step, actual)
             && (kind == Kind::Query || !(actual.is_a_misprint() || game.is_in_setup(node)))
             && !self.is_vouched_for(node, game.profile(step))
-            && !self.is_wrong_in_itself(node, game.profile(step))
-    }
-
-    /// Whether a getter that has a rule of its own is more likely to be wrong than its data: if it
-    /// uses no data that changes, is never right, or another answer is right about that data here.
-    fn is_wrong_in_itself(&self, node: Node, profile: &Profile) -> bool {
-        let game = self.game;
-        let mut getters = BTreeMap::new();
-        for trial in self.queries.get(&node).into_iter().flatten() {
-            let other = game.profile(trial.step);
-            if other.method != profile.method && game.share_data(profile, other) {
-                *getters.entry(other.method).or_insert(true) &= trial.is_right();
-            }
-        }
-        // A move that returns the whole board is as good as a getter.
-        let shows_the_board = |at: Node| {
-            let step = game.last_move(at);
-            matches!(step.answer, Answer::Other(..))
-                && game.share_data(profile, game.profile(step))
-                && self.seen.moves.get(&at).is_some_and(|it| it.answer == step.answer)
-        };
-        let is_contradicted = || {
-            if game.is_in_setup(node) {
-                game.nodes().filter(|&it| game.parent(it) == node).any(shows_the_board)
-            } else {
-                shows_the_board(node) || getters.values().any(|&is_right| is_right)
-            }
-        };
-        profile.kind == Kind::Query
-            && !profile.effects.is_empty()
-            && (!game.share_data(profile, profile)
-                || !self.working_getters.contains(&profile.method)
-                || is_contradicted())
+            && !game.has_own_rule(step)
     }
 
     /// Whether all the data that a call uses has been compared with the student's, after every move.
-    fn is_vouched_for(&self, node: Node, profile: &Profile) -> bool {
+    pub fn is_vouched_for(&self, node: Node, profile: &Profile) -> bool {
         let (game, seen) = (self.game, self.seen);
         let is_checked = |&member: &Member| {
             let mut moves = game.lineage(node).into_iter().skip(1);
@@ -232,13 +201,6 @@ impl<'a> Causes<'a> {
 
     fn list_wrong_queries(&self, node: Node) -> impl Iterator<Item = &Trial> {
         self.queries.get(&node).into_iter().flatten().filter(|trial| !trial.is_right())
-    }
-
-    /// Whether some getter uses this member and no other that changes, and so shows it.
-    pub fn has_a_getter(&self, member: Member) -> bool {
-        let profiles = self.queries.values().flatten().map(|it| self.game.profile(it.step));
-        let mut members = profiles.filter_map(|it| it.members.as_ref());
-        members.any(|it| it.iter().filter(|&&it| self.game.is_variable(it)).eq([&member]))
     }
 
     /// Whether the getters show a member to be right at a node. `None` if none has been called, or
@@ -276,8 +238,7 @@ impl<'a> Causes<'a> {
         let mismatches = self.seen.moves[&node].mismatches.iter();
         // A getter without a rule of its own is judged as part of the move that it reports on.
         let reports_the_move = |it: &Trial| {
-            let Profile { reasons, effects, .. } = self.game.profile(it.step);
-            (reasons.is_empty() && effects.is_empty())
+            !self.game.has_own_rule(it.step)
                 && it.step.depends_on_last_move
                 && !self.game.is_foreign(it.step, it.actual)
         };

@@ -43,7 +43,7 @@ impl Doubts {
                 culprits.push(node);
                 members.extend(causes.list_damaged_members(node));
             } else if (cause.symptom, profile.kind) == (Symptom::WrongValue, Kind::Query)
-                && profile.effects.is_empty()
+                && !game.has_own_rule(cause.step)
             {
                 culprits.push(cause.node);
                 members.extend(profile.members.iter().flatten());

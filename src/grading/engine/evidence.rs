@@ -203,11 +203,11 @@ pub fn list_uncleared(
     causes: &Causes,
     doubts: &[&Doubts],
 ) -> Rules {
-    let mut records = BTreeMap::<Rule, Record>::new();
+    let mut records = BTreeMap::<(Rule, usize), Record>::new();
     let mut note = |rule: Rule, node: Node, step: Step, is_right: bool| {
         let is_damaged = causes.find_origin(node, step).is_some()
             || doubts.iter().any(|it| it.affect(game, node, step));
-        let record = records.entry(rule).or_default();
+        let record = records.entry((rule, game.profile(step).method)).or_default();
         record.right_when_sound += usize::from(is_right && !is_damaged);
         record.right_when_damaged += usize::from(is_right && is_damaged);
         record.wrong_when_damaged += usize::from(!is_right && is_damaged);
@@ -231,5 +231,5 @@ pub fn list_uncleared(
         let damaged = it.right_when_damaged + it.wrong_when_damaged;
         it.wrong_when_damaged == 0 || it.right_when_sound * it.wrong_when_damaged >= damaged
     };
-    records.into_iter().filter(|(_, record)| !is_cleared(record)).map(|it| it.0).collect()
+    records.into_iter().filter(|(_, record)| !is_cleared(record)).map(|it| it.0.0).collect()
 }

@@ -284,6 +284,15 @@ impl<'a, 'r, S: Subject> Exam<'a, 'r, S> {
         });
         let reasons = &profile.reasons[..if is_accepted { profile.reasons.len() } else { 0 }];
         let rule = reasons.first().copied().unwrap_or(game.no_side_effects());
+        if is_accepted {
+            let spoilt = experiments::list_spoilt_positions(self.runner, game, seen, culprit);
+            if !spoilt.is_empty() {
+                self.leave_out(None, |it| {
+                    it.profile == culprit.profile && spoilt.contains(&it.position)
+                });
+                return true;
+            }
+        }
         let is_alike = |step: Step| {
             let other = game.profile(step);
             (other.kind, other.method) == (profile.kind, profile.method)

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::causes::Mistake;
+use super::causes::{Causes, Mistake};
 use super::game::{Game, Node};
 use super::observe::Observations;
 use super::oracle::{Kind, Step};
@@ -80,6 +80,33 @@ pub fn find_side_effect(
     Some((Witness { script, actual: mistake.actual }, culprit))
 }
 
+/// If a refused call is made in an object whose data is wrong already: every position like that.
+///
+/// Suppose that a player has been charged too little rent, and so is not bankrupt. That the player
+/// then moves is no second bug.
+pub fn list_spoilt_positions(
+    runner: &mut Runner<impl Subject>,
+    game: &Game,
+    seen: &Observations,
+    refusal: Step,
+) -> BTreeSet<u32> {
+    let causes = Causes::new(game, seen);
+    let origins = game.nodes().filter_map(|node| {
+        Some((game.last_move(node).position, causes.find_origin(node, refusal)?))
+    });
+    let origins: BTreeSet<_> = origins.collect();
+    // The refused call may itself be why a getter is wrong there.
+    let mut witnesses = causes.list_mistakes();
+    witnesses.retain(|it| {
+        origins.contains(&(refusal.position, it.node)) && game.profile(it.step).kind == Kind::Query
+    });
+    witnesses.truncate(MISTAKES_REPEATED);
+    let positions: BTreeSet<_> = origins.into_iter().map(|(position, _)| position).collect();
+    let is_spoilt = positions.contains(&refusal.position)
+        && (witnesses.is_empty() || isolate(runner, game, &witnesses).contains(&true));
+    if is_spoilt { positions } else { BTreeSet::new() }
+}
+
 /// The result of playing on two objects at once.
 pub enum Independence {
     Shown,
@@ -103,14 +130,13 @@ pub fn try_two_objects(
         }
     }
     let mut result = Independence::Untried;
-    for calls in runner.play(&games, Purpose::Required) {
-        if calls.len() < 2 || calls.iter().any(|it| it.1.is_fatal()) {
-            continue;
-        }
+    let mut played = runner.play(&games, Purpose::Required);
+    played.retain(|calls| calls.len() > 1 && !calls.iter().any(|it| it.1.is_fatal()));
+    for (calls, other) in played.iter().zip(played.iter().cycle().skip(1)) {
         let (new, rest) = calls.split_at(1);
         let (early, late) = calls.split_at(calls.len().div_ceil(2));
         let orders = [
-            vec![(0, early), (1, &calls[..]), (0, late)],
+            vec![(0, early), (1, &other[..]), (0, late)],
             vec![(0, new), (1, new), (0, rest), (1, rest)],
         ];
         for order in orders {

@@ -37,10 +37,14 @@ pub struct Game<'a> {
     types: FxHashSet<(usize, u32)>,
     /// Each method with each answer that it gives to a call of each kind.
     answers: FxHashSet<(usize, Kind, Answer)>,
+    /// Each method with each answer that it gives to a move with no special effect.
+    plain_answers: FxHashSet<(usize, Answer)>,
     /// For each method and answer, the rules that give that answer.
     rules_by_answer: FxHashMap<(usize, Answer), Rules>,
     /// For each method, the rules that every one of its moves carries out.
     routine_effects: BTreeMap<usize, Rules>,
+    /// For each getter that carries rules out, those rules.
+    getter_rules: BTreeMap<usize, Rules>,
     new_checks: FxHashMap<Node, Rules>,
     /// How many moves there are with each method and effects.
     move_counts: BTreeMap<(usize, &'a [Rule]), usize>,
@@ -67,8 +71,10 @@ impl<'a> Game<'a> {
             children: FxHashMap::default(),
             types: FxHashSet::default(),
             answers: FxHashSet::default(),
+            plain_answers: FxHashSet::default(),
             rules_by_answer: FxHashMap::default(),
             routine_effects: BTreeMap::new(),
+            getter_rules: BTreeMap::new(),
             new_checks: FxHashMap::default(),
             move_counts: BTreeMap::new(),
             writers: BTreeMap::new(),
@@ -83,6 +89,9 @@ impl<'a> Game<'a> {
                 if step.depends_on_last_move {
                     game.new_checks.entry(node).or_default().extend(reasons.first());
                 }
+                if kind == Kind::Query && !effects.is_empty() {
+                    game.getter_rules.entry(method).or_default().extend(effects);
+                }
                 let givers = if kind == Kind::Query { effects.last() } else { reasons.first() };
                 let rules = game.rules_by_answer.entry((method, step.answer)).or_default();
                 rules.extend(givers);
@@ -94,6 +103,9 @@ impl<'a> Game<'a> {
                 }
             }
         }
+        let moves = game.edges.iter().map(|it| it.step);
+        let plain = moves.filter(|&it| game.special_effects(it).is_empty());
+        game.plain_answers = plain.map(|it| (oracle.profile(it).method, it.answer)).collect();
         game
     }
 
@@ -144,6 +156,19 @@ impl<'a> Game<'a> {
 
     pub fn is_move(&self, step: Step) -> bool {
         self.profile(step).kind == Kind::Move
+    }
+
+    /// Whether a step is a getter that carries a rule out, such as a search or a total.
+    pub fn has_own_rule(&self, step: Step) -> bool {
+        self.getter_rules.contains_key(&self.profile(step).method)
+    }
+
+    /// The rules that such a getter carries out in this call. If there are none, as when a search
+    /// finds nothing, then those of its other calls.
+    pub fn list_getter_rules(&self, step: Step) -> Rules {
+        let Profile { method, effects, .. } = self.profile(step);
+        let all = || self.getter_rules.get(method).cloned().unwrap_or_default();
+        if effects.is_empty() { all() } else { effects.iter().copied().collect() }
     }
 
     /// Every node with an object, parents first.
@@ -264,7 +289,7 @@ impl<'a> Game<'a> {
             kind != Kind::Query
                 && matches!(step.answer, Answer::Text(_))
                 && self.is_made_up(step, answer)
-                && (kind == Kind::Refusal || self.special_effects(step).is_empty())
+                && (kind == Kind::Refusal || self.plain_answers.contains(&(method, step.answer)))
         };
         answer.is_value()
             && step.answer.is_value()

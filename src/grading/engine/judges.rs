@@ -147,6 +147,7 @@ impl<'a> Judges<'a> {
             (Symptom::WrongType | Symptom::WrongValue, Kind::Move) if !returning.is_empty() => {
                 Opinion::combine(&returning, &returning)
             }
+            (Symptom::WrongType, _) if game.has_own_rule(cause.step) => self.judge_getter(cause),
             (Symptom::WrongType, _) => Opinion::certain(game.return_values()),
             (_, Kind::Query) => self.judge_getter(cause),
             (_, Kind::Refusal) => self.judge_illegal_call(cause),
@@ -190,11 +191,17 @@ impl<'a> Judges<'a> {
     /// A getter is wrong, although the data that it uses has been seen to be right.
     fn judge_getter(&self, cause: Cause) -> Opinion {
         let (game, profile) = (self.game, self.game.profile(cause.step));
-        let own: Rules = profile.reasons.iter().chain(&profile.effects).copied().collect();
-        if !own.is_empty() {
-            return Opinion::combine(&own, &own);
-        }
+        let own: Rules = game.list_getter_rules(cause.step);
         let members: BTreeSet<_> = profile.members.iter().flatten().copied().collect();
+        if !own.is_empty() {
+            let mut opinion = Opinion::combine(&own, &own);
+            if !game.is_in_setup(cause.node) && !self.causes.is_vouched_for(cause.node, profile) {
+                let writers = self.list_writers(game.last_move(cause.node), &members);
+                opinion.is_agreed = writers.is_empty();
+                opinion.possible.extend(writers);
+            }
+            return opinion;
+        }
         let last_move = game.last_move(cause.node);
         let writers = self.list_writers(last_move, &members);
         let shown = game.effect(cause.node).map_or_else(
@@ -418,10 +425,10 @@ impl<'a> Judges<'a> {
             })
         };
         opinion.prefer(involved.into_iter().filter(is_the_exception).collect());
-        // A getter that has a rule of its own may be what is wrong, if no comparison says otherwise.
-        let has_a_mismatch = self.seen.moves[&node].mismatches.values().any(|it| it.since == node);
-        if witness.kind == Kind::Query && !witness.effects.is_empty() && !has_a_mismatch {
-            opinion.prefer(witness.effects.iter().copied().collect());
+        // The data may only be kept in another way, and the getter be wrong about it.
+        if game.has_own_rule(mistake.step) {
+            opinion.possible.extend(game.list_getter_rules(mistake.step));
+            opinion.is_agreed = false;
         }
         // A missed capture also misses the win that it would have brought.
         opinion.possible.extend(self.list_writers_of_damage(node, &unused));

@@ -14,6 +14,7 @@ use super::oracle::{Kind, Member, Rule, Step};
 use super::pairing::{Comparison, Link, Pairing, Place, Value};
 use super::runner::Runner;
 use super::scripts::spread;
+use super::stuck;
 use crate::grading::{Answer, Change, Fact, Purpose, Subject};
 
 /// Once a rule has let so many illegal calls through, games go on without such calls.
@@ -88,6 +89,8 @@ impl Trial {
 pub struct Observations {
     pub moves: FxHashMap<Node, MoveResult>,
     pub pairing: Pairing,
+    /// The reference's data members that the student's object does not keep in any form.
+    pub lost_members: BTreeSet<Member>,
     /// The games as they were played.
     pub games: Vec<Vec<Step>>,
     /// Every call but the moves that answered as they do alone.
@@ -145,6 +148,7 @@ impl Observations {
         }
         seen.moves = moves;
         seen.compare_data(game, &changes);
+        seen.lost_members = stuck::list_lost_members(game, &seen, &changes);
         seen.accepted = seen.find_silent_moves(runner, game, first, &changes);
         seen.own_refusals = seen.find_own_refusals(runner, game, first);
         seen

@@ -1,16 +1,16 @@
 //! Groups the causes of wrong answers into faults, and gives each fault its rule.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
 use super::causes::{Cause, Causes, Mistake, OUTNUMBERED, Symptom};
 use super::doubts::Doubts;
-use super::game::{Game, Node, Rules};
+use super::game::{Game, Rules};
 use super::judges::{Judges, Opinion};
 use super::observe::Observations;
-use super::oracle::{Kind, Member, Rule};
+use super::oracle::{Kind, Rule};
+use crate::grading::Answer;
 
 /// How many of a call's last lines say where it ended.
 const ENDING: usize = 3;
@@ -57,13 +57,7 @@ pub fn decide(
             verdicts.push(Verdict { rule, also_fits, mistakes, doubts, possible });
         }
     }
-    let mut verdicts = merge(game, causes, judges, verdicts);
-    for member in game.list_variables() {
-        if !seen.pairing.covers(member) && !causes.has_a_getter(member) {
-            verdicts = suspect_unseen_data(game, seen, causes, member, verdicts);
-        }
-    }
-    verdicts
+    merge(game, causes, judges, verdicts)
 }
 
 /// Gives the mistakes of each fault that the others explain to those, so that one bug is charged
@@ -131,52 +125,18 @@ fn explains(
             && !inner_lines.is_empty()
             && inner_lines.iter().all(|line| lines.contains(line))
     };
-    (is_likelier && other.rule != verdict.rule && verdict.possible.contains(&other.rule))
+    // A line that raises where no check is missing is one bug, whichever call reaches it.
+    let is_same_crash = |first: Cause| {
+        cause.symptom == Symptom::Crashed
+            && matches!(cause.actual, Answer::Raised(_))
+            && first.actual == cause.actual
+            && game.profile(first.step).reasons.is_empty()
+    };
+    other.mistakes.iter().any(|it| is_same_crash(it.cause))
+        || (is_likelier && other.rule != verdict.rule && verdict.possible.contains(&other.rule))
         || other.doubts.affect_cause(game, cause)
         || (outnumbers && other.doubts.is_same_damage(game, causes, cause))
         || other.mistakes.iter().any(|it| is_called(it.cause))
-}
-
-/// Nothing shows whether the solution keeps this member rightly. A fault that appears only once the
-/// member has changed may therefore be one in changing it, and for several such faults that is the
-/// plainer explanation. If a piece is never put on the board, then its square can be taken again,
-/// and nobody wins.
-fn suspect_unseen_data(
-    game: &Game,
-    seen: &Observations,
-    causes: &Causes,
-    member: Member,
-    verdicts: Vec<Verdict>,
-) -> Vec<Verdict> {
-    let changes =
-        |&node: &Node| game.depth(node) > 1 && seen.is_reached(node) && game.changes(node, member);
-    let culprits: Vec<_> = game.nodes().filter(changes).collect();
-    let writers: Rules = game.writers_of_member(member).into_iter().flatten().collect();
-    let commonest = writers.iter().copied().max_by_key(|&it| (game.count_moves_with(&[it]), it));
-    let is_charged = verdicts.iter().any(|it| writers.contains(&it.rule));
-    let Some(rule) = commonest.filter(|_| !is_charged) else {
-        return verdicts;
-    };
-    let doubts = Doubts::new(game, seen, causes, &culprits, [member].into());
-    let (mut followers, mut others): (Vec<_>, Vec<_>) = verdicts
-        .into_iter()
-        .partition(|verdict| verdict.mistakes.iter().all(|it| doubts.affect_cause(game, it.cause)));
-    let rules: Rules = followers.iter().map(|it| it.rule).collect();
-    // Data that is never stored lets an illegal call through. Two missed wins do not show that.
-    let mut symptoms = followers.iter().flat_map(|it| &it.mistakes).map(|it| it.cause.symptom);
-    if !symptoms.any(|it| it == Symptom::Accepted) {
-        others.append(&mut followers);
-    } else if rules.len() > 1 {
-        let possible = &rules | &writers;
-        let also_fits = possible.iter().copied().filter(|&it| it != rule).collect();
-        let mistakes = followers.drain(..).flat_map(|it| it.mistakes).collect();
-        others.push(Verdict { rule, also_fits, mistakes, doubts, possible });
-    }
-    for mut follower in followers {
-        follower.also_fits.insert(rule);
-        others.push(follower);
-    }
-    others
 }
 
 /// Asks the judges about each mistake's cause.
@@ -191,7 +151,7 @@ fn hear(game: &Game, judges: &Judges, mistakes: &[Mistake]) -> Vec<Case> {
     for mistake in mistakes {
         alike.entry(describe_ending(mistake.cause)).or_default().push(mistake.cause);
     }
-    let mut cases: Vec<_> = mistakes
+    mistakes
         .iter()
         .map(|&mistake| {
             let mut opinion = judges.judge(mistake, &alike[&describe_ending(mistake.cause)]);
@@ -200,20 +160,7 @@ fn hear(game: &Game, judges: &Judges, mistakes: &[Mistake]) -> Vec<Case> {
             }
             Case { mistake, opinion }
         })
-        .collect();
-    // If a line raises for legal moves too, then it shows nothing about the illegal ones.
-    let mut crashes = BTreeMap::new();
-    for case in cases.iter().filter(|it| it.mistake.cause.symptom == Symptom::Crashed) {
-        if game.is_move(case.mistake.cause.step) && !case.mistake.cause.actual.is_fatal() {
-            crashes.entry(case.mistake.cause.actual).or_insert(case.opinion.likeliest.clone());
-        }
-    }
-    for case in
-        cases.iter_mut().filter(|it| game.profile(it.mistake.cause.step).kind == Kind::Refusal)
-    {
-        case.opinion.possible.extend(crashes.get(&case.mistake.cause.actual).into_iter().flatten());
-    }
-    cases
+        .collect()
 }
 
 /// The next rule to charge: the plainest evidence first, since that may explain the rest.

@@ -26,10 +26,11 @@ def render(suite: Suite) -> Iterator[tuple[str, str]]:
             nearest[rule] = min(moves, nearest.get(rule, moves))
     total = sum(map(len, suite.games))
     yield "bold", f"The suite has {total:,} calls in {len(suite.games):,} games."
-    yield "dim", f"{'rule':18} {'calls':>7} {'positions':>10}  moves before the first"
+    width = max(map(len, ["rule", *suite.rules]))
+    yield "dim", f"{'rule':{width}} {'calls':>7} {'positions':>10}  moves before the first"
     for number, name in enumerate(suite.rules):
         positions = len({position for position, _ in calls[number]})
-        row = f"{name:18} {len(calls[number]):7,} {positions:10,}  {nearest.get(number, 0):5}"
+        row = f"{name:{width}} {len(calls[number]):7,} {positions:10,}  {nearest.get(number, 0):5}"
         yield ("yellow", f"{row}  (few: add an example)") if positions < _FEW else ("", row)
     if suite.open_points:
         yield "", f"Never judged: {', '.join(suite.open_points)}."

@@ -333,16 +333,22 @@ def describe_review(report: Report) -> list[str]:
     return steps
 
 
-def _row(status: str, name: str, results: list[RuleResult], text: str) -> Line:
+def _measure_names(report: Report) -> int:
+    return max(len(result.rule) for result in report.rules)
+
+
+def _row(report: Report, status: str, name: str, results: list[RuleResult], text: str) -> Line:
     earned = round_points(sum(result.score for result in results))
     points = f"{earned}/{round_points(sum(result.max_score for result in results))}"
-    return _STYLES.get(status, "dim"), f"{status:8}{name:18} {points:>7}  {text}".rstrip()
+    row = f"{status:8}{name:{_measure_names(report)}} {points:>7}  {text}"
+    return _STYLES.get(status, "dim"), row.rstrip()
 
 
 def _every_rule(report: Report) -> Iterator[Line]:
     for result in report.rules:
         is_note = result.max_score == 0 and result.status != "passed"
-        yield _row("note" if is_note else result.status, result.rule, [result], verdict(result))
+        status = "note" if is_note else result.status
+        yield _row(report, status, result.rule, [result], verdict(result))
 
 
 def _folded_rules(report: Report) -> Iterator[Line]:
@@ -363,8 +369,8 @@ def _folded_rules(report: Report) -> Iterator[Line]:
     for (status, text), results in groups.items():
         name = results[0].rule if len(results) == 1 else f"{len(results)} rules"
         text = text.replace("It has ", "They have ") if results[1:] else text
-        style, row = _row(status, name, results, text)
-        yield from _wrapped(style, row, rest=" " * 36)
+        style, row = _row(report, status, name, results, text)
+        yield from _wrapped(style, row, rest=" " * (18 + _measure_names(report)))
 
 
 def _coverage(report: Report) -> list[Line]:

@@ -57,7 +57,9 @@ class _Arguments:
             self.met += [] if name in dict(self.met) else [(name, value)]
             return name
         if self._names and isinstance(value, _CONTAINERS):
-            parts = list(dict.values(value)) if isinstance(value, dict) else values.list_parts(value)
+            parts = (
+                list(dict.values(value)) if isinstance(value, dict) else values.list_parts(value)
+            )
             if parts and all(id(part) in self._names for part in parts):
                 return frozenset(map(self.replace, parts))
         return value

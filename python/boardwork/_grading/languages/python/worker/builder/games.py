@@ -10,6 +10,7 @@ from .guesses import Guesser
 from .interface import Call
 from .machine import Machine, Position
 from .search import Search
+from .variety import Variety
 
 T = TypeVar("T")
 
@@ -21,6 +22,7 @@ _ROUTES_TO_RULES = 55_000_000
 _REFUSED_CALLS = 35_000_000
 _CORE = 6_000_000
 _VARIED = 20_000_000
+_NEW_MOVES = 70_000_000
 _WIDER = 25_000_000
 
 _MOST_CALLS = 70_000
@@ -90,17 +92,23 @@ def record_wider(
     limit, core = machine.steps + _VARIED, recorder.size
     for end in search.list_ends():
         is_full = (
-            recorder.size > core + _MOST_CALLS // 4 or recorder.count_moves() > _MOST_VARIED_MOVES
+            recorder.size > core + _MOST_CALLS // 4
+            or len(recorder.list_moves()) > _MOST_VARIED_MOVES
         )
         if machine.steps < limit and not is_full:
             recorder.record(end, effort=0)
+
+    with machine.budget(int(min(_NEW_MOVES, machine.steps_left / 2))):
+        Variety(machine, search, recorder, guesser).record()
 
     # The rarest kinds of refusal come first, and then one of each kind in turn.
     limit = machine.steps + _VARIED
     kinds = sorted((list(it.values()) for it in machine.varied_refusals.values()), key=len)
     most = recorder.size + _MOST_CALLS // 4
+    rare = {example for kind in kinds if len(kind) < _SHORT for example in kind}
     for position, call in _take_turns(kinds):
-        if machine.steps < limit and recorder.size < most and position.depth:
+        is_worth_its_game = (position, call) in rare or position.depth < 2 * _SHORT
+        if machine.steps < limit and recorder.size < most and position.depth and is_worth_its_game:
             recorder.add_refusal(position, call)
 
     limit = machine.steps + _WIDER

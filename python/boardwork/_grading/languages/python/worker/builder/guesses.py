@@ -83,6 +83,20 @@ class Guesser:
             indices[axis] = (indices[axis] + step) % size
         return method.get_call(tuple(indices))
 
+    def continue_from(self, call: Call) -> Iterator[Call]:
+        """The calls that seem to move the same piece again, in a random order. After `(1, 2, 3, 4)`,
+        those that begin with `(3, 4)`."""
+        method, indices = call.method, list(call.indices)
+        group = max(self._groups[method], key=len, default=[])
+        half = len(group) // 2
+        for source, target in zip(group[:half], group[half:], strict=False):
+            indices[source] = indices[target]
+        targets = itertools.product(*(range(len(method.axes[it])) for it in group[half : 2 * half]))
+        for target_indices in self.shuffle(list(targets)):
+            for axis, index in zip(group[half:], target_indices, strict=False):
+                indices[axis] = index
+            yield method.get_call(tuple(indices))
+
     def guess(self, hints: Sequence[Call], refuser: int | None = None) -> Iterator[Call]:
         """An endless mix of calls from the pool, variations of those and of `hints`, and any
         calls."""

@@ -164,7 +164,7 @@ class Machine:
         self.methods = interface.list_methods(self.cls, line, self.hooks.sources)
         self.others.load(self.module)
         self.methods += self.others.list_methods(self.methods, self.hooks.sources)
-        self._judged_apart = self._list_events_judged_apart()
+        self._judged_apart = self._called_directly = self._list_events_judged_apart()
         self._open = {
             n for n, event in enumerate(self.events) if event.label and event.label.is_open
         }
@@ -211,6 +211,10 @@ class Machine:
         finally:
             self._limit = outer
 
+    @property
+    def steps_left(self) -> float:
+        return self._limit - self.steps
+
     def _count_turn(self) -> None:
         if len(self._path) > self._longest_path:
             raise Endless
@@ -236,9 +240,13 @@ class Machine:
         self.hooks.is_playing = False
         self._work = len(self._path) + self.hooks.take_work()
         self.spend(_CALL_COST * (3 if call.is_mutable else 1) + self._work)
-        if self._judged_apart and not call.method.is_foreign:
-            self._path[:] = [n for n in self._path if n not in self._judged_apart]
+        if not call.method.is_foreign:
+            self._drop_events(self._judged_apart)
         return value
+
+    def _drop_events(self, numbers: set[int]) -> None:
+        if numbers:
+            self._path[:] = [number for number in self._path if number not in numbers]
 
     def _finish(self, position: Position, call: Call, value: object) -> tuple[Outcome, Position]:
         """Describes the call that has just run, and the position after it."""
@@ -253,6 +261,8 @@ class Machine:
                 raise Unfit(
                     line or call.method.line, f"{cause}. The last calls were {calls}"
                 ) from None
+        if not call.method.is_foreign:  # An object in the answer has had its getters called.
+            self._drop_events(self._called_directly)
         outcome = Outcome(call, answer, tuple(self._path), is_open, self._work)
         if is_open and not self._off:
             self._note_hidden_rules(outcome)

@@ -21,7 +21,7 @@ from .set_order import list_unordered_methods
 # The most steps for each part of the work. Ten million take about a second.
 _ROUND = 10_000_000
 _REASONS = 15_000_000
-_WIDER = 65_000_000
+_WIDER = 135_000_000
 _MUTANTS = 55_000_000
 _ALL = 560_000_000
 """After a long search, the wider games and the mutants share what is left of this."""

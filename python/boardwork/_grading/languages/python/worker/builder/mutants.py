@@ -56,9 +56,8 @@ def _is_unjudged(statement: ast.stmt, found: dict[ast.stmt, labels.Label]) -> bo
 def _list_changes(tree: ast.Module) -> Iterator[tuple[ast.stmt, Any, Any, ast.AST]]:
     """Each small change in a function: its statement, a container and key, and the new node."""
     functions = (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef))
-    scripts = [
-        it for it in tree.body if getattr(it, "name", "").startswith(("example", "main", "setup"))
-    ]
+    named = ((it, getattr(it, "name", "")) for it in tree.body)
+    scripts = [it for it, name in named if name in ("main", "setup") or name.startswith("example")]
     own = (function for function in functions if function not in scripts)
     holders = dict.fromkeys(node for function in own for node in ast.walk(function))
     blocks = (getattr(node, name, None) for node in holders for name in ("body", "orelse"))

@@ -106,8 +106,9 @@ class Recorder:
         self._searches.clear()
         self.record(end, effort=1)
 
-    def count_moves(self) -> int:
-        return len(self._edges)
+    def list_moves(self) -> list[Outcome]:
+        """Each move of each position, once."""
+        return [step.outcome for step in self._edges.values()]
 
     def record_call(self, position: Position, call: Call) -> list[Step]:
         """Adds a game with nothing but the moves to a position, and then this call. Returns it, or

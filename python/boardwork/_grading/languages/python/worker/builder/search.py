@@ -223,7 +223,8 @@ class Search:
         """How often the rarest feature of a move has been seen."""
         return min(map(self._seen.__getitem__, self._list_features(position, move)), default=0)
 
-    def _play(self, position: Position, move: Outcome | None) -> Position | None:
+    def play(self, position: Position, move: Outcome | None) -> Position | None:
+        """The position after a move, unless the search may not go on from there."""
         outcome, after = self._machine.play(position, move.call) if move else (None, position)
         is_too_far = (
             position.depth >= _DEEPEST or after.weight > _MOST_GROWTH * self.starts[0].weight
@@ -241,7 +242,7 @@ class Search:
                 self._pick_method()
             moves = self.guess_moves(position, choices)
             move = min(moves, key=functools.partial(self._rate, position), default=None)
-            if not (after := self._play(position, move)):
+            if not (after := self.play(position, move)):
                 break
             position = after
         return position
@@ -263,7 +264,7 @@ class Search:
                 if not rank[0] and is_chasing:
                     patience = _PATIENCE
                     break
-            if not (after := self._play(position, best and best[1])):
+            if not (after := self.play(position, best and best[1])):
                 return
             position, patience = after, patience - 1
 
