@@ -89,10 +89,13 @@ impl Legend {
         self.counts.len() == self.own_values.len() && self.counts.len() == self.right_values.len()
     }
 
-    /// The percentage of the cases in which the two values fit.
+    /// The percentage of the cases in which one side's value predicts the other's. A count of moves
+    /// predicts whose turn it is, but the piece that was last taken does not.
     fn purity(&self) -> usize {
-        let fitting = self.counts.iter().filter(|&(&(right, own), _)| self.fits(right, own));
-        100 * fitting.map(|it| it.1).sum::<usize>() / self.counts.values().sum::<usize>().max(1)
+        let count_predicted =
+            |table: &FxHashMap<_, (usize, Value)>| table.values().map(|it| it.0).sum::<usize>();
+        let predicted = count_predicted(&self.own_values).max(count_predicted(&self.right_values));
+        100 * predicted / self.counts.values().sum::<usize>().max(1)
     }
 }
 
