@@ -96,10 +96,7 @@ class Linter:
         found = {}
         for name, function in self._functions.items():
             match function.body[bool(ast.get_docstring(function)) :]:
-                case [
-                    ast.Return(ast.Attribute() as it)
-                    | ast.Assign([ast.Attribute() as it], ast.Name())
-                ]:
+                case [ast.Return(ast.Attribute() as it) | ast.Assign([ast.Attribute() as it])]:
                     found[name] = ast.unparse(it)
         return found
 
@@ -130,20 +127,6 @@ class Linter:
     def get_statement(self, place: Place) -> ast.stmt | None:
         """The innermost statement that begins on a line."""
         return next((node for at, node, _ in reversed(self._statements) if at == place), None)
-
-    @cached_property
-    def placeholders(self) -> set[Place]:
-        """Each `pass` that is the whole of a function, or of an `if` with no `else`. Correct code
-        often has one elsewhere."""
-        found = set()
-        for place, statement, _ in self._statements:
-            match statement:
-                case (
-                    ast.If(body=[ast.Pass() as it], orelse=[])
-                    | ast.FunctionDef(body=[ast.Pass() as it])
-                ):
-                    found.add((place[0], it.lineno))
-        return found
 
     def find_all(self) -> Iterator[Finding]:
         for file, owner, function in self._list_functions():
@@ -192,6 +175,11 @@ class Linter:
                 if any(returns) and not self._may_have_effect(function):
                     why = f"{function.name} only returns an answer, and this line ignores it."
                     yield node.lineno, why
+            case ast.If(body=[ast.Pass()], orelse=[_, *_]):
+                pass  # That is meant, as it usually is in an `else` or an `except`.
+            case ast.FunctionDef() | ast.If() | ast.For() | ast.While():
+                for statement in (it for it in node.body if isinstance(it, ast.Pass)):
+                    yield statement.lineno, "This line ran, and it does nothing."
 
     def _resolve(self, node: ast.expr) -> ast.FunctionDef | None:
         """The student's function that `name` or `self.name` refers to."""

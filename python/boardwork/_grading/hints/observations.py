@@ -12,6 +12,7 @@ from boardwork._grading.hints.history import (
     History,
     Remark,
     describe_shift,
+    find_index,
     find_last,
     find_negative_index,
     inline_accessors,
@@ -24,6 +25,9 @@ from boardwork._grading.hints.lint import Linter
 from boardwork._grading.hints.squares import Squares
 from boardwork._grading.hints.values import Values
 from boardwork._grading.run.replies import Event, Place, Trace
+
+_MOST = 0.75
+"""A condition is the check for a rule if it refuses this share of the calls that the rule forbids."""
 
 
 class Runs(NamedTuple):
@@ -72,6 +76,8 @@ class Observations:
         """The lines that decided the wrong answer, and those that their values came from."""
         decisions = [event for call in self._calls for event in list_decisions(call)]
         last = [event for call in self._calls[-1:] for event in call[-1:]]
+        if self._case.kind == "accepted":  # Any check that the call passed may be too weak.
+            decisions += [it for call in self._calls[:1] for it in call[::-1] if it.kind == "test"]
         return self._history.list_slice([*decisions, *last])
 
     def find_shared_data(self) -> Iterator[Remark]:
@@ -106,13 +112,13 @@ class Observations:
         case, linter = self._case, self._linter
         error, is_last = case.fault.result.error, case.blamed[-1] == case.fault.blamed
         yield from self.find_resized_row()
-        idle = [event.place for event in self._history.events if event.place in linter.placeholders]
-        if idle and case.kind != "stuck":
-            yield idle[-1], "This line ran, and it does nothing."
         if error and (handler := linter.find_handler((error.file, error.line))):
             yield handler, f"This does not catch the {error.type} that line {error.line} raised."
-        guards = list(self._find_weak_guard(self._calls[0])) if self._calls else []
-        yield from guards
+        guards = self._count_guards(self._calls[0]) if self._calls else Counter[Event]()
+        weak = [it for it, count in guards.items() if count > _MOST * len(self._peers)]
+        for guard in weak:
+            what = f"{case.noun} through{self._history.describe_values(guard)}"
+            yield guard.place, f"This check refuses similar calls, but it let {what}."
         is_thrown = error and isinstance(linter.get_statement((error.file, error.line)), ast.Raise)
         if not is_thrown and (is_last or case.kind in ("raised", "stuck")):
             yield from self.find_failure()
@@ -127,54 +133,71 @@ class Observations:
                 yield from self._explain_refusal(call)
             case "accepted":
                 index = list(find_negative_index(_list_before_writing(call)))
-                missing = [] if guards else list(self._find_missing_check(call))
+                missing = [] if weak else list(self._find_missing_check(call))
                 # If no condition refuses the peers, then an IndexError probably does.
-                yield from index + missing if self._peers else missing + index
+                yield from index + missing if self._peers and not guards else missing + index
             case "printed":
                 yield from values.explain_output(last)
             case "damage":
                 cells = list(Squares(case, self._history).explain_damage(call))
-                yield from cells or values.find_write_that_was_read(call)
+                writes = cells or list(values.find_write_that_was_read(call))
+                yield from writes or self._find_side_effect(call)
             case "answer" if last[-1].kind in ("end", "no_return") and is_last:
                 yield from point_at_end(last, ", with no return")
-            case "answer":
+            case "answer" if is_last:
                 yield from values.explain_value(last)
 
     def _explain_refusal(self, call: list[Event]) -> Iterator[Remark]:
         """The condition that refused, in the innermost helper first."""
         for event in reversed(list_verdicts(call)):
-            if event.kind == "test" and (part := self._history.find_deciding_part(event)):
-                yield self._history.remark(part)
             if event.kind == "no_return":
                 yield self._history.remark(event)
             else:
                 values = self._history.describe_values(event)
                 yield event.place, f"This line refused {self._case.noun}{values}."
 
-    def _find_weak_guard(self, call: list[Event]) -> Iterator[Remark]:
-        """The condition that refuses similar calls, but let this one through. One that gave both
-        the same value did not refuse them: an exception may have."""
+    def _count_guards(self, call: list[Event], depth: int = -1) -> Counter[Event]:
+        """The conditions that let this call through, each with the number of peers that it refuses.
+        `depth` is 0 for those in the method itself, and -1 for those in its innermost helpers."""
         passed = {e.place: e for e in call if e.kind in ("test", "return")}
-        # Some may be refused by chance, by the check for another rule.
+        # Some peers are refused by chance, by the check for another rule.
         theirs = {it.place for other in self._neighbours for it in list_verdicts(other)[-1:]}
-        guards = Counter(
-            it.place
-            for peer in self._peers
-            for it in list_verdicts(peer)[-1:]
-            if it.place in passed.keys() - theirs and it.value != passed[it.place].value
+        chains = [it for it in map(list_verdicts, self._peers) if it and it[-1].place not in theirs]
+        # A condition that gave both calls the same value did not refuse one: an exception may have.
+        return Counter(
+            passed[it.place]
+            for it in (chain[depth] for chain in chains)
+            if it.place in passed and it.value != passed[it.place].value
         )
-        for place, _ in guards.most_common(1):
-            what = f"{self._case.noun} through{self._history.describe_values(passed[place])}"
-            yield place, f"This check refuses similar calls, but it let {what}."
 
     def _find_missing_check(self, call: list[Event]) -> Iterator[Remark]:
-        """A check for a neighbouring rule, or else the last one before the call was carried out."""
+        """The check for another part of the rule, in the helper that let this call through. Or else
+        that for a neighbouring rule, or the last one before the call was carried out."""
         passed = {event.place for event in call if event.kind == "test"}
-        checks = (it.place for other in self._neighbours for it in list_verdicts(other)[:1])
+        guards = [it for depth in (-1, 0) for it, _ in self._count_guards(call, depth).most_common(1)]
+        near = [it for other in self._neighbours for it in list_verdicts(other)[:1]]
         own = list_own(_list_before_writing(call))
-        last = find_last(own, "test") or find_last(own, "run")
-        for place in [*filter(passed.__contains__, checks), *([last.place] if last else [])][:1]:
-            yield place, f"No check refused {self._case.noun}. One is missing, probably near here."
+        checks = [
+            *(it for guard in guards for it in list_verdicts(_list_up_to(call, guard))[-1:]),
+            *(check for check in near if check.place in passed),
+            find_last(own, "test") or find_last(own, "run"),
+        ]
+        if check := checks[0]:
+            why = f"No check refused {self._case.noun}. One is missing, probably near here."
+            yield check.place, why
+
+    def _find_side_effect(self, call: list[Event]) -> Iterator[Remark]:
+        """In a call that should change nothing, the first write to the object that is not undone."""
+        writes = [it for it in call if it.kind == "write" and it.function != "__init__"]
+        counts = Counter(it.text for it in writes if it.text.startswith("self."))
+        lasting = [it for it in writes if counts[it.text] == 1]
+        if lasting and self._case.fault.rules == ["no-side-effects"]:
+            why = f"This line changes {lasting[0].text}, in a call that should change nothing."
+            yield lasting[0].place, why
+
+
+def _list_up_to(call: list[Event], last: Event) -> list[Event]:
+    return call[: (find_index(call, last) or 0) + 1]
 
 
 def _list_before_writing(call: list[Event]) -> list[Event]:

@@ -88,7 +88,7 @@ def find(
             if finding.place not in unrelated
             if finding.place in observations.ran or not finding.must_run
         ]
-        if cases[1:] and reasons[number]:  # Which of several faults a slip causes is not known.
+        if cases[1:]:  # Which of several faults a slip causes is not known.
             evidence = {*dict(reasons[number]), *(cure.place for cure in own)}
             slips = [it for it in slips if it.place in evidence or it.function == EVERYWHERE]
         remarks, is_cured = _choose(case, observations, reasons[number], slips, best)

@@ -38,7 +38,8 @@ class Values:
         result = result and self._find_first_return(last, result)
         wanted = case.answers.get(case.fault.expected or 0, [])
         is_an_answer = result is None or result.value in map(repr, case.answers.values())
-        if result and case.fault.rules == ["return-values"] and not reads:
+        is_about_form = case.fault.rules == ["return-values"]
+        if result and is_about_form and not reads:
             yield self._describe_result(result)
         writes = _list_writes(previous, reads)
         if writes := [it for it in writes if is_an_answer or (result and it.value == result.value)]:
@@ -59,7 +60,9 @@ class Values:
             and (result.value or not isinstance(wanted, (list, tuple, dict)))
         ):
             yield self._describe_result(result)
-        elif result and _is_constant(self._linter.get_statement(result.place)):
+        elif result and is_about_form:
+            yield self._describe_result(result)
+        elif result and previous and _is_constant(self._linter.get_statement(result.place)):
             events = last[: find_index(last, result)]
             yield from self._explain_condition(
                 events, f"line {result.line} returned {result.value or 'its result'}"
@@ -135,9 +138,8 @@ class Values:
             yield from self._explain_condition(call[: index + 1], f"line {place[1]} did not run")
 
     def _explain_condition(self, events: list[Event], result: str) -> Iterator[Remark]:
-        """The last condition among these events, after what it depended on: a flag, or the decision
-        of a helper."""
-        yield from self._explain_flag(events)
+        """The last condition among these events, after the decision of a helper that it depended
+        on."""
         verdicts = list_verdicts(events)
         deciders = {it.function for it in verdicts}
         yield from find_negative_index([it for it in events if it.function in deciders])
@@ -150,25 +152,6 @@ class Values:
             yield self._history.remark(event)
         for event in verdicts[:1]:
             yield event.place, f"{self._history.describe(event)[:-1]}, so {result}."
-
-    def _explain_flag(self, events: list[Event]) -> Iterator[Remark]:
-        """If the last condition is a flag, as in `if blocked:`: the line that changed the flag, or
-        else the conditions that kept a line from changing it."""
-        test = find_last(events, "test")
-        setter = self._history.find_origin(test) if test else None
-        if not setter or setter.kind != "assign" or setter.value not in ("True", "False"):
-            return
-        own = [each for each in self._linter.assignments if each.target == setter.text]
-        if any(each.place == setter.place and each.guards for each in own):
-            yield setter.place, f"This line was the last to set {setter.text}, to {setter.value}."
-            return
-        tested = {event.place for event in events if event.kind == "test"}
-        for each in (each for each in own if repr(each.value) != setter.value):
-            for guard in [guard for guard in reversed(each.guards) if guard in tested]:
-                yield (
-                    guard,
-                    f"Line {each.place[1]}, under this condition, never changed {setter.text}.",
-                )
 
 
 def _lists_its_cases(statement: ast.stmt | None) -> bool:

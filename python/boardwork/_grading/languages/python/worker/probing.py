@@ -8,7 +8,7 @@ from typing import Any
 from . import calling, cure_search, editing, grids, loading, observing, tracing
 
 KEPT = 600
-"""The most events of one call that go to the parent."""
+"""The most events from each end of one call that go to the parent."""
 _ROUNDS_KEPT = 4
 
 
@@ -77,7 +77,8 @@ class Prober:
 def _shorten(
     events: list[tuple[tracing.Site, object, str]],
 ) -> list[tuple[tracing.Site, object, str]]:
-    """Drops the earlier rounds of loops from a long trace, so that the lines before them stay."""
+    """Drops the earlier rounds of loops from a long trace, and then its middle. The checks are at
+    its start, and the answer is at its end."""
     if len(events) <= KEPT:
         return events
     counts, kept = Counter[tracing.Site](), []
@@ -85,7 +86,7 @@ def _shorten(
         counts[event[0]] += 1
         if counts[event[0]] <= _ROUNDS_KEPT:
             kept.append(event)
-    return [events[0], *reversed(kept[:KEPT])]
+    return [events[0], *reversed(kept[:KEPT] + kept[KEPT:][-KEPT:])]
 
 
 def _shared_names(node: ast.AST, *, is_top: bool) -> list[str]:

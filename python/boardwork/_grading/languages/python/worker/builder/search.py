@@ -86,6 +86,9 @@ class Search:
         for position in self.openings[:1]:  # The second player has other calls.
             with machine.budget(_OPENING):
                 list(self._scan(position))
+        for start in self.starts[1:]:
+            with machine.budget(_OPENING // len(self.starts)):
+                self._play_each_kind(start)
 
     @property
     def positions(self) -> Iterable[Position]:
@@ -101,6 +104,16 @@ class Search:
                 machine.play(position, it.call)[1] for it in moves[:: len(moves) // most + 1]
             )
         return [after for after in played if after is not position]
+
+    def _play_each_kind(self, start: Position) -> None:
+        """Makes a first move along each path through the code. A rule may need one start, as when
+        only one layout of a board has two mirrors side by side."""
+        paths = set()
+        calls = self._guesser.shuffle(list(self._list_calls()))
+        for move in self._machine.find_moves(start, calls):
+            if move.path not in paths:
+                paths.add(move.path)
+                self.play(start, move)
 
     def _count_labels(self, parent: Position, move: Outcome) -> dict[int, int]:
         """For each labelled statement of a move, how many of its side's moves have now run it."""
