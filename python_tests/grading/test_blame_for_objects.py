@@ -129,3 +129,44 @@ def test_a_slip_is_one_fault_under_its_rule(term, tmp_path, rule, changes):
     (fault,) = report.faults
     assert fails(fault.reproduce, tmp_path / "Kennel.py")
     assert not fails(fault.reproduce, term / "Kennel.py")
+
+
+SEATS = """
+from typing import Annotated
+
+class Seats:
+    def __init__(self):
+        self._taken = [False] * 5
+
+    def list_free(self):
+        return [n for n in range(5) if not self._taken[n]]  # rule: free
+
+    def book(self, seat: Annotated[int, range(5)]):
+        if self._taken[seat]:
+            return "taken"  # rule: taken
+        self._taken[seat] = True  # rule: book
+        if all(self._taken):
+            return "sold out"  # rule: sold-out
+        return "booked"
+"""
+# It never says "sold out", and lists no seat once seat 0 is taken. Its data is one number.
+TWO_BUGS = """
+class Seats:
+    def __init__(self):
+        self._bits = 0
+
+    def list_free(self):
+        return [n for n in range(5) if not self._bits & (1 << n | 1)]
+
+    def book(self, seat):
+        if self._bits & 1 << seat:
+            return "taken"
+        self._bits |= 1 << seat
+        return "booked"
+"""
+
+
+def test_a_wrong_getter_is_not_put_down_to_a_move_with_a_wrong_answer(tmp_path):
+    write(tmp_path, {"Seats.py": SEATS, "a.toml": 'reference = "Seats.py"'})
+    report = grade(tmp_path / "work", {"Seats.py": TWO_BUGS}, rules=tmp_path / "a.toml")
+    assert sorted(broken(report)) == ["free", "sold-out"]

@@ -204,7 +204,8 @@ impl<'a> Causes<'a> {
     }
 
     /// Whether the getters show a member to be right at a node. `None` if none has been called, or
-    /// only for parts that the last move has left alone.
+    /// only for parts that the last move has left alone. One with a rule of its own may itself be
+    /// what is wrong.
     pub fn ask_getters(&self, node: Node, member: Member) -> Option<bool> {
         let game = self.game;
         let is_changed = game.changes(node, member);
@@ -212,7 +213,11 @@ impl<'a> Causes<'a> {
             game.profile(it.step).uses(member)
                 && self.working_getters.contains(&game.profile(it.step).method)
                 && !game.is_foreign(it.step, it.actual)
-                && (!it.is_right() || it.step.depends_on_last_move || !is_changed)
+                && if it.is_right() {
+                    it.step.depends_on_last_move || !is_changed
+                } else {
+                    !game.has_own_rule(it.step)
+                }
         });
         telling.map(|trial| trial.is_right()).min()
     }
