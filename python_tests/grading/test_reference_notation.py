@@ -166,6 +166,41 @@ def test_a_refusal_names_its_cause(tmp_path, change, words):
         build(tmp_path, source, "Lamps")
 
 
+MINES = """
+from typing import Annotated
+
+class Field:
+    def __init__(self, mines: Annotated[list, [[1], [2], [3, 5], [4], [6], [7]]]):
+        self._mines, self._dug = mines, [0] * 120
+
+    def get_dug(self):
+        return list(self._dug)
+
+    def dig(self, spot: Annotated[int, range(120)]):
+        if any(self._dug):
+            return False  # rule: once
+        self._dug[spot] = 1  # rule: dig
+        if len({spot - 1, spot + 1} & set(self._mines)) == 2:
+            self._dug[spot] = 2  # rule: between
+        return True
+"""
+
+
+@pytest.mark.long
+def test_a_rule_that_only_one_start_reaches_and_answers_that_differ_late(tmp_path):
+    build(tmp_path, MINES, "Field")
+
+    def find_fault(change):
+        files = {"Field.py": edit(MINES, change)}
+        (fault,) = grade(tmp_path / "work", files, rules=tmp_path / "a.toml").faults
+        return fault
+
+    assert find_fault(("= 2  #", "= 1  #")).rule == "between"
+    message = find_fault(("list(self._dug)", "self._dug[:30] + [7] + self._dug[31:]")).message
+    assert re.search(r"with \.\.\.[0, ]+7[0, ]+\.\.\. where it should have \.\.\.[0, ]+\.", message)
+    assert "wrong further on" in find_fault(("list(self._dug)", "self._dug[:-1] + [7]")).message
+
+
 @pytest.mark.long
 def test_a_reference_that_is_too_slow_is_refused_by_its_work(tmp_path):
     slow = "if sum(range(4_000_000)) == lamp: return 0  # rule: never"

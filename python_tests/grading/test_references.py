@@ -75,9 +75,17 @@ def test_a_hint_names_the_line(term, tmp_path):
 
 
 def test_a_hint_claims_nothing_that_did_not_happen(term, tmp_path):
+    change = ("self._winner = player", 'self._winner = player; return "won"')
     with mock.patch("boardwork._grading.hints.python._search_cures", return_value=[]):
-        report = grade_nim(term, tmp_path, ("self._winner = player", 'return "won"'), hints=True)
-    assert {"refused" in line.why for line in report.faults[0].lines} == {False}
+        (fault,) = grade_nim(term, tmp_path, change, hints=True).faults
+    assert [line.why for line in fault.lines] == ["This line returned 'won'."]
+
+
+def test_a_move_that_does_damage_gets_no_hint_from_a_later_call(term, tmp_path):
+    change = ('self._turn = "b" if player == "a" else "a"', 'self._turn = "b"')
+    with mock.patch("boardwork._grading.hints.python._search_cures", return_value=[]):
+        (fault,) = grade_nim(term, tmp_path, change, hints=True).faults
+    assert (fault.message.startswith("After take("), fault.lines) == (True, ())
 
 
 @pytest.mark.parametrize(

@@ -174,7 +174,9 @@ class Observations:
         """The check for another part of the rule, in the helper that let this call through. Or else
         that for a neighbouring rule, or the last one before the call was carried out."""
         passed = {event.place for event in call if event.kind == "test"}
-        guards = [it for depth in (-1, 0) for it, _ in self._count_guards(call, depth).most_common(1)]
+        guards = [
+            it for depth in (-1, 0) for it, _ in self._count_guards(call, depth).most_common(1)
+        ]
         near = [it for other in self._neighbours for it in list_verdicts(other)[:1]]
         own = list_own(_list_before_writing(call))
         checks = [

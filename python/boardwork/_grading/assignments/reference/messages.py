@@ -3,6 +3,7 @@
 import ast
 import contextlib
 from dataclasses import replace
+from os.path import commonprefix
 from typing import NamedTuple
 
 from boardwork._grading.assignments import one_class
@@ -15,6 +16,8 @@ from boardwork._grading.model.report import Fault, describe_other_rules
 from boardwork._grading.model.suite import CLASS, Step, Suite
 from boardwork._grading.run.exam import ExamFault
 from boardwork._text import join_names, printable
+
+_LONGEST_ANSWER = 60
 
 
 class Words(NamedTuple):
@@ -118,7 +121,18 @@ def _show(answer: str) -> str:
         return words
     with contextlib.suppress(ValueError):
         return str(float(f"{float(answer):.12g}")) if "." in answer else str(int(answer))
-    return answer if len(answer) <= 60 else f"{answer[:56]} ..."
+    return answer if len(answer) <= _LONGEST_ANSWER else f"{answer[: _LONGEST_ANSWER - 4]} ..."
+
+
+def _describe_late_difference(actual: str, right: str) -> str | None:
+    """Where two answers first differ, if `_show` would cut both before that."""
+    same = len(commonprefix([actual, right]))
+    if same < _LONGEST_ANSWER - 5 or _describe_object(right):
+        return None
+    if same == len(actual):  # The worker has sent only its start.
+        return "returns a value that starts as it should, but is wrong further on"
+    own, wanted = (text[same - 20 : same + 20] for text in (actual, right))
+    return f"returns a value with ...{own}... where it should have ...{wanted}..."
 
 
 def _describe_answer(suite: Suite, found: ExamFault, last: Line) -> str:
@@ -128,7 +142,9 @@ def _describe_answer(suite: Suite, found: ExamFault, last: Line) -> str:
     if found.result.error or not has_returned:
         does = describe_failure(found, writer)
     right = last.answer if last.answer.startswith(RAISE) else f"return {_show(last.answer)}"
-    sentence = f"{last.method}() {does} where it should {'work' if last.has_no_value else right}"
+    difference = _describe_late_difference(found.result.text, last.answer)
+    difference = difference or f"{does} where it should {'work' if last.has_no_value else right}"
+    sentence = f"{last.method}() {difference}"
     if last.profile.kind == "move" and last.profile.method and found.symptom != "value":
         return f"{sentence}, for a legal {words.move}." if suite.is_a_game else f"{sentence}."
     # Another rule than the fault's own may be hidden from students, and so is not named.
