@@ -26,8 +26,8 @@ from boardwork._grading.hints.squares import Squares
 from boardwork._grading.hints.values import Values
 from boardwork._grading.run.replies import Event, Place, Trace
 
-_MOST = 0.75
-"""A condition is the check for a rule if it refuses this share of the calls that the rule forbids."""
+_SHARE_OF_PEERS = 0.75
+"""A condition is taken for a rule's own check if it refuses more than this share of the peers."""
 
 
 class Runs(NamedTuple):
@@ -115,7 +115,7 @@ class Observations:
         if error and (handler := linter.find_handler((error.file, error.line))):
             yield handler, f"This does not catch the {error.type} that line {error.line} raised."
         guards = self._count_guards(self._calls[0]) if self._calls else Counter[Event]()
-        weak = [it for it, count in guards.items() if count > _MOST * len(self._peers)]
+        weak = [it for it, count in guards.items() if count > _SHARE_OF_PEERS * len(self._peers)]
         for guard in weak:
             what = f"{case.noun} through{self._history.describe_values(guard)}"
             yield guard.place, f"This check refuses similar calls, but it let {what}."
@@ -189,7 +189,7 @@ class Observations:
             yield check.place, why
 
     def _find_side_effect(self, call: list[Event]) -> Iterator[Remark]:
-        """In a call that should change nothing, the first write to the object that is not undone."""
+        """In a call that should change nothing, the first write to the object that stays."""
         writes = [it for it in call if it.kind == "write" and it.function != "__init__"]
         counts = Counter(it.text for it in writes if it.text.startswith("self."))
         lasting = [it for it in writes if counts[it.text] == 1]

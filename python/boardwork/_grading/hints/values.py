@@ -39,6 +39,8 @@ class Values:
         wanted = case.answers.get(case.fault.expected or 0, [])
         is_an_answer = result is None or result.value in map(repr, case.answers.values())
         is_about_form = case.fault.rules == ["return-values"]
+        # The `return` of a wrong list says little, since other lines have filled that list.
+        is_made_here = (result and result.value) or not isinstance(wanted, (list, tuple, dict))
         if result and is_about_form and not reads:
             yield self._describe_result(result)
         writes = _list_writes(previous, reads)
@@ -54,13 +56,7 @@ class Values:
             yield from conditions if is_needless and conditions else [self._history.remark(write)]
         elif is_an_answer and (missed := self._list_missing_writes(previous, reads)):
             yield from missed
-        elif (
-            result
-            and not is_an_answer
-            and (result.value or not isinstance(wanted, (list, tuple, dict)))
-        ):
-            yield self._describe_result(result)
-        elif result and is_about_form:
+        elif result and (is_about_form or (not is_an_answer and is_made_here)):
             yield self._describe_result(result)
         elif result and previous and _is_constant(self._linter.get_statement(result.place)):
             events = last[: find_index(last, result)]

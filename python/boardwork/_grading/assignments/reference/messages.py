@@ -3,7 +3,6 @@
 import ast
 import contextlib
 from dataclasses import replace
-from os.path import commonprefix
 from typing import NamedTuple
 
 from boardwork._grading.assignments import one_class
@@ -126,7 +125,7 @@ def _show(answer: str) -> str:
 
 def _describe_late_difference(actual: str, right: str) -> str | None:
     """Where two answers first differ, if `_show` would cut both before that."""
-    same = len(commonprefix([actual, right]))
+    same = next((n for n, it in enumerate(actual) if it != right[n : n + 1]), len(actual))
     if same < _LONGEST_ANSWER - 5 or _describe_object(right):
         return None
     if same == len(actual):  # The worker has sent only its start.

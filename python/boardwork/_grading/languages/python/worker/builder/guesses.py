@@ -84,8 +84,8 @@ class Guesser:
         return method.get_call(tuple(indices))
 
     def continue_from(self, call: Call) -> Iterator[Call]:
-        """The calls that seem to move the same piece again, in a random order. After `(1, 2, 3, 4)`,
-        those that begin with `(3, 4)`."""
+        """The calls that seem to move the same piece again, in a random order. After
+        `(1, 2, 3, 4)`, those that begin with `(3, 4)`."""
         method, indices = call.method, list(call.indices)
         group = max(self._groups[method], key=len, default=[])
         half = len(group) // 2

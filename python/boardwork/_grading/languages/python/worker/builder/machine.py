@@ -353,7 +353,7 @@ class Machine:
         return None if has_failed else self._state
 
     def list_lines(self, position: Position, outcome: Outcome) -> frozenset[int]:
-        """The lines of the reference that a call runs, and that describe an object in its answer."""
+        """The reference's lines that a call runs, with the getters of an object in its answer."""
         if (path := outcome.path) not in self._lines:
             lines = set()
 
