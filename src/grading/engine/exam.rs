@@ -280,7 +280,9 @@ impl<'a, 'r, S: Subject> Exam<'a, 'r, S> {
         let answer = self.runner.play(&[steps], Purpose::Required).concat().pop().map(|it| it.1);
         // If its answer is that of a move, or is an exception, then a check is missing.
         let is_accepted = answer.is_some_and(|it| {
-            !it.is_value() && it != culprit.answer || seen.answers_moves_with(game, culprit, it)
+            !it.is_value() && it != culprit.answer
+                || seen.answers_moves_with(game, culprit, it)
+                || game.is_given_to(Kind::Move, culprit, it)
         });
         let reasons = &profile.reasons[..if is_accepted { profile.reasons.len() } else { 0 }];
         let rule = reasons.first().copied().unwrap_or(game.no_side_effects());

@@ -238,7 +238,10 @@ impl<'a> Judges<'a> {
     fn judge_answer_of_move(&self, cause: Cause, alike: &[Cause]) -> Opinion {
         let effects = self.list_common_effects(cause, alike);
         let form = [self.game.return_values()].into();
-        if effects.is_empty() {
+        let is_given_to = |kind| self.game.is_given_to(kind, cause.step, cause.actual);
+        let is_only_for_refusals = is_given_to(Kind::Refusal) && !is_given_to(Kind::Move);
+        // No effect accounts for the answer `False` to a move that has been made.
+        if effects.is_empty() || is_only_for_refusals {
             Opinion::combine(&form, &form)
         } else {
             Opinion::combine(&effects, &form)
@@ -425,6 +428,15 @@ impl<'a> Judges<'a> {
             })
         };
         opinion.prefer(involved.into_iter().filter(is_the_exception).collect());
+        // A move that answers wrongly has more likely broken a rule that is about its answer.
+        if cause.actual != step.answer {
+            let is_about_the_answer = |&rule: &Rule| {
+                game.list_members_written(node, rule).is_empty()
+                    && !game.are_usual(&[rule])
+                    && !game.oracle.outline().printing_rules.contains(&rule)
+            };
+            opinion.prefer(special.iter().copied().filter(is_about_the_answer).collect());
+        }
         // The data may only be kept in another way, and the getter be wrong about it.
         if game.has_own_rule(mistake.step) {
             opinion.possible.extend(game.list_getter_rules(mistake.step));
