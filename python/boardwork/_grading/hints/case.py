@@ -58,6 +58,8 @@ class Case(NamedTuple):
     """A value that is equal for scripts whose last calls are of the same method."""
     printed: Sequence[str] = ()
     """The lines that the last call should print."""
+    is_rule_ever_kept: bool = True
+    """Whether some other call has shown the fault's rule to work."""
     scripts: Sequence[bytes] = ()
     """If several classes can have the fault: its script, for each that does."""
 

@@ -112,14 +112,14 @@ class Observations:
         case, linter = self._case, self._linter
         error, is_last = case.fault.result.error, case.blamed[-1] == case.fault.blamed
         yield from self.find_resized_row()
-        if error and (handler := linter.find_handler((error.file, error.line))):
+        is_thrown = error and isinstance(linter.get_statement((error.file, error.line)), ast.Raise)
+        if error and not is_thrown and (handler := linter.find_handler((error.file, error.line))):
             yield handler, f"This does not catch the {error.type} that line {error.line} raised."
         guards = self._count_guards(self._calls[0]) if self._calls else Counter[Event]()
         weak = [it for it, count in guards.items() if count > _SHARE_OF_PEERS * len(self._peers)]
         for guard in weak:
             what = f"{case.noun} through{self._history.describe_values(guard)}"
             yield guard.place, f"This check refuses similar calls, but it let {what}."
-        is_thrown = error and isinstance(linter.get_statement((error.file, error.line)), ast.Raise)
         if not is_thrown and (is_last or case.kind in ("raised", "stuck")):
             yield from self.find_failure()
         if not self._calls:
@@ -146,6 +146,8 @@ class Observations:
                 yield from point_at_end(last, ", with no return")
             case "answer" if is_last:
                 yield from values.explain_value(last)
+            case "answer" if not case.is_rule_ever_kept:
+                yield from values.find_missing_case(call, last)
 
     def _explain_refusal(self, call: list[Event]) -> Iterator[Remark]:
         """The condition that refused, in the innermost helper first."""

@@ -91,7 +91,8 @@ def find(
         if cases[1:]:  # Which of several faults a slip causes is not known.
             evidence = {*dict(reasons[number]), *(cure.place for cure in own)}
             slips = [it for it in slips if it.place in evidence or it.function == EVERYWHERE]
-        remarks, is_cured = _choose(case, observations, reasons[number], slips, best)
+        is_whole = bool(best and not best.mistakes_left and len(best.faults) == len(cases))
+        remarks, is_cured = _choose(case, observations, reasons[number], slips, best, is_whole)
         located = [(submission.locate(*place), why) for place, why in remarks.items()]
         found = [SourceLine(at.file, at.line, why) for at, why in located if at and at.code]
         hints.append(Hints(found, is_cured))
@@ -104,6 +105,7 @@ def _choose(
     reasons: list[Remark],
     findings: list[Finding],
     cure: Cure | None,
+    is_the_whole_fix: bool,
 ) -> tuple[dict[Place, str], bool]:
     """The lines with the strongest kind of evidence, and whether that is the cure. Weaker evidence
     would only distract."""
@@ -115,7 +117,7 @@ def _choose(
     slips |= observations.find_resized_row()
     # A cure that leaves mistakes, and is not where a slip is, may only avoid that slip.
     if cure and not (cure.mistakes_left and slips and cure.place not in slips):
-        effect = _HELPED if cure.mistakes_left else _CURED
+        effect = _CURED if is_the_whole_fix else _HELPED
         if cure.passed:
             return _describe_move(cure, slips.get(cure.place, ""), effect), True
         known = dict(reversed(reasons)) | {finding.place: finding.why for finding in findings}

@@ -14,7 +14,7 @@ from boardwork._grading.hints.history import (
     find_negative_index,
     list_verdicts,
 )
-from boardwork._grading.hints.lint import COMPUTED, Linter
+from boardwork._grading.hints.lint import COMPUTED, Assignment, Linter
 from boardwork._grading.run.replies import Event, Place
 
 _SIMILAR = 0.6
@@ -39,8 +39,12 @@ class Values:
         wanted = case.answers.get(case.fault.expected or 0, [])
         is_an_answer = result is None or result.value in map(repr, case.answers.values())
         is_about_form = case.fault.rules == ["return-values"]
-        # The `return` of a wrong list says little, since other lines have filled that list.
-        is_made_here = (result and result.value) or not isinstance(wanted, (list, tuple, dict))
+        # The `return` of a list or a variable says little, since other lines gave it its value.
+        is_made_here = (
+            result
+            and (result.value or not isinstance(wanted, (list, tuple, dict)))
+            and not _returns(self._linter.get_statement(result.place), ast.Name, ast.Attribute)
+        )
         if result and is_about_form and not reads:
             yield self._describe_result(result)
         writes = _list_writes(previous, reads)
@@ -54,16 +58,28 @@ class Values:
             )
             conditions = list(self._explain_condition(events, f"line {write.line} ran"))
             yield from conditions if is_needless and conditions else [self._history.remark(write)]
-        elif is_an_answer and (missed := self._list_missing_writes(previous, reads)):
-            yield from missed
+        elif is_an_answer and (skipped := self._find_skipped_write(previous, reads)):
+            yield from self._explain_skipped_line(previous, skipped.place, skipped.guards)
         elif result and (is_about_form or (not is_an_answer and is_made_here)):
             yield self._describe_result(result)
-        elif result and previous and _is_constant(self._linter.get_statement(result.place)):
+        elif (
+            result and previous and _returns(self._linter.get_statement(result.place), ast.Constant)
+        ):
             events = last[: find_index(last, result)]
             yield from self._explain_condition(
                 events, f"line {result.line} returned {result.value or 'its result'}"
             )
             yield self._history.remark(result)
+
+    def find_missing_case(self, move: list[Event], last: list[Event]) -> Iterator[Remark]:
+        """A move has left a member alone that it should have set, as for a kind of win that never
+        works: the last test that could have set it."""
+        reads = self._list_members_read(last)
+        skipped = None if _list_writes(move, reads) else self._find_skipped_write(move, reads)
+        tests = [it for it in move if skipped and it.kind == "test" and it.place in skipped.guards]
+        if skipped and tests:
+            why = f"No line changed {skipped.target}. A test for this case is missing"
+            yield tests[-1].place, f"{why}, probably near here."
 
     def explain_output(self, call: list[Event]) -> Iterator[Remark]:
         """The `print` that is most like a missing line, or the condition that skipped it."""
@@ -103,15 +119,15 @@ class Values:
     def _find_first_return(self, call: list[Event], result: Event) -> Event:
         """For `return player.get_score()`, the `return` inside `get_score`. The same goes for a
         helper's result that is kept in a variable first."""
-        statement = self._linter.get_statement(result.place)
-        if isinstance(statement, ast.Return) and isinstance(statement.value, (ast.Call, ast.Name)):
+        if _returns(self._linter.get_statement(result.place), ast.Call, ast.Name):
             before = find_last(call[: find_index(call, result)], "return", "no_return")
             if before and before.value == result.value and before.function != result.function:
                 return self._find_first_return(call, before)
         return result
 
-    def _list_missing_writes(self, call: list[Event], reads: list[Event]) -> list[Remark]:
-        """The condition that kept a call from giving the member that was read its right value."""
+    def _find_skipped_write(self, call: list[Event], reads: list[Event]) -> Assignment | None:
+        """The last statement that could have given the member that was read its right value, if a
+        condition kept it from running."""
         members = [_name_member(read.text) for read in reads[:1]]
         wanted = self._case.answers.get(self._case.fault.expected or 0)
         tested = {event.place: index for index, event in enumerate(call) if event.kind == "test"}
@@ -122,9 +138,7 @@ class Values:
             if tested.keys() & it.guards
         ]
         missed.sort(key=lambda it: max(tested.get(guard, 0) for guard in it.guards))
-        if not missed:
-            return []
-        return list(self._explain_skipped_line(call, missed[-1].place, missed[-1].guards))
+        return missed[-1] if missed else None
 
     def _explain_skipped_line(
         self, call: list[Event], place: Place, guards: list[Place]
@@ -158,8 +172,8 @@ def _lists_its_cases(statement: ast.stmt | None) -> bool:
     return False
 
 
-def _is_constant(statement: ast.stmt | None) -> bool:
-    return isinstance(statement, ast.Return) and isinstance(statement.value, ast.Constant)
+def _returns(statement: ast.stmt | None, *kinds: type[ast.expr]) -> bool:
+    return isinstance(statement, ast.Return) and isinstance(statement.value, kinds)
 
 
 def _list_writes(call: list[Event], reads: list[Event]) -> list[Event]:

@@ -76,7 +76,7 @@ def _load_suite(suite: Suite) -> "_core._Suite":
     return _core._Suite(outline, profiles, games, data.facts, data.moves)
 
 
-def _make_case(suite: Suite, solution: Solution, _outcome: Outcome, found: ExamFault) -> Case:
+def _make_case(suite: Suite, solution: Solution, outcome: Outcome, found: ExamFault) -> Case:
     lines, aliases = list(scripts.read_script(suite, found.script)), solution.subject.aliases
     cls, last = aliases.classes[KEY], len(lines) - 1
     kind, blamed = classify(found.symptom), [found.blamed, last]
@@ -103,6 +103,7 @@ def _make_case(suite: Suite, solution: Solution, _outcome: Outcome, found: ExamF
         },
         lambda script: suite.calls[scripts.list_steps(suite, script)[-1][1].call][0],
         lines[last].printed,
+        found.rules[0] in outcome.tested,
     )
 
 

@@ -151,7 +151,7 @@ def _describe_answer(suite: Suite, found: ExamFault, last: Line) -> str:
     if rule in reasons and suite.rules[rule]:
         return f"{sentence}, because of this rule: {suite.rules[rule].rstrip('.')}."
     if reasons:
-        forbids = f'the rule "{rule}" forbids' if rule in reasons else "is not allowed"
+        forbids = f'the rule "{rule}" forbids' if rule in reasons else "must change nothing"
         return f"{sentence}, for a call that {forbids}."
     return f"{sentence}."
 
@@ -167,5 +167,9 @@ def _describe_cause(words: Words, found: ExamFault, culprit: Line, last: Line) -
         return f"The constructor does not set a new {words.game} up as it should."
     if culprit.profile.kind == "move":
         return f"After {call}, your {words.game}'s data seems to be wrong."
-    reason = "is not allowed" if culprit.profile.kind == "refusal" else "only asks a question"
+    reason = (
+        "must be refused or ignored"
+        if culprit.profile.kind == "refusal"
+        else "only asks a question"
+    )
     return f"{call} {reason}, so it must change nothing. But it changes your {words.game}."

@@ -13,6 +13,8 @@ from .steps import StepCounter
 _STEPS_PER_FAULT = 16_000_000
 _STEPS_FOR_CHECKS = 2_500_000
 """A slow solution is tried on as many of the checks as fit in this."""
+_FEWEST_CHECKS = 10
+"""With fewer than this, a change that does harm would pass for a cure."""
 _SLOWDOWN = 4
 """Changed code is taken to be endless if it needs so many times as many steps."""
 _SAMPLE_STEP = 15
@@ -85,6 +87,7 @@ class _Search:
                     break
                 self._baselines.append(baseline)
         self.faults = list(map(self._read_fault, job["faults"]))
+        self.has_enough_checks = len(self._baselines) >= min(_FEWEST_CHECKS, len(checks))
 
     def _read_fault(self, job: dict[str, Any]) -> _Fault:
         cases = [(bytes.fromhex(script), right) for script, right in job["cases"]]
@@ -121,13 +124,14 @@ class _Search:
         it has not cured account for them all."""
         others = {sort for fault in self.faults if fault not in cured for sort in fault.sorts}
         banned = {sort for fault in cured for sort in fault.sorts} - others
+        known = others.union(*(old.mistakes.values() for old in self._baselines)) - banned
         must_be_right, count = not others or not all(it.can_see_harm for it in cured), 0
         with self._counter.limited(_STEPS_FOR_CHECKS * _SLOWDOWN):
             for old in self._baselines:
                 mistakes, _ = old.check.list_mistakes(self._caller)
                 for index, sort in mistakes.items():
                     is_new = index < old.calls_in_step and old.mistakes.get(index) != sort
-                    if is_new or sort in banned or must_be_right:
+                    if is_new or sort not in known or must_be_right:
                         return None
                 count += len(mistakes)
         return count
@@ -155,7 +159,7 @@ def search(
             return inspection.describe_members(caller.objects[0], set())
 
         members = inspect_members()
-        for number, fault in enumerate(search.faults):
+        for number, fault in enumerate(search.faults if search.has_enough_checks else ()):
             limit, lines = counter.steps + _STEPS_PER_FAULT, job["faults"][number]["lines"]
             changes = _try_changes(units, lines, job["answers"], caller.importer.root)
             with contextlib.closing(changes):

@@ -154,6 +154,7 @@ def vary_expression(node: ast.expr, words: Vocabulary) -> Iterator[ast.expr]:
                     repeated = ast.Compare(first.left, first.ops[:1], [part])  # `a == 1 or 2`
                     yield ast.BoolOp(operator, [*before, repeated, *after])
         case ast.Compare(left, operators, rights):
+            yield from _split_comparison(node)
             for index, comparison in enumerate(operators):
                 for other in _swap(comparison):
                     yield ast.Compare(
@@ -163,6 +164,16 @@ def vary_expression(node: ast.expr, words: Vocabulary) -> Iterator[ast.expr]:
             yield ast.UnaryOp(ast.Not(), node)
             if half := len(arguments) // 2:
                 yield ast.Call(function, arguments[half:] + arguments[:half], keywords)
+
+
+def _split_comparison(node: ast.Compare) -> Iterator[ast.expr]:
+    """`0 > x or x > 7` for `0 > x > 7`, and `a > 7 or b > 7` for `(a or b) > 7`."""
+    match node:
+        case ast.Compare(left, [first, second], [middle, right]):
+            halves = ast.Compare(left, [first], [middle]), ast.Compare(middle, [second], [right])
+            yield ast.BoolOp(ast.Or(), list(halves))
+        case ast.Compare(ast.BoolOp(operator, parts), operators, rights):
+            yield ast.BoolOp(operator, [ast.Compare(it, operators, rights) for it in parts])
 
 
 def _vary_statement(node: ast.stmt, words: Vocabulary) -> Iterator[ast.stmt]:
