@@ -12,6 +12,7 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from . import calling, protocol
+from .words import STATES
 
 Call = Callable[[], object]
 Hook = Callable[[Any, Sequence[Any], Call], object]
@@ -21,7 +22,7 @@ Place = tuple[object, ...]
 """A piece's row, column and colour."""
 
 _VALUES: dict[int, object] = {protocol.FALSE: False, protocol.TRUE: True, protocol.NOTHING: None}
-_VALUES |= {code: state for state, code in calling.STATES.items()}
+_VALUES |= {code: state for state, code in STATES.items()}
 _VALUES |= {protocol.NUMBER | number << 8: number for number in range(8)}
 _GETTERS = {
     "getRow": protocol.GET_ROW,
@@ -234,7 +235,7 @@ class Seeder:
         game = self._notes.get(board, _UNKNOWN_GAME)
         right = self._oracle.look_up(protocol.GET_STATE, game, protocol.UNFINISHED).right
         answer = _VALUES[right] if self._mode == "right" and right else call()
-        word = calling.STATES.get(answer, 0) if isinstance(answer, str) else 0
+        word = STATES.get(answer, 0) if isinstance(answer, str) else 0
         answers = self._look_up(protocol.GET_STATE, game if word == right else _UNKNOWN_GAME, word)
         return _VALUES[answers.by_fault[self._fault]] if self._fault in answers.by_fault else answer
 

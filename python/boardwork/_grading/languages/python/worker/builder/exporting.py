@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from .. import calling
+from .. import words
 from .effects import Surveyor
 from .labels import Event
 from .machine import Machine, Position
@@ -31,7 +31,7 @@ class Exporter:
         games = [list(map(self._write_step, game)) for game in self._recorder.games]
         return {
             "calls": [(call.method.number, call.text) for call in self._calls],
-            "answers": [(text, calling.encode_text(text)) for text in self._answers],
+            "answers": [(text, words.encode_text(text)) for text in self._answers],
             "profiles": [self._write_profile(step) for _, step in self._examples],
             "games": games,
             "printing_rules": self._name_rules(
