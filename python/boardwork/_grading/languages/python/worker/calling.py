@@ -7,7 +7,6 @@ import io
 import os
 import sys
 from collections.abc import Callable, Iterable
-from types import FunctionType, MethodType
 from typing import Any, NamedTuple
 
 from . import comparing, grids, inspection, loading, protocol, surroundings, values
@@ -16,6 +15,7 @@ from .words import COLORS, encode, encode_error, encode_exactly, encode_text
 GAME = "the game"
 """The key in `Aliases` for the class of a game that has a reference solution."""
 CLASSES = ("FBoard", GAME, *protocol.PIECES)
+_BOARD_METHODS = ("move_x", "move_o", "get_game_state")
 _read_literal = functools.lru_cache(maxsize=1 << 16)(ast.literal_eval)
 """A right answer is compared many times, and never changed."""
 
@@ -45,15 +45,6 @@ def read(piece: object, name: str) -> object:
     """The value of a getter, or of a property."""
     member = getattr(piece, name)
     return member if isinstance(getattr(type(piece), name, None), property) else member()
-
-
-def _rename_attributes(function: Any, names: dict[str, str]) -> Callable[..., dict[str, object]]:
-    """A copy of a function with attribute names replaced in its code, such as `.move_x` by the
-    alias `.move_fox`. Calling `getattr` for each request instead makes an exhaustive run measurably
-    slower."""
-    code = function.__code__
-    code = code.replace(co_names=tuple(names.get(name, name) for name in code.co_names))
-    return FunctionType(code, function.__globals__)
 
 
 def add_methods(cls: type | None, aliases: dict[str, str]) -> None:
@@ -110,9 +101,7 @@ class Caller:
         self.aliases = aliases
         self.can_move = [aliases.get_method(piece, "canMove") for piece in protocol.PIECES]
         self.can_kill = [aliases.get_method(piece, "canKill") for piece in protocol.PIECES]
-        self.run: Callable[..., dict[str, object]] = MethodType(
-            _rename_attributes(Caller._run, aliases.methods.get("FBoard", {})), self
-        )
+        self.board_methods = [aliases.get_method("FBoard", name) for name in _BOARD_METHODS]
         self._look_up_classes()
 
     def _look_up_classes(self) -> None:
@@ -137,23 +126,24 @@ class Caller:
         }
         return {"classes": outlines, "errors": self.importer.errors}
 
-    def _run(self, requests: Iterable[int], answers: "memoryview[int]") -> dict[str, object]:
+    def run(self, requests: Iterable[int], answers: "memoryview[int]") -> dict[str, object]:
         """Makes a batch of calls. Each answer is written at once, so that after a timeout the
         parent can tell which call hung. For speed, the commonest operations are tested first."""
         objects, true, false = self.objects, protocol.TRUE, protocol.FALSE
         get_state, move_o, move_x = protocol.GET_STATE, protocol.MOVE_O, protocol.MOVE_X
         look, unfinished = protocol.LOOK, protocol.UNFINISHED
+        x_method, o_method, state_method = self.board_methods
         result: object = None
         error, failed, index = {}, -2, -1
         numbers = iter(requests)
         for index, op, slot, a, b, c, d in zip(range(len(answers)), *[numbers] * 6, strict=True):
             try:
                 if op == move_o:
-                    result = objects[slot].move_o(a, b, c, d)
+                    result = getattr(objects[slot], o_method)(a, b, c, d)
                 elif op == move_x:
-                    result = objects[slot].move_x(a, b)
+                    result = getattr(objects[slot], x_method)(a, b)
                 elif op == get_state:
-                    result = objects[slot].get_game_state()
+                    result = getattr(objects[slot], state_method)()
                     if type(result) is str and result == "UNFINISHED":
                         answers[index] = unfinished
                         continue
