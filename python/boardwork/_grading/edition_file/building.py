@@ -1,8 +1,10 @@
-"""Builds the suite of a reference solution in a worker, checks it, and keeps it in a file."""
+"""Has the suite of a reference solution built, checks it, and keeps it in a file."""
 
 import contextlib
+import json
 import logging
-from collections.abc import Callable, Iterator
+import sys
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,18 +23,23 @@ from boardwork._grading.languages.language import Solution
 from boardwork._grading.languages.python import PYTHON
 from boardwork._grading.model import suite as suites
 from boardwork._grading.model.edition import CSV_COLUMNS, TESTS, Edition
-from boardwork._grading.model.settings import Settings
+from boardwork._grading.model.settings import MB, Settings
 from boardwork._grading.model.suite import Suite
 from boardwork._grading.run.exam import Outcome
-from boardwork._grading.run.process import killing_strays
+from boardwork._grading.run.process import Process, killing_strays
 
 _TAKEN = {*rubric.FREE_RULES, TESTS, *CSV_COLUMNS}
 _LOG = logging.getLogger("boardwork")
 _SECONDS_PER_LINE = 8
+_START = (
+    "import json, runpy, sys; sys.path[:] = json.loads(sys.argv.pop(1)); "
+    "runpy.run_module('boardwork._grading.languages.python.worker.builder')"
+)
+"""A child process does not inherit PYTHONPATH, so the builder is given this process's path."""
 
 
 class _Result(msgspec.Struct):
-    """What `worker/builder/main.py` writes: a suite, or why the reference cannot serve."""
+    """What the builder writes: a suite, or why the reference cannot serve."""
 
     suite: Suite | None = None
     lines: dict[str, int] = {}
@@ -56,27 +63,30 @@ def fetch(reference: Path, kept: Path, settings: Settings) -> bytes:
         raise UsageError(f"its suite would overwrite {kept}; move that file away")
     require_writable(kept)
     _LOG.warning("Building the suite for %s, which is then kept in %s.", reference.name, kept.name)
-    settings = replace(settings, progress=_log_progress(settings.clock))
     suite = _build(reference.stem, source, settings.start_clock())
     write_atomically(kept, data := suites.encode(structs.replace(suite, source_hash=source_hash)))
     return data
 
 
-def _log_progress(clock: Callable[[], float]) -> Callable[[int, int], None]:
-    last = clock()
-
-    def log(done: int, total: int) -> None:
-        nonlocal last
-        if clock() >= last + _SECONDS_PER_LINE:
-            last = clock()
-            _LOG.warning("  at least %d%% done", 100 * done // total)
-
-    return log
+def _run_builder(file: Path, settings: Settings) -> _Result:
+    output, logged = file.with_suffix(".json"), settings.clock()
+    path = json.dumps([str(Path(folder).absolute()) for folder in sys.path])
+    arguments = [path, str(file), str(output), str(int(settings.memory_limit * MB))]
+    command = [sys.executable, "-B", "-X", "utf8", "-c", _START, *arguments]
+    process = Process(command, file.parent, settings, memory_mb=settings.memory_limit)
+    with contextlib.closing(process):
+        while isinstance(line := process.receive(lambda: (None, 5 * settings.call_limit)), bytes):
+            if settings.clock() >= logged + _SECONDS_PER_LINE:
+                logged = settings.clock()
+                _LOG.warning("  at least %s%% done", line.decode(errors="replace").strip())
+    if not output.exists():
+        raise UsageError("a call never ends, ends the program or uses up the memory")
+    return msgspec.json.decode(output.read_bytes(), type=_Result)
 
 
 @contextlib.contextmanager
 def _load(name: str, source: str, settings: Settings) -> Iterator[tuple[Solution, Path]]:
-    """Loads the reference as a student's file is loaded. Also gives a scratch folder."""
+    """Loads the reference as a student's file is loaded. Also gives its scratch copy."""
     with scratch_folder() as scratch, killing_strays(scratch):
         file = scratch / "reference" / f"{name}.py"
         file.parent.mkdir()
@@ -88,7 +98,7 @@ def _load(name: str, source: str, settings: Settings) -> Iterator[tuple[Solution
             if name not in program.classes:
                 raise UsageError(f"it must define a class {name}, as the file is named so")
             edition = Edition.build_in(name, ())
-            yield Solution(submission, edition, PYTHON, [Path(file.name)], program), scratch
+            yield Solution(submission, edition, PYTHON, [Path(file.name)], program), file
 
 
 def _refuse(line: int, cause: str) -> UsageError:
@@ -96,13 +106,9 @@ def _refuse(line: int, cause: str) -> UsageError:
 
 
 def _build(name: str, source: str, settings: Settings) -> Suite:
-    with _load(name, source, settings) as (solution, scratch):
-        output = scratch / "suite.json"
-        job = {"name": name, "output": str(output)}
-        solution.subject.experiment("build", job, settings.clock_seconds, 5 * settings.call_limit)
-        if not output.exists():
-            raise UsageError("a call never ends, ends the program or uses up the memory")
-        result = msgspec.json.decode(output.read_bytes(), type=_Result)
+    with _load(name, source, settings) as (solution, file):
+        solution.subject.close_workers()
+        result = _run_builder(file, settings)
     if result.suite is None:
         raise _refuse(result.line, result.cause)
     for number, rule in enumerate(result.suite.rules):

@@ -107,8 +107,6 @@ class Outline(Struct):
 class Progress(Struct):
     at: Place | None = None
     """The top-level statement that the worker is about to run."""
-    done: int | None = None
-    """The percentage of a suite that the worker has built."""
 
 
 class BatchEnd(Struct):

@@ -163,12 +163,9 @@ class Subject:
             self._drop(0)
         return None
 
-    def experiment(
-        self, command: str, job: Reply, seconds: float, silence: float = math.inf
-    ) -> tuple[Reply, float]:
+    def experiment(self, command: str, job: Reply, seconds: float) -> tuple[Reply, float]:
         """Sends a command to a worker. Returns the reply and the own time that it took. The reply
-        is empty if the worker crashes, takes more than `seconds`, or sends no message of progress
-        for `silence` seconds."""
+        is empty if the worker crashes, or takes more than `seconds`."""
         worker = self._get_worker(0) if seconds > 0 else None
         if worker is None:
             return {}, 0
@@ -176,7 +173,7 @@ class Subject:
         meter.read()
         began = meter.own_time
         worker.send(command, **job)
-        reply = worker.receive(lambda: (None, silence), began + seconds)
+        reply = worker.receive(lambda: (None, math.inf), began + seconds)
         meter.read()
         if not isinstance(reply, dict):
             self._drop(0)

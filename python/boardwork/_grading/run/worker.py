@@ -12,7 +12,6 @@ commands such as `{"command": "run", "count": 3}`:
 | `watch`, `list_lines` | runs `scripts` for the exam, and puts what it saw in the exchange file |
 | `describe` | runs a `script`, and gives the names and values of some `slots` of the data |
 | `trace`, `cure` | runs an experiment for `hints/python.py` |
-| `build` | builds a suite from a reference solution, and writes it to the file `output` |
 | `test` | runs tests, as `suites/runner.py` describes |
 
 The exchange file is binary. It holds a zero word for each call, and then the requests. The worker
@@ -113,10 +112,7 @@ class Worker:
             reply = replies.parse(line)
             if reply is not None and "at" not in reply:
                 return reply
-            progress = replies.read(reply or {}, replies.Progress)
-            self.place = progress.at or self.place
-            if progress.done is not None and self._settings.progress:
-                self._settings.progress(progress.done, 100)
+            self.place = replies.read(reply or {}, replies.Progress).at or self.place
         return line
 
     def start_batch(self, requests: bytes) -> None:

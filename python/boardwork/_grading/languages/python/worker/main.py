@@ -111,15 +111,6 @@ def serve() -> None:
                 send(Prober(caller).trace(message))
             case "cure":
                 send(Prober(caller).cure(message))
-            case "build":
-                from .builder.main import build
-
-                build(
-                    job["entries"][0][1],
-                    **message,
-                    report=lambda it: send({"at": None, "done": it}),
-                )
-                send({"is_built": True})
             case "test" if runner:
                 runner.run(caller, **message)
 

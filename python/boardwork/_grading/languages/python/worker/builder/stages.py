@@ -1,9 +1,9 @@
 """Builds a suite, in stages that each have a fixed number of steps."""
 
 import itertools
-import json
 import math
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from . import games, recording
@@ -48,17 +48,14 @@ _STAGES = (
 _MOST_ROUNDS = 31
 
 
-def build(file: str, name: str, output: str, report: Callable[[int], None]) -> None:
-    """Writes the suite for the class `name` as JSON, or else the line and the cause that make the
-    reference unfit. It calls `report` now and then, with the percentage of its steps spent."""
-    with open(file, encoding="utf-8") as opened:
-        source = opened.read()
+def build(file: Path, report: Callable[[int], None]) -> dict[str, Any]:
+    """The suite for the class that a file is named after, or else the line and the cause that make
+    it unfit. It calls `report` now and then, with the percentage of its steps spent."""
     try:
-        result = _build(source, file, name, lambda steps: report(min(99, 100 * steps // _ALL)))
+        source = file.read_text("utf-8")
+        return _build(source, str(file), file.stem, lambda it: report(min(99, 100 * it // _ALL)))
     except Unfit as error:
-        result = {"line": error.args[0], "cause": error.args[1]}
-    with open(output, "w", encoding="ascii") as opened:
-        json.dump(result, opened)
+        return {"line": error.args[0], "cause": error.args[1]}
 
 
 def _build(source: str, file: str, name: str, report: Callable[[int], None]) -> dict[str, Any]:

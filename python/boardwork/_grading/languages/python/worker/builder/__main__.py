@@ -1,0 +1,23 @@
+"""The builder's process. It takes the reference's file, the file to write, and a memory limit in
+bytes. It prints the percentage of its work that is done, now and then."""
+
+import functools
+import json
+import os
+import sys
+from pathlib import Path
+
+from boardwork._grading.languages.python.worker import clocks, surroundings
+from boardwork._grading.model.settings import FILE_LIMIT, MB
+
+from .stages import build
+
+file, output, memory = sys.argv[1:]
+progress = os.fdopen(os.dup(1), "w", encoding="ascii")
+for standard in (0, 1, 2):  # The reference may print, or ask for input.
+    os.dup2(os.open(os.devnull, os.O_RDWR), standard)
+surroundings.silence()
+surroundings.set_limits(int(memory), FILE_LIMIT * MB)
+clocks.skip_sleeps()
+result = build(Path(file), functools.partial(print, file=progress, flush=True))
+Path(output).write_text(json.dumps(result), encoding="ascii")
