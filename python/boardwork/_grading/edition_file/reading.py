@@ -16,7 +16,6 @@ from boardwork._grading.assignments import EDITIONS, choose_edition, find_base, 
 from boardwork._grading.assignments.fboard import FBOARD
 from boardwork._grading.assignments.fboard.rubric import KEYS, METHODS
 from boardwork._grading.assignments.pieces.rubric import CHOICES, RENAMEABLE
-from boardwork._grading.edition_file import building
 from boardwork._grading.edition_file.tables import Value
 from boardwork._grading.find import files
 from boardwork._grading.find.decoding import NO_BREAK_SPACE, read_text
@@ -32,6 +31,7 @@ from boardwork._grading.model.edition import (
 )
 from boardwork._grading.model.settings import OPTIONS, Settings, merge_edition_settings
 from boardwork._grading.model.suite import decode, hash_bytes
+from boardwork._grading.reference import building
 from boardwork._text import printable
 
 _ORIGINS = ("based_on", "reference", "suite")

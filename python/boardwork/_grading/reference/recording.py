@@ -5,9 +5,9 @@ import itertools
 from collections import Counter
 from typing import NamedTuple
 
-from .guesses import Guesser
-from .interface import Call
-from .machine import Machine, Outcome, Position
+from boardwork._grading.reference.guesses import Guesser
+from boardwork._grading.reference.interface import Call
+from boardwork._grading.reference.machine import Machine, Outcome, Position
 
 _GETTER_CALLS = 100
 """A getter with more calls than this is asked only some of them."""

@@ -8,8 +8,8 @@ import typing
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Any, Literal
 
-from .. import values
-from .labels import Unfit
+from boardwork._grading.languages.python.worker import values
+from boardwork._grading.reference.labels import Unfit
 
 MOST_CALLS = 200_000
 Indices = tuple[int, ...]

@@ -3,7 +3,7 @@
 import inspect
 from typing import Any
 
-from .machine import Machine
+from boardwork._grading.reference.machine import Machine
 
 
 def describe(machine: Machine) -> dict[str, Any]:

@@ -13,12 +13,12 @@ from dataclasses import dataclass
 from types import FrameType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
-from .. import comparing, values
-from . import interface, labels
-from .classes import OtherClasses
-from .hooks import Hooks
-from .interface import Call, Method
-from .labels import Unfit
+from boardwork._grading.languages.python.worker import comparing, values
+from boardwork._grading.reference import interface, labels
+from boardwork._grading.reference.classes import OtherClasses
+from boardwork._grading.reference.hooks import Hooks
+from boardwork._grading.reference.interface import Call, Method
+from boardwork._grading.reference.labels import Unfit
 
 MODULE = "boardwork_reference"
 _LONGEST_PATH = 3_000_000

@@ -33,7 +33,7 @@ _LOG = logging.getLogger("boardwork")
 _SECONDS_PER_LINE = 8
 _START = (
     "import json, runpy, sys; sys.path[:] = json.loads(sys.argv.pop(1)); "
-    "runpy.run_module('boardwork._grading.languages.python.worker.builder')"
+    "runpy.run_module('boardwork._grading.reference')"
 )
 """A child process does not inherit PYTHONPATH, so the builder is given this process's path."""
 

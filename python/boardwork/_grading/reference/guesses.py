@@ -5,7 +5,7 @@ import random
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
-from .interface import Call, Method
+from boardwork._grading.reference.interface import Call, Method
 
 T = TypeVar("T")
 

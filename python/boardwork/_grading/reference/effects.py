@@ -5,9 +5,9 @@ import ast
 import functools
 from collections import defaultdict
 
-from .. import facts
-from .machine import Machine, Position, restore
-from .recording import Step
+from boardwork._grading.languages.python.worker import facts
+from boardwork._grading.reference.machine import Machine, Position, restore
+from boardwork._grading.reference.recording import Step
 
 _STEPS = 25_000_000
 """After so many, moves are described without the slots that each rule accounts for."""

@@ -11,9 +11,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from .guesses import Guesser
-from .interface import Call, Method
-from .machine import Machine, Outcome, Position
+from boardwork._grading.reference.guesses import Guesser
+from boardwork._grading.reference.interface import Call, Method
+from boardwork._grading.reference.machine import Machine, Outcome, Position
 
 Feature = tuple[object, ...]
 _FEW_CALLS = 8

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from typing import Any
 
-from .. import words
-from .effects import Surveyor
-from .labels import Event
-from .machine import Machine, Position
-from .recording import Recorder, Step
+from boardwork._grading.languages.python.worker import words
+from boardwork._grading.reference.effects import Surveyor
+from boardwork._grading.reference.labels import Event
+from boardwork._grading.reference.machine import Machine, Position
+from boardwork._grading.reference.recording import Recorder, Step
 
 
 def _number(table: dict[Any, int], value: object) -> int:

@@ -6,17 +6,17 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from . import games, recording
-from .describing import describe
-from .detours import Detours
-from .examples import play_examples, read_setup
-from .exporting import Exporter
-from .guesses import Guesser
-from .labels import Unfit
-from .machine import Machine
-from .mutants import Hunter
-from .search import Search
-from .set_order import list_unordered_methods
+from boardwork._grading.reference import games, recording
+from boardwork._grading.reference.describing import describe
+from boardwork._grading.reference.detours import Detours
+from boardwork._grading.reference.examples import play_examples, read_setup
+from boardwork._grading.reference.exporting import Exporter
+from boardwork._grading.reference.guesses import Guesser
+from boardwork._grading.reference.labels import Unfit
+from boardwork._grading.reference.machine import Machine
+from boardwork._grading.reference.mutants import Hunter
+from boardwork._grading.reference.search import Search
+from boardwork._grading.reference.set_order import list_unordered_methods
 
 # The most steps for each part of the work. Ten million take about a second.
 _ROUND = 10_000_000

@@ -9,8 +9,7 @@ from pathlib import Path
 
 from boardwork._grading.languages.python.worker import clocks, surroundings
 from boardwork._grading.model.settings import FILE_LIMIT, MB
-
-from .stages import build
+from boardwork._grading.reference.stages import build
 
 file, output, memory = sys.argv[1:]
 progress = os.fdopen(os.dup(1), "w", encoding="ascii")

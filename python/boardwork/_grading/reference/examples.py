@@ -7,10 +7,10 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from .interface import Call
-from .labels import Unfit
-from .machine import Machine, Outcome, Position
-from .search import Search
+from boardwork._grading.reference.interface import Call
+from boardwork._grading.reference.labels import Unfit
+from boardwork._grading.reference.machine import Machine, Outcome, Position
+from boardwork._grading.reference.search import Search
 
 Example = tuple[Position, tuple[Call, ...]]
 """A position, and the calls that were made there and changed nothing."""

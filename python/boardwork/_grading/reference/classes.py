@@ -5,9 +5,9 @@ import enum
 import inspect
 from types import ModuleType
 
-from ..comparing import CLASS
-from . import interface, labels
-from .interface import Method, Sources
+from boardwork._grading.languages.python.worker.comparing import CLASS
+from boardwork._grading.reference import interface, labels
+from boardwork._grading.reference.interface import Method, Sources
 
 
 def _list_nodes(cls: type, nodes: dict[str, list[ast.FunctionDef]]) -> list[ast.FunctionDef]:

@@ -12,13 +12,22 @@ from dataclasses import dataclass
 from types import ModuleType
 from typing import Any
 
-from .. import curing, values
-from . import labels
-from .guesses import Guesser
-from .interface import Call
-from .machine import Endless, Machine, Outcome, Position, State, invoke, load, restore
-from .recording import Recorder, Step
-from .search import Search
+from boardwork._grading.languages.python.worker import curing, values
+from boardwork._grading.reference import labels
+from boardwork._grading.reference.guesses import Guesser
+from boardwork._grading.reference.interface import Call
+from boardwork._grading.reference.machine import (
+    Endless,
+    Machine,
+    Outcome,
+    Position,
+    State,
+    invoke,
+    load,
+    restore,
+)
+from boardwork._grading.reference.recording import Recorder, Step
+from boardwork._grading.reference.search import Search
 
 _NO_WORDS = curing.Vocabulary([], [], [], set())
 _MOST_TURNS = 20_000

@@ -7,8 +7,8 @@ import io
 import itertools
 from typing import Any
 
-from .. import values
-from . import labels
+from boardwork._grading.languages.python.worker import values
+from boardwork._grading.reference import labels
 
 _TICK_COST, _SORT_COST, _COPY_COST = 2, 15, 60
 """In steps: for a function's call or a loop's round, an item of a set, and an object's copy."""

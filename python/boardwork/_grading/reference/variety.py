@@ -8,10 +8,10 @@ can. Moves are of one kind if they take the same branches in the reference.
 import itertools
 from collections import Counter
 
-from .guesses import Guesser
-from .machine import Machine, Outcome, Position
-from .recording import Recorder
-from .search import Search
+from boardwork._grading.reference.guesses import Guesser
+from boardwork._grading.reference.machine import Machine, Outcome, Position
+from boardwork._grading.reference.recording import Recorder
+from boardwork._grading.reference.search import Search
 
 _MOST_MOVES = 2000
 _LONGEST_GAME = 120

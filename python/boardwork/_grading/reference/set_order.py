@@ -2,11 +2,11 @@
 
 import ast
 
-from .. import comparing
-from . import recording
-from .labels import Unfit
-from .machine import Machine
-from .search import Search
+from boardwork._grading.languages.python.worker import comparing
+from boardwork._grading.reference import recording
+from boardwork._grading.reference.labels import Unfit
+from boardwork._grading.reference.machine import Machine
+from boardwork._grading.reference.search import Search
 
 _STEPS = 10_000_000
 

@@ -6,11 +6,11 @@ through the last column, for example. A solution that refuses that column could 
 
 import heapq
 
-from .guesses import Guesser
-from .interface import Call
-from .machine import Machine, Position
-from .recording import Recorder
-from .search import Search
+from boardwork._grading.reference.guesses import Guesser
+from boardwork._grading.reference.interface import Call
+from boardwork._grading.reference.machine import Machine, Position
+from boardwork._grading.reference.recording import Recorder
+from boardwork._grading.reference.search import Search
 
 _STEPS = 30_000_000
 """For finding the ways, and half as many again for recording them."""

@@ -4,13 +4,13 @@ import itertools
 from collections.abc import Iterable
 from typing import TypeVar
 
-from . import recording
-from .examples import Example
-from .guesses import Guesser
-from .interface import Call
-from .machine import Machine, Position
-from .search import Search
-from .variety import Variety
+from boardwork._grading.reference import recording
+from boardwork._grading.reference.examples import Example
+from boardwork._grading.reference.guesses import Guesser
+from boardwork._grading.reference.interface import Call
+from boardwork._grading.reference.machine import Machine, Position
+from boardwork._grading.reference.search import Search
+from boardwork._grading.reference.variety import Variety
 
 T = TypeVar("T")
 

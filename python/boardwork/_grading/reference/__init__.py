@@ -1,5 +1,6 @@
-"""Builds a suite from an instructor's reference solution. This runs in a process of its own.
+"""Builds a suite from an instructor's reference solution.
 
+`building.py` starts `__main__.py` in a process of its own, and checks and keeps the result. There,
 `labels.py` instruments the source, which then calls `hooks.py`. `interface.py` and `classes.py`
 list the calls, and `machine.py` makes them. `search.py` looks for positions, beginning with those
 of `examples.py`. `games.py` chooses the games, and `recording.py` writes them. `mutants.py` adds a
