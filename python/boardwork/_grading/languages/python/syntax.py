@@ -1,8 +1,12 @@
 """Says what a Python file declares. Nothing else in the grader's own process parses Python."""
 
 import ast
+import collections
+import contextlib
 import functools
+import io
 import threading
+import tokenize
 import warnings
 from collections.abc import Iterator
 
@@ -174,26 +178,27 @@ def _is_test(node: ast.AST) -> bool:
     return isinstance(node, _FUNCTIONS) and node.name.startswith("test")
 
 
-def _parse_broken(text: str, error: str) -> Declarations:
-    """Reads the tokens of a file with a syntax error. tree-sitter goes on past an error, which
-    `ast` and `tokenize` do not."""
-    import tree_sitter
-    import tree_sitter_python
+def _list_tokens(text: str) -> list[tokenize.TokenInfo]:
+    """The tokens of a file with a syntax error. After an error in a token, it goes on with the next
+    line. Indentation is left out, since it may be the error."""
+    lines = collections.deque(line.lstrip() or "\n" for line in io.StringIO(text.replace("\0", "")))
+    tokens: list[tokenize.TokenInfo] = []
+    with _LOCK, warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        while lines:
+            with contextlib.suppress(tokenize.TokenError, SyntaxError, ValueError):
+                tokens.extend(tokenize.generate_tokens(lambda: lines.popleft() if lines else ""))
+    return tokens
 
-    parser = tree_sitter.Parser(tree_sitter.Language(tree_sitter_python.language()))
-    waiting = [parser.parse(text.encode(errors="replace")).root_node]
+
+def _parse_broken(text: str, error: str) -> Declarations:
     after: dict[str, set[str]] = {"class": set(), "def": set(), ".": set()}
     identifiers, previous = set(), ""
-    while waiting:
-        node = waiting.pop()
-        if node.child_count and node.type != "string":
-            waiting += reversed(node.children)
-            continue
-        token = (node.text or b"").decode(errors="replace")
-        if node.type == "identifier":
-            identifiers.add(token)
-            after.get(previous, set()).add(token)
-        previous = token
+    for token in _list_tokens(text):
+        if token.type == tokenize.NAME:
+            identifiers.add(token.string)
+            after.get(previous, set()).add(token.string)
+        previous = token.string
     return Declarations(
         error=error,
         classes=frozenset(after["class"]),
