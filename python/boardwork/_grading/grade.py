@@ -30,7 +30,7 @@ from boardwork._grading.assignments.assignment import Assignment, Form, describe
 from boardwork._grading.assignments.unwritten import Unwritten
 from boardwork._grading.cache import Cache
 from boardwork._grading.edition_file.reading import resolve_rules
-from boardwork._grading.find import gathering
+from boardwork._grading.find import gathering, problems
 from boardwork._grading.find.files import scratch_folder
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.languages.language import CONSTRUCTOR, Solution
@@ -208,7 +208,7 @@ def _grade_what_was_read(
     submission: Submission, edition: Edition, scratch: Path, settings: Settings
 ) -> Findings:
     """Finding no solution costs points only if every file that could hold one has been read."""
-    unread = None if submission.has_a_solution() else submission.find_unread()
+    unread = None if submission.has_a_solution() else problems.find_unread(submission)
     try:
         with killing_strays(scratch):
             findings = _run_steps(submission, edition, scratch, settings)

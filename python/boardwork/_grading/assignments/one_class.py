@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from boardwork._grading.assignments import names
 from boardwork._grading.assignments.assignment import Form, Selection, describe_clock_limit
+from boardwork._grading.find import problems
 from boardwork._grading.find.submission import Submission, refuse_language
 from boardwork._grading.languages.language import Solution
 from boardwork._grading.languages.python import PYTHON
@@ -52,7 +53,7 @@ def select(
     file_name, cls = edition.rename(interface.file), edition.rename(interface.cls)
     file = _find_file(interface, submission, file_name, cls)
     submission.require_readable(file)
-    notes = submission.describe_files(submission.code())
+    notes = problems.describe_files(submission, submission.code())
     copies = sorted({*submission.find_defining_files(cls), *submission.find_namesakes(cls)})
     if others := [path.as_posix() for path in copies if path != file]:
         notes.append(f"{file.as_posix()} was graded, and not {join_names(others[:5], 'or')}.")
@@ -81,7 +82,7 @@ def _find_file(interface: Interface, submission: Submission, file_name: str, cls
             return submission.choose_file(f"a class {cls}", candidates)
     if foreign := submission.find_defining_files(cls):
         raise refuse_language(foreign)
-    raise submission.make_missing_error(f"{file_name} in the submission")
+    raise problems.make_missing_error(submission, f"{file_name} in the submission")
 
 
 def check_names(interface: Interface, solution: Solution) -> Form:

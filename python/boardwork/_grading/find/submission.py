@@ -1,7 +1,6 @@
 """The files of one submission."""
 
-import shutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -14,8 +13,6 @@ from boardwork._grading.model.settings import MB
 from boardwork._text import printable
 
 _TOTAL_LIMIT = 20 * MB
-_DATA_LIMIT = 20 * MB
-_DATA_FILES = 100
 _SHOWN_LIMIT = 200_000
 MOST_ARCHIVES = 10
 _OTHER_LANGUAGES = (
@@ -41,13 +38,13 @@ def is_in_other_language(path: Path) -> bool:
     return path.suffix.lower() in _OTHER_LANGUAGES
 
 
-def _abbreviate_paths(paths: list[Path]) -> str:
+def abbreviate_paths(paths: list[Path]) -> str:
     names = ", ".join(path.as_posix() for path in paths[:6])
     return f"{names}, ..." if len(paths) > 6 else names
 
 
 def refuse_language(paths: list[Path]) -> Unreadable:
-    cause = f"This assignment cannot be graded in the language of {_abbreviate_paths(paths)}."
+    cause = f"This assignment cannot be graded in the language of {abbreviate_paths(paths)}."
     return Unreadable(cause, "hand in source code in the assignment's language")
 
 
@@ -150,7 +147,7 @@ class Submission:
         winners = [path for path in candidates if self.rank(path) == top]
         if len(winners) > 1:
             cause = (
-                f"Cannot tell which file is meant: {_abbreviate_paths(winners)} each hold {what}."
+                f"Cannot tell which file is meant: {abbreviate_paths(winners)} each hold {what}."
             )
             raise Unreadable(cause, "keep only the one that is meant")
         return winners[0]
@@ -182,62 +179,6 @@ class Submission:
         if path in self.unreadable:
             raise self.unreadable[path]
 
-    def make_missing_error(self, what: str) -> Unusable:
-        """The error for a submission that lacks `what`. It lists the files that were found, or
-        explains why some could not be read."""
-        if self.unreadable:
-            return next(iter(self.unreadable.values()))
-        if len(self.archives) > MOST_ARCHIVES:
-            cause = f"Cannot tell which archive is meant: {_abbreviate_paths(self.archives)}."
-            return Unreadable(cause, "keep only the one that is meant")
-        holds = f"It holds {_abbreviate_paths(self.paths)}." if self.paths else "It is empty."
-        return Unusable(f"Found no {what}. {holds}")
-
-    def find_unread(self) -> Unreadable | None:
-        """An error for the files that were not read as source code, since any of them might hold
-        a solution. None if there are no such files."""
-        for error in self.unreadable.values():
-            if isinstance(error, Unreadable):
-                return error
-        if foreign := list(filter(is_in_other_language, self.paths)):
-            return refuse_language(foreign)
-        unread = [path for path in self.paths if path not in self.sources]
-        if not self.paths:  # There may still be a link, or a folder such as `.git`.
-            unread = [Path(entry.name) for entry in self.root.iterdir()]
-        if not unread:
-            return None
-        cause = f"Found no solution, and cannot read {_abbreviate_paths(unread)} as source code."
-        return Unreadable(cause, "hand in the source file, with its usual name")
-
-    def describe_files(self, paths: Sequence[Path]) -> list[str]:
-        """Notes on how these files were saved, and on each archive that could not be opened."""
-        notes = [
-            f"{path.as_posix()} was passed over. {error}"
-            for path, error in self.unreadable.items()
-            if archives.is_archive(path)
-        ]
-        notes += [
-            f"{path.as_posix()} was read as one file of its code cells, and lines count from there."
-            " A cell that Jupyter would reject is left out."
-            for path in paths
-            if path.suffix.lower() == NOTEBOOK
-        ]
-        notes += [
-            f"{self.wanted.get_kind(path).reader} itself would refuse {path.as_posix()} as it is "
-            "saved. It was graded all the same; save it as plain UTF-8, without a byte-order mark "
-            "or no-break spaces."
-            for path in filter(self._is_saved_wrongly, paths)
-        ][:10]
-        return notes
-
-    def _is_saved_wrongly(self, path: Path) -> bool:
-        """Whether a source file parses after our lenient decoding, although Python or javac would
-        reject it as it was saved."""
-        if path in self.unreadable or path.suffix.lower() == NOTEBOOK:
-            return False
-        accepts = self.wanted.get_kind(path).accepts
-        return not self.parse(path).error and not accepts((self.root / path).read_bytes())
-
     def collect_texts(self, paths: Iterable[Path]) -> dict[str, str]:
         """The text of the source files to show in a report, by relative path, up to a limit on
         their total size."""
@@ -247,29 +188,6 @@ class Submission:
                 texts[printable(path.as_posix())] = self.sources[path]
                 room -= len(self.sources[path])
         return texts
-
-    def copy_sources(self, into: Path) -> None:
-        """Writes the source files, in plain UTF-8, under `into`."""
-        for path in self.sources:
-            (into / path).parent.mkdir(parents=True, exist_ok=True)
-            (into / path).write_text(self.sources[path], encoding="utf-8", errors="replace")
-
-    def copy_data(self, into: Path) -> None:
-        """Copies small data files under `into`, first those that the code names in a string."""
-        parsed = list(map(self.parse, self.sources))
-        data = [
-            path
-            for path in self.paths
-            if path not in self.sources and not archives.is_archive(path)
-        ]
-        data.sort(key=lambda path: not any(declared.opens(path) for declared in parsed))
-        sizes = {path: (self.root / path).stat().st_size for path in data}
-        room = _DATA_LIMIT
-        for path in [path for path in data if sizes[path] <= files.SOURCE_LIMIT][:_DATA_FILES]:
-            if sizes[path] <= room:
-                room -= sizes[path]
-                (into / path).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(self.root / path, into / path)
 
     def line(self, path: Path, number: int) -> Location:
         return Location.within(path.as_posix(), self.sources[path], number)

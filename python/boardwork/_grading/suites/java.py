@@ -7,6 +7,7 @@ import shutil
 from pathlib import Path
 
 from boardwork._errors import Untried, UsageError
+from boardwork._grading.find import copying
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.languages.java import JAVA, build, jdk, syntax
 from boardwork._grading.languages.language import Solution
@@ -75,7 +76,7 @@ def _copy_data(submission: Submission, sources: list[Path], into: Path) -> tuple
     """Copies the submission's data files. Returns the project's folder, in which an IDE or Maven
     would run the tests, and the folders that those would search for a class's resources."""
     into.mkdir()
-    submission.copy_data(into)
+    copying.copy_data(submission, into)
     for stale in into.rglob("*.class"):
         stale.unlink()
     roots = []

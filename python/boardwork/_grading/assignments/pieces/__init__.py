@@ -10,6 +10,7 @@ from boardwork._grading.assignments.assignment import (
     describe_other_edition,
 )
 from boardwork._grading.assignments.pieces import form, messages, rubric, shared_code
+from boardwork._grading.find import problems
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.hints.case import Case, classify
 from boardwork._grading.languages import LANGUAGES
@@ -38,10 +39,10 @@ def _select(submission: Submission, edition: Edition, settings: Settings) -> Sel
     language = max(LANGUAGES, key=lambda language: kinds.count(language.sources))
     files = language.select(submission, classes)
     if not files:
-        raise submission.make_missing_error("chess pieces in the submission")
+        raise problems.make_missing_error(submission, "chess pieces in the submission")
     if len(files) == 1:  # Among several files, one that is too large costs only its own piece.
         submission.require_readable(files[0])
-    notes = submission.describe_files(files)
+    notes = problems.describe_files(submission, files)
     if not settings.runs_tests:
         tests = len(submission.find_tests())
         count = {0: "No tests were", 1: "1 test file was"}.get(tests, f"{tests} test files were")

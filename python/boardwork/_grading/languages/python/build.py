@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from boardwork._grading.find import copying
 from boardwork._grading.find.submission import Submission
 from boardwork._grading.languages.language import Program, make_loading_fault
 from boardwork._grading.model.edition import IMPORT
@@ -61,8 +62,8 @@ def prepare(
     files in `entries`. `tests` is the configuration for a worker that is to run tests."""
     base, top = scratch / "run", name_top_folder(submission)
     root = base / top
-    submission.copy_sources(root)
-    submission.copy_data(root)
+    copying.copy_sources(submission, root)
+    copying.copy_data(submission, root)
     worker = _WORKER
     if settings.user:  # The student's account may be unable to read boardwork's folder.
         worker = Path(shutil.copytree(_WORKER, scratch / "package/worker"))
