@@ -54,7 +54,10 @@ class Detours:
             values: set[Value] = set()
             for step in (it for it in game if it.reasons is None and it.after.depth > 1):
                 for number in dict.fromkeys(step.outcome.events):
-                    if self._machine.events[number].label and number not in self._recorder.refusers:
+                    if (
+                        self._machine.events[number].label
+                        and number not in self._recorder.refusals.refusers
+                    ):
                         shared[number] = shared.get(number, values) & values
                 values = values | _list_values(step.outcome.call)
         return {number: values for number, values in shared.items() if values}

@@ -7,7 +7,7 @@ from collections import defaultdict
 
 from boardwork._grading.languages.python.worker import facts
 from boardwork._grading.reference.machine import Machine, Position, restore
-from boardwork._grading.reference.recording import Step
+from boardwork._grading.reference.refusals import Step
 
 _STEPS = 25_000_000
 """After so many, moves are described without the slots that each rule accounts for."""

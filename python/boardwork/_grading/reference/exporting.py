@@ -7,7 +7,8 @@ from boardwork._grading.languages.python.worker import words
 from boardwork._grading.reference.effects import Surveyor
 from boardwork._grading.reference.labels import Event
 from boardwork._grading.reference.machine import Machine, Position
-from boardwork._grading.reference.recording import Recorder, Step
+from boardwork._grading.reference.recording import Recorder
+from boardwork._grading.reference.refusals import Step
 
 
 def _number(table: dict[Any, int], value: object) -> int:
@@ -57,13 +58,19 @@ class Exporter:
         is_new = is_move and call.method.number == 0
         answer = _number(self._answers, "" if is_new else step.outcome.answer)
         position = _number(self._positions, step.after.key)
-        return move[1], answer, _number(self._profiles, key), position, step.changes
+        return (
+            move[1],
+            answer,
+            _number(self._profiles, key),
+            position,
+            int(step.depends_on_last_move),
+        )
 
     def _write_profile(self, step: Step) -> tuple[object, ...]:
         method = step.outcome.call.method.number
         kind = "refusal" if method in self._machine.movers else "query"
         kind = "move" if step.reasons is None else kind
-        ran = [n for n in self._list_own_events(step) if n not in self._recorder.refusers]
+        ran = [n for n in self._list_own_events(step) if n not in self._recorder.refusals.refusers]
         effects = self._name_rules(
             n for n in ran if kind != "refusal" or self._machine.events[n].is_print
         )

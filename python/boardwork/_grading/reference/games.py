@@ -142,7 +142,7 @@ def _list_plainest(search: Search, recorder: recording.Recorder) -> list[list[Po
     routes = {
         (number, side): search.pick_apart(positions, _ROUTES)
         for (number, side), positions in search.list_routes().items()
-        if number not in recorder.refusers
+        if number not in recorder.refusals.refusers
     }
 
     def share(rank: int, position: Position) -> float:
@@ -168,7 +168,7 @@ def _record_refusals(
     by_statement: dict[object, list[tuple[int, Position, Call]]] = {}
     with machine.budget(_REFUSED_CALLS // 4):
         for position, call in refusals:
-            if step := recorder.judge_refusal(position, call):
+            if step := recorder.refusals.judge(position, call):
                 labelled = [it for it in step.outcome.events if machine.events[it].label]
                 key = (*(step.reasons or labelled), None)[0], call.method
                 by_statement.setdefault(key, []).append((len(step.reasons or ()), position, call))

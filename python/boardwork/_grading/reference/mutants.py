@@ -26,7 +26,8 @@ from boardwork._grading.reference.machine import (
     load,
     restore,
 )
-from boardwork._grading.reference.recording import Recorder, Step
+from boardwork._grading.reference.recording import Recorder
+from boardwork._grading.reference.refusals import Step
 from boardwork._grading.reference.search import Search
 
 _NO_WORDS = curing.Vocabulary([], [], [], set())

@@ -81,7 +81,7 @@ def _build(source: str, file: str, name: str, report: Callable[[int], None]) -> 
     refusals = games.list_refusals(machine)
     with machine.budget(_REASONS):
         for position, call in refusals:
-            recorder.judge_refusal(position, call)
+            recorder.refusals.judge(position, call)
 
     games.record_core(machine, guesser, search, recorder, examples, refusals)
     _require_every_rule(machine, recorder)
@@ -110,7 +110,9 @@ def _build(source: str, file: str, name: str, report: Callable[[int], None]) -> 
 def _require_every_rule(machine: Machine, recorder: recording.Recorder) -> None:
     shown = set()
     for step in (step for game in recorder.games for step in game):
-        effects = (number for number in step.outcome.events if number not in recorder.refusers)
+        effects = (
+            number for number in step.outcome.events if number not in recorder.refusals.refusers
+        )
         shown |= set(step.reasons[:1] if step.reasons else effects)
         shown |= {number for number in step.outcome.events if machine.events[number].is_print}
     reached = {label.name for number in shown if (label := machine.events[number].label)}
