@@ -27,7 +27,7 @@ mod _core {
     use super::edition::{board_editions, define_game, game, steps_to_goal};
     #[pymodule_export]
     use super::grading::{
-        Suite, board_checks, board_rules, board_seeds, codes, examine_board, examine_pieces,
+        PySuite, board_checks, board_rules, board_seeds, codes, examine_board, examine_pieces,
         keeps_its_square, operations, piece_checks, piece_editions, piece_names, piece_rules,
         piece_seeds, plan_ahead,
     };

@@ -16,7 +16,7 @@ pub struct SuiteError(pub &'static str);
 
 /// All that the grader knows of such a game.
 #[derive(Debug)]
-pub struct Suite {
+pub struct SuiteOracle {
     outline: Outline,
     profiles: Vec<Profile>,
     games: Vec<Vec<Step>>,
@@ -25,7 +25,7 @@ pub struct Suite {
     effects: FxHashMap<(u32, u32), Effect>,
 }
 
-impl Suite {
+impl SuiteOracle {
     /// Checks that the parts fit together. `effects` are by a move's position and call.
     pub fn new(
         mut outline: Outline,
@@ -63,7 +63,7 @@ impl Suite {
     }
 }
 
-impl Oracle for Suite {
+impl Oracle for SuiteOracle {
     fn outline(&self) -> &Outline {
         &self.outline
     }

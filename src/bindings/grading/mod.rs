@@ -23,7 +23,7 @@ use crate::grading::seeds::{self, SeededAnswers};
 use crate::grading::{fboard, pieces};
 use piece_edition::Table;
 use subject::{CallResult, PythonSubject};
-pub use suite::Suite;
+pub use suite::PySuite;
 
 impl<'py> IntoPyObject<'py> for Answer {
     type Target = PyInt;

@@ -17,10 +17,10 @@ type FactFields = (u32, u32, u32);
 type MoveFields = (u32, u32, Vec<usize>, Vec<usize>, Vec<(usize, Vec<u32>)>);
 
 #[pyclass(frozen, name = "_Suite")]
-pub struct Suite(reference::Suite);
+pub struct PySuite(reference::SuiteOracle);
 
 #[pymethods]
-impl Suite {
+impl PySuite {
     #[new]
     #[expect(clippy::needless_pass_by_value, reason = "PyO3 cannot lend a list")]
     fn new(
@@ -58,7 +58,7 @@ impl Suite {
         let games = games.into_iter().map(|game| game.into_iter().map(make_step).collect());
         let effects = moves.into_iter().map(make_effect).collect::<Result<_, _>>();
         effects
-            .and_then(|it| reference::Suite::new(outline, profiles, games.collect(), it))
+            .and_then(|it| reference::SuiteOracle::new(outline, profiles, games.collect(), it))
             .map(Self)
             .map_err(value_error)
     }

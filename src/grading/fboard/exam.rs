@@ -13,7 +13,7 @@ use super::scripts::{
     Family, TourCounts, build_core_checks, drop_state_checks, get_core_checks, plan, plan_from,
     plan_wins,
 };
-use super::search::{Evidence, Investigator, Mode, Runner};
+use super::search::{BoardEvidence, Investigator, Mode, Runner};
 use crate::fboard::{Edition, Position, Side, State};
 use crate::grading::outcome::{Caveats, Coverage, Observation, Outcome};
 use crate::grading::{Answer, Subject};
@@ -30,7 +30,7 @@ const WATCHED_WINS: usize = 12;
 /// edition where x can never be trapped.
 pub fn list_testable_rules(edition: &'static Edition) -> Vec<Rule> {
     let start = Position::start(edition);
-    let ideal = Evidence::ideal(start, &get_core_checks(edition));
+    let ideal = BoardEvidence::ideal(start, &get_core_checks(edition));
     Rule::ALL
         .into_iter()
         .filter(|&rule| ideal.has_tested(rule, &Charges::default(), &ideal))
@@ -52,7 +52,7 @@ pub fn examine<S: Subject>(
     let start = Position::start(edition);
     let mut runner = Runner::new(Investigator::new(subject, start));
     let scripts = get_core_checks(edition);
-    let ideal = Evidence::ideal(start, &scripts);
+    let ideal = BoardEvidence::ideal(start, &scripts);
     runner.run_core(
         scripts.iter().map(|script| drop_state_checks(start, script)).collect(),
         Mode::Core,
@@ -76,11 +76,14 @@ pub fn examine<S: Subject>(
     // For example, with one o missing, x may reach its goal by a route that is otherwise blocked by
     // squares that the class failed to clear. So a rule must also be testable from the right start.
     let within_reach = (investigator.start != start).then(|| {
-        Evidence::ideal(start, &build_core_checks(start, &investigator.known_failures.obstacles))
+        BoardEvidence::ideal(
+            start,
+            &build_core_checks(start, &investigator.known_failures.obstacles),
+        )
     });
     let is_tested = |&rule: &Rule| {
         let has_tested =
-            |evidence: &Evidence| evidence.has_tested(rule, &investigator.charges, &ideal);
+            |evidence: &BoardEvidence| evidence.has_tested(rule, &investigator.charges, &ideal);
         let has_tested = has_tested(&investigator.evidence) && within_reach.iter().all(has_tested)
             || rule == Rule::Start && has_right_start;
         has_tested && !hit_clock_limit && !investigator.flaky.contains(rule)
@@ -142,7 +145,7 @@ fn observe_start(actual: Start, right: Position) -> Vec<Observation> {
 /// does not work at all, because then no call counts as evidence, whether it is reached or not.
 fn name_blockers<S: Subject>(
     investigator: &Investigator<S>,
-    ideal: &Evidence,
+    ideal: &BoardEvidence,
 ) -> BTreeMap<String, String> {
     let Investigator { evidence, charges, blockers, .. } = investigator;
     if !Side::BOTH.into_iter().all(|side| evidence.works(side, charges, ideal)) {
@@ -201,7 +204,7 @@ impl<S: Subject> Runner<'_, S> {
     /// Tries many other games for each win that no core check has reached. Whether a move works can
     /// depend on the moves before it, which the detours cannot foresee. For example, if an o clears
     /// its square only when it leaves the diagonal, a few games still open the way for x.
-    fn try_other_wins(&mut self, ideal: &Evidence) {
+    fn try_other_wins(&mut self, ideal: &BoardEvidence) {
         let edition = self.investigator.start.edition();
         for (side, win) in [(Side::X, State::XWon), (Side::O, State::OWon)] {
             let Investigator { charges, evidence, replayer, reader, start, .. } =
@@ -226,7 +229,7 @@ impl<S: Subject> Runner<'_, S> {
     }
 
     /// Whether the wider search can run. Its scripts need at least one move method that works.
-    fn can_search_wider(&self, ideal: &Evidence) -> bool {
+    fn can_search_wider(&self, ideal: &BoardEvidence) -> bool {
         let Investigator { charges, evidence, .. } = &self.investigator;
         Side::BOTH.into_iter().any(|side| evidence.works(side, charges, ideal))
     }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use strum::{EnumIter, IntoEnumIterator, IntoStaticStr};
 
-use super::model::{Action, BOARDS, Board, Expected, Method, Rule, Step, wrap_around};
+use super::model::{Action, BOARDS, Board, BoardMethod, Expected, ModelStep, Rule, wrap_around};
 use super::scripts::get_core_checks;
 use crate::fboard::{Attempt, Edition, Position, Refusal, Side, State};
 use crate::grading::seeds::{SeededAnswers, Seeds, clamp_coordinates};
@@ -79,9 +79,9 @@ struct GameHistory {
 }
 
 impl GameHistory {
-    fn after(self, step: Step) -> Self {
+    fn after(self, step: ModelStep) -> Self {
         let was_x_refused = match step.call.method() {
-            Method::Move(Side::X) => !step.changes_state(),
+            BoardMethod::Move(Side::X) => !step.changes_state(),
             _ => self.was_x_refused,
         };
         Self { board: step.board_after(), was_x_refused }
@@ -91,7 +91,7 @@ impl GameHistory {
 impl SeededFault {
     /// The wrong answer that a board with this seeded fault gives, or `None` if the fault does not
     /// affect the call.
-    fn answer(self, game: GameHistory, step: Step) -> Option<Answer> {
+    fn answer(self, game: GameHistory, step: ModelStep) -> Option<Answer> {
         match step.expected {
             Expected::Move(_) => self.refuses(game, step).then_some(Answer::Bool(false)),
             Expected::Refusal(_) if self == Self::RefusalIsNone => Some(Answer::Nothing),
@@ -106,7 +106,7 @@ impl SeededFault {
         }
     }
 
-    fn refuses(self, game: GameHistory, step: Step) -> bool {
+    fn refuses(self, game: GameHistory, step: ModelStep) -> bool {
         let Expected::Move(mv) = step.expected else { return false };
         let (rows, columns) = mv.from.step_to(mv.to);
         match (self, mv.side) {
@@ -123,8 +123,8 @@ impl SeededFault {
 
     /// Whether a board with this seeded fault accepts an illegal move. The fault removes one check,
     /// so the board still refuses a move that another check forbids.
-    fn accepts(self, step: Step) -> bool {
-        let (Expected::Refusal(why), Method::Move(side), Some([from, to])) =
+    fn accepts(self, step: ModelStep) -> bool {
+        let (Expected::Refusal(why), BoardMethod::Move(side), Some([from, to])) =
             (step.expected, step.call.method(), step.ends())
         else {
             return false;

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::questions::Reply;
-use super::{Call, Method, Rule};
+use super::{Call, PieceMethod, Rule};
 use crate::chess::{Edition, Kind, Piece, Placed};
 use crate::grading::outcome::{Diagram, Examples, Fault};
 use crate::grading::{Answer, Fatal, MADE};
@@ -79,7 +79,7 @@ pub struct Cause {
     /// each piece, such as `rook-moves` and `queen-moves`.
     pub rules: Vec<Rule>,
     /// The method to blame.
-    pub method: Method,
+    pub method: PieceMethod,
     /// How the last call of the fault's script goes wrong.
     pub symptom: Symptom,
     /// The kinds of chess piece that have the fault.
@@ -95,7 +95,7 @@ pub struct Cause {
 
 /// What a mistake is charged to: a rule, a method and a symptom. Mistakes with the same charge are
 /// one fault.
-pub type Charge = (Rule, Method, Symptom);
+pub type Charge = (Rule, PieceMethod, Symptom);
 
 /// The faults that the exam has found so far.
 #[derive(Default)]

@@ -7,7 +7,7 @@ use crate::square::Coordinates;
 /// The constructor and the methods that the assignment requires of a chess piece.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::IntoStaticStr)]
 #[strum(serialize_all = "camelCase")]
-pub enum Method {
+pub enum PieceMethod {
     Constructor,
     GetRow,
     GetColumn,
@@ -40,14 +40,14 @@ impl Call {
     }
 
     /// The method called.
-    pub fn method(self) -> Method {
+    pub fn method(self) -> PieceMethod {
         match self {
-            Self::Make(..) => Method::Constructor,
-            Self::Row(_) => Method::GetRow,
-            Self::Column(_) => Method::GetColumn,
-            Self::Color(_) => Method::GetColor,
-            Self::CanMove(_) => Method::CanMove,
-            Self::CanKill => Method::CanKill,
+            Self::Make(..) => PieceMethod::Constructor,
+            Self::Row(_) => PieceMethod::GetRow,
+            Self::Column(_) => PieceMethod::GetColumn,
+            Self::Color(_) => PieceMethod::GetColor,
+            Self::CanMove(_) => PieceMethod::CanMove,
+            Self::CanKill => PieceMethod::CanKill,
         }
     }
 

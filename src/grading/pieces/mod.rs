@@ -14,7 +14,7 @@ mod search;
 mod seeds;
 
 use blame::{Example, Expected, Symptom};
-use call::{Call, Method};
+use call::{Call, PieceMethod};
 pub use exam::{examine, keeps_its_square};
 pub use questions::list_checks;
 pub use rule::Rule;

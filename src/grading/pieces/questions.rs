@@ -1,7 +1,7 @@
 //! The questions that the exam asks a chess piece, such as `canMove(3, 4)`, and their right
 //! answers.
 
-use super::{Call, Method, Rule};
+use super::{Call, PieceMethod, Rule};
 use crate::chess::{Color, Edition, Kind, Piece, Placed};
 use crate::grading::outcome::Check;
 use crate::grading::{Answer, MADE};
@@ -42,7 +42,7 @@ impl Question {
     }
 
     /// The method that this question tests.
-    pub fn method(self) -> Method {
+    pub fn method(self) -> PieceMethod {
         match self {
             Self::Get(getter) => getter.method(),
             Self::CanMove(to) => Call::CanMove(to).method(),

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::questions::{Question, Reply};
-use super::{Call, Method};
+use super::{Call, PieceMethod};
 use crate::chess::{Edition, Kind, Piece, Placed};
 use crate::grading::outcome::Caveats;
 use crate::grading::subject::Confirmation;
@@ -12,7 +12,7 @@ use crate::square::Square;
 
 /// A group of similar calls: the kind of piece, the method, and whether the square in the arguments
 /// is on the board.
-type CallCategory = (Kind, Method, bool);
+type CallCategory = (Kind, PieceMethod, bool);
 
 fn categorize(kind: Kind, call: Call) -> CallCategory {
     match call {

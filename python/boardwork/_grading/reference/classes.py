@@ -7,7 +7,7 @@ from types import ModuleType
 
 from boardwork._grading.languages.python.worker.comparing import CLASS
 from boardwork._grading.reference import interface, labels
-from boardwork._grading.reference.interface import Method, Sources
+from boardwork._grading.reference.interface import ReferenceMethod, Sources
 
 
 def _list_nodes(cls: type, nodes: dict[str, list[ast.FunctionDef]]) -> list[ast.FunctionDef]:
@@ -59,9 +59,9 @@ class OtherClasses:
         )
         return {line for it in nodes for line in range(it.lineno, (it.end_lineno or 0) + 1)}
 
-    def list_methods(self, main: list[Method], sources: Sources) -> list[Method]:
+    def list_methods(self, main: list[ReferenceMethod], sources: Sources) -> list[ReferenceMethod]:
         """The labelled methods of the objects among the arguments of the `main` class's methods."""
-        objects, methods = interface.list_objects(main, sources), list[Method]()
+        objects, methods = interface.list_objects(main, sources), list[ReferenceMethod]()
         for made in objects:
             names = (
                 it.id for it in ast.walk(ast.parse(sources[id(made)])) if isinstance(it, ast.Name)
@@ -71,5 +71,7 @@ class OtherClasses:
             own = [made for made in objects if type(made) is cls]
             for method in self.judged[name] if own else ():
                 number, function = len(main) + len(methods), getattr(cls, method)
-                methods.append(Method(number, f"{name}.{method}", function, 0, sources, own))
+                methods.append(
+                    ReferenceMethod(number, f"{name}.{method}", function, 0, sources, own)
+                )
         return methods

@@ -7,7 +7,7 @@ from collections import defaultdict
 
 from boardwork._grading.languages.python.worker import facts
 from boardwork._grading.reference.machine import Machine, Position, restore
-from boardwork._grading.reference.refusals import Step
+from boardwork._grading.reference.refusals import RecordedCall
 
 _STEPS = 25_000_000
 """After so many, moves are described without the slots that each rule accounts for."""
@@ -46,7 +46,7 @@ class Surveyor:
             numbers.append(self._facts.setdefault(fact, len(self._facts)))
         return numbers
 
-    def describe_move(self, step: Step, rules: list[str]) -> tuple[object, ...]:
+    def describe_move(self, step: RecordedCall, rules: list[str]) -> tuple[object, ...]:
         """The facts that a move makes true and false, and the slots that each rule accounts for.
         Those are the slots that come out differently with the rule's statements switched off."""
         machine, parent = self._machine, step.after.parent
@@ -74,7 +74,7 @@ class Surveyor:
         )
         return self._number_facts(made_true), self._number_facts(made_false), written
 
-    def list_members_used(self, position: Position, step: Step) -> list[int]:
+    def list_members_used(self, position: Position, step: RecordedCall) -> list[int]:
         """The data members that are named on the lines that a call runs."""
         lines = self._machine.list_lines(position, step.outcome)
         names = {name for line in lines for name in self._attributes[line]}

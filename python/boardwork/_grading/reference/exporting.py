@@ -8,7 +8,7 @@ from boardwork._grading.reference.effects import Surveyor
 from boardwork._grading.reference.labels import Event
 from boardwork._grading.reference.machine import Machine, Position
 from boardwork._grading.reference.recording import Recorder
-from boardwork._grading.reference.refusals import Step
+from boardwork._grading.reference.refusals import RecordedCall
 
 
 def _number(table: dict[Any, int], value: object) -> int:
@@ -24,7 +24,7 @@ class Exporter:
         self._answers: dict[Any, int] = {}
         self._positions = {"": 0}
         self._profiles: dict[object, int] = {}
-        self._examples: list[tuple[Position, Step]] = []
+        self._examples: list[tuple[Position, RecordedCall]] = []
         """For each profile, its first step and the position before that."""
         self._moves: dict[tuple[int, int], tuple[object, ...]] = {}
 
@@ -46,7 +46,7 @@ class Exporter:
             },
         }
 
-    def _write_step(self, step: Step) -> tuple[int, ...]:
+    def _write_step(self, step: RecordedCall) -> tuple[int, ...]:
         call, is_move = step.outcome.call, step.reasons is None
         before = step.after.parent if is_move and step.after.parent else step.after
         key = step.outcome.path, step.reasons
@@ -66,7 +66,7 @@ class Exporter:
             int(step.depends_on_last_move),
         )
 
-    def _write_profile(self, step: Step) -> tuple[object, ...]:
+    def _write_profile(self, step: RecordedCall) -> tuple[object, ...]:
         method = step.outcome.call.method.number
         kind = "refusal" if method in self._machine.movers else "query"
         kind = "move" if step.reasons is None else kind
@@ -77,7 +77,7 @@ class Exporter:
         # The last field, `branches`, is no longer used.
         return kind, method, self._name_rules(step.reasons or ()), effects, []
 
-    def _list_own_events(self, step: Step) -> list[int]:
+    def _list_own_events(self, step: RecordedCall) -> list[int]:
         """A call's events, without the answers of the other public methods that it calls. Their
         rules are judged in their own calls."""
         events, name = self._machine.events, step.outcome.call.method.name

@@ -5,13 +5,13 @@ import random
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
-from boardwork._grading.reference.interface import Call, Method
+from boardwork._grading.reference.interface import Call, ReferenceMethod
 
 T = TypeVar("T")
 
 
 class Guesser:
-    def __init__(self, methods: list[Method]) -> None:
+    def __init__(self, methods: list[ReferenceMethod]) -> None:
         self._methods = methods[1:]
         self.random = random.Random(0).random
         """Only this one function is used, since its numbers are the same in every Python."""
@@ -19,7 +19,7 @@ class Guesser:
         """Under None, the calls that have been legal somewhere. Under the number of a statement,
         those that would have been but for it."""
         self._pooled: set[tuple[int | None, Call]] = set()
-        self._usual: set[tuple[Method, int, int]] = set()
+        self._usual: set[tuple[ReferenceMethod, int, int]] = set()
         self._groups = {method: _group_axes(method) for method in methods}
 
     def below(self, limit: int) -> int:
@@ -46,14 +46,14 @@ class Guesser:
             if refuser is None:
                 self._usual.update((call.method, *pair) for pair in enumerate(call.indices))
 
-    def list_strange_values(self, method: Method, axis: int) -> list[int]:
+    def list_strange_values(self, method: ReferenceMethod, axis: int) -> list[int]:
         """The indices of a few values of an axis that no legal call has had, on any axis like
         it."""
         group, indices = self._groups[method][axis], range(len(method.axes[axis]))
         strange = (n for n in indices if not any((method, it, n) in self._usual for it in group))
         return list(itertools.islice(strange, 8))
 
-    def draw(self, method: Method | None = None) -> Call:
+    def draw(self, method: ReferenceMethod | None = None) -> Call:
         """Any call of a method, or of any method."""
         method = method or self.pick(self._methods)
         return method.get_call(tuple([self.below(len(axis)) for axis in method.axes]))
@@ -115,7 +115,7 @@ class Guesser:
                 yield self.draw()
 
 
-def _group_axes(method: Method) -> list[list[int]]:
+def _group_axes(method: ReferenceMethod) -> list[list[int]]:
     """The numbers of a method's axes, in groups that have the same values. A group is listed once
     for each of its axes, so that large groups are picked more often."""
     return [[other for other, axis in enumerate(method.axes) if axis == own] for own in method.axes]

@@ -22,7 +22,7 @@ _OMITTED = object()
 class Call:
     """A method with its arguments. Equal calls are the same object."""
 
-    def __init__(self, method: "Method", indices: Indices) -> None:
+    def __init__(self, method: "ReferenceMethod", indices: Indices) -> None:
         self.method, self.indices = method, indices
         chosen = (axis[index] for axis, index in zip(method.axes, indices, strict=True))
         arguments = _assemble(method.shape, chosen)
@@ -44,7 +44,7 @@ def _is_given(argument: object) -> bool:
     return argument is not _OMITTED and all(map(_is_given, parts))
 
 
-class Method:
+class ReferenceMethod:
     """A public method or the constructor. Its parameters are flattened into **axes**: a parameter
     `tuple[Row, Column]` has two, and each axis is a list of values."""
 
@@ -148,7 +148,7 @@ def _flatten(shape: Any, value: Any) -> list[object]:
     return [leaf for pair in zip(shape, value, strict=True) for leaf in _flatten(*pair)]
 
 
-def list_objects(methods: list[Method], sources: Sources) -> list[object]:
+def list_objects(methods: list[ReferenceMethod], sources: Sources) -> list[object]:
     """The different objects among the methods' arguments."""
     found: dict[str, object] = {}
     waiting = [value for method in methods for axis in method.axes for value in axis]
@@ -160,7 +160,7 @@ def list_objects(methods: list[Method], sources: Sources) -> list[object]:
     return list(found.values())
 
 
-def list_methods(cls: type, line: int, sources: Sources) -> list[Method]:
+def list_methods(cls: type, line: int, sources: Sources) -> list[ReferenceMethod]:
     """The constructor, and then the public methods in their order. `line` is the class's."""
     members = {name: member for base in cls.__mro__[-2::-1] for name, member in vars(base).items()}
     public = [name for name in members if name[0] != "_" and inspect.isfunction(members[name])]
@@ -169,7 +169,7 @@ def list_methods(cls: type, line: int, sources: Sources) -> list[Method]:
             cause = f"{name} is a property, and only methods can be graded. Remove @property"
             raise Unfit(member.fget.__code__.co_firstlineno, f"{cause}, or call it _{name}")
     methods = [
-        Method(n, name, members.get(name), line, sources)
+        ReferenceMethod(n, name, members.get(name), line, sources)
         for n, name in enumerate(["__init__", *public])
     ]
     if sum(method.size for method in methods) > MOST_CALLS:

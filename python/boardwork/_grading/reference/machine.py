@@ -17,7 +17,7 @@ from boardwork._grading.languages.python.worker import comparing, values
 from boardwork._grading.reference import interface, labels
 from boardwork._grading.reference.classes import OtherClasses
 from boardwork._grading.reference.hooks import Hooks
-from boardwork._grading.reference.interface import Call, Method
+from boardwork._grading.reference.interface import Call, ReferenceMethod
 from boardwork._grading.reference.labels import Unfit
 
 MODULE = "boardwork_reference"
@@ -82,7 +82,7 @@ class Outcome(NamedTuple):
     """The steps that the reference took."""
 
     @property
-    def path(self) -> tuple[Method, Path]:
+    def path(self) -> tuple[ReferenceMethod, Path]:
         """Equal for calls that take the same branches."""
         return self.call.method, frozenset(self.events)
 

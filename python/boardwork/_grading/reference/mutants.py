@@ -27,7 +27,7 @@ from boardwork._grading.reference.machine import (
     restore,
 )
 from boardwork._grading.reference.recording import Recorder
-from boardwork._grading.reference.refusals import Step
+from boardwork._grading.reference.refusals import RecordedCall
 from boardwork._grading.reference.search import Search
 
 _NO_WORDS = curing.Vocabulary([], [], [], set())
@@ -106,7 +106,7 @@ class Hunter:
         self._original = self._compile()
         self._groups = self._group_samples()
 
-    def hunt(self, core: list[list[Step]], steps: int) -> dict[str, object]:
+    def hunt(self, core: list[list[RecordedCall]], steps: int) -> dict[str, object]:
         """Uses about `steps`. The result is `Changes` in `model/suite.py`."""
         machine, limit = self._machine, self._machine.steps + steps
         changes, tried = self._choose_changes(), 0
@@ -200,7 +200,7 @@ class Hunter:
         except BaseException as error:
             return state, f"raise {type(error).__name__}"
 
-    def _is_caught_by(self, mutant: _Mutant, steps: list[Step]) -> bool:
+    def _is_caught_by(self, mutant: _Mutant, steps: list[RecordedCall]) -> bool:
         game = State(None, {})
         for step in steps:
             game, answer = self._call(mutant.module, game, step.outcome.call, step.outcome.work)

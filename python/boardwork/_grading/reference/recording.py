@@ -6,7 +6,7 @@ import itertools
 from boardwork._grading.reference.guesses import Guesser
 from boardwork._grading.reference.interface import Call
 from boardwork._grading.reference.machine import Machine, Outcome, Position
-from boardwork._grading.reference.refusals import Refusals, Step
+from boardwork._grading.reference.refusals import RecordedCall, Refusals
 
 _GETTER_CALLS = 100
 """A getter with more calls than this is asked only some of them."""
@@ -15,7 +15,7 @@ _PLAIN_GETTERS = 4
 """How many calls are kept of each getter whose answers the last move has not changed."""
 
 
-def _measure(game: list[Step]) -> int:
+def _measure(game: list[RecordedCall]) -> int:
     return sum(
         1 + (it.outcome.work + len(it.outcome.answer or "")) // _STEPS_PER_CALL for it in game
     )
@@ -25,23 +25,23 @@ class Recorder:
     def __init__(self, machine: Machine, guesser: Guesser) -> None:
         self._machine, self._guesser = machine, guesser
         self.refusals = Refusals(machine, guesser)
-        self.games: list[list[Step]] = []
+        self.games: list[list[RecordedCall]] = []
         self.size = 0
         """About how long the games take to play, in simple calls."""
         self.repeats = 0
         """How many of the last games had nothing new."""
-        self._probed: dict[str, list[Step]] = {}
+        self._probed: dict[str, list[RecordedCall]] = {}
         """The refusals that have been found for each position."""
-        self._edges: dict[tuple[str, Call], Step] = {}
+        self._edges: dict[tuple[str, Call], RecordedCall] = {}
         """The step for each move in each position. Later games repeat it without the getters."""
-        self._visits: dict[str, tuple[list[Step], Step]] = {}
+        self._visits: dict[str, tuple[list[RecordedCall], RecordedCall]] = {}
         """For each position, the last game that has passed it, and its move to there."""
 
     def record(self, end: Position, effort: int, last_calls: tuple[Call, ...] = ()) -> None:
         """Adds the game that leads to `end`, unless it has nothing new. Its last `effort` positions
         get refusals as well as getters, and `last_calls` are tried at the end."""
         route, game, is_new = end.list_route(), [], False
-        new_edges: dict[tuple[str, Call], Step] = {}
+        new_edges: dict[tuple[str, Call], RecordedCall] = {}
         for position in route:
             assert position.move
             assert position.parent
@@ -50,7 +50,7 @@ class Recorder:
                 game.append(step)
             else:
                 depends = self.refusals.depends_on_last_move(position.parent, position.move)
-                move = Step(position.move, position, None, depends)
+                move = RecordedCall(position.move, position, None, depends)
                 game += [
                     *self.refusals.try_strange_values(position.parent, position.move.call),
                     move,
@@ -86,7 +86,7 @@ class Recorder:
         """Each move of each position, once."""
         return [step.outcome for step in self._edges.values()]
 
-    def record_call(self, position: Position, call: Call) -> list[Step]:
+    def record_call(self, position: Position, call: Call) -> list[RecordedCall]:
         """Adds a game with nothing but the moves to a position, and then this call. Returns it, or
         an empty list if the call may not be judged."""
         outcome, after = self._machine.play(position, call)
@@ -125,10 +125,10 @@ class Recorder:
             assert end.move
             if steps := self.record_call(position, refusal):
                 depends = self.refusals.depends_on_last_move(position, end.move)
-                steps += [*self._ask_getters(position), Step(end.move, end, None, depends)]
+                steps += [*self._ask_getters(position), RecordedCall(end.move, end, None, depends)]
                 steps += self._ask_getters(end)
 
-    def _ask_getters(self, position: Position) -> list[Step]:
+    def _ask_getters(self, position: Position) -> list[RecordedCall]:
         """The getters' answers that have just changed, and a few others."""
         steps = []
         for method in () if position.setup_left else self._machine.methods:
@@ -146,7 +146,9 @@ class Recorder:
             for call in dict.fromkeys([*changed, *plain]):
                 outcome, after = self._machine.play(position, call)
                 if after is position and not outcome.is_open:
-                    steps.append(Step(outcome, position, (), bool(parent) and call in changed))
+                    steps.append(
+                        RecordedCall(outcome, position, (), bool(parent) and call in changed)
+                    )
         return steps
 
     def drop_unfair_refusals(self) -> None:

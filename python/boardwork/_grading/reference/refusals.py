@@ -16,7 +16,7 @@ _REFUSAL_SEARCH = 3_000_000
 _MOST_KINDS = 40
 
 
-class Step(NamedTuple):
+class RecordedCall(NamedTuple):
     outcome: Outcome
     after: Position
     reasons: tuple[int, ...] | None
@@ -59,29 +59,31 @@ class Refusals:
         then, after = self._machine.play(earlier, outcome.call)
         return self._summarize(then, after is not earlier) != self._summarize(outcome, is_move)
 
-    def mark_dependence(self, step: Step) -> Step:
+    def mark_dependence(self, step: RecordedCall) -> RecordedCall:
         depends = self.depends_on_last_move(step.after, step.outcome, is_move=False)
         return step._replace(depends_on_last_move=depends)
 
-    def judge(self, position: Position, call: Call) -> Step | None:
+    def judge(self, position: Position, call: Call) -> RecordedCall | None:
         """The step for a refused call. None if it is legal, or if a correct solution could answer
         it differently, by an open point or by checking its reasons in another order."""
         outcome, after = self._machine.play(position, call)
         if after is not position or outcome.is_open:
             return None
         if call.method.number not in self._machine.movers:
-            return Step(outcome, position, ())
+            return RecordedCall(outcome, position, ())
         found, is_also_open = self._machine.list_reasons(position, outcome)
         reasons = tuple(number for number, _ in found)
         is_mixed = is_also_open or len({each.answer for _, each in found}) > 1
-        step = Step(outcome, position, reasons, is_mixed=is_mixed, is_also_open=is_also_open)
+        step = RecordedCall(
+            outcome, position, reasons, is_mixed=is_mixed, is_also_open=is_also_open
+        )
         for first in reasons[:1]:
             self.refusers[first] = min(self.refusers.get(first, step.rank), step.rank)
             if step.rank == (False, 1):
                 self._guesser.remember(call, first)
         return step if self.is_fair(step) else None
 
-    def is_fair(self, step: Step) -> bool:
+    def is_fair(self, step: RecordedCall) -> bool:
         """If a call's reasons give different answers, a solution may check them in another order.
         But a rule that never refuses alone must come first, or its answer would never be given."""
         if not (step.is_mixed and step.reasons):
@@ -89,7 +91,7 @@ class Refusals:
         is_a_rule = self._machine.events[step.reasons[0]].label is not None
         return step.rank == self.refusers[step.reasons[0]] and (is_a_rule or not step.is_also_open)
 
-    def try_strange_values(self, position: Position, move: Call) -> list[Step]:
+    def try_strange_values(self, position: Position, move: Call) -> list[RecordedCall]:
         """A legal move, with one argument swapped for a value that no legal move has. If an index
         wraps round, -1 acts as 7, so each pair of values is tried a few times."""
         method, calls = move.method, []
@@ -109,7 +111,7 @@ class Refusals:
         kinds = {move.path: move.call for move in moves}
         return list(itertools.islice(self._guesser.shuffle(list(kinds.values())), _MOST_KINDS))
 
-    def find(self, position: Position, *, is_early: bool) -> list[Step]:
+    def find(self, position: Position, *, is_early: bool) -> list[RecordedCall]:
         """Calls that are refused, mostly for one reason, and that are unlike those kept so far."""
         machine, guesser = self._machine, self._guesser
         moves = [each.move.call for each in position.list_route() if each.move and each.depth > 1]

@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from boardwork._grading.reference.guesses import Guesser
-from boardwork._grading.reference.interface import Call, Method
+from boardwork._grading.reference.interface import Call, ReferenceMethod
 from boardwork._grading.reference.machine import Machine, Outcome, Position
 
 Feature = tuple[object, ...]
@@ -58,7 +58,7 @@ class Search:
         """The calls that were found legal in a position, or shortly before it."""
         self._latest: dict[Feature, Position] = {}
         self._seen, self._chosen = Counter[Feature](), Counter[Feature]()
-        self._method: Method | None = None
+        self._method: ReferenceMethod | None = None
         self._tries = min(_TRIES, 5 * sum(method.size for method in machine.methods))
         self._keys: set[str] = set()
         self._repeats = 0
@@ -225,7 +225,7 @@ class Search:
     def _list_calls(self) -> Iterator[Call]:
         return (call for method in self._machine.methods[1:] for call in method.list_calls())
 
-    def _pick_method(self) -> Method | None:
+    def _pick_method(self) -> ReferenceMethod | None:
         """Usually prefers one method for the next moves. Otherwise a method with few legal calls,
         such as moving a pawn, would be swamped by one with many, such as placing a fence."""
         movers = [it for it in self._machine.methods[1:] if it.number in self._machine.movers]

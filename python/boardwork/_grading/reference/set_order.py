@@ -5,13 +5,15 @@ import ast
 from boardwork._grading.languages.python.worker import comparing
 from boardwork._grading.reference.labels import Unfit
 from boardwork._grading.reference.machine import Machine
-from boardwork._grading.reference.refusals import Step
+from boardwork._grading.reference.refusals import RecordedCall
 from boardwork._grading.reference.search import Search
 
 _STEPS = 10_000_000
 
 
-def list_unordered_methods(machine: Machine, search: Search, games: list[list[Step]]) -> list[int]:
+def list_unordered_methods(
+    machine: Machine, search: Search, games: list[list[RecordedCall]]
+) -> list[int]:
     """Plays the games with every set in the opposite order. Returns the methods that then give the
     same items in another order, and refuses a reference in which anything else changes."""
     unordered = set()

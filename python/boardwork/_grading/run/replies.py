@@ -56,7 +56,7 @@ class Raised(Struct, frozen=True):
         return f"{self.type}: {self.message}" if self.message else str(self.type)
 
 
-class Method(Struct):
+class LoadedMethod(Struct):
     """A method or a constructor."""
 
     name: Text
@@ -76,8 +76,8 @@ class Class(Struct):
     """One of the submission's classes, as a worker found it after loading the code."""
 
     kind: Literal["class", "enum", "interface", "protocol"]
-    methods: tuple[Method, ...]
-    constructors: tuple[Method, ...]
+    methods: tuple[LoadedMethod, ...]
+    constructors: tuple[LoadedMethod, ...]
     constants: tuple[Text, ...]
     bases: tuple[Text, ...]
     """The class itself, and each of the submission's classes that it extends or implements."""
@@ -89,7 +89,7 @@ class Class(Struct):
     line: int = 0
     """`file` and `line` locate the class's `__init__`. Only the Python worker fills them in."""
 
-    def find_methods(self, name: str) -> list[Method]:
+    def find_methods(self, name: str) -> list[LoadedMethod]:
         return [method for method in self.methods if method.name == name]
 
 

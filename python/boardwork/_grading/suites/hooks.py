@@ -5,7 +5,13 @@ from collections.abc import Iterator
 
 from boardwork import _core
 from boardwork._grading.languages.java import syntax
-from boardwork._grading.languages.java.syntax import Edit, JavaFile, Method, insert, replace
+from boardwork._grading.languages.java.syntax import (
+    Edit,
+    JavaFile,
+    MethodDeclaration,
+    insert,
+    replace,
+)
 from boardwork._grading.run.aliases import Aliases
 
 _RETURNS = {
@@ -64,7 +70,7 @@ def _list_pieces(aliases: Aliases) -> dict[str, str]:
     return {usual: own for usual, own in aliases.classes.items() if usual in _core._piece_names()}
 
 
-def _gives_an_answer(method: Method, aliases: Aliases) -> bool:
+def _gives_an_answer(method: MethodDeclaration, aliases: Aliases) -> bool:
     pairs = (pair for methods in aliases.methods.values() for pair in methods.items())
     usual = {method.name, *(name for name, own in pairs if own == method.name)}
     if "static" in method.modifiers:

@@ -15,13 +15,15 @@ from boardwork._grading.model.settings import Settings
 from boardwork._grading.run.replies import Place
 from boardwork._grading.run.worker import Launch
 from boardwork._grading.suites import hooks, junit
-from boardwork._grading.suites.runner import Suite
+from boardwork._grading.suites.runner import PreparedTests
 from boardwork._text import printable
 
 ADVICE = "A test is a method with JUnit's @Test."
 
 
-def prepare_own(solution: Solution, has_faults: bool, scratch: Path, settings: Settings) -> Suite:
+def prepare_own(
+    solution: Solution, has_faults: bool, scratch: Path, settings: Settings
+) -> PreparedTests:
     submission, base = solution.submission, scratch / "run"
     paths = _select_test_files(submission)
     prepared = {path: _prepare_test_file(path, solution, has_faults) for path in paths}
@@ -69,7 +71,7 @@ def prepare_own(solution: Solution, has_faults: bool, scratch: Path, settings: S
         else:
             cause = f"{location.place}, with Java {error.java}: {error.message[:200]}"
             left_out.append(printable(f"{what} does not compile, so it catches nothing ({cause})."))
-    return Suite(launch, [unit.rpartition(".")[2] for unit in units], left_out, untried)
+    return PreparedTests(launch, [unit.rpartition(".")[2] for unit in units], left_out, untried)
 
 
 def _copy_data(submission: Submission, sources: list[Path], into: Path) -> tuple[Path, list[Path]]:

@@ -45,7 +45,7 @@ _CALLS_PER_TEST = 20
 
 
 @dataclass(frozen=True)
-class Suite:
+class PreparedTests:
     """Tests that are ready to run."""
 
     launch: Launch
@@ -100,7 +100,7 @@ class Run:
 class Runner:
     def __init__(
         self,
-        suite: Suite,
+        suite: PreparedTests,
         subject: Subject,
         scratch: Path,
         settings: Settings,

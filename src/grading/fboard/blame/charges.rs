@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::{Example, Grid, Mistake, Replayer, SnapshotReader};
-use crate::grading::fboard::model::{Expected, Method, Rule, RuleSet, Step, follow, requests};
+use crate::grading::fboard::model::{
+    BoardMethod, Expected, ModelStep, Rule, RuleSet, follow, requests,
+};
 use crate::grading::outcome::{Diagram, Examples, Fault};
 use crate::grading::{Fatal, Subject};
 
@@ -56,7 +58,7 @@ impl Symptom {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Charge {
     pub rule: Rule,
-    pub method: Method,
+    pub method: BoardMethod,
     pub symptom: Symptom,
     /// Other rules whose faults could also cause this mistake. The charge is reported only if none
     /// of those rules has a fault.
@@ -64,7 +66,7 @@ pub struct Charge {
 }
 
 impl Charge {
-    pub fn new(rule: Rule, method: Method, symptom: Symptom) -> Self {
+    pub fn new(rule: Rule, method: BoardMethod, symptom: Symptom) -> Self {
         Self { rule, method, symptom, unless: RuleSet::EMPTY }
     }
 
@@ -114,7 +116,7 @@ impl Charges {
                 && (is_same_method
                     || matches!(other.rule, Rule::Wins(_))
                     || other.rule == Rule::BoardUpdates && !charge.symptom.is_delayed()
-                    || other.method == Method::State);
+                    || other.method == BoardMethod::State);
             let is_same_failure = match charge.symptom {
                 // The test for a win may also run after a refused move. But an off-board index can
                 // crash a helper on the same line as that test does.
@@ -195,7 +197,7 @@ impl Charges {
 
 fn describe<R>(charge: Charge, example: &Example, result: R) -> Fault<R> {
     let (step, blamed) = (example.mistake.step, example.find_blamed_call(charge));
-    let ends = follow(example.start, &example.script).nth(blamed).and_then(Step::ends);
+    let ends = follow(example.start, &example.script).nth(blamed).and_then(ModelStep::ends);
     // Draw the board before the last call if an earlier call damaged it. Otherwise draw the board
     // after the last call, where the wrong move can be seen.
     let is_before = charge.symptom.is_delayed();
@@ -205,7 +207,7 @@ fn describe<R>(charge: Charge, example: &Example, result: R) -> Fault<R> {
     Fault {
         also_fits: Vec::new(),
         rules: vec![charge.rule.name().into()],
-        classes: vec![Method::New.name()],
+        classes: vec![BoardMethod::New.name()],
         method: charge.method.name(),
         symptom: match charge.symptom {
             Symptom::Fatal(how) => how.into(),

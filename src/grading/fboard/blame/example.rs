@@ -3,7 +3,7 @@
 use super::{Charge, Mistake, Replayer, SnapshotReader, judge};
 use crate::fboard::{Position, Side};
 use crate::grading::fboard::model::{
-    Action, BOARDS, Board, Call, Expected, Rule, Script, Step, follow,
+    Action, BOARDS, Board, Call, Expected, ModelStep, Rule, Script, follow,
 };
 use crate::grading::shrink::shrink;
 use crate::grading::{Purpose, Subject};
@@ -62,7 +62,7 @@ impl Example {
     /// How basic the script's last call is, from 4 for the constructor down to 0 for an illegal or
     /// winning move. If several calls crash alike, the most basic call is reported.
     pub(super) fn simplicity(&self) -> u8 {
-        let Step { expected, board, .. } = self.mistake.step;
+        let ModelStep { expected, board, .. } = self.mistake.step;
         match expected {
             Expected::Board => 4,
             Expected::State(_) if board.last_move.is_none() => 3,
@@ -128,7 +128,7 @@ impl Example {
 
 /// Makes a valid script from the calls that remain after shrinking. Drops each move that was legal
 /// and no longer is, and puts back a board's constructor if it was removed.
-fn repair_script(start: Position, steps: &[Step]) -> Script {
+fn repair_script(start: Position, steps: &[ModelStep]) -> Script {
     let mut boards = [None; BOARDS];
     let mut script = Script::new();
     for old in steps {

@@ -3,7 +3,9 @@
 
 use super::{Charge, Example, Mistake, Replayer, SnapshotReader, Symptom, judge};
 use crate::fboard::{Move, Position, Side};
-use crate::grading::fboard::model::{Action, Call, Expected, Method, Rule, Script, Step, follow};
+use crate::grading::fboard::model::{
+    Action, BoardMethod, Call, Expected, ModelStep, Rule, Script, follow,
+};
 use crate::grading::{Purpose, Subject};
 
 /// Reruns variants of an example's script to decide what its last mistake is charged to. Returns
@@ -26,14 +28,17 @@ pub fn refine(
     let Example { start, ref script, ref mistake } = *example;
     let mut experiments = Experiments { replayer, reader, start, mistake };
     let own = experiments.filter_calls(script, |_| true);
-    let bare = experiments.filter_calls(script, Step::changes_state);
+    let bare = experiments.filter_calls(script, ModelStep::changes_state);
     let fewer = if own.len() < script.len() { &own } else { &bare };
     if fewer.len() < script.len() {
         if let Some(simpler) = experiments.reproduce(fewer) {
             return refine(replayer, reader, &simpler);
         }
         if own.len() < script.len() {
-            return (Charge::new(Rule::Independent, Method::New, Symptom::Damage), example.clone());
+            return (
+                Charge::new(Rule::Independent, BoardMethod::New, Symptom::Damage),
+                example.clone(),
+            );
         }
         return experiments.blame_side_effect(example);
     }
@@ -62,12 +67,12 @@ struct Experiments<'a, 'b, S: Subject> {
 impl<S: Subject> Experiments<'_, '_, S> {
     /// Reduces a script to the board that its last call uses. Keeps the calls on that board that
     /// `keep` accepts, from the constructor on, and always keeps the last call.
-    fn filter_calls(&self, script: &[Call], keep: impl Fn(Step) -> bool) -> Script {
+    fn filter_calls(&self, script: &[Call], keep: impl Fn(ModelStep) -> bool) -> Script {
         let board = script.last().map_or(0, |call| call.board);
         let constructed_at =
             script.iter().rposition(|&call| call == Call { board, action: Action::New });
         let steps = follow(self.start, script).enumerate().skip(constructed_at.unwrap_or(0));
-        let wanted = |&(index, step): &(usize, Step)| {
+        let wanted = |&(index, step): &(usize, ModelStep)| {
             step.call.board == board && (keep(step) || index + 1 == script.len())
         };
         steps.filter(wanted).map(|(_, step)| step.call.action.into()).collect()
@@ -119,7 +124,7 @@ impl<S: Subject> Experiments<'_, '_, S> {
     /// ```
     fn blame_side_effect(&mut self, example: &Example) -> (Charge, Example) {
         let charge = |method| Charge::new(Rule::NoSideEffects, method, Symptom::Damage);
-        for method in [Method::State, Method::Move(Side::X), Method::Move(Side::O)] {
+        for method in [BoardMethod::State, BoardMethod::Move(Side::X), BoardMethod::Move(Side::O)] {
             let fewer = self.filter_calls(&example.script, |step| {
                 step.changes_state() || step.call.method() == method
             });
@@ -201,7 +206,7 @@ impl<S: Subject> Experiments<'_, '_, S> {
                 if should_move && is_stuck && !works.is_empty() {
                     return Some(Charge::new(
                         Rule::BoardUpdates,
-                        Method::Move(Side::O),
+                        BoardMethod::Move(Side::O),
                         Symptom::Damage,
                     ));
                 }
@@ -215,22 +220,23 @@ impl<S: Subject> Experiments<'_, '_, S> {
     fn blame_misplaced_x(&mut self, script: &[Call]) -> Option<Charge> {
         let Mistake { step, charge, .. } = *self.mistake;
         let depends_on_x =
-            step.call.method() != Method::Move(Side::O) || step.rule() == Rule::Occupied;
+            step.call.method() != BoardMethod::Move(Side::O) || step.rule() == Rule::Occupied;
         if !depends_on_x || !self.mistake.diverges || charge.symptom.is_failure() {
             return None;
         }
         // Test where x moves from just after its last move, before later o moves can block it.
         let earlier = &script[..script.len() - 1];
-        let last_move = earlier.iter().rposition(|call| call.method() == Method::Move(Side::X));
+        let last_move =
+            earlier.iter().rposition(|call| call.method() == BoardMethod::Move(Side::X));
         let setup = earlier.get(..=last_move.unwrap_or(0))?;
         let position = follow(self.start, setup).last()?.board_after().position;
         let is_lost = last_move.is_some() && self.reader.loses_x
             || self.reader.has_lost_x(self.replayer, setup, position);
         is_lost.then(|| {
             if last_move.is_some() {
-                Charge::new(Rule::BoardUpdates, Method::Move(Side::X), Symptom::Damage)
+                Charge::new(Rule::BoardUpdates, BoardMethod::Move(Side::X), Symptom::Damage)
             } else {
-                Charge::new(Rule::Start, Method::New, Symptom::Damage)
+                Charge::new(Rule::Start, BoardMethod::New, Symptom::Damage)
             }
         })
     }

@@ -5,7 +5,8 @@ use super::{CallRecord, Charge, Grid, SnapshotReader, Symptom};
 use crate::fboard::{Move, Position, Refusal, Side, State};
 use crate::grading::Answer;
 use crate::grading::fboard::model::{
-    Action, BOARDS, Board, Call, Expected, Method, Rule, RuleSet, Step, follow, wrap_around,
+    Action, BOARDS, Board, BoardMethod, Call, Expected, ModelStep, Rule, RuleSet, follow,
+    wrap_around,
 };
 use crate::square::{Coordinates, Square, SquareSet};
 
@@ -14,7 +15,7 @@ use crate::square::{Coordinates, Square, SquareSet};
 pub struct Mistake {
     /// The index in the script of the call that went wrong.
     pub index: usize,
-    pub step: Step,
+    pub step: ModelStep,
     pub answer: Answer,
     pub charge: Charge,
     /// What the call itself would be charged with, if no earlier call were to blame.
@@ -36,9 +37,9 @@ pub struct ScriptJudgement {
     pub mistakes: Vec<Mistake>,
     /// The calls that did the right thing, except those that may be right only because a square was
     /// damaged.
-    pub verified: Vec<Step>,
+    pub verified: Vec<ModelStep>,
     /// The calls that were judged but not verified: they went wrong, or may be right only by luck.
-    pub inconclusive: Vec<Step>,
+    pub inconclusive: Vec<ModelStep>,
     /// The legal move at which, or just after which, the script went wrong, with the board before
     /// that move. Later scripts avoid similar moves.
     pub obstacle: Option<(Board, Move)>,
@@ -163,7 +164,13 @@ pub fn judge(
 }
 
 impl History {
-    fn update(&mut self, reader: &SnapshotReader, index: usize, step: Step, seen: &CallRecord) {
+    fn update(
+        &mut self,
+        reader: &SnapshotReader,
+        index: usize,
+        step: ModelStep,
+        seen: &CallRecord,
+    ) {
         let method = step.call.method();
         let culprit = match (step.expected, method) {
             (Expected::Board, _) => {
@@ -191,7 +198,7 @@ impl History {
 
     /// Whether a correct refusal, or a correct win for o, may be luck: a square that it depends on
     /// is damaged, so the class may not implement the rule at all.
-    fn may_be_luck(&self, step: Step) -> bool {
+    fn may_be_luck(&self, step: ModelStep) -> bool {
         let squares = step.squares().without(step.board.position.x());
         matches!(step.expected, Expected::Refusal(_) | Expected::State(State::OWon))
             && !(squares & self.damaged).is_empty()
@@ -205,7 +212,7 @@ impl History {
     /// ...
     /// fb.move_x(7, 0)          False, and rightly so for that grid: move_o is to blame
     /// ```
-    fn find_culprit(&self, step: Step, charge: Charge) -> Option<(usize, Charge)> {
+    fn find_culprit(&self, step: ModelStep, charge: Charge) -> Option<(usize, Charge)> {
         let position = step.board.position;
         if position.state() != State::Unfinished && self.crash.is_some() {
             return self.crash;
@@ -238,7 +245,7 @@ impl History {
 struct Judge<'a> {
     reader: &'a SnapshotReader,
     history: &'a History,
-    step: Step,
+    step: ModelStep,
     seen: &'a CallRecord,
 }
 
@@ -294,7 +301,7 @@ impl Judge<'_> {
             }
             (Answer::Raised(digest), ..) => self.judge_exception(digest),
             (_, Expected::Move(mv), ..) => self.judge_legal_move(mv),
-            (_, Expected::Refusal(_), Method::Move(side), Some(ends)) => {
+            (_, Expected::Refusal(_), BoardMethod::Move(side), Some(ends)) => {
                 self.judge_illegal_move(side, ends)
             }
             (_, Expected::State(state), ..) => self.judge_state(state),
@@ -352,7 +359,8 @@ impl Judge<'_> {
     /// square is empty. A class that never clears the source square only needs the piece on the
     /// target.
     fn is_carried_out(&self) -> bool {
-        let (Method::Move(side), Some([from, to])) = (self.step.call.method(), self.step.ends())
+        let (BoardMethod::Move(side), Some([from, to])) =
+            (self.step.call.method(), self.step.ends())
         else {
             return false;
         };

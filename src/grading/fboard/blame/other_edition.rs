@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Replayer, Start};
 use crate::fboard::{Edition, Position};
-use crate::grading::fboard::model::{Expected, Rule, Script, Step, follow};
+use crate::grading::fboard::model::{Expected, ModelStep, Rule, Script, follow};
 use crate::grading::fboard::scripts::get_core_checks;
 use crate::grading::{Answer, Purpose, Subject};
 
@@ -48,7 +48,7 @@ pub fn is_unrelated(one: Position, other: Position) -> bool {
 fn find_differing_scripts(
     start: Position,
     edition: &'static Edition,
-) -> BTreeMap<Rule, Vec<(Script, Step)>> {
+) -> BTreeMap<Rule, Vec<(Script, ModelStep)>> {
     let same_start = Position::unchecked(edition, start.x(), start.o());
     let mut probes: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for script in get_core_checks(start.edition()).iter() {
@@ -64,8 +64,8 @@ fn find_differing_scripts(
     probes
 }
 
-fn mostly_agrees(replayer: &mut Replayer<impl Subject>, probes: &[(Script, Step)]) -> bool {
-    let agrees = |step: &Step, answer: Answer| match step.expected {
+fn mostly_agrees(replayer: &mut Replayer<impl Subject>, probes: &[(Script, ModelStep)]) -> bool {
+    let agrees = |step: &ModelStep, answer: Answer| match step.expected {
         Expected::State(_) => step.is_right(answer),
         _ => answer.is_value() && answer.is_truthy() == step.changes_state(),
     };

@@ -8,7 +8,7 @@ pub const BOARDS: usize = 4;
 
 /// The constructor and the methods that the assignment requires of `FBoard`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Method {
+pub enum BoardMethod {
     /// `FBoard()`.
     New,
     /// `move_x` or `move_o`.
@@ -17,7 +17,7 @@ pub enum Method {
     State,
 }
 
-impl Method {
+impl BoardMethod {
     /// The method's name in the Python version of the assignment.
     pub fn name(self) -> &'static str {
         match self {
@@ -29,7 +29,7 @@ impl Method {
     }
 }
 
-/// A [`Method`] with its arguments.
+/// A [`BoardMethod`] with its arguments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Action {
     New,
@@ -48,11 +48,11 @@ pub struct Call {
 
 impl Call {
     /// The method called.
-    pub fn method(self) -> Method {
+    pub fn method(self) -> BoardMethod {
         match self.action {
-            Action::New => Method::New,
-            Action::Move(attempt) => Method::Move(attempt.side()),
-            Action::State => Method::State,
+            Action::New => BoardMethod::New,
+            Action::Move(attempt) => BoardMethod::Move(attempt.side()),
+            Action::State => BoardMethod::State,
         }
     }
 

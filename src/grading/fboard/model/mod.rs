@@ -5,6 +5,8 @@ mod call;
 mod rule;
 mod step;
 
-pub use call::{Action, BOARDS, Call, Method, Script, is_on_one_board, requests};
+pub use call::{Action, BOARDS, BoardMethod, Call, Script, is_on_one_board, requests};
 pub use rule::{Rule, RuleSet};
-pub use step::{Board, CallCategory, Expected, IllegalMoveCategory, Step, follow, wrap_around};
+pub use step::{
+    Board, CallCategory, Expected, IllegalMoveCategory, ModelStep, follow, wrap_around,
+};

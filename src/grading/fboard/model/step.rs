@@ -1,6 +1,6 @@
 //! Simulates calls on a correct board, to find what each call should do and which rule it tests.
 
-use super::{Action, BOARDS, Call, Method, Rule, RuleSet};
+use super::{Action, BOARDS, BoardMethod, Call, Rule, RuleSet};
 use crate::fboard::{Attempt, DIAGONALS, Move, Position, Refusal, Side, State};
 use crate::grading::{Answer, MADE};
 use crate::square::{Coordinates, Square, SquareSet};
@@ -63,7 +63,7 @@ impl Board {
     }
 
     #[inline]
-    pub fn step(self, call: Call) -> Step {
+    pub fn step(self, call: Call) -> ModelStep {
         let expected = match call.action {
             Action::New => Expected::Board,
             Action::State => Expected::State(self.position.state()),
@@ -71,13 +71,13 @@ impl Board {
                 self.position.check(attempt).map_or_else(Expected::Refusal, Expected::Move)
             }
         };
-        Step { call, board: self, expected }
+        ModelStep { call, board: self, expected }
     }
 }
 
 /// Simulates a script on correct boards that begin at `start`. Yields each call with its expected
 /// result.
-pub fn follow(start: Position, script: &[Call]) -> impl Iterator<Item = Step> {
+pub fn follow(start: Position, script: &[Call]) -> impl Iterator<Item = ModelStep> {
     let mut boards = [Board::new(start); BOARDS];
     script.iter().map(move |&call| {
         let board = &mut boards[call.slot()];
@@ -100,7 +100,7 @@ pub fn wrap_around((row, column): Coordinates) -> SquareSet {
 
 /// One simulated call: the call, the correct board just before the call, and the expected result.
 #[derive(Clone, Copy, Debug)]
-pub struct Step {
+pub struct ModelStep {
     pub call: Call,
     pub board: Board,
     pub expected: Expected,
@@ -123,9 +123,9 @@ pub struct IllegalMoveCategory {
 
 /// A group of similar calls: the method, the rule that the call tests, and whether the call should
 /// change the board's state.
-pub type CallCategory = (Method, Rule, bool);
+pub type CallCategory = (BoardMethod, Rule, bool);
 
-impl Step {
+impl ModelStep {
     pub fn category(self) -> CallCategory {
         (self.call.method(), self.rule(), self.changes_state())
     }
@@ -153,7 +153,7 @@ impl Step {
         let win = Rule::for_state(self.board_after().position.state());
         match (self.expected, self.call.method()) {
             (Expected::Move(mv), _) => win.unwrap_or(Rule::Moves(mv.side)),
-            (Expected::Refusal(why), Method::Move(side)) => Rule::for_refusal(why, side),
+            (Expected::Refusal(why), BoardMethod::Move(side)) => Rule::for_refusal(why, side),
             // After the first move, the main job of `get_game_state` is to test whether x is
             // trapped. So an unfinished game tests the rule `o-wins`.
             (Expected::State(_), _) if self.board.last_move.is_some() => {
@@ -178,11 +178,11 @@ impl Step {
         self.ends().into_iter().flatten().all(|end| Square::new(end).is_some())
     }
 
-    /// The rules that an illegal move breaks besides [`Step::rule`]. For example, `move_x(8, 0)` on
+    /// The rules that an illegal move breaks besides [`Self::rule`]. For example, `move_x(8, 0)` on
     /// a new board goes off the board and is also not a diagonal step, so a class may refuse it for
     /// either reason.
     pub fn other_reasons(self) -> RuleSet {
-        let (Expected::Refusal(_), Method::Move(side), Some([from, to])) =
+        let (Expected::Refusal(_), BoardMethod::Move(side), Some([from, to])) =
             (self.expected, self.call.method(), self.ends())
         else {
             return RuleSet::EMPTY;
@@ -211,14 +211,14 @@ impl Step {
     }
 
     /// For each side (x, then o): whether a piece of that side has earlier moved off one of the
-    /// squares that this call depends on ([`Step::squares`]).
+    /// squares that this call depends on ([`Self::squares`]).
     pub fn trail(self) -> [bool; 2] {
         self.board.trail(self.squares())
     }
 
     /// The category of the call if it is an illegal move, and otherwise `None`.
     pub fn illegal_move_category(self) -> Option<IllegalMoveCategory> {
-        let (Expected::Refusal(_), Method::Move(side), Some([from, to])) =
+        let (Expected::Refusal(_), BoardMethod::Move(side), Some([from, to])) =
             (self.expected, self.call.method(), self.ends())
         else {
             return None;

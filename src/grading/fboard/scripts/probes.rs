@@ -2,7 +2,7 @@
 //! never counts as a fault.
 
 use crate::fboard::{Attempt, Position};
-use crate::grading::fboard::model::{Action, Call, Script, Step, follow};
+use crate::grading::fboard::model::{Action, Call, ModelStep, Script, follow};
 use crate::square::SquareSet;
 
 /// Builds scripts that each consist of `setup` and one more move, onto or off one of `squares`. The
@@ -13,7 +13,7 @@ use crate::square::SquareSet;
 /// fb.move_x(7, 2)          True, which shows that the o is gone
 /// ```
 pub fn build_probes(start: Position, setup: &[Call], squares: SquareSet) -> Vec<Script> {
-    let Some(board) = follow(start, setup).last().map(Step::board_after) else {
+    let Some(board) = follow(start, setup).last().map(ModelStep::board_after) else {
         return Vec::new();
     };
     let mut attempts = Vec::new();

@@ -7,7 +7,8 @@ use rustc_hash::FxHashSet;
 use crate::fboard::{Position, Side, State};
 use crate::grading::fboard::blame::{Charges, FalseTrap};
 use crate::grading::fboard::model::{
-    Call, CallCategory, Expected, Method, Rule, RuleSet, Script, Step, follow, is_on_one_board,
+    BoardMethod, Call, CallCategory, Expected, ModelStep, Rule, RuleSet, Script, follow,
+    is_on_one_board,
 };
 use crate::square::SquareSet;
 
@@ -18,7 +19,7 @@ const MANY_TARGETS: usize = 10;
 /// A summary of the calls that went right, which decides whether each rule has been tested enough
 /// to pass.
 #[derive(Default)]
-pub struct Evidence {
+pub struct BoardEvidence {
     /// For each side (x, then o): the rules that a call of its move method has been seen to obey.
     /// The side's rule for winning is added when `get_game_state` reports its win correctly.
     verified: [RuleSet; 2],
@@ -33,7 +34,7 @@ pub struct Evidence {
     pub false_traps: FxHashSet<FalseTrap>,
 }
 
-impl Evidence {
+impl BoardEvidence {
     /// The evidence that a correct class would produce on these scripts. No student's class is
     /// required to produce more.
     pub fn ideal(start: Position, scripts: &[Script]) -> Self {
@@ -43,7 +44,7 @@ impl Evidence {
     }
 
     /// Counts a call that did the right thing.
-    pub fn add(&mut self, step: Step) {
+    pub fn add(&mut self, step: ModelStep) {
         let mut verify = |side: Side, rule| {
             self.verified[side as usize] = self.verified[side as usize].with(rule);
         };
@@ -62,7 +63,7 @@ impl Evidence {
             }
             // Count a refusal only if the move breaks exactly one rule. Otherwise we cannot tell
             // which rule the class checked.
-            (Expected::Refusal(_), Method::Move(side)) if step.other_reasons().is_empty() => {
+            (Expected::Refusal(_), BoardMethod::Move(side)) if step.other_reasons().is_empty() => {
                 verify(side, step.rule());
                 verify(side, Rule::NoSideEffects);
                 self.keeps_o_apart |= is_o_onto_o(step);
@@ -75,7 +76,7 @@ impl Evidence {
     }
 
     /// Records a call that went wrong, or that may have been right only by luck.
-    pub fn add_inconclusive(&mut self, step: Step) {
+    pub fn add_inconclusive(&mut self, step: ModelStep) {
         self.may_stack_o |= is_o_onto_o(step);
     }
 
@@ -134,7 +135,7 @@ impl Evidence {
     }
 }
 
-fn is_o_onto_o(step: Step) -> bool {
+fn is_o_onto_o(step: ModelStep) -> bool {
     step.rule() == Rule::Occupied && (step.squares() - step.board.position.o()).is_empty()
 }
 
@@ -145,7 +146,7 @@ fn is_o_onto_o(step: Step) -> bool {
 pub struct Samples(BTreeMap<CallCategory, Script>);
 
 impl Samples {
-    pub fn offer(&mut self, script: &[Call], last: Step) {
+    pub fn offer(&mut self, script: &[Call], last: ModelStep) {
         if is_on_one_board(script) {
             self.0.entry(last.category()).or_insert_with(|| script.to_vec());
         }

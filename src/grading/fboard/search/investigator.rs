@@ -2,14 +2,14 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Evidence, KnownFailures, Samples};
+use super::{BoardEvidence, KnownFailures, Samples};
 use crate::fboard::{Position, Side, State};
 use crate::grading::fboard::blame::{
     CallRecord, Charge, Charges, Example, Mistake, Replayer, ScriptJudgement, SnapshotReader,
     judge, refine,
 };
 use crate::grading::fboard::model::{
-    Call, Expected, Method, Rule, RuleSet, Script, follow, is_on_one_board,
+    BoardMethod, Call, Expected, Rule, RuleSet, Script, follow, is_on_one_board,
 };
 use crate::grading::fboard::scripts::build_probes;
 use crate::grading::{Answer, Purpose, Subject};
@@ -43,7 +43,7 @@ pub struct Investigator<'a, S: Subject> {
     /// The position that the student's boards are assumed to start in.
     pub start: Position,
     pub charges: Charges,
-    pub evidence: Evidence,
+    pub evidence: BoardEvidence,
     pub known_failures: KnownFailures,
     pub samples: Samples,
     /// The rules with a flaky mistake: one that happened in one new worker but not in the next.
@@ -69,7 +69,7 @@ impl<'a, S: Subject> Investigator<'a, S> {
             replayer: Replayer::new(subject),
             start,
             charges: Charges::default(),
-            evidence: Evidence::default(),
+            evidence: BoardEvidence::default(),
             known_failures: KnownFailures::default(),
             samples: Samples::default(),
             flaky: RuleSet::EMPTY,
@@ -89,7 +89,7 @@ impl<'a, S: Subject> Investigator<'a, S> {
     /// rules were tested and which calls to avoid.
     pub fn reset(&mut self, start: Position) {
         (self.start, self.evidence, self.known_failures) =
-            (start, Evidence::default(), KnownFailures::default());
+            (start, BoardEvidence::default(), KnownFailures::default());
         self.followed_up.clear();
         self.probed.clear();
     }
@@ -166,7 +166,7 @@ impl<'a, S: Subject> Investigator<'a, S> {
         }
         if let Some((verified, board, mv)) = judgement.first_move_onto_damage {
             if self.charges.any(|charge| {
-                charge.rule == Rule::Occupied && charge.method == Method::Move(mv.side)
+                charge.rule == Rule::Occupied && charge.method == BoardMethod::Move(mv.side)
             }) {
                 judgement.verified.truncate(verified);
                 judgement.obstacle = Some((board, mv));

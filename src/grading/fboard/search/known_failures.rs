@@ -7,13 +7,13 @@ use crate::fboard::Position;
 use crate::grading::Answer;
 use crate::grading::fboard::blame::ScriptJudgement;
 use crate::grading::fboard::model::{
-    CallCategory, Expected, IllegalMoveCategory, Script, Step, follow,
+    CallCategory, Expected, IllegalMoveCategory, ModelStep, Script, follow,
 };
 use crate::grading::fboard::scripts::Obstacles;
 
 /// How many times calls in this call's category may kill the worker before the category is skipped.
 /// Constructors and legal moves get a higher limit, because later calls depend on them.
-fn max_fatal_calls(step: Step) -> usize {
+fn max_fatal_calls(step: ModelStep) -> usize {
     if step.changes_state() { 20 } else { 2 }
 }
 
@@ -62,11 +62,11 @@ impl KnownFailures {
         }
     }
 
-    pub fn is_harmless(&self, step: Step, answer: Answer) -> bool {
+    pub fn is_harmless(&self, step: ModelStep, answer: Answer) -> bool {
         self.harmless.contains(&(step.category(), answer))
     }
 
-    pub fn leave_out(&mut self, step: Step) {
+    pub fn leave_out(&mut self, step: ModelStep) {
         if let Some(category) = step.illegal_move_category() {
             self.accepted.insert(category);
         }
@@ -84,7 +84,7 @@ impl KnownFailures {
         if self.accepted.is_empty() && self.fatal_counts.is_empty() && self.obstacles.is_empty() {
             return script;
         }
-        let is_skipped = |step: Step| {
+        let is_skipped = |step: ModelStep| {
             self.has_fatal_calls()
                 && self.fatal_counts.get(&step.category()) >= Some(&max_fatal_calls(step))
                 || match step.expected {

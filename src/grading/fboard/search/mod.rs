@@ -6,7 +6,7 @@ mod known_failures;
 mod prefixes;
 mod runner;
 
-pub use evidence::Evidence;
+pub use evidence::BoardEvidence;
 use evidence::Samples;
 pub use investigator::Investigator;
 use known_failures::KnownFailures;

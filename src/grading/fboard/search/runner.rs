@@ -9,7 +9,7 @@ use super::investigator::{Investigator, WorkerHealth};
 use super::prefixes::PrefixTrie;
 use crate::grading::fboard::blame::request_with_snapshots;
 use crate::grading::fboard::model::{
-    Action, Expected, Method, Rule, RuleSet, Script, Step, follow, requests,
+    Action, BoardMethod, Expected, ModelStep, Rule, RuleSet, Script, follow, requests,
 };
 use crate::grading::fboard::scripts::Family;
 use crate::grading::fboard::scripts::tour::TourProgress;
@@ -70,7 +70,7 @@ enum ScriptStatus {
 struct WrongAnswerCategory {
     rule: Rule,
     other_reasons: RuleSet,
-    method: Method,
+    method: BoardMethod,
     answer: Answer,
     trail: [bool; 2],
 }
@@ -84,7 +84,7 @@ pub struct Runner<'a, S: Subject> {
     /// How many times a worker was restarted because it gave an answer that a new worker did not.
     restarts: usize,
     replays: FxHashMap<WrongAnswerCategory, usize>,
-    openings: FxHashSet<(Rule, Method, bool)>,
+    openings: FxHashSet<(Rule, BoardMethod, bool)>,
     prefixes: PrefixTrie,
 }
 
@@ -316,7 +316,7 @@ impl<'a, S: Subject> Runner<'a, S> {
     /// Whether to replay a wrong answer with snapshots. Only the first few in each category are
     /// replayed. But always replay a call that killed the worker, so that it counts towards the
     /// limit after which such calls are skipped.
-    fn is_worth_a_replay(&mut self, step: Step, answer: Answer) -> bool {
+    fn is_worth_a_replay(&mut self, step: ModelStep, answer: Answer) -> bool {
         let category = WrongAnswerCategory {
             rule: step.rule(),
             other_reasons: step.other_reasons(),

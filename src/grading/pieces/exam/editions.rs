@@ -3,7 +3,7 @@
 use super::Exam;
 use crate::chess::{BackRowPawn, Edition, Kind, Piece};
 use crate::grading::Subject;
-use crate::grading::pieces::Method;
+use crate::grading::pieces::PieceMethod;
 use crate::grading::pieces::questions::list_pieces;
 use crate::square::Square;
 
@@ -14,7 +14,7 @@ impl<S: Subject> Exam<'_, S> {
     /// sign of another edition is needed: the king is missing, or a constructor accepts a pawn that
     /// the assigned edition forbids.
     pub(super) fn recognize_edition(&mut self, has_king: bool) {
-        if !self.evidence.works(Kind::Pawn, Method::CanMove) {
+        if !self.evidence.works(Kind::Pawn, PieceMethod::CanMove) {
             return;
         }
         if let Some(value) = self.find_back_row_pawn() {

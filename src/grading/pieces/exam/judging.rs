@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Exam;
 use crate::chess::{Edition, Kind};
 use crate::grading::pieces::questions::{Question, Reply};
-use crate::grading::pieces::{Example, Expected, Method, Rule, Symptom};
+use crate::grading::pieces::{Example, Expected, PieceMethod, Rule, Symptom};
 use crate::grading::{Answer, Subject};
 use crate::square::{Coordinates, Square};
 
@@ -31,7 +31,7 @@ impl<S: Subject> Exam<'_, S> {
             }
             // `canKill` usually calls `canMove`, and one bug in `canMove` must not be charged
             // twice.
-            let is_inherited = question.method() == Method::CanKill
+            let is_inherited = question.method() == PieceMethod::CanKill
                 && (rule == Rule::Kills(kind) && kind != Kind::Pawn || !said.is_value())
                 && question.target().and_then(|to| moves.get(&to)) == Some(&said);
             if said == expected {
@@ -42,7 +42,7 @@ impl<S: Subject> Exam<'_, S> {
                 }
             } else if self.kinds_with_unreliable_moves.contains(&kind)
                 || self.kinds_with_inheritable_fault.contains(&kind)
-                    && question.method() == Method::CanKill
+                    && question.method() == PieceMethod::CanKill
             {
                 self.evidence.inconclusive.insert(rule);
             } else if is_inherited {

@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 use strum::IntoEnumIterator;
 
 use super::blame::{Causes, Example, Expected, Symptom};
-use super::evidence::Evidence;
+use super::evidence::PieceEvidence;
 use super::questions::{Question, Reply, Scope, list_pieces};
 use super::search::Questioner;
 use super::{Call, Rule};
@@ -39,7 +39,7 @@ pub fn examine<S: Subject>(
         edition,
         scope: Scope::Core,
         faults: Causes::default(),
-        evidence: Evidence::default(),
+        evidence: PieceEvidence::default(),
         observations: Vec::new(),
         other_edition: None,
         built: FxHashSet::default(),
@@ -81,7 +81,7 @@ struct Exam<'a, S: Subject> {
     edition: Edition,
     scope: Scope,
     faults: Causes,
-    evidence: Evidence,
+    evidence: PieceEvidence,
     /// The observations so far, each as its name and the piece or method that it is about.
     observations: Vec<(&'static str, &'static str)>,
     /// The name of the built-in edition that the solution implements instead of the assigned one.

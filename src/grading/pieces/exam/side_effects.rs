@@ -3,7 +3,7 @@
 use super::Exam;
 use crate::chess::{Kind, Piece};
 use crate::grading::pieces::questions::{Question, Reply};
-use crate::grading::pieces::{Call, Example, Expected, Method, Rule, Symptom};
+use crate::grading::pieces::{Call, Example, Expected, PieceMethod, Rule, Symptom};
 use crate::grading::shrink::shrink;
 use crate::grading::{Answer, Purpose, Subject};
 
@@ -20,7 +20,7 @@ impl<S: Subject> Exam<'_, S> {
                 .collect();
             let right = getter.answer(first, self.edition);
             if self.run_for_last_answer(first.kind, &script).is_some_and(|answer| answer != right) {
-                let charge = (Rule::NoSideEffects, Method::Constructor, Symptom::Wrong);
+                let charge = (Rule::NoSideEffects, PieceMethod::Constructor, Symptom::Wrong);
                 let example =
                     || Example { script, expected: Expected::Answer(right), squares: None };
                 self.kinds_sharing_data.push(first.kind);

@@ -17,7 +17,7 @@ from boardwork._grading.model.edition import IMPORT, INTERFACE
 from boardwork._grading.model.findings import Findings
 from boardwork._grading.model.report import Fault
 from boardwork._grading.run.aliases import USUAL_ORDER, Aliases
-from boardwork._grading.run.replies import Class, Method
+from boardwork._grading.run.replies import Class, LoadedMethod
 from boardwork._text import join_names
 
 Order = tuple[int, ...]
@@ -289,13 +289,13 @@ def _unbox(signature: Signature) -> Signature:
     return Signature(returns, signature.name, tuple(parameters))
 
 
-def _hides_its_order(constructor: Method) -> bool:
+def _hides_its_order(constructor: LoadedMethod) -> bool:
     """Whether neither types nor names tell where the colour goes, as in `(a, b, c)`."""
     is_named = any(re.search(ABOUT_COLOR, name) for name in constructor.names)
     return len(constructor.names) == 3 and constructor.types is None and not is_named
 
 
-def _read_order(constructor: Method, color_type: str) -> Order | None:
+def _read_order(constructor: LoadedMethod, color_type: str) -> Order | None:
     """The order that the types or the names of a constructor's parameters suggest."""
     parameters = list(constructor.names)
     if constructor.types is not None:

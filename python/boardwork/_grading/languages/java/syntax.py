@@ -74,7 +74,7 @@ class Annotation:
 
 
 @dataclass(frozen=True)
-class Method:
+class MethodDeclaration:
     """A method or a constructor that has a body."""
 
     name: str
@@ -179,7 +179,7 @@ class JavaFile:
         return list(map(_read_annotation, self._find("annotation", "marker_annotation")))
 
     @property
-    def methods(self) -> list[Method]:
+    def methods(self) -> list[MethodDeclaration]:
         nodes = self._find("method_declaration", "constructor_declaration")
         return [
             _read_method(node, body) for node in nodes if (body := node.child_by_field_name("body"))
@@ -366,7 +366,7 @@ def _list_uses(method: "Node") -> Iterator[str]:
         waiting += (child for child in node.children if not (receiver and child == member))
 
 
-def _read_method(node: "Node", body: "Node") -> Method:
+def _read_method(node: "Node", body: "Node") -> MethodDeclaration:
     name, returns = node.child_by_field_name("name") or node, node.child_by_field_name("type")
     modifiers = [
         modifier
@@ -381,7 +381,7 @@ def _read_method(node: "Node", body: "Node") -> Method:
         _list_parts(parameter)[-1] if parameter.type == "spread_parameter" else parameter
         for parameter in declared
     ]
-    return Method(
+    return MethodDeclaration(
         name=_read(name),
         owner=_find_owner(node),
         line=name.start_point[0] + 1,
