@@ -148,25 +148,50 @@ class Seats:
         if all(self._taken):
             return "sold out"  # rule: sold-out
         return "booked"
+
+    def cancel(self, seat: Annotated[int, range(5)]):
+        if not self._taken[seat]:
+            return  # rule: not-booked
+        self._taken[seat] = False  # rule: cancel
 """
-# It never says "sold out", and lists no seat once seat 0 is taken. Its data is one number.
-TWO_BUGS = """
+# Its data is one number, which cannot be paired with the list.
+BITS = """
 class Seats:
     def __init__(self):
         self._bits = 0
 
     def list_free(self):
-        return [n for n in range(5) if not self._bits & (1 << n | 1)]
+        return [n for n in range(5) if not self._bits & 1 << n]
 
     def book(self, seat):
         if self._bits & 1 << seat:
             return "taken"
         self._bits |= 1 << seat
-        return "booked"
+        return "sold out" if self._bits == 31 else "booked"
+
+    def cancel(self, seat):
+        self._bits &= ~(1 << seat)
 """
+NEVER_SOLD_OUT = ("== 31", "== 32")
 
 
-def test_a_wrong_getter_is_not_put_down_to_a_move_with_a_wrong_answer(tmp_path):
-    write(tmp_path, {"Seats.py": SEATS, "a.toml": 'reference = "Seats.py"'})
-    report = grade(tmp_path / "work", {"Seats.py": TWO_BUGS}, rules=tmp_path / "a.toml")
-    assert sorted(broken(report)) == ["free", "sold-out"]
+@pytest.fixture(scope="module")
+def seats(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("seats")
+    write(folder, {"Seats.py": SEATS, "a.toml": 'reference = "Seats.py"'})
+    return load_rules(folder / "a.toml")
+
+
+@pytest.mark.parametrize(
+    ("rules", "changes"),
+    [
+        ([], []),
+        (["free", "sold-out"], [NEVER_SOLD_OUT, ("& 1 << n]", "& (1 << n | 1)]")]),
+        (["return-values"], [('"sold out"', '"taken"')]),
+        (["cancel"], [("self._bits &= ~(1 << seat)", "self._bits & ~(1 << seat)")]),
+        (["not-booked"], [("&= ~(1 << seat)", "^= 1 << seat")]),
+    ],
+)
+def test_a_getter_and_the_moves_are_each_charged_their_own_bugs(seats, tmp_path, rules, changes):
+    report = grade(tmp_path, {"Seats.py": edit(BITS, *changes)}, rules=seats)
+    assert sorted(broken(report)) == rules

@@ -24,11 +24,11 @@ pytestmark = pytest.mark.long
 def grade_game(tmp_path_factory):
     folder = tmp_path_factory.mktemp("games")
 
-    def grade_game(reference, source):
+    def grade_game(reference, source, **choices):
         file = folder / f"{reference.stem}.toml"
         file.write_text(f"reference = '{reference}'", "utf-8")
         work = tmp_path_factory.mktemp("work")
-        report = grade(work, {reference.name: source}, rules=load_rules(file))
+        report = grade(work, {reference.name: source}, rules=load_rules(file), **choices)
         for script in filter(None, (fault.reproduce for fault in report.faults)):
             assert fails(script, work / reference.name)
             assert not fails(script, reference)
@@ -65,6 +65,10 @@ def test_the_larger_fox_game(grade_game):
 
     assert grade_fox().passed
     assert broken(grade_fox(NO_DIRECTION)) == ["o-wins"]
+
+    no_win = edit(FOX.read_text("utf-8"), ("row == 9", "row in self._os"))
+    (fault,) = grade_game(FOX, no_win, hints=True).faults
+    assert fault.lines[0].why.startswith("No line changed self._state. A test for this case is")
 
     # A second bug is a second fault, and costs more.
     both = grade_fox(NO_TURNS, NO_END)

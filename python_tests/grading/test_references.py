@@ -81,6 +81,21 @@ def test_a_hint_claims_nothing_that_did_not_happen(term, tmp_path):
     assert [line.why for line in fault.lines] == ["This line returned 'won'."]
 
 
+@pytest.mark.parametrize(
+    ("condition", "words"),
+    [
+        ("sum(self._heaps) > 50", "This condition was false"),
+        ("min(self._heaps) == 0", "This condition was true"),
+    ],
+)
+def test_a_wrong_win_points_at_its_condition(term, tmp_path, condition, words):
+    change = ("not any(self._heaps)", condition)
+    with mock.patch("boardwork._grading.hints.python._search_cures", return_value=[]):
+        (fault,) = grade_nim(term, tmp_path, change, hints=True).faults
+    assert condition in (tmp_path / "Nim.py").read_text().split("\n")[fault.lines[0].line - 1]
+    assert fault.lines[0].why.startswith(words)
+
+
 def test_a_move_that_does_damage_gets_no_hint_from_a_later_call(term, tmp_path):
     change = ('self._turn = "b" if player == "a" else "a"', 'self._turn = "b"')
     with mock.patch("boardwork._grading.hints.python._search_cures", return_value=[]):

@@ -11,6 +11,7 @@ from solutions.boards import CLASSIC, in_move_o, in_move_x
 from support import grade
 
 from boardwork._grading.hints.lint import Linter
+from boardwork._grading.languages.python.worker import steps
 from boardwork._grading.run.subject import Subject
 
 NEW_BOARD = '[["" for _ in range(8)] for _ in range(8)]'
@@ -205,6 +206,25 @@ def test_each_fault_gets_a_search_of_its_own(grade_source):
     source = edit(CLASSIC, *changes, ("and 0 <= c1", "and -1 <= c1"))
     faults = grade_source(source, hints=True).faults
     assert ["A small change" in fault.lines[0].why for fault in faults] == [True] * 3
+
+
+@pytest.mark.parametrize(
+    "check", ["0 > r1 > 7 or c1 not in range(8)", "(r1 or c1) not in range(8)"]
+)
+def test_a_comparison_that_stands_for_two_is_cured(grade_source, check):
+    source = edit(CLASSIC, ("not (0 <= r1 <= 7 and 0 <= c1 <= 7)", check))
+    for fault in grade_source(source, hints=True).faults:
+        text, why = places(fault, source)[0]
+        assert (check in text, why.endswith(CURED)) == (True, True)
+
+
+def test_no_change_is_a_cure_if_too_few_checks_can_try_it(grade_source):
+    source = edit(CLASSIC, ("row == 7", "row == 6"))
+    assert CURED in grade_source(source, hints=True).faults[0].lines[0].why
+    # This is slow only while its steps are counted, so that the exam is not.
+    loop = f"for _ in range(500_000 * hasattr(builtins, {steps._HOOK!r})): self._state"
+    slow = "import builtins\n" + edit(source, in_move_x(loop), in_move_o(loop))
+    assert "A small change" not in grade_source(slow, hints=True).faults[0].lines[0].why
 
 
 def test_a_missing_check_is_not_put_down_to_the_shape_of_a_move(tmp_path):

@@ -354,6 +354,8 @@ impl<'a, 'r, S: Subject> Exam<'a, 'r, S> {
             Answer::Raised(_) => "raised",
             Answer::Misprint(_) => "misprint",
             _ if cause.symptom == Symptom::Damaged && cause.node != node => "damage",
+            // A wrong list or square is a result, and no refusal.
+            Answer::Other(true, _) if cause.symptom == Symptom::Refused => "value",
             _ if cause.symptom == Symptom::Refused => "refused",
             _ if seen.is_accepted(game, node, step, actual) => "accepted",
             _ => "value",

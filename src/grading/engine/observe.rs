@@ -14,7 +14,6 @@ use super::oracle::{Kind, Member, Rule, Step};
 use super::pairing::{Comparison, Link, Pairing, Place, Value};
 use super::runner::Runner;
 use super::scripts::spread;
-use super::stuck;
 use crate::grading::{Answer, Change, Fact, Purpose, Subject};
 
 /// Once a rule has let so many illegal calls through, games go on without such calls.
@@ -148,7 +147,7 @@ impl Observations {
         }
         seen.moves = moves;
         seen.compare_data(game, &changes);
-        seen.lost_members = stuck::list_lost_members(game, &seen, &changes);
+        seen.lost_members = list_lost_members(game, &seen, &changes);
         seen.accepted = seen.find_silent_moves(runner, game, first, &changes);
         seen.own_refusals = seen.find_own_refusals(runner, game, first);
         seen
@@ -461,6 +460,26 @@ impl Observations {
         }
         None
     }
+}
+
+/// The members in which two moves from one position differ, although they leave the student's
+/// object the same. If a piece is never put on the board, then it is all one where it was to go.
+fn list_lost_members(
+    game: &Game,
+    seen: &Observations,
+    changes: &FxHashMap<Node, Change>,
+) -> BTreeSet<Member> {
+    let (mut first_moves, mut lost) = (FxHashMap::default(), BTreeSet::new());
+    let list_facts = |node| game.change(node).into_iter().flat_map(|it| it.made_true.clone());
+    for node in game.nodes().filter(|&it| game.depth(it) > 1 && seen.is_reached(it)) {
+        if let Some(own) = changes.get(&node).filter(|it| !it.made_true.is_empty()) {
+            let other = *first_moves.entry((game.parent(node), own)).or_insert(node);
+            let facts: BTreeSet<_> = list_facts(other).collect();
+            lost.extend(list_facts(node).filter(|it| !facts.contains(it)).map(|it| it.member));
+        }
+    }
+    lost.retain(|&member| !seen.pairing.covers(member));
+    lost
 }
 
 /// What each call does to the student's data, when it is made at its node.

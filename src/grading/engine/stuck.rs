@@ -1,7 +1,7 @@
 //! Finds wrong data that has no partner to be compared with.
 //!
-//! Data is paired by how it changes, so data that is stuck at a wrong value gets no partner. Three
-//! signs give it away. Two are moves that it prevents, and a wrong check can look the same.
+//! Data is paired by how it changes, so data that is stuck at a wrong value gets no partner. It shows
+//! in a move that stores nothing, or in the moves that it prevents. A wrong check can look the same.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -15,9 +15,12 @@ use crate::grading::{Change, Fact};
 /// Each data member that seems to be wrong, with the node whose move has left it so.
 pub fn find_stuck_data(game: &Game, seen: &Observations) -> BTreeSet<(Node, Member)> {
     let mut stuck = BTreeSet::new();
-    for &member in &seen.lost_members {
-        let moves = game.nodes().filter(|&it| game.depth(it) > 1 && game.changes(it, member));
-        stuck.extend(moves.map(|node| (node, member)));
+    let can_see_changes = seen.moves.values().any(|it| it.has_changed == Some(true));
+    for node in game.nodes().filter(|&it| game.depth(it) > 1 && seen.is_reached(it)) {
+        let has_done_nothing = can_see_changes && seen.moves[&node].has_changed == Some(false);
+        let members = game.change(node).into_iter().flat_map(Change::facts).map(|it| it.member);
+        let lost = members.filter(|it| has_done_nothing || seen.lost_members.contains(it));
+        stuck.extend(lost.map(|member| (node, member)));
     }
     if seen.moves.keys().any(|&node| !seen.is_reached(node)) {
         let unpaired = game.list_variables().into_iter().filter(|&it| !seen.pairing.covers(it));
@@ -25,26 +28,6 @@ pub fn find_stuck_data(game: &Game, seen: &Observations) -> BTreeSet<(Node, Memb
         stuck.extend(find_missing_piece(game, seen));
     }
     stuck
-}
-
-/// The members in which two moves from one position differ, although they leave the student's
-/// object the same. If a piece is never put on the board, then it is all one where it was to go.
-pub fn list_lost_members(
-    game: &Game,
-    seen: &Observations,
-    changes: &FxHashMap<Node, Change>,
-) -> BTreeSet<Member> {
-    let (mut first_moves, mut lost) = (FxHashMap::default(), BTreeSet::new());
-    let list_facts = |node| game.change(node).into_iter().flat_map(|it| it.made_true.clone());
-    for node in game.nodes().filter(|&it| game.depth(it) > 1 && seen.is_reached(it)) {
-        if let Some(own) = changes.get(&node).filter(|it| !it.made_true.is_empty()) {
-            let other = *first_moves.entry((game.parent(node), own)).or_insert(node);
-            let facts: BTreeSet<_> = list_facts(other).collect();
-            lost.extend(list_facts(node).filter(|it| !facts.contains(it)).map(|it| it.member));
-        }
-    }
-    lost.retain(|&member| !seen.pairing.covers(member));
-    lost
 }
 
 /// What the solution does with the calls that use a member, while that has some value.

@@ -63,6 +63,11 @@ class Case(NamedTuple):
     scripts: Sequence[bytes] = ()
     """If several classes can have the fault: its script, for each that does."""
 
+    @property
+    def is_illegal(self) -> bool:
+        """Whether the last call should be refused."""
+        return self.fault.expected_value is False or bool(self.fault.examples.right)
+
 
 class Hints(NamedTuple):
     """What was found for one case."""

@@ -155,6 +155,13 @@ class History:
         earlier = itertools.takewhile(lambda other: other is not write, self.events)
         return [it.value for it in earlier if it.kind == "write" and it.text == write.text]
 
+    def find_deciding_part(self, test: Event) -> Event | None:
+        """In `if inside and is_free:`, the line that computed the last part that was read."""
+        last = find_last(self.list_same_run(test), "value")
+        if not last or last.value not in ("True", "False"):
+            return None
+        return find_last([e for e in self._list_definitions(test) if e.text == last.text], "assign")
+
     def list_slice(self, events: list[Event]) -> list[Place]:
         """The lines that these events' values came from, the nearest first: a backward slice."""
         found = {event.place: event for event in events}

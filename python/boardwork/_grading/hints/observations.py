@@ -64,8 +64,12 @@ class Observations:
         first, *_, last = (
             {it.place for it in call} for call in (self._calls if is_a_side_effect else [[], []])
         )
-        self.only_showing = last - first
-        """For a side effect, the lines that only the call which shows it has run."""
+        self.only_hiding = last - first
+        """The lines at which a change would only hide the fault: the getter that shows a side
+        effect, or the constructor, if a longer list would take an index that should be refused."""
+        error = case.fault.result.error
+        if error and error.type == "IndexError" and case.is_illegal:
+            self.only_hiding |= {event.place for call in runs.own.calls[-1:] for event in call}
 
     def describe_line(self, place: Place) -> str:
         """What a line last did, or an empty string."""
@@ -146,12 +150,14 @@ class Observations:
                 yield from point_at_end(last, ", with no return")
             case "answer" if is_last:
                 yield from values.explain_value(last)
-            case "answer" if not case.is_rule_ever_kept:
+            case "answer":
                 yield from values.find_missing_case(call, last)
 
     def _explain_refusal(self, call: list[Event]) -> Iterator[Remark]:
         """The condition that refused, in the innermost helper first."""
         for event in reversed(list_verdicts(call)):
+            if event.kind == "test" and (part := self._history.find_deciding_part(event)):
+                yield self._history.remark(part)
             if event.kind == "no_return":
                 yield self._history.remark(event)
             else:

@@ -71,8 +71,7 @@ def find(
         places = [finding.place for finding in findings if finding.function in functions]
         places += [*(place for place, _ in reasons[number]), *each.list_sources(), *each.ran]
         places += linter.list_statements(each.functions)
-        # A change to the getter that shows a side effect would only hide it.
-        lines.append([it for it in dict.fromkeys(places) if it not in each.only_showing])
+        lines.append([it for it in dict.fromkeys(places) if it not in each.only_hiding])
     cures = _search_cures(experiments, cases, lines, checks)
     solution.subject.close_workers()  # One has run changed code, and can no longer write files.
 
@@ -176,8 +175,9 @@ def _trace(experiments: _Experiments, case: Case, checks: list[Check]) -> Runs:
 def _find_refusals(case: Case, checks: list[Check]) -> tuple[list[bytes], list[bytes]]:
     """Scripts that end in an illegal call of the fault's method: some that the same rule forbids,
     and a few for each other rule. Those of the rules that come next are first."""
-    is_illegal = case.fault.expected_value is False or case.fault.examples.right
-    if case.blamed[1:] or not (case.kind == "accepted" or (case.kind == "raised" and is_illegal)):
+    if case.blamed[1:] or not (
+        case.kind == "accepted" or (case.kind == "raised" and case.is_illegal)
+    ):
         return [], []
     by_rule: dict[str, list[bytes]] = {}
     for check in checks:

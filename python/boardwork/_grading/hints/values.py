@@ -49,15 +49,8 @@ class Values:
             yield self._describe_result(result)
         writes = _list_writes(previous, reads)
         if writes := [it for it in writes if is_an_answer or (result and it.value == result.value)]:
-            write = writes[-1]
-            events = previous[: find_index(previous, write)]
-            # If the member should not have changed, then the condition that led here is wrong.
-            origins = self._history.list_writes_before(write)
-            is_needless = is_an_answer and (
-                result is None or repr(wanted) in (*origins, "True", "False")
-            )
-            conditions = list(self._explain_condition(events, f"line {write.line} ran"))
-            yield from conditions if is_needless and conditions else [self._history.remark(write)]
+            conditions = list(self._explain_needless_write(previous, last)) if is_an_answer else []
+            yield from conditions or [self._history.remark(writes[-1])]
         elif is_an_answer and (skipped := self._find_skipped_write(previous, reads)):
             yield from self._explain_skipped_line(previous, skipped.place, skipped.guards)
         elif result and (is_about_form or (not is_an_answer and is_made_here)):
@@ -71,13 +64,22 @@ class Values:
             )
             yield self._history.remark(result)
 
+    def _explain_needless_write(self, move: list[Event], last: list[Event]) -> Iterator[Remark]:
+        """If a move has changed a member that was right as it was, as by a win that comes too soon,
+        then the condition that led there is wrong."""
+        wanted = repr(self._case.answers.get(self._case.fault.expected or 0))
+        for write in _list_writes(move, self._list_members_read(last))[-1:]:
+            if wanted in (*self._history.list_writes_before(write), "True", "False"):
+                events = move[: find_index(move, write)]
+                yield from self._explain_condition(events, f"line {write.line} ran")
+
     def find_missing_case(self, move: list[Event], last: list[Event]) -> Iterator[Remark]:
         """A move has left a member alone that it should have set, as for a kind of win that never
         works: the last test that could have set it."""
         reads = self._list_members_read(last)
         skipped = None if _list_writes(move, reads) else self._find_skipped_write(move, reads)
         tests = [it for it in move if skipped and it.kind == "test" and it.place in skipped.guards]
-        if skipped and tests:
+        if skipped and tests and not self._case.is_rule_ever_kept:
             why = f"No line changed {skipped.target}. A test for this case is missing"
             yield tests[-1].place, f"{why}, probably near here."
 
