@@ -1,23 +1,20 @@
-"""Chooses the evidence that a trace gives for each kind of fault. That about the checks which
-refuse a call is found here too. Each sentence says something that was seen."""
+"""Chooses the evidence that a trace gives for each kind of fault. Each sentence says something
+that was seen."""
 
 import ast
-import itertools
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from boardwork._grading.hints.case import Case
+from boardwork._grading.hints.checks import Checks
 from boardwork._grading.hints.history import (
     History,
     Remark,
     describe_shift,
-    find_index,
     find_last,
-    find_negative_index,
     inline_accessors,
     list_decisions,
-    list_own,
     list_verdicts,
     point_at_end,
 )
@@ -25,9 +22,6 @@ from boardwork._grading.hints.lint import Linter
 from boardwork._grading.hints.squares import Squares
 from boardwork._grading.hints.values import Values
 from boardwork._grading.run.replies import Event, Place, Trace
-
-_SHARE_OF_PEERS = 0.75
-"""A condition is taken for a rule's own check if it refuses more than this share of the peers."""
 
 
 class Runs(NamedTuple):
@@ -50,26 +44,27 @@ class Observations:
             return [inline_accessors(call, linter.accessors) for call in calls]
 
         self._case, self._linter, self._shared = case, linter, runs.shared
-        self._peers, self._neighbours = inline(runs.peers), inline(runs.neighbours)
         calls = inline(runs.own.calls)
         self._calls = [call for call in calls[:-1] if call]
         by_index = dict(zip([*case.blamed, 0], calls, strict=False))
         self._history = History([event for index in sorted(by_index) for event in by_index[index]])
+        self._checks = Checks(case.noun, self._history, inline(runs.peers), inline(runs.neighbours))
+        self._construction = runs.own.calls[-1] if calls else []
         events = [event for call in runs.own.calls[:-1] for event in reversed(call)]
         self.functions = {str(event.function) for event in events}
         """The functions that ran in the calls to blame."""
         self.ran = list(dict.fromkeys([*(event.place for event in events), *runs.own.ran]))
         """Each line that ran, those of the calls to blame first."""
-        is_a_side_effect = case.fault.rules == ["no-side-effects"] and self._calls[1:]
-        first, *_, last = (
-            {it.place for it in call} for call in (self._calls if is_a_side_effect else [[], []])
-        )
-        self.only_hiding = last - first
+
+    def list_hiding_lines(self) -> set[Place]:
         """The lines at which a change would only hide the fault: the getter that shows a side
         effect, or the constructor, if a longer list would take an index that should be refused."""
-        error = case.fault.result.error
-        if error and error.type == "IndexError" and case.is_illegal:
-            self.only_hiding |= {event.place for call in runs.own.calls[-1:] for event in call}
+        fault = self._case.fault
+        if fault.rules == ["no-side-effects"] and self._calls:
+            return {it.place for it in self._calls[-1]} - {it.place for it in self._calls[0]}
+        if fault.result.error and fault.result.error.type == "IndexError" and self._case.is_illegal:
+            return {event.place for event in self._construction}
+        return set()
 
     def describe_line(self, place: Place) -> str:
         """What a line last did, or an empty string."""
@@ -119,11 +114,8 @@ class Observations:
         is_thrown = error and isinstance(linter.get_statement((error.file, error.line)), ast.Raise)
         if error and not is_thrown and (handler := linter.find_handler((error.file, error.line))):
             yield handler, f"This does not catch the {error.type} that line {error.line} raised."
-        guards = self._count_guards(self._calls[0]) if self._calls else Counter[Event]()
-        weak = [it for it, count in guards.items() if count > _SHARE_OF_PEERS * len(self._peers)]
-        for guard in weak:
-            what = f"{case.noun} through{self._history.describe_values(guard)}"
-            yield guard.place, f"This check refuses similar calls, but it let {what}."
+        for call in self._calls[:1]:
+            yield from self._checks.find_weak_check(call)
         if not is_thrown and (is_last or case.kind in ("raised", "stuck")):
             yield from self.find_failure()
         if not self._calls:
@@ -136,10 +128,7 @@ class Observations:
             case "raised" if is_thrown and case.fault.expected_value is not False:
                 yield from self._explain_refusal(call)
             case "accepted":
-                index = list(find_negative_index(_list_before_writing(call)))
-                missing = [] if weak else list(self._find_missing_check(call))
-                # If no condition refuses the peers, then an IndexError probably does.
-                yield from index + missing if self._peers and not guards else missing + index
+                yield from self._checks.explain_acceptance(call)
             case "printed":
                 yield from values.explain_output(last)
             case "damage":
@@ -164,38 +153,6 @@ class Observations:
                 values = self._history.describe_values(event)
                 yield event.place, f"This line refused {self._case.noun}{values}."
 
-    def _count_guards(self, call: list[Event], depth: int = -1) -> Counter[Event]:
-        """The conditions that let this call through, each with the number of peers that it refuses.
-        `depth` is 0 for those in the method itself, and -1 for those in its innermost helpers."""
-        passed = {e.place: e for e in call if e.kind in ("test", "return")}
-        # Some peers are refused by chance, by the check for another rule.
-        theirs = {it.place for other in self._neighbours for it in list_verdicts(other)[-1:]}
-        chains = [it for it in map(list_verdicts, self._peers) if it and it[-1].place not in theirs]
-        # A condition that gave both calls the same value did not refuse one: an exception may have.
-        return Counter(
-            passed[it.place]
-            for it in (chain[depth] for chain in chains)
-            if it.place in passed and it.value != passed[it.place].value
-        )
-
-    def _find_missing_check(self, call: list[Event]) -> Iterator[Remark]:
-        """The check for another part of the rule, in the helper that let this call through. Or else
-        that for a neighbouring rule, or the last one before the call was carried out."""
-        passed = {event.place for event in call if event.kind == "test"}
-        guards = [
-            it for depth in (-1, 0) for it, _ in self._count_guards(call, depth).most_common(1)
-        ]
-        near = [it for other in self._neighbours for it in list_verdicts(other)[:1]]
-        own = list_own(_list_before_writing(call))
-        checks = [
-            *(it for guard in guards for it in list_verdicts(_list_up_to(call, guard))[-1:]),
-            *(check for check in near if check.place in passed),
-            find_last(own, "test") or find_last(own, "run"),
-        ]
-        if check := checks[0]:
-            why = f"No check refused {self._case.noun}. One is missing, probably near here."
-            yield check.place, why
-
     def _find_side_effect(self, call: list[Event]) -> Iterator[Remark]:
         """In a call that should change nothing, the first write to the object that stays."""
         writes = [it for it in call if it.kind == "write" and it.function != "__init__"]
@@ -204,11 +161,3 @@ class Observations:
         if lasting and self._case.fault.rules == ["no-side-effects"]:
             why = f"This line changes {lasting[0].text}, in a call that should change nothing."
             yield lasting[0].place, why
-
-
-def _list_up_to(call: list[Event], last: Event) -> list[Event]:
-    return call[: (find_index(call, last) or 0) + 1]
-
-
-def _list_before_writing(call: list[Event]) -> list[Event]:
-    return list(itertools.takewhile(lambda event: event.kind != "write", call))

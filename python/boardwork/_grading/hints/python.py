@@ -71,7 +71,8 @@ def find(
         places = [finding.place for finding in findings if finding.function in functions]
         places += [*(place for place, _ in reasons[number]), *each.list_sources(), *each.ran]
         places += linter.list_statements(each.functions)
-        lines.append([it for it in dict.fromkeys(places) if it not in each.only_hiding])
+        hiding = each.list_hiding_lines()
+        lines.append([it for it in dict.fromkeys(places) if it not in hiding])
     cures = _search_cures(experiments, cases, lines, checks)
     solution.subject.close_workers()  # One has run changed code, and can no longer write files.
 
