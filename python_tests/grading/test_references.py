@@ -96,6 +96,16 @@ def test_a_wrong_win_points_at_its_condition(term, tmp_path, condition, words):
     assert fault.lines[0].why.startswith(words)
 
 
+def test_a_helper_is_not_said_to_return_the_answer_where_a_trace_ends_early(term, tmp_path):
+    busy = "[self._count(n) for n in range(30_000 * bool(self._winner))]"
+    helper = "\n\n    def _count(self, n):\n        return n + 1"
+    wrong = "return (tuple if self._winner else list)(self._heaps)"
+    change = "return list(self._heaps)", f"{busy}\n        {wrong}{helper}"
+    with mock.patch("boardwork._grading.hints.python._search_cures", return_value=[]):
+        (fault,) = grade_nim(term, tmp_path, change, hints=True).faults
+    assert fault.lines == ()
+
+
 def test_a_move_that_does_damage_gets_no_hint_from_a_later_call(term, tmp_path):
     change = ('self._turn = "b" if player == "a" else "a"', 'self._turn = "b"')
     with mock.patch("boardwork._grading.hints.python._search_cures", return_value=[]):

@@ -12,6 +12,7 @@ from boardwork._grading.hints.history import (
     find_index,
     find_last,
     find_negative_index,
+    list_own,
     list_verdicts,
 )
 from boardwork._grading.hints.lint import COMPUTED, Assignment, Linter
@@ -34,7 +35,8 @@ class Values:
         case, reads = self._case, self._list_members_read(last)
         previous = self._calls[0] if self._calls[1:] or case.blamed == [0] else []
         has_returned = not case.fault.result.error and case.fault.symptom != "misprint"
-        result = find_last(last, "return") if has_returned else None
+        # A very long trace ends early, inside a helper.
+        result = find_last(list_own(last), "return") if has_returned else None
         result = result and self._find_first_return(last, result)
         wanted = case.answers.get(case.fault.expected or 0, [])
         is_an_answer = result is None or result.value in map(repr, case.answers.values())
@@ -123,7 +125,8 @@ class Values:
         helper's result that is kept in a variable first."""
         if _returns(self._linter.get_statement(result.place), ast.Call, ast.Name):
             before = find_last(call[: find_index(call, result)], "return", "no_return")
-            if before and before.value == result.value and before.function != result.function:
+            is_same = before and result.value and before.value == result.value
+            if before and is_same and before.function != result.function:
                 return self._find_first_return(call, before)
         return result
 
