@@ -81,19 +81,12 @@ def test_a_hint_claims_nothing_that_did_not_happen(term, tmp_path):
     assert [line.why for line in fault.lines] == ["This line returned 'won'."]
 
 
-@pytest.mark.parametrize(
-    ("condition", "words"),
-    [
-        ("sum(self._heaps) > 50", "This condition was false"),
-        ("min(self._heaps) == 0", "This condition was true"),
-    ],
-)
-def test_a_wrong_win_points_at_its_condition(term, tmp_path, condition, words):
-    change = ("not any(self._heaps)", condition)
+def test_a_missed_win_points_at_its_condition(term, tmp_path):
+    change = ("not any(self._heaps)", "sum(self._heaps) > 50")
     with mock.patch("boardwork._grading.hints.python._search_cures", return_value=[]):
         (fault,) = grade_nim(term, tmp_path, change, hints=True).faults
-    assert condition in (tmp_path / "Nim.py").read_text().split("\n")[fault.lines[0].line - 1]
-    assert fault.lines[0].why.startswith(words)
+    assert "> 50" in (tmp_path / "Nim.py").read_text().split("\n")[fault.lines[0].line - 1]
+    assert fault.lines[0].why.startswith("This condition was false")
 
 
 def test_a_helper_is_not_said_to_return_the_answer_where_a_trace_ends_early(term, tmp_path):

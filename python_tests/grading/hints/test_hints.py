@@ -196,7 +196,8 @@ def test_no_change_is_called_a_cure_because_few_games_get_far(grade_source):
     """With every legal move refused, `return False` would spoil no answer in the checks."""
     source = edit(CLASSIC, ("abs(col - self._x_col)", "abs(col - self._x_row)"))
     faults = grade_source(source, hints=True).faults
-    cured = {text.strip() for it in faults for text, why in places(it, source) if CURED in why}
+    hints = [hint for fault in faults for hint in places(fault, source)]
+    cured = {text.strip() for text, why in hints if "A small change" in why}
     assert [text for text in cured if "col - self._x_row" not in text] == []
     assert cured
 
