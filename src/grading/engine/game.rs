@@ -43,7 +43,7 @@ pub struct Game<'a> {
     rules_by_answer: FxHashMap<(usize, Answer), Rules>,
     /// For each method, the rules that every one of its moves carries out.
     routine_effects: BTreeMap<usize, Rules>,
-    /// For each getter that carries rules out, those rules.
+    /// For each getter, the rules that its values carry out. Those that it raises for are left out.
     getter_rules: BTreeMap<usize, Rules>,
     new_checks: FxHashMap<Node, Rules>,
     /// How many moves there are with each method and effects.
@@ -89,7 +89,7 @@ impl<'a> Game<'a> {
                 if step.depends_on_last_move {
                     game.new_checks.entry(node).or_default().extend(reasons.first());
                 }
-                if kind == Kind::Query && !effects.is_empty() {
+                if kind == Kind::Query && !effects.is_empty() && step.answer.is_value() {
                     game.getter_rules.entry(method).or_default().extend(effects);
                 }
                 let givers = if kind == Kind::Query { effects.last() } else { reasons.first() };
@@ -160,7 +160,7 @@ impl<'a> Game<'a> {
 
     /// Whether a step is a getter that carries a rule out, such as a search or a total.
     pub fn has_own_rule(&self, step: Step) -> bool {
-        self.getter_rules.contains_key(&self.profile(step).method)
+        self.profile(step).kind == Kind::Query && !self.list_getter_rules(step).is_empty()
     }
 
     /// The rules that such a getter carries out in this call. If there are none, as when a search
