@@ -60,7 +60,7 @@ def test_links_lead_somewhere(page):
 @pytest.mark.long
 def test_the_reference_on_the_page_for_any_game_serves(tmp_path):
     page = ROOT / "docs/any-game.md"
-    race, shelf, example = blocks(page, "python")
+    race, example, shelf = blocks(page, "python")
     source = f"{race}\n\n{example}"
     write(tmp_path, {"solution/Race.py": source, "race.toml": blocks(page, "toml")[0]})
     limit = edit(source, ("not 1 <= steps <= 3", "steps < 1 or 3 < steps < 100"))
