@@ -9,6 +9,7 @@ from support import ROOT, blocked, broken, command, fails, grade, python, status
 
 from boardwork import load_rules
 from boardwork._grading.model.settings import Settings
+from boardwork._grading.reference.machine import Machine, Position
 
 SHOP = (HERE / "Shop.py").read_text("utf-8")
 STUDENT = re.sub(r" +# (rule|open):.*", "", SHOP).partition("\n\ndef setup")[0]
@@ -199,6 +200,27 @@ def test_a_rule_that_only_one_start_reaches_and_answers_that_differ_late(tmp_pat
     message = find_fault(("list(self._dug)", "self._dug[:30] + [7] + self._dug[31:]")).message
     assert re.search(r"with \.\.\.[0, ]+7[0, ]+\.\.\. where it should have \.\.\.[0, ]+\.", message)
     assert "wrong further on" in find_fault(("list(self._dug)", "self._dug[:-1] + [7]")).message
+
+
+RAY = """
+class Ray:
+    def shoot(self):
+        square = 0
+        while True:
+            square += 1
+            if square == 9:
+                return square  # rule: exit
+"""
+
+
+def test_a_loop_whose_exit_is_switched_off_does_not_fill_the_memory():
+    machine = Machine(RAY, "Ray.py", "Ray", lambda _steps: None)
+    (new,), shots = (list(method.list_calls()) for method in machine.methods)
+    _, start = machine.play(Position(setup_left=1), new)
+    exits = [number for number, event in enumerate(machine.events) if event.label]
+    (endless,) = machine.find_moves(start, shots, exits)
+    assert endless.work > 1_000_000
+    assert len(endless.events) < 10
 
 
 @pytest.mark.long

@@ -263,7 +263,9 @@ class Machine:
                 ) from None
         if not call.method.is_foreign:  # An object in the answer has had its getters called.
             self._drop_events(self._called_directly)
-        outcome = Outcome(call, answer, tuple(self._path), is_open, self._work)
+        # With a statement switched off, a loop may have run for millions of events.
+        events = tuple(dict.fromkeys(self._path) if answer is None else self._path)
+        outcome = Outcome(call, answer, events, is_open, self._work)
         if is_open and not self._off:
             self._note_hidden_rules(outcome)
         if answer is None or (not call.method.number and isinstance(value, BaseException)):
