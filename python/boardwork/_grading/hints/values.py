@@ -51,8 +51,9 @@ class Values:
             yield self._describe_result(result)
         writes = _list_writes(previous, reads)
         if writes := [it for it in writes if is_an_answer or (result and it.value == result.value)]:
-            conditions = list(self._explain_needless_write(previous, last)) if is_an_answer else []
-            yield from conditions or [self._history.remark(writes[-1])]
+            write = writes[-1]
+            conditions = list(self._explain_needless_write(previous, write)) if is_an_answer else []
+            yield from conditions or [self._history.remark(write)]
         elif is_an_answer and (skipped := self._find_skipped_write(previous, reads)):
             yield from self._explain_skipped_line(previous, skipped.place, skipped.guards)
         elif result and (is_about_form or (not is_an_answer and is_made_here)):
@@ -66,14 +67,13 @@ class Values:
             )
             yield self._history.remark(result)
 
-    def _explain_needless_write(self, move: list[Event], last: list[Event]) -> Iterator[Remark]:
+    def _explain_needless_write(self, move: list[Event], write: Event) -> Iterator[Remark]:
         """If a move has changed a member that was right as it was, as by a win that comes too soon,
         then the condition that led there is wrong."""
         wanted = repr(self._case.answers.get(self._case.fault.expected or 0))
-        for write in _list_writes(move, self._list_members_read(last))[-1:]:
-            if wanted in (*self._history.list_writes_before(write), "True", "False"):
-                events = move[: find_index(move, write)]
-                yield from self._explain_condition(events, f"line {write.line} ran")
+        if wanted in (*self._history.list_writes_before(write), "True", "False"):
+            events = move[: find_index(move, write)]
+            yield from self._explain_condition(events, f"line {write.line} ran")
 
     def find_missing_case(self, move: list[Event], last: list[Event]) -> Iterator[Remark]:
         """A move has left a member alone that it should have set, as for a kind of win that never
