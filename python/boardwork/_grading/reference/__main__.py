@@ -13,9 +13,7 @@ from boardwork._grading.reference.stages import build
 
 file, output, memory = sys.argv[1:]
 progress = os.fdopen(os.dup(1), "w", encoding="ascii")
-for standard in (0, 1, 2):  # The reference may print, or ask for input.
-    os.dup2(os.open(os.devnull, os.O_RDWR), standard)
-surroundings.silence()
+surroundings.disconnect_standard_streams()
 surroundings.set_limits(int(memory), FILE_LIMIT * MB)
 clocks.skip_sleeps()
 result = build(Path(file), functools.partial(print, file=progress, flush=True))

@@ -75,9 +75,7 @@ def serve() -> None:
     runner = make_runner(job["tests"], send, inbox.get) if job["tests"] else None
     if job["hints"]:  # Imported now, before a student's `copy.py` can shadow a module that it uses.
         from .probing import Prober
-    for standard in (0, 1, 2):
-        os.dup2(os.open(os.devnull, os.O_RDWR), standard)
-    surroundings.silence()
+    surroundings.disconnect_standard_streams()
     clocks.skip_sleeps()
     surroundings.set_home(os.path.join(job["root"], ".home"))
     surroundings.set_limits(job["memory"], job["file_size"])

@@ -16,6 +16,13 @@ def silence() -> None:
     warnings.simplefilter("ignore")
 
 
+def disconnect_standard_streams() -> None:
+    """Points file descriptors 0, 1 and 2 at the null device: code may print, or ask for input."""
+    for standard in (0, 1, 2):
+        os.dup2(os.open(os.devnull, os.O_RDWR), standard)
+    silence()
+
+
 def make_random_repeatable() -> Callable[[], None]:
     """Makes the `random` module deterministic. Returns a function that resets it to the start of
     the same sequence."""
