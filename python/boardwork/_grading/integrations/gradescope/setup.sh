@@ -25,7 +25,7 @@ id boardwork-student >/dev/null 2>&1 ||
 runtime=$(dirname "$PWD")/boardwork-python
 python3 -m pip install --upgrade --target installer 'py-rattler~=0.30.0'
 PYTHONPATH=installer python3 - "$runtime" <<'CODE'
-import asyncio, sys
+import asyncio, os, sys
 import rattler
 
 async def install():
@@ -34,6 +34,8 @@ async def install():
     await rattler.install(packages, sys.argv[1], show_progress=False)
 
 asyncio.run(install())
+# Skip Python's shutdown: rattler's threads outlive it, and now and then crash the process.
+os._exit(0)
 CODE
 "$runtime/bin/python" -m pip install ./boardwork-*.whl @REQUIREMENTS@
 "$runtime/bin/python" -I -c 'import boardwork._grading.integrations.gradescope.__main__'
