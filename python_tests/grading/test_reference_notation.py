@@ -198,8 +198,9 @@ def test_a_rule_that_only_one_start_reaches_and_answers_that_differ_late(tmp_pat
 
     assert find_fault(("= 2  #", "= 1  #")).rule == "between"
     message = find_fault(("list(self._dug)", "self._dug[:30] + [7] + self._dug[31:]")).message
-    assert re.search(r"with \.\.\.[0, ]+7[0, ]+\.\.\. where it should have \.\.\.[0, ]+\.", message)
-    assert "wrong further on" in find_fault(("list(self._dug)", "self._dug[:-1] + [7]")).message
+    assert "answer[30] is 7 where it should be 0" in message
+    message = find_fault(("list(self._dug)", "self._dug[:-1]")).message
+    assert re.search(r"answer\[\d{3}\] is missing where it should be 0", message)
 
 
 RAY = """

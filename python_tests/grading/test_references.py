@@ -142,7 +142,7 @@ def test_a_solution_whose_every_move_is_slow_gets_full_marks(term, tmp_path, mon
 def test_an_endless_call_is_a_fault(term, tmp_path):
     report = grade_nim(term, tmp_path, ("self._winner = player", "while 1: pass"), call_limit=0.5)
     assert broken(report) == ["win"]
-    assert "never returns" in report.faults[0].message
+    assert "never finishes" in report.faults[0].message
 
 
 @pytest.mark.sampled

@@ -93,8 +93,8 @@ def test_code_below_the_class_is_one_fault(grade_source, code, words):
 @pytest.mark.parametrize(
     ("code", "words"),
     [
-        ("while r1 > 7: pass", "never returns"),
-        ("r1 > 7 and sum(range(10**15))", "never returns"),
+        ("while r1 > 7: pass", "never finishes"),
+        ("r1 > 7 and sum(range(10**15))", "never finishes"),
         ("r1 > 7 and exit()", "exits"),
         ("r1 > 7 and __import__('os')._exit(3)", "ends the program"),
         ("r1 > 7 and self.move_o(r1, c1, r2, c2)", "RecursionError"),

@@ -117,9 +117,9 @@ def write_last_call(found: ExamFault, expression: str, writer: Writer) -> list[s
 
 
 def describe_failure(found: ExamFault, writer: Writer) -> str:
-    """What a call did instead of returning, such as "raises IndexError" or "never returns"."""
+    """What a call did instead of returning, such as "raises IndexError" or "never finishes"."""
     if found.symptom in CRASH_WORDS:
-        return "never returns" if found.symptom == "stuck" else CRASH_WORDS[found.symptom]
+        return "never finishes" if found.symptom == "stuck" else CRASH_WORDS[found.symptom]
     kind = found.result.error.type if found.result.error else "an exception"
     special = {"SystemExit": "exits the program", "InputCalled": "calls input()"}
     return special.get(kind, f"{writer.RAISES} {kind}")

@@ -109,5 +109,5 @@ def charge_constructors(solution: Solution, aliases: dict[str, str], rule: str) 
             f"{cls} has no __init__, with two underscores on each side.",
             _unmangle(cls, method),
         )
-        lines = solution.point_at(written, "The name is given here.", within=cls)
+        lines = solution.point_at(written, "This is the name to change.", within=cls)
         yield Fault(rule, describe_slip(slip, f"with {written} in its place"), lines=lines)

@@ -101,7 +101,7 @@ def check_names(interface: Interface, solution: Solution) -> Form:
     faults = list(solution.program.faults)
 
     def charge(slip: str, assumption: str, use: str, definition: str) -> None:
-        lines = solution.point_at(definition, "The name is given here.")
+        lines = solution.point_at(definition, "This is the name to change.")
         faults.append(Fault(IMPORT, names.describe_slip(slip, assumption), use, lines=lines))
 
     if name != wanted:
@@ -175,7 +175,7 @@ def check_privacy(
         f"These data members are public: {', '.join(list(public)[:20])}. "
         "Start each name with an underscore."
     )
-    why = "This line makes the public member {}."
+    why = "The name {} does not start with an underscore."
     hints = [
         line
         for name in list(public)[:3]

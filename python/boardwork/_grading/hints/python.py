@@ -135,7 +135,7 @@ def _describe_move(cure: Cure, slip: str, effect: str) -> dict[Place, str]:
     order = f"Changing the order of this line and line {other} {effect}"
     return {
         cure.place: f"{slip} {order}".strip(),
-        (file, other): f"Line {line} is on the wrong side of this line.",
+        (file, other): f"This is the line that line {line} has to be moved past.",
     }
 
 

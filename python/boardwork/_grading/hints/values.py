@@ -82,7 +82,7 @@ class Values:
         skipped = None if _list_writes(move, reads) else self._find_skipped_write(move, reads)
         tests = [it for it in move if skipped and it.kind == "test" and it.place in skipped.guards]
         if skipped and tests and not self._case.is_rule_ever_kept:
-            why = f"No line changed {skipped.target}. A test for this case is missing"
+            why = f"No line changed {skipped.target}. An `if` for this case is missing"
             yield tests[-1].place, f"{why}, probably near here."
 
     def explain_output(self, call: list[Event]) -> Iterator[Remark]:
@@ -103,7 +103,10 @@ class Values:
 
     def find_write_that_was_read(self, call: list[Event]) -> Iterator[Remark]:
         for write in _list_writes(call, self._list_members_read(self._calls[-1]))[-1:]:
-            yield write.place, f"{self._history.describe(write)} The last call depends on that."
+            yield (
+                write.place,
+                f"{self._history.describe(write)} The script's last line uses that value.",
+            )
 
     def _list_members_read(self, call: list[Event]) -> list[Event]:
         """The numbers and strings in the object that a call's answer depended on."""
@@ -118,7 +121,7 @@ class Values:
     def _describe_result(self, result: Event) -> Remark:
         if result.kind == "no_return":
             return self._history.remark(result)
-        return result.place, f"This line returned {self._case.fault.result.text}."
+        return result.place, "This line returned the wrong answer."
 
     def _find_first_return(self, call: list[Event], result: Event) -> Event:
         """For `return player.get_score()`, the `return` inside `get_score`. The same goes for a

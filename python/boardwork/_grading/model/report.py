@@ -205,11 +205,11 @@ def get_other_rules(fault: Fault) -> tuple[str, ...]:
 
 
 def describe_other_rules(rules: Sequence[str]) -> str:
-    """The end of the message of a fault that these rules would explain too."""
+    """The last sentence in the message of a fault that these rules would explain too."""
     if not rules:
         return ""
     names = join_names((f'"{rule}"' for rule in rules), "or")
-    return f" The evidence also fits the rule {names}, so the bug may be there."
+    return f" The grader is not sure which rule this breaks: it may be {names} instead."
 
 
 def advise_edition(name: str) -> str:

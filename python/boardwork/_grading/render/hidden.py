@@ -70,7 +70,8 @@ def _remove_advice(report: Report) -> Report:
 def _hide_other_rules(fault: Fault, hidden: Set[str]) -> Fault:
     others = get_other_rules(fault)
     shown = tuple(rule for rule in others if rule not in hidden)
-    message = fault.message.removesuffix(describe_other_rules(others))
+    # The last sentence names them, in other words if the report is from an earlier release.
+    message = f"{fault.message.rpartition('. ')[0]}." if others else fault.message
     return replace(fault, message=message + describe_other_rules(shown), _also_fits=shown)
 
 

@@ -13,6 +13,8 @@ class CallResult(Struct):
     text: str
     """The value, the exception or the crash, in words."""
     error: Raised | None = None
+    long_text: str = ""
+    """More of a long value, in which to find the part that is wrong."""
 
 
 class Diagram(Struct):

@@ -113,6 +113,7 @@ class BatchEnd(Struct):
     """What the last call of a batch did."""
 
     value: Text = _EMPTY
+    long_value: str = ""
     error: Raised | None = None
     getters: dict[Text, Text] = msgspec.field(default_factory=dict)
     """For each piece, the method that was found to return its colour."""

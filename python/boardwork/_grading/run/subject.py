@@ -218,7 +218,9 @@ class Subject:
         require_disk(self._scratch)
         if batch.reply is not None:
             seen = replies.read(batch.reply, BatchEnd)
-            self.last_result = CallResult(str(seen.error or seen.value), seen.error)
+            self.last_result = CallResult(
+                str(seen.error or seen.value), seen.error, seen.long_value
+            )
         else:
             texts = {
                 CRASHES["stuck"]: f"no answer within {settings.call_limit:g} s",

@@ -3,7 +3,7 @@
 import ast
 import contextlib
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from boardwork._grading.assignments import one_class
 from boardwork._grading.assignments.assignment import build_fault, describe_failure
@@ -125,34 +125,55 @@ def _show(answer: str) -> str:
 
 def _describe_late_difference(actual: str, right: str) -> str | None:
     """Where two answers first differ, if `_show` would cut both before that."""
-    same = next((n for n, it in enumerate(actual) if it != right[n : n + 1]), len(actual))
+    same = _count_same(actual, right)
     if same < _LONGEST_ANSWER - 5 or _describe_object(right):
         return None
-    if same == len(actual):  # The worker has sent only its start.
-        return "returns a value that starts as it should, but is wrong further on"
-    own, wanted = (text[same - 20 : same + 20] for text in (actual, right))
-    return f"returns a value with ...{own}... where it should have ...{wanted}..."
+    try:
+        path, own, wanted = _find_difference(ast.literal_eval(actual), ast.literal_eval(right))
+    except (ValueError, SyntaxError):  # The worker has sent only the start of a very long answer.
+        return f"returns a long value that goes wrong after its first {same} characters"
+    return f"returns a long value in which answer{path} is {own} where it should be {wanted}"
+
+
+def _count_same(actual: str, right: str) -> int:
+    """The length of the common prefix."""
+    return next((n for n, it in enumerate(actual) if it != right[n : n + 1]), len(actual))
+
+
+def _find_difference(actual: Any, right: Any, path: str = "") -> tuple[str, str, str]:
+    """The subscripts that lead to the first wrong part, such as `[3][4]`, and both values there."""
+    if isinstance(right, (list, tuple, dict)) and type(actual) is type(right):
+        own, wanted = (it if type(it) is dict else dict(enumerate(it)) for it in (actual, right))
+        for key in wanted | own:
+            if key not in own or key not in wanted:
+                shown = (_show(repr(it[key])) if key in it else "missing" for it in (own, wanted))
+                return f"{path}[{key!r}]", next(shown), next(shown)
+            if repr(own[key]) != repr(wanted[key]):
+                return _find_difference(own[key], wanted[key], f"{path}[{key!r}]")
+    elif isinstance(actual, str) and isinstance(right, str) and right[_LONGEST_ANSWER // 2 :]:
+        start = _count_same(actual, right)
+        path, actual, right = f"{path}[{start}:]", actual[start:], right[start:]
+    return path, _show(repr(actual)), _show(repr(right))
 
 
 def _describe_answer(suite: Suite, found: ExamFault, last: Line) -> str:
-    words = choose_words(suite)
     has_returned = found.symptom in ("value", "damage", "refused", "accepted")
     does = f"returns {_show(found.result.text)}"
     if found.result.error or not has_returned:
         does = describe_failure(found, writer)
     right = last.answer if last.answer.startswith(RAISE) else f"return {_show(last.answer)}"
-    difference = _describe_late_difference(found.result.text, last.answer)
+    difference = _describe_late_difference(found.result.long_text, last.answer)
     difference = difference or f"{does} where it should {'work' if last.has_no_value else right}"
     sentence = f"{last.method}() {difference}"
     if last.profile.kind == "move" and last.profile.method and found.symptom != "value":
-        return f"{sentence}, for a legal {words.move}." if suite.is_a_game else f"{sentence}."
+        return f"{sentence}, since the move is legal." if suite.is_a_game else f"{sentence}."
     # Another rule than the fault's own may be hidden from students, and so is not named.
     reasons, rule = [list(suite.rules)[number] for number in last.profile.reasons], found.rules[0]
     if rule in reasons and suite.rules[rule]:
         return f"{sentence}, because of this rule: {suite.rules[rule].rstrip('.')}."
     if reasons:
-        forbids = f'the rule "{rule}" forbids' if rule in reasons else "must change nothing"
-        return f"{sentence}, for a call that {forbids}."
+        why = f'the rule "{rule}" forbids' if rule in reasons else "it should refuse or ignore"
+        return f"{sentence}, for a call that {why}."
     return f"{sentence}."
 
 
@@ -167,9 +188,6 @@ def _describe_cause(words: Words, found: ExamFault, culprit: Line, last: Line) -
         return f"The constructor does not set a new {words.game} up as it should."
     if culprit.profile.kind == "move":
         return f"After {call}, your {words.game}'s data seems to be wrong."
-    reason = (
-        "must be refused or ignored"
-        if culprit.profile.kind == "refusal"
-        else "only asks a question"
-    )
-    return f"{call} {reason}, so it must change nothing. But it changes your {words.game}."
+    is_a_refusal = culprit.profile.kind == "refusal"
+    role = "should be refused or ignored" if is_a_refusal else "only asks a question"
+    return f"{call} {role}, but it changes your {words.game}."

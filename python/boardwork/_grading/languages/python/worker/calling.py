@@ -196,7 +196,8 @@ class Caller:
         if isinstance(result, _Misprint):
             return {"value": result, "getters": self.getters}
         colors = [f"Color.{name}" for name, code in COLORS.items() if answers[index] == code]
-        return {"value": colors[0] if colors else values.show(result), "getters": self.getters}
+        value = colors[0] if colors else values.show(result)
+        return {"value": value, "long_value": values.show(result, 3000), "getters": self.getters}
 
     def _compare(self, call: Callable[[], object], number: int) -> tuple[int, object]:
         """Makes a call whose right answer is known. Returns its word, and what to show."""

@@ -15,16 +15,16 @@ PLAIN = (bool, int, float, str, bytes, type(None))
 CONTAINERS = (list, tuple, set, frozenset, deque)
 
 
-def show(value: object) -> str:
+def show(value: object, length: int = 300) -> str:
     """A short description of a value for a report, such as `None` or "an object of type Rook"."""
     if isinstance(value, enum.Enum):
         return f"{type(value).__name__}.{value._name_}"
     if type(value) is int and value.bit_length() > 100:
         return "a huge integer"
     if type(value) in PLAIN:
-        return repr(value)[:200]
+        return repr(value)[:length]
     with contextlib.suppress(NoLiteral):
-        return write_literal(value)[:300]
+        return write_literal(value)[:length]
     return f"an object of type {type(value).__name__}"
 
 
