@@ -78,7 +78,16 @@ def test_a_hint_claims_nothing_that_did_not_happen(term, tmp_path):
     change = ("self._winner = player", 'self._winner = player; return "won"')
     with mock.patch("boardwork._grading.hints.python._search_cures", return_value=[]):
         (fault,) = grade_nim(term, tmp_path, change, hints=True).faults
-    assert [line.why for line in fault.lines] == ["This line returned 'won'."]
+    assert [line.why for line in fault.lines] == ["This line returned the wrong answer."]
+
+
+def test_an_exception_that_never_leaves_the_method_is_pointed_out(term, tmp_path):
+    lines = "try:", "    raise NoSuchHeap", "except NoSuchHeap:", "    print('No such heap')"
+    change = "raise NoSuchHeap(heap)", "\n            ".join([*lines, "return 0"])
+    with mock.patch("boardwork._grading.hints.python._search_cures", return_value=[]):
+        (fault,) = grade_nim(term, tmp_path, change, hints=True).faults
+    assert "raise" in (tmp_path / "Nim.py").read_text().split("\n")[fault.lines[0].line - 1]
+    assert "your own code caught it" in fault.lines[0].why
 
 
 def test_a_missed_win_points_at_its_condition(term, tmp_path):

@@ -210,7 +210,8 @@ def test_each_fault_gets_a_search_of_its_own(grade_source):
 
 
 @pytest.mark.parametrize(
-    "check", ["0 > r1 > 7 or c1 not in range(8)", "(r1 or c1) not in range(8)"]
+    "check",
+    ["0 > r1 > 7 or c1 not in range(8)", "0 > r1 > 7 or 0 > c1 > 7", "(r1 or c1) not in range(8)"],
 )
 def test_a_comparison_that_stands_for_two_is_cured(grade_source, check):
     source = edit(CLASSIC, ("not (0 <= r1 <= 7 and 0 <= c1 <= 7)", check))

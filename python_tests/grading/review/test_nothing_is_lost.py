@@ -256,15 +256,22 @@ def test_tap_has_the_points_of_a_hidden_test_and_no_more(tmp_path):
     assert "Hidden rules\n  ---\n  weight: 5\n" in tap.stdout
 
 
-def test_the_students_view_names_no_hidden_rule_and_has_no_comment_on_one(tmp_path):
+@pytest.mark.parametrize(
+    "ending",
+    [
+        describe_other_rules(("o-wins", "x-wins")),
+        " occupied is the likeliest rule; the evidence also fits o-wins or x-wins.",
+    ],
+    ids=["today", "in a stored report"],
+)
+def test_the_students_view_names_no_hidden_rule_and_has_no_comment_on_one(tmp_path, ending):
     report = grade(tmp_path, {"FBoard.py": WRAPS})
-    others = ("o-wins", "x-wins")
-    fault = replace(report.faults[0], message=describe_other_rules(others), _also_fits=others)
+    fault = replace(report.faults[0], message=f"Wrong.{ending}", _also_fits=("o-wins", "x-wins"))
     review = Review(93, 100, (Adjustment("o-wins", 1, "Private remark"),), 93, 100)
     view = make_student_view(replace(report, faults=(fault,), _review=review), {"o-wins"})
     shown = text.plain(text.report_lines(view, verbose=True))
     assert ("o-wins" in shown, "Private" in shown) == (False, False)
-    assert 'fits the rule "x-wins", so' in " ".join(shown.split())
+    assert f"Wrong.{describe_other_rules(['x-wins'])}" in " ".join(shown.split())
 
 
 def deliver(folder, report, *people, form=feedback.TEXT):

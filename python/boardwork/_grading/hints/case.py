@@ -60,6 +60,8 @@ class Case(NamedTuple):
     """The lines that the last call should print."""
     is_rule_ever_kept: bool = True
     """Whether some other call has shown the fault's rule to work."""
+    is_data_checked: bool = True
+    """Whether the exam can read the object, and so would have blamed any earlier damage."""
     scripts: Sequence[bytes] = ()
     """If several classes can have the fault: its script, for each that does."""
 

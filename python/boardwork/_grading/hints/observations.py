@@ -48,7 +48,9 @@ class Observations:
         self._calls = [call for call in calls[:-1] if call]
         by_index = dict(zip([*case.blamed, 0], calls, strict=False))
         self._history = History([event for index in sorted(by_index) for event in by_index[index]])
-        self._checks = Checks(case.noun, self._history, inline(runs.peers), inline(runs.neighbours))
+        first = self._calls[0] if self._calls else []
+        peers, neighbours = inline(runs.peers), inline(runs.neighbours)
+        self._checks = Checks(first, case.noun, self._history, peers, neighbours)
         self._construction = runs.own.calls[-1] if calls else []
         events = [event for call in runs.own.calls[:-1] for event in reversed(call)]
         self.functions = {str(event.function) for event in events}
@@ -114,21 +116,22 @@ class Observations:
         is_thrown = error and isinstance(linter.get_statement((error.file, error.line)), ast.Raise)
         if error and not is_thrown and (handler := linter.find_handler((error.file, error.line))):
             yield handler, f"This does not catch the {error.type} that line {error.line} raised."
-        for call in self._calls[:1]:
-            yield from self._checks.find_weak_check(call)
+        yield from self._checks.find_weak_check()
         if not is_thrown and (is_last or case.kind in ("raised", "stuck")):
             yield from self.find_failure()
         if not self._calls:
             return
         call, last = self._calls[0], self._calls[-1]
         values = Values(case, self._calls, self._history, linter)
+        if case.kind in ("accepted", "answer") and is_last:
+            yield from self._find_caught_refusal(last)
         match case.kind:
             case "refused" if call[-1].kind == "return" or not find_last(call, "write"):
                 yield from self._explain_refusal(call)
             case "raised" if is_thrown and case.fault.expected_value is not False:
                 yield from self._explain_refusal(call)
             case "accepted":
-                yield from self._checks.explain_acceptance(call)
+                yield from self._checks.explain_acceptance()
             case "printed":
                 yield from values.explain_output(last)
             case "damage":
@@ -143,8 +146,9 @@ class Observations:
                 yield from values.find_missing_case(call, last)
 
     def _explain_refusal(self, call: list[Event]) -> Iterator[Remark]:
-        """The condition that refused, in the innermost helper first."""
-        for event in reversed(list_verdicts(call)):
+        """The condition that refused, in the innermost helper first. Where the data that it reads
+        may be wrong, the condition is too often innocent."""
+        for event in reversed(list_verdicts(call) if self._case.is_data_checked else []):
             if event.kind == "test" and (part := self._history.find_deciding_part(event)):
                 yield self._history.remark(part)
             if event.kind == "no_return":
@@ -152,6 +156,13 @@ class Observations:
             else:
                 values = self._history.describe_values(event)
                 yield event.place, f"This line refused {self._case.noun}{values}."
+
+    def _find_caught_refusal(self, call: list[Event]) -> Iterator[Remark]:
+        """A `raise` that should have reached the caller, and the `except` that kept it in."""
+        for event in call:
+            is_a_raise = isinstance(self._linter.get_statement(event.place), ast.Raise)
+            if event.kind == "run" and is_a_raise and self._linter.find_handler(event.place):
+                yield event.place, "This line raised an exception, but your own code caught it."
 
     def _find_side_effect(self, call: list[Event]) -> Iterator[Remark]:
         """In a call that should change nothing, the first write to the object that stays."""

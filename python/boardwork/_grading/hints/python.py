@@ -9,6 +9,7 @@ back.
 import itertools
 import math
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from msgspec import structs
 
@@ -35,6 +36,15 @@ _PEERS = 12
 """How many rightly refused calls are traced, to see which line refuses calls like a fault's."""
 _OTHER_RULES = 8
 """For how many other rules the lines that check them are looked for."""
+
+
+class _Candidate(NamedTuple):
+    """A line at which to look for a cure."""
+
+    file: str
+    line: int
+    is_suspect: bool
+    """Whether other evidence points there too, such as that the wrong answer came from it."""
 
 
 class _Experiments:
@@ -69,10 +79,11 @@ def find(
     for number, each in enumerate(observed):
         functions = {*each.functions, "__init__"}
         places = [finding.place for finding in findings if finding.function in functions]
-        places += [*(place for place, _ in reasons[number]), *each.list_sources(), *each.ran]
-        places += linter.list_statements(each.functions)
+        places += [*(place for place, _ in reasons[number]), *each.list_sources()]
+        others = [*each.ran, *linter.list_statements(each.functions)]
         hiding = each.list_hiding_lines()
-        lines.append([it for it in dict.fromkeys(places) if it not in hiding])
+        candidates = [it for it in dict.fromkeys([*places, *others]) if it not in hiding]
+        lines.append([_Candidate(*it, is_suspect=it in places) for it in candidates])
     cures = _search_cures(experiments, cases, lines, checks)
     solution.subject.close_workers()  # One has run changed code, and can no longer write files.
 
@@ -120,7 +131,8 @@ def _choose(
         effect = _CURED if is_the_whole_fix else _HELPED
         if cure.passed:
             return _describe_move(cure, slips.get(cure.place, ""), effect), True
-        known = dict(reversed(reasons)) | {finding.place: finding.why for finding in findings}
+        known = {place: why for place, why in reversed(reasons) if "is missing" not in why}
+        known |= {finding.place: finding.why for finding in findings}
         seen = (known | failure).get(cure.place) or observations.describe_line(cure.place)
         why = f"{seen} A small change to this line {effect}".strip()
         return {cure.place: ""} | failure | {cure.place: why}, True
@@ -202,7 +214,7 @@ def _list_scripts(fault: ExamFault) -> list[tuple[str, int | None]]:
 
 
 def _search_cures(
-    experiments: _Experiments, cases: list[Case], lines: list[list[Place]], checks: list[Check]
+    experiments: _Experiments, cases: list[Case], lines: list[list[_Candidate]], checks: list[Check]
 ) -> list[Cure]:
     """The cures that break no rule of form which the unchanged code keeps."""
     if any(case.kind in ("stuck", "crashed", "shared") for case in cases):

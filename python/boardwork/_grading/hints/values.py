@@ -40,7 +40,11 @@ class Values:
         result = result and self._find_first_return(last, result)
         wanted = case.answers.get(case.fault.expected or 0, [])
         is_an_answer = result is None or result.value in map(repr, case.answers.values())
-        is_about_form = case.fault.rules == ["return-values"]
+        # A computed value of the right type may have gone wrong anywhere.
+        is_about_form = case.fault.rules == ["return-values"] and (
+            not _has_type(case.fault.result.text, type(wanted))
+            or bool(result and _returns(self._linter.get_statement(result.place), ast.Constant))
+        )
         # The `return` of a list or a variable says little, since other lines gave it its value.
         is_made_here = (
             result
@@ -103,10 +107,8 @@ class Values:
 
     def find_write_that_was_read(self, call: list[Event]) -> Iterator[Remark]:
         for write in _list_writes(call, self._list_members_read(self._calls[-1]))[-1:]:
-            yield (
-                write.place,
-                f"{self._history.describe(write)} The script's last line uses that value.",
-            )
+            why = f"{self._history.describe(write)} The script's last line uses that value."
+            yield write.place, why
 
     def _list_members_read(self, call: list[Event]) -> list[Event]:
         """The numbers and strings in the object that a call's answer depended on."""
@@ -178,6 +180,13 @@ def _lists_its_cases(statement: ast.stmt | None) -> bool:
         case ast.For(iter=ast.List() | ast.Tuple() | ast.Call(ast.Name("range"), [_, ast.BinOp()])):
             return True
     return False
+
+
+def _has_type(literal: str, kind: type) -> bool:
+    try:
+        return type(ast.literal_eval(literal)) is kind
+    except (ValueError, SyntaxError):
+        return False
 
 
 def _returns(statement: ast.stmt | None, *kinds: type[ast.expr]) -> bool:

@@ -65,6 +65,8 @@ class _Fault(NamedTuple):
     """Those of the checks' mistakes that are like it."""
     steps: float
     """What its first script costs."""
+    has_many_cases: bool
+    """Whether it shows in more than one script or check."""
     can_see_harm: bool
     """Whether the checks would notice a change that goes too far."""
 
@@ -97,7 +99,8 @@ class _Search:
         alike = {it for old in self._baselines for it in old.mistakes.values() if it[:3] == own}
         sorts = {it for it in alike if it[3] == job["rule"]} or {it for it in alike if not it[3]}
         steps = self._counter.steps - before
-        return _Fault(cases, sorts or {(*own, None)}, steps, self._can_see_harm(own[0], own[2]))
+        has_many_cases, can_see_harm = bool(cases[1:] or sorts), self._can_see_harm(own[0], own[2])
+        return _Fault(cases, sorts or {(*own, None)}, steps, has_many_cases, can_see_harm)
 
     def _can_see_harm(self, operation: int, actual: int) -> bool:
         """After a wrong start, few games get far, and True may never be given where it is right.
@@ -144,7 +147,8 @@ def search(
 
     A change cures a fault if all its cases come right, no mistake like it is left in the checks,
     and no other answer there gets worse. If no other fault is left, or few games get far, every
-    answer must be right.
+    answer must be right. While any is wrong, a change may pass by chance, so it counts only on a
+    line that is suspect for another reason, and for a fault with more than one case.
     The reply is `Cures` in `replies.py`.
     """
     guard.forbid_side_effects()
@@ -163,7 +167,7 @@ def search(
             limit, lines = counter.steps + _STEPS_PER_FAULT, job["faults"][number]["lines"]
             changes = _try_changes(units, lines, job["answers"], caller.importer.root)
             with contextlib.closing(changes):
-                for file, line, passed, unit in changes:
+                for file, line, passed, is_suspect, unit in changes:
                     is_done = any(
                         number in it["faults"] and it["members"] == members for it in cures
                     )
@@ -173,7 +177,8 @@ def search(
                         if not search.is_fixed(fault):
                             continue
                         cured = [it for it in search.faults if it is fault or search.is_fixed(it)]
-                        if (left := search.count_mistakes_left(cured)) is not None:
+                        left = search.count_mistakes_left(cured)
+                        if left == 0 or (left and is_suspect and fault.has_many_cases):
                             cure = {"place": [file, line], "passed": passed, "mistakes_left": left}
                             numbers = [n for n, it in enumerate(search.faults) if it in cured]
                             cures.append(cure | {"faults": numbers, "members": inspect_members()})
@@ -182,17 +187,17 @@ def search(
 
 def _try_changes(
     units: list[editing.Unit], lines: list[Any], answers: list[str], root: str
-) -> Generator[tuple[str, int, int, editing.Unit], None, None]:
+) -> Generator[tuple[str, int, int, bool, editing.Unit], None, None]:
     """At each yield, one unit's tree has one change. After the given lines come the constants."""
     trees: list[ast.AST] = [unit.node for unit in units]
     constants = [
-        (loading.make_relative(unit.path, root), unit.node.lineno)
+        (loading.make_relative(unit.path, root), unit.node.lineno, True)
         for unit in units
         if isinstance(unit.node, ast.Assign)
         if not any(isinstance(node, ast.Call) for node in ast.walk(unit.node))
     ]
     vocabularies: dict[int, curing.Vocabulary] = {}
-    for file, line in [*lines, *constants]:
+    for file, line, is_suspect in [*lines, *constants]:
         for number, unit in enumerate(units):
             is_inside = unit.node.lineno <= line <= (unit.node.end_lineno or 0)
             if is_inside and loading.make_relative(unit.path, root) == file:
@@ -201,4 +206,4 @@ def _try_changes(
                 with contextlib.closing(
                     curing.try_changes(unit.node, line, vocabularies[number])
                 ) as changes:
-                    yield from ((file, *changed, unit) for changed in changes)
+                    yield from ((file, *changed, is_suspect, unit) for changed in changes)

@@ -166,7 +166,7 @@ def vary_expression(node: ast.expr, words: Vocabulary) -> Iterator[ast.expr]:
                 yield ast.Call(function, arguments[half:] + arguments[:half], keywords)
 
 
-def _split_comparison(node: ast.Compare) -> Iterator[ast.expr]:
+def _split_comparison(node: ast.expr) -> Iterator[ast.expr]:
     """`0 > x or x > 7` for `0 > x > 7`, and `a > 7 or b > 7` for `(a or b) > 7`."""
     match node:
         case ast.Compare(left, [first, second], [middle, right]):
@@ -179,6 +179,10 @@ def _split_comparison(node: ast.Compare) -> Iterator[ast.expr]:
 def _vary_statement(node: ast.stmt, words: Vocabulary) -> Iterator[ast.stmt]:
     refuse: Block = [ast.Return(ast.Constant(False))]
     match node:
+        case ast.If(ast.BoolOp(operator, parts), body, orelse):  # The same slip in each part.
+            split = [next(_split_comparison(part), part) for part in parts]
+            if split != parts:
+                yield ast.If(ast.BoolOp(operator, split), body, orelse)
         case ast.Pass() | ast.Return(None):
             yield from (ast.Return(ast.Constant(value)) for value in (True, False))
         case ast.Assign([ast.Attribute() | ast.Subscript() as target], value):
