@@ -85,16 +85,29 @@ fn merge(
             None => verdicts.insert(index, verdict),
         }
     }
-    // A script should show its own fault, and go on failing once the others are fixed.
     for index in 0..verdicts.len() {
-        let is_spoilt = |it: &Mistake| {
-            let mut others = verdicts.iter().enumerate().filter(|(other, _)| *other != index);
-            others.any(|(_, other)| other.doubts.affect_cause(game, it.cause))
-        };
-        let clearest = verdicts[index].mistakes.iter().position(|it| !is_spoilt(it));
+        let clearest = find_clearest_mistake(game, &verdicts, index);
         verdicts[index].mistakes.swap(0, clearest.unwrap_or(0));
     }
     verdicts
+}
+
+/// A script should show its own fault, and go on failing once the others are fixed. It should also
+/// pass once its own is. So damage is not shown by an illegal call under a rule that also lets calls
+/// through where no damage is known: that may be a second bug.
+fn find_clearest_mistake(game: &Game, verdicts: &[Verdict], index: usize) -> Option<usize> {
+    let all = verdicts.iter().flat_map(|it| &it.mistakes);
+    let accepted = all.filter(|it| it.cause.symptom == Symptom::Accepted);
+    let weak_rules: Rules = accepted.flat_map(|it| game.profile(it.step).reasons.clone()).collect();
+    let is_ambiguous = |it: &Mistake| {
+        it.cause.step != it.step
+            && game.profile(it.step).reasons.iter().any(|rule| weak_rules.contains(rule))
+    };
+    let is_spoilt = |it: &Mistake| {
+        let mut others = verdicts.iter().enumerate().filter(|(other, _)| *other != index);
+        others.any(|(_, other)| other.doubts.affect_cause(game, it.cause))
+    };
+    verdicts[index].mistakes.iter().position(|it| !is_spoilt(it) && !is_ambiguous(it))
 }
 
 /// Whether the fault `other` accounts for one of the causes in `verdict`.

@@ -6,6 +6,7 @@ whole search for hints may.
 
 import ast
 import itertools
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
@@ -138,6 +139,8 @@ class Linter:
                 yield Finding((file, line), name, why)
             for line, why in (slip for node in nodes for slip in self._check_effect(node)):
                 yield Finding((file, line), name, why, must_run=True)
+            for line, why in (slip for node in nodes for slip in _find_repeats(node)):
+                yield Finding((file, line), name, why, is_strong=False, must_run=True)
             for line, why, is_strong in self._check_variables(function):
                 yield Finding((file, line), name, why, is_strong, must_run=True)
         for file, tree in self._trees.items():
@@ -289,6 +292,15 @@ def _check_definition(owner: ast.AST, function: ast.FunctionDef) -> Iterator[tup
     )
     if isinstance(owner, ast.ClassDef) and not is_bound and any(map(_is_self, nodes)):
         yield function.lineno, f"{name} uses self, but has no parameter of that name."
+
+
+def _find_repeats(node: ast.AST) -> Iterator[tuple[int, str]]:
+    """A part that was copied and not changed, as in `[(1, 1), (1, 1)]` or `a > 7 or a > 7`."""
+    match node:
+        case ast.BoolOp(_, parts) | ast.List([ast.Tuple(), *_] as parts):
+            for text, count in Counter(map(ast.unparse, parts)).items():
+                if count > 1:
+                    yield node.lineno, f"This line has {text} more than once."
 
 
 def _find_odd_rows(node: ast.AST) -> list[tuple[ast.List, int]]:
