@@ -68,7 +68,7 @@ def test_the_larger_fox_game(grade_game):
 
     no_win = edit(FOX.read_text("utf-8"), ("row == 9", "row in self._os"))
     (fault,) = grade_game(FOX, no_win, hints=True).faults
-    assert fault.lines[0].why.startswith("No line changed self._state. A test for this case is")
+    assert fault.lines[0].why.startswith("No line changed self._state. An `if` for this case is")
 
     # A second bug is a second fault, and costs more.
     both = grade_fox(NO_TURNS, NO_END)
@@ -105,6 +105,25 @@ def test_the_larger_fox_game(grade_game):
     (fault,) = unwritten.faults
     assert fault.message.startswith("move_o does nothing yet")
     assert (statuses(unwritten)["start"], blocked(unwritten)["o-wins"]) == ("passed", fault.rule)
+
+
+def test_three_bugs_in_a_grid_are_shown_one_after_another(grade_game):
+    source = (HERE / "big_fox_grid.py").read_text("utf-8")
+    trail = '        self._board[self._x_row][self._x_col] = ""\n', ""
+    backwards = "from_row - row != 1", "abs(from_row - row) != 1"
+    repeated = "(-1, -1)]", "(-1, 1)]"
+
+    fault = grade_game(FOX, edit(source, trail, backwards, repeated)).faults[0]
+    assert fault.rule == "board-updates"
+    assert re.search(r"self\._board\[\d\]\[\d\] is 'x', which is wrong", fault.diagram)
+    script = grade_game(FOX, edit(source, backwards, trail)).faults[0].reproduce
+    exec(f"{edit(source, backwards)}\n{script}", {})  # It passes once its own bug is fixed.
+
+    source = edit(source, backwards, repeated)
+    faults = grade_game(FOX, source, hints=True).faults
+    lines = {it.rule: source.splitlines()[it.lines[0].line - 1] for it in faults}
+    assert backwards[1] in lines["o-moves"]
+    assert repeated[1] in lines["o-wins"]
 
 
 def grade_slips(grade_game, reference, *names):

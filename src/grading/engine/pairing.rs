@@ -105,6 +105,8 @@ struct Tally {
     right: FxHashMap<Place, usize>,
     own: FxHashMap<Place, usize>,
     both: FxHashMap<(Place, Place), usize>,
+    /// How often each of the student's slots has changed together with each data member.
+    own_with_member: FxHashMap<(Place, Member), usize>,
 }
 
 impl Tally {
@@ -116,11 +118,13 @@ impl Tally {
     }
 
     /// The higher of two percentages: of the changes to these pairs' slots in one object, or in the
-    /// other, those that the partner shares. A solution that skips some updates still has 100.
+    /// other, those that the partner shares. A solution that skips some updates still has 100. A grid
+    /// may hold the pieces of several members, so only the moves of this member count.
     fn inclusion(&self, pairs: &[(Place, Place)]) -> usize {
         let both: usize = pairs.iter().map(|pair| self.both[pair]).sum();
         let rights: usize = pairs.iter().map(|(right, _)| self.right[right]).sum();
-        let owns: usize = pairs.iter().map(|(_, own)| self.own[own]).sum();
+        let owns: usize =
+            pairs.iter().map(|&(right, own)| self.own_with_member[&(own, right.0)]).sum();
         100 * both / rights.min(owns)
     }
 
@@ -170,8 +174,12 @@ impl Pairing {
             transitions.filter(|it| it.0.len().max(it.1.len()) <= MOST_SLOTS).collect();
         let mut tally = Tally::default();
         for (rights, owns) in &transitions {
+            let members: BTreeSet<_> = rights.keys().map(|place| place.0).collect();
             for &own in owns.keys() {
                 *tally.own.entry(own).or_default() += 1;
+                for &member in &members {
+                    *tally.own_with_member.entry((own, member)).or_default() += 1;
+                }
             }
             for &right in rights.keys() {
                 *tally.right.entry(right).or_default() += 1;

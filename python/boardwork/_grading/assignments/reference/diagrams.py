@@ -43,13 +43,14 @@ def draw(
     when = f"Just {'after' if len(made) == len(calls) else 'before'} the script's last line"
     culprit = printable(lines[found.blamed].code.rpartition(" = ")[2])
     right, notes = _replay(suite, steps), list[str]()
-    if compared:
-        apart = [it for it in compared.differences if not layout or it.slot not in layout.cells]
-        script = found.script[: compared.calls * REQUEST.size]
-        notes = _describe_differences(data, subject, script, apart)[:_MOST_VALUES]
     contents = {"the right board": _list_contents(suite, right)} if layout else {}
-    if compared and (yours := _read_own_board(suite, right, compared)):
-        contents = {"your board": yours, "should be": contents["the right board"]}
+    if compared:
+        undrawn = compared.differences
+        if layout and (yours := _read_own_board(suite, right, compared)):
+            contents = {"your board": yours, "should be": contents["the right board"]}
+            undrawn = [it for it in undrawn if it.slot not in layout.cells]
+        script = found.script[: compared.calls * REQUEST.size]
+        notes = _describe_differences(data, subject, script, undrawn)[:_MOST_VALUES]
     if (notes or len(contents) > 1) and len(made) < len(calls):
         notes.append(f"That first went wrong in {culprit}.")
     if not layout or not any(contents.values()):
@@ -69,8 +70,10 @@ def draw(
     ]
     # A getter names no move, so the one before it is marked.
     is_about_the_last = len(contents) == 1 and lines[-1].profile.kind != "query"
-    game, marked = calls[-1 if is_about_the_last else min(found.blamed, len(made) - 1)]
-    moved = _list_named_squares(suite, layout, marked.call) if game == calls[-1][0] else ()
+    index = len(calls) - 1 if is_about_the_last else min(found.blamed, len(made) - 1)
+    game, marked = calls[index]
+    is_current = game == calls[-1][0] and (index >= len(made) - 1 or len(contents) > 1)
+    moved = _list_named_squares(suite, layout, marked.call) if is_current else ()
     caption = "; ".join(filter(None, [when, ", ".join(legend)]))
     return Drawing(tuple(boards), caption, moved, layout.axes, tuple(notes))
 
