@@ -54,7 +54,7 @@ impl Doubts {
     }
 
     /// The moves to the nodes `culprits` have damaged `members`.
-    pub fn new(
+    fn new(
         game: &Game,
         seen: &Observations,
         causes: &Causes,
