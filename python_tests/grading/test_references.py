@@ -69,6 +69,12 @@ def test_correct_work_passes_whatever_it_does_on_an_open_point(term, tmp_path):
     assert (report.passed, report.score, report.max_score) == (True, TOTAL, TOTAL)
 
 
+def test_an_answer_that_has_no_literal_is_only_a_wrong_answer(term, tmp_path):
+    report = grade_nim(term, tmp_path, ("list(self._heaps)", "{(0, frozenset(self._heaps))}"))
+    assert broken(report) == ["return-values"]
+    assert "an object of type set" in report.faults[0].message
+
+
 def test_a_hint_names_the_line(term, tmp_path):
     (fault,) = grade_nim(term, tmp_path, ("count > min", "count >= min"), hints=True).faults
     assert "count >= min" in (tmp_path / "Nim.py").read_text().split("\n")[fault.lines[0].line - 1]
@@ -167,6 +173,7 @@ def test_an_endless_call_is_a_fault(term, tmp_path):
         (("return self._winner", "return __import__('os').getpid()"), "line 29: its answers vary"),
         (("return self._winner", "return {'p', 'q', 'r', 's', 't'}.pop()"), "its answers vary"),
         (("return self._winner", "return self"), "line 29: it returns an object of type Nim"),
+        (("return self._winner", "return {frozenset()}"), "line 29: it returns a set inside a set"),
         (("    def get_winner", "    @property\n    def winner"), "line 29: winner is a property"),
         (("class Nim:", "class Nim"), "syntax error in Nim.py, line 12"),
         (("class Nim:", "class Game:"), "it must define a class Nim"),

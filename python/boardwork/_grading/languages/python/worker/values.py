@@ -133,6 +133,8 @@ def write_literal(value: Any, depth: int = 20, sources: Mapping[int, str] = _NO_
         raise NoLiteral(f"an object of type {type(value).__name__}")
     if kind in PLAIN:
         return str(kind.__repr__(value))
+    if kind in (dict, set, frozenset) and any(map(_holds_a_set, kind.__iter__(value))):
+        raise NoLiteral("a set inside a set or a key")  # Python cannot read `{{1}}`.
     if kind is dict:
         pairs = (
             ": ".join(write_literal(part, depth - 1, sources) for part in pair)
@@ -145,6 +147,10 @@ def write_literal(value: Any, depth: int = 20, sources: Mapping[int, str] = _NO_
     if kind is tuple:
         return f"({', '.join(items)}{',' * (len(items) == 1)})"
     return f"{{{', '.join(sorted(items))}}}" if items else "set()"
+
+
+def _holds_a_set(key: object) -> bool:
+    return any(map(_holds_a_set, key)) if type(key) is tuple else isinstance(key, frozenset)
 
 
 def write_answer(value: object) -> str:
