@@ -13,7 +13,7 @@ from boardwork._errors import Unusable, UsageError
 from boardwork._files import require_writable, write_atomically
 from boardwork._grading.assignments import EDITIONS, choose_edition, make_wanted
 from boardwork._grading.cache import Cache
-from boardwork._grading.find import gathering
+from boardwork._grading.find import archives, gathering
 from boardwork._grading.find.files import scratch_folder
 from boardwork._grading.grade import grade_one, require_path
 from boardwork._grading.model.points import MOST_POINTS
@@ -228,10 +228,10 @@ def _grade_class(options: Namespace, settings: Settings) -> _Run:
 
 def _grade_single(options: Namespace, settings: Settings) -> _Run:
     inputs = outputs.list_inputs(settings)
-    if options.output:  # A named file's submission includes the files beside it that it opens.
-        with scratch_folder() as scratch, contextlib.suppress(Unusable, OSError):
-            found = gathering.read(options.path, scratch, make_wanted(settings))
-            inputs += [found.root / path for path in found.paths if found.named]
+    # A named file's submission includes the files beside it that it opens.
+    if options.output and not archives.is_archive(options.path):
+        with contextlib.suppress(Unusable, OSError):
+            inputs += gathering.read_named_file(options.path, make_wanted(settings)).files.values()
     _require_safe_outputs(options, inputs)
     cache = options.cache and Cache(options.cache, settings)
     with terminal.progress_bar("Playing every move", wanted=settings.exhaustive) as progress:

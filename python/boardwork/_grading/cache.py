@@ -93,16 +93,12 @@ class Cache:
         if self._settings.runs_tests:
             submission = gathering.add_student_tests(submission, [])
         # The cache or an output file may lie in the submission's folder.
-        paths = {*submission.paths, *submission.sources}
-        paths = {path for path in paths if not is_ours(submission.root / path)}
+        listed = {path: file for path, file in submission.files.items() if not is_ours(file)}
         return _hash(
             [
                 (self._common, student, edition.based_on, submission.named),
-                [
-                    (path.as_posix(), files.hash_path(submission.root / path))
-                    for path in sorted(paths)
-                ],
-                list(map(str, submission.unreadable.values())),
+                [(path.as_posix(), files.hash_path(file)) for path, file in sorted(listed.items())],
+                list(map(str, submission.errors)),
                 jdk.describe_version() if submission.code(JAVA.sources) else None,
             ]
         )

@@ -245,7 +245,7 @@ def _excuse_missing_packages(findings: Findings, solution: Solution) -> Findings
     """Takes back the faults that only show that this machine lacks a package. If any other fault is
     left, the package may be its cause too, and so every rule is untried."""
     submission = solution.submission
-    own = [*submission.wanted.classes, *(part for path in submission.paths for part in path.parts)]
+    own = [*submission.wanted.classes, *(part for path in submission.files for part in path.parts)]
     own_modules = {Path(name).stem.casefold() for name in own}
     missing = {
         fault: package

@@ -23,14 +23,14 @@ def copy_data(submission: Submission, into: Path) -> None:
     parsed = list(map(submission.parse, submission.sources))
     data = [
         path
-        for path in submission.paths
+        for path in submission.files
         if path not in submission.sources and not archives.is_archive(path)
     ]
     data.sort(key=lambda path: not any(declared.opens(path) for declared in parsed))
-    sizes = {path: (submission.root / path).stat().st_size for path in data}
+    sizes = {path: submission.files[path].stat().st_size for path in data}
     room = _DATA_LIMIT
     for path in [path for path in data if sizes[path] <= files.SOURCE_LIMIT][:_DATA_FILES]:
         if sizes[path] <= room:
             room -= sizes[path]
             (into / path).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(submission.root / path, into / path)
+            shutil.copyfile(submission.files[path], into / path)

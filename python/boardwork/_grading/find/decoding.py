@@ -16,23 +16,35 @@ NO_BREAK_SPACE = "\xa0"
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
 
 
-def read_text(path: Path, decode: Callable[[bytes], str] = bytes.decode) -> str:
-    """A file's text, with Unix line ends. `decode` is the decoder of the file's programming
-    language, and is tried first."""
+def read_bytes(path: Path) -> bytes:
     with path.open("rb") as file:
         data = file.read(SOURCE_LIMIT + 1)
     if len(data) > SOURCE_LIMIT:
         raise TooMuch(f"{path.name} is larger than the limit of {SOURCE_LIMIT // MB} MB.")
-    text = _decode(data, decode).lstrip("\ufeff").replace("\r\r\n", "\n")
-    return io.StringIO(text, newline=None).read()
+    return data
+
+
+def read_text(path: Path) -> str:
+    return _make_text(read_bytes(path), bytes.decode)
 
 
 def read_source(path: Path, kind: SourceKind) -> str:
+    return decode_source(read_bytes(path), kind)
+
+
+def decode_source(data: bytes, kind: SourceKind) -> str:
     """A source file's text. No-break spaces become spaces if it does not parse with them."""
-    text = read_text(path, kind.decode)
+    text = _make_text(data, kind.decode)
     if NO_BREAK_SPACE in text and kind.parse(text).error:
         return text.replace(NO_BREAK_SPACE, " ")
     return text
+
+
+def _make_text(data: bytes, decode: Callable[[bytes], str]) -> str:
+    """A file's text, with Unix line ends. `decode` is the decoder of the file's programming
+    language, and is tried first."""
+    text = _decode(data, decode).lstrip("\ufeff").replace("\r\r\n", "\n")
+    return io.StringIO(text, newline=None).read()
 
 
 def _decode(data: bytes, decode: Callable[[bytes], str]) -> str:

@@ -70,6 +70,11 @@ def _is_part_of_an_environment(folder: Path) -> bool:
     return folder.name.lower() in ENVIRONMENT_PARTS and any(mark.exists() for mark in marks)
 
 
+def require_few_entries(count: int) -> None:
+    if count > SUBMISSION.entries:
+        raise TooMuch(f"The folder holds more than {SUBMISSION.entries:,} files.")
+
+
 def walk(folder: Path) -> list[Path]:
     """The regular files under `folder`, shallowest first. Tool-made files are skipped, and so are
     links that point outside the folder."""
@@ -79,8 +84,7 @@ def walk(folder: Path) -> list[Path]:
             if is_clutter(path.name):
                 continue
             seen += 1
-            if seen > SUBMISSION.entries:
-                raise TooMuch(f"The folder holds more than {SUBMISSION.entries:,} files.")
+            require_few_entries(seen)
             if path.is_dir():
                 if not path.is_symlink() and not _is_part_of_an_environment(path):
                     waiting.append(path)

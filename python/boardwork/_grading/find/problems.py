@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from boardwork._errors import Unreadable, Unusable
-from boardwork._grading.find import archives
 from boardwork._grading.find.submission import (
     MOST_ARCHIVES,
     Submission,
@@ -18,28 +17,27 @@ from boardwork._grading.find.wanted import NOTEBOOK
 def make_missing_error(submission: Submission, what: str) -> Unusable:
     """The error for a submission that lacks `what`. It lists the files that were found, or
     explains why some could not be read."""
-    if submission.unreadable:
-        return next(iter(submission.unreadable.values()))
+    if submission.errors:
+        return submission.errors[0]
     if len(submission.archives) > MOST_ARCHIVES:
         cause = f"Cannot tell which archive is meant: {abbreviate_paths(submission.archives)}."
         return Unreadable(cause, "keep only the one that is meant")
-    holds = (
-        f"It holds {abbreviate_paths(submission.paths)}." if submission.paths else "It is empty."
-    )
+    paths = list(submission.files)
+    holds = f"It holds {abbreviate_paths(paths)}." if paths else "It is empty."
     return Unusable(f"Found no {what}. {holds}")
 
 
 def find_unread(submission: Submission) -> Unreadable | None:
     """An error for the files that were not read as source code, since any of them might hold
     a solution. None if there are no such files."""
-    for error in submission.unreadable.values():
+    for error in submission.errors:
         if isinstance(error, Unreadable):
             return error
-    if foreign := list(filter(is_in_other_language, submission.paths)):
+    if foreign := list(filter(is_in_other_language, submission.files)):
         return refuse_language(foreign)
-    unread = [path for path in submission.paths if path not in submission.sources]
-    if not submission.paths:  # There may still be a link, or a folder such as `.git`.
-        unread = [Path(entry.name) for entry in submission.root.iterdir()]
+    unread = [path for path in submission.files if path not in submission.sources]
+    if not submission.files:  # There may still be a link, or a folder such as `.git`.
+        unread = [Path(entry.name) for entry in submission.folder.iterdir()]
     if not unread:
         return None
     cause = f"Found no solution, and cannot read {abbreviate_paths(unread)} as source code."
@@ -50,8 +48,7 @@ def describe_files(submission: Submission, paths: Sequence[Path]) -> list[str]:
     """Notes on how these files were saved, and on each archive that could not be opened."""
     notes = [
         f"{path.as_posix()} was passed over. {error}"
-        for path, error in submission.unreadable.items()
-        if archives.is_archive(path)
+        for path, error in submission.broken_archives.items()
     ]
     notes += [
         f"{path.as_posix()} was read as one file of its code cells, and lines count from there."
@@ -64,15 +61,6 @@ def describe_files(submission: Submission, paths: Sequence[Path]) -> list[str]:
         "saved. It was graded all the same; save it as plain UTF-8, without a byte-order mark "
         "or no-break spaces."
         for path in paths
-        if _is_saved_wrongly(submission, path)
+        if submission.decoded[path].is_saved_wrongly
     ][:10]
     return notes
-
-
-def _is_saved_wrongly(submission: Submission, path: Path) -> bool:
-    """Whether a source file parses after our lenient decoding, although Python or javac would
-    reject it as it was saved."""
-    if path in submission.unreadable or path.suffix.lower() == NOTEBOOK:
-        return False
-    accepts = submission.wanted.get_kind(path).accepts
-    return not submission.parse(path).error and not accepts((submission.root / path).read_bytes())

@@ -7,6 +7,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from boardwork._errors import TooMuch, Unreadable, Unusable, UsageError
@@ -112,6 +113,16 @@ class _Download:
     def where(self, name: str) -> str:
         return str(self.shown / name)
 
+    @cached_property
+    def handed_in(self) -> list[str]:
+        """The names of the entries that may be a student's work."""
+        return [
+            name
+            for name, entry in self.entries.items()
+            if entry.is_dir() or not _NOT_A_STUDENT.fullmatch(name)
+            if not _is_output(entry, self.wanted)
+        ]
+
 
 def read(path: Path, scratch: Path, wanted: Wanted, others: Collection[Path] = ()) -> Roster:
     """Finds the students in a folder or an archive. `others` are files and folders that are known
@@ -135,7 +146,7 @@ def read(path: Path, scratch: Path, wanted: Wanted, others: Collection[Path] = (
             if not files.is_clutter(entry.name)
         }
         download = _Download(entries, shown, wanted)
-        roster, listed = _build_roster(download), _list_submissions(download)
+        roster, listed = _build_roster(download), download.handed_in
         if roster.platform or len(listed) != 1 or not _wraps_a_class(entries[listed[0]], wanted):
             break
         folder, shown = entries[listed[0]], shown / listed[0]
@@ -167,15 +178,6 @@ def _fold_label(label: str) -> str:
     """Makes `Jane  Doe` equal to `jane doe`, and `007` to `7` and `7.0`."""
     folded = " ".join(unicodedata.normalize("NFKC", label).casefold().removeprefix("'").split())
     return re.sub(r"^0*(\d+)([.,]0+)?$", r"\1", folded)
-
-
-def _list_submissions(download: _Download) -> list[str]:
-    return [
-        name
-        for name, entry in download.entries.items()
-        if entry.is_dir() or not _NOT_A_STUDENT.fullmatch(name)
-        if not _is_output(entry, download.wanted)
-    ]
 
 
 def _is_output(entry: Path, wanted: Wanted) -> bool:
@@ -210,9 +212,9 @@ def _wraps_a_class(entry: Path, wanted: Wanted) -> bool:
 def _build_roster(download: _Download) -> Roster:
     """Detects the course platform, and lists the students. A platform matches if at least half of
     the entries follow its naming pattern. Each other entry counts as one more student."""
-    entries, handed_in = download.entries, _list_submissions(download)
+    entries, handed_in = download.entries, download.handed_in
     if gradescope.METADATA in entries:
-        return Roster(list(_read_gradescope_export(download, handed_in)), "Gradescope")
+        return Roster(list(_read_gradescope_export(download)), "Gradescope")
     for platform, reader in platforms.READERS.items():
         uploads = reader(list(entries))
         uploads = {
@@ -245,13 +247,12 @@ def _is_false_canvas_match(download: _Download, uploads: dict[str, Upload]) -> b
     if len(owners) > 1:
         namesakes = max(Counter(owners.values()).values())
         return namesakes == len(owners) or namesakes > max(2, len(owners) / 2)
-    by_name = {
-        upload.name: download.entries[name] for name, upload in uploads.items() if upload.name
+    listed = {
+        Path(upload.name): download.entries[name] for name, upload in uploads.items() if upload.name
     }
-    whole = Student(Person(""), "", "", loose=tuple((by_name[name], name) for name in by_name))
     with files.scratch_folder() as scratch:
         try:
-            submission = gathering.read(whole.submission(scratch), scratch, download.wanted)
+            submission = gathering.read_files(download.shown, listed, scratch, download.wanted)
             return gathering.looks_like_a_class(submission)
         except Unusable:
             return False
@@ -369,10 +370,12 @@ def _describe_attempts(uploads: dict[str, Upload], graded: dict[str, Upload]) ->
         yield f"The attempt of {join_names(later)} has no code, so the one before was graded."
 
 
-def _read_gradescope_export(download: _Download, handed_in: list[str]) -> Iterator[Student]:
+def _read_gradescope_export(download: _Download) -> Iterator[Student]:
     submitters = gradescope.read_submitters(download.entries[gradescope.METADATA])
     yield from (
-        _make_student_from_entry(download, name) for name in handed_in if name not in submitters
+        _make_student_from_entry(download, name)
+        for name in download.handed_in
+        if name not in submitters
     )
     for folder, people in submitters.items():
         for person in people:

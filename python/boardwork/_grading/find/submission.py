@@ -1,18 +1,17 @@
-"""The files of one submission."""
+"""One submission, as `gathering.py` has read it. Every later step of a grade takes this value."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
-from boardwork._errors import TooMuch, Unreadable, Unusable
-from boardwork._grading.find import archives, files, namesakes
-from boardwork._grading.find.decoding import read_source
-from boardwork._grading.find.wanted import NOTEBOOK, Declarations, SourceKind, Wanted
+from boardwork._errors import Unreadable, Unusable
+from boardwork._grading.find import archives, namesakes
+from boardwork._grading.find.files import is_old_copy
+from boardwork._grading.find.wanted import Declarations, SourceKind, Wanted
 from boardwork._grading.model.report import Location
-from boardwork._grading.model.settings import MB
 from boardwork._text import printable
 
-_TOTAL_LIMIT = 20 * MB
 _SHOWN_LIMIT = 200_000
 MOST_ARCHIVES = 10
 _OTHER_LANGUAGES = (
@@ -48,61 +47,65 @@ def refuse_language(paths: list[Path]) -> Unreadable:
     return Unreadable(cause, "hand in source code in the assignment's language")
 
 
-@dataclass
+@dataclass(frozen=True)
+class Source:
+    """A source file, decoded and parsed."""
+
+    text: str
+    declarations: Declarations
+    size: int = 0
+    """The bytes that count towards the limit on all of a submission's sources."""
+    is_saved_wrongly: bool = False
+    """Whether the text parses, although Python or javac would reject the file as it was saved."""
+    error: Unusable | None = None
+    """Why the file could not be read. Its text is then empty."""
+
+
+@dataclass(frozen=True)
 class Submission:
-    """A submission's files. All paths are relative to `root`."""
+    """A submission's files, by their paths within it."""
 
     wanted: Wanted
-    root: Path
-    paths: list[Path]
+    folder: Path
+    """The folder that was handed in, or into which it was unpacked."""
+    files: Mapping[Path, Path]
+    """Where each file lies on disk. That of a nested archive is outside `folder`."""
+    decoded: Mapping[Path, Source]
+    """Those of the files that were read as source code."""
     named: Path | None = None
     """The file that the user asked to grade. None if they gave a folder or an archive."""
-    sources: dict[Path, str] = field(default_factory=dict)
-    unreadable: dict[Path, Unusable] = field(default_factory=dict)
-    size: int = 0
-    """The total size of the source files read so far, in bytes."""
-    _parsed: dict[Path, Declarations] = field(default_factory=dict)
+    broken_archives: Mapping[Path, Unusable] = field(default_factory=dict)
+
+    @cached_property
+    def sources(self) -> dict[Path, str]:
+        return {path: source.text for path, source in self.decoded.items()}
+
+    @property
+    def errors(self) -> list[Unusable]:
+        """Why some source files and archives could not be read."""
+        errors = [source.error for source in self.decoded.values() if source.error]
+        return [*errors, *self.broken_archives.values()]
+
+    @property
+    def archives(self) -> list[Path]:
+        return list(filter(archives.is_archive, self.files))
 
     def has_a_solution(self) -> bool:
         return bool(self.find_defining_files(*self.wanted.classes))
 
-    @property
-    def archives(self) -> list[Path]:
-        return list(filter(archives.is_archive, self.paths))
-
-    def read(self, path: Path) -> str:
-        file, kind = self.root / path, self.wanted.get_kind(path)
-        try:
-            if path.suffix.lower() == NOTEBOOK and kind.read_notebook:
-                text = kind.read_notebook(file, self.wanted.classes)
-            elif is_in_other_language(path):
-                raise refuse_language([path])
-            else:
-                text = read_source(file, kind)
-        except Unusable as error:
-            self.sources[path], self.unreadable[path] = "", error
-            return ""
-        self.size += min(file.stat().st_size, files.SOURCE_LIMIT)
-        if self.size > _TOTAL_LIMIT:
-            raise TooMuch(f"The source files exceed the limit of {_TOTAL_LIMIT // MB} MB.")
-        self.sources[path] = text
-        return text
-
     def parse(self, path: Path) -> Declarations:
-        if path not in self._parsed:
-            self._parsed[path] = self.wanted.get_kind(path).parse(self.sources[path])
-        return self._parsed[path]
+        return self.decoded[path].declarations
 
     def code(self, kind: SourceKind | None = None) -> list[Path]:
         """The sources that are not the student's own tests, in one language or in any."""
-        tests = self.find_tests()
-        code = [path for path in self.sources if path not in tests]
+        code = [path for path in self.sources if path not in self.tests]
         return [path for path in code if kind in (None, self.wanted.get_kind(path))]
 
     def parse_code(self) -> list[Declarations]:
         return list(map(self.parse, self.code()))
 
-    def find_tests(self) -> set[Path]:
+    @cached_property
+    def tests(self) -> set[Path]:
         """The source files that belong to the student's tests, by their contents or their folder.
         The only file with a solution is never counted as a test. If the whole solution is in a
         folder named `test`, being in that folder does not make a file a test."""
@@ -127,9 +130,8 @@ class Submission:
 
     def list_test_files(self, kind: SourceKind) -> list[Path]:
         """The sources in one language that are the student's tests, or have some in them."""
-        tests = self.find_tests()
         own = [path for path in self.sources if self.wanted.get_kind(path) == kind]
-        return [path for path in own if path in tests or self.parse(path).has_tests]
+        return [path for path in own if path in self.tests or self.parse(path).has_tests]
 
     def rank(self, path: Path) -> tuple[bool, bool, int]:
         """A sort key for copies of a file, with the one to grade first: the file that the user
@@ -137,7 +139,7 @@ class Submission:
         `src`."""
         return (
             path != self.named,
-            files.is_old_copy(path),
+            is_old_copy(path),
             len(path.parts) - ("src" in path.parts) * 2,
         )
 
@@ -176,8 +178,8 @@ class Submission:
         ]
 
     def require_readable(self, path: Path) -> None:
-        if path in self.unreadable:
-            raise self.unreadable[path]
+        if error := self.decoded[path].error:
+            raise error
 
     def collect_texts(self, paths: Iterable[Path]) -> dict[str, str]:
         """The text of the source files to show in a report, by relative path, up to a limit on

@@ -2,14 +2,12 @@
 
 import contextlib
 import re
-import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
 from boardwork._errors import Unusable
 from boardwork._grading.find import archives, files, gathering
 from boardwork._grading.find.wanted import Wanted
-from boardwork._text import FileNames
 
 
 @dataclass(frozen=True)
@@ -95,9 +93,7 @@ def _read_version(file: Path, name: str, number: int, wanted: Wanted) -> _Versio
     classes = {cls for cls in wanted.classes if path.stem == cls and wanted.is_source(path)}
     # Grading will say what is wrong with a file that cannot be read.
     with files.scratch_folder() as scratch, contextlib.suppress(Unusable, OSError):
-        (scratch / "alone").mkdir()
-        shutil.copyfile(file, scratch / "alone" / FileNames().add(name))
-        submission = gathering.read(scratch / "alone", scratch, wanted)
+        submission = gathering.read_files(file.parent, {path: file}, scratch, wanted)
         classes.update(filter(submission.find_defining_files, wanted.classes))
         sources = {source.name for source in submission.sources}
     return _Version(

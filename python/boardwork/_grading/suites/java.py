@@ -165,9 +165,7 @@ def _find_libraries(
     submission: Submission, frameworks: list[junit.Framework], scratch: Path, settings: Settings
 ) -> list[str]:
     """The class path for the tests: JUnit's jars, and then any jars that the student handed in."""
-    handed_in = [
-        submission.root / path for path in submission.paths if path.suffix.lower() == ".jar"
-    ]
+    handed_in = [file for path, file in submission.files.items() if path.suffix.lower() == ".jar"]
     found = [
         jar for framework in frameworks for jar in junit.find(framework, settings.junit, handed_in)
     ]

@@ -44,7 +44,7 @@ def _select(submission: Submission, edition: Edition, settings: Settings) -> Sel
         submission.require_readable(files[0])
     notes = problems.describe_files(submission, files)
     if not settings.runs_tests:
-        tests = len(submission.find_tests())
+        tests = len(submission.tests)
         count = {0: "No tests were", 1: "1 test file was"}.get(tests, f"{tests} test files were")
         notes.append(
             f"{count} handed in. The assignment asks for tests. Use --tests to grade them."

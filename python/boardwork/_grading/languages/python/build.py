@@ -45,7 +45,7 @@ def name_top_folder(submission: Submission) -> Path:
     """The name of the folder that holds the submission's files in a worker's copy. It is the
     original name only if the code imports through that name, and otherwise `submission`, so that a
     folder named `copy` cannot shadow the standard module."""
-    name = submission.root.resolve().name
+    name = submission.folder.resolve().name
     return Path(
         name if _is_imported(submission, list(submission.sources), Path(), name) else "submission"
     )
