@@ -29,6 +29,7 @@ from boardwork._grading.model.edition import (
     get_file,
     name_extra_rule,
 )
+from boardwork._grading.model.points import MOST_POINTS
 from boardwork._grading.model.settings import OPTIONS, Settings, merge_edition_settings
 from boardwork._grading.model.suite import decode, hash_bytes
 from boardwork._grading.reference import building
@@ -47,8 +48,6 @@ _TOP = (
     "extra_tests",
     "hidden",
 )
-_IDENTITY = ("based_on", "game", "pieces", "names")
-"""The keys that say what a correct solution is."""
 _GRADING = {name: option for name, option in OPTIONS.items() if option.is_a_key}
 _READERS = {bool: Value.flag, int: Value.number, float: Value.number, str: Value.text}
 
@@ -193,7 +192,8 @@ def parse(name: str, folder: str, text: str, suite_file: bytes) -> Rules:
         key: value.one_of(CHOICES[key]) if CHOICES[key] else value.flag()
         for key, value in tables["pieces"].entries(CHOICES)
     }
-    identity = hash_bytes(suite_file) if suite else repr([tables[key].raw for key in _IDENTITY])
+    game = _read_game(base.name, tables["game"]) if is_a_game else None
+    identity = hash_bytes(suite_file) if suite else repr([base.name, game, pieces, names])
     file = EditionFile(
         folder=folder,
         text=text,
@@ -214,7 +214,7 @@ def parse(name: str, folder: str, text: str, suite_file: bytes) -> Rules:
     )
     rules = Rules(name, file)
     if is_a_game:
-        _define_game(rules, base.name, tables["game"])
+        _define_game(rules, game)
     with _blame_errors_on(tables["extra_tests"]) if "extra_tests" in top else nullcontext():
         choose_edition(Settings(**merge_edition_settings({"rules": rules})))
     return rules
@@ -227,12 +227,10 @@ def _parse_toml(text: str) -> dict[str, Any]:
     else:
         import tomli as tomllib
     try:
-        document = tomllib.loads(text)
+        return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         hint = "; it has curly quotes, which must be straight" if "\u201d" in text else ""
         raise UsageError(f"this is not valid TOML: {str(error)[:200]}{hint}") from None
-    Value("", document).require_modest()
-    return document
 
 
 @contextmanager
@@ -244,8 +242,8 @@ def _blame_errors_on(value: Value) -> Iterator[None]:
 
 
 def _read_points(value: Value) -> float:
-    if not 0 <= value.number() <= 1_000_000:
-        raise value.error(f"must be from 0 to 1,000,000 points, not {str(value.raw)[:60]}")
+    if not 0 <= value.number() <= MOST_POINTS:
+        raise value.error(f"must be from 0 to {MOST_POINTS:,} points")
     return value.number()
 
 
@@ -315,10 +313,14 @@ def _read_piece_names(table: Value) -> dict[str, str]:
     return names
 
 
-def _define_game(rules: Rules, based_on: str, table: Value) -> None:
+def _read_game(based_on: str, table: Value) -> Any:
     game: Any = _core._game(based_on)
     for key, value in table.entries(list(game)):
         game[key] = value.pair() if key == "x_start" else value.pairs()
+    return game
+
+
+def _define_game(rules: Rules, game: Any) -> None:
     try:
         _core._define_game(rules, rules.name, game if get_file(rules).folder else None)
     except ValueError as error:
