@@ -30,6 +30,12 @@ def test_unread_work_is_left_out_of_the_import_file_and_named(tmp_path):
     assert "finished grade: bare, large, later, link, many, package, pdf." in result.stderr
 
 
+def test_a_large_file_beside_nested_archives_is_still_unread(tmp_path):
+    notes = packed({"notes.py": ""})
+    report = grade(tmp_path, {"a.zip": notes, "b.zip": notes, "work.pdf": "%" * (2 << 20)})
+    assert (set(statuses(report).values()), "work.pdf" in report.notes[0]) == ({"untried"}, True)
+
+
 def test_a_missing_package_that_nothing_uses_leaves_only_its_import_untried(tmp_path):
     report = grade(tmp_path, {"FBoard.py": f"import grids\n{CLASSIC}"})
     assert {rule for rule, status in statuses(report).items() if status != "passed"} == {"import"}
