@@ -281,8 +281,8 @@ def _make_student_from_uploads(download: _Download, uploads: dict[str, Upload]) 
     ]
     current = versions.select_current(numbered, download.wanted)
     graded = {name: upload for name, upload in attempt.items() if entries[name] in current.files}
-    notes = list(_describe_attempts(uploads, graded))
     unreadable = _find_obstacle(uploads, graded)
+    notes, doubts = ([], []) if unreadable else _describe_attempts(uploads, graded, current)
     folder, loose = None, []
     for name, upload in graded.items():
         if entries[name] == current.amended:
@@ -294,15 +294,15 @@ def _make_student_from_uploads(download: _Download, uploads: dict[str, Upload]) 
     person = _make_person(list((graded or uploads).values()))
     return Student(
         person,
-        f"{person.name}_{person.id}" if person.id else person.name,
-        download.where(next(iter(graded or uploads))),
-        folder,
-        tuple(loose),
-        current.amended,
-        () if unreadable else tuple(map(printable, notes)),
-        tuple(entries[name] for name in uploads),
-        unreadable,
-        () if unreadable else tuple(map(printable, _list_doubts(uploads, graded, current))),
+        unique_name=f"{person.name}_{person.id}" if person.id else person.name,
+        shown_path=download.where(next(iter(graded or uploads))),
+        folder=folder,
+        loose=tuple(loose),
+        amended=current.amended,
+        notes=tuple(map(printable, notes)),
+        uploads=tuple(entries[name] for name in uploads),
+        unreadable=unreadable,
+        doubts=tuple(map(printable, doubts)),
     )
 
 
@@ -315,17 +315,6 @@ def _find_obstacle(uploads: dict[str, Upload], graded: dict[str, Upload]) -> Unr
         cause = f"Cannot tell which attempt is the latest: {join_names(attempts, 'or')}."
         return Unreadable(cause, "keep only the latest")
     return None
-
-
-def _list_doubts(
-    uploads: dict[str, Upload], graded: dict[str, Upload], current: versions.Current
-) -> Iterator[str]:
-    """The later uploads that were not graded, and that may be what the student meant."""
-    if current.rivals:
-        yield f"{join_names(current.rivals)} came in that order; the report says which was graded."
-    attempt = next(iter(graded.values())).attempt
-    if later := sorted({upload.attempt for upload in uploads.values() if upload.attempt > attempt}):
-        yield f"The later attempt of {join_names(later)} has no code that could be graded."
 
 
 def _find_last_attempt(download: _Download, uploads: dict[str, Upload]) -> dict[str, Upload]:
@@ -353,21 +342,31 @@ def _may_be_code(entry: Path, wanted: Wanted) -> bool:
     )
 
 
-def _describe_attempts(uploads: dict[str, Upload], graded: dict[str, Upload]) -> Iterator[str]:
-    if not graded:
-        return
+def _describe_attempts(
+    uploads: dict[str, Upload], graded: dict[str, Upload], current: versions.Current
+) -> tuple[list[str], list[str]]:
+    """Notes on the uploads that were not graded, and doubts about those that may be what the
+    student meant."""
+    notes, doubts = [], []
     attempt = next(iter(graded.values())).attempt
-    others = {name: upload for name, upload in uploads.items() if name not in graded}
-    work = {name: upload for name, upload in others.items() if upload.name is not None}
-    if earlier := {
-        upload.attempt or name for name, upload in work.items() if upload.attempt <= attempt
-    }:
-        yield (
-            "The latest attempt was graded. "
-            f"Earlier, and not graded: {join_names(sorted(earlier))}."
+    if earlier := sorted(
+        {
+            upload.attempt or name
+            for name, upload in uploads.items()
+            if name not in graded and upload.name is not None and upload.attempt <= attempt
+        }
+    ):
+        notes.append(
+            f"The latest attempt was graded. Earlier, and not graded: {join_names(earlier)}."
         )
-    if later := sorted({upload.attempt for upload in others.values() if upload.attempt > attempt}):
-        yield f"The attempt of {join_names(later)} has no code, so the one before was graded."
+    if current.rivals:
+        rivals = join_names(current.rivals)
+        doubts.append(f"{rivals} came in that order; the report says which was graded.")
+    if later := sorted({upload.attempt for upload in uploads.values() if upload.attempt > attempt}):
+        dates = join_names(later)
+        notes.append(f"The attempt of {dates} has no code, so the one before was graded.")
+        doubts.append(f"The later attempt of {dates} has no code that could be graded.")
+    return notes, doubts
 
 
 def _read_gradescope_export(download: _Download) -> Iterator[Student]:
