@@ -90,10 +90,9 @@ def test_a_hint_claims_nothing_that_did_not_happen(term, tmp_path):
 def test_an_exception_that_never_leaves_the_method_is_pointed_out(term, tmp_path):
     lines = "try:", "    raise NoSuchHeap", "except NoSuchHeap:", "    print('No such heap')"
     change = "raise NoSuchHeap(heap)", "\n            ".join([*lines, "return 0"])
-    with mock.patch("boardwork._grading.hints.python._search_cures", return_value=[]):
-        (fault,) = grade_nim(term, tmp_path, change, hints=True).faults
-    assert "raise" in (tmp_path / "Nim.py").read_text().split("\n")[fault.lines[0].line - 1]
-    assert "your own code caught it" in fault.lines[0].why
+    (fault,) = grade_nim(term, tmp_path, change, hints=True).faults
+    assert "except" in (tmp_path / "Nim.py").read_text().split("\n")[fault.lines[0].line - 1]
+    assert "so the caller never got it" in fault.lines[0].why
 
 
 def test_a_missed_win_points_at_its_condition(term, tmp_path):

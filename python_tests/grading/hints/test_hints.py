@@ -59,7 +59,7 @@ def places(fault, source):
         (
             edit(CLASSIC, ("        return True  # x: moved\n", "")),
             "if row == 7",
-            "move_x ended after this line, with no return.",
+            "move_x ended after this line, and so returned None.",
         ),
         (
             edit(CLASSIC, ('[r1][c1] = ""', '[r1][r1] = ""')),

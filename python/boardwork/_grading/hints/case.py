@@ -58,6 +58,8 @@ class Case(NamedTuple):
     """A value that is equal for scripts whose last calls are of the same method."""
     printed: Sequence[str] = ()
     """The lines that the last call should print."""
+    should_raise: bool = False
+    """Whether the last call should raise an exception."""
     is_rule_ever_kept: bool = True
     """Whether some other call has shown the fault's rule to work."""
     is_data_checked: bool = True

@@ -68,8 +68,8 @@ class Checks:
         one before the call was carried out."""
         before = _list_before_writing(self._call)
         own = list_own(before)
-        if self._peers and any(it.kind == "test" and it not in own for it in before):
-            return  # The rule has a check, which may be in any of the helpers.
+        if any(it.kind == "test" and it not in own for it in before):
+            return  # Any of the helpers may have a check for this rule that does not work.
         passed = {event.place for event in self._call if event.kind == "test"}
         near = [it for other in self._neighbours for it in list_verdicts(other)[:1]]
         checks = [

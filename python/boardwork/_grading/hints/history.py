@@ -105,11 +105,6 @@ def describe_shift(event: Event) -> Remark:
     )
 
 
-def point_at_end(call: list[Event], how: str) -> Iterator[Remark]:
-    if event := find_last(list_own(call), "run"):
-        yield event.place, f"{event.function} ended after this line{how}."
-
-
 class History:
     """The events of the traced calls of one script, in the order in which they happened."""
 

@@ -12,11 +12,11 @@ from boardwork._grading.hints.history import (
     History,
     Remark,
     describe_shift,
+    find_index,
     find_last,
     inline_accessors,
     list_decisions,
     list_verdicts,
-    point_at_end,
 )
 from boardwork._grading.hints.lint import Linter
 from boardwork._grading.hints.squares import Squares
@@ -116,6 +116,8 @@ class Observations:
         is_thrown = error and isinstance(linter.get_statement((error.file, error.line)), ast.Raise)
         if error and not is_thrown and (handler := linter.find_handler((error.file, error.line))):
             yield handler, f"This does not catch the {error.type} that line {error.line} raised."
+        if error and "NoneType" in error.message and self._calls:
+            yield from _find_missing_return(self._calls[-1])
         yield from self._checks.find_weak_check()
         if not is_thrown and (is_last or case.kind in ("raised", "stuck")):
             yield from self.find_failure()
@@ -123,8 +125,6 @@ class Observations:
             return
         call, last = self._calls[0], self._calls[-1]
         values = Values(case, self._calls, self._history, linter)
-        if case.kind in ("accepted", "answer") and is_last:
-            yield from self._find_caught_refusal(last)
         match case.kind:
             case "refused" if call[-1].kind == "return" or not find_last(call, "write"):
                 yield from self._explain_refusal(call)
@@ -139,7 +139,7 @@ class Observations:
                 writes = cells or list(values.find_write_that_was_read(call))
                 yield from writes or self._find_side_effect(call)
             case "answer" if last[-1].kind in ("end", "no_return") and is_last:
-                yield from point_at_end(last, ", with no return")
+                yield from _find_missing_return(last)
             case "answer" if is_last:
                 yield from values.explain_value(last)
             case "answer":
@@ -157,12 +157,14 @@ class Observations:
                 values = self._history.describe_values(event)
                 yield event.place, f"This line refused {self._case.noun}{values}."
 
-    def _find_caught_refusal(self, call: list[Event]) -> Iterator[Remark]:
-        """A `raise` that should have reached the caller, and the `except` that kept it in."""
-        for event in call:
+    def find_caught_refusal(self) -> Iterator[Remark]:
+        """The `except` that kept an exception in, where the caller should have got one."""
+        is_wanted = self._case.kind in ("accepted", "answer") and self._case.should_raise
+        for event in self._calls[-1] if is_wanted and self._calls else ():
             is_a_raise = isinstance(self._linter.get_statement(event.place), ast.Raise)
-            if event.kind == "run" and is_a_raise and self._linter.find_handler(event.place):
-                yield event.place, "This line raised an exception, but your own code caught it."
+            if is_a_raise and (handler := self._linter.find_handler(event.place)):
+                what = f"the exception from line {event.line}"
+                yield handler, f"This caught {what}, so the caller never got it."
 
     def _find_side_effect(self, call: list[Event]) -> Iterator[Remark]:
         """In a call that should change nothing, the first write to the object that stays."""
@@ -172,3 +174,15 @@ class Observations:
         if lasting and self._case.fault.rules == ["no-side-effects"]:
             why = f"This line changes {lasting[0].text}, in a call that should change nothing."
             yield lasting[0].place, why
+
+
+def _find_missing_return(call: list[Event]) -> Iterator[Remark]:
+    """The function that last reached its end, if its None was then returned, kept or used."""
+    end = find_last(call, "end", "no_return")
+    if end and end.function != "__init__":
+        index = find_index(call, end) or 0
+        uses = call[index + 1 : index + 2]
+        own = [it for it in call[:index] if it.function == end.function]
+        if (last := find_last(own, "run")) and all(it.kind != "run" for it in uses):
+            why = f"{end.function} ended after this line, and so returned None."
+            yield last.place, f"{why} A `return` is missing, probably near here."

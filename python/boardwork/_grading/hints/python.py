@@ -9,7 +9,6 @@ back.
 import itertools
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from msgspec import structs
 
@@ -36,15 +35,6 @@ _PEERS = 12
 """How many rightly refused calls are traced, to see which line refuses calls like a fault's."""
 _OTHER_RULES = 8
 """For how many other rules the lines that check them are looked for."""
-
-
-class _Candidate(NamedTuple):
-    """A line at which to look for a cure."""
-
-    file: str
-    line: int
-    is_suspect: bool
-    """Whether other evidence points there too, such as that the wrong answer came from it."""
 
 
 class _Experiments:
@@ -82,15 +72,14 @@ def find(
         places += [*(place for place, _ in reasons[number]), *each.list_sources()]
         others = [*each.ran, *linter.list_statements(each.functions)]
         hiding = each.list_hiding_lines()
-        candidates = [it for it in dict.fromkeys([*places, *others]) if it not in hiding]
-        lines.append([_Candidate(*it, is_suspect=it in places) for it in candidates])
+        lines.append([it for it in dict.fromkeys([*places, *others]) if it not in hiding])
     cures = _search_cures(experiments, cases, lines, checks)
     solution.subject.close_workers()  # One has run changed code, and can no longer write files.
 
     hints = []
     for number, (case, observations) in enumerate(zip(cases, observed, strict=True)):
         own = [cure for cure in cures if number in cure.faults]
-        best = min(own, key=lambda cure: (-len(cure.faults), cure.mistakes_left), default=None)
+        best = max(own, key=lambda it: (it.is_complete, it.answers_put_right), default=None)
         # A slip whose cure removes only other faults is not the cause of this one.
         unrelated = {cure.place for cure in cures} - {cure.place for cure in own}
         slips = [
@@ -102,7 +91,7 @@ def find(
         if cases[1:]:  # Which of several faults a slip causes is not known.
             evidence = {*dict(reasons[number]), *(cure.place for cure in own)}
             slips = [it for it in slips if it.place in evidence or it.function == EVERYWHERE]
-        is_whole = bool(best and not best.mistakes_left and len(best.faults) == len(cases))
+        is_whole = bool(best and best.is_complete and len(best.faults) == len(cases))
         remarks, is_cured = _choose(case, observations, reasons[number], slips, best, is_whole)
         located = [(submission.locate(*place), why) for place, why in remarks.items()]
         found = [SourceLine(at.file, at.line, why) for at, why in located if at and at.code]
@@ -120,14 +109,14 @@ def _choose(
 ) -> tuple[dict[Place, str], bool]:
     """The lines with the strongest kind of evidence, and whether that is the cure. Weaker evidence
     would only distract."""
-    if shared := dict(observations.find_shared_data()):
-        return shared, False
+    if plain := dict([*observations.find_shared_data(), *observations.find_caught_refusal()]):
+        return plain, False
     failure = dict(observations.find_failure())
     functions = {*observations.functions, case.method, *_list_constructor(case), EVERYWHERE}
     slips = {f.place: f.why for f in findings if f.is_strong and f.function in functions}
     slips |= observations.find_resized_row()
     # A cure that leaves mistakes, and is not where a slip is, may only avoid that slip.
-    if cure and not (cure.mistakes_left and slips and cure.place not in slips):
+    if cure and (cure.is_complete or not slips or cure.place in slips):
         effect = _CURED if is_the_whole_fix else _HELPED
         if cure.passed:
             return _describe_move(cure, slips.get(cure.place, ""), effect), True
@@ -214,14 +203,14 @@ def _list_scripts(fault: ExamFault) -> list[tuple[str, int | None]]:
 
 
 def _search_cures(
-    experiments: _Experiments, cases: list[Case], lines: list[list[_Candidate]], checks: list[Check]
+    experiments: _Experiments, cases: list[Case], lines: list[list[Place]], checks: list[Check]
 ) -> list[Cure]:
     """The cures that break no rule of form which the unchanged code keeps."""
     if any(case.kind in ("stuck", "crashed", "shared") for case in cases):
         return []  # Each try would meet that fault again.
     job = {
         "faults": [
-            {"cases": _list_scripts(case.fault), "rule": case.fault.rules[0], "lines": own}
+            {"cases": _list_scripts(case.fault), "is_illegal": case.is_illegal, "lines": own}
             for case, own in zip(cases, lines, strict=True)
         ],
         "checks": [structs.asdict(check) | {"script": check.script.hex()} for check in checks],

@@ -8,7 +8,7 @@ from boardwork._grading.hints.history import (
     Remark,
     describe_shift,
     find_last,
-    point_at_end,
+    list_own,
 )
 from boardwork._grading.model.drawing import Square
 from boardwork._grading.run.replies import Event
@@ -50,8 +50,8 @@ class Squares:
         if cell := find_last([event for event in call if event.value in alike], "cell"):
             why = f"This gives another {start[square]} its square, but no line wrote to {square}."
             yield (self._find_source_of_square(cell) or cell).place, why
-        else:
-            yield from point_at_end(call, f" without writing to {square}")
+        elif end := find_last(list_own(call), "run"):
+            yield end.place, f"{end.function} ended after this line without writing to {square}."
 
     def _find_source_of_square(self, cell: Event) -> Event | None:
         """The line that a write took its row or column from. That is never the one that made the

@@ -181,9 +181,11 @@ class Cure(Struct):
     passed: int
     """If the change moves a statement past others: the line of the last of those. Otherwise 0."""
     faults: list[int]
-    """The indices of the faults that it cures."""
-    mistakes_left: int
-    """How many answers in the core checks are still wrong."""
+    """The indices of the faults whose scripts then pass."""
+    answers_put_right: int
+    """How many of the wrong answers in the core checks come right."""
+    is_complete: bool
+    """Whether every answer in the core checks is then right."""
     members: Members
     """The data members of a new object, with the change."""
 

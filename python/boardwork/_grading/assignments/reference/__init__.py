@@ -103,6 +103,7 @@ def _make_case(suite: Suite, solution: Solution, outcome: Outcome, found: ExamFa
         },
         lambda script: suite.calls[scripts.list_steps(suite, script)[-1][1].call][0],
         lines[last].printed,
+        lines[last].answer.startswith(scripts.RAISE),
         found.rules[0] in outcome.tested,
         is_data_checked=False,
     )

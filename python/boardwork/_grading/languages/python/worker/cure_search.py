@@ -3,7 +3,7 @@
 import ast
 import contextlib
 from collections.abc import Generator
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from . import calling, curing, editing, guard, inspection, loading, protocol
 from .observing import REQUEST_SIZE, run_script
@@ -22,133 +22,133 @@ _SAMPLE_STEP = 15
 _HARMLESS = (protocol.NOTHING, protocol.MISPRINT)
 """After such a wrong answer, a game may still be in step."""
 
-Sort = tuple[int, int, int, str | None]
-"""What makes two mistakes alike: the operation, both answers, and the rule that should refuse."""
+Case = tuple[bytes, int]
+"""A script, with the right answer to its last call."""
 
 
 class _Check(NamedTuple):
     script: bytes
     right: list[int]
     getters: list[int]
-    rules: dict[int, str]
-    """By index, the rule of a call that should be refused for one reason."""
 
-    @classmethod
-    def read(cls, job: dict[str, Any]) -> "_Check":
-        rules = dict([job["refusal"]] if job["refusal"] else [])
-        return cls(bytes.fromhex(job["script"]), job["answers"], job["getters"], rules)
-
-    def list_mistakes(self, caller: calling.Caller) -> tuple[dict[int, Sort], int]:
-        """The mistakes by index, and how many calls are made before the game is out of step."""
-        answers, mistakes = run_script(caller, self.script), dict[int, Sort]()
-        for index, (actual, right) in enumerate(zip(answers, self.right, strict=True)):
-            if actual != right:
-                operation = self.script[index * REQUEST_SIZE]
-                mistakes[index] = operation, right, actual, self.rules.get(index)
-                if index not in self.getters and actual & 255 not in _HARMLESS:
-                    return mistakes, index + 1
-        return mistakes, len(answers)
-
-
-class _Baseline(NamedTuple):
-    """How the unchanged code does on one check."""
-
-    check: _Check
-    mistakes: dict[int, Sort]
-    calls_in_step: int
+    def judge(self, caller: calling.Caller) -> list[bool]:
+        """Whether each answer is right, until the game is out of step."""
+        verdicts = []
+        for index, actual in enumerate(run_script(caller, self.script)):
+            verdicts.append(actual == self.right[index])
+            if not (verdicts[-1] or index in self.getters or actual & 255 in _HARMLESS):
+                break
+        return verdicts
 
 
 class _Fault(NamedTuple):
-    cases: list[tuple[bytes, int]]
-    """Scripts, each with the right answer to its last call. The report shows the first."""
-    sorts: set[Sort]
-    """Those of the checks' mistakes that are like it."""
+    cases: list[Case]
+    """The report shows the first."""
     steps: float
-    """What its first script costs."""
-    has_many_cases: bool
-    """Whether it shows in more than one script or check."""
-    can_see_harm: bool
-    """Whether the checks would notice a change that goes too far."""
+    """What the first costs."""
+    fewest_cases: float
+    """How many of them a change must pass."""
+    needs_complete_cure: bool
+    """Whether a change that leaves any wrong answer in the checks could too easily be chance."""
+
+
+class _Gain(NamedTuple):
+    """What a change does to the checks, if it spoils none of their answers."""
+
+    answers_put_right: int
+    is_complete: bool
+    """Whether every answer is then right."""
 
 
 class _Search:
     def __init__(self, caller: calling.Caller, counter: StepCounter, job: dict[str, Any]) -> None:
         self._caller, self._counter = caller, counter
-        checks = list(map(_Check.read, job["checks"]))
+        checks = [
+            _Check(bytes.fromhex(it["script"]), it["answers"], it["getters"])
+            for it in job["checks"]
+        ]
         # Any first part of this order has checks of every kind.
         checks = [it for start in range(_SAMPLE_STEP) for it in checks[start::_SAMPLE_STEP]]
         first_script = bytes.fromhex(job["faults"][0]["cases"][0][0])
         script = b"".join([first_script, *(check.script for check in checks[:5])])
         starts = range(0, len(script), REQUEST_SIZE)
         counter.calibrate(run_script(caller, script[it : it + REQUEST_SIZE]) for it in starts)
-        self._baselines = []
+        self._baselines: list[tuple[_Check, list[bool]]] = []
+        """Each check, with the verdicts on the unchanged code."""
         with counter.limited(_STEPS_FOR_CHECKS):
             for check in checks:
-                baseline = _Baseline(check, *check.list_mistakes(caller))
+                verdicts = check.judge(caller)
                 if counter.has_run_out:
                     break
-                self._baselines.append(baseline)
-        self.faults = list(map(self._read_fault, job["faults"]))
+                self._baselines.append((check, verdicts))
+        self.faults = [
+            self._read_fault(it, has_others=bool(job["faults"][1:])) for it in job["faults"]
+        ]
         self.has_enough_checks = len(self._baselines) >= min(_FEWEST_CHECKS, len(checks))
 
-    def _read_fault(self, job: dict[str, Any]) -> _Fault:
-        cases = [(bytes.fromhex(script), right) for script, right in job["cases"]]
-        (script, right), before = cases[0], self._counter.steps
+    def _read_fault(self, job: dict[str, Any], *, has_others: bool) -> _Fault:
+        cases = list(dict.fromkeys((bytes.fromhex(it), right) for it, right in job["cases"]))
+        (script, _), before = cases[0], self._counter.steps
         with self._counter.limited(_STEPS_PER_FAULT):
-            own = script[-REQUEST_SIZE], right, run_script(self._caller, script)[-1]
-        alike = {it for old in self._baselines for it in old.mistakes.values() if it[:3] == own}
-        sorts = {it for it in alike if it[3] == job["rule"]} or {it for it in alike if not it[3]}
+            actual = run_script(self._caller, script)[-1]
         steps = self._counter.steps - before
-        has_many_cases, can_see_harm = bool(cases[1:] or sorts), self._can_see_harm(own[0], own[2])
-        return _Fault(cases, sorts or {(*own, None)}, steps, has_many_cases, can_see_harm)
+        # A bug may have been copied for each player or direction, so a change that passes only some
+        # cases can still be at the right line. But many a wrong change refuses some illegal calls.
+        fewest = len(cases) if job["is_illegal"] else len(cases) / 3
+        may_be_partial = has_others or len(cases) > 1
+        can_see_harm = self._can_see_harm(script[-REQUEST_SIZE], actual)
+        return _Fault(cases, steps, fewest, not (may_be_partial and can_see_harm))
 
     def _can_see_harm(self, operation: int, actual: int) -> bool:
         """After a wrong start, few games get far, and True may never be given where it is right.
         Then `return False` would cure a move that is accepted, and spoil nothing."""
-        verdicts = [
-            index < old.calls_in_step and index not in old.mistakes
-            for old in self._baselines
-            for index, right in enumerate(old.check.right)
-            if (old.check.script[index * REQUEST_SIZE], right) == (operation, actual)
+        are_right = [
+            index < len(verdicts) and verdicts[index]
+            for check, verdicts in self._baselines
+            for index, right in enumerate(check.right)
+            if (check.script[index * REQUEST_SIZE], right) == (operation, actual)
         ]
-        return 4 * sum(verdicts) >= len(verdicts)
+        return 4 * sum(are_right) >= len(are_right)
 
-    def is_fixed(self, fault: _Fault) -> bool:
-        """Whether the code as it is now answers rightly in all of a fault's cases."""
-        limits = (_SLOWDOWN * fault.steps, _STEPS_FOR_CHECKS * _SLOWDOWN)
-        for limit, cases in zip(limits, (fault.cases[:1], fault.cases[1:]), strict=True):
-            with self._counter.limited(limit):
-                if any(run_script(self._caller, it)[-1] != right for it, right in cases):
-                    return False
-        return True
+    def _passes_script(self, fault: _Fault) -> bool:
+        """Whether the code as it is now passes the script that the report shows."""
+        return self._count_passed(fault.cases[:1], _SLOWDOWN * fault.steps) == 1
 
-    def count_mistakes_left(self, cured: list[_Fault]) -> int | None:
-        """How many mistakes the code as it is now makes in the checks. None unless the faults that
-        it has not cured account for them all."""
-        others = {sort for fault in self.faults if fault not in cured for sort in fault.sorts}
-        banned = {sort for fault in cured for sort in fault.sorts} - others
-        known = others.union(*(old.mistakes.values() for old in self._baselines)) - banned
-        must_be_right, count = not others or not all(it.can_see_harm for it in cured), 0
+    def _count_passed(self, cases: list[Case], steps: float) -> int:
+        with self._counter.limited(steps):
+            return sum(run_script(self._caller, script)[-1] == right for script, right in cases)
+
+    def measure_gain(self, fault: _Fault) -> _Gain | None:
+        """None if the code as it is now does not help with a fault, or spoils a right answer."""
+        if not self._passes_script(fault):
+            return None
+        answers_put_right, is_complete = 0, True
         with self._counter.limited(_STEPS_FOR_CHECKS * _SLOWDOWN):
-            for old in self._baselines:
-                mistakes, _ = old.check.list_mistakes(self._caller)
-                for index, sort in mistakes.items():
-                    is_new = index < old.calls_in_step and old.mistakes.get(index) != sort
-                    if is_new or sort not in known or must_be_right:
-                        return None
-                count += len(mistakes)
-        return count
+            for check, old in self._baselines:
+                new = check.judge(self._caller)
+                pairs = list(zip(old, new, strict=False))
+                answers_put_right += pairs.count((False, True))
+                is_complete &= all(new)
+                if (True, False) in pairs or (fault.needs_complete_cure and not is_complete):
+                    return None
+        return _Gain(answers_put_right, is_complete)
+
+    def rate(self, fault: _Fault, gain: _Gain) -> Literal["cured", "helped"] | None:
+        """What the code as it is now does for a fault."""
+        if (fault.needs_complete_cure and not gain.is_complete) or not self._passes_script(fault):
+            return None
+        passed = self._count_passed(fault.cases, _STEPS_FOR_CHECKS * _SLOWDOWN)
+        if passed == len(fault.cases) and (passed > 1 or gain.is_complete):
+            return "cured"
+        return "helped" if passed >= fault.fewest_cases and gain.answers_put_right else None
 
 
 def search(
     caller: calling.Caller, units: list[editing.Unit], job: dict[str, Any]
 ) -> dict[str, object]:
-    """Tries changes to each fault's lines, until one is a cure or the fault's steps are spent.
+    """Tries changes to each fault's lines, until one cures it or the fault's steps are spent.
 
-    A change cures a fault if all its cases come right, no mistake like it is left in the checks,
-    and no other answer there gets worse. If no other fault is left, or few games get far, every
-    answer must be right. While any is wrong, a change may pass by chance, so it counts only on a
-    line that is suspect for another reason, and for a fault with more than one case.
+    A change counts if it passes the fault's script, puts other answers right too, and spoils none.
     The reply is `Cures` in `replies.py`.
     """
     guard.forbid_side_effects()
@@ -162,42 +162,39 @@ def search(
                 run_script(caller, new_object)
             return inspection.describe_members(caller.objects[0], set())
 
-        members = inspect_members()
+        members, cured = inspect_members(), set[int]()
         for number, fault in enumerate(search.faults if search.has_enough_checks else ()):
             limit, lines = counter.steps + _STEPS_PER_FAULT, job["faults"][number]["lines"]
             changes = _try_changes(units, lines, job["answers"], caller.importer.root)
             with contextlib.closing(changes):
-                for file, line, passed, is_suspect, unit in changes:
-                    is_done = any(
-                        number in it["faults"] and it["members"] == members for it in cures
-                    )
-                    if is_done or counter.steps > limit:
+                for file, line, passed, unit in changes:
+                    if number in cured or counter.steps > limit:
                         break
                     with contextlib.suppress(Exception), counter.recompiled(unit):
-                        if not search.is_fixed(fault):
+                        if not (gain := search.measure_gain(fault)):
                             continue
-                        cured = [it for it in search.faults if it is fault or search.is_fixed(it)]
-                        left = search.count_mistakes_left(cured)
-                        if left == 0 or (left and is_suspect and fault.has_many_cases):
-                            cure = {"place": [file, line], "passed": passed, "mistakes_left": left}
-                            numbers = [n for n, it in enumerate(search.faults) if it in cured]
-                            cures.append(cure | {"faults": numbers, "members": inspect_members()})
-    return {"cures": cures, "members": members}
+                        ratings = dict(enumerate(search.rate(it, gain) for it in search.faults))
+                        helped = [it for it in ratings if ratings[it]]
+                        cure = {"place": [file, line], "passed": passed, "faults": helped}
+                        cures.append(cure | gain._asdict() | {"members": inspect_members()})
+                        if cures[-1]["members"] == members:
+                            cured.update(it for it in ratings if ratings[it] == "cured")
+    return {"cures": [it for it in cures if it["faults"]], "members": members}
 
 
 def _try_changes(
     units: list[editing.Unit], lines: list[Any], answers: list[str], root: str
-) -> Generator[tuple[str, int, int, bool, editing.Unit], None, None]:
+) -> Generator[tuple[str, int, int, editing.Unit], None, None]:
     """At each yield, one unit's tree has one change. After the given lines come the constants."""
     trees: list[ast.AST] = [unit.node for unit in units]
     constants = [
-        (loading.make_relative(unit.path, root), unit.node.lineno, True)
+        (loading.make_relative(unit.path, root), unit.node.lineno)
         for unit in units
         if isinstance(unit.node, ast.Assign)
         if not any(isinstance(node, ast.Call) for node in ast.walk(unit.node))
     ]
     vocabularies: dict[int, curing.Vocabulary] = {}
-    for file, line, is_suspect in [*lines, *constants]:
+    for file, line in [*lines, *constants]:
         for number, unit in enumerate(units):
             is_inside = unit.node.lineno <= line <= (unit.node.end_lineno or 0)
             if is_inside and loading.make_relative(unit.path, root) == file:
@@ -206,4 +203,4 @@ def _try_changes(
                 with contextlib.closing(
                     curing.try_changes(unit.node, line, vocabularies[number])
                 ) as changes:
-                    yield from ((file, *changed, is_suspect, unit) for changed in changes)
+                    yield from ((file, *changed, unit) for changed in changes)
