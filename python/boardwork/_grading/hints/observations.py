@@ -2,7 +2,6 @@
 that was seen."""
 
 import ast
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -136,8 +135,7 @@ class Observations:
                 yield from values.explain_output(last)
             case "damage":
                 cells = list(Squares(case, self._history).explain_damage(call))
-                writes = cells or list(values.find_write_that_was_read(call))
-                yield from writes or self._find_side_effect(call)
+                yield from cells or values.find_write_that_was_read(call)
             case "answer" if last[-1].kind in ("end", "no_return") and is_last:
                 yield from _find_missing_return(last)
             case "answer" if is_last:
@@ -165,15 +163,6 @@ class Observations:
             if is_a_raise and (handler := self._linter.find_handler(event.place)):
                 what = f"the exception from line {event.line}"
                 yield handler, f"This caught {what}, so the caller never got it."
-
-    def _find_side_effect(self, call: list[Event]) -> Iterator[Remark]:
-        """In a call that should change nothing, the first write to the object that stays."""
-        writes = [it for it in call if it.kind == "write" and it.function != "__init__"]
-        counts = Counter(it.text for it in writes if it.text.startswith("self."))
-        lasting = [it for it in writes if counts[it.text] == 1]
-        if lasting and self._case.fault.rules == ["no-side-effects"]:
-            why = f"This line changes {lasting[0].text}, in a call that should change nothing."
-            yield lasting[0].place, why
 
 
 def _find_missing_return(call: list[Event]) -> Iterator[Remark]:
