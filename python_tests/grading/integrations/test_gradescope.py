@@ -33,7 +33,7 @@ def test_the_zip_has_its_scripts_at_the_top_and_executable(tmp_path):
         ("boardwork-1.0-cp310-abi3-macosx_11_0_arm64.whl", 17),
         ("boardwork-1.0-cp310-abi3-manylinux_2_17_aarch64.whl", 17),
         ("boardwork-1.0-cp310-abi3-manylinux_2_39_x86_64.whl", 17),
-        ("boardwork-1.0-cp312-abi3-manylinux_2_17_x86_64.whl", 17),
+        ("boardwork-1.0-cp399-abi3-manylinux_2_17_x86_64.whl", 17),
         ("boardwork-1.0-cp310-abi3-linux_x86_64.whl", 38),
         ("other-1.0-py3-none-any.whl", 17),
     ],
