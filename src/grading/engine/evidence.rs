@@ -179,7 +179,7 @@ impl<'a> Evidence<'a> {
 }
 
 /// Whether a call is right, or at most answers with the wrong type, as with `None` for `False`.
-fn is_right_but_for_type(game: &Game, seen: &Observations, trial: Trial) -> bool {
+pub fn is_right_but_for_type(game: &Game, seen: &Observations, trial: Trial) -> bool {
     let Trial { node, step, actual, .. } = trial;
     trial.is_right()
         || (game.is_foreign(step, actual) && !seen.is_accepted(game, node, step, actual))

@@ -1,6 +1,7 @@
 //! Chooses more cases of a fault, and cases like them that go right, for the search for hints.
 
 use super::causes::Mistake;
+use super::evidence::is_right_but_for_type;
 use super::game::{Game, Node};
 use super::observe::Observations;
 use super::oracle::Step;
@@ -27,8 +28,7 @@ pub fn choose(game: &Game, seen: &Observations, mistakes: &[Mistake]) -> Example
     let refused = seen.trials.iter().filter(|it| {
         describe(it.step) == describe(shown.step)
             && game.profile(it.step).reasons.len() == 1
-            && (it.is_right() || game.is_foreign(it.step, it.actual))
-            && !seen.is_accepted(game, it.node, it.step, it.actual)
+            && is_right_but_for_type(game, seen, **it)
     });
     let right =
         spread(game, refused.map(|it| (it.node, it.step)).collect(), MOST_RIGHT).into_iter();

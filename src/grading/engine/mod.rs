@@ -2,16 +2,17 @@
 //! an [`Oracle`] says what is right.
 //!
 //! Answers alone decide whether something is wrong. A look inside the student's object only decides
-//! what is to blame. A fault passes through these modules:
+//! what is to blame. `game` joins the oracle's games into a tree of moves, on which all the rest
+//! works. A fault passes through these modules:
 //!
 //! 1. `observe` plays the oracle's games, and lists the wrong answers.
 //! 2. `pairing` matches the student's data with the reference's.
 //! 3. `causes` follows each wrong answer back to the call that first went wrong, with the help of
 //!    `stuck` where the data has no partner.
 //! 4. `experiments` repeats it without the calls that should not matter.
-//! 5. `judges` name the rules that could be broken there, each from its own evidence.
+//! 5. `judges` name the rules that could be broken there.
 //! 6. `verdicts` groups all that into faults, and merges those that another's `doubts` explain.
-//! 7. `evidence` says which rules have passed.
+//! 7. `evidence` says which rules the answers bear out. The judges use that too.
 //! 8. `differences` and `examples` add what the report needs for its drawing and its hints.
 
 mod causes;

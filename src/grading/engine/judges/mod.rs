@@ -1,9 +1,10 @@
-//! Names the rules that a call may have broken. There are two judges, with independent evidence.
+//! Names the rules that a call may have broken. There is one `judge_` method for each symptom, and
+//! it weighs two kinds of evidence.
 //!
-//! The first looks at the reference: which rules refuse the call, or account for the data that is
-//! wrong. The second looks at the lines that the student's code ran, and compares them with those of
-//! calls that went right. If a legal move is refused by the line that otherwise refuses moves off
-//! the board, for example, then that check is too strict.
+//! The first is the reference: which rules refuse the call, or account for the data that is wrong.
+//! The second is the lines that the student's code ran, beside those of calls that went right. If a
+//! legal move is refused by the line that otherwise refuses moves off the board, for example, then
+//! that check is too strict.
 
 mod damage;
 mod failed_moves;
@@ -27,11 +28,11 @@ const SAMPLES: usize = 12;
 /// The rules that could account for a cause.
 #[derive(Clone, Debug, Default)]
 pub struct Opinion {
-    /// Those that the judges agree on, or else those of the judge with the more direct evidence.
+    /// Those that both kinds of evidence name, or else those of the more direct kind.
     pub likeliest: Rules,
-    /// Every rule that either judge names.
+    /// Every rule that either kind names.
     pub possible: Rules,
-    /// Whether `likeliest` rests on two kinds of evidence.
+    /// Whether no evidence speaks against `likeliest`, so that it may be charged outright.
     pub is_agreed: bool,
 }
 
@@ -48,7 +49,7 @@ impl Opinion {
         }
     }
 
-    /// An empty set means that the judge has no evidence.
+    /// An empty set means that there is no evidence of that kind.
     fn combine(direct: &Rules, other: &Rules) -> Self {
         let agreed = direct & other;
         let is_agreed = !agreed.is_empty();
