@@ -95,6 +95,24 @@ def test_an_exception_that_never_leaves_the_method_is_pointed_out(term, tmp_path
     assert "so the caller never got it" in fault.lines[0].why
 
 
+def test_a_bug_that_was_copied_for_each_player_is_found_in_one_copy(term, tmp_path):
+    check = 'if player == "{}" and count >= 2:\n            return "bad move"\n        '
+    take = "self._heaps[heap] -= count"
+    change = take, check.format("a") + check.format("b") + take
+    (fault,) = grade_nim(term, tmp_path, change, hints=True).faults
+    assert "count >= 2" in (tmp_path / "Nim.py").read_text().split("\n")[fault.lines[0].line - 1]
+    assert fault.lines[0].why.endswith("though it may not be the whole fix.")
+
+
+def test_a_crash_on_none_is_followed_back_to_the_helper_that_has_no_return(term, tmp_path):
+    helper = 'return "taken"\n\n    def _count(self, heap):\n        left = self._heaps[heap]'
+    changes = ("min(2, self._heaps[heap])", "min(2, self._count(heap))"), ('return "taken"', helper)
+    source = edit(NIM, *changes)
+    fault = grade(tmp_path, {"Nim.py": source}, rules=term / "nim.toml", hints=True).faults[0]
+    assert "left = " in source.split("\n")[fault.lines[0].line - 1]
+    assert fault.lines[0].why.startswith("_count ended after this line, and so returned None.")
+
+
 def test_a_missed_win_points_at_its_condition(term, tmp_path):
     change = ("not any(self._heaps)", "sum(self._heaps) > 50")
     with mock.patch("boardwork._grading.hints.python._search_cures", return_value=[]):

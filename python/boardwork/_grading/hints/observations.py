@@ -95,6 +95,12 @@ class Observations:
         if len({event.place for event in shifts}) == 1 and self._case.fault.diagram:
             yield describe_shift(shifts[0])
 
+    def find_source_of_none(self) -> Iterator[Remark]:
+        """If a line has raised because a value is None: the helper that returned nothing."""
+        error = self._case.fault.result.error
+        if error and "NoneType" in error.message and self._calls:
+            yield from _find_missing_return(self._calls[-1])
+
     def find_failure(self) -> Iterator[Remark]:
         """The line that raised, or the loop that never ended."""
         history, error = self._history, self._case.fault.result.error
@@ -115,8 +121,6 @@ class Observations:
         is_thrown = error and isinstance(linter.get_statement((error.file, error.line)), ast.Raise)
         if error and not is_thrown and (handler := linter.find_handler((error.file, error.line))):
             yield handler, f"This does not catch the {error.type} that line {error.line} raised."
-        if error and "NoneType" in error.message and self._calls:
-            yield from _find_missing_return(self._calls[-1])
         yield from self._checks.find_weak_check()
         if not is_thrown and (is_last or case.kind in ("raised", "stuck")):
             yield from self.find_failure()

@@ -114,7 +114,7 @@ def _choose(
     failure = dict(observations.find_failure())
     functions = {*observations.functions, case.method, *_list_constructor(case), EVERYWHERE}
     slips = {f.place: f.why for f in findings if f.is_strong and f.function in functions}
-    slips |= observations.find_resized_row()
+    slips.update([*observations.find_resized_row(), *observations.find_source_of_none()])
     # A cure that leaves mistakes, and is not where a slip is, may only avoid that slip.
     if cure and (cure.is_complete or not slips or cure.place in slips):
         effect = _CURED if is_the_whole_fix else _HELPED
