@@ -36,6 +36,12 @@ def test_a_large_file_beside_nested_archives_is_still_unread(tmp_path):
     assert (set(statuses(report).values()), "work.pdf" in report.notes[0]) == ({"untried"}, True)
 
 
+def test_the_outputs_of_notebooks_count_towards_the_limit_on_all_sources(tmp_path):
+    notebook = '{"cells": [], "metadata": {"picture": "' + "A" * (1 << 20) + '"}}'
+    report = grade(tmp_path, {f"{number}.ipynb": notebook for number in range(21)})
+    assert "The source files exceed the limit of 20 MB" in report.notes[0]
+
+
 def test_a_missing_package_that_nothing_uses_leaves_only_its_import_untried(tmp_path):
     report = grade(tmp_path, {"FBoard.py": f"import grids\n{CLASSIC}"})
     assert {rule for rule, status in statuses(report).items() if status != "passed"} == {"import"}

@@ -106,14 +106,12 @@ def _read_source(submission: Submission, path: Path) -> Source:
             raise refuse_language([path])
         if path.suffix.lower() == NOTEBOOK and kind.read_notebook:
             text = kind.read_notebook(file, submission.wanted.classes)
-            return Source(text, kind.parse(text), len(text))
+            return Source(text, kind.parse(text), min(file.stat().st_size, files.SOURCE_LIMIT))
         data = decoding.read_bytes(file)
     except Unusable as error:
         return Source("", kind.parse(""), error=error)
     text = decoding.decode_source(data, kind)
-    declarations = kind.parse(text)
-    is_saved_wrongly = not declarations.error and not kind.accepts(data)
-    return Source(text, declarations, len(data), is_saved_wrongly)
+    return Source(text, kind.parse(text), len(data), data)
 
 
 def _add_files(submission: Submission, added: Iterable[Path]) -> Submission:

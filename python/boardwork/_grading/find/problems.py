@@ -61,6 +61,15 @@ def describe_files(submission: Submission, paths: Sequence[Path]) -> list[str]:
         "saved. It was graded all the same; save it as plain UTF-8, without a byte-order mark "
         "or no-break spaces."
         for path in paths
-        if submission.decoded[path].is_saved_wrongly
+        if _is_saved_wrongly(submission, path)
     ][:10]
     return notes
+
+
+def _is_saved_wrongly(submission: Submission, path: Path) -> bool:
+    """Whether a source file parses after our lenient decoding, although Python or javac would
+    reject it as it was saved."""
+    source = submission.decoded[path]
+    if source.saved is None or source.declarations.error:
+        return False
+    return not submission.wanted.get_kind(path).accepts(source.saved)

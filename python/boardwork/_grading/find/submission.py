@@ -55,8 +55,8 @@ class Source:
     declarations: Declarations
     size: int = 0
     """The bytes that count towards the limit on all of a submission's sources."""
-    is_saved_wrongly: bool = False
-    """Whether the text parses, although Python or javac would reject the file as it was saved."""
+    saved: bytes | None = None
+    """The file as it was saved. None for a notebook, or if it could not be read."""
     error: Unusable | None = None
     """Why the file could not be read. Its text is then empty."""
 
