@@ -10,8 +10,6 @@ import itertools
 import math
 from collections.abc import Iterator
 
-from msgspec import structs
-
 from boardwork._grading.hints.case import Case, Hints, ListChecks
 from boardwork._grading.hints.history import Remark
 from boardwork._grading.hints.lint import EVERYWHERE, Finding, Linter
@@ -213,7 +211,7 @@ def _search_cures(
             {"cases": _list_scripts(case.fault), "is_illegal": case.is_illegal, "lines": own}
             for case, own in zip(cases, lines, strict=True)
         ],
-        "checks": [structs.asdict(check) | {"script": check.script.hex()} for check in checks],
+        "checks": [(check.script.hex(), check.answers, check.getters) for check in checks],
         "answers": [text for text in cases[0].answers.values() if isinstance(text, str)][:8],
     }
     reply = replies.read(experiments.run("cure", job), Cures)

@@ -22,7 +22,7 @@ _SAMPLE_STEP = 15
 _HARMLESS = (protocol.NOTHING, protocol.MISPRINT)
 """After such a wrong answer, a game may still be in step."""
 
-Case = tuple[bytes, int]
+_Example = tuple[bytes, int]
 """A script, with the right answer to its last call."""
 
 
@@ -42,7 +42,7 @@ class _Check(NamedTuple):
 
 
 class _Fault(NamedTuple):
-    cases: list[Case]
+    cases: list[_Example]
     """The report shows the first."""
     steps: float
     """What the first costs."""
@@ -63,10 +63,7 @@ class _Gain(NamedTuple):
 class _Search:
     def __init__(self, caller: calling.Caller, counter: StepCounter, job: dict[str, Any]) -> None:
         self._caller, self._counter = caller, counter
-        checks = [
-            _Check(bytes.fromhex(it["script"]), it["answers"], it["getters"])
-            for it in job["checks"]
-        ]
+        checks = [_Check(bytes.fromhex(script), *rest) for script, *rest in job["checks"]]
         # Any first part of this order has checks of every kind.
         checks = [it for start in range(_SAMPLE_STEP) for it in checks[start::_SAMPLE_STEP]]
         first_script = bytes.fromhex(job["faults"][0]["cases"][0][0])
@@ -114,7 +111,7 @@ class _Search:
         """Whether the code as it is now passes the script that the report shows."""
         return self._count_passed(fault.cases[:1], _SLOWDOWN * fault.steps) == 1
 
-    def _count_passed(self, cases: list[Case], steps: float) -> int:
+    def _count_passed(self, cases: list[_Example], steps: float) -> int:
         with self._counter.limited(steps):
             return sum(run_script(self._caller, script)[-1] == right for script, right in cases)
 
@@ -137,7 +134,7 @@ class _Search:
         """What the code as it is now does for a fault."""
         if (fault.needs_complete_cure and not gain.is_complete) or not self._passes_script(fault):
             return None
-        passed = self._count_passed(fault.cases, _STEPS_FOR_CHECKS * _SLOWDOWN)
+        passed = 1 + self._count_passed(fault.cases[1:], _STEPS_FOR_CHECKS * _SLOWDOWN)
         if passed == len(fault.cases) and (passed > 1 or gain.is_complete):
             return "cured"
         return "helped" if passed >= fault.fewest_cases and gain.answers_put_right else None
@@ -174,12 +171,13 @@ def search(
                         if not (gain := search.measure_gain(fault)):
                             continue
                         ratings = dict(enumerate(search.rate(it, gain) for it in search.faults))
-                        helped = [it for it in ratings if ratings[it]]
+                        if not (helped := [it for it in ratings if ratings[it]]):
+                            continue
                         cure = {"place": [file, line], "passed": passed, "faults": helped}
                         cures.append(cure | gain._asdict() | {"members": inspect_members()})
                         if cures[-1]["members"] == members:
                             cured.update(it for it in ratings if ratings[it] == "cured")
-    return {"cures": [it for it in cures if it["faults"]], "members": members}
+    return {"cures": cures, "members": members}
 
 
 def _try_changes(
