@@ -32,7 +32,8 @@ pub struct Opinion {
     pub likeliest: Rules,
     /// Every rule that either kind names.
     pub possible: Rules,
-    /// Whether no evidence speaks against `likeliest`, so that it may be charged outright.
+    /// Whether `likeliest` may be charged outright. Usually both kinds of evidence name it, but some
+    /// judges let the reference alone decide, as for an illegal call.
     pub is_agreed: bool,
 }
 
