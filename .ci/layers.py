@@ -19,7 +19,7 @@ RUST_LAYERS = {
             "stuck",
             "observe",
             "scripts",
-            "runner",
+            "driver",
             "game",
             "pairing",
             "oracle",

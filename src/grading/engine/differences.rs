@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::driver::Driver;
 use super::game::Game;
 use super::observe::Observations;
 use super::oracle::Step;
 use super::pairing::{Comparison, Pairing, Place, Value, list_transitions};
-use super::runner::Runner;
 use crate::grading::outcome::{DataComparison, Difference};
 use crate::grading::{Change, Subject};
 
@@ -53,13 +53,13 @@ impl Objects {
 /// The pairing is trusted only for the members that agree until that call, and differ from then on.
 /// `None` if there is no such member.
 pub fn compare(
-    runner: &mut Runner<impl Subject>,
+    driver: &mut Driver<impl Subject>,
     game: &Game,
     seen: &Observations,
     steps: &[Step],
     blamed: usize,
 ) -> Option<DataComparison> {
-    let changes = runner.subject.watch(&[(runner.write(steps), 1)]).pop()?;
+    let changes = driver.subject.watch(&[(driver.write(steps), 1)]).pop()?;
     let (pairing, unchanged) = (&seen.pairing, Change::default());
     let (mut objects, mut position) = (Objects::default(), 0);
     let start =

@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::causes::{Cause, Causes, Mistake, Symptom};
 use super::differences;
+use super::driver::Driver;
 use super::evidence::{self, Evidence};
 use super::examples;
 use super::experiments::{self, Independence, Witness};
@@ -13,7 +14,6 @@ use super::game::{Game, Rules};
 use super::judges::Judges;
 use super::observe::Observations;
 use super::oracle::{Kind, Oracle, Rule, Step};
-use super::runner::Runner;
 use super::scripts::{self, on_one_object};
 use super::verdicts::{self, Verdict};
 use crate::grading::outcome::{Coverage, Examples, Fault, Outcome};
@@ -39,11 +39,11 @@ pub fn examine<S: Subject>(
     absent: &[u32],
 ) -> Outcome<S::CallResult> {
     let game = Game::new(oracle);
-    let mut runner = Runner::new(subject, &game);
+    let mut driver = Driver::new(subject, &game);
     loop {
-        let outcome = Exam::new(&mut runner, &game).run(absent);
+        let outcome = Exam::new(&mut driver, &game).run(absent);
         // Earlier games may have left data behind, or a call may only have been slow.
-        if outcome.flaky.is_empty() || !runner.start_afresh() {
+        if outcome.flaky.is_empty() || !driver.start_afresh() {
             return outcome;
         }
     }
@@ -78,7 +78,7 @@ impl Charge {
 }
 
 struct Exam<'a, 'r, S: Subject> {
-    runner: &'r mut Runner<'a, S>,
+    driver: &'r mut Driver<'a, S>,
     game: &'a Game<'a>,
     evidence: Evidence<'a>,
     /// The oracle's games, less the calls that cannot be made or that spoil the later ones.
@@ -91,9 +91,9 @@ struct Exam<'a, 'r, S: Subject> {
 }
 
 impl<'a, 'r, S: Subject> Exam<'a, 'r, S> {
-    fn new(runner: &'r mut Runner<'a, S>, game: &'a Game<'a>) -> Self {
+    fn new(driver: &'r mut Driver<'a, S>, game: &'a Game<'a>) -> Self {
         Self {
-            runner,
+            driver,
             game,
             evidence: Evidence::new(game),
             games: Vec::new(),
@@ -113,9 +113,9 @@ impl<'a, 'r, S: Subject> Exam<'a, 'r, S> {
         self.leave_out(None, |step| absent.contains(&step.call));
         let (essential, rest) = self.games.split_at(essential_games);
         let (core, wider) = rest.split_at(game.oracle.outline().core_games);
-        let essential = self.runner.play(essential, Purpose::Required);
-        let core = [essential, self.runner.play(core, Purpose::Core)].concat();
-        let wider = self.runner.play(wider, Purpose::Optional);
+        let essential = self.driver.play(essential, Purpose::Required);
+        let core = [essential, self.driver.play(core, Purpose::Core)].concat();
+        let wider = self.driver.play(wider, Purpose::Optional);
         let count = |name, games: &Played| Coverage {
             name,
             done: games.iter().filter(|calls| !calls.is_empty()).count(),
@@ -130,7 +130,7 @@ impl<'a, 'r, S: Subject> Exam<'a, 'r, S> {
             self.investigate(played)
         };
         let mut tested = self.charge_mistakes(&seen);
-        match experiments::try_two_objects(self.runner, game, &seen) {
+        match experiments::try_two_objects(self.driver, game, &seen) {
             Independence::Shown if tested.contains(&game.return_values()) => {
                 tested.insert(game.independent_boards());
             }
@@ -169,23 +169,23 @@ impl<'a, 'r, S: Subject> Exam<'a, 'r, S> {
     /// effects, which spoil other answers.
     fn investigate(&mut self, mut played: Played) -> Observations {
         let game = self.game;
-        if self.runner.caveats.out_of_time {
+        if self.driver.caveats.out_of_time {
             for (steps, calls) in self.games.iter_mut().zip(&played) {
                 steps.truncate(calls.len());
             }
         }
-        let mut seen = Observations::of_moves(self.runner, game, &self.games, &played);
+        let mut seen = Observations::of_moves(self.driver, game, &self.games, &played);
         let mut has_new_games = self.charge_unwritten_methods(&mut seen, &played);
         // Side effects spoil other answers too, so they come first. Restarts can wait for that.
         for restarts in [0, MOST_RESTARTS] {
             for _ in 0..MOST_SIDE_EFFECTS {
                 if has_new_games {
                     let games: Vec<_> = self.games.iter().map(|it| seen.cut(game, it)).collect();
-                    played = self.runner.play(&games, Purpose::Required);
+                    played = self.driver.play(&games, Purpose::Required);
                 }
-                seen.probe(self.runner, game, &self.games, played.clone(), restarts);
+                seen.probe(self.driver, game, &self.games, played.clone(), restarts);
                 let mistakes = Causes::new(game, &seen).list_mistakes();
-                let hidden = experiments::find_hidden_mistake(self.runner, game, &mistakes);
+                let hidden = experiments::find_hidden_mistake(self.driver, game, &mistakes);
                 has_new_games = hidden.is_some_and(|it| self.charge_side_effect(&seen, it));
                 if !has_new_games {
                     break;
@@ -205,11 +205,11 @@ impl<'a, 'r, S: Subject> Exam<'a, 'r, S> {
             return tested;
         }
         let chosen = choose_mistakes(game, &all);
-        let persists = experiments::isolate(self.runner, game, &chosen);
+        let persists = experiments::isolate(self.driver, game, &chosen);
         let plain: Vec<_> =
             chosen.into_iter().zip(persists).filter(|it| it.1).map(|it| it.0).collect();
         let suspects: Vec<_> = plain.iter().map(|mistake| mistake.cause).collect();
-        let judges = Judges::new(self.runner, game, seen, &causes, &tested, &suspects);
+        let judges = Judges::new(self.driver, game, seen, &causes, &tested, &suspects);
         let verdicts = verdicts::decide(game, seen, &causes, &judges, &plain);
         self.note_obstacles(seen, &all, &verdicts);
         let doubts: Vec<_> = verdicts.iter().map(|it| &it.doubts).collect();
@@ -269,7 +269,7 @@ impl<'a, 'r, S: Subject> Exam<'a, 'r, S> {
     fn charge_side_effect(&mut self, seen: &Observations, mistake: Mistake) -> bool {
         let game = self.game;
         let Some((witness, blamed)) =
-            experiments::find_side_effect(self.runner, game, seen, mistake)
+            experiments::find_side_effect(self.driver, game, seen, mistake)
         else {
             self.flaky.insert(game.no_side_effects());
             return false;
@@ -277,7 +277,7 @@ impl<'a, 'r, S: Subject> Exam<'a, 'r, S> {
         let culprit = witness.script[blamed].1;
         let profile = game.profile(culprit);
         let steps: Vec<_> = witness.script[..=blamed].iter().map(|it| it.1).collect();
-        let answer = self.runner.play(&[steps], Purpose::Required).concat().pop().map(|it| it.1);
+        let answer = self.driver.play(&[steps], Purpose::Required).concat().pop().map(|it| it.1);
         // If its answer is that of a move, or is an exception, then a check is missing.
         let is_accepted = answer.is_some_and(|it| {
             !it.is_value() && it != culprit.answer
@@ -287,7 +287,7 @@ impl<'a, 'r, S: Subject> Exam<'a, 'r, S> {
         let reasons = &profile.reasons[..if is_accepted { profile.reasons.len() } else { 0 }];
         let rule = reasons.first().copied().unwrap_or(game.no_side_effects());
         if is_accepted {
-            let spoilt = experiments::list_spoilt_positions(self.runner, game, seen, culprit);
+            let spoilt = experiments::list_spoilt_positions(self.driver, game, seen, culprit);
             if !spoilt.is_empty() {
                 self.leave_out(None, |it| {
                     it.profile == culprit.profile && spoilt.contains(&it.position)
@@ -382,7 +382,7 @@ impl<'a, 'r, S: Subject> Exam<'a, 'r, S> {
         let Witness { mut script, actual } = witness;
         let (culprit, is_last) = (script[blamed], blamed + 1 == script.len());
         if !actual.is_fatal() {
-            let shorter = scripts::shorten(self.runner, game, script.clone(), actual);
+            let shorter = scripts::shorten(self.driver, game, script.clone(), actual);
             if is_last || shorter[..shorter.len() - 1].contains(&culprit) {
                 script = shorter;
             }
@@ -391,15 +391,15 @@ impl<'a, 'r, S: Subject> Exam<'a, 'r, S> {
         let blamed =
             script[..last].iter().rposition(|&it| it == culprit && !is_last).unwrap_or(last);
         let expected = script[last].1.answer;
-        let confirmation = self.confirmations.confirm(self.runner.subject, requests.clone());
-        self.runner.caveats.hit_clock_limit |= confirmation.hit_clock_limit;
+        let confirmation = self.confirmations.confirm(self.driver.subject, requests.clone());
+        self.driver.caveats.hit_clock_limit |= confirmation.hit_clock_limit;
         if confirmation.answer.is_none_or(|answer| answer == expected) {
             self.flaky.insert(rule);
         } else if self.faults.iter().all(|fault| fault.script != requests) {
             // The data is compared before the last call, unless that call itself does the damage.
             let steps: Vec<_> = script[..last.max(blamed + 1)].iter().map(|it| it.1).collect();
             let data =
-                is_damage.then(|| differences::compare(self.runner, game, seen, &steps, blamed));
+                is_damage.then(|| differences::compare(self.driver, game, seen, &steps, blamed));
             self.faults.push(Fault {
                 rules: vec![game.rule_name(rule)],
                 also_fits: also_fits.iter().map(|&other| game.rule_name(other)).collect(),
@@ -437,7 +437,7 @@ impl<'a, 'r, S: Subject> Exam<'a, 'r, S> {
         let right = seen.trials.iter().filter(|it| it.is_right()).map(|it| (it.node, it.step));
         let calls = moves.map(|it| (game.parent(it), game.last_move(it))).chain(right);
         let mut samples = scripts::list_samples(game, calls);
-        if self.runner.caveats.out_of_time {
+        if self.driver.caveats.out_of_time {
             samples.truncate(SAMPLES_IF_SLOW);
         }
         Outcome {
@@ -448,7 +448,7 @@ impl<'a, 'r, S: Subject> Exam<'a, 'r, S> {
             samples,
             faults: self.faults,
             other_edition: None,
-            caveats: self.runner.caveats,
+            caveats: self.driver.caveats,
             coverage,
         }
     }

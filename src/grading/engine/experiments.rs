@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::causes::{Causes, Mistake};
+use super::driver::Driver;
 use super::game::{Game, Node};
 use super::observe::Observations;
 use super::oracle::{Kind, Step};
-use super::runner::Runner;
 use super::scripts::{self, Script, on_one_object};
 use crate::grading::{Answer, Purpose, Subject};
 
@@ -28,12 +28,12 @@ pub struct Witness {
 ///
 /// For example, a refused move may pass the turn. The next legal move is then refused too, but not
 /// when it is played without the refused one.
-pub fn isolate(runner: &mut Runner<impl Subject>, game: &Game, mistakes: &[Mistake]) -> Vec<bool> {
+pub fn isolate(driver: &mut Driver<impl Subject>, game: &Game, mistakes: &[Mistake]) -> Vec<bool> {
     let is_in_doubt = |it: &Mistake| it.place.is_some() && !it.actual.is_fatal();
     let script = |it: &Mistake| {
         if is_in_doubt(it) { game.route_and(it.node, it.step) } else { Vec::new() }
     };
-    let played = runner.play(&mistakes.iter().map(script).collect::<Vec<_>>(), Purpose::Required);
+    let played = driver.play(&mistakes.iter().map(script).collect::<Vec<_>>(), Purpose::Required);
     let persists = |(mistake, calls): (&Mistake, Vec<(Step, Answer)>)| {
         calls.last().is_none_or(|&(step, actual)| step != mistake.step || actual == mistake.actual)
     };
@@ -43,7 +43,7 @@ pub fn isolate(runner: &mut Runner<impl Subject>, game: &Game, mistakes: &[Mista
 /// A mistake that does not happen in isolation, if there is one. Of each sort, those that come
 /// earliest in their games are tried, and some later ones.
 pub fn find_hidden_mistake(
-    runner: &mut Runner<impl Subject>,
+    driver: &mut Driver<impl Subject>,
     game: &Game,
     all: &[Mistake],
 ) -> Option<Mistake> {
@@ -58,7 +58,7 @@ pub fn find_hidden_mistake(
         mistakes.sort_by_key(|it| it.place.map(|(_, index)| index));
         chosen.extend(mistakes.iter().step_by(mistakes.len().div_ceil(MISTAKES_REPEATED)));
     }
-    let persists = isolate(runner, game, &chosen);
+    let persists = isolate(driver, game, &chosen);
     let hidden = chosen.into_iter().zip(persists).filter(|it| !it.1).map(|it| it.0);
     hidden.min_by_key(|it| it.place.map(|(_, index)| index))
 }
@@ -66,16 +66,16 @@ pub fn find_hidden_mistake(
 /// For a mistake that does not happen in isolation: a short script that shows it, and the index in
 /// that of the call which should have changed nothing. `None` if it does not happen again at all.
 pub fn find_side_effect(
-    runner: &mut Runner<impl Subject>,
+    driver: &mut Driver<impl Subject>,
     game: &Game,
     seen: &Observations,
     mistake: Mistake,
 ) -> Option<(Witness, usize)> {
     let (number, index) = mistake.place?;
     let steps = seen.games[number][..=index].to_vec();
-    let again = runner.play(std::slice::from_ref(&steps), Purpose::Required);
+    let again = driver.play(std::slice::from_ref(&steps), Purpose::Required);
     again[0].last().filter(|&&call| call == (mistake.step, mistake.actual))?;
-    let script = scripts::shorten(runner, game, on_one_object(&steps), mistake.actual);
+    let script = scripts::shorten(driver, game, on_one_object(&steps), mistake.actual);
     let culprit = script[..script.len() - 1].iter().rposition(|&(_, step)| !game.is_move(step))?;
     Some((Witness { script, actual: mistake.actual }, culprit))
 }
@@ -85,7 +85,7 @@ pub fn find_side_effect(
 /// Suppose that a player has been charged too little rent, and so is not bankrupt. That the player
 /// then moves is no second bug.
 pub fn list_spoilt_positions(
-    runner: &mut Runner<impl Subject>,
+    driver: &mut Driver<impl Subject>,
     game: &Game,
     seen: &Observations,
     refusal: Step,
@@ -103,7 +103,7 @@ pub fn list_spoilt_positions(
     witnesses.truncate(MISTAKES_REPEATED);
     let positions: BTreeSet<_> = origins.into_iter().map(|(position, _)| position).collect();
     let is_spoilt = positions.contains(&refusal.position)
-        && (witnesses.is_empty() || isolate(runner, game, &witnesses).contains(&true));
+        && (witnesses.is_empty() || isolate(driver, game, &witnesses).contains(&true));
     if is_spoilt { positions } else { BTreeSet::new() }
 }
 
@@ -118,19 +118,19 @@ pub enum Independence {
 /// Plays games on two objects in turns, and compares the answers with those of one object alone.
 /// The games are the shortest that end with each effect, so each way to win is played to its end.
 pub fn try_two_objects(
-    runner: &mut Runner<impl Subject>,
+    driver: &mut Driver<impl Subject>,
     game: &Game,
     seen: &Observations,
 ) -> Independence {
     let mut games = choose_games(game, seen);
-    if runner.caveats.out_of_time {
+    if driver.caveats.out_of_time {
         games.truncate(1);
         for steps in &mut games {
             steps.truncate(CALLS_IF_SLOW);
         }
     }
     let mut result = Independence::Untried;
-    let mut played = runner.play(&games, Purpose::Required);
+    let mut played = driver.play(&games, Purpose::Required);
     played.retain(|calls| calls.len() > 1 && !calls.iter().any(|it| it.1.is_fatal()));
     for (calls, other) in played.iter().zip(played.iter().cycle().skip(1)) {
         let (new, rest) = calls.split_at(1);
@@ -145,7 +145,7 @@ pub fn try_two_objects(
                 .flat_map(|&(slot, part)| part.iter().map(move |&(step, was)| ((slot, step), was)))
                 .unzip();
             let requests = scripts::write(game, &script).0.into_iter();
-            let (answers, _) = runner.subject.ask_after(runner.load, requests, Purpose::Required);
+            let (answers, _) = driver.subject.ask_after(driver.load, requests, Purpose::Required);
             let differs = |&n: &usize| answers[n] != alone[n] && answers[n] != script[n].1.answer;
             if let Some(index) = (0..answers.len().min(script.len())).find(differs) {
                 let script = script[..=index].to_vec();

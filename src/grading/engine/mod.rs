@@ -18,6 +18,7 @@
 mod causes;
 mod differences;
 mod doubts;
+mod driver;
 mod evidence;
 mod exam;
 mod examples;
@@ -27,7 +28,6 @@ mod judges;
 mod observe;
 mod oracle;
 mod pairing;
-mod runner;
 mod scripts;
 mod stuck;
 mod verdicts;

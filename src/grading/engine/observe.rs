@@ -9,10 +9,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::driver::Driver;
 use super::game::{Game, NO_OBJECT, Node};
 use super::oracle::{Kind, Member, Rule, Step};
 use super::pairing::{Comparison, Link, Pairing, Place, Value};
-use super::runner::Runner;
 use super::scripts::spread;
 use crate::grading::{Answer, Change, Fact, Purpose, Subject};
 
@@ -113,7 +113,7 @@ impl Observations {
     /// Plays the moves of `games` alone, and compares the data of the two objects after each.
     /// `first` has the answers to the whole games.
     pub fn of_moves(
-        runner: &mut Runner<impl Subject>,
+        driver: &mut Driver<impl Subject>,
         game: &Game,
         games: &[Vec<Step>],
         first: &[Vec<(Step, Answer)>],
@@ -126,13 +126,13 @@ impl Observations {
             let answer = |steps: &Vec<Step>| steps.iter().map(|&it| (it, it.answer)).collect();
             routes.iter().map(answer).collect()
         } else {
-            runner.play(&routes, Purpose::Required)
+            driver.play(&routes, Purpose::Required)
         };
         let mut moves = list_moves(game, &played);
-        for &(node, step, answer) in &runner.crashes {
+        for &(node, step, answer) in &driver.crashes {
             moves.extend(game.child(node, step).map(|child| (child, MoveResult::new(answer))));
         }
-        let changes = watch(runner, game, &played);
+        let changes = watch(driver, game, &played);
         for (node, result) in &mut moves {
             result.has_changed = changes.get(node).map(|it| *it != Change::default());
         }
@@ -148,8 +148,8 @@ impl Observations {
         seen.moves = moves;
         seen.compare_data(game, &changes);
         seen.lost_members = list_lost_members(game, &seen, &changes);
-        seen.accepted = seen.find_silent_moves(runner, game, first, &changes);
-        seen.own_refusals = seen.find_own_refusals(runner, game, first);
+        seen.accepted = seen.find_silent_moves(driver, game, first, &changes);
+        seen.own_refusals = seen.find_own_refusals(driver, game, first);
         seen
     }
 
@@ -157,7 +157,7 @@ impl Observations {
     /// solution that always returns `None` may have refused the call, or made the move.
     fn find_silent_moves(
         &self,
-        runner: &mut Runner<impl Subject>,
+        driver: &mut Driver<impl Subject>,
         game: &Game,
         played: &[Vec<(Step, Answer)>],
         changes: &FxHashMap<Node, Change>,
@@ -185,7 +185,7 @@ impl Observations {
         }
         let calls: Vec<_> =
             classes.into_values().flat_map(|it| spread(game, it, SILENT_CALLS_WATCHED)).collect();
-        let effects = watch_calls(runner, game, calls.iter().copied());
+        let effects = watch_calls(driver, game, calls.iter().copied());
         let is_a_move = |step: Step, own: &[Change]| {
             let usual = usual.get(&game.profile(step).method).filter(|it| !it.is_empty());
             usual.zip(own.first()).is_some_and(|(usual, own)| usual.is_subset(&list_members(own)))
@@ -199,7 +199,7 @@ impl Observations {
     /// refuses, and "Done!" how it accepts.
     fn find_own_refusals(
         &self,
-        runner: &mut Runner<impl Subject>,
+        driver: &mut Driver<impl Subject>,
         game: &Game,
         played: &[Vec<(Step, Answer)>],
     ) -> FxHashSet<Answer> {
@@ -212,7 +212,7 @@ impl Observations {
         calls.sort_by_key(|it| game.depth(it.0));
         let mut texts = FxHashSet::default();
         calls.retain(|it| texts.len() < MOST_TEXTS_WATCHED && texts.insert(it.2));
-        let effects = watch_calls(runner, game, calls.iter().map(|it| (it.0, it.1)));
+        let effects = watch_calls(driver, game, calls.iter().map(|it| (it.0, it.1)));
         let watched = calls.into_iter().zip(effects);
         watched.filter(|(_, own)| *own == [Change::default()]).map(|(call, _)| call.2).collect()
     }
@@ -394,7 +394,7 @@ impl Observations {
     /// answers from an earlier run. A game is set up again at most `restarts` times.
     pub fn probe(
         &mut self,
-        runner: &mut Runner<impl Subject>,
+        driver: &mut Driver<impl Subject>,
         game: &Game,
         games: &[Vec<Step>],
         first: Vec<Vec<(Step, Answer)>>,
@@ -426,10 +426,10 @@ impl Observations {
                 game.route(node).into_iter().chain(rest).collect()
             };
             waiting = rests.into_iter().filter(|_| round < restarts).map(resume).collect();
-            played = runner.play(&waiting, Purpose::Required);
+            played = driver.play(&waiting, Purpose::Required);
         }
         self.trials.retain(|trial| !trial.actual.is_fatal());
-        for &(node, step, actual) in &runner.crashes {
+        for &(node, step, actual) in &driver.crashes {
             if self.is_reached(node) && !game.is_move(step) {
                 self.trials.push(Trial { node, step, actual, place: None });
             }
@@ -484,17 +484,17 @@ fn list_lost_members(
 
 /// What each call does to the student's data, when it is made at its node.
 fn watch_calls(
-    runner: &mut Runner<impl Subject>,
+    driver: &mut Driver<impl Subject>,
     game: &Game,
     calls: impl Iterator<Item = (Node, Step)>,
 ) -> Vec<Vec<Change>> {
     let write = |(node, step)| {
-        let script = runner.write(&game.route_and(node, step));
+        let script = driver.write(&game.route_and(node, step));
         let unwatched = script.0.len() - 1;
         (script, unwatched)
     };
     let scripts: Vec<_> = calls.map(write).collect();
-    runner.subject.watch(&scripts)
+    driver.subject.watch(&scripts)
 }
 
 /// Whether the answer to an illegal call suggests that the solution has made the move.
@@ -553,7 +553,7 @@ fn list_moves(game: &Game, played: &[Vec<(Step, Answer)>]) -> FxHashMap<Node, Mo
 
 /// What each move that has answered does to the student's data.
 fn watch(
-    runner: &mut Runner<impl Subject>,
+    driver: &mut Driver<impl Subject>,
     game: &Game,
     played: &[Vec<(Step, Answer)>],
 ) -> FxHashMap<Node, Change> {
@@ -563,13 +563,13 @@ fn watch(
         let nodes = game.walk(&steps).filter_map(|(node, step)| game.child(node, step));
         let new: Vec<_> = nodes.filter(|&node| known.insert(node)).collect();
         if !new.is_empty() {
-            let script = runner.write(&steps);
+            let script = driver.write(&steps);
             let skipped = script.0.len() - new.len();
             scripts.push((script, skipped));
             watched.push(new);
         }
     }
-    let changes = runner.subject.watch(&scripts);
+    let changes = driver.subject.watch(&scripts);
     watched.into_iter().zip(changes).flat_map(|(nodes, own)| nodes.into_iter().zip(own)).collect()
 }
 

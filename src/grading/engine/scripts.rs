@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
+use super::driver::Driver;
 use super::game::{Game, Node};
 use super::oracle::{Kind, Oracle, Step};
-use super::runner::Runner;
 use crate::grading::outcome::{Check, Requests};
 use crate::grading::shrink::shrink;
 use crate::grading::{Answer, Purpose, Subject};
@@ -37,7 +37,7 @@ fn look_up(game: &Game, script: &[(i8, Step)]) -> Option<Script> {
 /// Shrinks a script whose last call gives the wrong answer `actual`. The last call keeps its rules
 /// and both its answers.
 pub fn shorten(
-    runner: &mut Runner<impl Subject>,
+    driver: &mut Driver<impl Subject>,
     game: &Game,
     script: Script,
     actual: Answer,
@@ -50,7 +50,7 @@ pub fn shorten(
     shrink(script, |fewer| {
         let fewer = look_up(game, &fewer).filter(|fewer| describe_end(fewer) == end)?;
         let calls = write(game, &fewer).0.into_iter();
-        let (answers, _) = runner.subject.ask_after(runner.load, calls, Purpose::Required);
+        let (answers, _) = driver.subject.ask_after(driver.load, calls, Purpose::Required);
         (answers.len() == fewer.len() && answers.last() == Some(&actual)).then_some(fewer)
     })
 }

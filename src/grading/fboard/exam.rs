@@ -13,7 +13,7 @@ use super::scripts::{
     Family, TourCounts, build_core_checks, drop_state_checks, get_core_checks, plan, plan_from,
     plan_wins,
 };
-use super::search::{BoardEvidence, Investigator, Mode, Runner};
+use super::search::{BoardEvidence, Investigator, Mode, Scheduler};
 use crate::fboard::{Edition, Position, Side, State};
 use crate::grading::outcome::{Caveats, Coverage, Observation, Outcome};
 use crate::grading::{Answer, Subject};
@@ -50,24 +50,24 @@ pub fn examine<S: Subject>(
     exhaustive: bool,
 ) -> Outcome<S::CallResult> {
     let start = Position::start(edition);
-    let mut runner = Runner::new(Investigator::new(subject, start));
+    let mut scheduler = Scheduler::new(Investigator::new(subject, start));
     let scripts = get_core_checks(edition);
     let ideal = BoardEvidence::ideal(start, &scripts);
-    runner.run_core(
+    scheduler.run_core(
         scripts.iter().map(|script| drop_state_checks(start, script)).collect(),
         Mode::Core,
     );
     let mut other_edition = None;
-    if !runner.investigator.charges.is_empty() {
-        runner.coverage.clear();
-        other_edition = runner.run_core_with_snapshots(scripts.to_vec());
-        runner.try_other_wins(&ideal);
+    if !scheduler.investigator.charges.is_empty() {
+        scheduler.coverage.clear();
+        other_edition = scheduler.run_core_with_snapshots(scripts.to_vec());
+        scheduler.try_other_wins(&ideal);
     }
-    let is_core_cut = runner.out_of_time;
-    if runner.can_search_wider(&ideal) {
-        runner.search_wider(exhaustive);
+    let is_core_cut = scheduler.out_of_time;
+    if scheduler.can_search_wider(&ideal) {
+        scheduler.search_wider(exhaustive);
     }
-    let Runner { mut investigator, coverage, tour, out_of_time, .. } = runner;
+    let Scheduler { mut investigator, coverage, tour, out_of_time, .. } = scheduler;
     let hit_clock_limit = is_core_cut || investigator.replayer.hit_clock_limit;
     let needed_restart = investigator.replayer.always_reloads && !investigator.has_shared_boards();
     let reader = investigator.reader.take().unwrap_or_default();
@@ -154,7 +154,7 @@ fn name_blockers<S: Subject>(
     blockers.iter().map(|(rule, by)| (rule.name().into(), by.name().into())).collect()
 }
 
-impl<S: Subject> Runner<'_, S> {
+impl<S: Subject> Scheduler<'_, S> {
     fn run_core(&mut self, scripts: Vec<Script>, mode: Mode) {
         self.count(Family::Core).planned += scripts.len();
         self.run(scripts.into_iter().map(|script| (Some(Family::Core), script)), mode);

@@ -15,10 +15,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::causes::{Cause, Causes, Mistake, OUTNUMBERED, Symptom};
+use super::driver::Driver;
 use super::game::{Game, NO_OBJECT, Node, Rules};
 use super::observe::Observations;
 use super::oracle::{Kind, Member, Rule, Step};
-use super::runner::Runner;
 use crate::grading::Subject;
 use crate::grading::subject::Line;
 
@@ -87,7 +87,7 @@ pub struct Judges<'a> {
 impl<'a> Judges<'a> {
     /// Traces the calls to be judged, and right calls of the same methods.
     pub fn new(
-        runner: &mut Runner<impl Subject>,
+        driver: &mut Driver<impl Subject>,
         game: &'a Game<'a>,
         seen: &'a Observations,
         causes: &'a Causes<'a>,
@@ -102,8 +102,8 @@ impl<'a> Judges<'a> {
         let right = choose_samples(game, seen, causes, &methods);
         let calls = suspects.iter().map(|it| (it.node, it.step)).chain(right.iter().copied());
         let scripts: Vec<_> =
-            calls.map(|(at, step)| runner.write(&game.route_and(at, step))).collect();
-        let mut lines = runner.subject.trace(&scripts).into_iter();
+            calls.map(|(at, step)| driver.write(&game.route_and(at, step))).collect();
+        let mut lines = driver.subject.trace(&scripts).into_iter();
         let traces = suspects.into_iter().zip(lines.by_ref()).collect();
         let samples: Vec<_> =
             right.into_iter().zip(lines).map(|((_, step), lines)| Sample { step, lines }).collect();

@@ -4,10 +4,10 @@ mod evidence;
 mod investigator;
 mod known_failures;
 mod prefixes;
-mod runner;
+mod scheduler;
 
 pub use evidence::BoardEvidence;
 use evidence::Samples;
 pub use investigator::Investigator;
 use known_failures::KnownFailures;
-pub use runner::{Mode, Runner};
+pub use scheduler::{Mode, Scheduler};

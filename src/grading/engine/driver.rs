@@ -12,7 +12,7 @@ const MOST_CRASHES: usize = 16;
 /// The request that loads the student's code anew, whatever has happened.
 const RELOAD: Request = Operation::Reload.on(0, [0; 4]);
 
-pub struct Runner<'a, S> {
+pub struct Driver<'a, S> {
     pub subject: &'a mut S,
     game: &'a Game<'a>,
     /// The request before each game.
@@ -23,7 +23,7 @@ pub struct Runner<'a, S> {
     has_timed_out: bool,
 }
 
-impl<'a, S: Subject> Runner<'a, S> {
+impl<'a, S: Subject> Driver<'a, S> {
     pub fn new(subject: &'a mut S, game: &'a Game<'a>) -> Self {
         Self {
             subject,

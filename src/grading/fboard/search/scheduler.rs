@@ -53,7 +53,7 @@ struct Packed {
     cached: usize,
 }
 
-/// Tells the runner what to do with a script whose answers have been judged.
+/// Tells the scheduler what to do with a script whose answers have been judged.
 enum ScriptStatus {
     Done,
     /// Run the script again, without the illegal moves that the class is now known to get wrong.
@@ -75,7 +75,7 @@ struct WrongAnswerCategory {
     trail: [bool; 2],
 }
 
-pub struct Runner<'a, S: Subject> {
+pub struct Scheduler<'a, S: Subject> {
     pub investigator: Investigator<'a, S>,
     pub coverage: BTreeMap<Family, Coverage>,
     pub tour: Option<TourProgress>,
@@ -88,7 +88,7 @@ pub struct Runner<'a, S: Subject> {
     prefixes: PrefixTrie,
 }
 
-impl<'a, S: Subject> Runner<'a, S> {
+impl<'a, S: Subject> Scheduler<'a, S> {
     pub fn new(investigator: Investigator<'a, S>) -> Self {
         let (coverage, replays, openings, prefixes) = Default::default();
         Self {
