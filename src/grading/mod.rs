@@ -7,10 +7,11 @@ pub mod outcome;
 pub mod pieces;
 pub mod protocol;
 pub mod reference;
+mod runner;
 pub mod seeds;
 mod shrink;
 mod subject;
 
 use protocol::{Answer, Fatal, LOAD, MADE, Operation, Request};
-use subject::Confirmations;
+use runner::{Batch, Confirmation, Replies, Runner};
 pub use subject::{BATCH, Change, Fact, Line, Purpose, Subject};

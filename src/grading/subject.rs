@@ -1,10 +1,9 @@
 //! The interface through which an exam calls a student's solution.
 
-use rustc_hash::FxHashMap;
 use strum::IntoStaticStr;
 
 use super::outcome::Requests;
-use super::{Answer, LOAD, Request};
+use super::{Answer, Request};
 
 /// About how many calls to send at a time.
 pub const BATCH: usize = 50_000;
@@ -90,55 +89,4 @@ pub trait Subject {
 
     /// Reports the progress of a long run: `done` of `total` steps are finished.
     fn report_progress(&mut self, done: usize, total: usize);
-
-    /// Runs a single batch and returns its answers.
-    fn ask(&mut self, batch: Vec<Request>, purpose: Purpose) -> Vec<Answer> {
-        self.run(&[batch], purpose).concat()
-    }
-
-    /// Sends the request `load` and then `calls`, as one batch. Returns the answers to `calls`, and
-    /// whether time ran out before the last call.
-    fn ask_after(
-        &mut self,
-        load: Request,
-        calls: impl Iterator<Item = Request>,
-        purpose: Purpose,
-    ) -> (Vec<Answer>, bool) {
-        let batch: Vec<_> = std::iter::once(load).chain(calls).collect();
-        let length = batch.len();
-        let answers = self.ask(batch, purpose);
-        let is_cut =
-            answers.len() < length && !answers.last().is_some_and(|answer| answer.is_fatal());
-        (answers.into_iter().skip(1).collect(), is_cut)
-    }
-}
-
-/// What the last call of a script did when the script was run again in a new worker.
-#[derive(Clone)]
-pub struct Confirmation<R> {
-    /// The answer to the script's last call, or `None` if the script stopped before that call.
-    pub answer: Option<Answer>,
-    pub result: R,
-    /// Whether the script was stopped by the hard limit on wall-clock time.
-    pub hit_clock_limit: bool,
-}
-
-/// Confirms scripts by running them in a new worker, and caches the results. Starting a worker is
-/// slow, so each distinct script runs only once.
-#[derive(Default)]
-pub struct Confirmations<R>(FxHashMap<Requests, Confirmation<R>>);
-
-impl<R> Confirmations<R> {
-    pub fn confirm(
-        &mut self,
-        subject: &mut impl Subject<CallResult = R>,
-        script: Requests,
-    ) -> &Confirmation<R> {
-        self.0.entry(script).or_insert_with_key(|Requests(calls)| {
-            let (answers, hit_clock_limit) =
-                subject.ask_after(LOAD, calls.iter().copied(), Purpose::Confirm);
-            let answer = answers.last().copied().filter(|_| answers.len() == calls.len());
-            Confirmation { answer, result: subject.describe_last_call(), hit_clock_limit }
-        })
-    }
 }

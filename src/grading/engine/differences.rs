@@ -59,7 +59,7 @@ pub fn compare(
     steps: &[Step],
     blamed: usize,
 ) -> Option<DataComparison> {
-    let changes = driver.subject.watch(&[(driver.write(steps), 1)]).pop()?;
+    let changes = driver.runner.subject.watch(&[(driver.write(steps), 1)]).pop()?;
     let (pairing, unchanged) = (&seen.pairing, Change::default());
     let (mut objects, mut position) = (Objects::default(), 0);
     let start =

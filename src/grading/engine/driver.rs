@@ -1,23 +1,17 @@
-//! Runs games on a solution, and keeps track of crashes and of time.
+//! Plays games on a solution, and avoids the calls that have killed a worker.
 
 use super::game::{Game, Node};
 use super::oracle::Step;
-use crate::grading::outcome::{Caveats, Requests};
+use crate::grading::outcome::Requests;
 use crate::grading::protocol::Fatal;
-use crate::grading::{Answer, BATCH, LOAD, Operation, Purpose, Request, Subject};
+use crate::grading::{Answer, BATCH, Batch, Purpose, Request, Runner, Subject};
 
 /// A call that kills its worker is slow to recover from, so a solution gets only so many.
 const MOST_CRASHES: usize = 16;
 
-/// The request that loads the student's code anew, whatever has happened.
-const RELOAD: Request = Operation::Reload.on(0, [0; 4]);
-
-pub struct Driver<'a, S> {
-    pub subject: &'a mut S,
+pub struct Driver<'a, S: Subject> {
+    pub runner: Runner<'a, S>,
     game: &'a Game<'a>,
-    /// The request before each game.
-    pub load: Request,
-    pub caveats: Caveats,
     /// The calls that have killed a worker. No other call like them is made.
     pub crashes: Vec<(Node, Step, Answer)>,
     has_timed_out: bool,
@@ -25,27 +19,19 @@ pub struct Driver<'a, S> {
 
 impl<'a, S: Subject> Driver<'a, S> {
     pub fn new(subject: &'a mut S, game: &'a Game<'a>) -> Self {
-        Self {
-            subject,
-            game,
-            load: LOAD,
-            caveats: Caveats::default(),
-            crashes: Vec::new(),
-            has_timed_out: false,
-        }
+        Self { runner: Runner::new(subject), game, crashes: Vec::new(), has_timed_out: false }
     }
 
     /// From now on, loads the code anew before each game. Returns false if that was so already.
     pub fn start_afresh(&mut self) -> bool {
-        self.caveats.needed_restart = true;
+        self.runner.caveats.needed_restart = true;
         self.crashes.clear();
-        std::mem::replace(&mut self.load, RELOAD) != RELOAD
+        !std::mem::replace(&mut self.runner.always_reloads, true)
     }
 
-    /// The requests for a game on a new object.
+    /// The requests for a game on a new object, with the one that loads the code.
     pub fn write(&self, steps: &[Step]) -> Requests {
-        let calls = steps.iter().map(|&step| self.game.oracle.request(0, step));
-        std::iter::once(self.load).chain(calls).collect()
+        std::iter::once(self.runner.load()).chain(write_calls(self.game, steps)).collect()
     }
 
     fn may_be_fatal(&self, step: Step) -> bool {
@@ -69,62 +55,70 @@ impl<'a, S: Subject> Driver<'a, S> {
 
     /// Repeats the first call that times out, with the full timeout. If it then answers, the subject
     /// gives every later call that much time too.
-    fn was_only_slow(&mut self, batch: &[Request], reply: &[Answer]) -> bool {
-        if reply.last() != Some(&Answer::Fatal(Fatal::Stuck)) || self.has_timed_out {
+    fn was_only_slow(&mut self, calls: &[(Step, Answer)]) -> bool {
+        let is_stuck = calls.last().is_some_and(|it| it.1 == Answer::Fatal(Fatal::Stuck));
+        if !is_stuck || std::mem::replace(&mut self.has_timed_out, true) {
             return false;
         }
-        self.has_timed_out = true;
-        let calls = &batch[..reply.len().min(batch.len())];
-        let start = calls.iter().rposition(|&request| request == self.load).unwrap_or(0);
-        let answers = self.subject.ask(calls[start..].to_vec(), Purpose::Confirm);
-        answers.last().is_some_and(|answer| !answer.is_fatal())
+        let script = calls.iter().map(|it| self.game.oracle.request(0, it.0)).collect();
+        self.runner.ask_last(&script, Purpose::Confirm).is_some_and(|answer| !answer.is_fatal())
     }
 
     /// Runs each game on a new object. Returns the calls that were made, with their answers.
     pub fn play(&mut self, games: &[Vec<Step>], purpose: Purpose) -> Vec<Vec<(Step, Answer)>> {
         let mut played = vec![Vec::new(); games.len()];
         let mut waiting: Vec<_> = (0..games.len()).collect();
-        while !waiting.is_empty() && self.crashes.len() < MOST_CRASHES {
-            let mut calls = 0;
-            let fitting = waiting.iter().take_while(|&&number| {
-                let has_room = calls < BATCH;
-                calls += games[number].len();
-                has_room
-            });
-            let sent: Vec<_> =
-                waiting.drain(..fitting.count()).map(|n| (n, self.make_safe(&games[n]))).collect();
-            let groups: Vec<_> = sent.chunks(sent.len().div_ceil(self.subject.workers())).collect();
-            let batches: Vec<Vec<_>> = groups
-                .iter()
-                .map(|group| group.iter().flat_map(|(_, steps)| self.write(steps).0).collect())
-                .collect();
-            let mut replies = self.subject.run(&batches, purpose);
-            replies.resize(groups.len(), Vec::new());
-            if batches.iter().zip(&replies).any(|(batch, reply)| self.was_only_slow(batch, reply)) {
-                waiting.splice(..0, sent.iter().map(|(number, _)| *number));
-                continue;
-            }
-            let mut is_late = false;
-            for ((group, batch), reply) in groups.iter().zip(&batches).zip(replies) {
-                is_late |=
-                    reply.len() < batch.len() && !reply.last().is_some_and(|it| it.is_fatal());
-                let mut reply = reply.into_iter();
-                for (number, steps) in *group {
-                    if reply.next().is_none() {
-                        waiting.push(*number);
+        let mut is_late = false;
+        while !waiting.is_empty() && !is_late && self.crashes.len() < MOST_CRASHES {
+            let batches = self.pack(games, &mut waiting);
+            for replies in self.runner.run(batches, purpose) {
+                for (place, ((number, steps), answers)) in replies.into_iter().enumerate() {
+                    // A game that is the first to run in a worker would fare no better next time.
+                    let Some(answers) = answers else {
+                        waiting.extend((place > 0).then_some(number));
+                        continue;
+                    };
+                    let calls: Vec<_> = steps.iter().copied().zip(answers).collect();
+                    if self.was_only_slow(&calls) {
+                        waiting.push(number);
+                        continue;
                     }
-                    played[*number] = steps.iter().copied().zip(reply.by_ref()).collect();
-                    let calls = self.game.walk(steps).zip(&played[*number]);
-                    let crash = calls.filter(|(_, (_, answer))| answer.is_fatal());
-                    self.crashes.extend(crash.map(|((node, step), &(_, it))| (node, step, it)));
+                    let crash = self.game.walk_answers(&calls).find(|it| it.2.is_fatal());
+                    is_late |= calls.len() < steps.len() && crash.is_none();
+                    self.crashes.extend(crash);
+                    played[number] = calls;
                 }
-            }
-            if is_late {
-                self.caveats.out_of_time = true;
-                self.caveats.hit_clock_limit |= purpose == Purpose::Required;
-                break;
             }
         }
         played
     }
+
+    /// Takes about [`BATCH`] calls from the `waiting` games, and shares them among the workers.
+    fn pack(
+        &self,
+        games: &[Vec<Step>],
+        waiting: &mut Vec<usize>,
+    ) -> Vec<Batch<(usize, Vec<Step>)>> {
+        let mut calls = 0;
+        let fitting = waiting.iter().take_while(|&&number| {
+            let has_room = calls < BATCH;
+            calls += games[number].len();
+            has_room
+        });
+        let taken: Vec<_> = waiting.drain(..fitting.count()).collect();
+        let pack = |numbers: &[usize]| {
+            let mut batch = Batch::new();
+            for &number in numbers {
+                let steps = self.make_safe(&games[number]);
+                let calls = write_calls(self.game, &steps);
+                batch.push((number, steps.clone()), Some(self.runner.load()), calls);
+            }
+            batch
+        };
+        taken.chunks(taken.len().div_ceil(self.runner.subject.workers())).map(pack).collect()
+    }
+}
+
+fn write_calls(game: &Game, steps: &[Step]) -> impl Iterator<Item = Request> {
+    steps.iter().map(|&step| game.oracle.request(0, step))
 }

@@ -17,7 +17,7 @@ use super::oracle::{Kind, Oracle, Rule, Step};
 use super::scripts::{self, on_one_object};
 use super::verdicts::{self, Verdict};
 use crate::grading::outcome::{Coverage, Examples, Fault, Outcome};
-use crate::grading::{Answer, Confirmations, Purpose, Subject};
+use crate::grading::{Answer, Purpose, Subject};
 
 /// How many mistakes of each sort are judged. The rest are taken to have the same causes.
 const MISTAKES_JUDGED: usize = 12;
@@ -83,7 +83,6 @@ struct Exam<'a, 'r, S: Subject> {
     evidence: Evidence<'a>,
     /// The oracle's games, less the calls that cannot be made or that spoil the later ones.
     games: Vec<Vec<Step>>,
-    confirmations: Confirmations<S::CallResult>,
     faults: Vec<Fault<S::CallResult>>,
     flaky: Rules,
     /// For each rule, how many of its calls the faults under each other rule have spoilt.
@@ -97,7 +96,6 @@ impl<'a, 'r, S: Subject> Exam<'a, 'r, S> {
             game,
             evidence: Evidence::new(game),
             games: Vec::new(),
-            confirmations: Confirmations::default(),
             faults: Vec::new(),
             flaky: Rules::new(),
             obstacles: BTreeMap::new(),
@@ -169,7 +167,7 @@ impl<'a, 'r, S: Subject> Exam<'a, 'r, S> {
     /// effects, which spoil other answers.
     fn investigate(&mut self, mut played: Played) -> Observations {
         let game = self.game;
-        if self.driver.caveats.out_of_time {
+        if self.driver.runner.caveats.out_of_time {
             for (steps, calls) in self.games.iter_mut().zip(&played) {
                 steps.truncate(calls.len());
             }
@@ -391,8 +389,7 @@ impl<'a, 'r, S: Subject> Exam<'a, 'r, S> {
         let blamed =
             script[..last].iter().rposition(|&it| it == culprit && !is_last).unwrap_or(last);
         let expected = script[last].1.answer;
-        let confirmation = self.confirmations.confirm(self.driver.subject, requests.clone());
-        self.driver.caveats.hit_clock_limit |= confirmation.hit_clock_limit;
+        let confirmation = self.driver.runner.confirm(&requests).clone();
         if confirmation.answer.is_none_or(|answer| answer == expected) {
             self.flaky.insert(rule);
         } else if self.faults.iter().all(|fault| fault.script != requests) {
@@ -409,7 +406,7 @@ impl<'a, 'r, S: Subject> Exam<'a, 'r, S> {
                 script: requests,
                 blamed,
                 expected: Some(expected),
-                result: confirmation.result.clone(),
+                result: confirmation.result,
                 refusal: None,
                 is_testable: true,
                 affected_calls: None,
@@ -437,7 +434,7 @@ impl<'a, 'r, S: Subject> Exam<'a, 'r, S> {
         let right = seen.trials.iter().filter(|it| it.is_right()).map(|it| (it.node, it.step));
         let calls = moves.map(|it| (game.parent(it), game.last_move(it))).chain(right);
         let mut samples = scripts::list_samples(game, calls);
-        if self.driver.caveats.out_of_time {
+        if self.driver.runner.caveats.out_of_time {
             samples.truncate(SAMPLES_IF_SLOW);
         }
         Outcome {
@@ -448,7 +445,7 @@ impl<'a, 'r, S: Subject> Exam<'a, 'r, S> {
             samples,
             faults: self.faults,
             other_edition: None,
-            caveats: self.driver.caveats,
+            caveats: self.driver.runner.caveats,
             coverage,
         }
     }

@@ -123,7 +123,7 @@ pub fn try_two_objects(
     seen: &Observations,
 ) -> Independence {
     let mut games = choose_games(game, seen);
-    if driver.caveats.out_of_time {
+    if driver.runner.caveats.out_of_time {
         games.truncate(1);
         for steps in &mut games {
             steps.truncate(CALLS_IF_SLOW);
@@ -145,7 +145,7 @@ pub fn try_two_objects(
                 .flat_map(|&(slot, part)| part.iter().map(move |&(step, was)| ((slot, step), was)))
                 .unzip();
             let requests = scripts::write(game, &script).0.into_iter();
-            let (answers, _) = driver.subject.ask_after(driver.load, requests, Purpose::Required);
+            let answers = driver.runner.ask(requests, Purpose::Required);
             let differs = |&n: &usize| answers[n] != alone[n] && answers[n] != script[n].1.answer;
             if let Some(index) = (0..answers.len().min(script.len())).find(differs) {
                 let script = script[..=index].to_vec();

@@ -494,7 +494,7 @@ fn watch_calls(
         (script, unwatched)
     };
     let scripts: Vec<_> = calls.map(write).collect();
-    driver.subject.watch(&scripts)
+    driver.runner.subject.watch(&scripts)
 }
 
 /// Whether the answer to an illegal call suggests that the solution has made the move.
@@ -569,7 +569,7 @@ fn watch(
             watched.push(new);
         }
     }
-    let changes = driver.subject.watch(&scripts);
+    let changes = driver.runner.subject.watch(&scripts);
     watched.into_iter().zip(changes).flat_map(|(nodes, own)| nodes.into_iter().zip(own)).collect()
 }
 

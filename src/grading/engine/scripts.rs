@@ -49,9 +49,8 @@ pub fn shorten(
     let end = describe_end(&script);
     shrink(script, |fewer| {
         let fewer = look_up(game, &fewer).filter(|fewer| describe_end(fewer) == end)?;
-        let calls = write(game, &fewer).0.into_iter();
-        let (answers, _) = driver.subject.ask_after(driver.load, calls, Purpose::Required);
-        (answers.len() == fewer.len() && answers.last() == Some(&actual)).then_some(fewer)
+        let answer = driver.runner.ask_last(&write(game, &fewer), Purpose::Required);
+        (answer == Some(actual)).then_some(fewer)
     })
 }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::blame::{Charges, Start, detect_other_edition, is_unrelated};
-use super::model::{Rule, Script, is_on_one_board, requests};
+use super::model::{Rule, Script, is_on_one_board, requests, write};
 use super::scripts::tour::{self, TourProgress};
 use super::scripts::{
     Family, TourCounts, build_core_checks, drop_state_checks, get_core_checks, plan, plan_from,
@@ -16,7 +16,7 @@ use super::scripts::{
 use super::search::{BoardEvidence, Investigator, Mode, Scheduler};
 use crate::fboard::{Edition, Position, Side, State};
 use crate::grading::outcome::{Caveats, Coverage, Observation, Outcome};
-use crate::grading::{Answer, Subject};
+use crate::grading::{Answer, Purpose, Subject};
 use crate::square::{Square, SquareSet};
 
 /// How many times the core checks may be regenerated to avoid legal moves that the student's class
@@ -63,13 +63,12 @@ pub fn examine<S: Subject>(
         other_edition = scheduler.run_core_with_snapshots(scripts.to_vec());
         scheduler.try_other_wins(&ideal);
     }
-    let is_core_cut = scheduler.out_of_time;
     if scheduler.can_search_wider(&ideal) {
         scheduler.search_wider(exhaustive);
     }
-    let Scheduler { mut investigator, coverage, tour, out_of_time, .. } = scheduler;
-    let hit_clock_limit = is_core_cut || investigator.replayer.hit_clock_limit;
-    let needed_restart = investigator.replayer.always_reloads && !investigator.has_shared_boards();
+    let Scheduler { mut investigator, coverage, tour, .. } = scheduler;
+    let Caveats { hit_clock_limit, out_of_time, .. } = investigator.runner.caveats;
+    let needed_restart = investigator.runner.always_reloads && !investigator.has_shared_boards();
     let reader = investigator.reader.take().unwrap_or_default();
     let has_right_start = reader.start.grid == Some(start.into());
     // A wrong start position must not earn points that the same code would lose with the right one.
@@ -98,16 +97,11 @@ pub fn examine<S: Subject>(
             .map(name)
             .collect(),
         blockers: name_blockers(&investigator, &ideal),
-        faults: investigator.charges.build_faults(&mut investigator.replayer, &reader),
+        faults: investigator.charges.build_faults(&mut investigator.runner, &reader),
         other_edition: other_edition.map(|edition| edition.name),
         caveats: Caveats { hit_clock_limit, out_of_time, needed_restart },
         coverage: coverage.into_values().chain(counts).collect(),
-        samples: investigator
-            .samples
-            .scripts()
-            .iter()
-            .map(|script| requests(script).collect())
-            .collect(),
+        samples: investigator.samples.scripts().iter().map(|script| write(script)).collect(),
         observations: observe_start(reader.start, start),
     }
 }
@@ -170,7 +164,7 @@ impl<S: Subject> Scheduler<'_, S> {
         let real = self.investigator.reader.as_ref().map(|reader| reader.start).unwrap_or_default();
         let mut done: FxHashSet<_> = scripts.iter().cloned().collect();
         self.run_core(scripts, Mode::Watched);
-        let other = detect_other_edition(&mut self.investigator.replayer, edition, real);
+        let other = detect_other_edition(&mut self.investigator.runner, edition, real);
         if self.investigator.charges.any(|charge| charge.rule == Rule::Start)
             && real.position(edition) != Some(right)
         {
@@ -207,17 +201,18 @@ impl<S: Subject> Scheduler<'_, S> {
     fn try_other_wins(&mut self, ideal: &BoardEvidence) {
         let edition = self.investigator.start.edition();
         for (side, win) in [(Side::X, State::XWon), (Side::O, State::OWon)] {
-            let Investigator { charges, evidence, replayer, reader, start, .. } =
+            let Investigator { charges, evidence, runner, reader, start, .. } =
                 &mut self.investigator;
             let is_needed = evidence.works(side, charges, ideal)
                 && !evidence.has_seen_win(side)
                 && !charges.any(|charge| charge.rule == Rule::Wins(side));
-            if !is_needed || *start != Position::start(edition) || self.out_of_time {
+            if !is_needed || *start != Position::start(edition) || runner.caveats.out_of_time {
                 continue;
             }
             let games = plan_wins(edition, win);
-            let quick: Vec<_> = games.iter().map(|[quick, _]| quick).collect();
-            let states = replayer.run_for_last_answers(&quick);
+            let quick = games.iter().map(|[quick, _]| requests(quick));
+            let answers = runner.ask_each(quick, Purpose::Required);
+            let states = answers.iter().map_while(|it| it.last().copied());
             let unfinished = reader.as_ref().and_then(|reader| reader.new_state);
             let won = games.into_iter().zip(states).filter(|&(_, state)| match state {
                 Answer::State(state) => state == win,

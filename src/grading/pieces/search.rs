@@ -5,9 +5,7 @@ use rustc_hash::FxHashSet;
 use super::questions::{Question, Reply};
 use super::{Call, PieceMethod};
 use crate::chess::{Edition, Kind, Piece, Placed};
-use crate::grading::outcome::Caveats;
-use crate::grading::subject::Confirmation;
-use crate::grading::{Answer, BATCH, Confirmations, LOAD, Purpose, Subject};
+use crate::grading::{Answer, BATCH, Confirmation, Purpose, Runner, Subject};
 use crate::square::Square;
 
 /// A group of similar calls: the kind of piece, the method, and whether the square in the arguments
@@ -27,43 +25,28 @@ fn begins_script(call: Call) -> bool {
 }
 
 pub struct Questioner<'a, S: Subject> {
-    subject: &'a mut S,
+    pub runner: Runner<'a, S>,
     edition: Edition,
     /// The categories of call that have killed a worker. Later calls in these categories are
     /// skipped.
     fatal_categories: Vec<CallCategory>,
     /// The exceptions, timeouts and crashes that have been confirmed in a new worker.
     confirmed_failures: FxHashSet<Answer>,
-    confirmations: Confirmations<S::CallResult>,
-    pub caveats: Caveats,
 }
 
 impl<'a, S: Subject> Questioner<'a, S> {
     pub fn new(subject: &'a mut S, edition: Edition) -> Self {
         Self {
-            subject,
+            runner: Runner::new(subject),
             edition,
             fatal_categories: Vec::new(),
             confirmed_failures: FxHashSet::default(),
-            confirmations: Confirmations::default(),
-            caveats: Caveats::default(),
         }
-    }
-
-    fn send(&mut self, calls: impl Iterator<Item = Call>, purpose: Purpose) -> Vec<Answer> {
-        let (answers, is_cut) = self.subject.ask_after(LOAD, calls.map(Call::request), purpose);
-        self.caveats.out_of_time |= is_cut;
-        self.caveats.hit_clock_limit |= is_cut && purpose != Purpose::Optional;
-        answers
     }
 
     /// Runs a script in a new worker, or returns the cached result of doing so.
     pub fn confirm(&mut self, script: &[Call]) -> &Confirmation<S::CallResult> {
-        let requests = script.iter().map(|call| call.request()).collect();
-        let confirmation = self.confirmations.confirm(self.subject, requests);
-        self.caveats.out_of_time |= confirmation.hit_clock_limit;
-        self.caveats.hit_clock_limit |= confirmation.hit_clock_limit;
-        confirmation
+        self.runner.confirm(&script.iter().map(|call| call.request()).collect())
     }
 
     /// Whether the assignment lets the last call of a script raise an exception.
@@ -105,13 +88,13 @@ impl<'a, S: Subject> Questioner<'a, S> {
         };
         let (mut answers, mut start) = (vec![None; calls.len()], 0);
         let (mut size, mut retried) = (BATCH, None);
-        while start < calls.len() && !self.caveats.hit_clock_limit {
+        while start < calls.len() && !self.runner.caveats.hit_clock_limit {
             let end = script_from(start + size);
             let places: Vec<_> = (start..end)
                 .filter(|&index| !self.fatal_categories.contains(&categorize(kind, calls[index])))
                 .collect();
             let sent: Vec<_> = places.iter().map(|&index| calls[index]).collect();
-            let got = self.send(sent.iter().copied(), purpose);
+            let got = self.runner.ask(sent.iter().map(|call| call.request()), purpose);
             let mut first = 0;
             start = if got.len() < sent.len() { calls.len() } else { end };
             for (number, (&answer, &place)) in got.iter().zip(&places).enumerate() {
@@ -124,7 +107,7 @@ impl<'a, S: Subject> Questioner<'a, S> {
                     let is_first_try = retried.replace(places[first]) != Some(places[first]);
                     start = if is_first_try { places[first] } else { script_from(place + 1) };
                     size = BATCH / 20;
-                    self.caveats.needed_restart |= !answer.is_fatal();
+                    self.runner.caveats.needed_restart |= !answer.is_fatal();
                     break;
                 }
                 answers[place] = Some(answer);

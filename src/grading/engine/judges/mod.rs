@@ -103,7 +103,7 @@ impl<'a> Judges<'a> {
         let calls = suspects.iter().map(|it| (it.node, it.step)).chain(right.iter().copied());
         let scripts: Vec<_> =
             calls.map(|(at, step)| driver.write(&game.route_and(at, step))).collect();
-        let mut lines = driver.subject.trace(&scripts).into_iter();
+        let mut lines = driver.runner.subject.trace(&scripts).into_iter();
         let traces = suspects.into_iter().zip(lines.by_ref()).collect();
         let samples: Vec<_> =
             right.into_iter().zip(lines).map(|((_, step), lines)| Sample { step, lines }).collect();

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::{Example, Grid, Mistake, Replayer, SnapshotReader};
+use super::{Example, Grid, Mistake, SnapshotReader};
 use crate::grading::fboard::model::{
-    BoardMethod, Expected, ModelStep, Rule, RuleSet, follow, requests,
+    BoardMethod, Expected, ModelStep, Rule, RuleSet, follow, write,
 };
 use crate::grading::outcome::{Diagram, Examples, Fault};
-use crate::grading::{Fatal, Subject};
+use crate::grading::{Fatal, Runner, Subject};
 
 /// What is wrong with a method.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::IntoStaticStr)]
@@ -158,7 +158,7 @@ impl Charges {
     /// Builds the faults to report, sorted by rule, each with a shrunk and confirmed script.
     pub fn build_faults<S: Subject>(
         &self,
-        replayer: &mut Replayer<S>,
+        runner: &mut Runner<S>,
         reader: &SnapshotReader,
     ) -> Vec<Fault<S::CallResult>> {
         let mut distinct = BTreeMap::new();
@@ -185,10 +185,10 @@ impl Charges {
             .into_values()
             .filter_map(|alike| alike.into_iter().min_by_key(|candidate| candidate.0));
         let fault = |(_, charge, [confirmed, best]): (_, Charge, [&Example; 2])| {
-            let short = best.shorten(replayer, reader, |each| self.is_ambiguous(charge, each));
-            let is_confirmed = short.script == confirmed.script || short.is_confirmed(replayer);
+            let short = best.shorten(runner, reader, |each| self.is_ambiguous(charge, each));
+            let is_confirmed = short.script == confirmed.script || short.is_confirmed(runner);
             let example = if is_confirmed { short } else { confirmed.clone() };
-            let result = replayer.confirm(&example.script).result.clone();
+            let result = runner.confirm(&write(&example.script)).result.clone();
             describe(charge, &example, result)
         };
         best.map(fault).collect()
@@ -213,7 +213,7 @@ fn describe<R>(charge: Charge, example: &Example, result: R) -> Fault<R> {
             Symptom::Fatal(how) => how.into(),
             other => other.into(),
         },
-        script: requests(&example.script).collect(),
+        script: write(&example.script),
         blamed,
         expected: Some(step.expected.answer()),
         result,

@@ -1,12 +1,12 @@
 //! A script that shows a mistake, and the code that shrinks such a script.
 
-use super::{Charge, Mistake, Replayer, SnapshotReader, judge};
+use super::{Charge, Mistake, SnapshotReader, judge, watch};
 use crate::fboard::{Position, Side};
 use crate::grading::fboard::model::{
-    Action, BOARDS, Board, Call, Expected, ModelStep, Rule, Script, follow,
+    Action, BOARDS, Board, Call, Expected, ModelStep, Rule, Script, follow, write,
 };
 use crate::grading::shrink::shrink;
-use crate::grading::{Purpose, Subject};
+use crate::grading::{Purpose, Runner, Subject};
 
 /// The maximum number of calls to spend on shrinking one script. Only a script with hundreds of
 /// calls reaches this limit.
@@ -72,15 +72,15 @@ impl Example {
         }
     }
 
-    pub fn is_confirmed(&self, replayer: &mut Replayer<impl Subject>) -> bool {
-        replayer.confirm(&self.script).answer == Some(self.mistake.answer)
+    pub fn is_confirmed(&self, runner: &mut Runner<impl Subject>) -> bool {
+        runner.confirm(&write(&self.script)).answer == Some(self.mistake.answer)
     }
 
     /// Shrinks the script to the shortest one that can be found with the same mistake. A clear
     /// script is never made one that `is_ambiguous`.
     pub(super) fn shorten(
         &self,
-        replayer: &mut Replayer<impl Subject>,
+        runner: &mut Runner<impl Subject>,
         reader: &SnapshotReader,
         is_ambiguous: impl Fn(&Self) -> bool,
     ) -> Self {
@@ -103,10 +103,10 @@ impl Example {
             calls_left = calls_left.checked_sub(script.len())?;
             // Most shorter scripts lose the mistake. Check that first without snapshots, which is
             // faster.
-            replayer
-                .run_for_last_answer(&script, Purpose::Required)
+            runner
+                .ask_last(&write(&script), Purpose::Required)
                 .filter(|&answer| answer == mistake.answer)?;
-            let transcript = replayer.watch(&script, Purpose::Required);
+            let transcript = watch(runner, &script, Purpose::Required);
             let again =
                 judge(reader, start, &script, &transcript).mistakes.into_iter().find(|found| {
                     found.index + 1 == script.len()

@@ -1,12 +1,12 @@
 //! Finds causes of a mistake that snapshots cannot show, by rerunning the script with calls removed
 //! or added.
 
-use super::{Charge, Example, Mistake, Replayer, SnapshotReader, Symptom, judge};
+use super::{Charge, Example, Mistake, SnapshotReader, Symptom, judge, watch};
 use crate::fboard::{Move, Position, Side};
 use crate::grading::fboard::model::{
     Action, BoardMethod, Call, Expected, ModelStep, Rule, Script, follow,
 };
-use crate::grading::{Purpose, Subject};
+use crate::grading::{Purpose, Runner, Subject};
 
 /// Reruns variants of an example's script to decide what its last mistake is charged to. Returns
 /// the charge, and an example with the calls that are needed to show the mistake.
@@ -21,18 +21,18 @@ use crate::grading::{Purpose, Subject};
 /// instead. If x moves from the wrong square, the call that should have stored the square of x is
 /// blamed. If a move of one o makes the class forget another o, that move is blamed.
 pub fn refine(
-    replayer: &mut Replayer<impl Subject>,
+    runner: &mut Runner<impl Subject>,
     reader: &SnapshotReader,
     example: &Example,
 ) -> (Charge, Example) {
     let Example { start, ref script, ref mistake } = *example;
-    let mut experiments = Experiments { replayer, reader, start, mistake };
+    let mut experiments = Experiments { runner, reader, start, mistake };
     let own = experiments.filter_calls(script, |_| true);
     let bare = experiments.filter_calls(script, ModelStep::changes_state);
     let fewer = if own.len() < script.len() { &own } else { &bare };
     if fewer.len() < script.len() {
         if let Some(simpler) = experiments.reproduce(fewer) {
-            return refine(replayer, reader, &simpler);
+            return refine(runner, reader, &simpler);
         }
         if own.len() < script.len() {
             return (
@@ -46,7 +46,7 @@ pub fn refine(
         return (mistake.charge, example.clone());
     }
     if let Some(earlier) = experiments.find_wrong_state(script) {
-        return refine(replayer, reader, &earlier);
+        return refine(runner, reader, &earlier);
     }
     let charge = experiments.blame_turn_taking(script).unwrap_or(mistake.charge);
     if charge.rule == Rule::NoTurns {
@@ -58,7 +58,7 @@ pub fn refine(
 }
 
 struct Experiments<'a, 'b, S: Subject> {
-    replayer: &'a mut Replayer<'b, S>,
+    runner: &'a mut Runner<'b, S>,
     reader: &'a SnapshotReader,
     start: Position,
     mistake: &'a Mistake,
@@ -80,7 +80,7 @@ impl<S: Subject> Experiments<'_, '_, S> {
 
     /// Runs a script with snapshots, and returns the mistakes of its last call.
     fn find_last_mistakes(&mut self, script: &[Call]) -> Vec<Mistake> {
-        let transcript = self.replayer.watch(script, Purpose::Required);
+        let transcript = watch(self.runner, script, Purpose::Required);
         let mut mistakes = judge(self.reader, self.start, script, &transcript).mistakes;
         mistakes.retain(|mistake| mistake.index + 1 == script.len());
         mistakes
@@ -159,7 +159,7 @@ impl<S: Subject> Experiments<'_, '_, S> {
         let is_cured = between.into_iter().any(|other| {
             let mut longer = script.to_vec();
             longer.insert(script.len() - 1, Action::Move(other.into()).into());
-            let transcript = self.replayer.watch(&longer, Purpose::Required);
+            let transcript = watch(self.runner, &longer, Purpose::Required);
             transcript.get(script.len()).is_some_and(|seen| self.reader.has_moved(mv.side, seen))
         });
         is_cured.then(|| Charge::new(Rule::NoTurns, charge.method, Symptom::Refused))
@@ -195,8 +195,8 @@ impl<S: Subject> Experiments<'_, '_, S> {
                 break;
             }
             let (before, after) = (earlier.board.position, earlier.board_after().position);
-            let worked = self.reader.list_working_o_moves(self.replayer, &script[..index], before);
-            let works = self.reader.list_working_o_moves(self.replayer, &script[..=index], after);
+            let worked = self.reader.list_working_o_moves(self.runner, &script[..index], before);
+            let works = self.reader.list_working_o_moves(self.runner, &script[..=index], after);
             for piece in involved.iter() {
                 let is_own = |mv: &&Move| mv.from == piece;
                 let should_move =
@@ -231,7 +231,7 @@ impl<S: Subject> Experiments<'_, '_, S> {
         let setup = earlier.get(..=last_move.unwrap_or(0))?;
         let position = follow(self.start, setup).last()?.board_after().position;
         let is_lost = last_move.is_some() && self.reader.loses_x
-            || self.reader.has_lost_x(self.replayer, setup, position);
+            || self.reader.has_lost_x(self.runner, setup, position);
         is_lost.then(|| {
             if last_move.is_some() {
                 Charge::new(Rule::BoardUpdates, BoardMethod::Move(Side::X), Symptom::Damage)

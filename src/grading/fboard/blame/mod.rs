@@ -21,4 +21,4 @@ pub use judge::{FalseTrap, Mistake, ScriptJudgement, judge};
 pub use legend::Grid;
 pub use other_edition::{detect_other_edition, is_unrelated};
 pub use reader::{SnapshotReader, Start};
-pub use replay::{CallRecord, Replayer, read_transcript, request_with_snapshots};
+pub use replay::{CallRecord, read_transcript, request_with_snapshots, watch};

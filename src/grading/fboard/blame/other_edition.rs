@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::{Replayer, Start};
+use super::Start;
 use crate::fboard::{Edition, Position};
-use crate::grading::fboard::model::{Expected, ModelStep, Rule, Script, follow};
+use crate::grading::fboard::model::{Expected, ModelStep, Rule, Script, follow, write};
 use crate::grading::fboard::scripts::get_core_checks;
-use crate::grading::{Answer, Purpose, Subject};
+use crate::grading::{Answer, Purpose, Runner, Subject};
 
 /// For each rule, how many calls to try whose right answer differs between the two editions.
 const PROBES: usize = 5;
@@ -19,7 +19,7 @@ const PROBES: usize = 5;
 /// that lacks the extra direction but has the new goal just has a fault. A class that has neither
 /// implements `row7`.
 pub fn detect_other_edition(
-    replayer: &mut Replayer<impl Subject>,
+    runner: &mut Runner<impl Subject>,
     edition: &'static Edition,
     real: Start,
 ) -> Option<&'static Edition> {
@@ -33,7 +33,7 @@ pub fn detect_other_edition(
         }
         let probes = find_differing_scripts(start, edition);
         let differs = !probes.is_empty() || (start.x(), start.o()) != (set.x(), set.o());
-        differs && probes.values().all(|probes| mostly_agrees(replayer, probes))
+        differs && probes.values().all(|probes| mostly_agrees(runner, probes))
     })
 }
 
@@ -64,14 +64,14 @@ fn find_differing_scripts(
     probes
 }
 
-fn mostly_agrees(replayer: &mut Replayer<impl Subject>, probes: &[(Script, ModelStep)]) -> bool {
+fn mostly_agrees(runner: &mut Runner<impl Subject>, probes: &[(Script, ModelStep)]) -> bool {
     let agrees = |step: &ModelStep, answer: Answer| match step.expected {
         Expected::State(_) => step.is_right(answer),
         _ => answer.is_value() && answer.is_truthy() == step.changes_state(),
     };
     let agreeing = probes.iter().filter(|(script, step)| {
-        replayer
-            .run_for_last_answer(script, Purpose::Required)
+        runner
+            .ask_last(&write(script), Purpose::Required)
             .is_some_and(|answer| agrees(step, answer))
     });
     2 * agreeing.count() > probes.len()

@@ -1,10 +1,10 @@
 //! Learns how a student's class stores its board, so that its snapshots can be decoded.
 
 use super::legend::{Grid, Legend, Opening};
-use super::replay::{CallRecord, Replayer, Snapshot};
+use super::replay::{CallRecord, Snapshot, try_each, watch};
 use crate::fboard::{Attempt, Edition, Move, Position, Side, State};
-use crate::grading::fboard::model::{Action, Call, Script, wrap_around};
-use crate::grading::{Answer, Purpose, Subject};
+use crate::grading::fboard::model::{Action, Call, Script, wrap_around, write};
+use crate::grading::{Answer, Purpose, Runner, Subject};
 use crate::square::{Coordinates, Square, SquareSet};
 
 /// The start position that the student's class actually has, as far as it can be observed.
@@ -67,7 +67,7 @@ pub struct SnapshotReader {
 /// Tries `move_x` to every square, and `move_o` along every diagonal step from every square. Each
 /// move runs on a new board, after the calls in `setup`.
 fn try_all(
-    replayer: &mut Replayer<impl Subject>,
+    runner: &mut Runner<impl Subject>,
     setup: &[Call],
     position: Position,
 ) -> Vec<(Move, CallRecord)> {
@@ -80,7 +80,7 @@ fn try_all(
         // Try the legal moves first, in case an illegal move kills the worker.
         moves.sort_by_key(|&mv| position.check(mv.into()).is_err());
         let attempts: Vec<_> = moves.iter().map(|&mv| mv.into()).collect();
-        tried.extend(moves.into_iter().zip(replayer.try_each(setup, &attempts)));
+        tried.extend(moves.into_iter().zip(try_each(runner, setup, &attempts)));
     }
     tried
 }
@@ -94,17 +94,17 @@ impl SnapshotReader {
     /// Learns to decode a class's snapshots, from a new board and from the effects of the first two
     /// moves. One move is not enough if the class makes the sides take turns, or if the start
     /// position is symmetrical.
-    pub fn learn(replayer: &mut Replayer<impl Subject>, start: Position) -> Self {
+    pub fn learn(runner: &mut Runner<impl Subject>, start: Position) -> Self {
         let new_board: Script = vec![Action::New.into()];
-        let Some(new) = replayer.watch(&new_board, Purpose::Required).pop().map(|seen| seen.after)
+        let Some(new) = watch(runner, &new_board, Purpose::Required).pop().map(|seen| seen.after)
         else {
             return Self::default();
         };
-        let mut tried = try_all(replayer, &new_board, start);
+        let mut tried = try_all(runner, &new_board, start);
         tried.retain(|(_, seen)| seen.before.cells == new.cells);
         if let Some(Opening { mv, .. }) = tried.iter().find_map(to_opening) {
             let setup = [Action::New.into(), Action::Move(mv.into()).into()];
-            tried.extend(try_all(replayer, &setup, start.after(mv)));
+            tried.extend(try_all(runner, &setup, start.after(mv)));
         }
         let changed: Vec<_> = tried.iter().filter_map(to_opening).collect();
         let says_it_moves = Side::BOTH.map(|side| {
@@ -124,7 +124,7 @@ impl SnapshotReader {
         let mut reader = Self {
             legend: legend
                 .filter(|legend| Side::BOTH.into_iter().any(|side| legend.is_visible(side))),
-            new_state: replayer.run_for_last_answer(&asking, Purpose::Required),
+            new_state: runner.ask_last(&write(&asking), Purpose::Required),
             ..Self::default()
         };
         let firsts = Side::BOTH.map(|side| {
@@ -153,10 +153,10 @@ impl SnapshotReader {
         });
         if let Some(&(mv, _)) = firsts[Side::X as usize] {
             let setup = [Action::New.into(), Action::Move(mv.into()).into()];
-            reader.loses_x = reader.has_lost_x(replayer, &setup, start.after(mv));
+            reader.loses_x = reader.has_lost_x(runner, &setup, start.after(mv));
         }
         reader.start.grid = reader.grid(&new);
-        reader.start.x_moves_from = reader.find_x(replayer, &new_board, start);
+        reader.start.x_moves_from = reader.find_x(runner, &new_board, start);
         reader
     }
 
@@ -202,12 +202,12 @@ impl SnapshotReader {
     /// Tries each legal o move after the calls in `setup`, and returns those that the class makes.
     pub fn list_working_o_moves(
         &self,
-        replayer: &mut Replayer<impl Subject>,
+        runner: &mut Runner<impl Subject>,
         setup: &[Call],
         position: Position,
     ) -> Vec<Move> {
         let attempts: Vec<_> = position.moves(Side::O).map(Attempt::from).collect();
-        let tried = position.moves(Side::O).zip(replayer.try_each(setup, &attempts));
+        let tried = position.moves(Side::O).zip(try_each(runner, setup, &attempts));
         tried.filter(|(_, seen)| self.has_moved(Side::O, seen)).map(|(mv, _)| mv).collect()
     }
 
@@ -215,11 +215,11 @@ impl SnapshotReader {
     /// square than its square in `position`.
     pub fn has_lost_x(
         &self,
-        replayer: &mut Replayer<impl Subject>,
+        runner: &mut Runner<impl Subject>,
         setup: &[Call],
         position: Position,
     ) -> bool {
-        self.find_x(replayer, setup, position).is_some_and(|from| from != position.x())
+        self.find_x(runner, setup, position).is_some_and(|from| from != position.x())
     }
 
     /// Infers the square that x moves from after the calls in `setup`, by trying `move_x` to every
@@ -230,12 +230,12 @@ impl SnapshotReader {
     /// from (0, 3).
     fn find_x(
         &self,
-        replayer: &mut Replayer<impl Subject>,
+        runner: &mut Runner<impl Subject>,
         setup: &[Call],
         position: Position,
     ) -> Option<Square> {
         let attempts: Vec<_> = Square::all().map(|to| Attempt::X(to.coordinates())).collect();
-        let seen = replayer.try_each(setup, &attempts);
+        let seen = try_each(runner, setup, &attempts);
         let grid = self.grid(&seen.get(attempts.len() - 1)?.before).unwrap_or(position.into());
         let is_made = |(_, seen): &(Square, &CallRecord)| self.has_moved(Side::X, seen);
         let made: SquareSet = Square::all().zip(&seen).filter(is_made).map(|pair| pair.0).collect();

@@ -1,6 +1,7 @@
 //! The calls that a student's class receives.
 
 use crate::fboard::{Attempt, Side};
+use crate::grading::outcome::Requests;
 use crate::grading::{Operation, Request};
 
 /// The maximum number of boards that a script may use at the same time.
@@ -91,4 +92,9 @@ pub fn is_on_one_board(script: &[Call]) -> bool {
 /// Encodes a script's calls as requests for a worker.
 pub fn requests(script: &[Call]) -> impl Iterator<Item = Request> {
     script.iter().map(|call| call.request())
+}
+
+/// The same requests, as one value.
+pub fn write(script: &[Call]) -> Requests {
+    requests(script).collect()
 }

@@ -5,14 +5,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{BoardEvidence, KnownFailures, Samples};
 use crate::fboard::{Position, Side, State};
 use crate::grading::fboard::blame::{
-    CallRecord, Charge, Charges, Example, Mistake, Replayer, ScriptJudgement, SnapshotReader,
-    judge, refine,
+    CallRecord, Charge, Charges, Example, Mistake, ScriptJudgement, SnapshotReader, judge, refine,
+    watch,
 };
 use crate::grading::fboard::model::{
-    BoardMethod, Call, Expected, Rule, RuleSet, Script, follow, is_on_one_board,
+    BoardMethod, Call, Expected, Rule, RuleSet, Script, follow, is_on_one_board, write,
 };
 use crate::grading::fboard::scripts::build_probes;
-use crate::grading::{Answer, Purpose, Subject};
+use crate::grading::{Answer, Purpose, Runner, Subject};
 
 /// How many mistakes in one category are investigated by rerunning variants of their scripts.
 const FOLLOWED_UP: usize = 2;
@@ -39,7 +39,7 @@ pub enum WorkerHealth {
 
 /// Investigates mistakes, and holds everything that the exam has learned about the student's class.
 pub struct Investigator<'a, S: Subject> {
-    pub replayer: Replayer<'a, S>,
+    pub runner: Runner<'a, S>,
     /// The position that the student's boards are assumed to start in.
     pub start: Position,
     pub charges: Charges,
@@ -66,7 +66,7 @@ pub struct Investigator<'a, S: Subject> {
 impl<'a, S: Subject> Investigator<'a, S> {
     pub fn new(subject: &'a mut S, start: Position) -> Self {
         Self {
-            replayer: Replayer::new(subject),
+            runner: Runner::new(subject),
             start,
             charges: Charges::default(),
             evidence: BoardEvidence::default(),
@@ -99,12 +99,12 @@ impl<'a, S: Subject> Investigator<'a, S> {
     pub fn replay(&mut self, script: &[Call], index: usize, wrong: Answer) -> WorkerHealth {
         self.reader.get_or_insert_with(|| {
             // Confirming restarts the worker, so the snapshot reader learns from a new worker.
-            self.replayer.confirm(&script[..=index]);
-            SnapshotReader::learn(&mut self.replayer, self.start)
+            self.runner.confirm(&write(&script[..=index]));
+            SnapshotReader::learn(&mut self.runner, self.start)
         });
-        let transcript = self.replayer.watch(script, Purpose::Required);
+        let transcript = watch(&mut self.runner, script, Purpose::Required);
         if self.judge_transcript(script, &transcript).mistakes.is_empty() {
-            self.replayer.always_reloads |= !wrong.is_fatal();
+            self.runner.always_reloads |= !wrong.is_fatal();
             return self.rerun_in_new_worker(script);
         }
         self.record_transcript(script, &transcript)
@@ -118,7 +118,7 @@ impl<'a, S: Subject> Investigator<'a, S> {
     ) -> WorkerHealth {
         let judgement = self.judge_transcript(script, transcript);
         if !judgement.mistakes.iter().all(|mistake| self.follow_up(script, mistake)) {
-            self.replayer.always_reloads |= !transcript.iter().any(|seen| seen.answer.is_fatal());
+            self.runner.always_reloads |= !transcript.iter().any(|seen| seen.answer.is_fatal());
             return self.rerun_in_new_worker(script);
         }
         self.plan_probes(script, &judgement);
@@ -137,7 +137,7 @@ impl<'a, S: Subject> Investigator<'a, S> {
     }
 
     fn rerun_in_new_worker(&mut self, script: &[Call]) -> WorkerHealth {
-        let transcript = self.replayer.watch(script, Purpose::Confirm);
+        let transcript = watch(&mut self.runner, script, Purpose::Confirm);
         let judgement = self.judge_transcript(script, &transcript);
         for mistake in &judgement.mistakes {
             if !self.follow_up(script, mistake) {
@@ -220,10 +220,10 @@ impl<'a, S: Subject> Investigator<'a, S> {
         if count >= FOLLOWED_UP || self.charges.explains(mistake.charge, &example) {
             return true;
         }
-        let (charge, example) = refine(&mut self.replayer, reader, &example);
-        let is_sure = self.charges.has(charge) || example.is_confirmed(&mut self.replayer);
+        let (charge, example) = refine(&mut self.runner, reader, &example);
+        let is_sure = self.charges.has(charge) || example.is_confirmed(&mut self.runner);
         // If the wall-clock limit stopped one of the reruns, their results cannot be trusted.
-        if !is_sure || self.replayer.hit_clock_limit {
+        if !is_sure || self.runner.caveats.hit_clock_limit {
             return false;
         }
         self.charges.add(charge, example);

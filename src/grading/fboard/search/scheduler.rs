@@ -7,14 +7,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::investigator::{Investigator, WorkerHealth};
 use super::prefixes::PrefixTrie;
-use crate::grading::fboard::blame::request_with_snapshots;
+use crate::grading::fboard::blame::{request_with_snapshots, watch};
 use crate::grading::fboard::model::{
     Action, BoardMethod, Expected, ModelStep, Rule, RuleSet, Script, follow, requests,
 };
 use crate::grading::fboard::scripts::Family;
 use crate::grading::fboard::scripts::tour::TourProgress;
 use crate::grading::outcome::Coverage;
-use crate::grading::{Answer, BATCH, Purpose, Request, Subject};
+use crate::grading::{Answer, BATCH, Batch, Purpose, Replies, Subject};
 
 /// How many wrong answers in one category are replayed with snapshots.
 const REPLAYS: usize = 3;
@@ -44,14 +44,8 @@ pub enum Mode {
 /// A script to run, and the family of scripts whose coverage it counts towards, if any.
 type Job = (Option<Family>, Script);
 
-/// A script that has been added to a batch, with what is needed to find its answers.
-struct Packed {
-    job: Job,
-    /// The index of the script's first answer among the batch's answers.
-    offset: usize,
-    /// How many calls at the start of the script run without a snapshot.
-    cached: usize,
-}
+/// A job in a batch, with how many of its first calls run without a snapshot.
+type Packed = (Job, usize);
 
 /// Tells the scheduler what to do with a script whose answers have been judged.
 enum ScriptStatus {
@@ -79,8 +73,6 @@ pub struct Scheduler<'a, S: Subject> {
     pub investigator: Investigator<'a, S>,
     pub coverage: BTreeMap<Family, Coverage>,
     pub tour: Option<TourProgress>,
-    /// Whether scripts were left out for lack of time.
-    pub out_of_time: bool,
     /// How many times a worker was restarted because it gave an answer that a new worker did not.
     restarts: usize,
     replays: FxHashMap<WrongAnswerCategory, usize>,
@@ -91,16 +83,7 @@ pub struct Scheduler<'a, S: Subject> {
 impl<'a, S: Subject> Scheduler<'a, S> {
     pub fn new(investigator: Investigator<'a, S>) -> Self {
         let (coverage, replays, openings, prefixes) = Default::default();
-        Self {
-            investigator,
-            coverage,
-            tour: None,
-            out_of_time: false,
-            restarts: 0,
-            replays,
-            openings,
-            prefixes,
-        }
+        Self { investigator, coverage, tour: None, restarts: 0, replays, openings, prefixes }
     }
 
     /// Runs the scripts in batches, until all are done or time runs out.
@@ -113,28 +96,26 @@ impl<'a, S: Subject> Scheduler<'a, S> {
             let mut waiting = taken.chain(&mut jobs).fuse();
             let packed =
                 (0..self.batches_at_once(mode)).map(|_| self.pack(&mut waiting, mode, size));
-            let (batches, requests): (Vec<_>, Vec<_>) =
-                packed.filter(|batch| !batch.0.is_empty()).unzip();
+            let batches: Vec<_> = packed.filter(|batch| batch.count_requests() > 0).collect();
             if batches.is_empty() {
                 return;
             }
             let purpose = if mode == Mode::Wider { Purpose::Optional } else { Purpose::Required };
-            let mut answers =
-                self.investigator.replayer.subject.run(&requests, purpose).into_iter();
+            let replies = self.investigator.runner.run(batches, purpose);
             // Fetch the next scripts now. The thread that generates them then refills its queue
             // while the workers are idle, and does not compete with them for a CPU.
-            let count: usize = batches.iter().map(Vec::len).sum();
+            let count: usize = replies.iter().map(Vec::len).sum();
             next.extend(jobs.by_ref().take(count.saturating_sub(next.len())));
             let restarts = self.restarts;
-            for batch in batches {
-                again.extend(self.process_batch(batch, &answers.next().unwrap_or_default(), mode));
+            for batch in replies {
+                again.extend(self.process_batch(batch, mode));
             }
             again.extend(self.investigator.probes.drain(..).map(|script| (None, script)));
             // After a worker restart, go back to small batches, because the class may soon need
             // another restart and the rest of that batch would be wasted.
             size = if self.restarts > restarts { 1 } else { most.min(size * 8) };
             if let Some(TourProgress { counts, .. }) = self.tour {
-                self.investigator.replayer.subject.report_progress(counts.moves, counts.all_moves);
+                self.investigator.runner.subject.report_progress(counts.moves, counts.all_moves);
             }
         }
     }
@@ -145,9 +126,9 @@ impl<'a, S: Subject> Scheduler<'a, S> {
     }
 
     fn is_over(&mut self, mode: Mode) -> bool {
-        self.out_of_time |= self.investigator.replayer.hit_clock_limit
-            || mode == Mode::Wider && self.restarts > RESTARTS;
-        self.out_of_time || mode == Mode::Core && !self.investigator.charges.is_empty()
+        let Investigator { runner, charges, .. } = &mut self.investigator;
+        runner.caveats.out_of_time |= mode == Mode::Wider && self.restarts > RESTARTS;
+        runner.caveats.out_of_time || mode == Mode::Core && !charges.is_empty()
     }
 
     fn batch_size(&self, mode: Mode) -> usize {
@@ -163,47 +144,39 @@ impl<'a, S: Subject> Scheduler<'a, S> {
     fn batches_at_once(&self, mode: Mode) -> usize {
         match mode {
             Mode::Core | Mode::Watched => 1,
-            Mode::Wider if self.tour.is_some() => self.investigator.replayer.subject.workers(),
+            Mode::Wider if self.tour.is_some() => self.investigator.runner.subject.workers(),
             Mode::Wider => 2,
         }
     }
 
-    /// Takes scripts from `jobs` until a batch has about `size` requests. Returns the scripts and
-    /// the requests.
-    fn pack(
-        &mut self,
-        jobs: impl Iterator<Item = Job>,
-        mode: Mode,
-        size: usize,
-    ) -> (Vec<Packed>, Vec<Request>) {
-        let (mut batch, mut all) = (Vec::new(), Vec::new());
+    /// Takes scripts from `jobs` until a batch has about `size` requests.
+    fn pack(&mut self, jobs: impl Iterator<Item = Job>, mode: Mode, size: usize) -> Batch<Packed> {
+        let mut batch = Batch::new();
         for (family, mut script) in jobs {
             if mode == Mode::Wider || self.investigator.known_failures.has_fatal_calls() {
                 script = self.investigator.known_failures.prune(self.investigator.start, script);
             }
             let is_fresh = match mode {
                 Mode::Core => {
-                    self.record_opening(&script) || self.investigator.replayer.always_reloads
+                    self.record_opening(&script) || self.investigator.runner.always_reloads
                 }
                 Mode::Watched => true,
                 Mode::Wider => self.investigator.has_shared_boards(),
             };
-            if is_fresh || all.is_empty() {
-                all.push(self.investigator.replayer.load_request());
-            }
-            let offset = all.len();
+            let load =
+                (is_fresh || batch.count_requests() == 0).then(|| self.investigator.runner.load());
             let cached = match mode {
                 Mode::Watched => self.prefixes.count_cached(&script),
                 Mode::Core | Mode::Wider => script.len(),
             };
-            all.extend(requests(&script[..cached]));
-            all.extend(request_with_snapshots(&script[cached..]));
-            batch.push(Packed { job: (family, script), offset, cached });
-            if all.len() >= size {
+            let (plain, watched) = script.split_at(cached);
+            let calls: Vec<_> = requests(plain).chain(request_with_snapshots(watched)).collect();
+            batch.push(((family, script), cached), load, calls);
+            if batch.count_requests() >= size {
                 break;
             }
         }
-        (batch, all)
+        batch
     }
 
     /// Records the category of a script's first call after the constructor, and returns whether the
@@ -217,21 +190,17 @@ impl<'a, S: Subject> Scheduler<'a, S> {
     }
 
     /// Processes the answers to one batch, and returns the scripts that must run again.
-    fn process_batch(&mut self, batch: Vec<Packed>, answers: &[Answer], mode: Mode) -> Vec<Job> {
-        let worker_died = answers.last().is_some_and(|last| last.is_fatal());
+    fn process_batch(&mut self, replies: Replies<Packed>, mode: Mode) -> Vec<Job> {
         let (mut again, mut needs_restart) = (Vec::new(), false);
-        for Packed { job: (family, script), offset, cached } in batch {
-            let own = answers.get(offset..).unwrap_or_default();
-            if needs_restart
-                || own.is_empty() && worker_died
-                || self.is_over(mode) && mode != Mode::Wider
-            {
+        for (((family, script), cached), answers) in replies {
+            let is_over = self.is_over(mode) && mode != Mode::Wider;
+            let Some(own) = answers.filter(|_| !needs_restart && !is_over) else {
                 again.push((family, script));
                 continue;
-            }
+            };
             let status = match mode {
-                Mode::Watched => self.take_watched(&script, cached, own),
-                Mode::Core | Mode::Wider => self.take_answers(&script, own, mode),
+                Mode::Watched => self.take_watched(&script, cached, &own),
+                Mode::Core | Mode::Wider => self.take_answers(&script, &own, mode),
             };
             match status {
                 ScriptStatus::Done => {}
@@ -240,7 +209,7 @@ impl<'a, S: Subject> Scheduler<'a, S> {
                     (needs_restart, self.restarts) = (true, self.restarts + 1);
                 }
                 ScriptStatus::OutOfTime => {
-                    self.out_of_time = true;
+                    self.investigator.runner.caveats.out_of_time = true;
                     break;
                 }
             }
@@ -253,7 +222,7 @@ impl<'a, S: Subject> Scheduler<'a, S> {
 
     fn take_watched(&mut self, script: &Script, cached: usize, answers: &[Answer]) -> ScriptStatus {
         let transcript = (self.prefixes.read_transcript(script, cached, answers))
-            .unwrap_or_else(|| self.investigator.replayer.watch(script, Purpose::Required));
+            .unwrap_or_else(|| watch(&mut self.investigator.runner, script, Purpose::Required));
         let worker_died = transcript.last().is_some_and(|last| last.answer.is_fatal());
         if transcript.len() < script.len() && !worker_died {
             return ScriptStatus::OutOfTime;

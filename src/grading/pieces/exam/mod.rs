@@ -17,7 +17,7 @@ use super::search::Questioner;
 use super::{Call, Rule};
 use crate::chess::{Color, Edition, Kind, Piece, Placed};
 use crate::grading::outcome::{Observation, Outcome};
-use crate::grading::{Answer, Purpose, Subject};
+use crate::grading::{Answer, Purpose, Runner, Subject};
 use crate::square::Square;
 
 /// Grades the student's chess pieces. `kinds` lists the piece classes that the submission has.
@@ -73,7 +73,7 @@ pub fn keeps_its_square(subject: &mut impl Subject, kind: Kind) -> bool {
     let getters = Question::GETTERS[..2].iter().flat_map(|getter| getter.calls());
     let script = std::iter::once(Call::make(0, piece)).chain(getters).map(Call::request);
     let right = [SQUARE.row(), SQUARE.column()].map(Answer::Number);
-    subject.ask(script.collect(), Purpose::Confirm).ends_with(&right)
+    Runner::new(subject).ask(script, Purpose::Confirm).ends_with(&right)
 }
 
 struct Exam<'a, S: Subject> {
@@ -122,7 +122,7 @@ impl<S: Subject> Exam<'_, S> {
                 flaky.extend(cause.rules);
             }
         }
-        let caveats = self.questioner.caveats;
+        let caveats = self.questioner.runner.caveats;
         if !caveats.hit_clock_limit && self.evidence.has_working_piece() {
             self.observations.push(("working_piece", ""));
         }
