@@ -70,6 +70,13 @@ def test_the_larger_fox_game(grade_game):
     (fault,) = grade_game(FOX, no_win, hints=True).faults
     assert fault.lines[0].why.startswith("No line changed self._state. An `if` for this case is")
 
+    # The reference's move_x never lets o win, but the state says whose win this is.
+    gives_up = (
+        "if row == 9:",
+        'if row == 3:\n            self._state = "O_WON"\n        if row == 9:',
+    )
+    assert broken(grade_fox(gives_up)) == ["o-wins"]
+
     # A second bug is a second fault, and costs more.
     both = grade_fox(NO_TURNS, NO_END)
     assert sorted(broken(both)) == ["game-over", "turns"]

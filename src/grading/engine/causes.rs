@@ -199,7 +199,7 @@ impl<'a> Causes<'a> {
         !unchecked.any(|&member| profile.uses(member) && pairing.covers(member))
     }
 
-    fn list_wrong_queries(&self, node: Node) -> impl Iterator<Item = &Trial> {
+    pub fn list_wrong_queries(&self, node: Node) -> impl Iterator<Item = &Trial> {
         self.queries.get(&node).into_iter().flatten().filter(|trial| !trial.is_right())
     }
 

@@ -27,11 +27,7 @@ impl Judges<'_> {
         if by_data.is_empty() {
             by_data = &routine | &special;
         }
-        if witness.kind == Kind::Query && !mistake.step.depends_on_last_move {
-            by_data =
-                Opinion::combine(&by_data, &game.rules_by_answer(mistake.step, mistake.actual))
-                    .likeliest;
-        }
+        by_data = Opinion::combine(&self.list_rules_reported(node, mistake), &by_data).likeliest;
         let mut by_rates = self.list_failing_effects(step, &members);
         let is_labelled = members.iter().all(|&it| !game.writers_of_member(it).contains(&None));
         by_rates.retain(|&rule| {
@@ -94,6 +90,22 @@ impl Judges<'_> {
         // A missed capture also misses the win that it would have brought.
         opinion.possible.extend(self.list_writers_of_damage(node, &unused));
         opinion
+    }
+
+    /// The effects that the getters report after the move to a node, where their answers should not
+    /// have changed. If a move of white's makes the state `"BLACK_WON"`, then the test for black's
+    /// win is wrong, although the reference never runs that after such a move.
+    fn list_rules_reported(&self, node: Node, mistake: Mistake) -> Rules {
+        let game = self.game;
+        let damaged = self.causes.list_damaged_members(node);
+        let writers: Rules =
+            damaged.iter().flat_map(|&it| game.writers_of_member(it)).flatten().collect();
+        let answers = self.causes.list_wrong_queries(node).map(|it| (it.step, it.actual));
+        let reports = answers.chain([(mistake.step, mistake.actual)]).filter(|(step, _)| {
+            game.profile(*step).kind == Kind::Query && !step.depends_on_last_move
+        });
+        let rules = reports.flat_map(|(step, actual)| game.rules_by_answer(step, actual));
+        rules.filter(|rule| writers.contains(rule)).collect()
     }
 
     /// The effects on these members whose own lines the student's code has run, although the
