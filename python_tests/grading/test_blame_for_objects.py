@@ -6,6 +6,8 @@ from support import blocked, broken, fails, grade
 
 from boardwork import load_rules
 
+pytestmark = pytest.mark.long
+
 REFERENCE = """
 from typing import Annotated, Literal
 
@@ -113,7 +115,6 @@ def known_gap(reason, rule, change):
     return pytest.param(rule, [change], marks=pytest.mark.xfail(reason=reason, strict=True))
 
 
-@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("rule", "changes"),
     [

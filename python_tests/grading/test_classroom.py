@@ -46,6 +46,7 @@ def test_every_student_appears_once_in_order(mixed):
     assert scores(mixed) == scores(mixed, "--jobs", "1") == expected
 
 
+@pytest.mark.long
 def test_the_table_the_common_faults_and_the_feedback(mixed):
     result = command("grade", "--class", mixed, "--feedback", mixed / "feedback")
     assert result.returncode == 1
@@ -56,6 +57,7 @@ def test_the_table_the_common_faults_and_the_feedback(mixed):
     assert "move_o(7, 0, 6, -1)" in (mixed / "feedback/dan.txt").read_text("utf-8")
 
 
+@pytest.mark.long
 def test_csv_keeps_accents_and_holds_no_formula(mixed):
     output = command("grade", "--class", mixed, "--format", "csv").stdout
     assert output.startswith("\ufeffstudent,")
@@ -70,6 +72,7 @@ def test_a_class_without_the_class_flag_gets_a_usage_error(mixed):
     assert "--class" in result.stderr
 
 
+@pytest.mark.long
 def test_a_wrapped_classroom_zip_with_a_link_in_it(tmp_path):
     link = zipfile.ZipInfo("hw/fboard-bob/venv/bin/python")
     link.external_attr = 0o120777 << 16
@@ -86,6 +89,7 @@ def test_one_file_of_pieces_for_each_student(tmp_path):
     assert scores(write(tmp_path, {"amy.py": pieces.CLASSIC})) == [("amy", 100)]
 
 
+@pytest.mark.long
 def test_canvas_renaming_costs_nothing(tmp_path):
     files = {
         "doejane_12345_678901_FBoard.py": "from helper import FBoard",

@@ -56,7 +56,7 @@ def test_the_reference_agrees_with_the_model(tmp_path, seed):
         assert ours.get_board() == model.get_board()
 
 
-@pytest.mark.sampled
+@pytest.mark.long
 @pytest.mark.parametrize("seed", range(10))
 def test_a_correct_file_has_full_marks_and_a_slip_costs_its_rule(tmp_path, seed):
     game, style = games.game(seed), list(slips.STYLES)[seed % 3]

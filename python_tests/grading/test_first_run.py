@@ -15,6 +15,7 @@ def read_starter(rules, prefix):
     return {name: text for name, text in texts.items() if name.startswith(prefix)}
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("rules", "prefix", "names"),
     [
@@ -59,6 +60,7 @@ def test_no_script_relies_on_a_method_that_is_not_written(grade_source):
     assert "Not written yet: move_x and move_o" in report.notes[0]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("ci", ["", "true"])
 def test_pytest_shows_a_fault_once_and_still_fails_the_rules_that_it_blocks(
     tmp_path, monkeypatch, ci

@@ -33,6 +33,7 @@ def grade_shop(term, folder, *changes):
     return grade(folder, {"Shop.py": edit(STUDENT, *changes)}, rules=term / "a.toml")
 
 
+@pytest.mark.long
 def test_harmless_differences_cost_nothing(term, tmp_path):
     report = grade_shop(
         term,
@@ -46,7 +47,7 @@ def test_harmless_differences_cost_nothing(term, tmp_path):
     assert (report.faults, report.score) == ((), 100)
 
 
-@pytest.mark.sampled
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("rule", "change", "words"),
     [
@@ -71,6 +72,7 @@ def test_a_slip_fails_its_rule_and_blocks_only_what_needs_it(term, tmp_path, rul
     assert not fails(fault.reproduce, term / "solution/Shop.py")
 
 
+@pytest.mark.long
 def test_a_missing_default_costs_only_the_interface(term, tmp_path):
     report = grade_shop(term, tmp_path, (' = "tea"):', "):"))
     assert (broken(report), blocked(report)) == (["import"], {})
@@ -78,6 +80,7 @@ def test_a_missing_default_costs_only_the_interface(term, tmp_path):
     assert not grade_shop(term, tmp_path, (' = "tea"):', ' = "jam"):')).passed
 
 
+@pytest.mark.long
 def test_a_missing_class_blocks_only_what_needs_it(term, tmp_path):
     source = STUDENT.replace("Item", "Product")
     report = grade(tmp_path, {"Shop.py": source}, rules=term / "a.toml")
@@ -85,6 +88,7 @@ def test_a_missing_class_blocks_only_what_needs_it(term, tmp_path):
     assert (statuses(report)["clerk"], blocked(report)["price"]) == ("passed", "import")
 
 
+@pytest.mark.long
 def test_the_handout_has_every_class_that_is_judged(term, tmp_path):
     assert command("handout", "--rules", term / "a.toml", "-o", tmp_path).returncode == 0
     starter = (tmp_path / "Shop.py").read_text("utf-8")
@@ -101,6 +105,7 @@ def test_the_handout_has_every_class_that_is_judged(term, tmp_path):
     assert python("-c", example[1], cwd=term / "solution").returncode == 0
 
 
+@pytest.mark.long
 def test_rules_lists_no_change_to_what_is_not_judged(term):
     listing = command("rules", "--rules", term / "a.toml").stdout
     assert "small changes" in listing
@@ -134,6 +139,7 @@ class Lamps:
 """
 
 
+@pytest.mark.long
 def test_an_array_a_delayed_effect_and_a_rule_that_is_always_on_an_open_point(tmp_path):
     build(tmp_path, LAMPS, "Lamps")
 
@@ -232,6 +238,7 @@ def test_a_reference_that_is_too_slow_is_refused_by_its_work(tmp_path):
         build(tmp_path, source, "Lamps")
 
 
+@pytest.mark.long
 def test_a_solution_with_no_time_for_the_core_checks_still_earns_every_rule(
     term, tmp_path, monkeypatch
 ):

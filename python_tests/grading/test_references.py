@@ -241,6 +241,7 @@ def test_the_suite_is_kept_and_is_the_same_however_the_reference_is_saved(term, 
     assert broken(grade_nim(tmp_path, tmp_path / "ann")) == ["count"]
 
 
+@pytest.mark.long
 def test_the_handout_works_without_the_reference(term, tmp_path):
     assert command("handout", "--rules", term / "nim.toml", "-o", tmp_path).returncode == 0
     assert not any(b"_heaps[" in file.read_bytes() for file in tmp_path.iterdir())

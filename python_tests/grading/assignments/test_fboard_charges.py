@@ -9,6 +9,7 @@ CLEAR_X = 'self._board[self._x_row][self._x_col] = ""'
 CLEAR_O = 'self._board[r1][c1] = ""'
 
 
+@pytest.mark.long
 def test_an_illegal_move_counts_as_made_if_no_move_shows_on_the_grid(grade_source):
     source = edit(
         slips.solution("checks", "row7", ["x moves straight"]),
@@ -121,6 +122,7 @@ def test_the_wider_search_runs_despite_another_fault(grade_source, other):
     assert set(broken(report)) == {"o-moves", slips.RULES[other]}
 
 
+@pytest.mark.long
 def test_a_missed_trap_earns_nothing_behind_a_trail(grade_source):
     names = ["x leaves a trail", "trap missed on the edge"]
     assert blocked(grade_source(slips.solution("checks", "row7", names))) == {

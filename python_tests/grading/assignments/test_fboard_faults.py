@@ -33,7 +33,7 @@ def test_a_fault_breaks_its_own_rule_and_its_script_shows_it(grade_source, tmp_p
             assert fails(fault.reproduce, tmp_path / "FBoard.py")
 
 
-@pytest.mark.sampled
+@pytest.mark.long
 @pytest.mark.parametrize(
     "names",
     [

@@ -100,7 +100,7 @@ def passes_in_java(folder, files, script):
     return compiled and subprocess.run(["java", "-cp", ".", "Main"], **quiet).returncode == 0
 
 
-@pytest.mark.sampled
+@pytest.mark.long
 @needs_java
 @pytest.mark.parametrize("name", FAULTS)
 def test_a_java_fault_is_found_once_and_shown(tmp_path, name):
@@ -166,6 +166,7 @@ def get_color(self):
     assert ".get_color()" in fault.reproduce
 
 
+@pytest.mark.long
 @needs_java
 def test_a_can_kill_that_never_got_to_say_yes_is_not_said_to_keep_its_points(tmp_path):
     report = grade(tmp_path, java(("* columns == 2", "* columns == 3")))

@@ -289,6 +289,7 @@ def test_a_mistake_shows_before_anybody_is_graded(tmp_path, options, words):
     assert [it.name for it in tmp_path.iterdir()] == ["ann.py"]
 
 
+@pytest.mark.long
 def test_tap_as_an_independent_parser_reads_it(tmp_path):
     files = {
         "it/FBoard.py": boards.faulty("negative target wraps")

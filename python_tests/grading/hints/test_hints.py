@@ -202,6 +202,7 @@ def test_no_change_is_called_a_cure_because_few_games_get_far(grade_source):
     assert cured
 
 
+@pytest.mark.long
 def test_each_fault_gets_a_search_of_its_own(grade_source):
     changes = ("c1) != 1", "c1) > 1"), ("or col < 0 or", "or col < -1 or")
     source = edit(CLASSIC, *changes, ("and 0 <= c1", "and -1 <= c1"))
@@ -220,6 +221,7 @@ def test_a_comparison_that_stands_for_two_is_cured(grade_source, check):
         assert (check in text, why.endswith(CURED)) == (True, True)
 
 
+@pytest.mark.long
 def test_no_change_is_a_cure_if_too_few_checks_can_try_it(grade_source):
     source = edit(CLASSIC, ("row == 7", "row == 6"))
     assert CURED in grade_source(source, hints=True).faults[0].lines[0].why

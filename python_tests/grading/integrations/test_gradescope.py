@@ -54,6 +54,7 @@ def build(folder, *options):
         return result, {name: archive.read(name) for name in archive.namelist()}
 
 
+@pytest.mark.long
 def test_setup_installs_the_packages_that_extra_tests_import(tmp_path):
     write(tmp_path, {"more.py": "import hypothesis, json, helper, FBoard", "helper.py": ""})
     _, files = build(tmp_path, "--extra-tests", "more.py=5")

@@ -57,6 +57,7 @@ def test_a_script_joined_into_fewer_lines_is_the_same_script(grade_source):
     assert "\n".join(shown).replace("; ", "\n") == report.faults[0].reproduce
 
 
+@pytest.mark.long
 def test_the_costliest_faults_come_first_and_the_rest_are_left_to_verbose(grade_source):
     names = "negative source wraps", "o lands on o", "x wins too soon", "o moves straight"
     report = grade_source(boards.faulty(*names))
@@ -87,6 +88,7 @@ def test_faults_that_one_change_cures_are_folded(grade_source):
     assert (shown.count("fb = FBoard()"), first.message in shown) == (1, True)
 
 
+@pytest.mark.long
 def test_verbose_shows_every_rule(tmp_path):
     write(tmp_path, {"FBoard.py": "class FBoard: pass"})
     short, long = (command("grade", tmp_path, *options).stdout for options in ([], ["--verbose"]))
@@ -186,6 +188,7 @@ def are_in_line(first, second):
     )
 
 
+@pytest.mark.long
 @pytest.mark.browser
 def test_the_page_marks_the_squares_that_differ(grade_source, tmp_path, browser):
     open_page(browser, grade_source(boards.faulty("x leaves a trail")), tmp_path)
@@ -198,6 +201,7 @@ def test_the_page_marks_the_squares_that_differ(grade_source, tmp_path, browser)
         assert {"0", "3"} == {*in_line} - {"x", "o"}  # The square that x started on.
 
 
+@pytest.mark.long
 @pytest.mark.browser
 def test_a_blocked_rule_says_what_it_asks_and_links_to_its_fault(grade_source, tmp_path, browser):
     report = grade_source(NO_X_MOVES)
@@ -214,6 +218,7 @@ def test_a_blocked_rule_says_what_it_asks_and_links_to_its_fault(grade_source, t
     assert browser.find_element(By.CSS_SELECTOR, ":target h2").text == "1. x-moves"
 
 
+@pytest.mark.long
 @pytest.mark.browser
 def test_a_copy_of_the_listing_is_the_source(grade_source, tmp_path, browser):
     source = boards.faulty("x wins too soon") + "\n\n#\ttabs &amp; <b>tags</b>   \n"

@@ -255,6 +255,7 @@ def test_a_partner_whose_file_is_graded_for_another_keeps_a_row(tmp_path):
     assert scores == {"ann": "passed 100", "bo": "passed 100"}
 
 
+@pytest.mark.long
 def test_a_review_reads_as_its_reviewer_meant_it(tmp_path):
     files = {f"class/{name}.py": WRAPS for name in ("ann", "bo")}
     files["term.toml"] = f'{TERM}[hidden]\nstyle = "hidden"\n[points]\nfile-name = 0'

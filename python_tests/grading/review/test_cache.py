@@ -103,6 +103,7 @@ def test_a_damaged_or_foreign_entry_is_graded_again(course):
     assert course.grade() == (output, [])
 
 
+@pytest.mark.long
 def test_a_data_file_that_a_test_reads_is_part_of_the_entry_wherever_it_lies(course):
     data = course.folder / "elsewhere/answer.txt"
     test = f"def test(): assert open({str(data)!r}).read() == 'yes'"
@@ -115,6 +116,7 @@ def test_a_data_file_that_a_test_reads_is_part_of_the_entry_wherever_it_lies(cou
     assert "100/105" in course.grade(*options)[0]
 
 
+@pytest.mark.long
 @pytest.mark.skipif(os.name != "posix", reason="only there can a kill be told from an exit")
 def test_a_grade_in_which_a_worker_was_killed_is_right_and_is_not_kept(course):
     mark = repr(str(course.folder / "killed"))

@@ -91,6 +91,7 @@ def test_earlier_output_in_the_classs_folder_is_no_student(tmp_path):
     assert "0 of 1 passed" in command("grade", "--class", tmp_path).stdout
 
 
+@pytest.mark.long
 def test_edited_feedback_is_kept(tmp_path):
     options = ["grade", "--class", "class", "--cache", "graded", "--feedback", "notes"]
     command(*options, cwd=write(tmp_path, {"class/ann.py": CLASSIC, "class/bo.py": CLASSIC}))
@@ -154,6 +155,7 @@ else:
     assert psutil.STATUS_SLEEPING not in {process.info["status"] for process in alive}
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("form", "file"), [("text", "ann.txt"), ("html", "ann.html")])
 def test_feedback_hides_a_hidden_test_until_it_is_revealed(tmp_path, form, file):
     options = ["grade", "--class", "class", "--rules", "term.toml", "--format", form]
@@ -167,6 +169,7 @@ def test_feedback_hides_a_hidden_test_until_it_is_revealed(tmp_path, form, file)
     assert ("CLASSIFIED" in feedback, "calls:" in feedback) == (True, False)
 
 
+@pytest.mark.long
 def test_the_handout_has_the_whole_assignment_and_its_command_works(tmp_path):
     write(tmp_path, TESTS | {"intro.md": "Due on **Friday**."})
     command("handout", "--rules", "term.toml", "--text", "intro.md", "-o", "out", cwd=tmp_path)
@@ -221,6 +224,7 @@ def test_it():
 """
 
 
+@pytest.mark.long
 def test_a_handout_holds_only_what_is_listed_and_names_each_file(tmp_path):
     result = hand_out(tmp_path, READS_LATE, '{ points = 1, files = ["cases/*.json"] }')
     written = {path.relative_to(tmp_path / "out").as_posix() for path in snapshot(tmp_path / "out")}
@@ -249,6 +253,7 @@ def test_a_handout_whose_test_lacks_a_file_is_refused(tmp_path, test, entry, wor
     assert words in result.stderr
 
 
+@pytest.mark.long
 def test_tap_has_the_points_of_a_hidden_test_and_no_more(tmp_path):
     write(tmp_path, TESTS | {"FBoard.py": CLASSIC})
     tap = command("grade", "FBoard.py", "--rules", "term.toml", "--format", "tap", cwd=tmp_path)

@@ -85,6 +85,7 @@ def test_pieces_that_know_little_earn_little(tmp_path, answer, rules):
     assert "untried" not in statuses(report).values()
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("changes", "rules"),
     [
@@ -101,6 +102,7 @@ def test_a_slow_board_gets_the_grade_of_a_quick_one(grade_source, changes, rules
     assert "time limit" in report.notes[0]
 
 
+@pytest.mark.long
 def test_slow_pieces_are_all_asked_something(tmp_path):
     files = python_pieces(busy(0.00002), pieces.FAULTS["pawn moves backwards"][1])
     report = grade(tmp_path, files, time_limit=0.1)
@@ -156,6 +158,7 @@ def test_a_slow_call_is_no_fault_even_beside_one_that_hangs(grade_source):
     assert broken(grade_source(source, call_limit=1)) == ["off-board-source"]
 
 
+@pytest.mark.long
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells why a process is not running")
 def test_time_in_which_a_worker_cannot_run_is_not_counted(grade_source):
     """To its parent, a worker that is stopped looks like one on a very busy machine. Here it is

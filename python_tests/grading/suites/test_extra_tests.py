@@ -207,6 +207,7 @@ def run_pytest(tmp_path, *arguments):
     return python("-m", "pytest", *options, *arguments, cwd=tmp_path)
 
 
+@pytest.mark.long
 def test_pytest_runs_the_named_files_against_the_submission(tmp_path, mine):
     result = run_pytest(tmp_path, "course/test_mine.py")
     assert result.returncode == 1
@@ -215,7 +216,7 @@ def test_pytest_runs_the_named_files_against_the_submission(tmp_path, mine):
     assert "PASSED" not in result.stdout
 
 
-@pytest.mark.sampled
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("node", "status", "words"),
     [

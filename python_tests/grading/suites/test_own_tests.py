@@ -125,7 +125,7 @@ def test_useless_tests_catch_nothing_are_named_and_spoil_no_other(tmp_path):
     assert not noted(report, "test_good")
 
 
-@pytest.mark.sampled
+@pytest.mark.long
 @pytest.mark.parametrize("fault", ["x cannot go back", "None for every refusal", "x never wins"])
 def test_a_test_that_finds_a_bug_is_said_to_and_still_counts(tmp_path, fault):
     files = {"FBoard.py": boards.faulty(fault), "test_it.py": suites.BOARD["row7"]}
