@@ -163,3 +163,36 @@ def test_a_long_script_is_a_list_and_a_loop(methods, tmp_path):
     assert len(scripts[1]) < 0.6 * len(scripts[0])
     assert max(map(len, scripts[1])) < 80
     assert not fails("\n".join(scripts[1]), HERE / "Hop.py")
+
+
+TARGETS = """
+from typing import Literal
+
+class Targets:
+    def __init__(self):
+        self._shots = set()
+
+    def count_shots(self):
+        return len(self._shots)
+
+    def shoot(self, square: Literal[0, 1, 2, 3, 9]):
+        if square == 9:
+            return "outside"  # rule: on-board
+        self._shots.add(square)  # rule: record
+        return "hit" if square == 2 else "miss"  # rule: result
+"""
+
+
+@pytest.mark.parametrize(
+    ("condition", "words"),
+    [("square in self._shots", "should change nothing"), ("square == 9", "should be refused")],
+)
+def test_a_legal_call_that_changes_nothing_is_not_said_to_be_refused(tmp_path, condition, words):
+    write(tmp_path, {"Targets.py": TARGETS, "a.toml": 'reference = "Targets.py"'})
+    slip = (
+        "if square == 9:",
+        f"self._shots |= {{7}} if {condition} else set()\n        if square == 9:",
+    )
+    files = {"Targets.py": edit(TARGETS, slip)}
+    (fault,) = grade(tmp_path / "work", files, rules=tmp_path / "a.toml").faults
+    assert f"{words}, but it changes your" in fault.message

@@ -214,6 +214,19 @@ class Suite(Struct, frozen=True, eq=False, dict=True):
         plain = [(call, None) for call in range(len(self.calls))]
         return {key: number for number, key in enumerate(dict.fromkeys([*plain, *pairs]))}
 
+    def is_refused(self, step: Step) -> bool:
+        """Whether a call changes nothing, and its answer says so. One that answers as a move does
+        may well be legal, like a second shot at a square."""
+        profile = self.profiles[step.profile]
+        return profile.kind == "refusal" and (profile.method, step.answer) not in self._move_answers
+
+    @cached_property
+    def _move_answers(self) -> set[tuple[int, int]]:
+        pairs = (
+            (self.profiles[it.profile], it) for it in itertools.chain.from_iterable(self.games)
+        )
+        return {(profile.method, step.answer) for profile, step in pairs if profile.kind == "move"}
+
     def list_exceptions(self) -> list[str]:
         return [text.split()[1] for text, _ in self.answers if text.startswith("raise ")]
 

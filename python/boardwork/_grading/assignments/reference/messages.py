@@ -171,8 +171,8 @@ def _describe_answer(suite: Suite, found: ExamFault, last: Line) -> str:
     reasons, rule = [list(suite.rules)[number] for number in last.profile.reasons], found.rules[0]
     if rule in reasons and suite.rules[rule]:
         return f"{sentence}, because of this rule: {suite.rules[rule].rstrip('.')}."
-    if reasons:
-        why = f'the rule "{rule}" forbids' if rule in reasons else "it should refuse or ignore"
+    if reasons and last.is_refused:
+        why = f'the rule "{rule}" forbids' if rule in reasons else "it should refuse"
         return f"{sentence}, for a call that {why}."
     return f"{sentence}."
 
@@ -188,6 +188,8 @@ def _describe_cause(words: Words, found: ExamFault, culprit: Line, last: Line) -
         return f"The constructor does not set a new {words.game} up as it should."
     if culprit.profile.kind == "move":
         return f"After {call}, your {words.game}'s data seems to be wrong."
-    is_a_refusal = culprit.profile.kind == "refusal"
-    role = "should be refused or ignored" if is_a_refusal else "only asks a question"
+    if culprit.profile.kind == "query":
+        role = "only asks a question"
+    else:
+        role = "should be refused" if culprit.is_refused else "should change nothing"
     return f"{call} {role}, but it changes your {words.game}."

@@ -26,6 +26,7 @@ class Line(NamedTuple):
     printed: list[str]
     comparison: Comparison
     profile: Profile
+    is_refused: bool
 
     @property
     def has_no_value(self) -> bool:
@@ -92,9 +93,8 @@ def read_steps(suite: Suite, steps: Iterable[tuple[int, Step]]) -> Iterator[Line
         code = f"{target}{'.' if number else ' = '}{name}({', '.join(arguments)})"
         answer, *printed = suite.answers[step.answer][0].split("\n")
         comparison = suite.comparisons.get(number, Comparison())
-        yield Line(
-            method, namer.new, code, answer, printed, comparison, suite.profiles[step.profile]
-        )
+        profile, is_refused = suite.profiles[step.profile], suite.is_refused(step)
+        yield Line(method, namer.new, code, answer, printed, comparison, profile, is_refused)
 
 
 def write_call(line: Line) -> list[str]:
