@@ -3,7 +3,6 @@
 mod evidence;
 mod investigator;
 mod known_failures;
-mod prefixes;
 mod scheduler;
 
 pub use evidence::BoardEvidence;

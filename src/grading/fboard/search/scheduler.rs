@@ -6,8 +6,7 @@ use std::collections::{BTreeMap, VecDeque};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::investigator::{Investigator, WorkerHealth};
-use super::prefixes::PrefixTrie;
-use crate::grading::fboard::blame::{request_with_snapshots, watch};
+use crate::grading::fboard::blame::{read_transcript, request_with_snapshots};
 use crate::grading::fboard::model::{
     Action, BoardMethod, Expected, ModelStep, Rule, RuleSet, Script, follow, requests,
 };
@@ -23,7 +22,7 @@ const REPLAYS: usize = 3;
 const RESTARTS: usize = 100;
 
 /// The approximate number of requests in a batch that takes snapshots. The batches are small so
-/// that each can use the snapshots cached by earlier batches.
+/// that each can leave out the calls that have killed a worker in earlier ones.
 const WATCHED_BATCH: usize = 8000;
 
 /// The approximate number of requests in a batch of the exhaustive run. The batches are large
@@ -43,9 +42,6 @@ pub enum Mode {
 
 /// A script to run, and the family of scripts whose coverage it counts towards, if any.
 type Job = (Option<Family>, Script);
-
-/// A job in a batch, with how many of its first calls run without a snapshot.
-type Packed = (Job, usize);
 
 /// Tells the scheduler what to do with a script whose answers have been judged.
 enum ScriptStatus {
@@ -77,13 +73,12 @@ pub struct Scheduler<'a, S: Subject> {
     restarts: usize,
     replays: FxHashMap<WrongAnswerCategory, usize>,
     openings: FxHashSet<(Rule, BoardMethod, bool)>,
-    prefixes: PrefixTrie,
 }
 
 impl<'a, S: Subject> Scheduler<'a, S> {
     pub fn new(investigator: Investigator<'a, S>) -> Self {
-        let (coverage, replays, openings, prefixes) = Default::default();
-        Self { investigator, coverage, tour: None, restarts: 0, replays, openings, prefixes }
+        let (coverage, replays, openings) = Default::default();
+        Self { investigator, coverage, tour: None, restarts: 0, replays, openings }
     }
 
     /// Runs the scripts in batches, until all are done or time runs out.
@@ -150,7 +145,7 @@ impl<'a, S: Subject> Scheduler<'a, S> {
     }
 
     /// Takes scripts from `jobs` until a batch has about `size` requests.
-    fn pack(&mut self, jobs: impl Iterator<Item = Job>, mode: Mode, size: usize) -> Batch<Packed> {
+    fn pack(&mut self, jobs: impl Iterator<Item = Job>, mode: Mode, size: usize) -> Batch<Job> {
         let mut batch = Batch::new();
         for (family, mut script) in jobs {
             if mode == Mode::Wider || self.investigator.known_failures.has_fatal_calls() {
@@ -165,13 +160,11 @@ impl<'a, S: Subject> Scheduler<'a, S> {
             };
             let load =
                 (is_fresh || batch.count_requests() == 0).then(|| self.investigator.runner.load());
-            let cached = match mode {
-                Mode::Watched => self.prefixes.count_cached(&script),
-                Mode::Core | Mode::Wider => script.len(),
+            let calls: Vec<_> = match mode {
+                Mode::Watched => request_with_snapshots(&script).collect(),
+                Mode::Core | Mode::Wider => requests(&script).collect(),
             };
-            let (plain, watched) = script.split_at(cached);
-            let calls: Vec<_> = requests(plain).chain(request_with_snapshots(watched)).collect();
-            batch.push(((family, script), cached), load, calls);
+            batch.push((family, script), load, calls);
             if batch.count_requests() >= size {
                 break;
             }
@@ -190,16 +183,16 @@ impl<'a, S: Subject> Scheduler<'a, S> {
     }
 
     /// Processes the answers to one batch, and returns the scripts that must run again.
-    fn process_batch(&mut self, replies: Replies<Packed>, mode: Mode) -> Vec<Job> {
+    fn process_batch(&mut self, replies: Replies<Job>, mode: Mode) -> Vec<Job> {
         let (mut again, mut needs_restart) = (Vec::new(), false);
-        for (((family, script), cached), answers) in replies {
+        for ((family, script), answers) in replies {
             let is_over = self.is_over(mode) && mode != Mode::Wider;
             let Some(own) = answers.filter(|_| !needs_restart && !is_over) else {
                 again.push((family, script));
                 continue;
             };
             let status = match mode {
-                Mode::Watched => self.take_watched(&script, cached, &own),
+                Mode::Watched => self.take_watched(&script, &own),
                 Mode::Core | Mode::Wider => self.take_answers(&script, &own, mode),
             };
             match status {
@@ -220,18 +213,14 @@ impl<'a, S: Subject> Scheduler<'a, S> {
         again
     }
 
-    fn take_watched(&mut self, script: &Script, cached: usize, answers: &[Answer]) -> ScriptStatus {
-        let transcript = (self.prefixes.read_transcript(script, cached, answers))
-            .unwrap_or_else(|| watch(&mut self.investigator.runner, script, Purpose::Required));
+    fn take_watched(&mut self, script: &Script, answers: &[Answer]) -> ScriptStatus {
+        let transcript = read_transcript(script, answers);
         let worker_died = transcript.last().is_some_and(|last| last.answer.is_fatal());
         if transcript.len() < script.len() && !worker_died {
             return ScriptStatus::OutOfTime;
         }
         match self.investigator.record_transcript(script, &transcript) {
-            WorkerHealth::Reliable => {
-                self.prefixes.learn(script, &transcript);
-                ScriptStatus::Done
-            }
+            WorkerHealth::Reliable => ScriptStatus::Done,
             WorkerHealth::NeedsRestart => ScriptStatus::NeedsRestart,
         }
     }
