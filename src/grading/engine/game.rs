@@ -45,7 +45,6 @@ pub struct Game<'a> {
     routine_effects: BTreeMap<usize, Rules>,
     /// For each getter, the rules that its values carry out. Those that it raises for are left out.
     getter_rules: BTreeMap<usize, Rules>,
-    new_checks: FxHashMap<Node, Rules>,
     /// How many moves there are with each method and effects.
     move_counts: BTreeMap<(usize, &'a [Rule]), usize>,
     /// The rules that account for each transition, somewhere. `None` is an unlabelled statement.
@@ -75,7 +74,6 @@ impl<'a> Game<'a> {
             rules_by_answer: FxHashMap::default(),
             routine_effects: BTreeMap::new(),
             getter_rules: BTreeMap::new(),
-            new_checks: FxHashMap::default(),
             move_counts: BTreeMap::new(),
             writers: BTreeMap::new(),
         };
@@ -86,9 +84,6 @@ impl<'a> Game<'a> {
                 game.types.insert((method, type_of(step.answer)));
                 game.answers.insert((method, kind, step.answer));
                 let Profile { reasons, effects, .. } = oracle.profile(step);
-                if step.depends_on_last_move {
-                    game.new_checks.entry(node).or_default().extend(reasons.first());
-                }
                 if kind == Kind::Query && !effects.is_empty() && step.answer.is_value() {
                     game.getter_rules.entry(method).or_default().extend(effects);
                 }
@@ -333,11 +328,6 @@ impl<'a> Game<'a> {
     pub fn can_carry_out(&self, step: Step, rule: Rule) -> bool {
         let method = self.profile(step).method;
         self.move_counts.keys().any(|it| it.0 == method && it.1.contains(&rule))
-    }
-
-    /// The rules that refuse some call at a node, and did not before the move to there.
-    pub fn new_checks_at(&self, node: Node) -> Rules {
-        self.new_checks.get(&node).cloned().unwrap_or_default()
     }
 
     /// How many moves carry out all of these rules.

@@ -84,11 +84,6 @@ impl Legend {
             && (right.is_some() || is_known(self.right_values.get(&own)))
     }
 
-    /// Whether each value has only ever been seen with one partner.
-    fn is_one_to_one(&self) -> bool {
-        self.counts.len() == self.own_values.len() && self.counts.len() == self.right_values.len()
-    }
-
     /// The percentage of the cases in which one side's value predicts the other's. A count of moves
     /// predicts whose turn it is, but the piece that was last taken does not.
     fn purity(&self) -> usize {
@@ -225,34 +220,7 @@ impl Pairing {
             }
         }
         pairing.tally = tally;
-        for link in pairing.list_outdone_links() {
-            pairing.remove(link);
-        }
         pairing
-    }
-
-    /// The links whose slots all have an exact partner in another link, or are on a board that has
-    /// a link. Whose turn it is and a score may both change at every move, for example, and have
-    /// nothing else in common.
-    fn list_outdone_links(&self) -> Vec<Link> {
-        let is_exact =
-            |link: Link| self.likeness[&link] == 100 && self.legends[&link].is_one_to_one();
-        let is_taken = |right: &Place, own: &Place| {
-            self.partners[right].iter().any(|it| is_exact((right.0, it.0)))
-                || self.originals[own].iter().any(|it| is_exact((it.0, own.0)))
-        };
-        let mut outdone: BTreeSet<_> = self.legends.keys().copied().collect();
-        for (right, owns) in &self.partners {
-            for own in owns {
-                let link = (right.0, own.0);
-                let is_rivalled =
-                    is_taken(right, own) || self.boards.keys().any(|it| it.0 == link.0);
-                if is_exact(link) || self.boards.contains_key(&link) || !is_rivalled {
-                    outdone.remove(&link);
-                }
-            }
-        }
-        outdone.into_iter().collect()
     }
 
     /// The links that may be chance, each with whether it is likely even so. A member that has a

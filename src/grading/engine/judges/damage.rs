@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Judges, Opinion, count_common_end};
+use super::{Judges, Opinion};
 use crate::grading::engine::causes::{Cause, Mistake};
 use crate::grading::engine::game::{Node, Rules};
 use crate::grading::engine::oracle::{Kind, Member, Rule, Step};
@@ -43,12 +43,7 @@ impl Judges<'_> {
             .is_some_and(|it| it.facts().all(|fact| !members.contains(&fact.member)));
         let mut opinion = if is_needless && !members.is_empty() {
             // The reference's move leaves this data alone, so the student's has done too much.
-            let mut opinion = Opinion::combine(&by_data, &self.list_most_similar(cause, &by_data));
-            if by_lines.is_disjoint(&opinion.likeliest) {
-                opinion.is_agreed &= by_data.len() == 1;
-                opinion.possible.extend(&by_data);
-            }
-            opinion
+            Opinion::combine(&by_data, &Rules::new())
         } else if !by_lines.is_disjoint(&by_data) || (by_rates.is_empty() && !by_lines.is_empty()) {
             Opinion::combine(&by_lines, &by_data)
         } else if by_rates.is_empty() {
@@ -118,22 +113,6 @@ impl Judges<'_> {
             self.lines(cause).iter().filter_map(|&it| self.signatures.get(&(method, it)));
         let needless = signatures.flatten().copied().filter(|rule| !special.contains(rule));
         needless.filter(|rule| members.is_empty() || writers.contains(rule)).collect()
-    }
-
-    /// Those of some effects whose right moves end most like this call. Empty unless each has such
-    /// a move.
-    fn list_most_similar(&self, cause: Cause, effects: &Rules) -> Rules {
-        let lines = self.lines(cause);
-        let mut ranked: BTreeMap<usize, Rules> = BTreeMap::new();
-        for &rule in effects {
-            let samples =
-                self.samples.iter().filter(|it| self.game.profile(it.step).effects.contains(&rule));
-            let Some(best) = samples.map(|it| count_common_end(&it.lines, lines)).max() else {
-                return Rules::new();
-            };
-            ranked.entry(best).or_default().insert(rule);
-        }
-        ranked.into_values().next_back().unwrap_or_default()
     }
 
     /// The special effects of a move that best tell the moves which damage these members from the

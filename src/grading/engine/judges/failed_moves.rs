@@ -1,13 +1,9 @@
 //! Judges a legal move that is refused or crashes, by the lines on which it ended.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use super::{Judges, Opinion, Sample};
+use super::{Judges, Opinion};
 use crate::grading::Answer;
-use crate::grading::engine::causes::{Cause, OUTNUMBERED, Symptom};
-use crate::grading::engine::game::Rules;
-use crate::grading::engine::oracle::{Kind, Rule};
-use crate::grading::subject::Line;
+use crate::grading::engine::causes::{Cause, Symptom};
+use crate::grading::engine::oracle::Rule;
 
 impl Judges<'_> {
     /// A legal move is refused, or crashes.
@@ -36,45 +32,10 @@ impl Judges<'_> {
             &by_lines,
             if by_effects.is_empty() { &by_lines } else { &by_effects },
         );
-        opinion.is_agreed &= is_a_message || self.is_a_known_refusal(cause);
-        opinion.prefer(self.list_limits_missed(alike));
+        opinion.is_agreed &= is_a_message;
         if by_effects.len() == 1 {
             opinion.prefer(&by_effects - self.tested);
         }
         opinion
-    }
-
-    /// The limits that these refused moves would have reached, and that no other move has. If a
-    /// column counts as full one disc early, then the right refusal is never seen.
-    fn list_limits_missed(&self, alike: &[Cause]) -> Rules {
-        let plain = alike.iter().filter(|it| {
-            self.game.depth(it.node) > 1 && self.game.special_effects(it.step).is_empty()
-        });
-        let nodes = plain.filter_map(|it| self.game.child(it.node, it.step));
-        let limits: Rules = nodes.flat_map(|it| self.game.new_checks_at(it)).collect();
-        let is_tried = |rule: &Rule| {
-            self.seen.trials.iter().any(|it| self.game.profile(it.step).reasons == [*rule])
-        };
-        let missed: Rules = limits.into_iter().filter(|rule| !is_tried(rule)).collect();
-        if missed.len() == 1 { missed } else { Rules::new() }
-    }
-
-    /// Whether the right refusals under some rule often run just the same lines as this call, of
-    /// those that no right move runs. A few may do so by chance, and be right for the wrong reason.
-    fn is_a_known_refusal(&self, cause: Cause) -> bool {
-        let list_own = |lines: &[Line]| -> BTreeSet<Line> {
-            lines.iter().copied().filter(|it| !self.lines_of_moves.contains(it)).collect()
-        };
-        let (own, method) = (list_own(self.lines(cause)), self.game.profile(cause.step).method);
-        // For each rule, how many of its samples run other lines, and how many the same.
-        let mut counts = BTreeMap::<_, [usize; 2]>::new();
-        for Sample { step, lines } in &self.samples {
-            let profile = self.game.profile(*step);
-            if profile.method == method && profile.kind == Kind::Refusal {
-                counts.entry(&profile.reasons).or_default()[usize::from(list_own(lines) == own)] +=
-                    1;
-            }
-        }
-        !own.is_empty() && counts.values().any(|[other, same]| 2 * OUTNUMBERED * same > *other)
     }
 }

@@ -12,7 +12,7 @@ mod failed_moves;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::causes::{Cause, Causes, Mistake, OUTNUMBERED, Symptom};
 use super::driver::Driver;
@@ -78,7 +78,6 @@ pub struct Judges<'a> {
     samples: Vec<Sample>,
     /// For each method and line, the special effects without which no right move runs that line.
     signatures: FxHashMap<(usize, Line), Rules>,
-    lines_of_moves: FxHashSet<Line>,
     traces: FxHashMap<Cause, Vec<Line>>,
     /// How many moves on a sound object had each method and effects, and damaged which members.
     outcomes: BTreeMap<(MoveSort<'a>, Option<BTreeSet<Member>>), usize>,
@@ -124,9 +123,7 @@ impl<'a> Judges<'a> {
                     1;
             }
         }
-        let moves = samples.iter().filter(|it| game.is_move(it.step));
-        let lines_of_moves = moves.flat_map(|it| it.lines.clone()).collect();
-        Self { game, seen, causes, tested, samples, signatures, lines_of_moves, traces, outcomes }
+        Self { game, seen, causes, tested, samples, signatures, traces, outcomes }
     }
 
     /// Whether some right answer bears a rule out.
