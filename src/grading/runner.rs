@@ -120,6 +120,11 @@ impl<'a, S: Subject> Runner<'a, S> {
         answers.last().copied().filter(|_| answers.len() == script.0.len())
     }
 
+    /// Lets [`Self::confirm`] run every script again.
+    pub fn forget_confirmations(&mut self) {
+        self.confirmations.clear();
+    }
+
     /// Runs a script in a new worker.
     pub fn confirm(&mut self, script: &Requests) -> &Confirmation<S::CallResult> {
         if !self.confirmations.contains_key(script) {

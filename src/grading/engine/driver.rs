@@ -26,6 +26,7 @@ impl<'a, S: Subject> Driver<'a, S> {
     pub fn start_afresh(&mut self) -> bool {
         self.runner.caveats.needed_restart = true;
         self.crashes.clear();
+        self.runner.forget_confirmations();
         !std::mem::replace(&mut self.runner.always_reloads, true)
     }
 
@@ -56,8 +57,7 @@ impl<'a, S: Subject> Driver<'a, S> {
     /// Repeats the first call that times out, with the full timeout. If it then answers, the subject
     /// gives every later call that much time too.
     fn was_only_slow(&mut self, calls: &[(Step, Answer)]) -> bool {
-        let is_stuck = calls.last().is_some_and(|it| it.1 == Answer::Fatal(Fatal::Stuck));
-        if !is_stuck || std::mem::replace(&mut self.has_timed_out, true) {
+        if std::mem::replace(&mut self.has_timed_out, true) {
             return false;
         }
         let script = calls.iter().map(|it| self.game.oracle.request(0, it.0)).collect();
@@ -71,6 +71,8 @@ impl<'a, S: Subject> Driver<'a, S> {
         let mut is_late = false;
         while !waiting.is_empty() && !is_late && self.crashes.len() < MOST_CRASHES {
             let batches = self.pack(games, &mut waiting);
+            // The other workers have had the same short timeout as the call that was only slow.
+            let mut is_slow = false;
             for replies in self.runner.run(batches, purpose) {
                 for (place, ((number, steps), answers)) in replies.into_iter().enumerate() {
                     // A game that is the first to run in a worker would fare no better next time.
@@ -79,7 +81,10 @@ impl<'a, S: Subject> Driver<'a, S> {
                         continue;
                     };
                     let calls: Vec<_> = steps.iter().copied().zip(answers).collect();
-                    if self.was_only_slow(&calls) {
+                    let is_stuck =
+                        calls.last().is_some_and(|it| it.1 == Answer::Fatal(Fatal::Stuck));
+                    if is_stuck && (is_slow || self.was_only_slow(&calls)) {
+                        is_slow = true;
                         waiting.push(number);
                         continue;
                     }
@@ -121,4 +126,62 @@ impl<'a, S: Subject> Driver<'a, S> {
 
 fn write_calls(game: &Game, steps: &[Step]) -> impl Iterator<Item = Request> {
     steps.iter().map(|&step| game.oracle.request(0, step))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::{Kind, Outline, Profile};
+    use super::*;
+    use crate::grading::reference::SuiteOracle;
+    use crate::grading::{LOAD, MADE};
+
+    /// Two workers, in which a constructor times out until a confirmation has given it more time.
+    struct SlowClass {
+        has_more_time: bool,
+    }
+
+    impl Subject for SlowClass {
+        type CallResult = ();
+
+        fn run(&mut self, batches: &[Vec<Request>], purpose: Purpose) -> Vec<Vec<Answer>> {
+            self.has_more_time |= purpose == Purpose::Confirm;
+            let answer = |&request: &Request| {
+                if request == LOAD || self.has_more_time {
+                    MADE
+                } else {
+                    Answer::Fatal(Fatal::Stuck)
+                }
+            };
+            batches.iter().map(|batch| batch.iter().map(answer).collect()).collect()
+        }
+
+        fn describe_last_call(&mut self) {}
+
+        fn workers(&self) -> usize {
+            2
+        }
+
+        fn report_progress(&mut self, _: usize, _: usize) {}
+    }
+
+    #[test]
+    fn a_slow_call_is_no_crash_in_any_worker() {
+        let new = Step {
+            call: 0,
+            question: 0,
+            answer: MADE,
+            profile: 0,
+            position: 1,
+            depends_on_last_move: false,
+        };
+        let (reasons, effects, members, data) = Default::default();
+        let profile = Profile { kind: Kind::Move, method: 0, reasons, effects, members };
+        let games = vec![vec![new]; 2];
+        let oracle =
+            SuiteOracle::new(Outline::default(), vec![profile], games.clone(), data).unwrap();
+        let (game, mut class) = (Game::new(&oracle), SlowClass { has_more_time: false });
+        let mut driver = Driver::new(&mut class, &game);
+        assert_eq!(driver.play(&games, Purpose::Required), [[(new, MADE)]; 2]);
+        assert!(driver.crashes.is_empty());
+    }
 }
