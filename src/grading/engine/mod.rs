@@ -5,7 +5,8 @@
 //! what is to blame. `game` joins the oracle's games into a tree of moves, on which all the rest
 //! works. A fault passes through these modules:
 //!
-//! 1. `observe` plays the oracle's games, and lists the wrong answers.
+//! 1. `exam` has `driver` play the oracle's games. If an answer is wrong, `observe` plays them
+//!    again with a look at the object, and lists the wrong answers.
 //! 2. `pairing` matches the student's data with the reference's.
 //! 3. `causes` follows each wrong answer back to the call that first went wrong, with the help of
 //!    `stuck` where the data has no partner.
