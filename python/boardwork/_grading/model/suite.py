@@ -183,15 +183,20 @@ class Suite(Struct, frozen=True, eq=False, dict=True):
         return not _WORDS_OF_GAMES.isdisjoint(word.lower().removesuffix("s") for word in words)
 
     @cached_property
-    def comparisons(self) -> dict[int, Comparison]:
-        """By number, the methods whose answers have floats, objects, printed lines or no order, and
-        those that return nothing."""
+    def _answers_by_method(self) -> dict[int, set[tuple[str, int]]]:
+        """The number of each answer that a method gives, with the kind of call that gets it."""
         answers = defaultdict[int, set[tuple[str, int]]](set)
         for step in itertools.chain.from_iterable(self.games):
             profile = self.profiles[step.profile]
             answers[profile.method].add((profile.kind, step.answer))
+        return dict(answers)
+
+    @cached_property
+    def comparisons(self) -> dict[int, Comparison]:
+        """By number, the methods whose answers have floats, objects, printed lines or no order, and
+        those that return nothing."""
         found = {}
-        for method, given in answers.items():
+        for method, given in self._answers_by_method.items():
             texts = [(kind, *self.answers[number][0].split("\n")) for kind, number in given]
             values = {text[1] for text in texts}
             results = {text[1] for text in texts if text[0] != "refusal"}
@@ -218,14 +223,8 @@ class Suite(Struct, frozen=True, eq=False, dict=True):
         """Whether a call changes nothing, and its answer says so. One that answers as a move does
         may well be legal, like a second shot at a square."""
         profile = self.profiles[step.profile]
-        return profile.kind == "refusal" and (profile.method, step.answer) not in self._move_answers
-
-    @cached_property
-    def _move_answers(self) -> set[tuple[int, int]]:
-        pairs = (
-            (self.profiles[it.profile], it) for it in itertools.chain.from_iterable(self.games)
-        )
-        return {(profile.method, step.answer) for profile, step in pairs if profile.kind == "move"}
+        given = self._answers_by_method[profile.method]
+        return profile.kind == "refusal" and ("move", step.answer) not in given
 
     def list_exceptions(self) -> list[str]:
         return [text.split()[1] for text, _ in self.answers if text.startswith("raise ")]
