@@ -201,10 +201,7 @@ impl<'a, S: Subject> Scheduler<'a, S> {
                 ScriptStatus::NeedsRestart => {
                     (needs_restart, self.restarts) = (true, self.restarts + 1);
                 }
-                ScriptStatus::OutOfTime => {
-                    self.investigator.runner.caveats.out_of_time = true;
-                    break;
-                }
+                ScriptStatus::OutOfTime => break,
             }
             if let Some(family) = family {
                 self.count(family).done += 1;
