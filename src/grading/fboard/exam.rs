@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::blame::{Charges, Start, detect_other_edition, is_unrelated};
 use super::model::{Rule, Script, is_on_one_board, requests, write};
+use super::other_edition::{detect_other_edition, is_unrelated};
+use super::reading::{Charges, Start};
 use super::scripts::tour::{self, TourProgress};
 use super::scripts::{
     Family, TourCounts, build_core_checks, drop_state_checks, get_core_checks, plan, plan_from,

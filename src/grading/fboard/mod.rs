@@ -1,12 +1,13 @@
 //! The exam for a student's `FBoard` class.
 //!
-//! `scripts` generates the scripts, `search` runs them and records the results, and `blame` turns a
+//! `scripts` generates the scripts, `search` runs them and records the results, and `reading` turns a
 //! mistake into a fault. `exam` runs these stages in order. `model` says what a correct board does
 //! on each call. `seeds` has the seeded faults for measuring a student's own tests.
 
-mod blame;
 mod exam;
 mod model;
+mod other_edition;
+mod reading;
 mod scripts;
 mod search;
 mod seeds;

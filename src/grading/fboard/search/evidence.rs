@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 
 use crate::fboard::{Position, Side, State};
-use crate::grading::fboard::blame::{Charges, FalseTrap};
 use crate::grading::fboard::model::{
     BoardMethod, Call, CallCategory, Expected, ModelStep, Rule, RuleSet, Script, follow,
     is_on_one_board,
 };
+use crate::grading::fboard::reading::{Charges, FalseTrap};
 use crate::square::SquareSet;
 
 /// A move method that has reached this many different squares does not just hard-code a few moves.

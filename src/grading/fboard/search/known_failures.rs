@@ -5,10 +5,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::fboard::Position;
 use crate::grading::Answer;
-use crate::grading::fboard::blame::ScriptJudgement;
 use crate::grading::fboard::model::{
     CallCategory, Expected, IllegalMoveCategory, ModelStep, Script, follow,
 };
+use crate::grading::fboard::reading::ScriptJudgement;
 use crate::grading::fboard::scripts::Obstacles;
 
 /// How many times calls in this call's category may kill the worker before the category is skipped.

@@ -4,12 +4,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{BoardEvidence, KnownFailures, Samples};
 use crate::fboard::{Position, Side, State};
-use crate::grading::fboard::blame::{
-    CallRecord, Charge, Charges, Example, Mistake, ScriptJudgement, SnapshotReader, judge, refine,
-    watch,
-};
 use crate::grading::fboard::model::{
     BoardMethod, Call, Expected, Rule, RuleSet, Script, follow, is_on_one_board, write,
+};
+use crate::grading::fboard::reading::{
+    CallRecord, Charge, Charges, Example, Mistake, ScriptJudgement, SnapshotReader, judge, refine,
+    watch,
 };
 use crate::grading::fboard::scripts::build_probes;
 use crate::grading::{Answer, Purpose, Runner, Subject};

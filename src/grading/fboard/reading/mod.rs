@@ -8,17 +8,15 @@
 mod charges;
 mod example;
 mod experiments;
-mod judge;
 mod legend;
-mod other_edition;
+mod meaning;
 mod reader;
 mod replay;
 
 pub use charges::{Charge, Charges, Symptom};
 pub use example::Example;
 pub use experiments::refine;
-pub use judge::{FalseTrap, Mistake, ScriptJudgement, judge};
 pub use legend::Grid;
-pub use other_edition::{detect_other_edition, is_unrelated};
+pub use meaning::{FalseTrap, Mistake, ScriptJudgement, judge};
 pub use reader::{SnapshotReader, Start};
 pub use replay::{CallRecord, read_transcript, request_with_snapshots, watch};

@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, VecDeque};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::investigator::{Investigator, WorkerHealth};
-use crate::grading::fboard::blame::{read_transcript, request_with_snapshots};
+use super::survey::{Investigator, WorkerHealth};
 use crate::grading::fboard::model::{
     Action, BoardMethod, Expected, ModelStep, Rule, RuleSet, Script, follow, requests,
 };
+use crate::grading::fboard::reading::{read_transcript, request_with_snapshots};
 use crate::grading::fboard::scripts::Family;
 use crate::grading::fboard::scripts::tour::TourProgress;
 use crate::grading::outcome::Coverage;
