@@ -190,8 +190,10 @@ impl<'a, 'r, S: Subject> Exam<'a, 'r, S> {
                 }
             }
         }
-        let harmful = Causes::new(game, &seen).list_harmful_members();
-        seen.keep_mismatches_in(&harmful);
+        if !game.is_exact {
+            let harmful = Causes::new(game, &seen).list_harmful_members();
+            seen.keep_mismatches_in(&harmful);
+        }
         seen
     }
 
@@ -378,16 +380,17 @@ impl<'a, 'r, S: Subject> Exam<'a, 'r, S> {
         let Charge { rule, also_fits, symptom, witness, blamed, is_damage, examples } = charge;
         let game = self.game;
         let Witness { mut script, actual } = witness;
-        let (culprit, is_last) = (script[blamed], blamed + 1 == script.len());
+        let ((slot, culprit), is_last) = (script[blamed], blamed + 1 == script.len());
+        let is_culprit = |it: &(i8, Step)| (it.0, it.1.call) == (slot, culprit.call);
         if !actual.is_fatal() {
             let shorter = scripts::shorten(self.driver, game, script.clone(), actual);
-            if is_last || shorter[..shorter.len() - 1].contains(&culprit) {
+            if is_last || shorter[..shorter.len() - 1].iter().any(is_culprit) {
                 script = shorter;
             }
         }
         let (last, requests) = (script.len() - 1, scripts::write(game, &script));
         let blamed =
-            script[..last].iter().rposition(|&it| it == culprit && !is_last).unwrap_or(last);
+            script[..last].iter().rposition(|it| is_culprit(it) && !is_last).unwrap_or(last);
         let expected = script[last].1.answer;
         let confirmation = self.driver.runner.confirm(&requests).clone();
         if confirmation.answer.is_none_or(|answer| answer == expected) {
@@ -461,7 +464,10 @@ fn sort_of<'a>(game: &Game<'a>, cause: Cause) -> impl Ord + std::hash::Hash + us
 /// Of each sort of cause, the mistakes with the shortest scripts, and some from all through the games.
 fn choose_mistakes(game: &Game, all: &[Mistake]) -> Vec<Mistake> {
     let mut by_depth = all.to_vec();
-    by_depth.sort_by_key(|it| game.depth(it.node));
+    // A getter that is read exactly shows a wrong value more plainly than a move that then fails.
+    let is_plain_witness =
+        |it: &Mistake| game.is_exact && game.profile(it.step).kind == Kind::Query;
+    by_depth.sort_by_key(|it| (game.depth(it.node), !is_plain_witness(it)));
     let (mut sorts, mut known) = (BTreeMap::<_, Vec<_>>::new(), FxHashSet::default());
     for mistake in by_depth.into_iter().filter(|it| !it.is_explained && known.insert(it.cause)) {
         let shown_by = (game.profile(mistake.step).method, game.profile(mistake.step).kind);

@@ -136,7 +136,11 @@ impl Observations {
         for (node, result) in &mut moves {
             result.has_changed = changes.get(node).map(|it| *it != Change::default());
         }
-        let pairing = learn_pairs(game, &moves, &changes);
+        let pairing = if game.is_exact {
+            Pairing::identity(&game.list_exact_facts())
+        } else {
+            learn_pairs(game, &moves, &changes)
+        };
         let mut seen = Self { moves: moves.clone(), pairing, ..Self::default() };
         seen.compare_data(game, &changes);
         for (link, is_likely) in seen.pairing.list_doubtful_links() {
@@ -289,6 +293,12 @@ impl Observations {
         node == NO_OBJECT || self.moves.get(&node).is_some_and(|it| it.fate == Fate::Made)
     }
 
+    /// Whether the move to a reached node has raised an exception. Only an exact reading shows that
+    /// the move itself was complete by then.
+    pub fn has_crashed_after_moving(&self, game: &Game, node: Node) -> bool {
+        game.is_exact && !self.moves[&node].answer.is_value()
+    }
+
     /// Whether this is the solution's usual answer to the moves that it makes with a step's method.
     pub fn answers_moves_with(&self, game: &Game, step: Step, answer: Answer) -> bool {
         let method = |step| game.profile(step).method;
@@ -341,6 +351,7 @@ impl Observations {
                     // A mistaken pair is at odds from the start too, but refuses no move.
                     Comparison::Conflict(_)
                         if parent == NO_OBJECT
+                            && !game.is_exact
                             && !self.has_wrong_first_moves(game, node, pair.0) => {}
                     Comparison::Conflict(_)
                         if earlier.is_none()
@@ -371,7 +382,7 @@ impl Observations {
                 false
             } else if game.is_in_setup(node) || result.answer.is_a_misprint() {
                 true
-            } else if seems_refused && missed + matched > 0 {
+            } else if seems_refused && missed + matched > 0 && !game.is_exact {
                 has_changed && matched > missed
             } else {
                 has_changed

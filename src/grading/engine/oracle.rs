@@ -2,6 +2,7 @@
 
 use strum::EnumString;
 
+use super::scripts::Script;
 use crate::grading::{Answer, Change, Request};
 
 /// A rule's index in [`Outline::rules`].
@@ -46,6 +47,22 @@ pub trait Oracle {
 
     /// The request that makes a step's call on the object in `slot`.
     fn request(&self, slot: i8, step: Step) -> Request;
+
+    /// More games on several objects at once. Each object's calls are also among the games.
+    fn interleaved_games(&self) -> &[Script] {
+        &[]
+    }
+
+    /// Whether the subject describes this member of the student's object in the reference's own
+    /// slots and values. Such a subject reports a change only for a move that has been made.
+    fn is_read_exactly(&self, _member: Member) -> bool {
+        false
+    }
+
+    /// The rule that a solution tests for after every move, if the oracle knows of one.
+    fn rule_tested_after_moves(&self) -> Option<Rule> {
+        None
+    }
 }
 
 /// One call of a game.
@@ -79,7 +96,7 @@ pub enum Kind {
 }
 
 /// What a call runs in the reference. Many calls share one profile.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Profile {
     /// What the call does.
     pub kind: Kind,
