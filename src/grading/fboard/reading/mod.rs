@@ -1,22 +1,20 @@
-//! Finds the call and the rule to blame for a wrong answer.
+//! Reads the student's board, so that the engine need not guess what a call has done.
 //!
-//! Answers decide whether something is wrong. Snapshots of the student's grid decide which call is
-//! to blame. `replay` takes the snapshots, `reader` learns how to decode them, and `judge` checks
-//! them call by call. `experiments` looks for causes that no snapshot shows, and `charges` removes
-//! duplicate faults. `other_edition` detects a class that was written for another edition.
+//! `replay` takes snapshots, and `reader` and `legend` learn how to decode them. `meaning` says what
+//! one call has really done, and `lost_pieces` tests the data that is kept beside the grid.
+//! `readings` remembers all that, and `translator` passes it to the engine.
 
-mod charges;
-mod example;
-mod experiments;
 mod legend;
+mod lost_pieces;
 mod meaning;
 mod reader;
+mod readings;
 mod replay;
+mod translator;
 
-pub use charges::{Charge, Charges, Symptom};
-pub use example::Example;
-pub use experiments::refine;
 pub use legend::Grid;
-pub use meaning::{FalseTrap, Mistake, ScriptJudgement, judge};
+pub use lost_pieces::has_lost_a_piece;
+pub use meaning::{Deed, Reading};
 pub use reader::{SnapshotReader, Start};
-pub use replay::{CallRecord, read_transcript, request_with_snapshots, watch};
+pub use readings::Readings;
+pub use translator::Translator;

@@ -1,247 +1,195 @@
-//! Records the result of each script, and investigates new mistakes to find their faults.
+//! Reads scripts on a faulty class, to learn which moves to avoid and which rules are borne out. It
+//! collects the scripts in which the engine then finds the faults.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{BoardEvidence, KnownFailures, Samples};
-use crate::fboard::{Position, Side, State};
+use super::{BoardEvidence, KnownFailures, Samples, WrongAnswerCategory};
+use crate::fboard::{Move, Position, Side};
+use crate::grading::fboard::data::uses_record;
 use crate::grading::fboard::model::{
-    BoardMethod, Call, Expected, Rule, RuleSet, Script, follow, is_on_one_board, write,
+    BoardMethod, Call, Expected, Rule, Script, follow, is_on_one_board,
 };
-use crate::grading::fboard::reading::{
-    CallRecord, Charge, Charges, Example, Mistake, ScriptJudgement, SnapshotReader, judge, refine,
-    watch,
-};
-use crate::grading::fboard::scripts::build_probes;
-use crate::grading::{Answer, Purpose, Runner, Subject};
+use crate::grading::fboard::reading::{Deed, Reading, Readings, SnapshotReader, has_lost_a_piece};
+use crate::grading::fboard::scripts::{add_state_checks, build_probes};
+use crate::grading::{Runner, Subject};
+use crate::square::SquareSet;
 
-/// How many mistakes in one category are investigated by rerunning variants of their scripts.
-const FOLLOWED_UP: usize = 2;
+/// How many scripts are read at a time. Each batch leaves out the calls that have killed a worker.
+const SCRIPTS_AT_ONCE: usize = 40;
+/// After how many different moves of each side a mistake is tested for a lost piece.
+const TESTS_FOR_LOST_PIECES: usize = 12;
 
-/// A group of mistakes that are so similar that only a few of them need to be investigated.
-#[derive(PartialEq, Eq, Hash)]
-struct MistakeCategory {
-    charge: Charge,
-    apparent: Charge,
-    last_side: Option<Side>,
-    has_x_moved: bool,
-    follows_refusal: bool,
-    has_other_boards: bool,
-}
+/// A sort of call that damages the grid: its method, and whether it is a legal move.
+type Culprit = (BoardMethod, bool);
 
-/// Whether a worker can be trusted to run more scripts.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum WorkerHealth {
-    Reliable,
-    /// The worker gave an answer that a new worker does not give. This can happen when the exam's
-    /// thousands of boards use up the worker's files or memory.
-    NeedsRestart,
-}
-
-/// Investigates mistakes, and holds everything that the exam has learned about the student's class.
-pub struct Investigator<'a, S: Subject> {
-    pub runner: Runner<'a, S>,
-    /// The position that the student's boards are assumed to start in.
-    pub start: Position,
-    pub charges: Charges,
+pub struct Survey {
+    pub readings: Readings,
+    /// The scripts for the engine.
+    pub scripts: Vec<Script>,
     pub evidence: BoardEvidence,
     pub known_failures: KnownFailures,
     pub samples: Samples,
-    /// The rules with a flaky mistake: one that happened in one new worker but not in the next.
-    pub flaky: RuleSet,
-    /// Decodes the class's snapshots. It is created only after the first wrong answer, so that a
-    /// snapshot can never make a correct class fail.
-    pub reader: Option<SnapshotReader>,
-    /// Scripts to run next. A snapshot has shown damaged squares, and these scripts try to turn the
-    /// damage into a wrong answer.
-    pub probes: Vec<Script>,
-    /// For each rule: the rule of the fault that most recently stopped legal play on its way to a
-    /// call that tests the rule.
-    pub blockers: FxHashMap<Rule, Rule>,
-    /// For each category: how many of its mistakes were investigated, and the rule that the last
-    /// one was charged to.
-    followed_up: FxHashMap<MistakeCategory, (usize, Rule)>,
-    probed: FxHashSet<Script>,
+    pub wrong_answers: FxHashSet<WrongAnswerCategory>,
+    known_scripts: FxHashSet<Script>,
+    /// For each sort of call that has damaged the grid, whether a mistake has shown that.
+    culprits: FxHashMap<Culprit, bool>,
+    probes: Vec<Script>,
+    known_setups: FxHashSet<Script>,
+    tested_moves: [FxHashSet<Move>; 2],
+    /// For each side, whether it has moved onto a piece.
+    lands_on_pieces: [bool; 2],
 }
 
-impl<'a, S: Subject> Investigator<'a, S> {
-    pub fn new(subject: &'a mut S, start: Position) -> Self {
+impl Survey {
+    pub fn new(reader: SnapshotReader, start: Position) -> Self {
+        let (scripts, evidence, known_failures, samples, wrong_answers) = Default::default();
+        let (known_scripts, culprits, probes, known_setups, tested_moves) = Default::default();
         Self {
-            runner: Runner::new(subject),
-            start,
-            charges: Charges::default(),
-            evidence: BoardEvidence::default(),
-            known_failures: KnownFailures::default(),
-            samples: Samples::default(),
-            flaky: RuleSet::EMPTY,
-            reader: None,
-            probes: Vec::new(),
-            blockers: FxHashMap::default(),
-            followed_up: FxHashMap::default(),
-            probed: FxHashSet::default(),
+            readings: Readings::new(reader, start),
+            scripts,
+            evidence,
+            known_failures,
+            samples,
+            wrong_answers,
+            known_scripts,
+            culprits,
+            probes,
+            known_setups,
+            tested_moves,
+            lands_on_pieces: [false; 2],
         }
     }
 
-    pub fn has_shared_boards(&self) -> bool {
-        self.charges.any(|charge| charge.rule == Rule::Independent)
+    /// Forgets all that has been read, and assumes that the boards begin at `start`.
+    pub fn start_over(&mut self, start: Position) {
+        let mut reader = std::mem::take(&mut self.readings.reader);
+        reader.loses_pieces = [false; 2];
+        *self = Self { samples: std::mem::take(&mut self.samples), ..Self::new(reader, start) };
     }
 
-    /// Starts over from the position `start`. Keeps the faults found so far, but forgets which
-    /// rules were tested and which calls to avoid.
-    pub fn reset(&mut self, start: Position) {
-        (self.start, self.evidence, self.known_failures) =
-            (start, BoardEvidence::default(), KnownFailures::default());
-        self.followed_up.clear();
-        self.probed.clear();
+    /// Reads those of these scripts that are new, and keeps them for the engine. Returns how many
+    /// were new, and how many of those there was time for.
+    pub fn add(&mut self, runner: &mut Runner<impl Subject>, scripts: &[Script]) -> [usize; 2] {
+        let new = scripts.iter().filter(|&it| self.known_scripts.insert(it.clone()));
+        let new: Vec<_> = new.cloned().collect();
+        let read = self.read(runner, &new);
+        let counts = [new.len(), read.len()];
+        self.scripts.extend(read);
+        counts
     }
 
-    /// Replays a script with snapshots, to investigate the wrong answer that its call at `index`
-    /// gave without snapshots.
-    pub fn replay(&mut self, script: &[Call], index: usize, wrong: Answer) -> WorkerHealth {
-        self.reader.get_or_insert_with(|| {
-            // Confirming restarts the worker, so the snapshot reader learns from a new worker.
-            self.runner.confirm(&write(&script[..=index]));
-            SnapshotReader::learn(&mut self.runner, self.start)
+    /// Keeps a script of the wider search whose last call has gone wrong. Its moves alone are kept
+    /// in its place if they go wrong too, since the rest may be thousands of calls.
+    pub fn add_suspect(&mut self, runner: &mut Runner<impl Subject>, script: &[Call]) {
+        let start = self.readings.start;
+        let steps = follow(start, script).enumerate();
+        let moves = steps.filter(|(index, it)| it.changes_state() || index + 1 == script.len());
+        let bare: Script = moves.map(|(_, step)| step.call).collect();
+        self.add(runner, &[add_state_checks(start, &bare), bare.clone()]);
+        let mut readings = self.readings.recall(&bare).into_iter().rev().enumerate();
+        if !readings.any(|(back, it)| it.deed == Deed::Wrong || back == 0 && it.is_a_mistake()) {
+            self.add(runner, &[script.to_vec()]);
+        }
+    }
+
+    /// Reads scripts and learns from them. Returns them as they were run.
+    fn read(&mut self, runner: &mut Runner<impl Subject>, scripts: &[Script]) -> Vec<Script> {
+        let (start, mut done) = (self.readings.start, Vec::new());
+        while done.len() < scripts.len() && !runner.caveats.hit_clock_limit {
+            let batch = scripts[done.len()..].iter().take(SCRIPTS_AT_ONCE).cloned();
+            let failures = &self.known_failures;
+            let prune =
+                |it| if failures.has_fatal_calls() { failures.prune(start, it) } else { it };
+            let batch: Vec<_> = batch.map(prune).collect();
+            for (readings, script) in self.readings.read(runner, &batch).iter().zip(batch) {
+                let end = readings.iter().position(|it| it.deed == Deed::Wrong);
+                self.learn(runner, end.map_or(readings, |end| &readings[..=end]));
+                done.push(script);
+            }
+            self.run_probes(runner);
+        }
+        done
+    }
+
+    /// Learns from the calls of one script, of which at most the last has done the wrong thing.
+    fn learn(&mut self, runner: &mut Runner<impl Subject>, calls: &[Reading]) {
+        let script: Script = calls.iter().map(|it| it.step.call).collect();
+        let mistakes = calls.iter().filter(|it| it.is_a_mistake());
+        self.wrong_answers.extend(mistakes.map(|it| WrongAnswerCategory::of(it.step, it.answer)));
+        let mistake = calls.last().filter(|it| it.deed == Deed::Wrong);
+        if !is_on_one_board(&script) && mistake.is_some() {
+            // If the boards share their data, then the moves say nothing about any other rule.
+            return self.evidence.add_second_boards(calls);
+        }
+        if let Some(mistake) = mistake {
+            self.test_for_lost_pieces(runner, calls);
+            if let (Rule::Occupied, BoardMethod::Move(side)) =
+                (mistake.step.rule(), mistake.step.call.method())
+            {
+                self.lands_on_pieces[side as usize] |= mistake.answer.is_value()
+                    && (mistake.step.squares() & mistake.damaged[0]).is_empty();
+            }
+        }
+        self.plan_probes(&script, calls);
+        // Such a class gets past a damaged square only by its fault. If that earned points, then
+        // fixing the fault would lower the score.
+        let shortcut = calls.iter().position(|it| {
+            matches!(it.step.expected, Expected::Move(mv)
+                if it.damaged[0].contains(mv.to) && self.lands_on_pieces[mv.side as usize])
         });
-        let transcript = watch(&mut self.runner, script, Purpose::Required);
-        if self.judge_transcript(script, &transcript).mistakes.is_empty() {
-            self.runner.always_reloads |= !wrong.is_fatal();
-            return self.rerun_in_new_worker(script);
+        self.known_failures.learn(calls, shortcut);
+        self.evidence.add_readings(&calls[..shortcut.unwrap_or(calls.len())]);
+        for (index, call) in calls.iter().enumerate().filter(|(_, it)| !it.answer.is_fatal()) {
+            self.samples.offer(&script[..=index], call.step);
         }
-        self.record_transcript(script, &transcript)
     }
 
-    /// Judges a script that ran with snapshots, investigates its mistakes, and records the results.
-    pub fn record_transcript(
-        &mut self,
-        script: &[Call],
-        transcript: &[CallRecord],
-    ) -> WorkerHealth {
-        let judgement = self.judge_transcript(script, transcript);
-        if !judgement.mistakes.iter().all(|mistake| self.follow_up(script, mistake)) {
-            self.runner.always_reloads |= !transcript.iter().any(|seen| seen.answer.is_fatal());
-            return self.rerun_in_new_worker(script);
+    fn test_for_lost_pieces(&mut self, runner: &mut Runner<impl Subject>, calls: &[Reading]) {
+        let Some((&mistake, earlier)) = calls.split_last() else { return };
+        let moves = earlier.iter().copied().filter(|it| it.step.changes_state());
+        let game: Vec<_> = moves.chain([mistake]).collect();
+        for side in Side::BOTH.into_iter().filter(|_| mistake.meaning.is_value()) {
+            let last_move = earlier.iter().rev().find_map(|it| match it.step.expected {
+                Expected::Move(mv) if mv.side == side => Some(mv),
+                _ => None,
+            });
+            let (reader, tested) =
+                (&mut self.readings.reader, &mut self.tested_moves[side as usize]);
+            if !reader.loses_pieces[side as usize]
+                && uses_record(mistake.step, side)
+                && tested.len() < TESTS_FOR_LOST_PIECES
+                && last_move.is_some_and(|mv| tested.insert(mv))
+            {
+                reader.loses_pieces[side as usize] = has_lost_a_piece(runner, reader, side, &game);
+            }
         }
-        self.plan_probes(script, &judgement);
-        self.credit(script, judgement);
-        WorkerHealth::Reliable
     }
 
-    /// Queues scripts that try to turn damaged squares into a wrong answer. Damage that only a
-    /// snapshot shows is not a fault.
-    fn plan_probes(&mut self, script: &[Call], judgement: &ScriptJudgement) {
-        let Some((index, charge, squares)) = judgement.first_damage else { return };
+    /// Queues scripts that try to turn damaged squares into a wrong answer, unless one has shown
+    /// such damage already. Damage that only a snapshot shows is not a fault.
+    fn plan_probes(&mut self, script: &[Call], calls: &[Reading]) {
+        let is_damaging = |it: &Reading| it.deed != Deed::Wrong && !it.damaged[1].is_empty();
+        let Some(index) = calls.iter().position(is_damaging) else { return };
+        let Reading { step, damaged: [_, squares], .. } = calls[index];
+        let is_shown = self.culprits.entry((step.call.method(), step.changes_state())).or_default();
+        *is_shown |= calls.iter().any(|it| {
+            it.deed == Deed::Wrong
+                && it.meaning.is_value()
+                && it.step.call.method() != BoardMethod::State
+                && it.step.squares() & squares & it.damaged[0] != SquareSet::EMPTY
+        });
         let setup = &script[..=index];
-        if is_on_one_board(setup) && !self.charges.has(charge) && self.probed.insert(setup.into()) {
-            self.probes.extend(build_probes(self.start, setup, squares));
+        if !*is_shown && is_on_one_board(setup) && self.known_setups.insert(setup.into()) {
+            self.probes.extend(build_probes(self.readings.start, setup, squares));
         }
     }
 
-    fn rerun_in_new_worker(&mut self, script: &[Call]) -> WorkerHealth {
-        let transcript = watch(&mut self.runner, script, Purpose::Confirm);
-        let judgement = self.judge_transcript(script, &transcript);
-        for mistake in &judgement.mistakes {
-            if !self.follow_up(script, mistake) {
-                self.flaky = self.flaky.with(mistake.charge.rule);
+    fn run_probes(&mut self, runner: &mut Runner<impl Subject>) {
+        let probes = std::mem::take(&mut self.probes);
+        for probe in self.read(runner, &probes) {
+            if self.readings.recall(&probe).last().is_some_and(|it| it.deed == Deed::Wrong) {
+                self.scripts.push(probe);
             }
-        }
-        self.credit(script, judgement);
-        WorkerHealth::NeedsRestart
-    }
-
-    fn judge_transcript(&self, script: &[Call], transcript: &[CallRecord]) -> ScriptJudgement {
-        let judgement = |reader| judge(reader, self.start, script, transcript);
-        self.reader.as_ref().map(judgement).unwrap_or_default()
-    }
-
-    /// Records a script's correct calls as evidence that rules pass. Calls that succeed only
-    /// because of a fault are not counted, or else fixing the fault would lower the score. There
-    /// are two cases:
-    ///
-    /// - The boards share their data, and the script uses several boards.
-    /// - The class lets a piece land on an occupied square, and the script moves that piece onto a
-    ///   damaged square, which would otherwise have blocked it.
-    fn credit(&mut self, script: &[Call], mut judgement: ScriptJudgement) {
-        if !is_on_one_board(script) && self.has_shared_boards() {
-            return;
-        }
-        if let Some((verified, board, mv)) = judgement.first_move_onto_damage {
-            if self.charges.any(|charge| {
-                charge.rule == Rule::Occupied && charge.method == BoardMethod::Move(mv.side)
-            }) {
-                judgement.verified.truncate(verified);
-                judgement.obstacle = Some((board, mv));
-            }
-        }
-        self.record_blocker(script, &judgement);
-        self.known_failures.learn(&judgement);
-        self.evidence.false_traps.extend(&judgement.false_traps);
-        judgement.verified.iter().for_each(|&step| self.evidence.add(step));
-        judgement.inconclusive.iter().for_each(|&step| self.evidence.add_inconclusive(step));
-        let last = judgement.mistakes.last().filter(|last| last.diverges);
-        let length = last.map_or(script.len(), |mistake| {
-            mistake.index + usize::from(!mistake.answer.is_fatal())
-        });
-        self.offer_samples(&script[..length]);
-    }
-
-    /// If a fault stopped a script's legal play, records that fault as the blocker of each rule
-    /// that the rest of the script would have tested.
-    fn record_blocker(&mut self, script: &[Call], judgement: &ScriptJudgement) {
-        if judgement.obstacle.is_none() {
-            return;
-        }
-        let stop = judgement.mistakes.last().filter(|last| last.diverges).map(|mistake| {
-            let known = self.followed_up.get(&self.categorize(&script[..=mistake.index], mistake));
-            (mistake.index, known.map_or(mistake.charge.rule, |&(_, rule)| rule))
-        });
-        let damage = judgement.first_damage.map(|(index, charge, _)| (index, charge.rule));
-        let Some((index, blocker)) = stop.or(damage) else { return };
-        for step in follow(self.start, script).skip(index) {
-            if step.expected != Expected::State(State::Unfinished) {
-                self.blockers.insert(step.rule(), blocker);
-            }
-        }
-    }
-
-    pub fn offer_samples(&mut self, script: &[Call]) {
-        for (index, step) in follow(self.start, script).enumerate() {
-            self.samples.offer(&script[..=index], step);
-        }
-    }
-
-    /// Investigates a mistake and charges it to a rule, unless enough similar mistakes have been
-    /// investigated. Returns false if the mistake would be a new fault but could not be confirmed.
-    fn follow_up(&mut self, script: &[Call], mistake: &Mistake) -> bool {
-        let script = &script[..=mistake.index];
-        let category = self.categorize(script, mistake);
-        let example = Example { start: self.start, script: script.to_vec(), mistake: *mistake };
-        let Some(reader) = &self.reader else { return true };
-        let count = self.followed_up.get(&category).map_or(0, |&(count, _)| count);
-        if count >= FOLLOWED_UP || self.charges.explains(mistake.charge, &example) {
-            return true;
-        }
-        let (charge, example) = refine(&mut self.runner, reader, &example);
-        let is_sure = self.charges.has(charge) || example.is_confirmed(&mut self.runner);
-        // If the wall-clock limit stopped one of the reruns, their results cannot be trusted.
-        if !is_sure || self.runner.caveats.hit_clock_limit {
-            return false;
-        }
-        self.charges.add(charge, example);
-        let count = if mistake.answer.is_fatal() { FOLLOWED_UP } else { count + 1 };
-        self.followed_up.insert(category, (count, charge.rule));
-        true
-    }
-
-    fn categorize(&self, script: &[Call], mistake: &Mistake) -> MistakeCategory {
-        let board = mistake.step.board;
-        let mut earlier = follow(self.start, &script[..mistake.index]);
-        MistakeCategory {
-            charge: mistake.charge,
-            apparent: mistake.apparent,
-            last_side: board.last_side(),
-            has_x_moved: board.position.x() != self.start.x(),
-            follows_refusal: earlier.any(|step| matches!(step.expected, Expected::Refusal(_))),
-            has_other_boards: !is_on_one_board(script),
         }
     }
 }
