@@ -105,7 +105,11 @@ def test_a_public_class_list_is_a_data_member_however_long_it_grows(grade_source
 
 
 @pytest.mark.parametrize(
-    "names", [("x leaves a trail", "x cannot go back"), ("x moves straight", "None for a refusal")]
+    "names",
+    [
+        ("x leaves a trail", "x cannot go back"),
+        ("x moves straight", "None for a refusal"),
+    ],
 )
 def test_a_script_passes_once_its_own_fault_is_fixed(grade_source, tmp_path, names):
     report = grade_source(slips.solution("checks", "row7", names))
@@ -184,3 +188,17 @@ def test_a_fault_that_needs_thousands_of_moves_gets_a_script(grade_source, tmp_p
     report = grade_source(source)
     assert broken(report) == ["x-moves"]
     assert bad_scripts(report, tmp_path / "FBoard.py") == []
+
+
+@pytest.mark.long
+def test_two_bugs_that_crash_on_one_line_of_a_helper_are_two_faults(grade_source):
+    source = slips.solution("conditions", "corner", ["source past the edge", "trap test crashes"])
+    assert set(broken(grade_source(source, rules="corner"))) == {"off-board-source", "o-wins"}
+
+
+@pytest.mark.long
+def test_a_refusal_for_turns_is_told_from_one_for_the_direction(grade_source):
+    source = slips.solution("checks", "corner", ["x cannot go back", "takes turns"])
+    report = grade_source(source, rules="corner")
+    assert broken(report) == ["x-moves", "no-turns", "no-turns"]
+    assert "move_o" in report.faults[0].reproduce

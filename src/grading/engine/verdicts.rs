@@ -9,7 +9,7 @@ use super::doubts::Doubts;
 use super::game::{Game, Rules, type_of};
 use super::judges::{Judges, Opinion};
 use super::observe::Observations;
-use super::oracle::{Kind, Rule};
+use super::oracle::{Kind, Rule, Step};
 use crate::grading::Answer;
 
 /// How many of a call's last lines say where it ended.
@@ -123,9 +123,23 @@ fn find_clearest_mistake(game: &Game, verdicts: &[Verdict], index: usize) -> Opt
     };
     let is_spoilt = |it: &Mistake| {
         let mut others = verdicts.iter().enumerate().filter(|(other, _)| *other != index);
-        others.any(|(_, other)| other.doubts.affect_cause(game, it.cause))
+        others.any(|(_, other)| {
+            other.doubts.affect_cause(game, it.cause) || spoils_answer(game, other, it.step)
+        })
     };
     verdicts[index].mistakes.iter().position(|it| !is_spoilt(it) && !is_ambiguous(it))
+}
+
+/// Whether a fault could make a legal move go wrong on a sound object. It may refuse moves with one of
+/// this move's effects, or answer wrongly for those that it makes.
+fn spoils_answer(game: &Game, fault: &Verdict, step: Step) -> bool {
+    let Cause { symptom, step: other, .. } = fault.mistakes[0].cause;
+    let is_alike = game.is_move(step)
+        && game.is_move(other)
+        && game.profile(step).method == game.profile(other).method;
+    is_alike
+        && (symptom == Symptom::WrongType
+            || symptom == Symptom::Refused && game.special_effects(step).contains(&fault.rule))
 }
 
 /// Whether the fault `other` accounts for one of the causes in `verdict`.
@@ -156,6 +170,12 @@ fn explains(
             && !inner_lines.is_empty()
             && inner_lines.iter().all(|line| lines.contains(line))
     };
+    // An illegal call that crashes long before any legal one does has its own bug, in a shared helper.
+    let is_about_arguments = |first: Cause| {
+        game.is_exact
+            && game.profile(cause.step).kind == Kind::Refusal
+            && game.depth(cause.node) + 1 < game.depth(first.node)
+    };
     // A line that raises where no check is missing is one bug, whichever call reaches it.
     let is_same_crash = |first: Cause| {
         // An exception says where it was raised. Of a hang, only the method is known.
@@ -164,6 +184,7 @@ fn explains(
             && (matches!(cause.actual, Answer::Raised(_)) || is_same_method)
             && first.actual == cause.actual
             && game.profile(first.step).reasons.is_empty()
+            && !is_about_arguments(first)
     };
     let fits_other_rule = other.rule != verdict.rule
         && verdict.possible.contains(&other.rule)

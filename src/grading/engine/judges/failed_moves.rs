@@ -47,21 +47,35 @@ impl Judges<'_> {
     fn judge_without_lines(&self, cause: Cause) -> Opinion {
         let (game, step) = (self.game, cause.step);
         let after = game.child(cause.node, step).unwrap_or(cause.node);
-        let special = game.special_effects(step);
         if self.seen.is_reached(after) {
             return self.judge_crashed_test(after);
         }
-        let [allowing, writing] = self.split_routine_effects(after);
-        let routine = if allowing.is_empty() { writing } else { allowing };
-        let mut opinion = Opinion::combine(&routine, &Rules::new());
-        let mut failing: Rules =
-            special.into_iter().filter(|&it| self.never_works(cause, it)).collect();
-        // A rare move, such as a winning one, may fail for the same reason as some plain ones.
-        if failing.iter().any(|&rule| game.writes_data(rule)) {
-            failing.extend(routine);
+        let profile_of = |node| game.profile(game.last_move(node));
+        let is_same_method = |&it: &Node| profile_of(it).method == game.profile(step).method;
+        let made: Vec<_> =
+            game.nodes().filter(|&it| self.seen.is_reached(it)).filter(is_same_method).collect();
+        // Only the moves that follow the same method count. A class may let x begin, but not let it
+        // move twice in a row.
+        let ever_works = |rule: &Rule| {
+            made.iter().any(|&it| {
+                profile_of(it).effects.contains(rule)
+                    && profile_of(game.parent(it)).method == profile_of(cause.node).method
+            })
+        };
+        let mut rules = game.special_effects(step);
+        rules.retain(|rule| !made.is_empty() && !ever_works(rule));
+        // Such an effect is to blame if the very same move is made without it. Otherwise the move
+        // may fail for the same reason as plain ones.
+        let is_proven = made.iter().any(|&it| {
+            (game.last_move(it).call, &profile_of(it).members)
+                == (step.call, &game.profile(step).members)
+                && !rules.iter().all(|rule| profile_of(it).effects.contains(rule))
+        });
+        if !is_proven {
+            let [allowing, writing] = self.split_routine_effects(after);
+            rules.extend(if allowing.is_empty() { writing } else { allowing });
         }
-        opinion.prefer(failing);
-        opinion
+        Opinion::combine(&rules, &Rules::new())
     }
 
     /// The move to a node has been made, so what has crashed is a test for what follows from it.
@@ -69,26 +83,5 @@ impl Judges<'_> {
         let mut tests = self.game.special_effects(self.game.last_move(node));
         tests.retain(|&rule| !self.game.list_members_written(node, rule).is_empty());
         Opinion::combine(&tests, &self.game.oracle.rule_tested_after_moves().into_iter().collect())
-    }
-
-    /// Whether the method makes moves without this effect, but none with it that follows a call of
-    /// the same method as here. A class may let x begin, but not let it move twice in a row.
-    fn never_works(&self, cause: Cause, effect: Rule) -> bool {
-        let game = self.game;
-        let profile_of = |node| game.profile(game.last_move(node));
-        let made = game.nodes().filter(|&it| {
-            self.seen.is_reached(it) && profile_of(it).method == game.profile(cause.step).method
-        });
-        let (with, without): (Vec<_>, Vec<_>) =
-            made.partition(|&it| profile_of(it).effects.contains(&effect));
-        let is_alike =
-            |&it: &Node| profile_of(game.parent(it)).method == profile_of(cause.node).method;
-        // An effect that changes no data is only a circumstance, so the very same move must work.
-        let is_comparable = |&it: &Node| {
-            game.writes_data(effect)
-                || (game.last_move(it).call, &profile_of(it).members)
-                    == (cause.step.call, &game.profile(cause.step).members)
-        };
-        without.iter().any(is_comparable) && !with.iter().any(is_alike)
     }
 }
