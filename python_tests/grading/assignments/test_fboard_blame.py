@@ -95,6 +95,15 @@ def test_turns_are_blamed_even_where_no_move_fits_in_between(tmp_path):
     assert set(broken(grade(tmp_path / "it", files, rules=rules))) == {"no-turns"}
 
 
+@pytest.mark.long
+def test_a_false_trap_is_named_even_in_a_game_that_has_no_trap(tmp_path):
+    game = games.game(608103089)
+    rules = write(tmp_path, {"game.toml": games.toml(game)}) / "game.toml"
+    files = {"FBoard.py": slips.solution("conditions", game, ["trap declared too soon"])}
+    (fault,) = grade(tmp_path / "it", files, rules=rules).faults
+    assert (fault.rule, "says that o has won" in fault.message) == ("return-values", True)
+
+
 @pytest.mark.sampled
 @pytest.mark.parametrize(
     ("changes", "rule", "words"),

@@ -59,7 +59,13 @@ pub trait Oracle {
         false
     }
 
-    /// The rule that a solution tests for after every move, if the oracle knows of one.
+    /// The rule that a getter reports with this answer, as `"X_WON"` reports `x-wins`. Only an oracle
+    /// whose subject reads exactly is asked, here and below.
+    fn rule_reported_by(&self, _answer: Answer) -> Option<Rule> {
+        None
+    }
+
+    /// The rule that a solution tests for after every move.
     fn rule_tested_after_moves(&self) -> Option<Rule> {
         None
     }

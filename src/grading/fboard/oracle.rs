@@ -12,7 +12,7 @@ use super::model::{
 };
 use crate::fboard::{Move, Position, Side};
 use crate::grading::engine::{self, Effect, Kind, Member, Oracle, Outline, Profile, Step};
-use crate::grading::{Fact, Request};
+use crate::grading::{Answer, Fact, Request};
 
 /// The rules of the game itself. The engine adds those that every game has.
 const RULES: [Rule; 11] = [
@@ -143,6 +143,11 @@ impl Oracle for BoardOracle {
 
     fn is_read_exactly(&self, member: Member) -> bool {
         member != STATE
+    }
+
+    fn rule_reported_by(&self, answer: Answer) -> Option<engine::Rule> {
+        let Answer::State(state) = answer else { return None };
+        Rule::for_state(state).map(number_rule)
     }
 
     fn rule_tested_after_moves(&self) -> Option<engine::Rule> {

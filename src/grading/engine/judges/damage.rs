@@ -16,17 +16,13 @@ impl Judges<'_> {
         let (game, cause, step) = (self.game, mistake.cause, mistake.cause.step);
         let node = game.child(cause.node, step).unwrap_or(cause.node);
         let (routine, special) = (game.routine_effects(step), game.special_effects(step));
-        let mut members = self.causes.list_damaged_members(node);
         // Damage to data that the wrong answer does not use may be harmless.
+        let mut members = self.causes.list_damaged_members(node);
         let witness = game.profile(mistake.step);
         let mut unused = BTreeSet::new();
         if members.iter().any(|&member| witness.uses(member)) {
             (members, unused) = members.into_iter().partition(|&member| witness.uses(member));
         }
-        if members.iter().any(|&member| game.oracle.is_read_exactly(member)) {
-            return self.judge_exact_damage(node);
-        }
-        unused.retain(|&member| !game.oracle.is_read_exactly(member));
         let mut by_data = self.list_writers_of_damage(node, &members);
         if by_data.is_empty() {
             by_data = &routine | &special;
@@ -88,17 +84,6 @@ impl Judges<'_> {
         }
         // A missed capture also misses the win that it would have brought.
         opinion.possible.extend(self.list_writers_of_damage(node, &unused));
-        opinion
-    }
-
-    /// A move has been seen to write wrong data, or else has not been made at all. Two wrong writes
-    /// can cancel out, and then look like no move.
-    fn judge_exact_damage(&self, node: Node) -> Opinion {
-        let [allowing, writing] = self.split_routine_effects(node);
-        let mut opinion = Opinion::combine(&writing, &writing);
-        if self.seen.moves[&node].has_changed == Some(false) {
-            opinion.prefer(allowing);
-        }
         opinion
     }
 

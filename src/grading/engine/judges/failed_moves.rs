@@ -48,7 +48,7 @@ impl Judges<'_> {
         let (game, step) = (self.game, cause.step);
         let after = game.child(cause.node, step).unwrap_or(cause.node);
         if self.seen.is_reached(after) {
-            return self.judge_crashed_test(after);
+            return self.judge_failed_test(after);
         }
         let profile_of = |node| game.profile(game.last_move(node));
         let is_same_method = |&it: &Node| profile_of(it).method == game.profile(step).method;
@@ -76,12 +76,5 @@ impl Judges<'_> {
             rules.extend(if allowing.is_empty() { writing } else { allowing });
         }
         Opinion::combine(&rules, &Rules::new())
-    }
-
-    /// The move to a node has been made, so what has crashed is a test for what follows from it.
-    pub(super) fn judge_crashed_test(&self, node: Node) -> Opinion {
-        let mut tests = self.game.special_effects(self.game.last_move(node));
-        tests.retain(|&rule| !self.game.list_members_written(node, rule).is_empty());
-        Opinion::combine(&tests, &self.game.oracle.rule_tested_after_moves().into_iter().collect())
     }
 }

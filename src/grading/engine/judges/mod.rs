@@ -7,6 +7,7 @@
 //! that check is too strict.
 
 mod damage;
+mod exact;
 mod failed_moves;
 
 use std::cmp::Reverse;
@@ -149,14 +150,12 @@ impl<'a> Judges<'a> {
             }
             (Symptom::WrongType, _) if game.has_own_rule(cause.step) => self.judge_getter(cause),
             (Symptom::WrongType, _) => Opinion::certain(game.return_values()),
-            (Symptom::Crashed, Kind::Query)
-                if game.oracle.rule_tested_after_moves().is_some()
-                    && !game.is_in_setup(cause.node) =>
-            {
-                self.judge_crashed_test(cause.node)
+            (Symptom::Crashed, Kind::Query) if game.is_exact && !game.is_in_setup(cause.node) => {
+                self.judge_failed_test(cause.node)
             }
             (_, Kind::Query) => self.judge_getter(cause),
             (_, Kind::Refusal) => self.judge_illegal_call(cause),
+            (Symptom::Damaged, _) if game.is_exact => self.judge_exact_damage(mistake),
             (Symptom::Damaged, _) => self.judge_damage(mistake),
             (Symptom::WrongValue, _) => self.judge_answer_of_move(cause, alike),
             _ => self.judge_failed_move(cause, alike),
