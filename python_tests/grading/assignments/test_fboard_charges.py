@@ -202,3 +202,15 @@ def test_a_refusal_for_turns_is_told_from_one_for_the_direction(grade_source):
     report = grade_source(source, rules="corner")
     assert broken(report) == ["x-moves", "no-turns", "no-turns"]
     assert "move_o" in report.faults[0].reproduce
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("style", "line", "rule"),
+    [
+        ("slotted", "self.shift(self.__fox, (x, y))", "board-updates"),
+        ("longhand", "down, across, rows = self._down, self._across, self._rows", "return-values"),
+    ],
+)
+def test_a_missing_line_that_spoils_other_methods_is_one_fault(grade_source, style, line, rule):
+    assert broken(grade_source(edit(boards.CORRECT[style], (line, "pass")))) == [rule]

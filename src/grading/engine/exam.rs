@@ -173,7 +173,7 @@ impl<'a, 'r, S: Subject> Exam<'a, 'r, S> {
             }
         }
         let mut seen = Observations::of_moves(self.driver, game, &self.games, &played);
-        let mut has_new_games = self.charge_unwritten_methods(&mut seen, &played);
+        let mut has_new_games = !game.is_exact && self.charge_unwritten_methods(&mut seen, &played);
         // Side effects spoil other answers too, so they come first. Restarts can wait for that.
         for restarts in [0, MOST_RESTARTS] {
             for _ in 0..MOST_SIDE_EFFECTS {

@@ -41,7 +41,8 @@ pub fn find_faults<S: Subject>(
     let Outcome { faults, flaky, blockers, .. } =
         engine::examine(&mut Translator::new(runner, readings), &oracle, &[]);
     let mut faults: Vec<_> = faults.into_iter().filter_map(|it| describe(readings, it)).collect();
-    faults.sort_by_key(|it| (Rule::named(&it.rules[0]), it.script.0.len()));
+    // A wrong answer says more about a missing check than the exception that may follow from it.
+    faults.sort_by_key(|it| (Rule::named(&it.rules[0]), it.symptom == "raised", it.script.0.len()));
     // Two faults that would have the same message are one.
     let mut messages = BTreeSet::new();
     faults.retain(|it| {
