@@ -6,8 +6,8 @@ use super::causes::{Causes, Mistake};
 use super::driver::Driver;
 use super::game::{Game, Node};
 use super::observe::Observations;
-use super::oracle::{Kind, Step};
-use super::scripts::{self, Script, on_one_object};
+use super::oracle::{Kind, Script, Step};
+use super::scripts::{self, on_one_object};
 use crate::grading::{Answer, Purpose, Subject};
 
 /// How many mistakes of each sort are repeated in isolation, in the search for side effects.

@@ -36,5 +36,5 @@ mod stuck;
 mod verdicts;
 
 pub use exam::examine;
-pub use oracle::{Effect, Kind, Member, Oracle, Outline, Profile, Rule, Step};
-pub use scripts::{Script, list_checks};
+pub use oracle::{Effect, Kind, Member, Oracle, Outline, Profile, Rule, Script, Step};
+pub use scripts::list_checks;

@@ -2,7 +2,6 @@
 
 use strum::EnumString;
 
-use super::scripts::Script;
 use crate::grading::{Answer, Change, Request};
 
 /// A rule's index in [`Outline::rules`].
@@ -11,6 +10,8 @@ pub type Rule = usize;
 pub type Member = u32;
 /// The number of one place in the reference's data, such as one square of its board.
 pub type Slot = u32;
+/// Steps, each with the slot of the object that it is for.
+pub type Script = Vec<(i8, Step)>;
 
 /// What an oracle says about its game as a whole.
 #[derive(Clone, Debug, Default)]

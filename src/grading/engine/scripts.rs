@@ -6,16 +6,13 @@ use rustc_hash::FxHashMap;
 
 use super::driver::Driver;
 use super::game::{Game, Node};
-use super::oracle::{Kind, Oracle, Step};
+use super::oracle::{Kind, Oracle, Script, Step};
 use crate::grading::outcome::{Check, Requests};
 use crate::grading::shrink::shrink;
 use crate::grading::{Answer, Subject};
 
 /// Only a script with hundreds of calls takes so many to shorten.
 const MOST_CALLS_TO_SHORTEN: usize = 150_000;
-
-/// Steps, each with the slot of the object that it is for.
-pub type Script = Vec<(i8, Step)>;
 
 pub fn on_one_object(steps: &[Step]) -> Script {
     steps.iter().map(|&step| (0, step)).collect()
