@@ -42,7 +42,15 @@ pub fn find_faults<S: Subject>(
         engine::examine(&mut Translator::new(runner, readings), &oracle, &[]);
     let mut faults: Vec<_> = faults.into_iter().filter_map(|it| describe(readings, it)).collect();
     // A wrong answer says more about a missing check than the exception that may follow from it.
-    faults.sort_by_key(|it| (Rule::named(&it.rules[0]), it.symptom == "raised", it.script.0.len()));
+    faults.sort_by_cached_key(|it| {
+        let script = decode(&it.script);
+        (
+            Rule::named(&it.rules[0]),
+            script[it.blamed].method(),
+            it.symptom == "raised",
+            script.len(),
+        )
+    });
     // Two faults that would have the same message are one.
     let mut messages = BTreeSet::new();
     faults.retain(|it| {
