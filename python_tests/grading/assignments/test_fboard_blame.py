@@ -42,6 +42,7 @@ def test_a_mix_fails_exactly_the_rules_that_it_breaks(
         ("helpers", "row7", ["x cannot go back", "takes turns"], []),
         ("helpers", "row7", ["x starts elsewhere", "takes turns"], []),
         ("conditions", "corner", ["x leaves a trail"], []),
+        ("helpers", "corner", ["x leaves a trail", "x wins too soon"], []),
         # The markers that the o pieces leave behind block x's goal, so x-wins cannot be tried and
         # must not earn its points.
         ("checks", "row7", ["o leaves a trail"], ["x-wins"]),

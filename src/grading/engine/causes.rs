@@ -275,6 +275,16 @@ impl<'a> Causes<'a> {
         members.collect()
     }
 
+    /// Whether a mistake is put down to wrong data that is read exactly. Damage to data that the
+    /// wrong answer does not use counts only if there is no other.
+    pub fn meets_exact_damage(&self, Mistake { cause, step, .. }: Mistake) -> bool {
+        let node = self.game.child(cause.node, cause.step).unwrap_or(cause.node);
+        let members = self.list_damaged_members(node).into_iter();
+        let (used, unused): (Vec<_>, _) = members.partition(|&it| self.game.profile(step).uses(it));
+        let members = if used.is_empty() { unused } else { used };
+        members.into_iter().any(|member| self.game.oracle.is_read_exactly(member))
+    }
+
     pub fn list_mistakes(&self) -> Vec<Mistake> {
         let (game, seen) = (self.game, self.seen);
         let moves = game.nodes().filter_map(|node| {

@@ -204,7 +204,7 @@ impl<'a, 'r, S: Subject> Exam<'a, 'r, S> {
         if all.is_empty() {
             return tested;
         }
-        let chosen = choose_mistakes(game, &all);
+        let chosen = choose_mistakes(game, &causes, &all);
         let persists = experiments::isolate(self.driver, game, &chosen);
         let plain: Vec<_> =
             chosen.into_iter().zip(persists).filter(|it| it.1).map(|it| it.0).collect();
@@ -462,7 +462,7 @@ fn sort_of<'a>(game: &Game<'a>, cause: Cause) -> impl Ord + std::hash::Hash + us
 }
 
 /// Of each sort of cause, the mistakes with the shortest scripts, and some from all through the games.
-fn choose_mistakes(game: &Game, all: &[Mistake]) -> Vec<Mistake> {
+fn choose_mistakes(game: &Game, causes: &Causes, all: &[Mistake]) -> Vec<Mistake> {
     let mut by_depth = all.to_vec();
     // A getter that is read exactly shows a wrong value more plainly than a move that then fails.
     let is_plain_witness =
@@ -471,7 +471,10 @@ fn choose_mistakes(game: &Game, all: &[Mistake]) -> Vec<Mistake> {
     let (mut sorts, mut known) = (BTreeMap::<_, Vec<_>>::new(), FxHashSet::default());
     for mistake in by_depth.into_iter().filter(|it| !it.is_explained && known.insert(it.cause)) {
         let shown_by = (game.profile(mistake.step).method, game.profile(mistake.step).kind);
-        sorts.entry((sort_of(game, mistake.cause), shown_by)).or_default().push(mistake);
+        // One move can leave a wrong square and declare a false win. Those need samples of their own.
+        let report = (is_plain_witness(&mistake) && !causes.meets_exact_damage(mistake))
+            .then_some(mistake.actual);
+        sorts.entry((sort_of(game, mistake.cause), shown_by, report)).or_default().push(mistake);
     }
     let pick = |mistakes: Vec<Mistake>| {
         let is_plain = game.profile(mistakes[0].cause.step).reasons.len() <= 1;

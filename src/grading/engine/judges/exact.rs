@@ -9,14 +9,7 @@ impl Judges<'_> {
     pub(super) fn judge_exact_damage(&self, mistake: Mistake) -> Opinion {
         let (game, cause) = (self.game, mistake.cause);
         let node = game.child(cause.node, cause.step).unwrap_or(cause.node);
-        // Damage to data that the wrong answer does not use may be harmless.
-        let (used, unused): (Vec<_>, Vec<_>) = self
-            .causes
-            .list_damaged_members(node)
-            .into_iter()
-            .partition(|&member| game.profile(mistake.step).uses(member));
-        let members = if used.is_empty() { unused } else { used };
-        if members.iter().any(|&member| game.oracle.is_read_exactly(member)) {
+        if self.causes.meets_exact_damage(mistake) {
             let [allowing, writing] = self.split_routine_effects(node);
             let mut opinion = Opinion::combine(&writing, &writing);
             // A move that changes nothing was not made, unless two wrong writes have cancelled out.
