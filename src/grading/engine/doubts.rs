@@ -49,7 +49,7 @@ impl Doubts {
                 members.extend(profile.members.iter().flatten());
             }
         }
-        members.retain(|&it| game.is_variable(it) && !game.is_exact);
+        members.retain(|&member| game.is_variable(member));
         Self::new(game, seen, causes, &culprits, members)
     }
 

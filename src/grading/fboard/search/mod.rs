@@ -1,11 +1,12 @@
-//! Runs the scripts, and keeps going past each mistake so that one fault does not hide the next.
+//! Runs the scripts, and tracks the faults found and the rules tested.
 
 mod evidence;
+mod investigator;
 mod known_failures;
-mod survey;
-mod sweep;
+mod scheduler;
 
-pub use evidence::{BoardEvidence, Samples};
-use known_failures::{KnownFailures, WrongAnswerCategory};
-pub use survey::Survey;
-pub use sweep::{Mode, Sweep};
+pub use evidence::BoardEvidence;
+use evidence::Samples;
+pub use investigator::Investigator;
+use known_failures::KnownFailures;
+pub use scheduler::{Mode, Scheduler};
