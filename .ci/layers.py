@@ -10,13 +10,17 @@ from pathlib import Path
 # In each folder, a module may use only those that come after it.
 RUST_LAYERS = {
     "src": ["bindings", "grading", "picture", "fboard", "chess", "square"],
-    "src/grading/fboard": ["exam", "seeds", "search", "blame", "scripts", "model"],
+    "src/grading/fboard": [
+        *("exam", "start", "faults", "other_edition", "seeds", "search"),
+        *("oracle", "reading", "data", "scripts", "model"),
+    ],
     "src/grading/engine": [
         *("exam", "examples", "verdicts", "judges", "evidence", "experiments", "doubts"),
         *(
             "causes",
             "differences",
             "stuck",
+            "comparing",
             "observe",
             "scripts",
             "driver",

@@ -42,6 +42,7 @@ def test_a_mix_fails_exactly_the_rules_that_it_breaks(
         ("helpers", "row7", ["x cannot go back", "takes turns"], []),
         ("helpers", "row7", ["x starts elsewhere", "takes turns"], []),
         ("conditions", "corner", ["x leaves a trail"], []),
+        ("helpers", "corner", ["x leaves a trail", "x wins too soon"], []),
         # The markers that the o pieces leave behind block x's goal, so x-wins cannot be tried and
         # must not earn its points.
         ("checks", "row7", ["o leaves a trail"], ["x-wins"]),
@@ -93,6 +94,15 @@ def test_turns_are_blamed_even_where_no_move_fits_in_between(tmp_path):
     rules = write(tmp_path, {"game.toml": games.toml(game)}) / "game.toml"
     files = {"FBoard.py": slips.solution("checks", game, ["takes turns"])}
     assert set(broken(grade(tmp_path / "it", files, rules=rules))) == {"no-turns"}
+
+
+@pytest.mark.long
+def test_a_false_trap_is_named_even_in_a_game_that_has_no_trap(tmp_path):
+    game = games.game(608103089)
+    rules = write(tmp_path, {"game.toml": games.toml(game)}) / "game.toml"
+    files = {"FBoard.py": slips.solution("conditions", game, ["trap declared too soon"])}
+    (fault,) = grade(tmp_path / "it", files, rules=rules).faults
+    assert (fault.rule, "says that o has won" in fault.message) == ("return-values", True)
 
 
 @pytest.mark.sampled

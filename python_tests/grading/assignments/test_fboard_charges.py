@@ -1,7 +1,7 @@
 """A fault is charged to its own rule, and neither hides nor blocks the rules around it."""
 
 import pytest
-from solutions import edit, slips, write
+from solutions import boards, edit, slips, write
 from solutions.boards import CLASSIC
 from support import bad_scripts, blocked, broken, fails, statuses
 
@@ -105,7 +105,11 @@ def test_a_public_class_list_is_a_data_member_however_long_it_grows(grade_source
 
 
 @pytest.mark.parametrize(
-    "names", [("x leaves a trail", "x cannot go back"), ("x moves straight", "None for a refusal")]
+    "names",
+    [
+        ("x leaves a trail", "x cannot go back"),
+        ("x moves straight", "None for a refusal"),
+    ],
 )
 def test_a_script_passes_once_its_own_fault_is_fixed(grade_source, tmp_path, names):
     report = grade_source(slips.solution("checks", "row7", names))
@@ -135,3 +139,78 @@ def test_a_missed_trap_earns_nothing_behind_a_trail(grade_source):
 def test_a_rule_is_blocked_by_the_fault_that_stops_the_play(grade_source, other):
     report = grade_source(slips.solution("checks", "row7", ["o leaves a trail", other]))
     assert blocked(report) == {"x-wins": "board-updates"}
+
+
+@pytest.mark.long
+def test_a_move_that_breaks_two_rules_is_charged_to_the_one_that_fails_alone(grade_source):
+    """The target is never read, so a leap to an occupied square or off the board is accepted."""
+    slip = ("new_column == column + 1", "new_column >= column + 1")
+    assert broken(grade_source(edit(boards.CORRECT["longhand"], slip))) == ["o-moves"]
+
+
+@pytest.mark.long
+def test_a_hang_is_not_put_down_to_a_check_that_lets_moves_through(grade_source):
+    source = edit(boards.faulty("o lands on o"), boards.in_move_o("while r1 > 7: pass"))
+    assert set(broken(grade_source(source, call_limit=0.5))) == {"occupied", "off-board-source"}
+
+
+@pytest.mark.long
+def test_playing_on_is_charged_even_if_the_state_is_only_printed(grade_source):
+    source = edit(
+        slips.solution("checks", "row7"),
+        ('c2):\n        if self._state != "UNFINISHED"', 'c2):\n        if self._state == "O_WON"'),
+        ("return self._state", "print(self._state)"),
+    )
+    assert broken(grade_source(source)) == ["return-values", "game-over"]
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("slip", ["x never wins", "o lands on o"])
+def test_a_class_whose_data_cannot_be_seen_is_graded_from_its_answers(grade_source, slip):
+    source = slips.solution("checks", "row7", [slip]).replace("self._is_", "self.is_")
+    source = source.replace("def _is_", "def is_").replace("self._", "DATA[id(self)].")
+    head = "import collections, types\nDATA = collections.defaultdict(types.SimpleNamespace)\n"
+    assert set(broken(grade_source(head + source))) - {"list-of-lists"} == {slips.RULES[slip]}
+
+
+def test_states_in_lower_case_are_one_fault(grade_source):
+    source = edit(CLASSIC, ("return self._state", "return self._state.lower()"))
+    assert broken(grade_source(source)) == ["return-values"]
+
+
+@pytest.mark.long
+def test_a_fault_that_needs_thousands_of_moves_gets_a_script(grade_source, tmp_path):
+    source = edit(
+        CLASSIC,
+        ("    def __init__", "    _moves = 0\n\n    def __init__"),
+        boards.in_move_x("self._moves += 1\n        if self._moves > 2000: return False"),
+    )
+    report = grade_source(source)
+    assert broken(report) == ["x-moves"]
+    assert bad_scripts(report, tmp_path / "FBoard.py") == []
+
+
+@pytest.mark.long
+def test_two_bugs_that_crash_on_one_line_of_a_helper_are_two_faults(grade_source):
+    source = slips.solution("conditions", "corner", ["source past the edge", "trap test crashes"])
+    assert set(broken(grade_source(source, rules="corner"))) == {"off-board-source", "o-wins"}
+
+
+@pytest.mark.long
+def test_a_refusal_for_turns_is_told_from_one_for_the_direction(grade_source):
+    source = slips.solution("checks", "corner", ["x cannot go back", "takes turns"])
+    report = grade_source(source, rules="corner")
+    assert broken(report) == ["x-moves", "no-turns", "no-turns"]
+    assert "move_o" in report.faults[0].reproduce
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("style", "line", "rule"),
+    [
+        ("slotted", "self.shift(self.__fox, (x, y))", "board-updates"),
+        ("longhand", "down, across, rows = self._down, self._across, self._rows", "return-values"),
+    ],
+)
+def test_a_missing_line_that_spoils_other_methods_is_one_fault(grade_source, style, line, rule):
+    assert broken(grade_source(edit(boards.CORRECT[style], (line, "pass")))) == [rule]

@@ -132,7 +132,7 @@ def test_correct_code_has_no_strong_static_finding(source):
     ("name", "words"),
     [
         ("negative source wraps", "read index -1, which Python counts from the end"),
-        ("source past the edge", "raised IndexError, with r1 = 8"),
+        ("source past the edge", "raised IndexError, with r1 = 7, c1 = 8"),
     ],
 )
 def test_the_line_that_used_a_bad_index_follows_the_weak_check(grade_source, name, words):

@@ -278,18 +278,29 @@ def test_a_flaky_mistake_costs_nothing(grade_source, name, source, place):
 
 
 @pytest.mark.long
-def test_answers_that_differ_between_new_processes_do_not_pass(grade_source, tmp_path):
-    """Each worker gives a different wrong value, so no two runs give the same answer."""
+def test_an_answer_that_is_wrong_in_another_way_each_time_is_a_fault(grade_source):
     source = "import os\n" + edit(
         CLASSIC, in_move_o("if (r1, c1, r2, c2) == (7, 0, 6, -1): return os.urandom(9)")
     )
-    report = grade_source(source)
-    assert (report.passed, report.faults, statuses(report)["return-values"]) == (
-        False,
-        (),
-        "untried",
-    )
-    assert "chance" in report.notes[0]
+    assert broken(grade_source(source)) == ["return-values"]
+
+
+@pytest.mark.long
+def test_a_confirmed_mistake_that_never_happens_again_does_not_pass(grade_source, tmp_path):
+    """The call goes wrong once in the first worker, and once in the one that confirms it."""
+    head = f"""
+import os, pathlib
+
+def is_unlucky():
+    workers = pathlib.Path({str(write(tmp_path / ".workers", {}))!r})
+    is_first = not (workers / str(os.getpid())).exists()
+    (workers / str(os.getpid())).touch()
+    return is_first and len(os.listdir(workers)) <= 2
+"""
+    slip = in_move_o("if (r1, c1, r2, c2) == (7, 0, 6, -1) and is_unlucky(): return None")
+    report = grade_source(head + edit(CLASSIC, slip))
+    assert (report.faults, statuses(report)["off-board-target"]) == ((), "untried")
+    assert any("chance" in note for note in report.notes)
 
 
 def test_a_board_that_is_shared_where_we_cannot_see_it_is_one_fault(grade_source):

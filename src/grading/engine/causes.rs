@@ -137,7 +137,8 @@ impl<'a> Causes<'a> {
             let facts = game.change(node).into_iter().flat_map(Change::facts);
             damage.extend(facts.map(|fact| (Damage::Hidden(fact.member), node)));
         }
-        if let Some(origin) = self.find_origin(parent, step) {
+        let crash = self.seen.has_crashed_after_moving(game, node).then_some(node);
+        if let Some(origin) = self.find_origin(parent, step).or(crash) {
             let computed = result.unchecked.iter().filter(|&&it| !self.seen.pairing.covers(it));
             damage.extend(computed.map(|&member| (Damage::Hidden(member), origin)));
         }
@@ -145,14 +146,18 @@ impl<'a> Causes<'a> {
         let answers = self.list_wrong_queries(node).map(|trial| (trial.step, trial.actual));
         for (step, actual) in answers.chain([(step, result.answer)]) {
             let profile = game.profile(step);
-            let is_known = damage.iter().any(|(it, _)| match it {
+            let known = damage.iter().filter(|(it, _)| match it {
                 Damage::Member(member) | Damage::Hidden(member) => profile.uses(*member),
                 Damage::Behind(other) => other.members == profile.members,
             });
-            if !is_known && self.shows_damage(node, step, actual) {
+            // A wrong square can explain a wrong winner. The stored winner is then wrong too, and that
+            // cannot be read, so it is still recorded.
+            let is_read = |it: &Damage| matches!(it, Damage::Member(_)) && game.is_exact;
+            if known.clone().all(|(it, _)| is_read(it)) && self.shows_damage(node, step, actual) {
                 // No getter is asked until the game is set up, so this is its first position.
                 let is_new = game.is_in_setup(node) && profile.kind == Kind::Query;
-                let origin = if is_new { game.lineage(node)[0] } else { blame(node) };
+                let own = || if is_new { game.lineage(node)[0] } else { blame(node) };
+                let origin = known.map(|&(_, origin)| origin).min().unwrap_or_else(own);
                 damage.push((Damage::Behind(profile), origin));
             }
         }
@@ -262,9 +267,22 @@ impl<'a> Causes<'a> {
         let damage = self.damage.get(&node).into_iter().flatten();
         let members = damage.filter(|&&(_, origin)| origin == node).flat_map(|(it, _)| match it {
             Damage::Member(member) | Damage::Hidden(member) => vec![*member],
-            Damage::Behind(profile) => profile.members.clone().unwrap_or_default(),
+            Damage::Behind(profile) => {
+                let members = profile.members.iter().flatten().copied();
+                members.filter(|&it| !self.game.oracle.is_read_exactly(it)).collect()
+            }
         });
         members.collect()
+    }
+
+    /// Whether a mistake is put down to wrong data that is read exactly. Damage to data that the
+    /// wrong answer does not use counts only if there is no other.
+    pub fn meets_exact_damage(&self, Mistake { cause, step, .. }: Mistake) -> bool {
+        let node = self.game.child(cause.node, cause.step).unwrap_or(cause.node);
+        let members = self.list_damaged_members(node).into_iter();
+        let (used, unused): (Vec<_>, _) = members.partition(|&it| self.game.profile(step).uses(it));
+        let members = if used.is_empty() { unused } else { used };
+        members.into_iter().any(|member| self.game.oracle.is_read_exactly(member))
     }
 
     pub fn list_mistakes(&self) -> Vec<Mistake> {
@@ -335,6 +353,13 @@ impl<'a> Causes<'a> {
             mistake.is_explained = proven.contains(&sort)
                 || 2 * wrong * (right_there + wrong_there) > wrong_there * (right + wrong);
         }
+        // What follows from a wrong answer of a getter has the same explanation.
+        let getters = mistakes.iter().filter(|it| game.profile(it.step).kind == Kind::Query);
+        let explained: FxHashSet<_> =
+            getters.filter(|it| it.is_explained).map(|it| (it.node, it.cause)).collect();
+        for mistake in mistakes.iter_mut().filter(|it| game.profile(it.step).kind != Kind::Query) {
+            mistake.is_explained |= explained.contains(&(mistake.node, mistake.cause));
+        }
     }
 
     fn find_cause(&self, node: Node, step: Step, actual: Answer) -> Cause {
@@ -354,11 +379,11 @@ impl<'a> Causes<'a> {
             (Symptom::WrongValue, Some(after)) => self.find_origin(after, step),
             _ => self.find_origin(node, step),
         };
-        origin.map_or(Cause { node, step, actual, symptom }, |origin| Cause {
-            node: game.parent(origin),
-            step: game.last_move(origin),
-            actual: self.seen.moves[&origin].answer,
-            symptom: Symptom::Damaged,
+        origin.map_or(Cause { node, step, actual, symptom }, |origin| {
+            let (step, actual) = (game.last_move(origin), self.seen.moves[&origin].answer);
+            let has_crashed = self.seen.has_crashed_after_moving(game, origin);
+            let symptom = if has_crashed { Symptom::Crashed } else { Symptom::Damaged };
+            Cause { node: game.parent(origin), step, actual, symptom }
         })
     }
 }

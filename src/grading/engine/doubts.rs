@@ -49,7 +49,7 @@ impl Doubts {
                 members.extend(profile.members.iter().flatten());
             }
         }
-        members.retain(|&member| game.is_variable(member));
+        members.retain(|&it| game.is_variable(it) && !game.is_exact);
         Self::new(game, seen, causes, &culprits, members)
     }
 

@@ -6,7 +6,8 @@ use crate::grading::outcome::Requests;
 use crate::grading::protocol::Fatal;
 use crate::grading::{Answer, BATCH, Batch, Purpose, Request, Runner, Subject};
 
-/// A call that kills its worker is slow to recover from, so a solution gets only so many.
+/// A call that kills its worker is slow to recover from. After so many, a method that has killed one
+/// is no longer called at all.
 const MOST_CRASHES: usize = 16;
 
 pub struct Driver<'a, S: Subject> {
@@ -35,6 +36,12 @@ impl<'a, S: Subject> Driver<'a, S> {
         std::iter::once(self.runner.load()).chain(write_calls(self.game, steps)).collect()
     }
 
+    /// Runs one script, and returns its answers.
+    pub fn ask(&mut self, script: &[(i8, Step)]) -> Vec<Answer> {
+        let requests = script.iter().map(|&(slot, step)| self.game.oracle.request(slot, step));
+        self.runner.ask(requests, Purpose::Required)
+    }
+
     fn may_be_fatal(&self, step: Step) -> bool {
         let class = |step| {
             let profile = self.game.profile(step);
@@ -45,6 +52,7 @@ impl<'a, S: Subject> Driver<'a, S> {
         let enough = if is_plain { MOST_CRASHES / 2 } else { 2 };
         others().any(|other| (other.profile, other.call) == (step.profile, step.call))
             || others().filter(|&other| class(other) == class(step)).count() >= enough
+            || self.crashes.len() >= MOST_CRASHES && others().any(|it| class(it).0 == class(step).0)
     }
 
     /// A game without the calls that may kill the worker. It ends before such a move.
@@ -69,7 +77,7 @@ impl<'a, S: Subject> Driver<'a, S> {
         let mut played = vec![Vec::new(); games.len()];
         let mut waiting: Vec<_> = (0..games.len()).collect();
         let mut is_late = false;
-        while !waiting.is_empty() && !is_late && self.crashes.len() < MOST_CRASHES {
+        while !waiting.is_empty() && !is_late {
             let batches = self.pack(games, &mut waiting);
             // The other workers have had the same short timeout as the call that was only slow.
             let mut is_slow = false;

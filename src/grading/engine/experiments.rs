@@ -6,8 +6,8 @@ use super::causes::{Causes, Mistake};
 use super::driver::Driver;
 use super::game::{Game, Node};
 use super::observe::Observations;
-use super::oracle::{Kind, Step};
-use super::scripts::{self, Script, on_one_object};
+use super::oracle::{Kind, Script, Step};
+use super::scripts::{self, on_one_object};
 use crate::grading::{Answer, Purpose, Subject};
 
 /// How many mistakes of each sort are repeated in isolation, in the search for side effects.
@@ -129,9 +129,9 @@ pub fn try_two_objects(
             steps.truncate(CALLS_IF_SLOW);
         }
     }
-    let mut result = Independence::Untried;
     let mut played = driver.play(&games, Purpose::Required);
     played.retain(|calls| calls.len() > 1 && !calls.iter().any(|it| it.1.is_fatal()));
+    let mut scripts = Vec::<Script>::new();
     for (calls, other) in played.iter().zip(played.iter().cycle().skip(1)) {
         let (new, rest) = calls.split_at(1);
         let (early, late) = calls.split_at(calls.len().div_ceil(2));
@@ -140,23 +140,41 @@ pub fn try_two_objects(
             vec![(0, new), (1, new), (0, rest), (1, rest)],
         ];
         for order in orders {
-            let (script, alone): (Script, Vec<_>) = order
-                .iter()
-                .flat_map(|&(slot, part)| part.iter().map(move |&(step, was)| ((slot, step), was)))
-                .unzip();
-            let requests = scripts::write(game, &script).0.into_iter();
-            let answers = driver.runner.ask(requests, Purpose::Required);
-            let differs = |&n: &usize| answers[n] != alone[n] && answers[n] != script[n].1.answer;
-            if let Some(index) = (0..answers.len().min(script.len())).find(differs) {
-                let script = script[..=index].to_vec();
-                return Independence::Broken(Witness { script, actual: answers[index] });
-            }
-            if answers.len() == script.len() {
-                result = Independence::Shown;
-            }
+            let steps =
+                order.into_iter().flat_map(|(slot, part)| part.iter().map(move |it| (slot, it.0)));
+            scripts.push(steps.collect());
+        }
+    }
+    let mut result = Independence::Untried;
+    for script in scripts.iter().chain(game.oracle.interleaved_games()) {
+        let answers = driver.ask(script);
+        if let Some(index) = find_interference(driver, script, &answers) {
+            let script = script[..=index].to_vec();
+            return Independence::Broken(Witness { script, actual: answers[index] });
+        }
+        if answers.len() == script.len() {
+            result = Independence::Shown;
         }
     }
     result
+}
+
+/// The index of the first wrong answer that its object does not give when it is played alone.
+fn find_interference(
+    driver: &mut Driver<impl Subject>,
+    script: &Script,
+    answers: &[Answer],
+) -> Option<usize> {
+    let mut alone = BTreeMap::new();
+    script.iter().zip(answers).enumerate().position(|(index, (&(slot, step), &actual))| {
+        let list_own = |calls: &[(i8, Step)]| -> Script {
+            calls.iter().copied().filter(|it| it.0 == slot).collect()
+        };
+        actual != step.answer && {
+            let own = alone.entry(slot).or_insert_with(|| driver.ask(&list_own(script)));
+            own.get(list_own(&script[..index]).len()).is_some_and(|&it| it != actual)
+        }
+    })
 }
 
 /// For each set of effects, the shortest route that ends with it. At its first and last positions it

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::oracle::{Effect, Kind, Member, Oracle, Profile, Rule, Step};
 use super::pairing::list_transitions;
-use crate::grading::{Answer, Change};
+use crate::grading::{Answer, Change, Fact};
 
 pub type Rules = BTreeSet<Rule>;
 
@@ -30,6 +30,9 @@ pub type Transition = (Member, Option<u32>, Option<u32>);
 
 pub struct Game<'a> {
     pub oracle: &'a dyn Oracle,
+    /// Whether the student's object is [read exactly](Oracle::is_read_exactly), so that neither its
+    /// data nor what a call has done to it needs to be guessed.
+    pub is_exact: bool,
     /// The move that leads to each node but the first. A parent comes before its children.
     edges: Vec<Edge>,
     children: FxHashMap<(Node, u32), Node>,
@@ -52,7 +55,7 @@ pub struct Game<'a> {
 }
 
 /// The Python type of an answer. The worker puts a number for it in a hash's last four bits.
-fn type_of(answer: Answer) -> u32 {
+pub fn type_of(answer: Answer) -> u32 {
     match answer {
         Answer::Other(_, hash) => hash & 15,
         Answer::Bool(_) => 16,
@@ -66,6 +69,7 @@ impl<'a> Game<'a> {
     pub fn new(oracle: &'a dyn Oracle) -> Self {
         let mut game = Self {
             oracle,
+            is_exact: false,
             edges: Vec::new(),
             children: FxHashMap::default(),
             types: FxHashSet::default(),
@@ -101,6 +105,7 @@ impl<'a> Game<'a> {
         let moves = game.edges.iter().map(|it| it.step);
         let plain = moves.filter(|&it| game.special_effects(it).is_empty());
         game.plain_answers = plain.map(|it| (oracle.profile(it).method, it.answer)).collect();
+        game.is_exact = game.list_variables().into_iter().any(|it| oracle.is_read_exactly(it));
         game
     }
 
@@ -253,6 +258,12 @@ impl<'a> Game<'a> {
         self.writers.keys().map(|transition| transition.0).collect()
     }
 
+    /// Every value of the members that the subject reads exactly.
+    pub fn list_exact_facts(&self) -> BTreeSet<Fact> {
+        let facts = self.nodes().filter_map(|it| self.change(it)).flat_map(Change::facts);
+        facts.filter(|fact| self.oracle.is_read_exactly(fact.member)).collect()
+    }
+
     /// Whether two calls may use the same data, leaving aside data that never changes.
     pub fn share_data(&self, first: &Profile, second: &Profile) -> bool {
         let is_shared = |&member: &Member| second.uses(member) && self.is_variable(member);
@@ -385,6 +396,11 @@ impl<'a> Game<'a> {
     /// The rules that bring a transition about, somewhere.
     pub fn writers_of(&self, transition: Transition) -> Option<&BTreeSet<Option<Rule>>> {
         self.writers.get(&transition)
+    }
+
+    /// Whether a rule changes any data, somewhere.
+    pub fn writes_data(&self, rule: Rule) -> bool {
+        self.writers.values().any(|rules| rules.contains(&Some(rule)))
     }
 
     /// The rules that change a data member, somewhere.

@@ -7,7 +7,8 @@
 //!
 //! 1. `exam` has `driver` play the oracle's games. If an answer is wrong, `observe` plays them
 //!    again with a look at the object, and lists the wrong answers.
-//! 2. `pairing` matches the student's data with the reference's.
+//! 2. `pairing` matches the student's data with the reference's, unless the subject has done that.
+//!    `comparing` then finds what each move leaves wrong.
 //! 3. `causes` follows each wrong answer back to the call that first went wrong, with the help of
 //!    `stuck` where the data has no partner.
 //! 4. `experiments` repeats it without the calls that should not matter.
@@ -17,6 +18,7 @@
 //! 8. `differences` and `examples` add what the report needs for its drawing and its hints.
 
 mod causes;
+mod comparing;
 mod differences;
 mod doubts;
 mod driver;
@@ -34,5 +36,5 @@ mod stuck;
 mod verdicts;
 
 pub use exam::examine;
-pub use oracle::{Effect, Kind, Oracle, Outline, Profile, Rule, Step};
+pub use oracle::{Effect, Kind, Member, Oracle, Outline, Profile, Rule, Script, Step};
 pub use scripts::list_checks;

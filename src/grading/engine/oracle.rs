@@ -10,6 +10,8 @@ pub type Rule = usize;
 pub type Member = u32;
 /// The number of one place in the reference's data, such as one square of its board.
 pub type Slot = u32;
+/// Steps, each with the slot of the object that it is for.
+pub type Script = Vec<(i8, Step)>;
 
 /// What an oracle says about its game as a whole.
 #[derive(Clone, Debug, Default)]
@@ -46,6 +48,28 @@ pub trait Oracle {
 
     /// The request that makes a step's call on the object in `slot`.
     fn request(&self, slot: i8, step: Step) -> Request;
+
+    /// More games on several objects at once. Each object's calls are also among the games.
+    fn interleaved_games(&self) -> &[Script] {
+        &[]
+    }
+
+    /// Whether the subject describes this member of the student's object in the reference's own
+    /// slots and values. Such a subject reports a change only for a move that has been made.
+    fn is_read_exactly(&self, _member: Member) -> bool {
+        false
+    }
+
+    /// The rule that a getter reports with this answer, as `"X_WON"` reports `x-wins`. Only an oracle
+    /// whose subject reads exactly is asked, here and below.
+    fn rule_reported_by(&self, _answer: Answer) -> Option<Rule> {
+        None
+    }
+
+    /// The rule that a solution tests for after every move.
+    fn rule_tested_after_moves(&self) -> Option<Rule> {
+        None
+    }
 }
 
 /// One call of a game.
@@ -79,7 +103,7 @@ pub enum Kind {
 }
 
 /// What a call runs in the reference. Many calls share one profile.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Profile {
     /// What the call does.
     pub kind: Kind,

@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::oracle::{Member, Slot};
-use crate::grading::subject::Change;
+use crate::grading::{Change, Fact};
 
 /// Two things must go together at least so often, since less may be chance.
 const FEWEST_MATCHES: usize = 3;
@@ -220,6 +220,21 @@ impl Pairing {
             }
         }
         pairing.tally = tally;
+        pairing
+    }
+
+    /// For a subject that uses the reference's own slots and values, which are those of `facts`.
+    pub fn identity(facts: &BTreeSet<Fact>) -> Self {
+        let mut pairing = Self::default();
+        for &Fact { member, slot, value } in facts {
+            let (link, place) = ((member, member), (member, slot));
+            pairing.partners.insert(place, vec![place]);
+            pairing.originals.insert(place, vec![place]);
+            pairing.likeness.insert(link, 100);
+            for _ in 0..FEWEST_MATCHES {
+                pairing.legends.entry(link).or_default().add(Some(value), Some(value));
+            }
+        }
         pairing
     }
 

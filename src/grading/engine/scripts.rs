@@ -1,18 +1,18 @@
 //! Makes short scripts from an oracle's games.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
 use super::driver::Driver;
 use super::game::{Game, Node};
-use super::oracle::{Kind, Oracle, Step};
+use super::oracle::{Kind, Oracle, Script, Step};
 use crate::grading::outcome::{Check, Requests};
 use crate::grading::shrink::shrink;
-use crate::grading::{Answer, Purpose, Subject};
+use crate::grading::{Answer, Subject};
 
-/// Steps, each with the slot of the object that it is for.
-pub type Script = Vec<(i8, Step)>;
+/// Only a script with hundreds of calls takes so many to shorten.
+const MOST_CALLS_TO_SHORTEN: usize = 150_000;
 
 pub fn on_one_object(steps: &[Step]) -> Script {
     steps.iter().map(|&step| (0, step)).collect()
@@ -22,20 +22,22 @@ pub fn write(game: &Game, script: &[(i8, Step)]) -> Requests {
     script.iter().map(|&(slot, step)| game.oracle.request(slot, step)).collect()
 }
 
-/// The same calls with the answers that they have in this order. `None` if the oracle does not know
-/// one of them in the position that it would now meet.
+/// The same calls with the answers that they have in this order, less the moves that are now illegal.
+/// `None` if the oracle does not know a call in the position that it would now meet.
 fn look_up(game: &Game, script: &[(i8, Step)]) -> Option<Script> {
-    let mut positions = FxHashMap::default();
-    let follow = |&(slot, step): &(i8, Step)| {
-        let step = game.oracle.look_up(positions.get(&slot).copied().unwrap_or(0), step.call)?;
-        positions.insert(slot, step.position);
-        Some((slot, step))
-    };
-    script.iter().map(follow).collect()
+    let (mut positions, mut steps) = (FxHashMap::default(), Script::new());
+    for (index, &(slot, old)) in script.iter().enumerate() {
+        let step = game.oracle.look_up(positions.get(&slot).copied().unwrap_or(0), old.call)?;
+        if game.is_move(step) || !game.is_move(old) || index + 1 == script.len() {
+            positions.insert(slot, step.position);
+            steps.push((slot, step));
+        }
+    }
+    Some(steps)
 }
 
 /// Shrinks a script whose last call gives the wrong answer `actual`. The last call keeps its rules
-/// and both its answers.
+/// and both its answers. No earlier call may go wrong in a new way, since that could be another bug.
 pub fn shorten(
     driver: &mut Driver<impl Subject>,
     game: &Game,
@@ -46,11 +48,21 @@ pub fn shorten(
         let &(_, step) = script.last()?;
         Some((&game.profile(step).reasons, &game.profile(step).effects, step.answer))
     };
-    let end = describe_end(&script);
+    let mut list_wrong_answers = |script: &Script| {
+        let answers = driver.ask(script);
+        let ends_alike = answers.len() == script.len() && answers.last() == Some(&actual);
+        let earlier = script[..script.len() - 1].iter().zip(answers);
+        let wrong = earlier.filter(|((_, step), answer)| step.answer != *answer);
+        let sorts =
+            wrong.map(|(&(_, step), answer)| (game.profile(step).method, step.answer, answer));
+        ends_alike.then(|| sorts.collect::<BTreeSet<_>>())
+    };
+    let (end, known) = (describe_end(&script), list_wrong_answers(&script).unwrap_or_default());
+    let mut calls_left = MOST_CALLS_TO_SHORTEN;
     shrink(script, |fewer| {
         let fewer = look_up(game, &fewer).filter(|fewer| describe_end(fewer) == end)?;
-        let answer = driver.runner.ask_last(&write(game, &fewer), Purpose::Required);
-        (answer == Some(actual)).then_some(fewer)
+        calls_left = calls_left.checked_sub(fewer.len())?;
+        list_wrong_answers(&fewer)?.is_subset(&known).then_some(fewer)
     })
 }
 

@@ -6,10 +6,10 @@ use rustc_hash::FxHashMap;
 
 use super::causes::{Cause, Causes, Mistake, OUTNUMBERED, Symptom};
 use super::doubts::Doubts;
-use super::game::{Game, Rules};
+use super::game::{Game, Rules, type_of};
 use super::judges::{Judges, Opinion};
 use super::observe::Observations;
-use super::oracle::{Kind, Rule};
+use super::oracle::{Kind, Rule, Step};
 use crate::grading::Answer;
 
 /// How many of a call's last lines say where it ended.
@@ -42,10 +42,26 @@ pub fn decide(
 ) -> Vec<Verdict> {
     let (mut open, mut verdicts) = (hear(game, judges, mistakes), Vec::new());
     while let Some(rule) = choose_rule(game, judges, &open) {
+        // A case that fits several rules goes with a plainer one like it.
+        let plain = open.iter().filter(|case| case.opinion.likeliest == [rule].into());
+        let plain: Vec<_> = plain.map(|case| case.mistake.cause).collect();
+        let is_own = |Case { mistake: Mistake { cause, .. }, opinion }: &Case| {
+            let is_like = |&other: &Cause| {
+                game.profile(other.step).method == game.profile(cause.step).method
+                    && could_explain(game, other, *cause)
+            };
+            opinion.likeliest.contains(&rule) && (plain.is_empty() || plain.iter().any(is_like))
+        };
         let mut own: Vec<_>;
-        (own, open) = open.into_iter().partition(|case| case.opinion.likeliest.contains(&rule));
-        own.sort_by_key(|it| (it.opinion.likeliest.len(), game.depth(it.mistake.node)));
-        for cases in split_by_code(game, judges, own) {
+        (own, open) = open.into_iter().partition(is_own);
+        own.sort_by_key(|Case { mistake, opinion }| {
+            let reasons = game.profile(mistake.cause.step).reasons.len();
+            (opinion.likeliest.len(), reasons > 1, game.depth(mistake.node), reasons)
+        });
+        let is_same_bug = |pair: [&Mistake; 2]| {
+            if game.is_exact { go_wrong_alike(game, pair) } else { share_code(game, judges, pair) }
+        };
+        for cases in split_into_bugs(own, is_same_bug) {
             let is_outright = |it: &Case| it.opinion.is_agreed && it.opinion.likeliest.len() == 1;
             let all_possible = cases.iter().map(|case| case.opinion.possible.clone());
             let possible =
@@ -68,7 +84,9 @@ fn merge(
     judges: &Judges,
     mut verdicts: Vec<Verdict>,
 ) -> Vec<Verdict> {
-    verdicts.sort_by_key(|it| it.mistakes.iter().map(|it| game.depth(it.cause.node)).min());
+    let rank =
+        |cause: Cause| (game.depth(cause.node), game.profile(cause.step).kind != Kind::Query);
+    verdicts.sort_by_key(|it| it.mistakes.iter().map(|it| rank(it.cause)).min());
     for index in (0..verdicts.len()).rev() {
         let verdict = verdicts.remove(index);
         let find_explanation = |mistake: &Mistake| {
@@ -105,9 +123,23 @@ fn find_clearest_mistake(game: &Game, verdicts: &[Verdict], index: usize) -> Opt
     };
     let is_spoilt = |it: &Mistake| {
         let mut others = verdicts.iter().enumerate().filter(|(other, _)| *other != index);
-        others.any(|(_, other)| other.doubts.affect_cause(game, it.cause))
+        others.any(|(_, other)| {
+            other.doubts.affect_cause(game, it.cause) || spoils_answer(game, other, it.step)
+        })
     };
     verdicts[index].mistakes.iter().position(|it| !is_spoilt(it) && !is_ambiguous(it))
+}
+
+/// Whether a fault could make a legal move go wrong on a sound object. It may refuse moves with one of
+/// this move's effects, or answer wrongly for those that it makes.
+fn spoils_answer(game: &Game, fault: &Verdict, step: Step) -> bool {
+    let Cause { symptom, step: other, .. } = fault.mistakes[0].cause;
+    let is_alike = game.is_move(step)
+        && game.is_move(other)
+        && game.profile(step).method == game.profile(other).method;
+    is_alike
+        && (symptom == Symptom::WrongType
+            || symptom == Symptom::Refused && game.special_effects(step).contains(&fault.rule))
 }
 
 /// Whether the fault `other` accounts for one of the causes in `verdict`.
@@ -138,18 +170,35 @@ fn explains(
             && !inner_lines.is_empty()
             && inner_lines.iter().all(|line| lines.contains(line))
     };
+    // An illegal call that crashes long before any legal one does has its own bug, in a shared helper.
+    let is_about_arguments = |first: Cause| {
+        game.is_exact
+            && game.profile(cause.step).kind == Kind::Refusal
+            && game.depth(cause.node) + 1 < game.depth(first.node)
+    };
     // A line that raises where no check is missing is one bug, whichever call reaches it.
     let is_same_crash = |first: Cause| {
+        // An exception says where it was raised. Of a hang, only the method is known.
+        let is_same_method = game.profile(first.step).method == game.profile(cause.step).method;
         cause.symptom == Symptom::Crashed
-            && matches!(cause.actual, Answer::Raised(_))
+            && (matches!(cause.actual, Answer::Raised(_)) || is_same_method)
             && first.actual == cause.actual
             && game.profile(first.step).reasons.is_empty()
+            && !is_about_arguments(first)
     };
+    let fits_other_rule = other.rule != verdict.rule
+        && verdict.possible.contains(&other.rule)
+        && other.mistakes.iter().any(|it| could_explain(game, it.cause, cause));
     other.mistakes.iter().any(|it| is_same_crash(it.cause))
-        || (is_likelier && other.rule != verdict.rule && verdict.possible.contains(&other.rule))
+        || (is_likelier && fits_other_rule)
         || other.doubts.affect_cause(game, cause)
         || (outnumbers && other.doubts.is_same_damage(game, causes, cause))
         || other.mistakes.iter().any(|it| is_called(it.cause))
+}
+
+/// A check that lets calls through explains no crash on an object that is known to be sound.
+fn could_explain(game: &Game, other: Cause, cause: Cause) -> bool {
+    !(game.is_exact && cause.symptom == Symptom::Crashed && other.symptom != Symptom::Crashed)
 }
 
 /// Asks the judges about each mistake's cause.
@@ -195,21 +244,41 @@ fn choose_rule(game: &Game, judges: &Judges, open: &[Case]) -> Option<Rule> {
     rules.into_iter().max_by_key(measure_support)
 }
 
-/// Splits the cases of one rule into those of different bugs. Two cases have the same bug if their
-/// methods are the same or share a line, or if the lines give no evidence.
-fn split_by_code(game: &Game, judges: &Judges, cases: Vec<Case>) -> Vec<Vec<Case>> {
-    let is_same_bug = |first: Cause, second: Cause| {
-        let (lines, other_lines) = (judges.lines(first), judges.lines(second));
-        game.profile(first.step).method == game.profile(second.step).method
-            || [first, second].iter().any(|it| game.profile(it.step).kind == Kind::Query)
-            || lines.is_empty()
-            || other_lines.is_empty()
-            || lines.iter().any(|line| other_lines.contains(line))
-    };
+/// Two mistakes have the same bug if their methods are the same or share a line, or if the lines
+/// give no evidence.
+fn share_code(game: &Game, judges: &Judges, mistakes: [&Mistake; 2]) -> bool {
+    let [first, second] = mistakes.map(|it| game.profile(it.cause.step));
+    let [lines, other_lines] = mistakes.map(|it| judges.lines(it.cause));
+    first.method == second.method
+        || [first, second].iter().any(|it| it.kind == Kind::Query)
+        || lines.is_empty()
+        || other_lines.is_empty()
+        || lines.iter().any(|line| other_lines.contains(line))
+}
+
+/// Where the object is read exactly, it is known in what way each method goes wrong.
+fn go_wrong_alike(game: &Game, mistakes: [&Mistake; 2]) -> bool {
+    let [first, second] = mistakes.map(|&Mistake { cause, step, .. }| {
+        let misses_a_change = game.profile(step).kind == Kind::Query && step.depends_on_last_move;
+        let failure = Some(cause.actual).filter(|it| !it.is_value());
+        let method = game.profile(cause.step).method;
+        (method, cause.symptom, misses_a_change, type_of(cause.actual), failure)
+    });
+    first == second
+}
+
+/// Splits the cases of one rule into those of different bugs.
+fn split_into_bugs(
+    cases: Vec<Case>,
+    is_same_bug: impl Fn([&Mistake; 2]) -> bool,
+) -> Vec<Vec<Case>> {
     let mut bugs: Vec<Vec<Case>> = Vec::new();
     for case in cases {
-        match bugs.iter_mut().find(|bug| is_same_bug(bug[0].mistake.cause, case.mistake.cause)) {
-            Some(bug) => bug.push(case),
+        // A case that fits other rules too is no evidence of one more bug under this one.
+        let is_vague = |bug: &[Case]| case.opinion.likeliest.len() > bug[0].opinion.likeliest.len();
+        let same = bugs.iter().position(|bug| is_same_bug([&bug[0].mistake, &case.mistake]));
+        match same.or(bugs.iter().position(|bug| is_vague(bug))) {
+            Some(index) => bugs[index].push(case),
             None => bugs.push(vec![case]),
         }
     }

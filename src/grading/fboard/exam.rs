@@ -4,20 +4,19 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
-
-use super::blame::{Charges, Start, detect_other_edition, is_unrelated};
-use super::model::{Rule, Script, is_on_one_board, requests, write};
+use super::faults::{Findings, judge_survey};
+use super::model::{Rule, RuleSet, Script, is_on_one_board, requests, write};
+use super::other_edition::{detect_other_edition, is_unrelated};
+use super::reading::Start;
 use super::scripts::tour::{self, TourProgress};
 use super::scripts::{
-    Family, TourCounts, build_core_checks, drop_state_checks, get_core_checks, plan, plan_from,
-    plan_wins,
+    Family, build_core_checks, drop_state_checks, get_core_checks, plan, plan_from, plan_wins,
 };
-use super::search::{BoardEvidence, Investigator, Mode, Scheduler};
+use super::search::{BoardEvidence, Mode, Samples, Sweep};
+use super::start::{find_start_faults, observe_start};
 use crate::fboard::{Edition, Position, Side, State};
-use crate::grading::outcome::{Caveats, Coverage, Observation, Outcome};
-use crate::grading::{Answer, Purpose, Subject};
-use crate::square::{Square, SquareSet};
+use crate::grading::outcome::{Caveats, Fault, Outcome};
+use crate::grading::{Answer, Purpose, Runner, Subject};
 
 /// How many times the core checks may be regenerated to avoid legal moves that the student's class
 /// got wrong in the previous round.
@@ -31,10 +30,7 @@ const WATCHED_WINS: usize = 12;
 pub fn list_testable_rules(edition: &'static Edition) -> Vec<Rule> {
     let start = Position::start(edition);
     let ideal = BoardEvidence::ideal(start, &get_core_checks(edition));
-    Rule::ALL
-        .into_iter()
-        .filter(|&rule| ideal.has_tested(rule, &Charges::default(), &ideal))
-        .collect()
+    Rule::ALL.into_iter().filter(|&rule| ideal.has_tested(rule, RuleSet::EMPTY, &ideal)).collect()
 }
 
 /// Starts to generate an edition's scripts in the background, so that [`examine`] finds them ready.
@@ -49,206 +45,245 @@ pub fn examine<S: Subject>(
     edition: &'static Edition,
     exhaustive: bool,
 ) -> Outcome<S::CallResult> {
-    let start = Position::start(edition);
-    let mut scheduler = Scheduler::new(Investigator::new(subject, start));
-    let scripts = get_core_checks(edition);
-    let ideal = BoardEvidence::ideal(start, &scripts);
-    scheduler.run_core(
-        scripts.iter().map(|script| drop_state_checks(start, script)).collect(),
-        Mode::Core,
-    );
-    let mut other_edition = None;
-    if !scheduler.investigator.charges.is_empty() {
-        scheduler.coverage.clear();
-        other_edition = scheduler.run_core_with_snapshots(scripts.to_vec());
-        scheduler.try_other_wins(&ideal);
-    }
-    if scheduler.can_search_wider(&ideal) {
-        scheduler.search_wider(exhaustive);
-    }
-    let Scheduler { mut investigator, coverage, tour, .. } = scheduler;
-    let Caveats { hit_clock_limit, out_of_time, .. } = investigator.runner.caveats;
-    let needed_restart = investigator.runner.always_reloads && !investigator.has_shared_boards();
-    let reader = investigator.reader.take().unwrap_or_default();
-    let has_right_start = reader.start.grid == Some(start.into());
-    // A wrong start position must not earn points that the same code would lose with the right one.
-    // For example, with one o missing, x may reach its goal by a route that is otherwise blocked by
-    // squares that the class failed to clear. So a rule must also be testable from the right start.
-    let within_reach = (investigator.start != start).then(|| {
-        BoardEvidence::ideal(
-            start,
-            &build_core_checks(start, &investigator.known_failures.obstacles),
-        )
-    });
-    let is_tested = |&rule: &Rule| {
-        let has_tested =
-            |evidence: &BoardEvidence| evidence.has_tested(rule, &investigator.charges, &ideal);
-        let has_tested = has_tested(&investigator.evidence) && within_reach.iter().all(has_tested)
-            || rule == Rule::Start && has_right_start;
-        has_tested && !hit_clock_limit && !investigator.flaky.contains(rule)
-    };
-    let name = |rule: Rule| rule.name().into();
-    let counts = tour.into_iter().flat_map(|tour| count_tour(tour.counts));
-    Outcome {
-        tested: Rule::ALL.into_iter().filter(is_tested).map(name).collect(),
-        flaky: Rule::ALL
-            .into_iter()
-            .filter(|&rule| investigator.flaky.contains(rule))
-            .map(name)
-            .collect(),
-        blockers: name_blockers(&investigator, &ideal),
-        faults: investigator.charges.build_faults(&mut investigator.runner, &reader),
-        other_edition: other_edition.map(|edition| edition.name),
-        caveats: Caveats { hit_clock_limit, out_of_time, needed_restart },
-        coverage: coverage.into_values().chain(counts).collect(),
-        samples: investigator.samples.scripts().iter().map(|script| write(script)).collect(),
-        observations: observe_start(reader.start, start),
-    }
-}
-
-fn count_tour(counts: TourCounts) -> [Coverage; 2] {
-    [
-        Coverage { name: "exhaustive_moves", done: counts.moves, planned: counts.all_moves },
-        Coverage {
-            name: "exhaustive_positions",
-            done: counts.positions,
-            planned: counts.all_positions,
-        },
-    ]
-}
-
-/// Describes the student's start position as observations. `start` gives the squares of `x` and of
-/// `o` on a new board's grid. `moves_from` gives the square that x really moves from, and is
-/// present only if that square is wrong.
-fn observe_start(actual: Start, right: Position) -> Vec<Observation> {
-    let observe = |name: &str, about: &str, squares: SquareSet| Observation {
-        name: name.into(),
-        about: about.into(),
-        squares: squares.iter().map(Square::coordinates).collect(),
-    };
-    let grid = actual
-        .grid
-        .iter()
-        .flat_map(|grid| [observe("start", "x", grid.x), observe("start", "o", grid.o)]);
-    let wrong_square = actual.x_moves_from.filter(|&from| from != right.x());
-    grid.chain(wrong_square.map(|from| observe("moves_from", "x", SquareSet::EMPTY.with(from))))
-        .collect()
-}
-
-/// Names the fault that kept legal play from reaching each rule. There are none if a move method
-/// does not work at all, because then no call counts as evidence, whether it is reached or not.
-fn name_blockers<S: Subject>(
-    investigator: &Investigator<S>,
-    ideal: &BoardEvidence,
-) -> BTreeMap<String, String> {
-    let Investigator { evidence, charges, blockers, .. } = investigator;
-    if !Side::BOTH.into_iter().all(|side| evidence.works(side, charges, ideal)) {
-        return BTreeMap::new();
-    }
-    blockers.iter().map(|(rule, by)| (rule.name().into(), by.name().into())).collect()
-}
-
-impl<S: Subject> Scheduler<'_, S> {
-    fn run_core(&mut self, scripts: Vec<Script>, mode: Mode) {
-        self.count(Family::Core).planned += scripts.len();
-        self.run(scripts.into_iter().map(|script| (Some(Family::Core), script)), mode);
-    }
-
-    /// Runs the core checks again, with snapshots, for a class that has a fault. The scripts are
-    /// regenerated to begin at the class's actual start position, and to avoid legal moves that it
-    /// gets wrong. Returns the edition that the class implements instead of the assigned one, if
-    /// any.
-    fn run_core_with_snapshots(&mut self, scripts: Vec<Script>) -> Option<&'static Edition> {
-        let (right, edition) = (self.investigator.start, self.investigator.start.edition());
-        self.investigator.reset(right);
-        let real = self.investigator.reader.as_ref().map(|reader| reader.start).unwrap_or_default();
-        let mut done: FxHashSet<_> = scripts.iter().cloned().collect();
-        self.run_core(scripts, Mode::Watched);
-        let other = detect_other_edition(&mut self.investigator.runner, edition, real);
-        if self.investigator.charges.any(|charge| charge.rule == Rule::Start)
-            && real.position(edition) != Some(right)
-        {
-            // The start position is wrong, so the other faults were judged against a position that
-            // the board never had. Discard them.
-            self.investigator.charges.retain(|charge| charge.rule == Rule::Start);
-            self.investigator.reset(right);
-            let is_another_game =
-                other.is_some_and(|detected| is_unrelated(Position::start(detected), right));
-            match real.position(edition) {
-                Some(position) if !is_another_game => self.investigator.reset(position),
-                _ => return other,
-            }
-            done.clear();
+    let mut runner = Runner::new(subject);
+    loop {
+        let mut exam = Exam::new(&mut runner, edition);
+        exam.run(exhaustive);
+        if !exam.is_spoilt {
+            return exam.conclude();
         }
-        for _ in 0..DETOURS {
-            if !self.investigator.known_failures.obstacles.update() && !done.is_empty() {
-                break;
-            }
-            let mut scripts = build_core_checks(
-                self.investigator.start,
-                &self.investigator.known_failures.obstacles,
-            );
-            scripts.retain(|script| done.insert(script.clone()));
-            self.run_core(scripts, Mode::Watched);
+    }
+}
+
+struct Exam<'a, 'b, S: Subject> {
+    sweep: Sweep<'a, 'b, S>,
+    /// The edition's start, which may not be the class's.
+    right_start: Position,
+    ideal: BoardEvidence,
+    other_edition: Option<&'static Edition>,
+    /// The faults of a wrong start, if the other rules are graded from that start.
+    start_faults: Vec<Fault<S::CallResult>>,
+    findings: Findings<S::CallResult>,
+    /// How many of the survey's scripts the engine has had.
+    scripts_judged: usize,
+    /// Whether the engine has found that one game leaves data behind for the next. The survey has
+    /// been misled by that, so the exam must begin again.
+    is_spoilt: bool,
+}
+
+impl<'a, 'b, S: Subject> Exam<'a, 'b, S> {
+    fn new(runner: &'a mut Runner<'b, S>, edition: &'static Edition) -> Self {
+        let right_start = Position::start(edition);
+        Self {
+            sweep: Sweep::new(runner, right_start),
+            right_start,
+            ideal: BoardEvidence::ideal(right_start, &get_core_checks(edition)),
+            other_edition: None,
+            start_faults: Vec::new(),
+            findings: Findings::default(),
+            scripts_judged: 0,
+            is_spoilt: false,
         }
-        self.investigator.known_failures.obstacles.update();
-        other
+    }
+
+    fn run(&mut self, exhaustive: bool) {
+        let core = get_core_checks(self.right_start.edition());
+        self.sweep.count(Family::Core).planned = core.len();
+        let quick =
+            core.iter().map(|it| (Some(Family::Core), drop_state_checks(self.right_start, it)));
+        self.sweep.run(quick, Mode::Core);
+        if self.sweep.survey.is_some() {
+            self.sweep.coverage.clear();
+            self.survey_core_checks(&core);
+            if !self.adopt_own_start() {
+                return;
+            }
+            self.take_detours();
+            self.update_faults();
+            self.try_other_wins();
+        }
+        // The scripts of the wider search need at least one move method that works.
+        if !self.is_spoilt && Side::BOTH.into_iter().any(|side| self.works(side)) {
+            self.search_wider(exhaustive);
+        }
+        // If only the wider search has gone wrong, then the survey lacks the core checks. They are the
+        // evidence for the other rules, and the engine compares each mistake with them.
+        if let (Some(survey), 0) = (&mut self.sweep.survey, self.scripts_judged) {
+            survey.add(self.sweep.runner, &core);
+        }
+        self.update_faults();
+    }
+
+    fn survey_core_checks(&mut self, scripts: &[Script]) {
+        let Some(survey) = &mut self.sweep.survey else { return };
+        let [planned, done] = survey.add(self.sweep.runner, scripts);
+        self.sweep.count(Family::Core).planned += planned;
+        self.sweep.count(Family::Core).done += done;
+    }
+
+    /// If the class starts at a wrong position, charges that, and grades the other rules from there.
+    /// Returns false if no game can be played from it, or if it is the start of another edition.
+    fn adopt_own_start(&mut self) -> bool {
+        let (Sweep { runner, survey: Some(survey), start, .. }, right) =
+            (&mut self.sweep, self.right_start)
+        else {
+            return true;
+        };
+        let real = survey.readings.reader.start;
+        let own_start = real.position(right.edition());
+        self.other_edition = detect_other_edition(runner, right.edition(), real);
+        if own_start != Some(right) {
+            self.start_faults = find_start_faults(runner, survey);
+        }
+        if self.start_faults.is_empty() {
+            return true;
+        }
+        let is_another_game =
+            self.other_edition.is_some_and(|other| is_unrelated(Position::start(other), right));
+        let own_start = own_start.filter(|_| !is_another_game);
+        *start = own_start.unwrap_or(right);
+        survey.start_over(*start);
+        own_start.is_some()
+    }
+
+    /// Writes the core checks anew, so that they avoid the legal moves that the class gets wrong.
+    fn take_detours(&mut self) {
+        for round in 0..=DETOURS {
+            let Some(survey) = &mut self.sweep.survey else { return };
+            let obstacles = &mut survey.known_failures.obstacles;
+            let is_needed = obstacles.update() || survey.scripts.is_empty();
+            if !is_needed || round == DETOURS {
+                return;
+            }
+            let scripts = build_core_checks(self.sweep.start, obstacles);
+            self.survey_core_checks(&scripts);
+        }
+    }
+
+    /// Has the engine find the faults in the survey's scripts, if there are new ones.
+    fn update_faults(&mut self) {
+        let Sweep { runner, survey: Some(survey), .. } = &mut self.sweep else { return };
+        if !self.is_spoilt && self.scripts_judged < survey.scripts.len() {
+            let had_reloads = runner.always_reloads;
+            self.findings = judge_survey(runner, survey);
+            self.scripts_judged = survey.scripts.len();
+            self.is_spoilt = runner.always_reloads != had_reloads;
+            self.sweep.has_shared_boards = self.list_failed().contains(Rule::Independent);
+        }
+    }
+
+    fn list_failed(&self) -> RuleSet {
+        let faults = self.start_faults.iter().chain(&self.findings.faults);
+        faults.filter_map(|fault| Rule::named(&fault.rules[0])).collect()
+    }
+
+    fn evidence(&self) -> &BoardEvidence {
+        self.sweep.survey.as_ref().map_or(&self.ideal, |survey| &survey.evidence)
+    }
+
+    fn works(&self, side: Side) -> bool {
+        self.evidence().works(side, self.list_failed(), &self.ideal)
     }
 
     /// Tries many other games for each win that no core check has reached. Whether a move works can
     /// depend on the moves before it, which the detours cannot foresee. For example, if an o clears
     /// its square only when it leaves the diagonal, a few games still open the way for x.
-    fn try_other_wins(&mut self, ideal: &BoardEvidence) {
-        let edition = self.investigator.start.edition();
+    fn try_other_wins(&mut self) {
         for (side, win) in [(Side::X, State::XWon), (Side::O, State::OWon)] {
-            let Investigator { charges, evidence, runner, reader, start, .. } =
-                &mut self.investigator;
-            let is_needed = evidence.works(side, charges, ideal)
-                && !evidence.has_seen_win(side)
-                && !charges.any(|charge| charge.rule == Rule::Wins(side));
-            if !is_needed || *start != Position::start(edition) || runner.caveats.out_of_time {
+            let is_needed = self.works(side)
+                && !self.evidence().has_seen_win(side)
+                && !self.list_failed().contains(Rule::Wins(side));
+            let Sweep { runner, survey: Some(survey), start, .. } = &mut self.sweep else { return };
+            if !is_needed || *start != self.right_start || runner.caveats.out_of_time {
                 continue;
             }
-            let games = plan_wins(edition, win);
+            let games = plan_wins(start.edition(), win);
             let quick = games.iter().map(|[quick, _]| requests(quick));
             let answers = runner.ask_each(quick, Purpose::Required);
             let states = answers.iter().map_while(|it| it.last().copied());
-            let unfinished = reader.as_ref().and_then(|reader| reader.new_state);
+            let unfinished = survey.readings.reader.new_state;
             let won = games.into_iter().zip(states).filter(|&(_, state)| match state {
                 Answer::State(state) => state == win,
                 other => other.is_value() && Some(other) != unfinished,
             });
-            let scripts = won.map(|([_, full], _)| full).take(WATCHED_WINS);
-            self.run_core(scripts.collect(), Mode::Watched);
+            let scripts: Vec<_> = won.map(|([_, full], _)| full).take(WATCHED_WINS).collect();
+            self.survey_core_checks(&scripts);
         }
     }
 
-    /// Whether the wider search can run. Its scripts need at least one move method that works.
-    fn can_search_wider(&self, ideal: &BoardEvidence) -> bool {
-        let Investigator { charges, evidence, .. } = &self.investigator;
-        Side::BOTH.into_iter().any(|side| evidence.works(side, charges, ideal))
-    }
-
     fn search_wider(&mut self, exhaustive: bool) {
-        let (start, edition) = (self.investigator.start, self.investigator.start.edition());
-        let has_right_start = start == Position::start(edition);
-        let has_shared_boards = self.investigator.has_shared_boards();
-        let plan = if has_right_start {
-            plan(edition)
-        } else {
-            Arc::new(plan_from(start, &self.investigator.known_failures.obstacles))
+        let (sweep, edition) = (&mut self.sweep, self.right_start.edition());
+        let (has_right_start, has_shared_boards) =
+            (sweep.start == self.right_start, sweep.has_shared_boards);
+        let plan = match &sweep.survey {
+            Some(survey) if !has_right_start => {
+                Arc::new(plan_from(sweep.start, &survey.known_failures.obstacles))
+            }
+            _ => plan(edition),
         };
         let usable =
             plan.iter().filter(|(_, script)| !has_shared_boards || is_on_one_board(script));
         for &(family, _) in usable.clone() {
-            self.count(family).planned += 1;
+            sweep.count(family).planned += 1;
         }
-        self.run(usable.map(|(family, script)| (Some(*family), script.clone())), Mode::Wider);
+        sweep.run(usable.map(|(family, script)| (Some(*family), script.clone())), Mode::Wider);
         if exhaustive && has_right_start && !has_shared_boards {
-            self.tour = Some(TourProgress::new(edition));
+            sweep.tour = Some(TourProgress::new(edition));
             tour::with_games(edition, |games| {
-                self.run(games.map(|script| (None, script)), Mode::Wider);
+                sweep.run(games.map(|script| (None, script)), Mode::Wider);
             });
+        }
+    }
+
+    /// The rules that pass unless they have a fault.
+    fn list_tested(&self) -> Vec<Rule> {
+        let (sweep, right, failed) = (&self.sweep, self.right_start, self.list_failed());
+        let is_cut_short = sweep.coverage.get(&Family::Core).is_some_and(|it| it.done < it.planned);
+        if is_cut_short || sweep.runner.caveats.hit_clock_limit {
+            return Vec::new();
+        }
+        // A wrong start position must not earn points that the same code would lose with the right
+        // one. For example, with one o missing, x may reach its goal by a route that is otherwise
+        // blocked by squares that the class failed to clear. So a rule must also be testable from
+        // the right start.
+        let within_reach = sweep.survey.as_ref().filter(|_| sweep.start != right).map(|survey| {
+            BoardEvidence::ideal(right, &build_core_checks(right, &survey.known_failures.obstacles))
+        });
+        let has_right_grid = self.get_real_start().grid == Some(right.into());
+        let is_tested = |&rule: &Rule| {
+            let mut all = within_reach.iter().chain([self.evidence()]);
+            all.all(|evidence| evidence.has_tested(rule, failed, &self.ideal))
+                || rule == Rule::Start && has_right_grid
+        };
+        Rule::ALL.into_iter().filter(is_tested).collect()
+    }
+
+    fn get_real_start(&self) -> Start {
+        self.sweep.survey.as_ref().map(|it| it.readings.reader.start).unwrap_or_default()
+    }
+
+    fn conclude(self) -> Outcome<S::CallResult> {
+        let (tested, real_start) = (self.list_tested(), self.get_real_start());
+        // If a move method does not work at all, then no call counts as evidence, reached or not.
+        let has_blockers = Side::BOTH.into_iter().all(|side| self.works(side));
+        let Self { sweep, right_start, start_faults, findings, .. } = self;
+        let Findings { mut faults, flaky, blockers } = findings;
+        faults.retain(|it| start_faults.iter().all(|start| start.rules != it.rules));
+        let tested = tested.into_iter().map(|rule| rule.name().into());
+        let needed_restart = sweep.runner.always_reloads && !sweep.has_shared_boards;
+        let (caveats, coverage) = (sweep.runner.caveats, sweep.list_coverage());
+        let ideal_samples = || Samples::ideal(right_start, &get_core_checks(right_start.edition()));
+        let samples = sweep.survey.map_or_else(ideal_samples, |survey| survey.samples);
+        Outcome {
+            tested: tested.filter(|rule| !flaky.contains(rule)).collect(),
+            flaky,
+            blockers: if has_blockers { blockers } else { BTreeMap::new() },
+            faults: start_faults.into_iter().chain(faults).collect(),
+            other_edition: self.other_edition.map(|edition| edition.name),
+            caveats: Caveats { needed_restart, ..caveats },
+            coverage,
+            samples: samples.scripts().iter().map(|script| write(script)).collect(),
+            observations: observe_start(real_start, right_start),
         }
     }
 }

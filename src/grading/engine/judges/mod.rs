@@ -7,6 +7,7 @@
 //! that check is too strict.
 
 mod damage;
+mod exact;
 mod failed_moves;
 
 use std::cmp::Reverse;
@@ -149,8 +150,12 @@ impl<'a> Judges<'a> {
             }
             (Symptom::WrongType, _) if game.has_own_rule(cause.step) => self.judge_getter(cause),
             (Symptom::WrongType, _) => Opinion::certain(game.return_values()),
+            (Symptom::Crashed, Kind::Query) if game.is_exact && !game.is_in_setup(cause.node) => {
+                self.judge_failed_test(cause.node)
+            }
             (_, Kind::Query) => self.judge_getter(cause),
             (_, Kind::Refusal) => self.judge_illegal_call(cause),
+            (Symptom::Damaged, _) if game.is_exact => self.judge_exact_damage(mistake),
             (Symptom::Damaged, _) => self.judge_damage(mistake),
             (Symptom::WrongValue, _) => self.judge_answer_of_move(cause, alike),
             _ => self.judge_failed_move(cause, alike),
@@ -221,8 +226,11 @@ impl<'a> Judges<'a> {
     fn judge_illegal_call(&self, cause: Cause) -> Opinion {
         let mut reasons: Rules = self.game.profile(cause.step).reasons.iter().copied().collect();
         // Past its checks, a call may run an effect that changes nothing. That is no reason.
-        if reasons.iter().any(|&rule| !self.game.can_carry_out(cause.step, rule)) {
-            reasons.retain(|&rule| !self.game.can_carry_out(cause.step, rule));
+        let is_a_check = |&rule: &Rule| {
+            !self.game.can_carry_out(cause.step, rule) || !self.game.writes_data(rule)
+        };
+        if reasons.iter().any(is_a_check) {
+            reasons.retain(is_a_check);
         }
         if reasons.is_empty() {
             return Opinion::combine(&self.list_nearest_rules(cause), &Rules::new());
@@ -292,6 +300,12 @@ impl<'a> Judges<'a> {
         let votes = ranked.into_values().next().unwrap_or_default();
         let most = votes.values().copied().max().unwrap_or(0);
         votes.into_iter().filter(|(_, count)| OUTNUMBERED * count > most).map(|it| it.0).collect()
+    }
+
+    /// The routine effects of the move to a node: those that only allow it, and those that write data.
+    fn split_routine_effects(&self, node: Node) -> [Rules; 2] {
+        let routine = self.game.routine_effects(self.game.last_move(node)).into_iter();
+        routine.partition(|&rule| self.game.list_members_written(node, rule).is_empty()).into()
     }
 
     /// The rules of the step's method that change any of these members, somewhere.

@@ -73,6 +73,19 @@ impl Call {
             Action::New => Operation::NewBoard.on(board, [0; 4]),
         }
     }
+
+    /// The call that a request makes. `None` if it is no call on a board.
+    pub fn decode([operation, board, arguments @ ..]: Request) -> Option<Self> {
+        let [first, second] = [0, 2].map(|index| (arguments[index], arguments[index + 1]));
+        let action = match Operation::from_repr(operation)? {
+            Operation::MoveX => Action::Move(Attempt::X(first)),
+            Operation::MoveO => Action::Move(Attempt::O(first, second)),
+            Operation::GetState => Action::State,
+            Operation::NewBoard => Action::New,
+            _ => return None,
+        };
+        Some(Self { board: board.unsigned_abs(), action })
+    }
 }
 
 impl From<Action> for Call {

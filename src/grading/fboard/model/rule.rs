@@ -63,6 +63,10 @@ impl Rule {
         }
     }
 
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|rule| rule.name() == name)
+    }
+
     pub(crate) fn for_refusal(refusal: Refusal, side: Side) -> Self {
         match refusal {
             Refusal::GameOver => Self::GameOver,

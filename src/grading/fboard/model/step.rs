@@ -173,11 +173,6 @@ impl ModelStep {
         }
     }
 
-    /// Whether all of the call's coordinates are on the board.
-    pub fn is_on_board(self) -> bool {
-        self.ends().into_iter().flatten().all(|end| Square::new(end).is_some())
-    }
-
     /// The rules that an illegal move breaks besides [`Self::rule`]. For example, `move_x(8, 0)` on
     /// a new board goes off the board and is also not a diagonal step, so a class may refuse it for
     /// either reason.

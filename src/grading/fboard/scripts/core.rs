@@ -13,7 +13,7 @@ use super::game::GameScript;
 use super::landmarks::Landmarks;
 use crate::fboard::{Attempt, Cache, Edition, Move, Position, Side, State};
 use crate::grading::fboard::model::{
-    Action, Board, Call, Expected, IllegalMoveCategory, Rule, Script, follow,
+    Action, Board, Call, Expected, IllegalMoveCategory, ModelStep, Rule, Script, follow,
 };
 use crate::square::{Coordinates, Square, SquareSet};
 
@@ -95,6 +95,15 @@ pub fn drop_state_checks(start: Position, script: &[Call]) -> Script {
     let needed =
         |&(index, call): &(usize, &Call)| call.action != Action::State || !is_between(index);
     script.iter().enumerate().filter(needed).map(|(_, &call)| call).collect()
+}
+
+/// Puts a `get_game_state` call after each legal move of a script.
+pub fn add_state_checks(start: Position, script: &[Call]) -> Script {
+    let with_check = |step: ModelStep| {
+        let check = Call { action: Action::State, ..step.call };
+        std::iter::once(step.call).chain(step.changes_state().then_some(check))
+    };
+    follow(start, script).flat_map(with_check).collect()
 }
 
 fn direction(mv: Move) -> Coordinates {

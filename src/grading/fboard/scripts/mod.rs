@@ -12,9 +12,8 @@ mod routes;
 pub mod tour;
 mod walk;
 
-pub use self::core::{build_core_checks, drop_state_checks, get_core_checks};
+pub use self::core::{add_state_checks, build_core_checks, drop_state_checks, get_core_checks};
 pub use checks::list_checks;
 pub use obstacles::Obstacles;
 pub use plan::{Family, plan, plan_from, plan_wins};
 pub use probes::build_probes;
-pub use tour::TourCounts;

@@ -5,16 +5,35 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::fboard::Position;
 use crate::grading::Answer;
-use crate::grading::fboard::blame::ScriptJudgement;
 use crate::grading::fboard::model::{
-    CallCategory, Expected, IllegalMoveCategory, ModelStep, Script, follow,
+    BoardMethod, CallCategory, Expected, IllegalMoveCategory, ModelStep, Rule, RuleSet, Script,
+    follow,
 };
+use crate::grading::fboard::reading::{Deed, Reading};
 use crate::grading::fboard::scripts::Obstacles;
 
 /// How many times calls in this call's category may kill the worker before the category is skipped.
 /// Constructors and legal moves get a higher limit, because later calls depend on them.
 fn max_fatal_calls(step: ModelStep) -> usize {
     if step.changes_state() { 20 } else { 2 }
+}
+
+/// A group of wrong answers that probably have the same cause, because they agree in all of these
+/// fields.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct WrongAnswerCategory {
+    pub rule: Rule,
+    other_reasons: RuleSet,
+    method: BoardMethod,
+    answer: Answer,
+    trail: [bool; 2],
+}
+
+impl WrongAnswerCategory {
+    pub fn of(step: ModelStep, answer: Answer) -> Self {
+        let (rule, other_reasons) = (step.rule(), step.other_reasons());
+        Self { rule, other_reasons, method: step.call.method(), answer, trail: step.trail() }
+    }
 }
 
 #[derive(Default)]
@@ -30,33 +49,30 @@ pub struct KnownFailures {
 }
 
 impl KnownFailures {
-    pub fn learn(&mut self, judgement: &ScriptJudgement) {
-        // Do not count the last verified call before a mistake as a success: it may be a move that
-        // ended the game too early.
-        let passed =
-            judgement.verified.len().saturating_sub(usize::from(judgement.obstacle.is_some()));
-        for step in &judgement.verified[..passed] {
-            match step.expected {
-                Expected::Move(mv)
-                    if judgement.obstacle.is_none_or(|obstacle| obstacle.1 != mv) =>
-                {
-                    self.obstacles.record_success(step.board, mv);
+    /// Learns from the calls of one script, of which at most the last has done the wrong thing. The
+    /// move at the index `shortcut` has worked only because of a fault, and counts as having failed.
+    pub fn learn(&mut self, calls: &[Reading], shortcut: Option<usize>) {
+        let mistake = calls.last().filter(|it| it.deed == Deed::Wrong);
+        // A wrong state is put down to the move before it.
+        let has_failed =
+            mistake.is_some_and(|it| !matches!(it.step.expected, Expected::Refusal(_)));
+        let last_move = calls.iter().rposition(|it| it.step.changes_state());
+        let obstacle = shortcut.or(last_move.filter(|_| has_failed));
+        for (index, call) in calls.iter().enumerate().take(obstacle.map_or(usize::MAX, |it| it + 1))
+        {
+            match call.step.expected {
+                Expected::Move(mv) if Some(index) == obstacle => {
+                    self.obstacles.record_failure(call.step.board, mv);
+                }
+                Expected::Move(mv) if call.deed == Deed::Right => {
+                    self.obstacles.record_success(call.step.board, mv);
                 }
                 _ => {}
             }
         }
-        if let Some((board, mv)) = judgement.obstacle {
-            self.obstacles.record_failure(board, mv);
-        }
-        let diverged = judgement.mistakes.last().filter(|last| last.diverges);
-        for mistake in judgement
-            .mistakes
-            .iter()
-            .filter(|mistake| diverged.is_none_or(|last| mistake.index < last.index))
-        {
-            self.harmless.insert((mistake.step.category(), mistake.answer));
-        }
-        if let Some(last) = diverged.filter(|last| last.answer.is_fatal()) {
+        let harmless = calls.iter().filter(|it| it.is_a_mistake() && it.deed != Deed::Wrong);
+        self.harmless.extend(harmless.map(|it| (it.step.category(), it.answer)));
+        if let Some(last) = mistake.filter(|it| it.answer.is_fatal()) {
             *self.fatal_counts.entry(last.step.category()).or_default() += 1;
             self.obstacles.update();
         }

@@ -1,12 +1,11 @@
-//! Runs the scripts, and tracks the faults found and the rules tested.
+//! Runs the scripts, and keeps going past each mistake so that one fault does not hide the next.
 
 mod evidence;
-mod investigator;
 mod known_failures;
-mod scheduler;
+mod survey;
+mod sweep;
 
-pub use evidence::BoardEvidence;
-use evidence::Samples;
-pub use investigator::Investigator;
-use known_failures::KnownFailures;
-pub use scheduler::{Mode, Scheduler};
+pub use evidence::{BoardEvidence, Samples};
+use known_failures::{KnownFailures, WrongAnswerCategory};
+pub use survey::Survey;
+pub use sweep::{Mode, Sweep};

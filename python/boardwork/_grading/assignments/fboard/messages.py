@@ -101,10 +101,10 @@ def _describe_damage(found: ExamFault, method: str, outcome: Outcome) -> str:
             return _describe_start(outcome)
         case one_class.INDEPENDENT_BOARDS:
             return "Boards share their data: one board changes what another does."
-        case rubric.BOARD_UPDATES:
-            return f"A move by {method} leaves the board wrong, as the script's last line shows."
-    call = f"A move that {method} refuses" if rubric.METHODS[found.method] else method
-    return f"{call} changes the board, as the script's last line shows."
+        case one_class.NO_SIDE_EFFECTS:
+            call = f"A move that {method} refuses" if rubric.METHODS[found.method] else method
+            return f"{call} changes the board, as the script's last line shows."
+    return f"A move by {method} leaves the board wrong, as the script's last line shows."
 
 
 def _describe_start(outcome: Outcome) -> str:

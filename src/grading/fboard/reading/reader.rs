@@ -3,6 +3,7 @@
 use super::legend::{Grid, Legend, Opening};
 use super::replay::{CallRecord, Snapshot, try_each, watch};
 use crate::fboard::{Attempt, Edition, Move, Position, Side, State};
+use crate::grading::fboard::data::Damage;
 use crate::grading::fboard::model::{Action, Call, Script, wrap_around, write};
 use crate::grading::{Answer, Purpose, Runner, Subject};
 use crate::square::{Coordinates, Square, SquareSet};
@@ -53,9 +54,8 @@ pub struct SnapshotReader {
     /// For each side (x, then o): whether its first move failed to clear the source square on the
     /// grid.
     pub leaves_trail: [bool; 2],
-    /// Whether the class loses track of x: after the first `move_x`, the next move starts from the
-    /// wrong square.
-    pub loses_x: bool,
+    /// For each side (x, then o): whether some move has made the class lose track of a piece.
+    pub loses_pieces: [bool; 2],
     /// Whether the class also records the squares of the o pieces outside its grid.
     pub has_record_of_o: bool,
     /// For each side (x, then o): whether its first moves change the board's other data, but never
@@ -96,8 +96,7 @@ impl SnapshotReader {
     /// position is symmetrical.
     pub fn learn(runner: &mut Runner<impl Subject>, start: Position) -> Self {
         let new_board: Script = vec![Action::New.into()];
-        let Some(new) = watch(runner, &new_board, Purpose::Required).pop().map(|seen| seen.after)
-        else {
+        let Some(new) = watch(runner, &new_board).pop().map(|seen| seen.after) else {
             return Self::default();
         };
         let mut tried = try_all(runner, &new_board, start);
@@ -151,10 +150,6 @@ impl SnapshotReader {
         reader.leaves_trail = firsts.map(|first| {
             first.is_some_and(|(mv, seen)| !reader.has_left(mv.from.coordinates(), seen))
         });
-        if let Some(&(mv, _)) = firsts[Side::X as usize] {
-            let setup = [Action::New.into(), Action::Move(mv.into()).into()];
-            reader.loses_x = reader.has_lost_x(runner, &setup, start.after(mv));
-        }
         reader.start.grid = reader.grid(&new);
         reader.start.x_moves_from = reader.find_x(runner, &new_board, start);
         reader
@@ -170,7 +165,18 @@ impl SnapshotReader {
         both.map_or(SquareSet::EMPTY, |(legend, grid)| legend.find_damage(grid, position))
     }
 
-    pub fn is_visible(&self, side: Side) -> bool {
+    /// What is wrong with a new board that should be at `start`.
+    pub fn find_start_damage(&self, start: Position) -> Damage {
+        let both = self.legend.as_ref().zip(self.start.grid);
+        Damage {
+            squares: both
+                .map_or(SquareSet::EMPTY, |(legend, grid)| legend.find_damage(grid, start)),
+            lost: [self.start.x_moves_from.is_some_and(|from| from != start.x()), false],
+            has_shifted: false,
+        }
+    }
+
+    fn is_visible(&self, side: Side) -> bool {
         self.legend.as_ref().is_some_and(|legend| legend.is_visible(side))
     }
 
@@ -197,18 +203,6 @@ impl SnapshotReader {
             Answer::Bool(said) => said,
             _ => seen.after != seen.before,
         }
-    }
-
-    /// Tries each legal o move after the calls in `setup`, and returns those that the class makes.
-    pub fn list_working_o_moves(
-        &self,
-        runner: &mut Runner<impl Subject>,
-        setup: &[Call],
-        position: Position,
-    ) -> Vec<Move> {
-        let attempts: Vec<_> = position.moves(Side::O).map(Attempt::from).collect();
-        let tried = position.moves(Side::O).zip(try_each(runner, setup, &attempts));
-        tried.filter(|(_, seen)| self.has_moved(Side::O, seen)).map(|(mv, _)| mv).collect()
     }
 
     /// Whether the class has lost track of x: after the calls in `setup`, x moves from a different

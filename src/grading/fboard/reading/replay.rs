@@ -1,7 +1,7 @@
 //! Replays scripts, and takes a snapshot of the board after each call.
 
 use crate::fboard::Attempt;
-use crate::grading::fboard::model::{Action, BOARDS, Call, requests};
+use crate::grading::fboard::model::{Action, Call, requests};
 use crate::grading::{Answer, Operation, Purpose, Request, Runner, Subject};
 
 /// The number of answers in one snapshot: eight rows of the grid, and a hash of the other data.
@@ -37,33 +37,48 @@ fn request_snapshot(call: Call) -> impl Iterator<Item = Request> {
     (0..).take(PARTS).map(move |part| Operation::Look.on(call.request()[1], [part, 0, 0, 0]))
 }
 
+/// Each call, with whether its board needs a snapshot before it too. A call on another board may
+/// have changed this one.
+fn plan_snapshots(script: &[Call]) -> impl Iterator<Item = (Call, bool)> {
+    let mut last_board = None;
+    script.iter().map(move |&call| {
+        let has_switched = last_board.replace(call.board).is_some_and(|it| it != call.board);
+        (call, has_switched && call.action != Action::New)
+    })
+}
+
 /// The requests that make each call and then take a snapshot.
 pub fn request_with_snapshots(script: &[Call]) -> impl Iterator<Item = Request> {
-    script.iter().flat_map(|&call| std::iter::once(call.request()).chain(request_snapshot(call)))
+    plan_snapshots(script).flat_map(|(call, looks_first)| {
+        let first = request_snapshot(call).filter(move |_| looks_first);
+        first.chain([call.request()]).chain(request_snapshot(call))
+    })
 }
 
 /// Decodes the answers to [`request_with_snapshots`] into one record for each call. Stops early if
 /// the answers do.
-pub fn read_transcript(script: &[Call], answers: &[Answer]) -> Vec<CallRecord> {
-    let mut snapshots = [Snapshot::default(); BOARDS];
-    let read = |(call, answers): (&Call, &[Answer])| {
-        let before = snapshots[call.slot()];
-        if let Some(&answer) = answers.last().filter(|answer| answer.is_fatal()) {
+pub fn read_transcript(script: &[Call], mut answers: &[Answer]) -> Vec<CallRecord> {
+    let mut take = |count: usize| {
+        let (own, rest) = answers.split_at(count.min(answers.len()));
+        answers = rest;
+        own
+    };
+    let mut after = Snapshot::default();
+    let read = |(_, looks_first): (Call, bool)| {
+        let before = if looks_first { Snapshot::read(take(PARTS)) } else { after };
+        let own = take(1 + PARTS);
+        if let Some(&answer) = own.last().filter(|answer| answer.is_fatal()) {
             return Some(CallRecord { answer, before, after: before });
         }
-        snapshots[call.slot()] = Snapshot::read(answers.get(1..=PARTS)?);
-        Some(CallRecord { answer: answers[0], before, after: snapshots[call.slot()] })
+        after = Snapshot::read(own.get(1..=PARTS)?);
+        Some(CallRecord { answer: own[0], before, after })
     };
-    script.iter().zip(answers.chunks(1 + PARTS)).map_while(read).collect()
+    plan_snapshots(script).map_while(read).collect()
 }
 
 /// Runs a script, with a snapshot after each call.
-pub fn watch(
-    runner: &mut Runner<impl Subject>,
-    script: &[Call],
-    purpose: Purpose,
-) -> Vec<CallRecord> {
-    read_transcript(script, &runner.ask(request_with_snapshots(script), purpose))
+pub fn watch(runner: &mut Runner<impl Subject>, script: &[Call]) -> Vec<CallRecord> {
+    read_transcript(script, &runner.ask(request_with_snapshots(script), Purpose::Required))
 }
 
 /// Tries each move in `attempts` on a new board, after the calls in `setup`. The result ends early

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::Start;
+use super::reading::Start;
 use crate::fboard::{Edition, Position};
 use crate::grading::fboard::model::{Expected, ModelStep, Rule, Script, follow, write};
 use crate::grading::fboard::scripts::get_core_checks;
