@@ -304,9 +304,12 @@ impl<'a, 'r, S: Subject> Exam<'a, 'r, S> {
             self.charge(seen, Charge::new(rule, "damage", witness, blamed));
         }
         self.leave_out(Some(rule), is_alike);
-        let lone =
-            scripts::list_lone_calls(game, LONE_CALLS).into_iter().filter(|it| is_alike(it.1));
-        self.games.extend(lone.map(|(node, step)| game.route_and(node, step)));
+        // Those that have gone wrong get a sample of their own, or a second bug could be left out.
+        let wrong = seen.trials.iter().filter(|it| !it.is_right()).map(|it| (it.node, it.step));
+        let mut lone = scripts::choose_lone_calls(game, game.list_calls(), LONE_CALLS);
+        lone.extend(scripts::choose_lone_calls(game, wrong, LONE_CALLS));
+        lone.retain(|it| is_alike(it.1));
+        self.games.extend(lone.into_iter().map(|(node, step)| game.route_and(node, step)));
         true
     }
 

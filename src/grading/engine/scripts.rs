@@ -66,11 +66,15 @@ pub fn shorten(
     })
 }
 
-/// For each method and each list of reasons, up to `most` calls that are no move, the nearest to the
-/// start first.
-pub fn list_lone_calls(game: &Game, most: usize) -> Vec<(Node, Step)> {
+/// For each method and each list of reasons, up to `most` of these calls that are no move, the
+/// nearest to the start first.
+pub fn choose_lone_calls(
+    game: &Game,
+    calls: impl Iterator<Item = (Node, Step)>,
+    most: usize,
+) -> Vec<(Node, Step)> {
     let mut classes: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for (node, step) in game.list_calls() {
+    for (node, step) in calls {
         let profile = game.profile(step);
         if profile.kind != Kind::Move {
             classes.entry((profile.method, &profile.reasons)).or_default().push((node, step));
@@ -119,7 +123,8 @@ pub fn list_checks(oracle: &dyn Oracle) -> Vec<Check> {
             .filter(|&it| game.profile(steps[it]).kind == Kind::Query)
             .collect(),
     };
-    let lone = list_lone_calls(&game, 12).into_iter().filter_map(|(node, step)| {
+    let lone = choose_lone_calls(&game, game.list_calls(), 12);
+    let lone = lone.into_iter().filter_map(|(node, step)| {
         let (steps, profile) = (game.route_and(node, step), game.profile(step));
         let &rule = profile.reasons.first().filter(|_| profile.kind == Kind::Refusal)?;
         Some(check(&steps, Some((steps.len() - 1, game.rule_name(rule)))))
