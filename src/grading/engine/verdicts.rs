@@ -130,16 +130,13 @@ fn find_clearest_mistake(game: &Game, verdicts: &[Verdict], index: usize) -> Opt
     verdicts[index].mistakes.iter().position(|it| !is_spoilt(it) && !is_ambiguous(it))
 }
 
-/// Whether a fault could make a legal move go wrong on a sound object. It may refuse moves with one of
-/// this move's effects, or answer wrongly for those that it makes.
+/// Whether a fault could change a call's answer on a sound object. It may refuse moves with one of
+/// this move's effects, or answer wrongly for those that it makes, legal or not.
 fn spoils_answer(game: &Game, fault: &Verdict, step: Step) -> bool {
     let Cause { symptom, step: other, .. } = fault.mistakes[0].cause;
-    let is_alike = game.is_move(step)
-        && game.is_move(other)
-        && game.profile(step).method == game.profile(other).method;
-    is_alike
-        && (symptom == Symptom::WrongType
-            || symptom == Symptom::Refused && game.special_effects(step).contains(&fault.rule))
+    let is_alike = game.is_move(other) && game.profile(step).method == game.profile(other).method;
+    let is_refused = game.is_move(step) && game.special_effects(step).contains(&fault.rule);
+    is_alike && (symptom == Symptom::WrongType || symptom == Symptom::Refused && is_refused)
 }
 
 /// Whether the fault `other` accounts for one of the causes in `verdict`.
