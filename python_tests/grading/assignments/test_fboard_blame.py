@@ -43,6 +43,12 @@ def test_a_mix_fails_exactly_the_rules_that_it_breaks(
         ("helpers", "row7", ["x starts elsewhere", "takes turns"], []),
         ("conditions", "corner", ["x leaves a trail"], []),
         ("helpers", "corner", ["x leaves a trail", "x wins too soon"], []),
+        (
+            "conditions",
+            "row7",
+            ["x leaves a trail", "o moves backwards", "refusal loses the piece"],
+            [],
+        ),
         # The markers that the o pieces leave behind block x's goal, so x-wins cannot be tried and
         # must not earn its points.
         ("checks", "row7", ["o leaves a trail"], ["x-wins"]),
@@ -167,6 +173,11 @@ def test_with_only_the_marker_of_x_misplaced_the_rest_is_graded_from_the_start(g
 
 
 @pytest.mark.long
+def test_a_step_that_is_measured_from_the_wrong_variable_is_no_wrong_start(grade_source):
+    report = grade_source(edit(CLASSIC, ("abs(col - self._x_col)", "abs(col - self._x_row)")))
+    assert set(broken(report)) == {"x-moves"}
+
+
 def test_any_two_words_are_told_apart(grade_source):
     source = edit(
         CLASSIC, ("return self._state", "return 'OK' if self._state == 'UNFINISHED' else 'Error'")

@@ -109,6 +109,7 @@ def test_a_public_class_list_is_a_data_member_however_long_it_grows(grade_source
     [
         ("x leaves a trail", "x cannot go back"),
         ("x moves straight", "None for a refusal"),
+        ("o leaves a trail", "False for a move"),
     ],
 )
 def test_a_script_passes_once_its_own_fault_is_fixed(grade_source, tmp_path, names):

@@ -151,8 +151,33 @@ impl SnapshotReader {
             first.is_some_and(|(mv, seen)| !reader.has_left(mv.from.coordinates(), seen))
         });
         reader.start.grid = reader.grid(&new);
-        reader.start.x_moves_from = reader.find_x(runner, &new_board, start);
+        reader.start.x_moves_from = reader.find_first_x(runner, start);
         reader
+    }
+
+    /// Infers the square that x moves from on a new board. If the grid has x elsewhere, then the next
+    /// moves must bear that out, since a wrong test of the step can look like a wrong start.
+    ///
+    /// For example, `abs(column - self._x_row) == 1` makes x move as if from (0, 0). But two moves
+    /// later, on (2, 0), it moves as if from (2, 2).
+    fn find_first_x(&self, runner: &mut Runner<impl Subject>, start: Position) -> Option<Square> {
+        let new = Action::New.into();
+        let first = self.find_x(runner, &[new], start)?;
+        if first == start.x() || self.start.grid.is_some_and(|grid| grid.x.contains(first)) {
+            return Some(first);
+        }
+        let position = Position::unchecked(start.edition(), first, start.o().without(first));
+        for one in position.moves(Side::X) {
+            for two in position.after(one).moves(Side::X) {
+                let setup = [new, Action::Move(one.into()).into(), Action::Move(two.into()).into()];
+                let found = self.find_x(runner, &setup, position.after(one).after(two));
+                // The class may have refused a move, or failed to record it.
+                if found.is_some_and(|it| ![first, one.to, two.to].contains(&it)) {
+                    return None;
+                }
+            }
+        }
+        Some(first)
     }
 
     pub fn grid(&self, snapshot: &Snapshot) -> Option<Grid> {
