@@ -128,14 +128,14 @@ def measure(pool: Executor, seed: int) -> bool:
         (
             "mixes that are exact",
             f"{exact} of {MIXES}: {exact / MIXES:.1%}",
-            "90%",
-            exact >= 0.9 * MIXES,
+            "92%",
+            exact >= 0.92 * MIXES,
         ),
         (
             "mixes that charge an innocent rule",
             f"{innocent}: {innocent / MIXES:.1%}",
-            "3%",
-            innocent <= 0.03 * MIXES,
+            "none",
+            not innocent,
         ),
         ("fixes that lower the score", f"{len(lowered)} of {fixes}", "none", not lowered),
         (
