@@ -120,6 +120,14 @@ def test_the_students_board_is_drawn_beside_the_right_one(find_fault, tmp_path):
     assert call in fault.reproduce.splitlines()
 
 
+def test_a_script_gets_past_the_exception_of_another_fault(rules, tmp_path):
+    crash = ("        return True\n", "        return self._moved\n")
+    report = grade(tmp_path, {"Hop.py": edit(STUDENT, crash, TWO_POINTS)}, rules=rules)
+    (script,) = [fault.reproduce for fault in report.faults if "get_taken" in fault.message]
+    assert not fails(script.rpartition("\n")[0], tmp_path / "Hop.py")
+    assert fails(script, tmp_path / "Hop.py")
+
+
 def test_other_data_is_named_as_the_student_names_it(find_fault):
     fault = find_fault(EARLY_TURN)
     assert "self._mover is 'b', which is wrong here." in fault.diagram

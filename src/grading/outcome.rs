@@ -58,6 +58,8 @@ pub struct Fault<R> {
     pub expected: Option<Answer>,
     /// What the script's last call returned or raised when the fault was confirmed.
     pub result: R,
+    /// The indices in `script` of the calls that raised then. A pasted script has to get past them.
+    pub raising_calls: Vec<usize>,
     /// If the script's last call is an illegal move: the reason why it is illegal, in words.
     pub refusal: Option<&'static str>,
     /// Whether the script works as a test: it fails on the student's solution and passes on a

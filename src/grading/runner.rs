@@ -14,6 +14,8 @@ pub struct Confirmation<R> {
     /// The answer to the script's last call, or `None` if the script stopped before that call.
     pub answer: Option<Answer>,
     pub result: R,
+    /// The indices of the script's calls that raised an exception.
+    pub raising_calls: Vec<usize>,
 }
 
 /// Scripts that one worker runs in a row. Each has a tag, which comes back with its answers.
@@ -128,9 +130,14 @@ impl<'a, S: Subject> Runner<'a, S> {
     /// Runs a script in a new worker.
     pub fn confirm(&mut self, script: &Requests) -> &Confirmation<S::CallResult> {
         if !self.confirmations.contains_key(script) {
-            let answer = self.ask_last(script, Purpose::Confirm);
-            let result = self.subject.describe_last_call();
-            self.confirmations.insert(script.clone(), Confirmation { answer, result });
+            let answers = self.ask(script.0.iter().copied(), Purpose::Confirm);
+            let raising = (0..answers.len()).filter(|&it| matches!(answers[it], Answer::Raised(_)));
+            let confirmation = Confirmation {
+                answer: answers.last().copied().filter(|_| answers.len() == script.0.len()),
+                result: self.subject.describe_last_call(),
+                raising_calls: raising.collect(),
+            };
+            self.confirmations.insert(script.clone(), confirmation);
         }
         &self.confirmations[script]
     }

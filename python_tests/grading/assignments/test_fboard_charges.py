@@ -120,6 +120,14 @@ def test_a_script_passes_once_its_own_fault_is_fixed(grade_source, tmp_path, nam
     assert not fails(fault.reproduce, fixed / "fixed.py")
 
 
+def test_a_script_gets_past_the_exception_of_another_fault(grade_source, tmp_path):
+    crash = ("return True  # x: moved", "return self._moved")
+    report = grade_source(edit(CLASSIC, crash, ("abs(row - self._x_row)", "row - self._x_row")))
+    (script,) = [fault.reproduce for fault in report.faults if fault.rule == "x-moves"]
+    assert not fails(script.rpartition("\n")[0], tmp_path / "FBoard.py")
+    assert fails(script, tmp_path / "FBoard.py")
+
+
 @pytest.mark.long
 @pytest.mark.parametrize("other", ["x starts elsewhere", "shared board"])
 def test_the_wider_search_runs_despite_another_fault(grade_source, other):

@@ -413,6 +413,7 @@ impl<'a, 'r, S: Subject> Exam<'a, 'r, S> {
                 blamed,
                 expected: Some(expected),
                 result: confirmation.result,
+                raising_calls: confirmation.raising_calls,
                 refusal: None,
                 is_testable: true,
                 affected_calls: None,

@@ -223,6 +223,7 @@ impl Cause {
             },
             result,
             refusal: None,
+            raising_calls: Vec::new(),
             is_testable: true,
             affected_calls: Some(self.count),
             data: None,

@@ -52,6 +52,7 @@ class ExamFault(Struct):
     blamed: int
     expected: int | None
     result: CallResult
+    raising_calls: list[int]
     refusal: str | None
     is_testable: bool
     affected_calls: int | None

@@ -1,12 +1,13 @@
 """Describes a fault in an FBoard: its message, its script and its drawing."""
 
 from dataclasses import replace
+from textwrap import indent
 
 from boardwork._grading.assignments import names, one_class
 from boardwork._grading.assignments.assignment import build_fault, describe_failure, write_last_call
 from boardwork._grading.assignments.fboard import rubric
 from boardwork._grading.languages.language import Solution, Writer
-from boardwork._grading.languages.python.script import fold_calls
+from boardwork._grading.languages.python.script import fold_calls, may_raise
 from boardwork._grading.model.drawing import Board, Drawing, Square
 from boardwork._grading.model.edition import Edition
 from boardwork._grading.model.findings import Findings
@@ -45,6 +46,7 @@ def describe(solution: Solution, outcome: Outcome, found: ExamFault) -> Fault:
     else:
         message = _describe_answer(found, method, writer) or _describe_crash(found, method, writer)
     *setup, last = calls = write_calls(found.script, edition)
+    setup = [may_raise(it) if n in found.raising_calls else it for n, it in enumerate(setup)]
     script = "\n".join(
         [*fold_calls(_fold_repetitions(setup)), *_write_test(outcome, found, last, writer)]
     )
@@ -192,7 +194,7 @@ def _fold_repetitions(lines: list[str]) -> list[str]:
             while lines[start + times * size : start + (times + 1) * size] == block:
                 times += 1
             if times > 3:
-                folded += [f"for _ in range({times}):", *(f"    {line}" for line in block)]
+                folded += [f"for _ in range({times}):", *(indent(line, "    ") for line in block)]
                 start += times * size
                 break
         else:

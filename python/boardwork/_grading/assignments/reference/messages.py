@@ -63,9 +63,10 @@ def write_calls(suite: Suite, script: bytes) -> list[str]:
 
 def describe(suite: Suite, solution: Solution, found: ExamFault) -> Fault:
     *setup, last = lines = list(scripts.read_script(suite, found.script))
+    calls = [scripts.write_call(line, n in found.raising_calls) for n, line in enumerate(setup)]
     # The call to blame stays out of any loop, where it would be hard to find.
-    parts = setup[: found.blamed], setup[found.blamed :][:1], setup[found.blamed + 1 :]
-    written = ([code for line in part for code in scripts.write_call(line)] for part in parts)
+    parts = calls[: found.blamed], calls[found.blamed :][:1], calls[found.blamed + 1 :]
+    written = ([code for call in part for code in call] for part in parts)
     script = [code for statements in written for code in writer.fold_calls(statements)]
     if found.symptom == "misprint":
         script += scripts.write_print_test(last, found.result.text)

@@ -97,11 +97,10 @@ def read_steps(suite: Suite, steps: Iterable[tuple[int, Step]]) -> Iterator[Line
         yield Line(method, namer.new, code, answer, printed, comparison, profile, is_refused)
 
 
-def write_call(line: Line) -> list[str]:
-    """Statements that make a call, and ignore its answer."""
-    if line.answer.startswith(RAISE):
-        return [*line.objects, "try:", f"    {line.code}", "except Exception:", "    pass"]
-    return [*line.objects, line.code]
+def write_call(line: Line, has_raised: bool = False) -> list[str]:
+    """Statements that make a call, and ignore its answer or the exception that it has raised."""
+    may_raise = has_raised or line.answer.startswith(RAISE)
+    return [*line.objects, writer.may_raise(line.code) if may_raise else line.code]
 
 
 def write_test(line: Line, actual: str = "") -> list[str]:

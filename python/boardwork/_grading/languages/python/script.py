@@ -52,6 +52,11 @@ def must_raise(expression: str, exception: str = "Exception") -> list[str]:
     ]
 
 
+def may_raise(statement: str) -> str:
+    """Wraps a statement so that the script goes on after an exception."""
+    return f"try:\n    {statement}\nexcept Exception:\n    pass"
+
+
 def must_not_exit(statement: str) -> list[str]:
     """Wraps statements so that `sys.exit()` fails the script. Otherwise an exit with status 0
     would look like a pass."""
