@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString, PyTuple, PyType};
 
 use super::arguments::{coordinate, text, value_error};
-use super::edition::Rules;
+use super::edition::RulesArgument;
 use super::pickling;
 use crate::fboard::{Attempt, Edition, Move, Position, Side, State};
 use crate::picture;
@@ -63,8 +63,8 @@ impl FBoard {
         Position::start(Edition::DEFAULT).into()
     }
 
-    #[pyo3(signature = (rules = Rules::DEFAULT))]
-    fn __init__(&self, rules: Rules) {
+    #[pyo3(signature = (rules = RulesArgument::DEFAULT))]
+    fn __init__(&self, rules: RulesArgument) {
         *self.lock() = Position::start(rules.0);
     }
 
@@ -73,12 +73,12 @@ impl FBoard {
     /// Raises ValueError, saying what is wrong, unless the text has one x and
     /// four o on playable squares. A subclass is called with no arguments.
     #[classmethod]
-    #[pyo3(signature = (text, rules = Rules::DEFAULT))]
+    #[pyo3(signature = (text, rules = RulesArgument::DEFAULT))]
     #[pyo3(text_signature = "($cls, text, rules='row7')")]
     fn from_position<'py>(
         cls: &Bound<'py, PyType>,
         text: &Bound<'py, PyAny>,
-        rules: Rules,
+        rules: RulesArgument,
     ) -> PyResult<Bound<'py, Self>> {
         let position = parse(text, rules)?;
         Ok(set_up(cls.call0()?.cast_into()?, position))
@@ -151,8 +151,8 @@ impl FBoard {
     }
 
     /// Return the `rules` that the board was made with.
-    fn get_rules(&self) -> Rules {
-        Rules(self.position().edition())
+    fn get_rules(&self) -> RulesArgument {
+        RulesArgument(self.position().edition())
     }
 
     /// Print a labelled diagram of the board, with row 7 at the top.
@@ -186,14 +186,14 @@ impl FBoard {
         let (class, position) = (slf.get_type().name()?, slf.get().position());
         let rules = match position.edition() {
             rules if rules == Edition::DEFAULT => String::new(),
-            rules => format!(", rules={}", Rules(rules).into_pyobject(slf.py())?.repr()?),
+            rules => format!(", rules={}", RulesArgument(rules).into_pyobject(slf.py())?.repr()?),
         };
         Ok(format!("{class}.from_position('{}'{rules})", position.notation()))
     }
 
     fn __reduce__<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyTuple>> {
         let position = slf.get().position();
-        let arguments = (slf.get_type(), position.notation(), Rules(position.edition()));
+        let arguments = (slf.get_type(), position.notation(), RulesArgument(position.edition()));
         pickling::reduce(slf, "_restore_board", arguments)
     }
 }
@@ -203,7 +203,7 @@ impl FBoard {
 pub fn restore_board<'py>(
     cls: &Bound<'py, PyType>,
     text: &Bound<'py, PyAny>,
-    rules: Rules,
+    rules: RulesArgument,
 ) -> PyResult<Bound<'py, FBoard>> {
     Ok(set_up(pickling::allocate(cls)?, parse(text, rules)?))
 }
@@ -222,7 +222,7 @@ pub fn refusal(board: &FBoard, r#move: &Bound<'_, PyTuple>) -> PyResult<Option<&
     Ok(board.position().check(attempt).err().map(Into::into))
 }
 
-fn parse(notation: &Bound<'_, PyAny>, rules: Rules) -> PyResult<Position> {
+fn parse(notation: &Bound<'_, PyAny>, rules: RulesArgument) -> PyResult<Position> {
     Position::parse(&text(notation, "text")?, rules.0).map_err(value_error)
 }
 

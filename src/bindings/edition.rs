@@ -23,13 +23,13 @@ fn own() -> MutexGuard<'static, Vec<(&'static Edition, Py<PyAny>)>> {
 /// An edition as a Python argument: the name of a built-in edition, the path of an edition file, or
 /// an object that `load_rules` returned.
 #[derive(Clone, Copy)]
-pub struct Rules(pub &'static Edition);
+pub struct RulesArgument(pub &'static Edition);
 
-impl Rules {
+impl RulesArgument {
     pub const DEFAULT: Self = Self(Edition::DEFAULT);
 }
 
-impl FromPyObject<'_, '_> for Rules {
+impl FromPyObject<'_, '_> for RulesArgument {
     type Error = PyErr;
 
     fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
@@ -54,7 +54,7 @@ impl FromPyObject<'_, '_> for Rules {
     }
 }
 
-impl<'py> IntoPyObject<'py> for Rules {
+impl<'py> IntoPyObject<'py> for RulesArgument {
     type Target = PyAny;
     type Output = Bound<'py, PyAny>;
     type Error = PyErr;
@@ -72,7 +72,7 @@ impl<'py> IntoPyObject<'py> for Rules {
 /// A [`Design`] as a dictionary.
 #[derive(FromPyObject, IntoPyObject)]
 #[pyo3(from_item_all)]
-pub struct Game {
+pub struct DesignDict {
     x_start: Coordinates,
     o_start: Vec<Coordinates>,
     o_steps: Vec<Coordinates>,
@@ -82,9 +82,9 @@ pub struct Game {
 /// Registers the Python object `rules` as the handle of a custom edition, or, without a `game`, of
 /// the built-in edition `name`. Raises ValueError if the design is not a valid game.
 #[pyfunction(name = "_define_game")]
-pub fn define_game(rules: Py<PyAny>, name: &str, game: Option<Game>) -> PyResult<()> {
+pub fn define_game(rules: Py<PyAny>, name: &str, game: Option<DesignDict>) -> PyResult<()> {
     let edition = match game {
-        Some(Game { x_start, o_start, o_steps, goal }) => {
+        Some(DesignDict { x_start, o_start, o_steps, goal }) => {
             Design { x_start, o_start, o_steps, goal }.build(name).map_err(value_error)?
         }
         None => Edition::named(name).map_err(value_error)?,
@@ -95,14 +95,14 @@ pub fn define_game(rules: Py<PyAny>, name: &str, game: Option<Game>) -> PyResult
 
 /// Returns an edition's start squares, goal and o steps, as a dictionary.
 #[pyfunction(name = "_game")]
-pub fn game(rules: Rules) -> Game {
+pub fn game(rules: RulesArgument) -> DesignDict {
     let Design { x_start, o_start, o_steps, goal } = Design::of(rules.0);
-    Game { x_start, o_start, o_steps, goal }
+    DesignDict { x_start, o_start, o_steps, goal }
 }
 
 /// How many moves x needs to reach its goal if nothing is in its way.
 #[pyfunction(name = "_steps_to_goal")]
-pub fn steps_to_goal(rules: Rules) -> i8 {
+pub fn steps_to_goal(rules: RulesArgument) -> i8 {
     rules.0.steps_to_goal(Position::start(rules.0).x())
 }
 

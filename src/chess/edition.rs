@@ -18,7 +18,7 @@ pub enum BackRowPawn {
 
 /// An edition of the chess pieces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Edition {
+pub struct PieceEdition {
     /// Whether a submission must have a king.
     pub requires_king: bool,
     /// Whether a pawn may move two squares from its starting row.
@@ -27,7 +27,7 @@ pub struct Edition {
     pub back_row_pawn: BackRowPawn,
 }
 
-impl Edition {
+impl PieceEdition {
     /// The edition that boardwork's own piece classes implement.
     pub const DEFAULT: Self =
         Self { requires_king: false, has_double_step: false, back_row_pawn: BackRowPawn::Allowed };

@@ -3,5 +3,5 @@
 mod edition;
 mod piece;
 
-pub use edition::{BackRowPawn, Edition};
+pub use edition::{BackRowPawn, PieceEdition};
 pub use piece::{Color, Kind, Piece, Placed};

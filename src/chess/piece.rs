@@ -2,7 +2,7 @@
 
 use strum::{EnumIter, EnumString, IntoStaticStr};
 
-use super::{BackRowPawn, Edition};
+use super::{BackRowPawn, PieceEdition};
 use crate::square::{Coordinates, Square};
 
 /// The side that a piece belongs to.
@@ -89,22 +89,22 @@ impl Piece {
     }
 
     /// Whether the edition lets a constructor make such a piece.
-    pub fn may_exist(self, edition: Edition) -> bool {
+    pub fn may_exist(self, edition: PieceEdition) -> bool {
         !self.is_back_row_pawn() || edition.back_row_pawn != BackRowPawn::Refused
     }
 
     /// Whether the edition lets a constructor refuse such a piece.
-    pub fn may_be_refused(self, edition: Edition) -> bool {
+    pub fn may_be_refused(self, edition: PieceEdition) -> bool {
         self.is_back_row_pawn() && edition.back_row_pawn != BackRowPawn::Allowed
     }
 
     /// Whether the piece can move to `target`. Staying where it is does not count as a move.
-    pub fn can_move(self, target: Square, edition: Edition) -> bool {
+    pub fn can_move(self, target: Square, edition: PieceEdition) -> bool {
         self.has_step_to(target.coordinates(), edition)
     }
 
     /// Whether the piece could move to `target` if the board had no edges.
-    pub(crate) fn has_step_to(self, target: Coordinates, edition: Edition) -> bool {
+    pub(crate) fn has_step_to(self, target: Coordinates, edition: PieceEdition) -> bool {
         let (ahead, aside) = self.step_to(target);
         let (diagonal, straight) = (ahead.abs() == aside, ahead == 0 || aside == 0);
         match self.kind {
@@ -128,7 +128,7 @@ impl Piece {
         self.placed.opposes(victim)
             && match self.kind {
                 Kind::Pawn => self.step_to(victim.square.coordinates()) == (1, 1),
-                _ => self.can_move(victim.square, Edition::DEFAULT),
+                _ => self.can_move(victim.square, PieceEdition::DEFAULT),
             }
     }
 
@@ -150,7 +150,7 @@ mod tests {
         Square::all().map(move |square| Piece { kind, placed: Placed { square, color } })
     }
 
-    fn moves(kind: Kind, color: Color, edition: Edition) -> usize {
+    fn moves(kind: Kind, color: Color, edition: PieceEdition) -> usize {
         let targets = |piece: Piece| Square::all().filter(move |&to| piece.can_move(to, edition));
         pieces(kind, color).flat_map(targets).count()
     }
@@ -158,7 +158,7 @@ mod tests {
     #[test]
     fn moves_on_an_empty_board_add_up_to_the_known_totals() {
         for color in Color::BOTH {
-            let totals = Kind::iter().map(|kind| moves(kind, color, Edition::DEFAULT));
+            let totals = Kind::iter().map(|kind| moves(kind, color, PieceEdition::DEFAULT));
             assert_eq!(totals.collect::<Vec<_>>(), [560, 336, 1456, 896, 56, 420]);
         }
     }
@@ -166,8 +166,9 @@ mod tests {
     #[test]
     fn double_step_pawns_move_two_squares_and_never_stand_on_the_back_row() {
         for color in Color::BOTH {
-            assert_eq!(moves(Kind::Pawn, color, Edition::DOUBLE_STEP), 56 + 8);
-            let pawns = pieces(Kind::Pawn, color).filter(|p| p.may_exist(Edition::DOUBLE_STEP));
+            assert_eq!(moves(Kind::Pawn, color, PieceEdition::DOUBLE_STEP), 56 + 8);
+            let pawns =
+                pieces(Kind::Pawn, color).filter(|p| p.may_exist(PieceEdition::DOUBLE_STEP));
             assert_eq!(pawns.count(), 56);
         }
     }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use thiserror::Error;
 
-use super::engine::{Effect, Kind, Oracle, Outline, Profile, Step};
+use super::engine::{CallKind, Effect, Oracle, Outline, Profile, Step};
 use super::{Operation, Request};
 
 /// A request holds a call's number as three digits of so many bits.
@@ -45,7 +45,7 @@ impl SuiteOracle {
             for (index, step) in game.iter().enumerate() {
                 let profile =
                     profiles.get(step.profile).ok_or(SuiteError("a profile is missing"))?;
-                let is_a_move = profile.kind == Kind::Move;
+                let is_a_move = profile.kind == CallKind::Move;
                 let first = steps.entry((position, step.call)).or_insert(*step);
                 if (profile.method == 0) != (index == 0)
                     || step.question >> (3 * DIGIT_BITS) != 0

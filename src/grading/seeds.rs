@@ -14,7 +14,7 @@ use super::{Answer, Operation};
 use crate::fboard::State;
 
 /// The seeded faults of one edition of an assignment.
-pub trait Seeds {
+pub trait SeedSet {
     /// What each fault does, such as "a rook can move diagonally". A fault's number is its index.
     fn descriptions(&self) -> Vec<&'static str>;
 
@@ -28,7 +28,7 @@ pub trait Seeds {
     /// likely to make next. A call is left out if the assignment does not specify its answer.
     fn list_answers(&mut self, operation: Operation, arguments: &[i32]) -> Vec<SeededAnswers>;
 
-    /// Does [`Seeds::list_answers`] for a call in the worker's format: a list of integers that
+    /// Does [`SeedSet::list_answers`] for a call in the worker's format: a list of integers that
     /// holds the operation and then the arguments.
     fn look_up(&mut self, call: &[i32]) -> Vec<SeededAnswers> {
         let answers = call.split_first().and_then(|(&operation, arguments)| {

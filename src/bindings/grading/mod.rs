@@ -15,7 +15,7 @@ use pyo3::types::{PyBytes, PyInt};
 use strum::IntoEnumIterator;
 
 use super::arguments::value_error;
-use super::edition::Rules;
+use super::edition::RulesArgument;
 use crate::chess::{self, Kind};
 use crate::grading::outcome::{Check, Outcome, Requests};
 use crate::grading::protocol::{Answer, Code, Operation};
@@ -68,14 +68,14 @@ pub fn codes() -> HashMap<&'static str, u8> {
 /// Starts to plan the exam of the default edition of FBoard, in the background.
 #[pyfunction(name = "_plan_ahead")]
 pub fn plan_ahead() {
-    fboard::plan_ahead(Rules::DEFAULT.0);
+    fboard::plan_ahead(RulesArgument::DEFAULT.0);
 }
 
 /// Runs the exam on a student's FBoard class.
 #[pyfunction(name = "_examine_board")]
 pub fn examine_board(
     subject: &Bound<'_, PyAny>,
-    edition: Rules,
+    edition: RulesArgument,
     exhaustive: bool,
 ) -> PyResult<Outcome<CallResult>> {
     PythonSubject::examine(subject, |subject| fboard::examine(subject, edition.0, exhaustive))
@@ -83,13 +83,13 @@ pub fn examine_board(
 
 /// The core checks of an FBoard, with their right answers.
 #[pyfunction(name = "_board_checks")]
-pub fn board_checks(edition: Rules) -> Vec<Check> {
+pub fn board_checks(edition: RulesArgument) -> Vec<Check> {
     fboard::list_checks(edition.0)
 }
 
 /// The name of each rule that calls can test in an edition of FBoard.
 #[pyfunction(name = "_board_rules")]
-pub fn board_rules(edition: Rules) -> Vec<&'static str> {
+pub fn board_rules(edition: RulesArgument) -> Vec<&'static str> {
     fboard::list_testable_rules(edition.0).into_iter().map(fboard::Rule::name).collect()
 }
 
@@ -122,7 +122,7 @@ pub fn keeps_its_square(subject: &Bound<'_, PyAny>, name: &str) -> PyResult<bool
 /// The name and the table of each built-in edition of the chess pieces, the default first.
 #[pyfunction(name = "_piece_editions")]
 pub fn piece_editions() -> [(&'static str, Table); 2] {
-    chess::Edition::BUILT_IN.map(|(name, edition)| (name, edition.into()))
+    chess::PieceEdition::BUILT_IN.map(|(name, edition)| (name, edition.into()))
 }
 
 /// The names of the chess pieces. A piece's index in this list is its number in a request.
@@ -134,12 +134,12 @@ pub fn piece_names() -> Vec<&'static str> {
 /// The name of each rule that calls can test in the chess pieces.
 #[pyfunction(name = "_piece_rules")]
 pub fn piece_rules() -> Vec<String> {
-    pieces::Rule::all().map(pieces::Rule::name).collect()
+    pieces::PieceRule::all().map(pieces::PieceRule::name).collect()
 }
 
 /// The seeded faults of one edition.
 #[pyclass]
-pub struct Seeds(Box<dyn seeds::Seeds + Send + Sync>);
+pub struct Seeds(Box<dyn seeds::SeedSet + Send + Sync>);
 
 #[pymethods]
 impl Seeds {
@@ -160,7 +160,7 @@ impl Seeds {
 }
 
 #[pyfunction(name = "_board_seeds")]
-pub fn board_seeds(edition: Rules) -> Seeds {
+pub fn board_seeds(edition: RulesArgument) -> Seeds {
     Seeds(Box::new(fboard::BoardSeeds::new(edition.0)))
 }
 

@@ -3,7 +3,7 @@
 use pyo3::prelude::*;
 
 use super::parse;
-use crate::chess::Edition;
+use crate::chess::PieceEdition;
 
 /// The keys of the table that calls can test. Python checks the others.
 #[derive(FromPyObject, IntoPyObject)]
@@ -14,8 +14,8 @@ pub struct Table {
     back_row_pawn: String,
 }
 
-impl From<Edition> for Table {
-    fn from(edition: Edition) -> Self {
+impl From<PieceEdition> for Table {
+    fn from(edition: PieceEdition) -> Self {
         Self {
             king: if edition.requires_king { "required" } else { "optional" }.into(),
             double_step: edition.has_double_step,
@@ -24,7 +24,7 @@ impl From<Edition> for Table {
     }
 }
 
-impl TryFrom<Table> for Edition {
+impl TryFrom<Table> for PieceEdition {
     type Error = PyErr;
 
     fn try_from(table: Table) -> PyResult<Self> {

@@ -12,7 +12,7 @@ pub use self::patches::record_classes;
 use self::placed::{PlacedPiece, read_victim};
 use super::arguments::coordinate;
 use super::{color, pickling};
-use crate::chess::{Edition, Kind, Piece, Placed};
+use crate::chess::{Kind, Piece, PieceEdition, Placed};
 use crate::picture;
 use crate::square::{Coordinates, Square, SquareSet};
 
@@ -40,7 +40,7 @@ impl ChessPiece {
     /// Whether the object's `canMove` accepts `target`.
     fn reaches(slf: &Bound<'_, Self>, target: Square) -> PyResult<bool> {
         match Self::unmodified(slf) {
-            Some(piece) => Ok(piece.can_move(target, Edition::DEFAULT)),
+            Some(piece) => Ok(piece.can_move(target, PieceEdition::DEFAULT)),
             None => {
                 slf.call_method1(intern!(slf.py(), "canMove"), target.coordinates())?.is_truthy()
             }
@@ -209,7 +209,7 @@ macro_rules! piece {
                 let target = Square::new((coordinate(row, "row")?, coordinate(col, "col")?));
                 let placed = PlacedPiece::reported(slf.as_super().as_super())?;
                 let piece = Piece { kind: Kind::$name, placed };
-                Ok(target.is_some_and(|target| piece.can_move(target, Edition::DEFAULT)))
+                Ok(target.is_some_and(|target| piece.can_move(target, PieceEdition::DEFAULT)))
             }
         }
     };

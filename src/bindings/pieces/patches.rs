@@ -14,7 +14,7 @@ use super::ChessPiece;
 use crate::chess::Kind;
 
 /// A class as it was when the module was imported.
-struct Snapshot {
+struct OriginalClass {
     class: Py<PyAny>,
     /// The class's own dictionary, which later patches change.
     namespace: Py<PyDict>,
@@ -22,7 +22,7 @@ struct Snapshot {
     can_move: Py<PyAny>,
 }
 
-impl Snapshot {
+impl OriginalClass {
     fn take(class: &Bound<'_, PyAny>) -> PyResult<Self> {
         // `__dict__` is a read-only proxy that refers to nothing but the dictionary.
         let proxy = class.getattr("__dict__")?;
@@ -43,17 +43,17 @@ impl Snapshot {
 }
 
 struct Classes {
-    chess_piece: Snapshot,
+    chess_piece: OriginalClass,
     /// In the order of [`Kind`].
-    pieces: Vec<Snapshot>,
+    pieces: Vec<OriginalClass>,
 }
 
 static CLASSES: OnceLock<Classes> = OnceLock::new();
 
 /// Records the module's classes, before any Python code can patch them.
 pub fn record_classes(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    let chess_piece = Snapshot::take(&ChessPiece::type_object(module.py()))?;
-    let take = |kind: Kind| Snapshot::take(&module.getattr(<&str>::from(kind))?);
+    let chess_piece = OriginalClass::take(&ChessPiece::type_object(module.py()))?;
+    let take = |kind: Kind| OriginalClass::take(&module.getattr(<&str>::from(kind))?);
     let pieces = Kind::iter().map(take).collect::<PyResult<_>>()?;
     CLASSES.get_or_init(|| Classes { chess_piece, pieces });
     Ok(())
@@ -76,7 +76,7 @@ pub fn has_built_in_getters(piece: &Bound<'_, PyAny>, kind: Kind) -> bool {
 #[inline]
 pub fn has_built_in_can_move(py: Python<'_>, kind: Kind) -> bool {
     CLASSES.get().is_some_and(|classes| {
-        let Snapshot { namespace, can_move, .. } = &classes.pieces[kind as usize];
+        let OriginalClass { namespace, can_move, .. } = &classes.pieces[kind as usize];
         let found = namespace.bind(py).get_item(intern!(py, "canMove"));
         matches!(found, Ok(Some(method)) if method.is(can_move))
     })

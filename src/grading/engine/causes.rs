@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::game::{Game, NO_OBJECT, Node};
 use super::observe::{Fate, Observations, Trial};
-use super::oracle::{Kind, Member, Profile, Step};
+use super::oracle::{CallKind, Member, Profile, Step};
 use super::stuck::find_stuck_data;
 use crate::grading::{Answer, Change};
 
@@ -91,7 +91,8 @@ impl<'a> Causes<'a> {
             working_getters,
             stuck: find_stuck_data(game, seen),
         };
-        for &trial in seen.trials.iter().filter(|it| game.profile(it.step).kind == Kind::Query) {
+        for &trial in seen.trials.iter().filter(|it| game.profile(it.step).kind == CallKind::Query)
+        {
             causes.queries.entry(trial.node).or_default().push(trial);
             causes
                 .working_getters
@@ -155,7 +156,7 @@ impl<'a> Causes<'a> {
             let is_read = |it: &Damage| matches!(it, Damage::Member(_)) && game.is_exact;
             if known.clone().all(|(it, _)| is_read(it)) && self.shows_damage(node, step, actual) {
                 // No getter is asked until the game is set up, so this is its first position.
-                let is_new = game.is_in_setup(node) && profile.kind == Kind::Query;
+                let is_new = game.is_in_setup(node) && profile.kind == CallKind::Query;
                 let own = || if is_new { game.lineage(node)[0] } else { blame(node) };
                 let origin = known.map(|&(_, origin)| origin).min().unwrap_or_else(own);
                 damage.push((Damage::Behind(profile), origin));
@@ -177,7 +178,7 @@ impl<'a> Causes<'a> {
             && actual.is_value()
             && is_possible
             && !game.is_foreign(step, actual)
-            && (kind == Kind::Query || !(actual.is_a_misprint() || game.is_in_setup(node)))
+            && (kind == CallKind::Query || !(actual.is_a_misprint() || game.is_in_setup(node)))
             && !self.is_vouched_for(node, game.profile(step))
             && !game.has_own_rule(step)
     }
@@ -325,7 +326,7 @@ impl<'a> Causes<'a> {
         let game = self.game;
         let sort_call = |node: Node, step: Step| {
             let profile = game.profile(step);
-            let is_about_last_move = profile.kind == Kind::Query || step.depends_on_last_move;
+            let is_about_last_move = profile.kind == CallKind::Query || step.depends_on_last_move;
             let last = (node != NO_OBJECT && is_about_last_move && profile.reasons.is_empty())
                 .then(|| &game.profile(game.last_move(node)).effects);
             (profile.method, profile.kind, profile.reasons.first(), last)
@@ -354,10 +355,12 @@ impl<'a> Causes<'a> {
                 || 2 * wrong * (right_there + wrong_there) > wrong_there * (right + wrong);
         }
         // What follows from a wrong answer of a getter has the same explanation.
-        let getters = mistakes.iter().filter(|it| game.profile(it.step).kind == Kind::Query);
+        let getters = mistakes.iter().filter(|it| game.profile(it.step).kind == CallKind::Query);
         let explained: FxHashSet<_> =
             getters.filter(|it| it.is_explained).map(|it| (it.node, it.cause)).collect();
-        for mistake in mistakes.iter_mut().filter(|it| game.profile(it.step).kind != Kind::Query) {
+        for mistake in
+            mistakes.iter_mut().filter(|it| game.profile(it.step).kind != CallKind::Query)
+        {
             mistake.is_explained |= explained.contains(&(mistake.node, mistake.cause));
         }
     }
@@ -368,7 +371,9 @@ impl<'a> Causes<'a> {
         let is_made = child.is_none_or(|it| self.seen.moves[&it].fate == Fate::Made);
         let symptom = match actual {
             _ if !actual.is_value() => Symptom::Crashed,
-            Answer::Misprint(_) if game.profile(step).kind != Kind::Query => Symptom::Misprinted,
+            Answer::Misprint(_) if game.profile(step).kind != CallKind::Query => {
+                Symptom::Misprinted
+            }
             _ if !is_made => Symptom::Refused,
             _ if self.seen.is_accepted(game, node, step, actual) => Symptom::Accepted,
             _ if game.is_foreign(step, actual) => Symptom::WrongType,
@@ -391,6 +396,6 @@ impl<'a> Causes<'a> {
 /// Whether a mistake is its own cause, or is a getter that shows what the last move has done.
 fn is_plain(game: &Game, mistake: &Mistake) -> bool {
     let Mistake { cause, step, node, .. } = *mistake;
-    let is_a_query = game.profile(step).kind == Kind::Query;
+    let is_a_query = game.profile(step).kind == CallKind::Query;
     cause.step == step || (is_a_query && game.child(cause.node, cause.step) == Some(node))
 }

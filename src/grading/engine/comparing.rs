@@ -8,8 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::driver::Driver;
 use super::game::{Game, NO_OBJECT, Node};
 use super::observe::{Fate, Mismatch, MoveResult, Observations, list_moves};
-use super::oracle::{Kind, Member, Step};
-use super::pairing::{Comparison, Link, Pairing, Place, Value};
+use super::oracle::{CallKind, Member, Step};
+use super::pairing::{Comparison, Link, Pairing, Place, SlotValue};
 use crate::grading::{Answer, Change, Fact, Purpose, Subject};
 
 impl Observations {
@@ -107,7 +107,7 @@ impl Observations {
             result.unchecked.extend(unpaired.map(|fact| fact.member));
             let step = game.last_move(node);
             let seems_refused = !result.answer.is_value()
-                || game.is_given_to(Kind::Refusal, step, result.answer)
+                || game.is_given_to(CallKind::Refusal, step, result.answer)
                 || !result.answer.is_truthy();
             let has_changed = result.has_changed.unwrap_or(!seems_refused);
             let is_made = if parent == NO_OBJECT || result.answer.is_fatal() {
@@ -148,7 +148,7 @@ impl Observations {
         for (node, step, actual) in played.iter().flat_map(|calls| game.walk_answers(calls)) {
             let profile = game.profile(step);
             let mut mismatches = self.moves.get(&node).into_iter().flat_map(|it| &it.mismatches);
-            if profile.kind == Kind::Query
+            if profile.kind == CallKind::Query
                 && step.depends_on_last_move
                 && profile.uses(link.0)
                 && mismatches.any(|((right, own), it)| (right.0, own.0) == link && it.since == node)
@@ -208,7 +208,7 @@ fn find_value<'c>(
     mut node: Node,
     place: Place,
     change_at: impl Fn(Node) -> Option<&'c Change>,
-) -> Value {
+) -> SlotValue {
     let is_there = |fact: &&Fact| (fact.member, fact.slot) == place;
     while node != NO_OBJECT {
         let facts = change_at(node)
@@ -268,7 +268,7 @@ fn learn_pairs(
         let (parent, step) = (game.parent(node), game.last_move(node));
         let is_refused = result.answer != step.answer
             && (result.has_changed == Some(false)
-                || game.is_given_to(Kind::Refusal, step, result.answer));
+                || game.is_given_to(CallKind::Refusal, step, result.answer));
         if reached.contains(&parent) && !is_refused {
             reached.insert(node);
             match game.change(node) {

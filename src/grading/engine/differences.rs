@@ -6,15 +6,15 @@ use super::driver::Driver;
 use super::game::Game;
 use super::observe::Observations;
 use super::oracle::Step;
-use super::pairing::{Comparison, Pairing, Place, Value, list_transitions};
+use super::pairing::{Comparison, Pairing, Place, SlotValue, list_transitions};
 use crate::grading::outcome::{DataComparison, Difference};
 use crate::grading::{Change, Subject};
 
 /// The data of two objects, and where it does not go together.
 #[derive(Default)]
 struct Objects {
-    right: BTreeMap<Place, Value>,
-    own: BTreeMap<Place, Value>,
+    right: BTreeMap<Place, SlotValue>,
+    own: BTreeMap<Place, SlotValue>,
     /// For each pair of slots that differ, the index of the call since which they do.
     conflicts: BTreeMap<(Place, Place), usize>,
     /// The reference's slots whose partners cannot be read.
@@ -43,7 +43,7 @@ impl Objects {
         }
     }
 
-    fn get_values(&self, (right, own): (Place, Place)) -> (Value, Value) {
+    fn get_values(&self, (right, own): (Place, Place)) -> (SlotValue, SlotValue) {
         (self.right.get(&right).copied().flatten(), self.own.get(&own).copied().flatten())
     }
 }

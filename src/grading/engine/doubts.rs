@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::causes::{Cause, Causes, Mistake, Symptom};
 use super::game::{Game, Node, Rules};
 use super::observe::Observations;
-use super::oracle::{Kind, Member, Step};
+use super::oracle::{CallKind, Member, Step};
 
 /// What one fault may have left wrong.
 pub struct Doubts {
@@ -42,7 +42,7 @@ impl Doubts {
             {
                 culprits.push(node);
                 members.extend(causes.list_damaged_members(node));
-            } else if (cause.symptom, profile.kind) == (Symptom::WrongValue, Kind::Query)
+            } else if (cause.symptom, profile.kind) == (Symptom::WrongValue, CallKind::Query)
                 && !game.has_own_rule(cause.step)
             {
                 culprits.push(cause.node);

@@ -138,7 +138,7 @@ fn write_calls(game: &Game, steps: &[Step]) -> impl Iterator<Item = Request> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::{Kind, Outline, Profile};
+    use super::super::{CallKind, Outline, Profile};
     use super::*;
     use crate::grading::reference::SuiteOracle;
     use crate::grading::{LOAD, MADE};
@@ -183,7 +183,7 @@ mod tests {
             depends_on_last_move: false,
         };
         let (reasons, effects, members, data) = Default::default();
-        let profile = Profile { kind: Kind::Move, method: 0, reasons, effects, members };
+        let profile = Profile { kind: CallKind::Move, method: 0, reasons, effects, members };
         let games = vec![vec![new]; 2];
         let oracle =
             SuiteOracle::new(Outline::default(), vec![profile], games.clone(), data).unwrap();

@@ -11,7 +11,7 @@ use super::causes::Causes;
 use super::doubts::Doubts;
 use super::game::{Game, NO_OBJECT, Node, Rules};
 use super::observe::{Observations, Trial};
-use super::oracle::{Kind, Rule, Step};
+use super::oracle::{CallKind, RuleId, Step};
 use crate::grading::Answer;
 
 /// What a right answer to each of the oracle's calls would show, whatever the solution.
@@ -20,14 +20,14 @@ pub struct Evidence<'a> {
     /// The different right answers of each method.
     answers: FxHashMap<usize, FxHashSet<Answer>>,
     /// For each rule, the fewest reasons of a call that it is the first to refuse.
-    fewest_reasons: FxHashMap<Rule, usize>,
+    fewest_reasons: FxHashMap<RuleId, usize>,
     /// The effects that no answer shows until another move has been made, such as passing the turn
     /// where no call names the player.
     delayed_effects: Rules,
 }
 
 /// A rule, and for an effect the node whose move has carried it out.
-type Showing = (Rule, Option<Node>);
+type Showing = (RuleId, Option<Node>);
 
 impl<'a> Evidence<'a> {
     pub fn new(game: &'a Game<'a>) -> Self {
@@ -53,9 +53,9 @@ impl<'a> Evidence<'a> {
     fn list_shown(&self, node: Node, step: Step) -> Vec<Showing> {
         let (game, profile) = (self.game, self.game.profile(step));
         // A call with a second reason may have been refused for that one.
-        let is_plainest = |rule: &&Rule| self.fewest_reasons[*rule] == profile.reasons.len();
+        let is_plainest = |rule: &&RuleId| self.fewest_reasons[*rule] == profile.reasons.len();
         let is_in_answer =
-            |rule: &&Rule| profile.kind != Kind::Move || game.is_about_answers(**rule);
+            |rule: &&RuleId| profile.kind != CallKind::Move || game.is_about_answers(**rule);
         let rules = profile.reasons.first().filter(is_plainest).into_iter();
         let rules = rules.chain(profile.effects.iter().filter(is_in_answer));
         let mut shown: Vec<_> = rules.map(|&rule| (rule, None)).collect();
@@ -79,7 +79,7 @@ impl<'a> Evidence<'a> {
     /// The effects of the move to a node on the data that a call uses.
     fn list_effects_used(&self, node: Node, step: Step) -> impl Iterator<Item = Showing> {
         let game = self.game;
-        let is_used = move |&rule: &Rule| {
+        let is_used = move |&rule: &RuleId| {
             let members = game.list_members_written(node, rule);
             let is_read = members.iter().any(|&member| game.profile(step).uses(member));
             is_read || (members.is_empty() && !game.is_about_answers(rule))
@@ -125,8 +125,9 @@ impl<'a> Evidence<'a> {
         let moves = seen.moves.iter().filter(|&(&node, _)| seen.is_reached(node));
         let moves = moves.map(|(&node, it)| (game.parent(node), game.last_move(node), it.answer));
         // A getter that prints the wrong lines has shown nothing.
-        let is_refused_in_silence =
-            |it: Trial| it.actual.is_a_misprint() && game.profile(it.step).kind == Kind::Refusal;
+        let is_refused_in_silence = |it: Trial| {
+            it.actual.is_a_misprint() && game.profile(it.step).kind == CallKind::Refusal
+        };
         let trials = seen.trials.iter().filter(|it| !game.is_move(it.step));
         let trials = trials
             .filter(|&&it| is_refused_in_silence(it) || is_right_but_for_type(game, seen, it));
@@ -138,7 +139,7 @@ impl<'a> Evidence<'a> {
         for &(_, step, actual) in &calls {
             let value = if actual.is_a_misprint() { step.answer } else { actual };
             let given = meanings.entry(game.profile(step).method).or_default();
-            let is_a_refusal = game.profile(step).kind == Kind::Refusal;
+            let is_a_refusal = game.profile(step).kind == CallKind::Refusal;
             given.entry(value).or_default().insert((!is_a_refusal).then_some(step.answer));
         }
         // The answer is right, or is the solution's own way to give the right one, and it is not all
@@ -203,8 +204,8 @@ pub fn list_uncleared(
     causes: &Causes,
     doubts: &[&Doubts],
 ) -> Rules {
-    let mut records = BTreeMap::<(Rule, usize), Record>::new();
-    let mut note = |rule: Rule, node: Node, step: Step, is_right: bool| {
+    let mut records = BTreeMap::<(RuleId, usize), Record>::new();
+    let mut note = |rule: RuleId, node: Node, step: Step, is_right: bool| {
         let is_damaged = causes.find_origin(node, step).is_some()
             || doubts.iter().any(|it| it.affect(game, node, step));
         let record = records.entry((rule, game.profile(step).method)).or_default();

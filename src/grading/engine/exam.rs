@@ -13,7 +13,7 @@ use super::experiments::{self, Independence, Witness};
 use super::game::{Game, Rules};
 use super::judges::Judges;
 use super::observe::Observations;
-use super::oracle::{Kind, Oracle, Rule, Step};
+use super::oracle::{CallKind, Oracle, RuleId, Step};
 use super::scripts::{self, on_one_object};
 use super::verdicts::{self, Verdict};
 use crate::grading::outcome::{Coverage, Examples, Fault, Outcome};
@@ -51,7 +51,7 @@ pub fn examine<S: Subject>(
 
 /// A fault that has yet to be confirmed.
 struct Charge {
-    rule: Rule,
+    rule: RuleId,
     also_fits: Rules,
     symptom: &'static str,
     witness: Witness,
@@ -64,7 +64,7 @@ struct Charge {
 
 impl Charge {
     /// A fault that an experiment has shown, so that no other rule fits.
-    fn new(rule: Rule, symptom: &'static str, witness: Witness, blamed: usize) -> Self {
+    fn new(rule: RuleId, symptom: &'static str, witness: Witness, blamed: usize) -> Self {
         Self {
             rule,
             also_fits: Rules::new(),
@@ -86,7 +86,7 @@ struct Exam<'a, 'r, S: Subject> {
     faults: Vec<Fault<S::CallResult>>,
     flaky: Rules,
     /// For each rule, how many of its calls the faults under each other rule have spoilt.
-    obstacles: BTreeMap<Rule, BTreeMap<Rule, usize>>,
+    obstacles: BTreeMap<RuleId, BTreeMap<RuleId, usize>>,
 }
 
 impl<'a, 'r, S: Subject> Exam<'a, 'r, S> {
@@ -142,7 +142,7 @@ impl<'a, 'r, S: Subject> Exam<'a, 'r, S> {
     }
 
     /// Takes some calls out of every game, and ends a game at such a move. `rule` is the fault's.
-    fn leave_out(&mut self, rule: Option<Rule>, is_unwanted: impl Fn(Step) -> bool) {
+    fn leave_out(&mut self, rule: Option<RuleId>, is_unwanted: impl Fn(Step) -> bool) {
         let game = self.game;
         for mut steps in std::mem::take(&mut self.games) {
             let end = steps.iter().position(|&it| is_unwanted(it) && game.is_move(it));
@@ -155,7 +155,7 @@ impl<'a, 'r, S: Subject> Exam<'a, 'r, S> {
         }
     }
 
-    fn note_obstacle(&mut self, step: Step, obstacle: Rule) {
+    fn note_obstacle(&mut self, step: Step, obstacle: RuleId) {
         let profile = self.game.profile(step);
         let free = self.game.start()..=self.game.independent_boards();
         for rule in profile.reasons.iter().chain(&profile.effects).copied().chain(free) {
@@ -248,7 +248,7 @@ impl<'a, 'r, S: Subject> Exam<'a, 'r, S> {
                 && calls.iter().all(|it| it.1.answer != Answer::Nothing);
             let is_broken =
                 calls.iter().all(|it| matches!(it.2, Answer::Raised(_)) && it.1.answer != it.2);
-            let is_mover = calls.iter().any(|it| game.profile(it.1).kind != Kind::Query);
+            let is_mover = calls.iter().any(|it| game.profile(it.1).kind != CallKind::Query);
             let examples = calls.iter().filter(|it| game.is_move(it.1) == is_mover);
             let example =
                 examples.min_by_key(|it| game.depth(it.0)).filter(|_| is_idle || is_broken);
@@ -282,7 +282,7 @@ impl<'a, 'r, S: Subject> Exam<'a, 'r, S> {
         let is_accepted = answer.is_some_and(|it| {
             !it.is_value() && it != culprit.answer
                 || seen.answers_moves_with(game, culprit, it)
-                || game.is_given_to(Kind::Move, culprit, it)
+                || game.is_given_to(CallKind::Move, culprit, it)
         });
         let reasons = &profile.reasons[..if is_accepted { profile.reasons.len() } else { 0 }];
         let rule = reasons.first().copied().unwrap_or(game.no_side_effects());
@@ -431,7 +431,7 @@ impl<'a, 'r, S: Subject> Exam<'a, 'r, S> {
         coverage: Vec<Coverage>,
     ) -> Outcome<S::CallResult> {
         let game = self.game;
-        let name = |&rule: &Rule| game.rule_name(rule);
+        let name = |&rule: &RuleId| game.rule_name(rule);
         let charged: BTreeSet<_> = self.faults.iter().flat_map(|it| it.rules.clone()).collect();
         let blockers = self.obstacles.iter().filter_map(|(rule, counts)| {
             let real = counts.iter().filter(|&(other, _)| charged.contains(&name(other)));
@@ -470,7 +470,7 @@ fn choose_mistakes(game: &Game, causes: &Causes, all: &[Mistake]) -> Vec<Mistake
     let mut by_depth = all.to_vec();
     // A getter that is read exactly shows a wrong value more plainly than a move that then fails.
     let is_plain_witness =
-        |it: &Mistake| game.is_exact && game.profile(it.step).kind == Kind::Query;
+        |it: &Mistake| game.is_exact && game.profile(it.step).kind == CallKind::Query;
     by_depth.sort_by_key(|it| (game.depth(it.node), !is_plain_witness(it)));
     let (mut sorts, mut known) = (BTreeMap::<_, Vec<_>>::new(), FxHashSet::default());
     for mistake in by_depth.into_iter().filter(|it| !it.is_explained && known.insert(it.cause)) {

@@ -6,7 +6,7 @@ use super::causes::{Causes, Mistake};
 use super::driver::Driver;
 use super::game::{Game, Node};
 use super::observe::Observations;
-use super::oracle::{Kind, Script, Step};
+use super::oracle::{CallKind, Step, StepScript};
 use super::scripts::{self, on_one_object};
 use crate::grading::{Answer, Purpose, Subject};
 
@@ -20,7 +20,7 @@ const CALLS_IF_SLOW: usize = 20;
 /// A script whose last call goes wrong.
 #[derive(Clone)]
 pub struct Witness {
-    pub script: Script,
+    pub script: StepScript,
     pub actual: Answer,
 }
 
@@ -98,7 +98,8 @@ pub fn list_spoilt_positions(
     // The refused call may itself be why a getter is wrong there.
     let mut witnesses = causes.list_mistakes();
     witnesses.retain(|it| {
-        origins.contains(&(refusal.position, it.node)) && game.profile(it.step).kind == Kind::Query
+        origins.contains(&(refusal.position, it.node))
+            && game.profile(it.step).kind == CallKind::Query
     });
     witnesses.truncate(MISTAKES_REPEATED);
     let positions: BTreeSet<_> = origins.into_iter().map(|(position, _)| position).collect();
@@ -131,7 +132,7 @@ pub fn try_two_objects(
     }
     let mut played = driver.play(&games, Purpose::Required);
     played.retain(|calls| calls.len() > 1 && !calls.iter().any(|it| it.1.is_fatal()));
-    let mut scripts = Vec::<Script>::new();
+    let mut scripts = Vec::<StepScript>::new();
     for (calls, other) in played.iter().zip(played.iter().cycle().skip(1)) {
         let (new, rest) = calls.split_at(1);
         let (early, late) = calls.split_at(calls.len().div_ceil(2));
@@ -162,12 +163,12 @@ pub fn try_two_objects(
 /// The index of the first wrong answer that its object does not give when it is played alone.
 fn find_interference(
     driver: &mut Driver<impl Subject>,
-    script: &Script,
+    script: &StepScript,
     answers: &[Answer],
 ) -> Option<usize> {
     let mut alone = BTreeMap::new();
     script.iter().zip(answers).enumerate().position(|(index, (&(slot, step), &actual))| {
-        let list_own = |calls: &[(i8, Step)]| -> Script {
+        let list_own = |calls: &[(i8, Step)]| -> StepScript {
             calls.iter().copied().filter(|it| it.0 == slot).collect()
         };
         actual != step.answer && {
@@ -192,7 +193,7 @@ fn choose_games(game: &Game, seen: &Observations) -> Vec<Vec<Step>> {
     let mut calls: BTreeMap<Node, Vec<Step>> = BTreeMap::new();
     for trial in seen.trials.iter().filter(|trial| trial.is_right()) {
         let known = calls.entry(trial.node).or_default();
-        let is_a_query = game.profile(trial.step).kind == Kind::Query;
+        let is_a_query = game.profile(trial.step).kind == CallKind::Query;
         let is_telling =
             trial.step.depends_on_last_move || (is_a_query && game.depth(trial.node) == 1);
         if is_telling && known.len() < MOST_CALLS_PER_MOVE && !known.contains(&trial.step) {

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::oracle::{Effect, Kind, Member, Oracle, Profile, Rule, Step};
+use super::oracle::{CallKind, Effect, Member, Oracle, Profile, RuleId, Step};
 use super::pairing::list_transitions;
 use crate::grading::{Answer, Change, Fact};
 
-pub type Rules = BTreeSet<Rule>;
+pub type Rules = BTreeSet<RuleId>;
 
 /// The rules that every game has. They are numbered after the game's own.
 const FREE_RULES: [&str; 4] = ["start", "no-side-effects", "return-values", "independent-boards"];
@@ -39,7 +39,7 @@ pub struct Game<'a> {
     /// The types of each method's answers.
     types: FxHashSet<(usize, u32)>,
     /// Each method with each answer that it gives to a call of each kind.
-    answers: FxHashSet<(usize, Kind, Answer)>,
+    answers: FxHashSet<(usize, CallKind, Answer)>,
     /// Each method with each answer that it gives to a move with no special effect.
     plain_answers: FxHashSet<(usize, Answer)>,
     /// For each method and answer, the rules that give that answer.
@@ -49,9 +49,9 @@ pub struct Game<'a> {
     /// For each getter, the rules that its values carry out. Those that it raises for are left out.
     getter_rules: BTreeMap<usize, Rules>,
     /// How many moves there are with each method and effects.
-    move_counts: BTreeMap<(usize, &'a [Rule]), usize>,
+    move_counts: BTreeMap<(usize, &'a [RuleId]), usize>,
     /// The rules that account for each transition, somewhere. `None` is an unlabelled statement.
-    writers: BTreeMap<Transition, BTreeSet<Option<Rule>>>,
+    writers: BTreeMap<Transition, BTreeSet<Option<RuleId>>>,
 }
 
 /// The Python type of an answer. The worker puts a number for it in a hash's last four bits.
@@ -88,16 +88,16 @@ impl<'a> Game<'a> {
                 game.types.insert((method, type_of(step.answer)));
                 game.answers.insert((method, kind, step.answer));
                 let Profile { reasons, effects, .. } = oracle.profile(step);
-                if kind == Kind::Query && !effects.is_empty() && step.answer.is_value() {
+                if kind == CallKind::Query && !effects.is_empty() && step.answer.is_value() {
                     game.getter_rules.entry(method).or_default().extend(effects);
                 }
-                let givers = if kind == Kind::Query { effects.last() } else { reasons.first() };
+                let givers = if kind == CallKind::Query { effects.last() } else { reasons.first() };
                 let rules = game.rules_by_answer.entry((method, step.answer)).or_default();
                 rules.extend(givers);
-                if kind == Kind::Query && givers.is_none() && step.depends_on_last_move {
+                if kind == CallKind::Query && givers.is_none() && step.depends_on_last_move {
                     rules.extend(&oracle.profile(game.edges[node - 1].step).effects);
                 }
-                if kind == Kind::Move {
+                if kind == CallKind::Move {
                     node = game.child(node, step).unwrap_or_else(|| game.add_node(node, step));
                 }
             }
@@ -129,24 +129,24 @@ impl<'a> Game<'a> {
         node
     }
 
-    pub fn rule_name(&self, rule: Rule) -> String {
+    pub fn rule_name(&self, rule: RuleId) -> String {
         let own = &self.oracle.outline().rules;
         own.get(rule).map_or_else(|| FREE_RULES[rule - own.len()].to_owned(), Clone::clone)
     }
 
-    pub fn start(&self) -> Rule {
+    pub fn start(&self) -> RuleId {
         self.oracle.outline().rules.len()
     }
 
-    pub fn no_side_effects(&self) -> Rule {
+    pub fn no_side_effects(&self) -> RuleId {
         self.start() + 1
     }
 
-    pub fn return_values(&self) -> Rule {
+    pub fn return_values(&self) -> RuleId {
         self.start() + 2
     }
 
-    pub fn independent_boards(&self) -> Rule {
+    pub fn independent_boards(&self) -> RuleId {
         self.start() + 3
     }
 
@@ -155,12 +155,12 @@ impl<'a> Game<'a> {
     }
 
     pub fn is_move(&self, step: Step) -> bool {
-        self.profile(step).kind == Kind::Move
+        self.profile(step).kind == CallKind::Move
     }
 
     /// Whether a step is a getter that carries a rule out, such as a search or a total.
     pub fn has_own_rule(&self, step: Step) -> bool {
-        self.profile(step).kind == Kind::Query && !self.list_getter_rules(step).is_empty()
+        self.profile(step).kind == CallKind::Query && !self.list_getter_rules(step).is_empty()
     }
 
     /// The rules that such a getter carries out in this call. If there are none, as when a search
@@ -231,7 +231,7 @@ impl<'a> Game<'a> {
     }
 
     /// Whether a rule is about what a call prints, or what a move returns.
-    pub fn is_about_answers(&self, rule: Rule) -> bool {
+    pub fn is_about_answers(&self, rule: RuleId) -> bool {
         let outline = self.oracle.outline();
         outline.printing_rules.contains(&rule) || outline.returning_rules.contains(&rule)
     }
@@ -292,10 +292,11 @@ impl<'a> Game<'a> {
     pub fn is_foreign(&self, step: Step, answer: Answer) -> bool {
         let Profile { method, kind, .. } = *self.profile(step);
         let is_misworded = || {
-            kind != Kind::Query
+            kind != CallKind::Query
                 && matches!(step.answer, Answer::Text(_))
                 && self.is_made_up(step, answer)
-                && (kind == Kind::Refusal || self.plain_answers.contains(&(method, step.answer)))
+                && (kind == CallKind::Refusal
+                    || self.plain_answers.contains(&(method, step.answer)))
         };
         answer.is_value()
             && step.answer.is_value()
@@ -310,7 +311,7 @@ impl<'a> Game<'a> {
     }
 
     /// Whether the reference gives this answer to some call of the step's method and of this kind.
-    pub fn is_given_to(&self, kind: Kind, step: Step, answer: Answer) -> bool {
+    pub fn is_given_to(&self, kind: CallKind, step: Step, answer: Answer) -> bool {
         self.answers.contains(&(self.profile(step).method, kind, answer))
     }
 
@@ -336,27 +337,27 @@ impl<'a> Game<'a> {
     }
 
     /// Whether some move of the step's method carries a rule out.
-    pub fn can_carry_out(&self, step: Step, rule: Rule) -> bool {
+    pub fn can_carry_out(&self, step: Step, rule: RuleId) -> bool {
         let method = self.profile(step).method;
         self.move_counts.keys().any(|it| it.0 == method && it.1.contains(&rule))
     }
 
     /// How many moves carry out all of these rules.
-    pub fn count_moves_with(&self, rules: &[Rule]) -> usize {
-        let has_all = |effects: &[Rule]| rules.iter().all(|rule| effects.contains(rule));
+    pub fn count_moves_with(&self, rules: &[RuleId]) -> usize {
+        let has_all = |effects: &[RuleId]| rules.iter().all(|rule| effects.contains(rule));
         self.move_counts.iter().filter(|(it, _)| has_all(it.1)).map(|(_, count)| count).sum()
     }
 
     /// Whether two moves in three carry out one of these rules.
-    pub fn are_usual(&self, rules: &[Rule]) -> bool {
-        let has_any = |effects: &[Rule]| rules.iter().any(|rule| effects.contains(rule));
+    pub fn are_usual(&self, rules: &[RuleId]) -> bool {
+        let has_any = |effects: &[RuleId]| rules.iter().any(|rule| effects.contains(rule));
         let counts = self.move_counts.iter().filter(|(it, _)| has_any(it.1));
         3 * counts.map(|(_, count)| count).sum::<usize>() > 2 * self.edges.len()
     }
 
     /// Whether one rule is a rarer case that takes the place of another, as an extra move takes that
     /// of passing the turn.
-    pub fn is_exception_to(&self, rare: Rule, usual: Rule) -> bool {
+    pub fn is_exception_to(&self, rare: RuleId, usual: RuleId) -> bool {
         self.count_moves_with(&[rare, usual]) == 0
             && self.count_moves_with(&[rare]) < self.count_moves_with(&[usual])
             && self.are_usual(&[rare, usual])
@@ -369,7 +370,7 @@ impl<'a> Game<'a> {
     }
 
     /// The data members that a rule accounts for in the last move to a node.
-    pub fn list_members_written(&self, node: Node, rule: Rule) -> BTreeSet<Member> {
+    pub fn list_members_written(&self, node: Node, rule: RuleId) -> BTreeSet<Member> {
         let Some(Effect { change, written }) = self.effect(node) else { return BTreeSet::new() };
         let is_written = |slot| written.iter().any(|it| it.0 == rule && it.1.contains(&slot));
         change.facts().filter(|fact| is_written(fact.slot)).map(|fact| fact.member).collect()
@@ -377,7 +378,7 @@ impl<'a> Game<'a> {
 
     /// The rule to charge if a whole method does not work: if possible one that no other method has,
     /// and what it does rather than what it refuses.
-    pub fn find_own_rule(&self, method: usize) -> Rule {
+    pub fn find_own_rule(&self, method: usize) -> RuleId {
         let (mut own, mut others) = (BTreeSet::new(), Rules::new());
         for &step in self.oracle.games().iter().flatten() {
             let profile = self.profile(step);
@@ -394,17 +395,17 @@ impl<'a> Game<'a> {
     }
 
     /// The rules that bring a transition about, somewhere.
-    pub fn writers_of(&self, transition: Transition) -> Option<&BTreeSet<Option<Rule>>> {
+    pub fn writers_of(&self, transition: Transition) -> Option<&BTreeSet<Option<RuleId>>> {
         self.writers.get(&transition)
     }
 
     /// Whether a rule changes any data, somewhere.
-    pub fn writes_data(&self, rule: Rule) -> bool {
+    pub fn writes_data(&self, rule: RuleId) -> bool {
         self.writers.values().any(|rules| rules.contains(&Some(rule)))
     }
 
     /// The rules that change a data member, somewhere.
-    pub fn writers_of_member(&self, member: Member) -> BTreeSet<Option<Rule>> {
+    pub fn writers_of_member(&self, member: Member) -> BTreeSet<Option<RuleId>> {
         let range = (member, None, None)..=(member, Some(u32::MAX), Some(u32::MAX));
         self.writers.range(range).flat_map(|(_, rules)| rules).copied().collect()
     }

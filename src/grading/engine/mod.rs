@@ -36,5 +36,5 @@ mod stuck;
 mod verdicts;
 
 pub use exam::examine;
-pub use oracle::{Effect, Kind, Member, Oracle, Outline, Profile, Rule, Script, Step};
+pub use oracle::{CallKind, Effect, Member, Oracle, Outline, Profile, RuleId, Step, StepScript};
 pub use scripts::list_checks;

@@ -11,8 +11,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::driver::Driver;
 use super::game::{Game, NO_OBJECT, Node};
-use super::oracle::{Kind, Member, Rule, Step};
-use super::pairing::{Pairing, Place, Value};
+use super::oracle::{CallKind, Member, RuleId, Step};
+use super::pairing::{Pairing, Place, SlotValue};
 use super::scripts::spread;
 use crate::grading::{Answer, Change, Purpose, Subject};
 
@@ -37,9 +37,9 @@ pub enum Fate {
 pub struct Mismatch {
     /// The node at which that began.
     pub since: Node,
-    pub right: Value,
+    pub right: SlotValue,
     /// What the student's value stands for.
-    pub actual: Value,
+    pub actual: SlotValue,
 }
 
 /// What the last move to a node did, when only moves were played.
@@ -162,7 +162,7 @@ impl Observations {
     ) -> FxHashSet<Answer> {
         let mut calls: Vec<_> = played.iter().flat_map(|calls| game.walk_answers(calls)).collect();
         calls.retain(|&(node, step, actual)| {
-            game.profile(step).kind == Kind::Refusal
+            game.profile(step).kind == CallKind::Refusal
                 && game.is_made_up(step, actual)
                 && self.is_reached(node)
         });
@@ -246,7 +246,7 @@ impl Observations {
         (self.games, self.trials) = Default::default();
         let games: Vec<_> = games.iter().map(|steps| self.cut(game, steps)).collect();
         let mut played = first;
-        let (mut waiting, mut accepted) = (games, BTreeMap::<(usize, Rule), usize>::new());
+        let (mut waiting, mut accepted) = (games, BTreeMap::<(usize, RuleId), usize>::new());
         for round in 0..=restarts {
             let mut rests = Vec::new();
             for (steps, calls) in waiting.iter().zip(&played) {
@@ -322,11 +322,11 @@ fn watch_calls(
 
 /// Whether the answer to an illegal call suggests that the solution has made the move.
 fn says_accepted(game: &Game, step: Step, actual: Answer) -> bool {
-    let is_a_refusal = game.is_given_to(Kind::Refusal, step, actual) || !actual.is_truthy();
-    game.profile(step).kind == Kind::Refusal
+    let is_a_refusal = game.is_given_to(CallKind::Refusal, step, actual) || !actual.is_truthy();
+    game.profile(step).kind == CallKind::Refusal
         && actual.is_value()
         && !actual.is_a_misprint()
-        && (game.is_given_to(Kind::Move, step, actual) || !is_a_refusal)
+        && (game.is_given_to(CallKind::Move, step, actual) || !is_a_refusal)
 }
 
 pub(super) fn list_moves(

@@ -5,13 +5,13 @@ use strum::EnumString;
 use crate::grading::{Answer, Change, Request};
 
 /// A rule's index in [`Outline::rules`].
-pub type Rule = usize;
+pub type RuleId = usize;
 /// The number of one of the reference's data members, such as its board.
 pub type Member = u32;
 /// The number of one place in the reference's data, such as one square of its board.
 pub type Slot = u32;
 /// Steps, each with the slot of the object that it is for.
-pub type Script = Vec<(i8, Step)>;
+pub type StepScript = Vec<(i8, Step)>;
 
 /// What an oracle says about its game as a whole.
 #[derive(Clone, Debug, Default)]
@@ -20,9 +20,9 @@ pub struct Outline {
     /// The names of the game's own rules.
     pub rules: Vec<String>,
     /// The rules that are about what a call prints.
-    pub printing_rules: Vec<Rule>,
+    pub printing_rules: Vec<RuleId>,
     /// The rules that are about what a move returns.
-    pub returning_rules: Vec<Rule>,
+    pub returning_rules: Vec<RuleId>,
     /// How many moves follow the constructor in every game, to set it up.
     pub setup_moves: usize,
     /// How many of the first games are core checks. The rest are the wider search.
@@ -50,7 +50,7 @@ pub trait Oracle {
     fn request(&self, slot: i8, step: Step) -> Request;
 
     /// More games on several objects at once. Each object's calls are also among the games.
-    fn interleaved_games(&self) -> &[Script] {
+    fn interleaved_games(&self) -> &[StepScript] {
         &[]
     }
 
@@ -62,12 +62,12 @@ pub trait Oracle {
 
     /// The rule that a getter reports with this answer, as `"X_WON"` reports `x-wins`. Only an oracle
     /// whose subject reads exactly is asked, here and below.
-    fn rule_reported_by(&self, _answer: Answer) -> Option<Rule> {
+    fn rule_reported_by(&self, _answer: Answer) -> Option<RuleId> {
         None
     }
 
     /// The rule that a solution tests for after every move.
-    fn rule_tested_after_moves(&self) -> Option<Rule> {
+    fn rule_tested_after_moves(&self) -> Option<RuleId> {
         None
     }
 }
@@ -93,7 +93,7 @@ pub struct Step {
 /// What a call does in the reference.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, EnumString)]
 #[strum(serialize_all = "snake_case")]
-pub enum Kind {
+pub enum CallKind {
     /// It changes the game, or constructs one.
     Move,
     /// Its method can change the game, but this call does not.
@@ -106,13 +106,13 @@ pub enum Kind {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Profile {
     /// What the call does.
-    pub kind: Kind,
+    pub kind: CallKind,
     /// The method's number. The constructor is 0.
     pub method: usize,
     /// The rules that refuse the call, in the order in which the reference checks them.
-    pub reasons: Vec<Rule>,
+    pub reasons: Vec<RuleId>,
     /// The rules that the call carries out.
-    pub effects: Vec<Rule>,
+    pub effects: Vec<RuleId>,
     /// The data members that the call uses. `None` if the oracle does not know.
     pub members: Option<Vec<Member>>,
 }
@@ -130,13 +130,13 @@ pub struct Effect {
     /// The facts that it makes true and false.
     pub change: Change,
     /// Each rule that the move carries out, with the slots that would be different without it.
-    pub written: Vec<(Rule, Vec<Slot>)>,
+    pub written: Vec<(RuleId, Vec<Slot>)>,
 }
 
 impl Effect {
     /// The rule that accounts for a slot. If a capture ends the game, then both the capture and the
     /// win account for the winner, and the win is the narrower, or else the later.
-    pub fn narrowest_writer(&self, slot: Slot) -> Option<Rule> {
+    pub fn narrowest_writer(&self, slot: Slot) -> Option<RuleId> {
         let writers = self.written.iter().rev().filter(|(_, slots)| slots.contains(&slot));
         writers.min_by_key(|(_, slots)| slots.len()).map(|&(rule, _)| rule)
     }

@@ -29,13 +29,13 @@ const CERTAIN: usize = 90;
 /// A slot, with the data member that it is in.
 pub type Place = (Member, Slot);
 /// `None` means that a slot is not there, as for a key that a dictionary lacks.
-pub type Value = Option<u32>;
+pub type SlotValue = Option<u32>;
 /// One of the reference's data members, and one of the student's.
 pub type Link = (Member, Member);
 
 /// The old and the new value of each slot that a move changes.
-pub fn list_transitions(change: &Change) -> BTreeMap<Place, (Value, Value)> {
-    let mut transitions = BTreeMap::<_, (Value, Value)>::new();
+pub fn list_transitions(change: &Change) -> BTreeMap<Place, (SlotValue, SlotValue)> {
+    let mut transitions = BTreeMap::<_, (SlotValue, SlotValue)>::new();
     for fact in &change.made_false {
         transitions.entry((fact.member, fact.slot)).or_default().0 = Some(fact.value);
     }
@@ -47,15 +47,15 @@ pub fn list_transitions(change: &Change) -> BTreeMap<Place, (Value, Value)> {
 
 /// Which of the student's values go with which of the reference's, in one link.
 #[derive(Default)]
-struct Legend {
-    counts: BTreeMap<(Value, Value), usize>,
+struct ValuePairs {
+    counts: BTreeMap<(SlotValue, SlotValue), usize>,
     /// The commonest partner of each value of the reference's, and of each of the student's.
-    own_values: FxHashMap<Value, (usize, Value)>,
-    right_values: FxHashMap<Value, (usize, Value)>,
+    own_values: FxHashMap<SlotValue, (usize, SlotValue)>,
+    right_values: FxHashMap<SlotValue, (usize, SlotValue)>,
 }
 
-impl Legend {
-    fn add(&mut self, right: Value, own: Value) {
+impl ValuePairs {
+    fn add(&mut self, right: SlotValue, own: SlotValue) {
         let count = self.counts.entry((right, own)).or_default();
         *count += 1;
         for (table, key, partner) in
@@ -66,18 +66,18 @@ impl Legend {
         }
     }
 
-    fn fits(&self, right: Value, own: Value) -> bool {
+    fn fits(&self, right: SlotValue, own: SlotValue) -> bool {
         let count = self.counts.get(&(right, own)).copied().unwrap_or(0);
         let is_nearly_best =
-            |best: Option<&(usize, Value)>| best.is_some_and(|it| 3 * count >= 2 * it.0);
+            |best: Option<&(usize, SlotValue)>| best.is_some_and(|it| 3 * count >= 2 * it.0);
         is_nearly_best(self.own_values.get(&right)) || is_nearly_best(self.right_values.get(&own))
     }
 
     /// Whether two values are known not to go together. A grid may also hold pieces that the
     /// reference keeps in another member, so an unknown value in an empty slot says nothing.
-    fn conflicts(&self, right: Value, own: Value) -> bool {
+    fn conflicts(&self, right: SlotValue, own: SlotValue) -> bool {
         let is_known =
-            |best: Option<&(usize, Value)>| best.is_some_and(|it| it.0 >= FEWEST_MATCHES);
+            |best: Option<&(usize, SlotValue)>| best.is_some_and(|it| it.0 >= FEWEST_MATCHES);
         let is_right_known = is_known(self.own_values.get(&right));
         !self.fits(right, own)
             && is_right_known
@@ -88,7 +88,7 @@ impl Legend {
     /// predicts whose turn it is, but the piece that was last taken does not.
     fn purity(&self) -> usize {
         let count_predicted =
-            |table: &FxHashMap<_, (usize, Value)>| table.values().map(|it| it.0).sum::<usize>();
+            |table: &FxHashMap<_, (usize, SlotValue)>| table.values().map(|it| it.0).sum::<usize>();
         let predicted = count_predicted(&self.own_values).max(count_predicted(&self.right_values));
         100 * predicted / self.counts.values().sum::<usize>().max(1)
     }
@@ -96,7 +96,7 @@ impl Legend {
 
 /// How often each slot has changed, alone and together with each of the other object's.
 #[derive(Default)]
-struct Tally {
+struct ChangeCounts {
     right: FxHashMap<Place, usize>,
     own: FxHashMap<Place, usize>,
     both: FxHashMap<(Place, Place), usize>,
@@ -104,7 +104,7 @@ struct Tally {
     own_with_member: FxHashMap<(Place, Member), usize>,
 }
 
-impl Tally {
+impl ChangeCounts {
     /// Of the moves that change either slot of these pairs, the percentage that change both.
     fn likeness(&self, pairs: &[(Place, Place)]) -> usize {
         let both: usize = pairs.iter().map(|pair| self.both[pair]).sum();
@@ -150,13 +150,13 @@ impl Tally {
 
 #[derive(Default)]
 pub struct Pairing {
-    legends: BTreeMap<Link, Legend>,
+    legends: BTreeMap<Link, ValuePairs>,
     partners: FxHashMap<Place, Vec<Place>>,
     originals: FxHashMap<Place, Vec<Place>>,
     likeness: BTreeMap<Link, usize>,
     /// The links between boards, each with its inclusion.
     boards: BTreeMap<Link, usize>,
-    tally: Tally,
+    tally: ChangeCounts,
 }
 
 impl Pairing {
@@ -167,7 +167,7 @@ impl Pairing {
             moves.iter().map(|(right, own)| (list_transitions(right), list_transitions(own)));
         let transitions: Vec<_> =
             transitions.filter(|it| it.0.len().max(it.1.len()) <= MOST_SLOTS).collect();
-        let mut tally = Tally::default();
+        let mut tally = ChangeCounts::default();
         for (rights, owns) in &transitions {
             let members: BTreeSet<_> = rights.keys().map(|place| place.0).collect();
             for &own in owns.keys() {
@@ -186,7 +186,7 @@ impl Pairing {
         let mut pairing = Self::default();
         for (link, pairs) in tally.match_slots() {
             let (partners, mut legend) =
-                (pairs.iter().copied().collect::<FxHashMap<_, _>>(), Legend::default());
+                (pairs.iter().copied().collect::<FxHashMap<_, _>>(), ValuePairs::default());
             for (rights, owns) in &transitions {
                 for (right, &(old, new)) in rights {
                     if let Some(&(own_old, own_new)) =
@@ -268,7 +268,7 @@ impl Pairing {
     }
 
     /// The reference's value that one of the student's stands for, if that is known.
-    pub fn translate(&self, (right, own): (Place, Place), value: Value) -> Option<Value> {
+    pub fn translate(&self, (right, own): (Place, Place), value: SlotValue) -> Option<SlotValue> {
         let &(count, meaning) = self.legends[&(right.0, own.0)].right_values.get(&value)?;
         (count >= FEWEST_MATCHES).then_some(meaning)
     }
@@ -326,7 +326,11 @@ impl Pairing {
         }
     }
 
-    pub fn compare(&self, (right, own): (Place, Place), values: (Value, Value)) -> Comparison {
+    pub fn compare(
+        &self,
+        (right, own): (Place, Place),
+        values: (SlotValue, SlotValue),
+    ) -> Comparison {
         match &self.legends[&(right.0, own.0)] {
             legend if legend.fits(values.0, values.1) => Comparison::Fit,
             legend if legend.conflicts(values.0, values.1) => {
@@ -341,6 +345,6 @@ impl Pairing {
 pub enum Comparison {
     Fit,
     /// It has what the student's value stands for, as far as that is known.
-    Conflict(Value),
+    Conflict(SlotValue),
     Unknown,
 }

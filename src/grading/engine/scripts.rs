@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::driver::Driver;
 use super::game::{Game, Node};
-use super::oracle::{Kind, Oracle, Script, Step};
+use super::oracle::{CallKind, Oracle, Step, StepScript};
 use crate::grading::outcome::{Check, Requests};
 use crate::grading::shrink::shrink;
 use crate::grading::{Answer, Subject};
@@ -14,7 +14,7 @@ use crate::grading::{Answer, Subject};
 /// Only a script with hundreds of calls takes so many to shorten.
 const MOST_CALLS_TO_SHORTEN: usize = 150_000;
 
-pub fn on_one_object(steps: &[Step]) -> Script {
+pub fn on_one_object(steps: &[Step]) -> StepScript {
     steps.iter().map(|&step| (0, step)).collect()
 }
 
@@ -24,8 +24,8 @@ pub fn write(game: &Game, script: &[(i8, Step)]) -> Requests {
 
 /// The same calls with the answers that they have in this order, less the moves that are now illegal.
 /// `None` if the oracle does not know a call in the position that it would now meet.
-fn look_up(game: &Game, script: &[(i8, Step)]) -> Option<Script> {
-    let (mut positions, mut steps) = (FxHashMap::default(), Script::new());
+fn look_up(game: &Game, script: &[(i8, Step)]) -> Option<StepScript> {
+    let (mut positions, mut steps) = (FxHashMap::default(), StepScript::new());
     for (index, &(slot, old)) in script.iter().enumerate() {
         let step = game.oracle.look_up(positions.get(&slot).copied().unwrap_or(0), old.call)?;
         if game.is_move(step) || !game.is_move(old) || index + 1 == script.len() {
@@ -41,14 +41,14 @@ fn look_up(game: &Game, script: &[(i8, Step)]) -> Option<Script> {
 pub fn shorten(
     driver: &mut Driver<impl Subject>,
     game: &Game,
-    script: Script,
+    script: StepScript,
     actual: Answer,
-) -> Script {
-    let describe_end = |script: &Script| {
+) -> StepScript {
+    let describe_end = |script: &StepScript| {
         let &(_, step) = script.last()?;
         Some((&game.profile(step).reasons, &game.profile(step).effects, step.answer))
     };
-    let mut list_wrong_answers = |script: &Script| {
+    let mut list_wrong_answers = |script: &StepScript| {
         let answers = driver.ask(script);
         let ends_alike = answers.len() == script.len() && answers.last() == Some(&actual);
         let earlier = script[..script.len() - 1].iter().zip(answers);
@@ -76,7 +76,7 @@ pub fn choose_lone_calls(
     let mut classes: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (node, step) in calls {
         let profile = game.profile(step);
-        if profile.kind != Kind::Move {
+        if profile.kind != CallKind::Move {
             classes.entry((profile.method, &profile.reasons)).or_default().push((node, step));
         }
     }
@@ -120,19 +120,19 @@ pub fn list_checks(oracle: &dyn Oracle) -> Vec<Check> {
         answers: steps.iter().map(|step| step.answer).collect(),
         refusal,
         getters: (0..steps.len())
-            .filter(|&it| game.profile(steps[it]).kind == Kind::Query)
+            .filter(|&it| game.profile(steps[it]).kind == CallKind::Query)
             .collect(),
     };
     let lone = choose_lone_calls(&game, game.list_calls(), 12);
     let lone = lone.into_iter().filter_map(|(node, step)| {
         let (steps, profile) = (game.route_and(node, step), game.profile(step));
-        let &rule = profile.reasons.first().filter(|_| profile.kind == Kind::Refusal)?;
+        let &rule = profile.reasons.first().filter(|_| profile.kind == CallKind::Refusal)?;
         Some(check(&steps, Some((steps.len() - 1, game.rule_name(rule)))))
     });
     let core = oracle.games().iter().take(oracle.outline().core_games);
     // One illegal call that is accepted would spoil the rest of a game, so most go without.
     let drop_refusals = |steps: &Vec<Step>| -> Vec<Step> {
-        steps.iter().copied().filter(|&it| game.profile(it).kind != Kind::Refusal).collect()
+        steps.iter().copied().filter(|&it| game.profile(it).kind != CallKind::Refusal).collect()
     };
     let whole = core.clone().step_by(3).map(|steps| check(steps, None));
     lone.chain(core.map(|steps| check(&drop_refusals(steps), None))).chain(whole).collect()

@@ -32,7 +32,7 @@ pub fn find_stuck_data(game: &Game, seen: &Observations) -> BTreeSet<(Node, Memb
 
 /// What the solution does with the calls that use a member, while that has some value.
 #[derive(Default)]
-struct Tally {
+struct ValueRecord {
     has_made_a_move: bool,
     /// For each legal move that was refused, the node at which the member got its value.
     refused_since: BTreeSet<Node>,
@@ -59,7 +59,7 @@ fn find_dead_ends(game: &Game, seen: &Observations, member: Member) -> Vec<(Node
     let tried = game.nodes().filter(|it| game.depth(*it) > 1 && seen.moves.contains_key(it));
     let profiles = game.nodes().map(|it| game.profile(game.last_move(it)));
     let users: BTreeSet<_> = profiles.filter(|it| it.uses(member)).map(|it| it.method).collect();
-    let mut tallies = BTreeMap::<_, Tally>::new();
+    let mut tallies = BTreeMap::<_, ValueRecord>::new();
     for node in tried {
         if users.contains(&game.profile(game.last_move(node)).method) {
             let tally = tallies.entry(describe_value(game.parent(node))).or_default();
@@ -77,7 +77,7 @@ fn find_dead_ends(game: &Game, seen: &Observations, member: Member) -> Vec<(Node
             *rules = Some(rules.as_ref().map_or_else(|| reasons.clone(), |it| it & &reasons));
         }
     }
-    let is_a_dead_end = |it: &Tally| {
+    let is_a_dead_end = |it: &ValueRecord| {
         !it.has_made_a_move && it.ignored_rules.as_ref().is_some_and(|it| !it.is_empty())
     };
     let origins = tallies.into_values().filter(is_a_dead_end).flat_map(|it| it.refused_since);

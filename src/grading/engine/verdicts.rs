@@ -9,7 +9,7 @@ use super::doubts::Doubts;
 use super::game::{Game, Rules, type_of};
 use super::judges::{Judges, Opinion};
 use super::observe::Observations;
-use super::oracle::{Kind, Rule, Step};
+use super::oracle::{CallKind, RuleId, Step};
 use crate::grading::Answer;
 
 /// How many of a call's last lines say where it ended.
@@ -17,7 +17,7 @@ const ENDING: usize = 3;
 
 /// One fault: a rule, and the wrong answers that it accounts for.
 pub struct Verdict {
-    pub rule: Rule,
+    pub rule: RuleId,
     /// The other rules that the evidence leaves open. Empty if the rule is charged outright.
     pub also_fits: Rules,
     /// The shortest first.
@@ -85,7 +85,7 @@ fn merge(
     mut verdicts: Vec<Verdict>,
 ) -> Vec<Verdict> {
     let rank =
-        |cause: Cause| (game.depth(cause.node), game.profile(cause.step).kind != Kind::Query);
+        |cause: Cause| (game.depth(cause.node), game.profile(cause.step).kind != CallKind::Query);
     verdicts.sort_by_key(|it| it.mistakes.iter().map(|it| rank(it.cause)).min());
     for index in (0..verdicts.len()).rev() {
         let verdict = verdicts.remove(index);
@@ -162,7 +162,7 @@ fn explains(
     let is_called = |inner: Cause| {
         let (profile, inner_profile) = (game.profile(cause.step), game.profile(inner.step));
         let (lines, inner_lines) = (judges.lines(cause), judges.lines(inner));
-        (profile.kind, inner_profile.kind) == (Kind::Query, Kind::Query)
+        (profile.kind, inner_profile.kind) == (CallKind::Query, CallKind::Query)
             && profile.method != inner_profile.method
             && !inner_lines.is_empty()
             && inner_lines.iter().all(|line| lines.contains(line))
@@ -170,7 +170,7 @@ fn explains(
     // An illegal call that crashes long before any legal one does has its own bug, in a shared helper.
     let is_about_arguments = |first: Cause| {
         game.is_exact
-            && game.profile(cause.step).kind == Kind::Refusal
+            && game.profile(cause.step).kind == CallKind::Refusal
             && game.depth(cause.node) + 1 < game.depth(first.node)
     };
     // A line that raises where no check is missing is one bug, whichever call reaches it.
@@ -223,8 +223,8 @@ fn hear(game: &Game, judges: &Judges, mistakes: &[Mistake]) -> Vec<Case> {
 }
 
 /// The next rule to charge: the plainest evidence first, since that may explain the rest.
-fn choose_rule(game: &Game, judges: &Judges, open: &[Case]) -> Option<Rule> {
-    let measure_support = |&rule: &Rule| {
+fn choose_rule(game: &Game, judges: &Judges, open: &[Case]) -> Option<RuleId> {
+    let measure_support = |&rule: &RuleId| {
         let opinions =
             open.iter().map(|case| &case.opinion).filter(|it| it.possible.contains(&rule));
         let likeliest = opinions.clone().filter(|it| it.likeliest.contains(&rule));
@@ -247,7 +247,7 @@ fn share_code(game: &Game, judges: &Judges, mistakes: [&Mistake; 2]) -> bool {
     let [first, second] = mistakes.map(|it| game.profile(it.cause.step));
     let [lines, other_lines] = mistakes.map(|it| judges.lines(it.cause));
     first.method == second.method
-        || [first, second].iter().any(|it| it.kind == Kind::Query)
+        || [first, second].iter().any(|it| it.kind == CallKind::Query)
         || lines.is_empty()
         || other_lines.is_empty()
         || lines.iter().any(|line| other_lines.contains(line))
@@ -256,7 +256,8 @@ fn share_code(game: &Game, judges: &Judges, mistakes: [&Mistake; 2]) -> bool {
 /// Where the object is read exactly, it is known in what way each method goes wrong.
 fn go_wrong_alike(game: &Game, mistakes: [&Mistake; 2]) -> bool {
     let [first, second] = mistakes.map(|&Mistake { cause, step, .. }| {
-        let misses_a_change = game.profile(step).kind == Kind::Query && step.depends_on_last_move;
+        let misses_a_change =
+            game.profile(step).kind == CallKind::Query && step.depends_on_last_move;
         let failure = Some(cause.actual).filter(|it| !it.is_value());
         let method = game.profile(cause.step).method;
         (method, cause.symptom, misses_a_change, type_of(cause.actual), failure)

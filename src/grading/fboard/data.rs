@@ -19,14 +19,14 @@ const WRONG: u32 = u32::MAX;
 
 /// What is wrong with a student's board.
 #[derive(Clone, Copy, Default)]
-pub struct Damage {
+pub struct BoardDamage {
     pub squares: SquareSet,
     /// For each side, whether the class has lost track of a piece.
     pub lost: [bool; 2],
     pub has_shifted: bool,
 }
 
-impl Damage {
+impl BoardDamage {
     pub fn contains(self, member: Member) -> bool {
         self.squares.iter().any(|it| to_member(it) == member)
             || RECORDS.into_iter().zip(self.lost).any(|it| it == (member, true))
@@ -39,7 +39,7 @@ fn to_member(square: Square) -> Member {
 }
 
 /// The value of each member that can be read, in their order.
-pub fn list_facts(position: Position, damage: Damage) -> Vec<Fact> {
+pub fn list_facts(position: Position, damage: BoardDamage) -> Vec<Fact> {
     let squares = Square::all().map(|square| {
         (damage.squares.contains(square), position.side_at(square).map_or(0, |it| 1 + it as u32))
     });

@@ -47,7 +47,7 @@ pub fn examine<S: Subject>(
 ) -> Outcome<S::CallResult> {
     let mut runner = Runner::new(subject);
     loop {
-        let mut exam = Exam::new(&mut runner, edition);
+        let mut exam = BoardExam::new(&mut runner, edition);
         exam.run(exhaustive);
         if !exam.is_spoilt {
             return exam.conclude();
@@ -55,7 +55,7 @@ pub fn examine<S: Subject>(
     }
 }
 
-struct Exam<'a, 'b, S: Subject> {
+struct BoardExam<'a, 'b, S: Subject> {
     sweep: Sweep<'a, 'b, S>,
     /// The edition's start, which may not be the class's.
     right_start: Position,
@@ -71,7 +71,7 @@ struct Exam<'a, 'b, S: Subject> {
     is_spoilt: bool,
 }
 
-impl<'a, 'b, S: Subject> Exam<'a, 'b, S> {
+impl<'a, 'b, S: Subject> BoardExam<'a, 'b, S> {
     fn new(runner: &'a mut Runner<'b, S>, edition: &'static Edition) -> Self {
         let right_start = Position::start(edition);
         Self {

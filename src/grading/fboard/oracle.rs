@@ -5,13 +5,15 @@ use std::cell::RefCell;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::data::{Damage, STATE, list_changes, list_facts, list_members_used};
+use super::data::{BoardDamage, STATE, list_changes, list_facts, list_members_used};
 use super::model::{
     Action, BOARDS, Board, BoardMethod, Call, Expected, ModelStep, Rule, Script, follow,
     is_on_one_board,
 };
 use crate::fboard::{Move, Position, Side};
-use crate::grading::engine::{self, Effect, Kind, Member, Oracle, Outline, Profile, Step};
+use crate::grading::engine::{
+    CallKind, Effect, Member, Oracle, Outline, Profile, RuleId, Step, StepScript,
+};
 use crate::grading::{Answer, Fact, Request};
 
 /// The rules of the game itself. The engine adds those that every game has.
@@ -36,7 +38,7 @@ type Numbered<T> = IndexSet<T, FxBuildHasher>;
 pub struct BoardOracle {
     outline: Outline,
     games: Vec<Vec<Step>>,
-    interleaved: Vec<engine::Script>,
+    interleaved: Vec<StepScript>,
     actions: Numbered<Action>,
     profiles: Numbered<Profile>,
     /// The positions, of which the first has the number 1. A shortened script meets new ones.
@@ -137,7 +139,7 @@ impl Oracle for BoardOracle {
         Call { board: slot.unsigned_abs(), action: self.actions[step.call as usize] }.request()
     }
 
-    fn interleaved_games(&self) -> &[engine::Script] {
+    fn interleaved_games(&self) -> &[StepScript] {
         &self.interleaved
     }
 
@@ -145,12 +147,12 @@ impl Oracle for BoardOracle {
         member != STATE
     }
 
-    fn rule_reported_by(&self, answer: Answer) -> Option<engine::Rule> {
+    fn rule_reported_by(&self, answer: Answer) -> Option<RuleId> {
         let Answer::State(state) = answer else { return None };
         Rule::for_state(state).map(number_rule)
     }
 
-    fn rule_tested_after_moves(&self) -> Option<engine::Rule> {
+    fn rule_tested_after_moves(&self) -> Option<RuleId> {
         Some(number_rule(Rule::Wins(Side::O)))
     }
 }
@@ -159,29 +161,29 @@ fn to_u32(index: usize) -> u32 {
     u32::try_from(index).unwrap_or(u32::MAX)
 }
 
-fn number_rule(rule: Rule) -> engine::Rule {
+fn number_rule(rule: Rule) -> RuleId {
     RULES.iter().take_while(|&&other| other != rule).count()
 }
 
 fn describe_call(step: ModelStep) -> Profile {
     let (mut reasons, mut effects) = (Vec::new(), Vec::new());
     let kind = match step.expected {
-        Expected::Board => Kind::Move,
+        Expected::Board => CallKind::Move,
         Expected::Move(mv) => {
             effects.extend([Rule::Moves(mv.side), Rule::BoardUpdates]);
             // A class that insists on turns may let either side begin.
             let is_in_turn = step.board.last_side() == Some(mv.side.other());
             effects.extend((!is_in_turn).then_some(Rule::NoTurns));
             effects.extend(Rule::for_state(step.board_after().position.state()));
-            Kind::Move
+            CallKind::Move
         }
         Expected::Refusal(_) => {
             let others = step.other_reasons();
             reasons.push(step.rule());
             reasons.extend(RULES.into_iter().filter(|&rule| others.contains(rule)));
-            Kind::Refusal
+            CallKind::Refusal
         }
-        Expected::State(_) => Kind::Query,
+        Expected::State(_) => CallKind::Query,
     };
     let method = match step.call.method() {
         BoardMethod::New => 0,
@@ -195,7 +197,7 @@ fn describe_call(step: ModelStep) -> Profile {
 fn describe_effect(step: ModelStep) -> Effect {
     let describe = |board: Board| {
         let state = Fact { member: STATE, slot: STATE, value: board.position.state() as u32 };
-        [list_facts(board.position, Damage::default()), vec![state]].concat()
+        [list_facts(board.position, BoardDamage::default()), vec![state]].concat()
     };
     let is_new = step.call.action == Action::New;
     let before = if is_new { Vec::new() } else { describe(step.board) };

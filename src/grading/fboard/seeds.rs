@@ -6,11 +6,11 @@ use strum::{EnumIter, IntoEnumIterator, IntoStaticStr};
 use super::model::{Action, BOARDS, Board, BoardMethod, Expected, ModelStep, Rule, wrap_around};
 use super::scripts::get_core_checks;
 use crate::fboard::{Attempt, Edition, Position, Refusal, Side, State};
-use crate::grading::seeds::{SeededAnswers, Seeds, clamp_coordinates};
+use crate::grading::seeds::{SeedSet, SeededAnswers, clamp_coordinates};
 use crate::grading::{Answer, Operation};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumIter, IntoStaticStr)]
-enum SeededFault {
+enum BoardSeed {
     #[strum(to_string = "a new board says that the game is already won")]
     StartsWon,
     #[strum(to_string = "x can move along a row or a column")]
@@ -88,7 +88,7 @@ impl GameHistory {
     }
 }
 
-impl SeededFault {
+impl BoardSeed {
     /// The wrong answer that a board with this seeded fault gives, or `None` if the fault does not
     /// affect the call.
     fn answer(self, game: GameHistory, step: ModelStep) -> Option<Answer> {
@@ -181,7 +181,7 @@ impl SeededFault {
 /// game so far, which is 0 for a new board. Then come the arguments of the move or, for
 /// `get_game_state`, the state that the student's board returned.
 pub struct BoardSeeds {
-    faults: Vec<SeededFault>,
+    faults: Vec<BoardSeed>,
     games: Vec<GameHistory>,
     numbers: FxHashMap<GameHistory, usize>,
 }
@@ -200,10 +200,10 @@ impl BoardSeeds {
                 calls.push((std::mem::replace(game, game.after(step)), step));
             }
         }
-        let is_detectable = |fault: &SeededFault| {
+        let is_detectable = |fault: &BoardSeed| {
             calls.iter().any(|&(game, step)| fault.answer(game, step).is_some())
         };
-        let faults = SeededFault::iter().filter(is_detectable).collect();
+        let faults = BoardSeed::iter().filter(is_detectable).collect();
         Self { faults, games: vec![new], numbers: FxHashMap::from_iter([(new, 0)]) }
     }
 
@@ -231,7 +231,7 @@ impl BoardSeeds {
         let right = known.map(|(_, step)| step.expected.answer());
         // A test may set up a position by writing to the board's data directly. Then the only sign
         // of a win is the state that the student's board returned.
-        let answer = |fault: &SeededFault| {
+        let answer = |fault: &BoardSeed| {
             if matches!(own, Some(Answer::State(state)) if fault.misses(state)) {
                 return Some(Answer::State(State::Unfinished));
             }
@@ -248,7 +248,7 @@ impl BoardSeeds {
     }
 }
 
-impl Seeds for BoardSeeds {
+impl SeedSet for BoardSeeds {
     fn descriptions(&self) -> Vec<&'static str> {
         self.faults.iter().map(Into::into).collect()
     }
@@ -274,13 +274,10 @@ mod tests {
         };
         assert_eq!(
             faults_of(Operation::MoveX, &[0, 1, 4]),
-            (1, vec![SeededFault::StartsWon, SeededFault::XMissesHigherRows])
+            (1, vec![BoardSeed::StartsWon, BoardSeed::XMissesHigherRows])
         );
-        let back = vec![
-            SeededFault::XMissesLowerRows,
-            SeededFault::TakesTurns,
-            SeededFault::SquareStaysTaken,
-        ];
+        let back =
+            vec![BoardSeed::XMissesLowerRows, BoardSeed::TakesTurns, BoardSeed::SquareStaysTaken];
         assert_eq!(faults_of(Operation::MoveX, &[1, 0, 3]), (2, back));
         assert_eq!(faults_of(Operation::MoveX, &[99, 0, 3]), (0, vec![]));
     }

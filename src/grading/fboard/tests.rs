@@ -344,8 +344,11 @@ fn exams_terminate_and_do_not_pass_on_random_answers() {
         };
         let board = run_exam(class(600));
         assert!(!board.faults.is_empty() || board.tested.len() < Rule::ALL.len());
-        let pieces =
-            pieces::examine(&mut class(200), chess::Edition::DEFAULT, &[Kind::Pawn, Kind::King]);
+        let pieces = pieces::examine(
+            &mut class(200),
+            chess::PieceEdition::DEFAULT,
+            &[Kind::Pawn, Kind::King],
+        );
         assert!(!pieces.faults.is_empty() || !pieces.tested.contains(&"king-moves".into()));
     }
 }

@@ -19,7 +19,7 @@ pub enum PieceMethod {
 /// A call on a chess piece. Slot 0 holds the piece under test, and slot 1 holds the victim, which
 /// is the piece passed to `canKill`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Call {
+pub enum PieceCall {
     /// A constructor call, with the slot to keep the piece in, and its kind, square and colour.
     Make(i8, Kind, Coordinates, Color),
     /// `getRow` of the piece in this slot.
@@ -34,7 +34,7 @@ pub enum Call {
     CanKill,
 }
 
-impl Call {
+impl PieceCall {
     pub(super) fn make(slot: i8, piece: Piece) -> Self {
         Self::Make(slot, piece.kind, piece.placed.square.coordinates(), piece.placed.color)
     }

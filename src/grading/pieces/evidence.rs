@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{PieceMethod, Rule};
+use super::{PieceMethod, PieceRule};
 use crate::chess::Kind;
 
 /// A method that correctly returns true for this many squares is a real implementation, and does
@@ -10,7 +10,7 @@ use crate::chess::Kind;
 const MANY_MOVES: usize = 10;
 
 #[derive(Clone, Copy, Default)]
-struct Tally {
+struct AnswerCounts {
     asked: usize,
     right: usize,
 }
@@ -21,12 +21,12 @@ pub struct PieceEvidence {
     /// For each piece's `canMove` and `canKill`: how many calls were made and how many were
     /// answered correctly. Calls that should return false are counted first, and calls that should
     /// return true second.
-    tallies: FxHashMap<(Kind, PieceMethod), [Tally; 2]>,
+    tallies: FxHashMap<(Kind, PieceMethod), [AnswerCounts; 2]>,
     /// The kinds of piece whose getters have been called and have answered.
     pub read: FxHashSet<Kind>,
     /// The rules with wrong answers that another fault may have caused. These rules are not
     /// charged, but do not pass either.
-    pub inconclusive: FxHashSet<Rule>,
+    pub inconclusive: FxHashSet<PieceRule>,
 }
 
 impl PieceEvidence {
@@ -40,7 +40,7 @@ impl PieceEvidence {
     /// a quarter of those that should return false. A stub that returns a constant, or hard-codes a
     /// few squares, fails this test.
     pub fn works(&self, kind: Kind, method: PieceMethod) -> bool {
-        let is_enough = |tally: &Tally| tally.right > 0 && tally.right * 4 >= tally.asked;
+        let is_enough = |tally: &AnswerCounts| tally.right > 0 && tally.right * 4 >= tally.asked;
         self.tallies.get(&(kind, method)).is_some_and(|tallies| tallies.iter().all(is_enough))
     }
 
@@ -63,15 +63,15 @@ impl PieceEvidence {
     }
 
     /// Whether `rule` has been tested enough to pass, provided that no fault is charged to it.
-    pub fn has_tested(&self, rule: Rule) -> bool {
+    pub fn has_tested(&self, rule: PieceRule) -> bool {
         !self.inconclusive.contains(&rule)
             && match rule {
-                Rule::Class(kind) => self.read.contains(&kind) && self.has_working_piece(),
-                Rule::Moves(kind) => self.works(kind, PieceMethod::CanMove),
-                Rule::Kills(kind) => self.works(kind, PieceMethod::CanKill),
-                Rule::OffBoard => self.any_works(PieceMethod::CanMove),
-                Rule::OwnColor => self.any_works(PieceMethod::CanKill),
-                Rule::Constructors | Rule::NoSideEffects | Rule::ReturnValues => {
+                PieceRule::Class(kind) => self.read.contains(&kind) && self.has_working_piece(),
+                PieceRule::Moves(kind) => self.works(kind, PieceMethod::CanMove),
+                PieceRule::Kills(kind) => self.works(kind, PieceMethod::CanKill),
+                PieceRule::OffBoard => self.any_works(PieceMethod::CanMove),
+                PieceRule::OwnColor => self.any_works(PieceMethod::CanKill),
+                PieceRule::Constructors | PieceRule::NoSideEffects | PieceRule::ReturnValues => {
                     self.has_working_piece()
                 }
             }

@@ -13,9 +13,9 @@ mod rule;
 mod search;
 mod seeds;
 
-use blame::{Example, Expected, Symptom};
-use call::{Call, PieceMethod};
+use blame::{Example, PieceSymptom, RightReply};
+use call::{PieceCall, PieceMethod};
 pub use exam::{examine, keeps_its_square};
 pub use questions::list_checks;
-pub use rule::Rule;
+pub use rule::PieceRule;
 pub use seeds::{PieceSeeds, SharedCode};

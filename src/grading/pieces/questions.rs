@@ -1,8 +1,8 @@
 //! The questions that the exam asks a chess piece, such as `canMove(3, 4)`, and their right
 //! answers.
 
-use super::{Call, PieceMethod, Rule};
-use crate::chess::{Color, Edition, Kind, Piece, Placed};
+use super::{PieceCall, PieceMethod, PieceRule};
+use crate::chess::{Color, Kind, Piece, PieceEdition, Placed};
 use crate::grading::outcome::Check;
 use crate::grading::{Answer, MADE};
 use crate::square::{Coordinates, Square};
@@ -11,42 +11,47 @@ use crate::square::{Coordinates, Square};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Question {
     /// A call of a getter: for the row, the column or the colour.
-    Get(Call),
+    Get(PieceCall),
     CanMove(Coordinates),
     CanKill(Piece),
     /// Calls `canKill` on this victim, and then a getter of the victim, to check that `canKill` did
     /// not change the victim.
-    VictimGet(Piece, Call),
+    VictimGet(Piece, PieceCall),
 }
 
 impl Question {
-    pub const GETTERS: [Self; 3] =
-        [Self::Get(Call::Row(0)), Self::Get(Call::Column(0)), Self::Get(Call::Color(0))];
+    pub const GETTERS: [Self; 3] = [
+        Self::Get(PieceCall::Row(0)),
+        Self::Get(PieceCall::Column(0)),
+        Self::Get(PieceCall::Color(0)),
+    ];
 
     /// The calls that put this question to the piece in slot 0. The last call gives the answer.
-    pub fn calls(self) -> impl Iterator<Item = Call> {
+    pub fn calls(self) -> impl Iterator<Item = PieceCall> {
         let calls = match self {
             Self::Get(getter) => [None, None, Some(getter)],
-            Self::CanMove(to) => [None, None, Some(Call::CanMove(to))],
-            Self::CanKill(victim) => [None, Some(Call::make(1, victim)), Some(Call::CanKill)],
+            Self::CanMove(to) => [None, None, Some(PieceCall::CanMove(to))],
+            Self::CanKill(victim) => {
+                [None, Some(PieceCall::make(1, victim)), Some(PieceCall::CanKill)]
+            }
             Self::VictimGet(victim, getter) => {
-                [Some(Call::make(1, victim)), Some(Call::CanKill), Some(getter)]
+                [Some(PieceCall::make(1, victim)), Some(PieceCall::CanKill), Some(getter)]
             }
         };
         calls.into_iter().flatten()
     }
 
     /// A complete script that constructs `piece` and then asks it this question.
-    pub fn script(self, piece: Piece) -> Vec<Call> {
-        std::iter::once(Call::make(0, piece)).chain(self.calls()).collect()
+    pub fn script(self, piece: Piece) -> Vec<PieceCall> {
+        std::iter::once(PieceCall::make(0, piece)).chain(self.calls()).collect()
     }
 
     /// The method that this question tests.
     pub fn method(self) -> PieceMethod {
         match self {
             Self::Get(getter) => getter.method(),
-            Self::CanMove(to) => Call::CanMove(to).method(),
-            Self::CanKill(_) | Self::VictimGet(..) => Call::CanKill.method(),
+            Self::CanMove(to) => PieceCall::CanMove(to).method(),
+            Self::CanKill(_) | Self::VictimGet(..) => PieceCall::CanKill.method(),
         }
     }
 
@@ -80,21 +85,23 @@ impl Question {
     }
 
     /// The rule that this question tests.
-    pub fn rule(self, piece: Piece) -> Rule {
+    pub fn rule(self, piece: Piece) -> PieceRule {
         match self {
-            _ if self.is_off_the_board() => Rule::OffBoard,
-            Self::CanMove(_) => Rule::Moves(piece.kind),
-            Self::CanKill(victim) if victim.placed.color == piece.placed.color => Rule::OwnColor,
-            Self::CanKill(_) => Rule::Kills(piece.kind),
-            Self::Get(_) | Self::VictimGet(..) => Rule::NoSideEffects,
+            _ if self.is_off_the_board() => PieceRule::OffBoard,
+            Self::CanMove(_) => PieceRule::Moves(piece.kind),
+            Self::CanKill(victim) if victim.placed.color == piece.placed.color => {
+                PieceRule::OwnColor
+            }
+            Self::CanKill(_) => PieceRule::Kills(piece.kind),
+            Self::Get(_) | Self::VictimGet(..) => PieceRule::NoSideEffects,
         }
     }
 
     /// The right answer to this question, according to the reference implementation.
-    pub fn answer(self, piece: Piece, edition: Edition) -> Answer {
+    pub fn answer(self, piece: Piece, edition: PieceEdition) -> Answer {
         let get = |Piece { placed, .. }, getter| match getter {
-            Call::Row(_) => Answer::Number(placed.square.row()),
-            Call::Column(_) => Answer::Number(placed.square.column()),
+            PieceCall::Row(_) => Answer::Number(placed.square.row()),
+            PieceCall::Column(_) => Answer::Number(placed.square.column()),
             _ => Answer::Color(placed.color),
         };
         match self {
@@ -199,7 +206,7 @@ impl Scope {
 
 /// Lists the core checks for one kind of piece, with their right answers. Each script asks a new
 /// piece one question. The pieces passed to `canKill` are of the same kind.
-pub fn list_checks(kind: Kind, edition: Edition) -> Vec<Check> {
+pub fn list_checks(kind: Kind, edition: PieceEdition) -> Vec<Check> {
     let all = list_pieces(kind).filter(|piece| piece.may_exist(edition));
     let mut checks = Vec::new();
     for piece in all.clone().filter(|&piece| Scope::Core.has(piece)) {
@@ -214,7 +221,7 @@ pub fn list_checks(kind: Kind, edition: Edition) -> Vec<Check> {
             checks.push(Check {
                 getters: Vec::new(),
                 answers: script[1..].iter().map(|_| MADE).chain([right]).collect(),
-                script: script.into_iter().map(Call::request).collect(),
+                script: script.into_iter().map(PieceCall::request).collect(),
                 refusal: (right == Answer::Bool(false) && has_one_reason(piece, question, edition))
                     .then_some(refusal),
             });
@@ -225,7 +232,7 @@ pub fn list_checks(kind: Kind, edition: Edition) -> Vec<Check> {
 
 /// Whether a question whose right answer is false has only one reason to be false. A move off the
 /// board qualifies only if the piece could make that move on a board without edges.
-fn has_one_reason(piece: Piece, question: Question, edition: Edition) -> bool {
+fn has_one_reason(piece: Piece, question: Question, edition: PieceEdition) -> bool {
     !question.is_off_the_board()
         || question.target().is_some_and(|to| piece.has_step_to(to, edition))
 }

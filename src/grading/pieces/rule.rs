@@ -10,7 +10,7 @@ use crate::chess::Kind;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
 #[expect(missing_docs, reason = "`boardwork rules` describes them")]
-pub enum Rule {
+pub enum PieceRule {
     Class(Kind),
     Moves(Kind),
     Kills(Kind),
@@ -21,7 +21,7 @@ pub enum Rule {
     ReturnValues,
 }
 
-impl Rule {
+impl PieceRule {
     /// Every rule.
     pub fn all() -> impl Iterator<Item = Self> {
         let shared = [

@@ -3,39 +3,39 @@
 use rustc_hash::FxHashSet;
 
 use super::questions::{Question, Reply};
-use super::{Call, PieceMethod};
-use crate::chess::{Edition, Kind, Piece, Placed};
+use super::{PieceCall, PieceMethod};
+use crate::chess::{Kind, Piece, PieceEdition, Placed};
 use crate::grading::{Answer, BATCH, Confirmation, Purpose, Runner, Subject};
 use crate::square::Square;
 
 /// A group of similar calls: the kind of piece, the method, and whether the square in the arguments
 /// is on the board.
-type CallCategory = (Kind, PieceMethod, bool);
+type PieceCallCategory = (Kind, PieceMethod, bool);
 
-fn categorize(kind: Kind, call: Call) -> CallCategory {
+fn categorize(kind: Kind, call: PieceCall) -> PieceCallCategory {
     match call {
-        Call::Make(_, kind, at, _) => (kind, call.method(), Square::new(at).is_some()),
-        Call::CanMove(at) => (kind, call.method(), Square::new(at).is_some()),
+        PieceCall::Make(_, kind, at, _) => (kind, call.method(), Square::new(at).is_some()),
+        PieceCall::CanMove(at) => (kind, call.method(), Square::new(at).is_some()),
         _ => (kind, call.method(), true),
     }
 }
 
-fn begins_script(call: Call) -> bool {
-    matches!(call, Call::Make(0, ..))
+fn begins_script(call: PieceCall) -> bool {
+    matches!(call, PieceCall::Make(0, ..))
 }
 
 pub struct Questioner<'a, S: Subject> {
     pub runner: Runner<'a, S>,
-    edition: Edition,
+    edition: PieceEdition,
     /// The categories of call that have killed a worker. Later calls in these categories are
     /// skipped.
-    fatal_categories: Vec<CallCategory>,
+    fatal_categories: Vec<PieceCallCategory>,
     /// The exceptions, timeouts and crashes that have been confirmed in a new worker.
     confirmed_failures: FxHashSet<Answer>,
 }
 
 impl<'a, S: Subject> Questioner<'a, S> {
-    pub fn new(subject: &'a mut S, edition: Edition) -> Self {
+    pub fn new(subject: &'a mut S, edition: PieceEdition) -> Self {
         Self {
             runner: Runner::new(subject),
             edition,
@@ -45,19 +45,19 @@ impl<'a, S: Subject> Questioner<'a, S> {
     }
 
     /// Runs a script in a new worker, or returns the cached result of doing so.
-    pub fn confirm(&mut self, script: &[Call]) -> &Confirmation<S::CallResult> {
+    pub fn confirm(&mut self, script: &[PieceCall]) -> &Confirmation<S::CallResult> {
         self.runner.confirm(&script.iter().map(|call| call.request()).collect())
     }
 
     /// Whether the assignment lets the last call of a script raise an exception.
-    fn may_raise(&self, script: &[Call]) -> bool {
-        let Some(&Call::Make(_, _, own, _)) = script.first() else { return false };
+    fn may_raise(&self, script: &[PieceCall]) -> bool {
+        let Some(&PieceCall::Make(_, _, own, _)) = script.first() else { return false };
         match *script {
-            [.., Call::Make(_, kind, at, color)] => Square::new(at).is_none_or(|square| {
+            [.., PieceCall::Make(_, kind, at, color)] => Square::new(at).is_none_or(|square| {
                 Piece { kind, placed: Placed { square, color } }.may_be_refused(self.edition)
             }),
-            [.., Call::CanMove(to)] => to == own || Square::new(to).is_none(),
-            [.., Call::Make(_, _, at, _), Call::CanKill] => at == own,
+            [.., PieceCall::CanMove(to)] => to == own || Square::new(to).is_none(),
+            [.., PieceCall::Make(_, _, at, _), PieceCall::CanKill] => at == own,
             _ => false,
         }
     }
@@ -65,13 +65,13 @@ impl<'a, S: Subject> Questioner<'a, S> {
     /// Whether the exception, timeout or crash of a script's last call also happens in a new
     /// worker. The first worker may have run out of files or memory because the exam made thousands
     /// of pieces, and a call that hit the short timeout may only be slow.
-    fn is_reproducible(&mut self, script: &[Call], failure: Answer) -> bool {
+    fn is_reproducible(&mut self, script: &[PieceCall], failure: Answer) -> bool {
         if self.confirmed_failures.contains(&failure)
             || !failure.is_fatal() && self.may_raise(script)
         {
             return true;
         }
-        let needed = if script.last() == Some(&Call::CanKill) { 2 } else { 1 };
+        let needed = if script.last() == Some(&PieceCall::CanKill) { 2 } else { 1 };
         let short = [&script[..1], &script[script.len().saturating_sub(needed).max(1)..]].concat();
         let is_reproducible =
             [&short[..], script].iter().any(|calls| self.confirm(calls).answer == Some(failure));
@@ -82,7 +82,12 @@ impl<'a, S: Subject> Questioner<'a, S> {
     }
 
     /// Runs the calls. Returns one answer for each call, or `None` for a call that was skipped.
-    pub fn run(&mut self, kind: Kind, calls: &[Call], purpose: Purpose) -> Vec<Option<Answer>> {
+    pub fn run(
+        &mut self,
+        kind: Kind,
+        calls: &[PieceCall],
+        purpose: Purpose,
+    ) -> Vec<Option<Answer>> {
         let script_from = |index| {
             (index..calls.len()).find(|&start| begins_script(calls[start])).unwrap_or(calls.len())
         };
@@ -136,7 +141,7 @@ impl<'a, S: Subject> Questioner<'a, S> {
         for &(piece, question) in questions {
             if fresh || constructed.0 != Some(piece) {
                 constructed = (Some(piece), calls.len());
-                calls.push(Call::make(0, piece));
+                calls.push(PieceCall::make(0, piece));
             }
             let first = calls.len();
             calls.extend(question.calls());

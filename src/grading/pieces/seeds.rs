@@ -2,15 +2,15 @@
 
 use strum::{EnumIter, IntoEnumIterator, IntoStaticStr};
 
-use super::Call;
+use super::PieceCall;
 use super::questions::Question;
-use crate::chess::{Color, Edition, Kind, Piece, Placed};
-use crate::grading::seeds::{SeededAnswers, Seeds, clamp_coordinates};
+use crate::chess::{Color, Kind, Piece, PieceEdition, Placed};
+use crate::grading::seeds::{SeedSet, SeededAnswers, clamp_coordinates};
 use crate::grading::{Answer, Operation};
 use crate::square::{Coordinates, Square};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumIter, IntoStaticStr)]
-enum SeededFault {
+enum PieceSeed {
     #[strum(to_string = "a bishop can move along a row or a column")]
     BishopMovesStraight,
     #[strum(
@@ -75,8 +75,8 @@ enum SeededFault {
     WrongColor,
 }
 
-impl SeededFault {
-    fn is_in(self, edition: Edition) -> bool {
+impl PieceSeed {
+    fn is_in(self, edition: PieceEdition) -> bool {
         match self {
             Self::KingMovesTwo | Self::KingMissesDiagonals | Self::KingKillsItsOwn => {
                 edition.requires(Kind::King)
@@ -91,13 +91,15 @@ impl SeededFault {
     fn answer(self, piece: Piece, question: Question, seeds: &PieceSeeds) -> Option<Answer> {
         let Placed { square, color } = piece.placed;
         match (self, question) {
-            (Self::RowAndColumnSwapped, Question::Get(Call::Row(_))) => {
+            (Self::RowAndColumnSwapped, Question::Get(PieceCall::Row(_))) => {
                 Some(Answer::Number(square.column()))
             }
-            (Self::RowAndColumnSwapped, Question::Get(Call::Column(_))) => {
+            (Self::RowAndColumnSwapped, Question::Get(PieceCall::Column(_))) => {
                 Some(Answer::Number(square.row()))
             }
-            (Self::WrongColor, Question::Get(Call::Color(_))) => Some(Answer::Color(color.other())),
+            (Self::WrongColor, Question::Get(PieceCall::Color(_))) => {
+                Some(Answer::Color(color.other()))
+            }
             (_, Question::CanMove(to)) => match Square::new(to) {
                 Some(to) => self.answer_can_move(piece, to),
                 None => self.leaves_the_board(to).then(|| piece.has_step_to(to, seeds.edition)),
@@ -208,15 +210,15 @@ pub struct SharedCode {
 /// kind, row, column and colour. `canMove` adds the target square, and `canKill` adds the victim's
 /// square and colour.
 pub struct PieceSeeds {
-    edition: Edition,
+    edition: PieceEdition,
     shared: SharedCode,
-    faults: Vec<SeededFault>,
+    faults: Vec<PieceSeed>,
 }
 
 impl PieceSeeds {
     /// Selects the seeded faults that are clearly wrong in this edition.
-    pub fn new(edition: Edition, shared: SharedCode) -> Self {
-        let faults = SeededFault::iter().filter(|fault| fault.is_in(edition)).collect();
+    pub fn new(edition: PieceEdition, shared: SharedCode) -> Self {
+        let faults = PieceSeed::iter().filter(|fault| fault.is_in(edition)).collect();
         Self { edition, shared, faults }
     }
 
@@ -225,9 +227,9 @@ impl PieceSeeds {
         let kind = Kind::iter().find(|&candidate| candidate as i32 == kind)?;
         let piece = Piece { kind, placed: parse_placed(rest.get(..3)?)? };
         let question = match (operation, &rest[3..]) {
-            (Operation::GetRow, []) => Question::Get(Call::Row(0)),
-            (Operation::GetColumn, []) => Question::Get(Call::Column(0)),
-            (Operation::GetColor, []) => Question::Get(Call::Color(0)),
+            (Operation::GetRow, []) => Question::Get(PieceCall::Row(0)),
+            (Operation::GetColumn, []) => Question::Get(PieceCall::Column(0)),
+            (Operation::GetColor, []) => Question::Get(PieceCall::Color(0)),
             (Operation::CanMove, &[row, column]) => {
                 Question::CanMove(clamp_coordinates(row, column))
             }
@@ -260,13 +262,13 @@ fn parse_placed(numbers: &[i32]) -> Option<Placed> {
     Some(Placed { square: Square::new(clamp_coordinates(row, column))?, color })
 }
 
-impl Seeds for PieceSeeds {
+impl SeedSet for PieceSeeds {
     fn descriptions(&self) -> Vec<&'static str> {
         self.faults.iter().map(Into::into).collect()
     }
 
     fn list_faults_in_getters(&self) -> Vec<usize> {
-        let getters = [SeededFault::RowAndColumnSwapped, SeededFault::WrongColor];
+        let getters = [PieceSeed::RowAndColumnSwapped, PieceSeed::WrongColor];
         (0..self.faults.len()).filter(|&number| getters.contains(&self.faults[number])).collect()
     }
 
@@ -289,7 +291,7 @@ mod tests {
 
     #[test]
     fn one_seeded_fault_changes_a_diagonal_rook_move() {
-        let mut seeds = PieceSeeds::new(Edition::DEFAULT, SharedCode::default());
+        let mut seeds = PieceSeeds::new(PieceEdition::DEFAULT, SharedCode::default());
         let call = [9, 3, 0, 0, 1, 1, 1];
         let answers =
             seeds.look_up(&call).into_iter().find(|answers| answers.call == call).unwrap();
@@ -300,7 +302,7 @@ mod tests {
 
     #[test]
     fn own_square_and_malformed_calls_have_no_answers() {
-        let mut seeds = PieceSeeds::new(Edition::DEFAULT, SharedCode::default());
+        let mut seeds = PieceSeeds::new(PieceEdition::DEFAULT, SharedCode::default());
         let all = seeds.look_up(&[9, 3, 0, 0, 1, 1, 1]);
         assert!(all.iter().all(|answers| answers.call != [9, 3, 0, 0, 1, 0, 0]));
         let nonsense: [&[i32]; 5] =

@@ -29,7 +29,7 @@ class Finding(NamedTuple):
     """Whether the slip matters only if its line runs, as with a comparison that is dropped."""
 
 
-class Assignment(NamedTuple):
+class Store(NamedTuple):
     """A statement that stores a value in a variable, such as `self._state = "O_WON"`, or that calls
     a setter to do so."""
 
@@ -102,7 +102,7 @@ class Linter:
         return found
 
     @cached_property
-    def assignments(self) -> list[Assignment]:
+    def assignments(self) -> list[Store]:
         found = []
         for place, statement, guards in self._statements:
             match statement:
@@ -115,7 +115,7 @@ class Linter:
                 case _:
                     continue
             constant = value.value if isinstance(value, ast.Constant) else COMPUTED
-            found.append(Assignment(place, name, constant, guards))
+            found.append(Store(place, name, constant, guards))
         return found
 
     def list_prints(self) -> Iterator[Print]:

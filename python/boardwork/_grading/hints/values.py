@@ -15,7 +15,7 @@ from boardwork._grading.hints.history import (
     list_own,
     list_verdicts,
 )
-from boardwork._grading.hints.lint import COMPUTED, Assignment, Linter
+from boardwork._grading.hints.lint import COMPUTED, Linter, Store
 from boardwork._grading.run.replies import Event, Place
 
 _SIMILAR = 0.6
@@ -135,7 +135,7 @@ class Values:
                 return self._find_first_return(call, before)
         return result
 
-    def _find_skipped_write(self, call: list[Event], reads: list[Event]) -> Assignment | None:
+    def _find_skipped_write(self, call: list[Event], reads: list[Event]) -> Store | None:
         """The last statement that could have given the member that was read its right value, if a
         condition kept it from running."""
         members = [_name_member(read.text) for read in reads[:1]]

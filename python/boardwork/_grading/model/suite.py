@@ -31,7 +31,7 @@ class Method(NamedTuple):
     docstring: str
 
 
-class Class(NamedTuple):
+class OtherClass(NamedTuple):
     """Another class of the reference's, whose objects are arguments or answers."""
 
     name: str
@@ -162,7 +162,7 @@ class Suite(Struct, frozen=True, eq=False, dict=True):
     """It quotes the reference, so students get a suite without it."""
     data: Data | UnsetType = UNSET
     """Older suites lack it, and their faults are placed by the answers alone."""
-    classes: list[Class] = []
+    classes: list[OtherClass] = []
     unordered: list[int] = []
     """The methods that return a list which is made from a set."""
     printing_rules: list[int] = []

@@ -9,7 +9,7 @@ from typing import Any
 
 from boardwork._grading.reference.interface import Call
 from boardwork._grading.reference.labels import Unfit
-from boardwork._grading.reference.machine import Machine, Outcome, Position
+from boardwork._grading.reference.machine import CallOutcome, Machine, Position
 from boardwork._grading.reference.search import Search
 
 Example = tuple[Position, tuple[Call, ...]]
@@ -19,7 +19,7 @@ Example = tuple[Position, tuple[Call, ...]]
 class _StandIn:
     """Stands in for a game, and passes each call to `play`."""
 
-    def __init__(self, machine: Machine, play: Callable[[Call], Outcome]) -> None:
+    def __init__(self, machine: Machine, play: Callable[[Call], CallOutcome]) -> None:
         self._methods, self._play = {method.name: method for method in machine.methods}, play
 
     def __getattr__(self, name: str) -> Any:
@@ -52,7 +52,7 @@ def read_setup(machine: Machine) -> list[Call]:
     starts = (machine.play(void, call)[1] for call in machine.methods[0].list_calls())
     position = next((it for it in starts if it is not void), void)
 
-    def play(call: Call) -> Outcome:
+    def play(call: Call) -> CallOutcome:
         nonlocal position
         outcome, position = machine.play(position, call)
         if outcome.is_open:
@@ -70,9 +70,9 @@ def play_examples(machine: Machine, search: Search) -> list[Example]:
     found: dict[Position, tuple[Call, ...]] = {}
 
     def construct(*arguments: object, **keywords: object) -> _StandIn:
-        position, repeats = search.void, list[Outcome]()
+        position, repeats = search.void, list[CallOutcome]()
 
-        def play(call: Call) -> Outcome:
+        def play(call: Call) -> CallOutcome:
             nonlocal position
             if repeats and repeats[0].call is call:
                 return repeats.pop(0)

@@ -5,7 +5,7 @@ from typing import Any
 
 from boardwork._grading.languages.python.worker import words
 from boardwork._grading.reference.effects import Surveyor
-from boardwork._grading.reference.labels import Event
+from boardwork._grading.reference.labels import CodeEvent
 from boardwork._grading.reference.machine import Machine, Position
 from boardwork._grading.reference.recording import Recorder
 from boardwork._grading.reference.refusals import RecordedCall
@@ -92,7 +92,7 @@ class Exporter:
         not just a constant."""
         events, lines = self._machine.events, self._machine.others.list_judged_lines()
 
-        def is_an_answer(event: Event) -> bool:
+        def is_an_answer(event: CodeEvent) -> bool:
             return event.computes_an_answer and (event.is_public or event.node.lineno in lines)
 
         moves = (step for _, step in self._examples if step.reasons is None)

@@ -31,7 +31,7 @@ class Label(NamedTuple):
     line: int
 
 
-class Event(NamedTuple):
+class CodeEvent(NamedTuple):
     """A thing that can happen in a call: a condition has a value, or a statement runs."""
 
     node: Any
@@ -135,11 +135,11 @@ class Instrumenter(ast.NodeTransformer):
     def __init__(self, labels: dict[ast.stmt, Label], public: set[str], classes: set[str]) -> None:
         """`public` has the main class's methods, and `classes` the names of the other classes."""
         self._labels, self._public, self._classes = labels, public, classes
-        self.events: list[Event] = []
+        self.events: list[CodeEvent] = []
         self._method = ""
 
     def _add(self, node: ast.AST, label: Label | None = None, *, is_decision: bool = False) -> int:
-        self.events.append(Event(node, self._method, label, is_decision))
+        self.events.append(CodeEvent(node, self._method, label, is_decision))
         return len(self.events) - 1
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> Any:

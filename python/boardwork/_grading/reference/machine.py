@@ -30,7 +30,7 @@ _REPORT_EVERY = 200_000
 Path = frozenset[int]
 
 
-class Endless(BaseException):
+class LongLoop(BaseException):
     """Stops a loop that has run too long."""
 
 
@@ -52,7 +52,7 @@ class Position:
     key: str = ""
     """Equal for equal states."""
     parent: "Position | None" = None
-    move: "Outcome | None" = None
+    move: "CallOutcome | None" = None
     depth: int = 0
     """How many moves lead here. The constructor and the set-up count as one."""
     setup_left: float = 0
@@ -69,7 +69,7 @@ class Position:
         return route[::-1]
 
 
-class Outcome(NamedTuple):
+class CallOutcome(NamedTuple):
     """What a call did."""
 
     call: Call
@@ -217,7 +217,7 @@ class Machine:
 
     def _count_turn(self) -> None:
         if len(self._path) > self._longest_path:
-            raise Endless
+            raise LongLoop
 
     def spend(self, steps: int) -> None:
         self.steps += steps
@@ -248,7 +248,9 @@ class Machine:
         if numbers:
             self._path[:] = [number for number in self._path if number not in numbers]
 
-    def _finish(self, position: Position, call: Call, value: object) -> tuple[Outcome, Position]:
+    def _finish(
+        self, position: Position, call: Call, value: object
+    ) -> tuple[CallOutcome, Position]:
         """Describes the call that has just run, and the position after it."""
         is_open, answer = not self._open.isdisjoint(self._path), None
         try:
@@ -265,7 +267,7 @@ class Machine:
             self._drop_events(self._called_directly)
         # With a statement switched off, a loop may have run for millions of events.
         events = tuple(dict.fromkeys(self._path) if answer is None else self._path)
-        outcome = Outcome(call, answer, events, is_open, self._work)
+        outcome = CallOutcome(call, answer, events, is_open, self._work)
         if is_open and not self._off:
             self._note_hidden_rules(outcome)
         if answer is None or (not call.method.number and isinstance(value, BaseException)):
@@ -296,7 +298,7 @@ class Machine:
         changed = sorted(it for it in states if it[1] != originals.get(it[0]))
         return f"{values.describe_state(game)}{changed}"
 
-    def _note_hidden_rules(self, outcome: Outcome) -> None:
+    def _note_hidden_rules(self, outcome: CallOutcome) -> None:
         met = [label for number in outcome.events if (label := self.events[number].label)]
         point = next(label for label in met if label.is_open)
         for label in met:
@@ -329,7 +331,7 @@ class Machine:
             return answer
         frames = traceback.walk_tb(value.__traceback__)
         line = [0, *(n for frame, n in frames if frame.f_code.co_filename == self._file)][-1]
-        if isinstance(value, (Endless, MemoryError, RecursionError)):
+        if isinstance(value, (LongLoop, MemoryError, RecursionError)):
             raise Unfit(line, "a call never ends")
         ran = (self.events[number].node for number in self._path)
         if any(isinstance(n, ast.Raise) and n.lineno <= line <= (n.end_lineno or 0) for n in ran):
@@ -338,14 +340,14 @@ class Machine:
             line, f"it raises {type(value).__name__}, and has no label to say that it should"
         )
 
-    def play(self, position: Position, call: Call) -> tuple[Outcome, Position]:
+    def play(self, position: Position, call: Call) -> tuple[CallOutcome, Position]:
         """The outcome of a call, and the position after it. That is `position` if nothing
         changed."""
         if not self._is_checked:
             self._at, self._is_checked = None, True
         return self._finish(position, call, self._run(position, call))
 
-    def play_without(self, position: Position, move: Outcome, off: set[int]) -> State | None:
+    def play_without(self, position: Position, move: CallOutcome, off: set[int]) -> State | None:
         """The state after a move with the statements `off` switched off. None if it then fails."""
         self._at, self._longest_path = None, 10 * move.work + 1000
         self._off.update(off)
@@ -354,7 +356,7 @@ class Machine:
         self._at, self._longest_path = None, _LONGEST_PATH
         return None if has_failed else self._state
 
-    def list_lines(self, position: Position, outcome: Outcome) -> frozenset[int]:
+    def list_lines(self, position: Position, outcome: CallOutcome) -> frozenset[int]:
         """The reference's lines that a call runs, with the getters of an object in its answer."""
         if (path := outcome.path) not in self._lines:
             lines = set()
@@ -373,7 +375,7 @@ class Machine:
 
     def find_moves(
         self, position: Position, calls: Iterable[Call], off: Iterable[int] = ()
-    ) -> Iterator[Outcome]:
+    ) -> Iterator[CallOutcome]:
         """The outcomes of those calls that seem to change the game, or that crash once the
         statements `off` are switched off. For speed, a call is taken to do what an earlier one with
         the same path did, and its answer is then empty. So only `play` is certain."""
@@ -384,7 +386,7 @@ class Machine:
             is_odd = has_raised and self._raises.isdisjoint(self._path[-1:])
             path, self._is_checked, move = frozenset(self._path), False, None
             if path in self._move_paths and not has_raised:
-                move, self._at = Outcome(call, "", tuple(self._path), False, self._work), None
+                move, self._at = CallOutcome(call, "", tuple(self._path), False, self._work), None
             elif path not in self.refusals or is_odd:
                 outcome, after = self.play(position, call)
                 move = outcome if after is not position or outcome.answer is None else None
@@ -434,8 +436,8 @@ class Machine:
         return last_exit
 
     def list_reasons(
-        self, position: Position, refusal: Outcome
-    ) -> tuple[list[tuple[int, Outcome]], bool]:
+        self, position: Position, refusal: CallOutcome
+    ) -> tuple[list[tuple[int, CallOutcome]], bool]:
         """Every statement that refuses a call, found by switching them off one after another, each
         with the outcome that it gave. Also whether an open point refuses the call after those."""
         reasons, outcome, after = [], refusal, position

@@ -17,9 +17,9 @@ from boardwork._grading.reference import labels
 from boardwork._grading.reference.guesses import Guesser
 from boardwork._grading.reference.interface import Call
 from boardwork._grading.reference.machine import (
-    Endless,
+    CallOutcome,
+    LongLoop,
     Machine,
-    Outcome,
     Position,
     State,
     invoke,
@@ -41,7 +41,7 @@ _MOST_PLAYOUTS, _PLAYOUT_CALLS = 25, 500
 _MOST_FALSE_ALARMS = 30
 """A difference is a false alarm if it is on an open point, for example."""
 
-Sample = tuple[Position, Outcome]
+Sample = tuple[Position, CallOutcome]
 """A call that the reference has made, and the position before it."""
 
 
@@ -154,7 +154,7 @@ class Hunter:
         if old in self._labels:
             code += f"  # Warning: no answer shows this part of the rule {self._labels[old].name}"
         mutant = None
-        with contextlib.suppress(Exception, Endless):
+        with contextlib.suppress(Exception, LongLoop):
             samples = self._list_samples(range(statement.lineno, old.end_lineno + 1))
             mutant = _Mutant(self._compile(), statement.lineno, code, samples)
         container[key] = old
@@ -184,7 +184,7 @@ class Hunter:
         self._turns += 1
         self._machine.steps += 2
         if self._turns > _MOST_TURNS:
-            raise Endless
+            raise LongLoop
 
     def _call(self, module: ModuleType, state: State, call: Call, work: int) -> tuple[State, str]:
         """Makes a call without instrumentation. Returns the state and the answer. `work` is about
@@ -208,7 +208,7 @@ class Hunter:
                 return True
         return False
 
-    def _expose(self, mutant: _Mutant, position: Position, outcome: Outcome) -> bool:
+    def _expose(self, mutant: _Mutant, position: Position, outcome: CallOutcome) -> bool:
         """Whether a sample leads to a game that catches the mutant. That game is then recorded."""
         self._machine.spend(4 * position.weight)
         pair = [
@@ -232,7 +232,7 @@ class Hunter:
         return is_caught
 
     def _play_on(
-        self, mutant: _Mutant, game: State, right_game: State, last: Outcome
+        self, mutant: _Mutant, game: State, right_game: State, last: CallOutcome
     ) -> list[Call]:
         """Random calls on both games, up to the first that they answer differently. Empty if there
         is none."""

@@ -5,7 +5,7 @@ import itertools
 
 from boardwork._grading.reference.guesses import Guesser
 from boardwork._grading.reference.interface import Call
-from boardwork._grading.reference.machine import Machine, Outcome, Position
+from boardwork._grading.reference.machine import CallOutcome, Machine, Position
 from boardwork._grading.reference.refusals import RecordedCall, Refusals
 
 _GETTER_CALLS = 100
@@ -82,7 +82,7 @@ class Recorder:
         self.refusals.allow_thorough_search()
         self.record(end, effort=1)
 
-    def list_moves(self) -> list[Outcome]:
+    def list_moves(self) -> list[CallOutcome]:
         """Each move of each position, once."""
         return [step.outcome for step in self._edges.values()]
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from boardwork._grading.reference.guesses import Guesser
 from boardwork._grading.reference.interface import Call
-from boardwork._grading.reference.machine import Machine, Outcome, Position
+from boardwork._grading.reference.machine import CallOutcome, Machine, Position
 
 _SWAPS = 2
 _SEARCHES, _TRIES = 8, 2000
@@ -17,7 +17,7 @@ _MOST_KINDS = 40
 
 
 class RecordedCall(NamedTuple):
-    outcome: Outcome
+    outcome: CallOutcome
     after: Position
     reasons: tuple[int, ...] | None
     """The statements that refuse the call. None for a move."""
@@ -44,13 +44,13 @@ class Refusals:
         """Lets the next position have one, however many there have been."""
         self._searches.clear()
 
-    def _summarize(self, outcome: Outcome, is_move: bool) -> object:
+    def _summarize(self, outcome: CallOutcome, is_move: bool) -> object:
         if outcome.call.method.number not in self._machine.movers:
             return outcome.answer
         return is_move or self._machine.find_refuser(outcome.events)
 
     def depends_on_last_move(
-        self, position: Position, outcome: Outcome, *, is_move: bool = True
+        self, position: Position, outcome: CallOutcome, *, is_move: bool = True
     ) -> bool:
         """Whether a call would have gone differently one move ago."""
         earlier = position.parent

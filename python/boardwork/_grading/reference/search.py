@@ -13,7 +13,7 @@ from typing import Any
 
 from boardwork._grading.reference.guesses import Guesser
 from boardwork._grading.reference.interface import Call, ReferenceMethod
-from boardwork._grading.reference.machine import Machine, Outcome, Position
+from boardwork._grading.reference.machine import CallOutcome, Machine, Position
 
 Feature = tuple[object, ...]
 _FEW_CALLS = 8
@@ -96,7 +96,7 @@ class Search:
         return self._tallies.keys()
 
     def _play_all(self, position: Position, calls: Iterable[Call], most: int) -> list[Position]:
-        machine, moves, played = self._machine, list[Outcome](), list[Position]()
+        machine, moves, played = self._machine, list[CallOutcome](), list[Position]()
         with machine.budget(_OPENING):
             moves.extend(machine.find_moves(position, calls))
         with machine.budget(_OPENING):
@@ -115,13 +115,13 @@ class Search:
                 paths.add(move.path)
                 self.play(start, move)
 
-    def _count_labels(self, parent: Position, move: Outcome) -> dict[int, int]:
+    def _count_labels(self, parent: Position, move: CallOutcome) -> dict[int, int]:
         """For each labelled statement of a move, how many of its side's moves have now run it."""
         tally, events = self._tallies.get(parent, {}), self._machine.events
         side = _find_side(parent, move.call)
         return {n: tally.get((n, side), 0) + 1 for n in move.events if events[n].label}
 
-    def _list_features(self, parent: Position, move: Outcome) -> list[Feature]:
+    def _list_features(self, parent: Position, move: CallOutcome) -> list[Feature]:
         counts, call, side = Counter(move.events), move.call, _find_side(parent, move.call)
         features: list[Feature] = [("branch", n, _round_count(counts[n])) for n in counts]
         for number, times in self._count_labels(parent, move).items():
@@ -182,7 +182,7 @@ class Search:
         if position.depth > 1:
             self._guesser.remember(move.call)
 
-    def guess_moves(self, position: Position, most: int) -> Iterator[Outcome]:
+    def guess_moves(self, position: Position, most: int) -> Iterator[CallOutcome]:
         """Up to `most` different legal moves. To find many, it helps to try those that were legal
         a few moves ago."""
         hints = [each.move.call for each in (position, position.parent) if each and each.move]
@@ -232,11 +232,11 @@ class Search:
         self._method = self._guesser.pick([None, *movers, *movers]) if len(movers) > 1 else None
         return self._method
 
-    def _rate(self, position: Position, move: Outcome) -> int:
+    def _rate(self, position: Position, move: CallOutcome) -> int:
         """How often the rarest feature of a move has been seen."""
         return min(map(self._seen.__getitem__, self._list_features(position, move)), default=0)
 
-    def play(self, position: Position, move: Outcome | None) -> Position | None:
+    def play(self, position: Position, move: CallOutcome | None) -> Position | None:
         """The position after a move, unless the search may not go on from there."""
         outcome, after = self._machine.play(position, move.call) if move else (None, position)
         is_too_far = (

@@ -9,7 +9,7 @@ import itertools
 from collections import Counter
 
 from boardwork._grading.reference.guesses import Guesser
-from boardwork._grading.reference.machine import Machine, Outcome, Position
+from boardwork._grading.reference.machine import CallOutcome, Machine, Position
 from boardwork._grading.reference.recording import Recorder
 from boardwork._grading.reference.search import Search
 
@@ -20,7 +20,7 @@ _PATIENCE = 20
 """It stops after so many games in a row with nothing new."""
 
 
-def _list_features(move: Outcome) -> list[object]:
+def _list_features(move: CallOutcome) -> list[object]:
     """A move's kind with its call, and with each of its arguments."""
     return [(move.path, part) for part in (move.call, *enumerate(move.call.indices))]
 
@@ -41,12 +41,12 @@ class Variety:
             recorder.record(self._play_game(), effort=0)
             repeats = repeats + 1 if len(self._counts) == known else 0
 
-    def _rate(self, move: Outcome) -> float:
+    def _rate(self, move: CallOutcome) -> float:
         return sum(1 / (1 + self._counts[it]) for it in _list_features(move))
 
     def _play_game(self) -> Position:
         """Most of a player's moves stay legal, so each is tried again two moves later."""
-        position, earlier = self._guesser.pick(self._search.starts), [list[Outcome]()] * 2
+        position, earlier = self._guesser.pick(self._search.starts), [list[CallOutcome]()] * 2
         for _ in range(_LONGEST_GAME):
             moves = self._find_moves(position, earlier[-2])
             best = max(moves, key=self._rate, default=None)
@@ -57,7 +57,7 @@ class Variety:
             position, earlier = after, [*earlier, moves]
         return position
 
-    def _find_moves(self, position: Position, earlier: list[Outcome]) -> list[Outcome]:
+    def _find_moves(self, position: Position, earlier: list[CallOutcome]) -> list[CallOutcome]:
         guesser = self._guesser
         recent = [it.move.call for it in position.list_route()[-2:] if it.move and it.depth > 1]
         calls = itertools.chain(

@@ -28,7 +28,7 @@ class Format:
     """Whether the format shows hints. If not, the search for hints is skipped."""
     platform: str | None = None
     """The platform that imports this format. The class must be a download from there."""
-    feedback_form: feedback.Form = feedback.TEXT
+    feedback_form: feedback.FeedbackFormat = feedback.TEXT
     """The format, text or HTML, of the file that `--feedback` writes for each student."""
 
 

@@ -35,7 +35,7 @@ def _hash_person(person: Person) -> str:
     return _hash(ascii(person.key).encode())
 
 
-class Form(NamedTuple):
+class FeedbackFormat(NamedTuple):
     suffix: str
     render: Callable[[Report, str], str]
     """Renders one student's feedback from their report and their name."""
@@ -47,8 +47,8 @@ def _render_text(report: Report, student: str) -> str:
     return text.plain(text.report_lines(report, student, verbose=True))
 
 
-TEXT = Form(".txt", _render_text, "\n({})\n")
-PAGE = Form(".html", html.page, "<!-- {} -->\n")
+TEXT = FeedbackFormat(".txt", _render_text, "\n({})\n")
+PAGE = FeedbackFormat(".html", html.page, "<!-- {} -->\n")
 
 
 class _Earlier(NamedTuple):
@@ -78,7 +78,7 @@ def _read_earlier(file: Path) -> _Earlier | None:
 
 class Folder:
     def __init__(
-        self, folder: Path, form: Form, people: Collection[Person], hidden: Set[str]
+        self, folder: Path, form: FeedbackFormat, people: Collection[Person], hidden: Set[str]
     ) -> None:
         """`people` is the whole class, so that a file's name does not depend on who is graded."""
         self._folder, self._form, self._hidden = folder, form, hidden

@@ -13,14 +13,14 @@ from boardwork._text import join_names
 _BANDS = 10
 
 
-class Row(NamedTuple):
+class OverviewRow(NamedTuple):
     number: int
     """The student's place in the class's list, from 1."""
     entry: Entry
 
 
-def list_rows(results: Results) -> list[Row]:
-    return [Row(*pair) for pair in enumerate(results.entries, 1)]
+def list_rows(results: Results) -> list[OverviewRow]:
+    return [OverviewRow(*pair) for pair in enumerate(results.entries, 1)]
 
 
 def list_broken_rules(report: Report) -> list[str]:
@@ -34,9 +34,9 @@ def list_broken_rules(report: Report) -> list[str]:
     ]
 
 
-def group_by_broken_rule(results: Results) -> list[tuple[Rule, list[Row]]]:
+def group_by_broken_rule(results: Results) -> list[tuple[Rule, list[OverviewRow]]]:
     """Each rule that somebody broke, with those students. The commonest is first."""
-    groups: dict[str, list[Row]] = {}
+    groups: dict[str, list[OverviewRow]] = {}
     for row in list_rows(results):
         for name in list_broken_rules(row.entry.report) if row.entry.report else ():
             groups.setdefault(name, []).append(row)
@@ -44,9 +44,9 @@ def group_by_broken_rule(results: Results) -> list[tuple[Rule, list[Row]]]:
     return sorted(((rules[name], groups[name]) for name in groups), key=lambda pair: -len(pair[1]))
 
 
-def group_by_need(results: Results) -> dict[str, list[Row]]:
+def group_by_need(results: Results) -> dict[str, list[OverviewRow]]:
     """The students who need a person, by the reason. The rarest reason is first."""
-    groups: dict[str, list[Row]] = {}
+    groups: dict[str, list[OverviewRow]] = {}
     for row in list_rows(results):
         for reason in dict.fromkeys(_list_needs(row.entry)):
             groups.setdefault(reason, []).append(row)
@@ -85,7 +85,7 @@ def is_final(entry: Entry) -> bool:
     return bool(entry.report and not text.untried(entry.report) and not entry.doubts)
 
 
-def sort_by_score(results: Results) -> list[Row]:
+def sort_by_score(results: Results) -> list[OverviewRow]:
     """Every student, the lowest score first. Those who were not graded come before that."""
     return sorted(
         list_rows(results), key=lambda it: it.entry.report.score if it.entry.report else -1
@@ -98,8 +98,8 @@ class Link(NamedTuple):
     key: str
     """The id of the list's section."""
     title: str
-    previous: Row | None
-    next: Row | None
+    previous: OverviewRow | None
+    next: OverviewRow | None
 
 
 def link_students(results: Results) -> dict[int, list[Link]]:

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from boardwork._grading.model.drawing import Square
-from boardwork._grading.run.protocol import Call, Value, decode_calls, decode_value
+from boardwork._grading.run.protocol import DecodedCall, Value, decode_calls, decode_value
 from boardwork._grading.run.replies import Raised
 
 
@@ -61,7 +61,7 @@ class ExamFault(Struct):
     examples: Examples
 
     @property
-    def calls(self) -> list[Call]:
+    def calls(self) -> list[DecodedCall]:
         return decode_calls(self.script)
 
     @property

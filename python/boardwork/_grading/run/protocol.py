@@ -31,7 +31,7 @@ VALUES: dict[int, Value] = {
 }
 
 
-class Call(NamedTuple):
+class DecodedCall(NamedTuple):
     operation: str
     """Such as `MOVE_X`."""
     slot: int
@@ -39,10 +39,10 @@ class Call(NamedTuple):
     """The call's arguments, padded with zeros to four numbers."""
 
 
-def decode_calls(script: bytes) -> list[Call]:
+def decode_calls(script: bytes) -> list[DecodedCall]:
     names = {number: name for name, number in _OPERATIONS.items()}
     requests = REQUEST.iter_unpack(script)
-    return [Call(names[operation], slot, tuple(rest)) for operation, slot, *rest in requests]
+    return [DecodedCall(names[operation], slot, tuple(rest)) for operation, slot, *rest in requests]
 
 
 def decode_value(answer: int | None) -> Value | None:

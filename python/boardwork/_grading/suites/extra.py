@@ -16,7 +16,7 @@ from boardwork._grading.model.report import Fault, Location
 from boardwork._grading.model.settings import Settings
 from boardwork._grading.run.replies import Raised
 from boardwork._grading.suites import python
-from boardwork._grading.suites.runner import Runner, TestResult
+from boardwork._grading.suites.runner import SuiteRunner, TestResult
 from boardwork._grading.suites.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ def run_once(
     folder.chmod(scratch.stat().st_mode)
     try:
         suite = python.prepare_extra(solution, workspace, folder, settings)
-        with Runner(suite, solution.subject, folder, settings, seeds) as runner:
+        with SuiteRunner(suite, solution.subject, folder, settings, seeds) as runner:
             tests = runner.run_all(0, "right" if seeds else "plain").results
     finally:  # A later run must not find a hidden test here.
         shutil.rmtree(folder, ignore_errors=True)

@@ -18,7 +18,7 @@ from boardwork._grading.model.findings import Findings
 from boardwork._grading.model.report import Fault, SuiteResult, describe_missed
 from boardwork._grading.model.settings import Settings
 from boardwork._grading.suites import assertions, java, python
-from boardwork._grading.suites.runner import Mode, Runner, TestResult
+from boardwork._grading.suites.runner import Mode, SuiteRunner, TestResult
 from boardwork._text import join_names
 
 if TYPE_CHECKING:
@@ -53,7 +53,7 @@ class _Baseline:
         return {key for key, result in self.results.items() if result.status != "passed"}
 
 
-def _find_baseline(runner: Runner, unit: int, mode: Mode) -> _Baseline:
+def _find_baseline(runner: SuiteRunner, unit: int, mode: Mode) -> _Baseline:
     """Finds the tests that pass reliably without a seeded fault. A test may be flaky or depend on
     another, so the tests are rerun without the failures until no new test fails. The student's own
     answers are first tried without our hooks."""
@@ -77,7 +77,7 @@ def _find_baseline(runner: Runner, unit: int, mode: Mode) -> _Baseline:
 
 
 def _find_catcher(
-    runner: Runner, bases: list[_Baseline], fault: int, seeds: "_Seeds"
+    runner: SuiteRunner, bases: list[_Baseline], fault: int, seeds: "_Seeds"
 ) -> str | None:
     """The name of the first test that catches a seeded fault."""
     for base in bases:
@@ -105,7 +105,7 @@ class _Tally:
     """The tests that fail, but pass once every answer is corrected."""
     broken: list[TestResult] = field(default_factory=list)
 
-    def add(self, runner: Runner, unit: int) -> list[_Baseline]:
+    def add(self, runner: SuiteRunner, unit: int) -> list[_Baseline]:
         """Runs and groups the tests of one file or class. Returns the baselines to try seeded
         faults on."""
         own = _find_baseline(runner, unit, "own")
@@ -134,7 +134,7 @@ def grade(
     suite, submission = prepare(solution, has_faults, scratch, settings), solution.submission
     files = submission.list_test_files(solution.language.sources)
     tally, seeded = _Tally(solution.list_functions(files), has_faults), solution.edition.seeded
-    with Runner(suite, solution.subject, scratch, settings, seeds) as runner:
+    with SuiteRunner(suite, solution.subject, scratch, settings, seeds) as runner:
         bases = [base for unit in range(len(suite.units)) for base in tally.add(runner, unit)]
         catchers = {
             fault: _find_catcher(runner, bases, number, seeds)

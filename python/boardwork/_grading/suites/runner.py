@@ -97,7 +97,7 @@ class Run:
     """The seeded faults that would have changed an answer in this run."""
 
 
-class Runner:
+class SuiteRunner:
     def __init__(
         self,
         suite: PreparedTests,
@@ -117,7 +117,7 @@ class Runner:
         self.used: set[str] = set()
         """The paths that the tests have used, as the worker names them."""
 
-    def __enter__(self) -> "Runner":
+    def __enter__(self) -> "SuiteRunner":
         return self
 
     def __exit__(self, *_: object) -> None:

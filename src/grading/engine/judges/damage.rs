@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{Judges, Opinion};
 use crate::grading::engine::causes::{Cause, Mistake};
 use crate::grading::engine::game::{Node, Rules};
-use crate::grading::engine::oracle::{Kind, Member, Rule, Step};
+use crate::grading::engine::oracle::{CallKind, Member, RuleId, Step};
 
 /// An effect is suspect if moves with it do damage so many times as often as moves without it.
 const ENRICHED: usize = 3;
@@ -61,7 +61,7 @@ impl Judges<'_> {
         }
         // If the usual rule and an exception to it are mixed up, the test for the exception is wrong.
         let involved = &special | &self.list_needless_effects(cause, &BTreeSet::new());
-        let is_the_exception = |&rare: &Rule| {
+        let is_the_exception = |&rare: &RuleId| {
             let mut usual = opinion.likeliest.iter();
             usual.any(|it| {
                 game.is_exception_to(rare, *it) && special.contains(&rare) != special.contains(it)
@@ -70,7 +70,7 @@ impl Judges<'_> {
         opinion.prefer(involved.into_iter().filter(is_the_exception).collect());
         // A move that answers wrongly has more likely broken a rule that is about its answer.
         if cause.actual != step.answer {
-            let is_about_the_answer = |&rule: &Rule| {
+            let is_about_the_answer = |&rule: &RuleId| {
                 game.list_members_written(node, rule).is_empty()
                     && !game.are_usual(&[rule])
                     && !game.oracle.outline().printing_rules.contains(&rule)
@@ -97,7 +97,7 @@ impl Judges<'_> {
             damaged.iter().flat_map(|&it| game.writers_of_member(it)).flatten().collect();
         let answers = self.causes.list_wrong_queries(node).map(|it| (it.step, it.actual));
         let reports = answers.chain([(mistake.step, mistake.actual)]).filter(|(step, _)| {
-            game.profile(*step).kind == Kind::Query && !step.depends_on_last_move
+            game.profile(*step).kind == CallKind::Query && !step.depends_on_last_move
         });
         let rules = reports.flat_map(|(step, actual)| game.rules_by_answer(step, actual));
         rules.filter(|rule| writers.contains(rule)).collect()
@@ -150,7 +150,8 @@ impl Judges<'_> {
             .collect();
         let Some(effect) = game.effect(node).filter(|_| !new.is_empty()) else {
             let fired = game.profile(step).effects.iter().copied();
-            let writes = |&rule: &Rule| !game.list_members_written(node, rule).is_disjoint(members);
+            let writes =
+                |&rule: &RuleId| !game.list_members_written(node, rule).is_disjoint(members);
             let (fired, all): (Rules, _) =
                 (fired.filter(writes).collect(), self.list_writers(step, members));
             let special = &fired & &game.special_effects(step);

@@ -4,7 +4,7 @@ use super::{Judges, Opinion};
 use crate::grading::Answer;
 use crate::grading::engine::causes::{Cause, Symptom};
 use crate::grading::engine::game::{Node, Rules};
-use crate::grading::engine::oracle::Rule;
+use crate::grading::engine::oracle::RuleId;
 
 impl Judges<'_> {
     /// A legal move is refused, or crashes.
@@ -22,7 +22,7 @@ impl Judges<'_> {
             if is_a_message { Opinion::combine(&by_answer, &by_lines).likeliest } else { by_lines };
         let after = game.child(cause.node, cause.step).unwrap_or(cause.node);
         // A rule that changes no data, such as "a pawn may jump", is one that allows a move.
-        let allows = |rule: &Rule| game.list_members_written(after, *rule).is_empty();
+        let allows = |rule: &RuleId| game.list_members_written(after, *rule).is_empty();
         if by_effects.iter().any(allows)
             || (cause.symptom == Symptom::Crashed && !by_effects.is_empty())
         {
@@ -56,7 +56,7 @@ impl Judges<'_> {
             game.nodes().filter(|&it| self.seen.is_reached(it)).filter(is_same_method).collect();
         // Only the moves that follow the same method count. A class may let x begin, but not let it
         // move twice in a row.
-        let ever_works = |rule: &Rule| {
+        let ever_works = |rule: &RuleId| {
             made.iter().any(|&it| {
                 profile_of(it).effects.contains(rule)
                     && profile_of(game.parent(it)).method == profile_of(cause.node).method

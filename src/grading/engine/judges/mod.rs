@@ -19,7 +19,7 @@ use super::causes::{Cause, Causes, Mistake, OUTNUMBERED, Symptom};
 use super::driver::Driver;
 use super::game::{Game, NO_OBJECT, Node, Rules};
 use super::observe::Observations;
-use super::oracle::{Kind, Member, Rule, Step};
+use super::oracle::{CallKind, Member, RuleId, Step};
 use crate::grading::Subject;
 use crate::grading::subject::Line;
 
@@ -39,7 +39,7 @@ pub struct Opinion {
 }
 
 impl Opinion {
-    pub fn certain(rule: Rule) -> Self {
+    pub fn certain(rule: RuleId) -> Self {
         Self { likeliest: [rule].into(), possible: [rule].into(), is_agreed: true }
     }
 
@@ -62,7 +62,7 @@ impl Opinion {
 }
 
 /// A move's method and effects.
-type MoveSort<'a> = (usize, &'a [Rule]);
+type MoveSort<'a> = (usize, &'a [RuleId]);
 
 /// A call that went right, and the student's lines that it ran.
 struct Sample {
@@ -97,7 +97,7 @@ impl<'a> Judges<'a> {
         let is_wanted = |it: &Cause| !it.actual.is_fatal() && it.symptom != Symptom::WrongType;
         let suspects: Vec<_> = suspects.iter().copied().filter(is_wanted).collect();
         let profiles = suspects.iter().map(|it| game.profile(it.step));
-        let unexplained = profiles.filter(|it| it.reasons.is_empty() && it.kind != Kind::Query);
+        let unexplained = profiles.filter(|it| it.reasons.is_empty() && it.kind != CallKind::Query);
         let methods = unexplained.map(|it| it.method).collect();
         let right = choose_samples(game, seen, causes, &methods);
         let calls = suspects.iter().map(|it| (it.node, it.step)).chain(right.iter().copied());
@@ -128,7 +128,7 @@ impl<'a> Judges<'a> {
     }
 
     /// Whether some right answer bears a rule out.
-    pub fn is_tested(&self, rule: Rule) -> bool {
+    pub fn is_tested(&self, rule: RuleId) -> bool {
         self.tested.contains(&rule)
     }
 
@@ -145,16 +145,18 @@ impl<'a> Judges<'a> {
         let mut opinion = match (cause.symptom, profile.kind) {
             _ if cause.node == NO_OBJECT => Opinion::certain(game.start()),
             (Symptom::Misprinted, _) => self.judge_misprint(cause),
-            (Symptom::WrongType | Symptom::WrongValue, Kind::Move) if !returning.is_empty() => {
+            (Symptom::WrongType | Symptom::WrongValue, CallKind::Move) if !returning.is_empty() => {
                 Opinion::combine(&returning, &returning)
             }
             (Symptom::WrongType, _) if game.has_own_rule(cause.step) => self.judge_getter(cause),
             (Symptom::WrongType, _) => Opinion::certain(game.return_values()),
-            (Symptom::Crashed, Kind::Query) if game.is_exact && !game.is_in_setup(cause.node) => {
+            (Symptom::Crashed, CallKind::Query)
+                if game.is_exact && !game.is_in_setup(cause.node) =>
+            {
                 self.judge_failed_test(cause.node)
             }
-            (_, Kind::Query) => self.judge_getter(cause),
-            (_, Kind::Refusal) => self.judge_illegal_call(cause),
+            (_, CallKind::Query) => self.judge_getter(cause),
+            (_, CallKind::Refusal) => self.judge_illegal_call(cause),
             (Symptom::Damaged, _) if game.is_exact => self.judge_exact_damage(mistake),
             (Symptom::Damaged, _) => self.judge_damage(mistake),
             (Symptom::WrongValue, _) => self.judge_answer_of_move(cause, alike),
@@ -165,7 +167,7 @@ impl<'a> Judges<'a> {
         if cause.symptom == Symptom::Damaged && after.is_some_and(|it| self.causes.is_inferred(it))
         {
             let witness = game.profile(mistake.step);
-            if witness.kind != Kind::Query {
+            if witness.kind != CallKind::Query {
                 let routine = game.routine_effects(mistake.step);
                 opinion.possible.extend(witness.reasons.iter().chain(routine.first()));
                 opinion.is_agreed = false;
@@ -226,7 +228,7 @@ impl<'a> Judges<'a> {
     fn judge_illegal_call(&self, cause: Cause) -> Opinion {
         let mut reasons: Rules = self.game.profile(cause.step).reasons.iter().copied().collect();
         // Past its checks, a call may run an effect that changes nothing. That is no reason.
-        let is_a_check = |&rule: &Rule| {
+        let is_a_check = |&rule: &RuleId| {
             !self.game.can_carry_out(cause.step, rule) || !self.game.writes_data(rule)
         };
         if reasons.iter().any(is_a_check) {
@@ -247,7 +249,7 @@ impl<'a> Judges<'a> {
         let effects = self.list_common_effects(cause, alike);
         let form = [self.game.return_values()].into();
         let is_given_to = |kind| self.game.is_given_to(kind, cause.step, cause.actual);
-        let is_only_for_refusals = is_given_to(Kind::Refusal) && !is_given_to(Kind::Move);
+        let is_only_for_refusals = is_given_to(CallKind::Refusal) && !is_given_to(CallKind::Move);
         // No effect accounts for the answer `False` to a move that has been made.
         if effects.is_empty() || is_only_for_refusals {
             Opinion::combine(&form, &form)
@@ -264,7 +266,7 @@ impl<'a> Judges<'a> {
         }
         let mut own = self.game.special_effects(cause.step);
         own.retain(|&it| !self.game.are_usual(&[it]));
-        let count = |rule: &Rule| effects.iter().filter(|it| it.contains(rule)).count();
+        let count = |rule: &RuleId| effects.iter().filter(|it| it.contains(rule)).count();
         let most = own.iter().map(count).max();
         own.iter().copied().filter(|rule| Some(count(rule)) == most).collect()
     }
@@ -274,7 +276,7 @@ impl<'a> Judges<'a> {
     fn list_nearest_rules(&self, cause: Cause) -> Rules {
         let (game, lines) = (self.game, self.lines(cause));
         let method = game.profile(cause.step).method;
-        let mut ranked: BTreeMap<_, BTreeMap<Rule, usize>> = BTreeMap::new();
+        let mut ranked: BTreeMap<_, BTreeMap<RuleId, usize>> = BTreeMap::new();
         for sample in self.samples.iter().filter(|it| game.profile(it.step).method == method) {
             let Some(at) = sample.lines.iter().position(|it| Some(it) == lines.last()) else {
                 continue;
@@ -319,7 +321,7 @@ impl<'a> Judges<'a> {
         &self,
         step: Step,
         member: Member,
-        writers: impl IntoIterator<Item = Option<Rule>>,
+        writers: impl IntoIterator<Item = Option<RuleId>>,
     ) -> Rules {
         let routine = self.game.routine_effects(step);
         let labelled: Rules = self.game.writers_of_member(member).into_iter().flatten().collect();

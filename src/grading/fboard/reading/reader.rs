@@ -3,7 +3,7 @@
 use super::legend::{Grid, Legend, Opening};
 use super::replay::{CallRecord, Snapshot, try_each, watch};
 use crate::fboard::{Attempt, Edition, Move, Position, Side, State};
-use crate::grading::fboard::data::Damage;
+use crate::grading::fboard::data::BoardDamage;
 use crate::grading::fboard::model::{Action, Call, Script, wrap_around, write};
 use crate::grading::{Answer, Purpose, Runner, Subject};
 use crate::square::{Coordinates, Square, SquareSet};
@@ -191,9 +191,9 @@ impl SnapshotReader {
     }
 
     /// What is wrong with a new board that should be at `start`.
-    pub fn find_start_damage(&self, start: Position) -> Damage {
+    pub fn find_start_damage(&self, start: Position) -> BoardDamage {
         let both = self.legend.as_ref().zip(self.start.grid);
-        Damage {
+        BoardDamage {
             squares: both
                 .map_or(SquareSet::EMPTY, |(legend, grid)| legend.find_damage(grid, start)),
             lost: [self.start.x_moves_from.is_some_and(|from| from != start.x()), false],

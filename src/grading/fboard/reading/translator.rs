@@ -2,7 +2,7 @@
 //! call has really done, and describes the board in the oracle's data members.
 
 use super::{Deed, Reading, Readings};
-use crate::grading::fboard::data::{Damage, list_changes, list_facts};
+use crate::grading::fboard::data::{BoardDamage, list_changes, list_facts};
 use crate::grading::fboard::model::{Call, Expected, Script, write};
 use crate::grading::outcome::Requests;
 use crate::grading::{Answer, Change, LOAD, MADE, Purpose, Request, Runner, Subject};
@@ -47,7 +47,7 @@ impl<'a, 'b, S: Subject> Translator<'a, 'b, S> {
     /// What each call of a game does to the data that the oracle knows of.
     fn describe_changes(&self, readings: &[Reading]) -> Vec<Change> {
         let reader = &self.readings.reader;
-        let (mut damage, mut facts, mut changes) = (Damage::default(), Vec::new(), Vec::new());
+        let (mut damage, mut facts, mut changes) = (BoardDamage::default(), Vec::new(), Vec::new());
         for reading in readings {
             let step = reading.step;
             match step.expected {

@@ -1,13 +1,13 @@
 //! Recognises which edition of the assignment the student's pawns follow.
 
-use super::Exam;
-use crate::chess::{BackRowPawn, Edition, Kind, Piece};
+use super::PieceExam;
+use crate::chess::{BackRowPawn, Kind, Piece, PieceEdition};
 use crate::grading::Subject;
 use crate::grading::pieces::PieceMethod;
 use crate::grading::pieces::questions::list_pieces;
 use crate::square::Square;
 
-impl<S: Subject> Exam<'_, S> {
+impl<S: Subject> PieceExam<'_, S> {
     /// Records the student's edition, after the core checks.
     ///
     /// If no pawn can move two squares, the student may just have forgotten that move. Then a second
@@ -20,7 +20,8 @@ impl<S: Subject> Exam<'_, S> {
         if let Some(value) = self.find_back_row_pawn() {
             self.observations.push(("back_row_pawn", value.into()));
         }
-        let Some((name, own)) = Edition::BUILT_IN.into_iter().find(|&(_, it)| self.steps_as_in(it))
+        let Some((name, own)) =
+            PieceEdition::BUILT_IN.into_iter().find(|&(_, it)| self.steps_as_in(it))
         else {
             return;
         };
@@ -45,7 +46,7 @@ impl<S: Subject> Exam<'_, S> {
     }
 
     /// Whether the pawns that moved two squares are just those that may do so in `edition`.
-    fn steps_as_in(&self, edition: Edition) -> bool {
+    fn steps_as_in(&self, edition: PieceEdition) -> bool {
         let may_double_step = |pawn: &Piece| {
             let is_far = |to: Square| pawn.placed.square.row().abs_diff(to.row()) == 2;
             Square::all().any(|to| is_far(to) && pawn.can_move(to, edition))

@@ -2,14 +2,14 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Exam;
-use crate::chess::{Edition, Kind};
+use super::PieceExam;
+use crate::chess::{Kind, PieceEdition};
 use crate::grading::pieces::questions::{Question, Reply};
-use crate::grading::pieces::{Example, Expected, PieceMethod, Rule, Symptom};
+use crate::grading::pieces::{Example, PieceMethod, PieceRule, PieceSymptom, RightReply};
 use crate::grading::{Answer, Subject};
 use crate::square::{Coordinates, Square};
 
-impl<S: Subject> Exam<'_, S> {
+impl<S: Subject> PieceExam<'_, S> {
     /// Checks all the replies of one piece, and charges the wrong ones to rules.
     pub(super) fn judge(&mut self, replies: &[Reply]) {
         let mut moves: FxHashMap<Coordinates, Answer> = FxHashMap::default();
@@ -17,7 +17,9 @@ impl<S: Subject> Exam<'_, S> {
             let Reply { piece, question, answer } = *reply;
             let (kind, expected, said) = (piece.kind, self.expected(reply), reply.meaning());
             let rule = question.rule(piece);
-            if let (Rule::Moves(_) | Rule::Kills(_), Answer::Bool(right)) = (rule, expected) {
+            if let (PieceRule::Moves(_) | PieceRule::Kills(_), Answer::Bool(right)) =
+                (rule, expected)
+            {
                 self.evidence.add(kind, question.method(), right, said == expected);
             }
             if answer == expected {
@@ -26,13 +28,13 @@ impl<S: Subject> Exam<'_, S> {
             if matches!(question, Question::CanMove(to) if moves.insert(to, said).is_some()) {
                 continue;
             }
-            if said != answer && (rule == Rule::Moves(kind) || !reply.is_about_own_square()) {
-                self.charge(Rule::ReturnValues, reply, &[]);
+            if said != answer && (rule == PieceRule::Moves(kind) || !reply.is_about_own_square()) {
+                self.charge(PieceRule::ReturnValues, reply, &[]);
             }
             // `canKill` usually calls `canMove`, and one bug in `canMove` must not be charged
             // twice.
             let is_inherited = question.method() == PieceMethod::CanKill
-                && (rule == Rule::Kills(kind) && kind != Kind::Pawn || !said.is_value())
+                && (rule == PieceRule::Kills(kind) && kind != Kind::Pawn || !said.is_value())
                 && question.target().and_then(|to| moves.get(&to)) == Some(&said);
             if said == expected {
                 // The answer has the right truth value but the wrong type, which was handled above.
@@ -49,7 +51,7 @@ impl<S: Subject> Exam<'_, S> {
                 push_unique(&mut self.observations, ("inherits", kind.into()));
             } else {
                 self.charge(rule, reply, replies);
-                if rule == Rule::Moves(kind) && answer.is_fatal() {
+                if rule == PieceRule::Moves(kind) && answer.is_fatal() {
                     self.kinds_with_inheritable_fault.insert(kind);
                 }
             }
@@ -60,15 +62,15 @@ impl<S: Subject> Exam<'_, S> {
 
     /// Charges a wrong answer to `rule`. `context` holds the same piece's other replies, which are
     /// used to draw the fault's diagram.
-    pub(super) fn charge(&mut self, rule: Rule, reply: &Reply, context: &[Reply]) {
+    pub(super) fn charge(&mut self, rule: PieceRule, reply: &Reply, context: &[Reply]) {
         let (edition, expected) = (self.edition, self.expected(reply));
-        let other = Edition { has_double_step: !edition.has_double_step, ..edition };
-        let fits_another = rule == Rule::Moves(Kind::Pawn)
+        let other = PieceEdition { has_double_step: !edition.has_double_step, ..edition };
+        let fits_another = rule == PieceRule::Moves(Kind::Pawn)
             && reply.question.answer(reply.piece, other) == reply.meaning();
-        let symptom = if fits_another { Symptom::OtherEdition } else { reply.answer.into() };
+        let symptom = if fits_another { PieceSymptom::OtherEdition } else { reply.answer.into() };
         let alike = |other: &&Reply| match (reply.question, other.question) {
             (Question::CanMove(_), Question::CanMove(to)) => {
-                rule == Rule::OffBoard || Square::new(to).is_some()
+                rule == PieceRule::OffBoard || Square::new(to).is_some()
             }
             (Question::CanKill(victim), Question::CanKill(other)) => {
                 victim.placed.color == other.placed.color
@@ -82,7 +84,7 @@ impl<S: Subject> Exam<'_, S> {
         };
         let example = || Example {
             script: reply.question.script(reply.piece),
-            expected: Expected::Answer(expected),
+            expected: RightReply::Answer(expected),
             squares: (reply.answer.is_value() && !context.is_empty()).then(|| {
                 [
                     squares(&|other| other.question.answer(other.piece, edition)),

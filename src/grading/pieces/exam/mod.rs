@@ -10,12 +10,12 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 use strum::IntoEnumIterator;
 
-use super::blame::{Causes, Example, Expected, Symptom};
+use super::blame::{Example, PieceCauses, PieceSymptom, RightReply};
 use super::evidence::PieceEvidence;
 use super::questions::{Question, Reply, Scope, list_pieces};
 use super::search::Questioner;
-use super::{Call, Rule};
-use crate::chess::{Color, Edition, Kind, Piece, Placed};
+use super::{PieceCall, PieceRule};
+use crate::chess::{Color, Kind, Piece, PieceEdition, Placed};
 use crate::grading::outcome::{Observation, Outcome};
 use crate::grading::{Answer, Purpose, Runner, Subject};
 use crate::square::Square;
@@ -31,14 +31,14 @@ use crate::square::Square;
 /// | `back_row_pawn`, about `allowed` or `refused` | the constructor does so for every such pawn |
 pub fn examine<S: Subject>(
     subject: &mut S,
-    edition: Edition,
+    edition: PieceEdition,
     kinds: &[Kind],
 ) -> Outcome<S::CallResult> {
-    let mut exam = Exam {
+    let mut exam = PieceExam {
         questioner: Questioner::new(subject, edition),
         edition,
         scope: Scope::Core,
-        faults: Causes::default(),
+        faults: PieceCauses::default(),
         evidence: PieceEvidence::default(),
         observations: Vec::new(),
         other_edition: None,
@@ -71,16 +71,16 @@ pub fn keeps_its_square(subject: &mut impl Subject, kind: Kind) -> bool {
     const SQUARE: Square = Square::new((3, 4)).unwrap();
     let piece = Piece { kind, placed: Placed { square: SQUARE, color: Color::White } };
     let getters = Question::GETTERS[..2].iter().flat_map(|getter| getter.calls());
-    let script = std::iter::once(Call::make(0, piece)).chain(getters).map(Call::request);
+    let script = std::iter::once(PieceCall::make(0, piece)).chain(getters).map(PieceCall::request);
     let right = [SQUARE.row(), SQUARE.column()].map(Answer::Number);
     Runner::new(subject).ask(script, Purpose::Confirm).ends_with(&right)
 }
 
-struct Exam<'a, S: Subject> {
+struct PieceExam<'a, S: Subject> {
     questioner: Questioner<'a, S>,
-    edition: Edition,
+    edition: PieceEdition,
     scope: Scope,
-    faults: Causes,
+    faults: PieceCauses,
     evidence: PieceEvidence,
     /// The observations so far, each as its name and the piece or method that it is about.
     observations: Vec<(&'static str, &'static str)>,
@@ -104,13 +104,13 @@ struct Exam<'a, S: Subject> {
     double_steps: FxHashSet<Piece>,
 }
 
-impl<S: Subject> Exam<'_, S> {
+impl<S: Subject> PieceExam<'_, S> {
     fn finish(mut self) -> Outcome<S::CallResult> {
         if self.other_edition.is_none() {
             for fault in
-                self.faults.0.iter_mut().filter(|cause| cause.symptom == Symptom::OtherEdition)
+                self.faults.0.iter_mut().filter(|cause| cause.symptom == PieceSymptom::OtherEdition)
             {
-                fault.symptom = Symptom::Wrong;
+                fault.symptom = PieceSymptom::Wrong;
             }
         }
         let (mut faults, mut flaky) = (Vec::new(), Vec::new());
@@ -126,7 +126,7 @@ impl<S: Subject> Exam<'_, S> {
         if !caveats.hit_clock_limit && self.evidence.has_working_piece() {
             self.observations.push(("working_piece", ""));
         }
-        let is_tested = |rule: &Rule| {
+        let is_tested = |rule: &PieceRule| {
             !caveats.hit_clock_limit && self.evidence.has_tested(*rule) && !flaky.contains(rule)
         };
         let observe = |(name, about): (&str, &str)| Observation {
@@ -136,8 +136,8 @@ impl<S: Subject> Exam<'_, S> {
         };
         Outcome {
             faults,
-            tested: Rule::all().filter(is_tested).map(Rule::name).collect(),
-            flaky: flaky.into_iter().map(Rule::name).collect(),
+            tested: PieceRule::all().filter(is_tested).map(PieceRule::name).collect(),
+            flaky: flaky.into_iter().map(PieceRule::name).collect(),
             blockers: BTreeMap::new(),
             other_edition: self.other_edition,
             caveats,
@@ -159,7 +159,7 @@ impl<S: Subject> Exam<'_, S> {
     /// broken constructor or getter must not make the other pieces lose points.
     fn is_safe_victim(&self, kind: Kind) -> bool {
         self.evidence.read.contains(&kind)
-            && !self.faults.has(Rule::Class(kind))
+            && !self.faults.has(PieceRule::Class(kind))
             && !self.kinds_sharing_data.contains(&kind)
     }
 
@@ -169,11 +169,13 @@ impl<S: Subject> Exam<'_, S> {
 
     fn construct(&mut self, kind: Kind) {
         let outside = [Color::White, Color::Black].into_iter().flat_map(|color| {
-            self.scope.list_invalid_squares().map(move |at| (None, Call::Make(0, kind, at, color)))
+            self.scope
+                .list_invalid_squares()
+                .map(move |at| (None, PieceCall::Make(0, kind, at, color)))
         });
         let inside = list_pieces(kind).filter(|_| self.scope == Scope::Core);
         let (wanted, calls): (Vec<_>, Vec<_>) =
-            inside.map(|piece| (Some(piece), Call::make(0, piece))).chain(outside).unzip();
+            inside.map(|piece| (Some(piece), PieceCall::make(0, piece))).chain(outside).unzip();
         let answers = self.questioner.run(kind, &calls, self.purpose());
         for ((piece, call), answer) in wanted.into_iter().zip(calls).zip(answers) {
             let Some(answer) = answer else { continue };
@@ -182,18 +184,18 @@ impl<S: Subject> Exam<'_, S> {
             }
             let may_exist = piece.is_some_and(|piece| piece.may_exist(self.edition));
             let may_be_refused = piece.is_none_or(|piece| piece.may_be_refused(self.edition));
-            let expected = if may_exist { Expected::Piece } else { Expected::Refusal };
+            let expected = if may_exist { RightReply::Piece } else { RightReply::Refusal };
             // The assignment leaves open whether a pawn may stand on an outer row.
             let undisputed = piece.is_some_and(|piece| {
                 kind != Kind::Pawn || (1..7).contains(&piece.placed.square.row())
             });
-            let rule = if undisputed { Rule::Class(kind) } else { Rule::Constructors };
+            let rule = if undisputed { PieceRule::Class(kind) } else { PieceRule::Constructors };
             let symptom = match answer {
                 _ if expected.is_met_by(answer) => continue,
-                _ if may_be_refused && Expected::Refusal.is_met_by(answer) => continue,
+                _ if may_be_refused && RightReply::Refusal.is_met_by(answer) => continue,
                 _ if !answer.is_value() => answer.into(),
-                _ if piece.is_some() => Symptom::BackRow,
-                _ => Symptom::OffBoard,
+                _ if piece.is_some() => PieceSymptom::BackRow,
+                _ => PieceSymptom::OffBoard,
             };
             let example = || Example { script: vec![call], expected, squares: None };
             self.faults.add((rule, call.method(), symptom), kind, None, example);
@@ -203,7 +205,7 @@ impl<S: Subject> Exam<'_, S> {
             // under `constructors`, such as a pawn on an outer row. Drop those faults.
             self.faults
                 .0
-                .retain(|fault| fault.rules != [Rule::Constructors] || fault.kinds != [kind]);
+                .retain(|fault| fault.rules != [PieceRule::Constructors] || fault.kinds != [kind]);
         }
     }
 
@@ -230,10 +232,10 @@ impl<S: Subject> Exam<'_, S> {
         for reply in &self.questioner.ask(kind, &questions, true, self.purpose()) {
             self.evidence.read.insert(kind);
             if reply.answer != self.expected(reply) {
-                self.charge(Rule::Class(kind), reply, &[]);
+                self.charge(PieceRule::Class(kind), reply, &[]);
                 if reply.answer.is_value() {
                     self.kinds_with_inheritable_fault.insert(kind);
-                    if kind == Kind::Pawn || reply.question != Question::Get(Call::Color(0)) {
+                    if kind == Kind::Pawn || reply.question != Question::Get(PieceCall::Color(0)) {
                         self.kinds_with_unreliable_moves.insert(kind);
                     }
                 }
@@ -262,8 +264,8 @@ impl<S: Subject> Exam<'_, S> {
                 };
                 questions.push(Question::CanKill(victim));
                 if piece.can_kill(placed) && safe_victims.contains(&victim.kind) {
-                    let getter =
-                        [Call::Row(1), Call::Column(1), Call::Color(1)][questions.len() % 3];
+                    let getter = [PieceCall::Row(1), PieceCall::Column(1), PieceCall::Color(1)]
+                        [questions.len() % 3];
                     questions.push(Question::VictimGet(victim, getter));
                 }
             }

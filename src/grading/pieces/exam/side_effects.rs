@@ -1,28 +1,31 @@
 //! Finds the answers that are wrong only because of an earlier call.
 
-use super::Exam;
+use super::PieceExam;
 use crate::chess::{Kind, Piece};
 use crate::grading::pieces::questions::{Question, Reply};
-use crate::grading::pieces::{Call, Example, Expected, PieceMethod, Rule, Symptom};
+use crate::grading::pieces::{
+    Example, PieceCall, PieceMethod, PieceRule, PieceSymptom, RightReply,
+};
 use crate::grading::shrink::shrink;
 use crate::grading::{Answer, Purpose, Subject};
 
-impl<S: Subject> Exam<'_, S> {
-    fn run_for_last_answer(&mut self, kind: Kind, script: &[Call]) -> Option<Answer> {
+impl<S: Subject> PieceExam<'_, S> {
+    fn run_for_last_answer(&mut self, kind: Kind, script: &[PieceCall]) -> Option<Answer> {
         self.questioner.run(kind, script, Purpose::Required).pop().flatten()
     }
 
     pub(super) fn check_independence(&mut self, first: Piece, second: Piece) {
         for getter in Question::GETTERS {
-            let script: Vec<_> = [Call::make(0, first), Call::make(1, second)]
+            let script: Vec<_> = [PieceCall::make(0, first), PieceCall::make(1, second)]
                 .into_iter()
                 .chain(getter.calls())
                 .collect();
             let right = getter.answer(first, self.edition);
             if self.run_for_last_answer(first.kind, &script).is_some_and(|answer| answer != right) {
-                let charge = (Rule::NoSideEffects, PieceMethod::Constructor, Symptom::Wrong);
+                let charge =
+                    (PieceRule::NoSideEffects, PieceMethod::Constructor, PieceSymptom::Wrong);
                 let example =
-                    || Example { script, expected: Expected::Answer(right), squares: None };
+                    || Example { script, expected: RightReply::Answer(right), squares: None };
                 self.kinds_sharing_data.push(first.kind);
                 return self.faults.add(charge, first.kind, None, example);
             }
@@ -51,10 +54,11 @@ impl<S: Subject> Exam<'_, S> {
         let count = 1 + changed.count();
         let script = self.find_culprits(&replies[..=index]);
         let culprit =
-            script[1..script.len() - 1].iter().find(|call| !matches!(call, Call::Make(..)));
-        let charge = (Rule::NoSideEffects, culprit.unwrap_or(&script[0]).method(), Symptom::Wrong);
+            script[1..script.len() - 1].iter().find(|call| !matches!(call, PieceCall::Make(..)));
+        let charge =
+            (PieceRule::NoSideEffects, culprit.unwrap_or(&script[0]).method(), PieceSymptom::Wrong);
         let example =
-            Example { script, expected: Expected::Answer(self.expected(reply)), squares: None };
+            Example { script, expected: RightReply::Answer(self.expected(reply)), squares: None };
         for _ in 0..count {
             self.faults.add(charge, kind, None, || example.clone());
         }
@@ -62,11 +66,11 @@ impl<S: Subject> Exam<'_, S> {
     }
 
     /// Returns a script with the fewest earlier questions that still make the last reply wrong.
-    fn find_culprits(&mut self, replies: &[Reply]) -> Vec<Call> {
+    fn find_culprits(&mut self, replies: &[Reply]) -> Vec<PieceCall> {
         let last = replies[replies.len() - 1];
-        let script = |questions: &[Question]| -> Vec<Call> {
+        let script = |questions: &[Question]| -> Vec<PieceCall> {
             let calls = questions.iter().flat_map(|question| question.calls());
-            std::iter::once(Call::make(0, last.piece)).chain(calls).collect()
+            std::iter::once(PieceCall::make(0, last.piece)).chain(calls).collect()
         };
         let own =
             replies.iter().filter(|reply| reply.piece == last.piece).map(|reply| reply.question);

@@ -95,7 +95,7 @@ class MethodDeclaration:
 
 
 @dataclass(frozen=True)
-class Call:
+class JavaCall:
     """A call of a method, or a `new` without a class body."""
 
     name: str
@@ -214,7 +214,7 @@ class JavaFile:
         return found
 
     @property
-    def calls(self) -> list[Call]:
+    def calls(self) -> list[JavaCall]:
         calls = []
         for node in self._find("method_invocation", "object_creation_expression"):
             *head, parentheses = node.children
@@ -224,7 +224,7 @@ class JavaFile:
                 )
                 arguments = (_join_tokens(argument) for argument in _list_parts(parentheses))
                 before = Span(node.start_byte, parentheses.start_byte, name)
-                calls.append(Call(name, before, _make_span(parentheses), tuple(arguments)))
+                calls.append(JavaCall(name, before, _make_span(parentheses), tuple(arguments)))
         return calls
 
     def is_used(self, imported: Import) -> bool:

@@ -13,14 +13,14 @@ from . import comparing, grids, inspection, loading, protocol, surroundings, val
 from .words import COLORS, encode, encode_error, encode_exactly, encode_text
 
 GAME = "the game"
-"""The key in `Aliases` for the class of a game that has a reference solution."""
+"""The key in `WorkerAliases` for the class of a game that has a reference solution."""
 CLASSES = ("FBoard", GAME, *protocol.PIECES)
 _BOARD_METHODS = ("move_x", "move_o", "get_game_state")
 _read_literal = functools.lru_cache(maxsize=1 << 16)(ast.literal_eval)
 """A right answer is compared many times, and never changed."""
 
 
-class Aliases(NamedTuple):
+class WorkerAliases(NamedTuple):
     """The worker's copy of the `Aliases` class in `run/aliases.py`, where the fields are
     documented."""
 
@@ -70,7 +70,7 @@ class _Misprint(str):
 class Caller:
     def __init__(self, importer: loading.Importer, entries: list[tuple[str, str]]) -> None:
         self.importer, self.entries = importer, entries
-        self.aliases = Aliases({}, {}, {}, {}, [], {}, {}, "", [], {}, {}, [])
+        self.aliases = WorkerAliases({}, {}, {}, {}, [], {}, {}, "", [], {}, {}, [])
         self.objects: list[Any] = [None] * 4
         self.arguments = [comparing.Arguments({}, {})] * 4
         self.given = [(0, 0)] * 2
@@ -96,7 +96,7 @@ class Caller:
         if len(self.importer.errors) > len(errors):
             os._exit(1)
 
-    def bind(self, aliases: Aliases) -> None:
+    def bind(self, aliases: WorkerAliases) -> None:
         """Uses these aliases for the assignment's classes, methods and colours from now on."""
         self.aliases = aliases
         self.can_move = [aliases.get_method(piece, "canMove") for piece in protocol.PIECES]

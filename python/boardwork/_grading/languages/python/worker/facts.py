@@ -25,14 +25,14 @@ Snapshot = dict[Slot, frozenset[Fact]]
 one move to the next, and so are quick to compare."""
 
 
-class Source(str):
+class ArgumentCode(str):
     """The source code of an argument, such as `Item("tea")`."""
 
     __slots__ = ()
     __repr__ = str.__str__
 
 
-_PLAIN = frozenset((*values.PLAIN, Source))
+_PLAIN = frozenset((*values.PLAIN, ArgumentCode))
 _SEQUENCES = (list, tuple, deque)
 _CONTAINERS = (dict, *values.CONTAINERS)
 _SMALL = 3
@@ -48,8 +48,8 @@ class _Arguments:
     """Replaces arguments by their names, and keeps a list of those that it has met."""
 
     def __init__(self, by_source: Mapping[str, object]) -> None:
-        self._names = {id(it): Source(source) for source, it in by_source.items()}
-        self.met: list[tuple[Source, object]] = []
+        self._names = {id(it): ArgumentCode(source) for source, it in by_source.items()}
+        self.met: list[tuple[ArgumentCode, object]] = []
 
     def replace(self, value: Any) -> Any:
         """A collection of arguments becomes a set of names, without its order or its keys."""

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 from . import PRELOADED, calling, clocks, inspection, loading, observing, surroundings
 
 if TYPE_CHECKING:
-    from .pytest_runner import Runner
+    from .pytest_runner import PytestRunner
 
 Message = dict[str, Any]
 
@@ -48,13 +48,13 @@ def write_result(result: object, exchange: BinaryIO) -> Message:
 
 def make_runner(
     tests: Message, send: Callable[[Message], None], receive: Callable[[], Message]
-) -> "Runner":
+) -> "PytestRunner":
     """Creates the pytest runner. pytest is imported only here, because that takes longer than the
     rest of a worker's start-up."""
     sys.path += tests["path"]
-    from .pytest_runner import Runner
+    from .pytest_runner import PytestRunner
 
-    return Runner(tests["units"], tests["instructors"], send, receive)
+    return PytestRunner(tests["units"], tests["instructors"], send, receive)
 
 
 def serve() -> None:
@@ -91,7 +91,7 @@ def serve() -> None:
         message = inbox.get()
         match message.pop("command"):
             case "bind":
-                caller.bind(calling.Aliases(**message["aliases"]))
+                caller.bind(calling.WorkerAliases(**message["aliases"]))
             case "run":
                 send(run_batch(caller, exchange, message["count"]))
             case "inspect":

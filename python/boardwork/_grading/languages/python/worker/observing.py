@@ -72,7 +72,7 @@ def _write_path(caller: calling.Caller, slot: facts.Slot) -> list[str]:
     `facts.py` adds before a square stay as they are."""
     holder, parts = caller.objects[0], ["self"]
     match slot:
-        case (name, facts.Source() as source, *rest):
+        case (name, facts.ArgumentCode() as source, *rest):
             holder, parts, slot = caller.arguments[0].objects[source], [source], (name, *rest)
     for key in slot:
         holder = values.unpack_array(holder)

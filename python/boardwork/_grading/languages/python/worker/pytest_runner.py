@@ -36,7 +36,7 @@ def _make_key(name: str) -> str:
     return f"{zlib.crc32(name.encode(errors='replace')):x}"
 
 
-class Runner:
+class PytestRunner:
     def __init__(
         self, units: list[str], instructors: str | None, send: Send, receive: Callable[[], Any]
     ) -> None:
