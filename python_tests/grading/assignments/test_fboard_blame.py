@@ -42,6 +42,13 @@ def test_a_mix_fails_exactly_the_rules_that_it_breaks(
         ("helpers", "row7", ["x cannot go back", "takes turns"], []),
         ("helpers", "row7", ["x starts elsewhere", "takes turns"], []),
         ("conditions", "corner", ["x leaves a trail"], []),
+        ("conditions", "corner", ["x leaves a trail", "x starts elsewhere"], []),
+        (
+            "conditions",
+            "row7",
+            ["x wraps round", "False for a move", "x starts elsewhere", "x leaves a trail"],
+            [],
+        ),
         ("helpers", "corner", ["x leaves a trail", "x wins too soon"], []),
         (
             "conditions",

@@ -147,8 +147,12 @@ impl SnapshotReader {
         reader.moves_off_grid =
             [0, 1].map(|side| firsts[side].is_none() && !opening_data[side].is_empty());
         reader.success_answer = firsts.map(|first| first.map(|(_, seen)| seen.answer));
+        // The pieces are counted, since x may not start on the square that its move is said to leave.
         reader.leaves_trail = firsts.map(|first| {
-            first.is_some_and(|(mv, seen)| !reader.has_left(mv.from.coordinates(), seen))
+            first.is_some_and(|(_, seen)| {
+                let count = |it| reader.grid(it).map(|grid| grid.occupied().len());
+                count(&seen.after) > count(&seen.before)
+            })
         });
         reader.start.grid = reader.grid(&new);
         reader.start.x_moves_from = reader.find_first_x(runner, start);

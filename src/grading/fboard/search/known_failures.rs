@@ -58,13 +58,19 @@ impl KnownFailures {
             mistake.is_some_and(|it| !matches!(it.step.expected, Expected::Refusal(_)));
         let last_move = calls.iter().rposition(|it| it.step.changes_state());
         let obstacle = shortcut.or(last_move.filter(|_| has_failed));
+        // A move may have ended the game by mistake. Only the state or the next move shows that.
+        let goes_on = |next: &Reading| {
+            next.deed != Deed::Wrong && !matches!(next.step.expected, Expected::Refusal(_))
+        };
         for (index, call) in calls.iter().enumerate().take(obstacle.map_or(usize::MAX, |it| it + 1))
         {
             match call.step.expected {
                 Expected::Move(mv) if Some(index) == obstacle => {
                     self.obstacles.record_failure(call.step.board, mv);
                 }
-                Expected::Move(mv) if call.deed == Deed::Right => {
+                Expected::Move(mv)
+                    if call.deed == Deed::Right && calls.get(index + 1).is_some_and(goes_on) =>
+                {
                     self.obstacles.record_success(call.step.board, mv);
                 }
                 _ => {}
